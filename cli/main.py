@@ -1,0 +1,61 @@
+"""The `rifflelab` command: the global options and the list of commands."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_data_path
+
+from rifflelab.cli import analysis_commands, recording_commands
+from rifflelab.cli.output import warn
+from rifflelab.models.refusal import Refusal
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"rifflelab {version('rifflelab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def choose_database(
+    context: typer.Context,
+    db: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="RIFFLELAB_DB",
+            metavar="FILE",
+            help="The database. Without it, rifflelab.db in your data folder.",
+        ),
+    ] = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Record your riffles, fit your hands, and see what they do to tricks and mixing.
+
+    New here? Try `rifflelab demo`, then `rifflelab record YOURNAME`.
+    """
+    context.obj = db.expanduser() if db else user_data_path("rifflelab") / "rifflelab.db"
+
+
+recording_commands.register(app)
+analysis_commands.register(app)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # A name that the terminal's encoding lacks must not lose the rest of an answer.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="rifflelab")
+    except Refusal as refusal:
+        warn(f"Error: {refusal}")
+        sys.exit(1)

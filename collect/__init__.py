@@ -1,0 +1,1 @@
+"""Notations, file readers, validation and the store. Imports no numerical library."""

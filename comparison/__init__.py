@@ -1,0 +1,1 @@
+"""Tricks and mixing under an estimate."""

@@ -1,0 +1,1 @@
+"""Reference shufflers and named stacks, as data files with their sources."""

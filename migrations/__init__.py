@@ -1,0 +1,1 @@
+"""Alembic revisions: the only way that a schema is made."""

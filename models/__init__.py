@@ -1,0 +1,1 @@
+"""The shared nouns, the riffle models and their kernels."""

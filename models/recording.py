@@ -1,0 +1,104 @@
+"""What was recorded: sittings, recordings, and the observation that each recording was read as."""
+
+import datetime
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rifflelab.models.pattern import Pattern
+from rifflelab.models.threads import Order, count_threads, ways_to
+
+MAX_RIFFLES_PER_ORDER = 3
+
+
+class Technique(StrEnum):
+    TABLE = "table"
+    IN_HANDS = "in-hands"
+    MASH = "mash"
+
+
+class Hand(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True, slots=True)
+class SeenPattern:
+    """One riffle, card by card. Halves that were `separated` beforehand say nothing of the cut."""
+
+    pattern: Pattern
+    separated: bool = False
+
+    @property
+    def cards(self) -> int:
+        return len(self.pattern)
+
+    @property
+    def riffles(self) -> int:
+        return 1
+
+    @property
+    def patterns(self) -> tuple[Pattern, ...]:
+        return (self.pattern,)
+
+
+@dataclass(frozen=True, slots=True)
+class SeenCut:
+    """A cut alone: it says nothing of the drops."""
+
+    cards: int
+    cut: int
+
+    @property
+    def riffles(self) -> int:
+        return 0
+
+    @property
+    def patterns(self) -> tuple[Pattern, ...]:
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class SeenOrder:
+    """Two orders some riffles apart, held as the starting position of each card of the second."""
+
+    order: Order
+    riffles: int
+
+    @property
+    def cards(self) -> int:
+        return len(self.order)
+
+    @property
+    def patterns(self) -> tuple[Pattern, ...]:
+        """The riffles that made the order, or none where more than one sequence could have."""
+        if count_threads(self.order) != 2**self.riffles:
+            return ()
+        return next(ways_to(self.order, self.riffles))
+
+
+Observation = SeenPattern | SeenCut | SeenOrder
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """Riffles recorded together. None means that the shuffler did not say."""
+
+    id: int
+    shuffler: str
+    cards: int
+    date: datetime.date | None = None
+    deck: str | None = None
+    technique: Technique | None = None
+    top_hand: Hand | None = None
+    notes: str | None = None
+    simulated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """One entry: a permanent id, the text as typed, and what it was read as."""
+
+    id: int
+    sitting: Sitting
+    typed: str
+    observation: Observation

@@ -1,0 +1,54 @@
+"""Threads (rising sequences), and the riffles that could have made an order.
+
+An order here lists, top card first, the position that each card started from: 0 to n - 1.
+
+m riffles label each card with m bits, its half in each riffle (T is 0), the first riffle most
+significant. Read in the starting order, labels never fall, and they rise wherever a thread starts.
+Each such labelling is one way of reaching the order (Bayer and Diaconis 1992).
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
+from math import comb
+
+from rifflelab.models.pattern import BOTTOM, TOP, Pattern
+
+Order = tuple[int, ...]
+
+
+def thread_numbers(order: Sequence[int]) -> list[int]:
+    """The thread of each card, counted from 0, listed in the starting order."""
+    position = sorted(range(len(order)), key=order.__getitem__)
+    numbers = [0]
+    for card in range(1, len(order)):
+        numbers.append(numbers[-1] + (position[card] < position[card - 1]))
+    return numbers
+
+
+def count_threads(order: Sequence[int]) -> int:
+    return thread_numbers(order)[-1] + 1
+
+
+def count_ways(cards: int, threads: int, riffles: int) -> int:
+    """How many sequences of patterns make one given order: C(2^m + n - r, n)."""
+    return comb((1 << riffles) + cards - threads, cards)
+
+
+def ways_to(order: Sequence[int], riffles: int) -> Iterator[tuple[Pattern, ...]]:
+    """Every sequence of patterns that makes `order`, first riffle first."""
+    numbers = thread_numbers(order)
+    spare_labels = 2**riffles - numbers[-1] - 1
+    if spare_labels < 0:
+        return
+    for rises in combinations_with_replacement(range(len(order) + 1), spare_labels):
+        labels = [numbers[card] + sum(rise <= card for rise in rises) for card in order]
+        yield _undo_riffles(labels, riffles)
+
+
+def _undo_riffles(labels: list[int], riffles: int) -> tuple[Pattern, ...]:
+    """Read the last riffle off the lowest bit, put its halves back together, and repeat."""
+    patterns = []
+    for _ in range(riffles):
+        patterns.append("".join(BOTTOM if label & 1 else TOP for label in labels))
+        labels = [label >> 1 for label in sorted(labels, key=lambda label: label & 1)]
+    return tuple(reversed(patterns))
