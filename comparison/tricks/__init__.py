@@ -1,0 +1,1 @@
+"""Card tricks, one a file. `catalogue.py` lists them."""
