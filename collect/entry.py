@@ -1,0 +1,153 @@
+"""What may be stored. Everything on its way into the database is validated here."""
+
+import datetime
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic.dataclasses import dataclass
+
+from rifflelab.collect.choices import Direction, Notation
+from rifflelab.models.card import Deck
+from rifflelab.models.pattern import BOTTOM, MAX_CARDS, MIN_CARDS, TOP
+from rifflelab.models.recording import (
+    MAX_RIFFLES_PER_ORDER,
+    Hand,
+    Observation,
+    SeenCut,
+    SeenOrder,
+    SeenPattern,
+    Technique,
+)
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.threads import count_threads
+
+MAX_NAME_LENGTH = 80
+MAX_TEXT_LENGTH = 10_000
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one shuffler's name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not name_key(name) or len(name) > MAX_NAME_LENGTH:
+        raise Refusal(f"A shuffler's name needs 1 to {MAX_NAME_LENGTH} characters.")
+    if ":" in name or name.startswith("@"):
+        raise Refusal(
+            f"The name {name!r} will not do: a colon, or an @ at the start, has a meaning in "
+            "a MODEL. Leave it out."
+        )
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise Refusal(f"The name {name!r} holds a character that cannot be shown. Leave it out.")
+    return name
+
+
+def checked_size(cards: int) -> int:
+    if not MIN_CARDS <= cards <= MAX_CARDS:
+        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards:,}.")
+    return cards
+
+
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
+
+
+@contextmanager
+def validating() -> Iterator[None]:
+    """Turn pydantic's complaints into one refusal."""
+    try:
+        yield
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        if isinstance(cause := error.get("ctx", {}).get("error"), Refusal):
+            raise cause from None
+        field = str(error["loc"][0]).replace("_", " ") if error["loc"] else "entry"
+        raise Refusal(f"The {field} {error['input']!r:.60} will not do. {error['msg']}.") from None
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class SittingDetails(Frozen):
+    shuffler: Annotated[str, AfterValidator(checked_name)]
+    cards: Annotated[int, AfterValidator(checked_size)]
+    date: datetime.date | None = None
+    deck: Text | None = None
+    technique: Technique | None = None
+    top_hand: Hand | None = None
+    notes: Text | None = None
+    simulated: bool = False
+
+
+class Reading(Frozen):
+    """How a text was read. `symbols` holds the top half's symbol, then the bottom half's."""
+
+    notation: Notation
+    read: Direction = Direction.TOP_FIRST
+    symbols: str | None = None
+    repair: str | None = None
+
+
+class Habits(Frozen):
+    """A shuffler's remembered answers. `symbols` holds pairs, each with the top half's first."""
+
+    read: Direction | None = None
+    symbols: tuple[str, ...] = ()
+
+    def top_of(self, symbols: set[str]) -> str | None:
+        return next((pair[0] for pair in self.symbols if set(pair) == symbols), None)
+
+    def after(self, reading: Reading) -> "Habits":
+        """Notations that have a default teach nothing about those that have none."""
+        pair = reading.symbols
+        if reading.notation in (Notation.ORDER, Notation.CUT) or pair == TOP + BOTTOM:
+            return self
+        others = tuple(known for known in self.symbols if set(known) != set(pair or ""))
+        return Habits(read=reading.read, symbols=(*others, pair) if pair else others)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A text and what it was read as. A deck order also keeps its cards, before and after.
+
+    `key` says where the entry came from, so that it is recognised if it arrives again.
+    """
+
+    typed: Text
+    observation: Observation
+    reading: Reading
+    start: Deck = ()
+    end: Deck = ()
+    note: Text | None = None
+    key: Text | None = None
+
+    @model_validator(mode="after")
+    def _could_have_happened(self) -> Self:
+        checked_size(self.observation.cards)
+        match self.observation:
+            case SeenPattern(pattern) if pattern.strip(TOP + BOTTOM):
+                raise Refusal(f"A pattern holds only {TOP} and {BOTTOM}.")
+            case SeenCut(cards, cut) if not 0 < cut < cards:
+                raise Refusal(
+                    f"A cut of {cards} cards leaves 1 to {cards - 1} in the top half, not {cut}. "
+                    "For another deck, give --cards."
+                )
+            case SeenOrder(order, riffles) if (
+                not 1 <= riffles <= MAX_RIFFLES_PER_ORDER
+                or count_threads(order) > 2**riffles
+                or tuple(self.start[place] for place in order) != self.end
+            ):
+                raise Refusal(f"These two orders are not {riffles} riffles apart.")
+        return self

@@ -1,0 +1,74 @@
+"""Shufflers in the store: their names and their remembered answers."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from rifflelab.collect.entry import Habits, checked_name, name_key
+from rifflelab.collect.schema import shufflers, sittings
+from rifflelab.models.refusal import Refusal
+
+_NAMES_TO_LIST = 12
+
+
+@dataclass(frozen=True)
+class Shuffler:
+    id: int
+    name: str
+    habits: Habits
+
+
+def all_names(connection: Connection | None) -> list[str]:
+    if connection is None:
+        return []
+    return list(connection.scalars(select(shufflers.c.name).order_by(shufflers.c.name_key)))
+
+
+def find_shuffler(connection: Connection | None, who: str) -> Shuffler | None:
+    if connection is None:
+        return None
+    key = name_key(who).encode(errors="replace").decode()
+    row = connection.execute(select(shufflers).where(shufflers.c.name_key == key)).first()
+    return Shuffler(row.id, row.name, Habits.model_validate_json(row.habits)) if row else None
+
+
+def known_shuffler(connection: Connection | None, who: str) -> Shuffler:
+    if shuffler := find_shuffler(connection, who):
+        return shuffler
+    names = {name_key(name): name for name in all_names(connection)}
+    if not names:
+        advice = "Nothing is recorded yet: start with `rifflelab record WHO`."
+    elif close := get_close_matches(name_key(who), names, n=1):
+        advice = f"Did you mean {names[close[0]]}?"
+    elif len(names) <= _NAMES_TO_LIST:
+        advice = f"The shufflers are: {', '.join(names.values())}."
+    else:
+        advice = "`rifflelab list` shows the shufflers."
+    raise Refusal(f"There is no shuffler called {who!r}. {advice}")
+
+
+def ensure_shuffler(connection: Connection, who: str) -> Shuffler:
+    if shuffler := find_shuffler(connection, who):
+        return shuffler
+    connection.execute(insert(shufflers).values(**_name_columns(who), habits="{}"))
+    return known_shuffler(connection, who)
+
+
+def set_name(connection: Connection, shuffler: Shuffler, name: str) -> None:
+    connection.execute(update(shufflers).filter_by(id=shuffler.id).values(_name_columns(name)))
+
+
+def set_habits(connection: Connection, shuffler: Shuffler, habits: Habits) -> None:
+    connection.execute(
+        update(shufflers).filter_by(id=shuffler.id).values(habits=habits.model_dump_json())
+    )
+
+
+def drop_unused_names(connection: Connection) -> None:
+    in_use = select(sittings.c.shuffler_id)
+    connection.execute(delete(shufflers).where(shufflers.c.id.not_in(in_use)))
+
+
+def _name_columns(name: str) -> dict[str, str]:
+    return {"name": checked_name(name), "name_key": name_key(name)}

@@ -1,0 +1,28 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from rifflelab.models.refusal import Refusal
+
+
+@contextmanager
+def written_whole(target: Path) -> Iterator[Path]:
+    """Yield a draft to write, which then takes the name `target`. Never replaces a file."""
+    draft = target.parent / f".rifflelab-{uuid.uuid4().hex}.part"
+    try:
+        if target.exists():
+            raise Refusal(f"{target} already exists. Choose another name, or delete it first.")
+        draft.touch()
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise Refusal(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

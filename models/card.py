@@ -1,0 +1,54 @@
+"""Cards as people write them, and the one name that each is stored under.
+
+A card is its rank and suit (`AS`, `10H`), a joker (`JK`, `JK1`, `JK2`) or a number (`17`).
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rifflelab.models.threads import Order
+
+Card = str
+Deck = tuple[Card, ...]
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = ("S", "H", "D", "C")
+
+_RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10", "0": "10", "1": "A"}
+_JOKER = re.compile(r"(?:JOKER|JKR|JK|JO|X|\*|🃏)([1-9]?)")
+_JOKERS_BY_COLOUR = {"RJ": "JK1", "JR": "JK1", "BJ": "JK2", "JB": "JK2"}
+# An emoji suit is the filled suit followed by an invisible variation selector.
+_PLAIN_SUITS = str.maketrans("♠♤♥♡❤♦♢♣♧", "SSHHHDDCC", "\ufe0e\ufe0f")
+_BETWEEN_CARDS = re.compile(r"""[\s,;|/\[\]()'"-]+""")
+_RANK_THEN_SUIT = re.compile(r"(?:10|[02-9ATJQK])[SHDC]")
+
+
+@lru_cache(maxsize=4096)
+def card_named(word: str) -> Card | None:
+    word = word.translate(_PLAIN_SUITS).upper()
+    if re.fullmatch("[0-9]{1,3}", word):
+        return str(int(word))
+    if joker := _JOKER.fullmatch(word):
+        return f"JK{joker[1]}"
+    for rank, suit in ((word[:-1], word[-1:]), (word[1:], word[:1])):
+        if rank in _RANK_SPELLINGS and suit in SUITS:
+            return _RANK_SPELLINGS[rank] + suit
+    return _JOKERS_BY_COLOUR.get(word)
+
+
+def card_words(text: str) -> list[str]:
+    """Split a typed order into one word a card. Cards with suits may be run together."""
+    words = []
+    for word in _BETWEEN_CARDS.split(text.translate(_PLAIN_SUITS)):
+        if len(word) > 3 and not _RANK_THEN_SUIT.sub("", word.upper()):
+            words += _RANK_THEN_SUIT.findall(word.upper())
+        elif word := word.rstrip("."):
+            words.append(word)
+    return words
+
+
+def starting_positions(start: Sequence[Card], end: Sequence[Card]) -> Order:
+    """Where in `start` each card of `end` was."""
+    position = {card: place for place, card in enumerate(start)}
+    return tuple(position[card] for card in end)
