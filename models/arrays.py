@@ -1,0 +1,50 @@
+"""Patterns and decks as arrays, and the decorator that compiles loops over them."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from rifflelab.models.pattern import BOTTOM, TOP, Pattern
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Patterns = NDArray[np.uint8]
+"""One riffle a row, top card first: 0 for the top half, 1 for the bottom half."""
+Decks = NDArray[np.int16]
+"""One order a row, top card first, each card named by the position that it started from."""
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with numba. Kernels check no bounds, so their callers validate first.
+
+    numba's cache misses edits to a callee in another file: a kernel calls only its neighbours.
+    """
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=True)(function))
+    except RuntimeError:  # no folder is writable, so compile on every run
+        return cast(Function, numba.njit(nogil=True)(function))
+
+
+def as_array(patterns: Sequence[Pattern], cards: int) -> Patterns:
+    letters = np.frombuffer("".join(patterns).encode("ascii"), dtype=np.uint8)
+    return np.asarray(letters == ord(BOTTOM), dtype=np.uint8).reshape(len(patterns), cards)
+
+
+def as_text(patterns: Patterns) -> list[Pattern]:
+    letters = np.where(patterns, ord(BOTTOM), ord(TOP)).astype(np.uint8)
+    return [row.tobytes().decode("ascii") for row in letters]
+
+
+def cuts_of(patterns: Patterns) -> Ints:
+    cuts: Ints = patterns.shape[1] - patterns.sum(axis=1, dtype=np.int64)
+    return cuts
+
+
+def new_decks(count: int, cards: int) -> Decks:
+    return np.tile(np.arange(cards, dtype=np.int16), (count, 1))

@@ -1,0 +1,53 @@
+"""A number with its 95% interval."""
+
+from dataclasses import astuple, dataclass
+from math import hypot, sqrt
+from typing import Self
+
+from scipy.special import ndtri
+
+LEVEL = 0.95
+TAIL = (1 - LEVEL) / 2
+NORMAL_QUANTILE = float(ndtri(1 - TAIL))
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, value: float) -> Self:
+        return cls(value, value, value)
+
+    @classmethod
+    def wilson(cls, share: float, trials: float, quantile: float = NORMAL_QUANTILE) -> Self:
+        """Wilson's interval. `trials` may be an effective number, and need not be whole."""
+        pull = quantile**2 / trials
+        centre = (share + pull / 2) / (1 + pull)
+        reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return cls(
+            share, max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+        )
+
+    @property
+    def reach(self) -> float:
+        """The longer of the two arms."""
+        return max(self.value - self.low, self.high - self.value)
+
+    def minus(self, other: "Interval") -> "Interval":
+        """The difference from an independent number (Newcombe 1998)."""
+        value = self.value - other.value
+        down = hypot(self.value - self.low, other.high - other.value)
+        up = hypot(self.high - self.value, other.value - other.low)
+        return Interval(value, value - down, value + up)
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def flattened(name: str, number: Interval | None) -> dict[str, float | None]:
+    """As three keys of a flat record."""
+    values = astuple(number) if number else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))

@@ -1,0 +1,77 @@
+"""The one shape that every riffle model compiles to, and all that follows from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from rifflelab.models import kernels
+from rifflelab.models.arrays import Decks, Floats, Patterns, cuts_of
+
+SHARE_CLASSES = 5
+"""Packet shares are given for 1, 2, 3, 4 and 5 or more cards."""
+
+
+@dataclass(frozen=True, eq=False)
+class RiffleTable:
+    """A law for patterns, in drop order. Half 0 is the top half and half 1 the bottom half.
+
+    `start[part, cut, half]` is the chance of that part of the mixture, that cut, and that half
+    falling first. `switch[part, last half, packet so far - 1, top left, bottom left]` is the
+    chance that the next card comes from the other half: 1 once the last card's half is empty,
+    else 0 once the other is.
+    """
+
+    start: Floats
+    switch: Floats
+
+    @property
+    def cards(self) -> int:
+        return int(self.switch.shape[-1]) - 1
+
+    def sample(self, count: int, rng: np.random.Generator) -> Patterns:
+        openings = rng.choice(self.start.size, size=count, p=self.start.ravel())
+        return kernels.draw_patterns(openings, self.switch, rng)
+
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        self._check_size(decks.shape[1])
+        return kernels.riffle_decks(decks, self.sample(len(decks), rng))
+
+    def log_chances(self, patterns: Patterns) -> Floats:
+        """The natural logarithm of each pattern's chance."""
+        self._check_size(patterns.shape[1])
+        drops = kernels.log_chances_of_drops(
+            kernels.drop_events(patterns), self.switch.reshape(len(self.switch), -1)
+        )
+        with np.errstate(divide="ignore"):
+            openings = np.log(self.start[:, cuts_of(patterns), patterns[:, -1]])
+        return np.asarray(logsumexp(openings + drops, axis=0))
+
+    def cut_chances(self) -> Floats:
+        return np.asarray(self.start.sum(axis=(0, 2)))
+
+    def with_cuts(self, chances: Floats) -> "RiffleTable":
+        """The same drops after another law for the cut."""
+        factors = chances / np.maximum(self.cut_chances(), np.finfo(float).tiny)
+        start = self.start * factors[:, None]
+        return RiffleTable(start / start.sum(), self.switch)
+
+    def cut_mean_and_sd(self) -> tuple[float, float]:
+        chances, cuts = self.cut_chances(), np.arange(self.cards + 1)
+        mean = float(chances @ cuts)
+        return mean, float(np.sqrt(chances @ (cuts - mean) ** 2))
+
+    def packet_shares(self) -> Floats:
+        """Exact long-run shares of packets of 1, 2, 3, 4 and 5 or more cards."""
+        reach = kernels.state_chances(self.start, self.switch, SHARE_CLASSES)
+        classes = np.minimum(np.arange(SHARE_CLASSES), kernels.PACKET_CLASSES - 1)
+        packets = (reach * self.switch[:, :, classes]).sum(axis=(0, 1, 3, 4))
+        return np.asarray(packets / packets.sum())
+
+    def one_card_moves(self) -> Floats:
+        """The exact chance that one riffle takes the card at [position] to [position]."""
+        return kernels.one_card_moves(self.start, self.switch)
+
+    def _check_size(self, cards: int) -> None:
+        if cards != self.cards:
+            raise ValueError(f"a table for {self.cards} cards was given {cards}")
