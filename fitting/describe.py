@@ -1,0 +1,101 @@
+"""Packet shares and the cut as measured, with intervals clustered by recording."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from scipy.special import chdtri, stdtr, stdtrit
+
+from rifflelab.fitting.counts import count_packets
+from rifflelab.fitting.evidence import Evidence
+from rifflelab.fitting.results import Cuts, Drops
+from rifflelab.models.arrays import Bools, Floats, Ints
+from rifflelab.models.interval import TAIL, Interval
+
+
+@dataclass(frozen=True)
+class Share:
+    """A share, and the number of independent trials that would pin it down as well.
+
+    Packets of one riffle are alike, so that number comes from the scatter between recordings
+    (Korn and Graubard 1998). It is never taken to be more than the packets counted.
+    """
+
+    value: float
+    effective_trials: float
+    degrees_of_freedom: int
+
+    def interval(self) -> Interval:
+        quantile = float(stdtrit(self.degrees_of_freedom, 1 - TAIL))
+        return Interval.wilson(self.value, self.effective_trials, quantile)
+
+    def p_value(self, expected: float) -> float:
+        error = sqrt(expected * (1 - expected) / self.effective_trials)
+        return 2 * float(stdtr(self.degrees_of_freedom, -abs(self.value - expected) / error))
+
+
+def share_of(evidence: Evidence, hits: Ints | Bools, trials: Ints | int) -> Share:
+    """From each row's hits and trials."""
+    seen = evidence.sees_drops
+    hit, tried = evidence.totals(seen * hits), evidence.totals(seen * trials)
+    value, variance, clusters = _clustered_ratio(hit, tried)
+    value, effective = min(value, 1.0), float(tried.sum())
+    if 0 < value < 1 and variance > 0:
+        effective = min(effective, value * (1 - value) / variance)
+    return Share(value, effective, max(clusters - 1, 1))
+
+
+def describe_drops(evidence: Evidence) -> Drops | None:
+    if not evidence.sees_drops.any():
+        return None
+    counts = count_packets(evidence.patterns)
+
+    def of_packets(hits: Ints) -> Interval:
+        return share_of(evidence, hits, counts.packets).interval()
+
+    return Drops(
+        packets=round(evidence.totals(evidence.sees_drops * counts.packets).sum()),
+        packet_shares=tuple(map(of_packets, counts.by_size)),
+        longer_share=of_packets(counts.by_size[2:].sum(axis=0)),
+        top_stays=share_of(evidence, counts.top_stays, 1).interval(),
+        bottom_stays=share_of(evidence, counts.bottom_stays, 1).interval(),
+    )
+
+
+def describe_cuts(evidence: Evidence) -> Cuts | None:
+    seen, cards = evidence.sees_cut, evidence.cards
+    if not seen.any():
+        return None
+    cuts_made = evidence.totals(seen)
+    count = round(cuts_made.sum())
+    mean, variance, clusters = _clustered_ratio(evidence.totals(seen * evidence.cuts), cuts_made)
+    if count == 1:
+        return Cuts(1, Interval(mean, 0, cards), None)
+
+    second, fourth = (evidence.totals(seen * (evidence.cuts - mean) ** k).sum() for k in (2, 4))
+    # Equal cuts do not prove a perfect cutter: allow at least for one cut that is a card off.
+    wary_variance = max(second, 1) / (count - 1)
+    error = sqrt(max(variance, wary_variance / count))
+    reach = error * float(stdtrit(max(clusters - 1, 1), 1 - TAIL))
+
+    # Shoemaker's (2003) chi-square interval, whose degrees of freedom fall as the tails grow.
+    excess_kurtosis = max(count * fourth / second**2 - 3, 0) if second > 1e-9 else 0
+    freedom = 2 * count / (excess_kurtosis + 2 * count / (count - 1))
+    sd = sqrt(second / (count - 1))
+    return Cuts(
+        count,
+        Interval(mean, max(mean - reach, 0), min(mean + reach, cards)),
+        Interval(
+            sd,
+            sd * sqrt(freedom / chdtri(freedom, TAIL)),
+            max(sd, min(sqrt(wary_variance * freedom / chdtri(freedom, 1 - TAIL)), cards / 2)),
+        ),
+    )
+
+
+def _clustered_ratio(tops: Floats, bottoms: Floats) -> tuple[float, float, int]:
+    """sum(tops) / sum(bottoms), its variance, and how many recordings that rests on."""
+    clusters, total = int(np.count_nonzero(bottoms)), bottoms.sum()
+    ratio = tops.sum() / total
+    scatter = np.sum((tops - ratio * bottoms) ** 2) * clusters / max(clusters - 1, 1)
+    return float(ratio), float(scatter / total**2), clusters

@@ -1,0 +1,119 @@
+"""Is this GSR? Is this the 80/18 dealer? Each is several tests that share the 5% between them."""
+
+from math import sqrt
+
+import numpy as np
+from scipy.special import expit
+from scipy.stats import binomtest, chi2, norm
+
+from rifflelab.fitting import measures
+from rifflelab.fitting.choices import count_choices
+from rifflelab.fitting.counts import count_packets
+from rifflelab.fitting.describe import share_of
+from rifflelab.fitting.evidence import Evidence
+from rifflelab.fitting.results import SIGNIFICANCE, Difference, HypothesisTest
+from rifflelab.models.arrays import Bools, Floats
+from rifflelab.models.gsr import Gsr
+from rifflelab.models.published import reference_shufflers
+
+GSR_WEIGHTS = {
+    measures.SINGLES: 0.6,
+    measures.PAIRS: 0.1,
+    measures.CUT_MEAN: 0.075,
+    measures.CUT_SD: 0.075,
+    measures.TOP_STAYS: 0.075,
+    measures.BOTTOM_STAYS: 0.075,
+}
+"""Most goes to neatness, the way in which every published shuffler differs from GSR."""
+
+Finding = tuple[float, Difference]
+"""A p-value, and the difference that it is about."""
+
+
+def against_gsr(evidence: Evidence, rng: np.random.Generator) -> HypothesisTest:
+    # Under GSR all ways to an order are equally likely, so one drawn at random is a true sample.
+    rows = evidence.draw_rows(np.exp(evidence.way_log_weights), rng)
+    findings = [
+        *_drops_against_gsr(evidence, rows & evidence.sees_drops),
+        *_cuts_against_gsr(evidence, rows & evidence.sees_cut),
+        *_ends_against_gsr(evidence, rows & evidence.sees_cut & evidence.sees_drops),
+    ]
+    return _bonferroni(findings, [GSR_WEIGHTS[found.measure] for _, found in findings])
+
+
+def against_dealer(evidence: Evidence) -> HypothesisTest | None:
+    """Only the two published shares are tested: the dealer's cut is our own assumption."""
+    if not evidence.sees_drops.any():
+        return None
+    counts = count_packets(evidence.patterns)
+    findings = []
+    for size, measure in enumerate((measures.SINGLES, measures.PAIRS)):
+        share = share_of(evidence, counts.by_size[size], counts.packets)
+        published = reference_shufflers()["dealer"].shares[size]
+        findings.append((share.p_value(published), Difference(measure, share.value, published)))
+    return _bonferroni(findings, [1, 1])
+
+
+def _bonferroni(findings: list[Finding], weights: list[float]) -> HypothesisTest:
+    adjusted = [
+        (min(p_value * sum(weights) / weight, 1.0), difference)
+        for (p_value, difference), weight in zip(findings, weights, strict=True)
+    ]
+    adjusted.sort(key=lambda finding: finding[0])
+    return HypothesisTest(
+        adjusted[0][0] if adjusted else 1.0,
+        tuple(difference for p_value, difference in adjusted if p_value < SIGNIFICANCE),
+    )
+
+
+def _drops_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+    """Score tests. Under GSR each drop is a fresh coin of known bias, so one riffle is enough."""
+    choices = count_choices(evidence)
+    switches, made = (tally[choices.is_drop] for tally in choices.tally(rows.astype(float)))
+    if not made.sum():
+        return []
+    chance = expit(choices.drops.gsr_log_odds)
+    surprise, error = switches - made * chance, sqrt(made @ (chance * (1 - chance)))
+
+    def p_value(signs: Floats) -> float:
+        # Half a drop is the continuity correction, which small decks need.
+        return float(2 * norm.sf(max(abs(float(signs @ surprise)) - 0.5, 0) / error))
+
+    counts = count_packets(evidence.patterns)
+    observed = [share_of(evidence, hits, counts.packets).value for hits in counts.by_size[:2]]
+    expected = Gsr().table(evidence.cards).packet_shares().tolist()
+    after_a_single = np.where(choices.drops.packet == 1, 1.0, -1.0)
+    return [
+        (p_value(np.ones(len(made))), Difference(measures.SINGLES, observed[0], expected[0])),
+        (p_value(after_a_single), Difference(measures.PAIRS, observed[1], expected[1])),
+    ]
+
+
+def _cuts_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+    cuts, cards = evidence.cuts[rows], evidence.cards
+    if not len(cuts):
+        return []
+    centred = binomtest(int(cuts.sum()), len(cuts) * cards).pvalue
+    findings = [(float(centred), Difference(measures.CUT_MEAN, float(cuts.mean()), cards / 2))]
+    if freedom := len(cuts) - 1:
+        scatter, variance = float(np.var(cuts)) * len(cuts), cards / 4
+        # Cuts are whole numbers, so they may all be equal, which a chi-square never allows.
+        too_tight = chi2.cdf((scatter + 1) / variance, freedom)
+        spread = 2 * float(min(too_tight, chi2.sf(scatter / variance, freedom)))
+        sd = sqrt(scatter / freedom)
+        findings.append((spread, Difference(measures.CUT_SD, sd, sqrt(variance))))
+    return findings
+
+
+def _ends_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+    if not rows.any():
+        return []
+    counts, expected = count_packets(evidence.patterns[rows]), 0.5 + 0.5**evidence.cards
+    ends = {measures.TOP_STAYS: counts.top_stays, measures.BOTTOM_STAYS: counts.bottom_stays}
+    return [
+        (
+            float(binomtest(int(stays.sum()), len(stays), expected).pvalue),
+            Difference(measure, float(stays.mean()), expected),
+        )
+        for measure, stays in ends.items()
+    ]

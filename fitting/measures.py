@@ -1,0 +1,16 @@
+"""The names of what is measured in riffles, as users read them."""
+
+SINGLES = "single cards"
+PAIRS = "pairs"
+LONGER = "packets of 3 or more"
+CUT_MEAN = "average cut"
+CUT_SD = "spread of the cut"
+FIRST_PACKET = "first packet to fall"
+LAST_PACKET = "last packet to fall"
+TOP_STAYS = "top card stays"
+BOTTOM_STAYS = "bottom card stays"
+NEATNESS_SD = "spread of neatness"
+EQUAL_NEIGHBOURS = "equal packets in a row"
+
+IN_CARDS = frozenset({CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET})
+"""The rest are shares, from 0 to 1."""

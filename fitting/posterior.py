@@ -1,0 +1,102 @@
+"""One model's best coefficients under its priors, and how far they might be off."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rifflelab.fitting.evidence import Evidence
+from rifflelab.fitting.ladder import LadderLikelihood
+from rifflelab.fitting.likelihood import Likelihood
+from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.catalogue import MODELS
+from rifflelab.models.cut import Cut
+from rifflelab.models.riffle_model import RiffleModel
+
+CURVATURE_STEP = 1e-3
+SETTLED = 0.01
+"""A search has converged when it is within this many standard errors of the peak."""
+MODEL_WORTH = 20
+"""The model's own idea of the scatter between recordings counts as this many recordings."""
+
+
+class Posterior:
+    def __init__(self, model: type[RiffleModel], evidence: Evidence) -> None:
+        # A user's subclass may override a law that the ladder's shortcut never reads.
+        if issubclass(model, Cut) and model in MODELS.values():
+            self.likelihood: Likelihood = LadderLikelihood(model, evidence)
+        else:
+            self.likelihood = Likelihood(model, evidence)
+        self.prior_means = model().values
+        self.prior_sds = np.array([sd for _, sd in model.priors.values()])
+        self.everything = np.ones(evidence.recordings)
+        self.converged = True
+
+        self.values = self.likelihood.first_guess()
+        self.scale = np.zeros((0, 0))
+        """A square root of the inverse curvature: it turns standard errors into coefficients."""
+        if model.priors:
+            for _ in range(2):  # the second pass starts with the curvature of the peak itself
+                self.converged = True
+                self.scale = self._scale_at(self.values)
+                self.values = self._climb(self.everything)
+
+    @cached_property
+    def model(self) -> RiffleModel:
+        return self.likelihood.model.from_values(self.values)
+
+    def held_out(self, fold_of_recording: Ints) -> Floats:
+        """Each recording's log chance under a fit to the folds that it is not in."""
+        log_chances = np.empty(len(fold_of_recording))
+        for fold in np.unique(fold_of_recording):
+            inside = fold_of_recording == fold
+            values = self._climb(1.0 - inside) if len(self.values) else self.values
+            log_chances[inside] = self.likelihood.of_recordings(values)[inside]
+        return log_chances
+
+    def covariance_root(self) -> Floats:
+        """A matrix R such that R R' is the coefficients' covariance, clustered by recording.
+
+        This is the sandwich estimate, with two guards for few or identical recordings: the
+        scatter is shrunk towards the model's own, and in no direction is it taken to be less.
+        """
+        count = len(self.everything)
+        scores = self.likelihood.scores(self.values) @ self.scale
+        scores -= scores.mean(axis=0)
+        prior = self.scale / self.prior_sds[:, None]
+        scatter = scores.T @ scores * count / max(count - 1, 1) + prior.T @ prior
+        spreads, directions = np.linalg.eigh(scatter)
+        spreads = ((count - 1) * spreads + MODEL_WORTH) / (count - 1 + MODEL_WORTH)
+        return np.asarray(self.scale @ _root(directions, np.maximum(spreads, 1)))
+
+    def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
+        total, slope = self.likelihood.total_and_slope(values, used)
+        away = (values - self.prior_means) / self.prior_sds
+        return float(away @ away / 2 - total), away / self.prior_sds - slope
+
+    def _scale_at(self, values: Floats) -> Floats:
+        here = self._cost(values, self.everything)[1]
+        steps = CURVATURE_STEP * np.eye(len(values))
+        slopes = np.array([self._cost(values + step, self.everything)[1] for step in steps])
+        curvature = (slopes - here) / CURVATURE_STEP * np.outer(self.prior_sds, self.prior_sds)
+        sharpness, directions = np.linalg.eigh((curvature + curvature.T) / 2)
+        # In these units the prior's curvature is 1, and evidence cannot leave us less sure.
+        return np.asarray(self.prior_sds[:, None] * _root(directions, 1 / np.maximum(sharpness, 1)))
+
+    def _climb(self, used: Floats) -> Floats:
+        """Search in units of standard errors, where the peak is nearly round."""
+
+        def cost(steps: Floats) -> tuple[float, Floats]:
+            value, slope = self._cost(self.values + self.scale @ steps, used)
+            return value, self.scale.T @ slope
+
+        found = minimize(
+            cost, np.zeros(len(self.values)), jac=True, method="BFGS", options={"gtol": SETTLED}
+        )
+        self.converged &= bool(np.abs(found.jac).max() < 10 * SETTLED)
+        return np.asarray(self.values + self.scale @ found.x)
+
+
+def _root(directions: Floats, variances: Floats) -> Floats:
+    """The symmetric square root, which does not depend on the signs of the directions."""
+    return np.asarray(directions * np.sqrt(variances) @ directions.T)

@@ -1,0 +1,57 @@
+"""Fitting every model, and ranking them by how well they predict recordings held out."""
+
+from collections.abc import Sequence
+from math import log, sqrt
+
+import numpy as np
+from scipy.special import stdtrit
+
+from rifflelab.fitting.evidence import Evidence
+from rifflelab.fitting.posterior import Posterior
+from rifflelab.fitting.results import SIGNIFICANCE, FittedModel
+from rifflelab.models.arrays import Floats
+from rifflelab.models.estimate import NormalCoefficients
+from rifflelab.models.riffle_model import RiffleModel
+
+FOLDS = 10
+NEGLIGIBLE_BITS = 0.01
+"""A lead this small is a tie, however many riffles make it certain."""
+
+
+def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list[FittedModel]:
+    """Fewest held-out bits first. Recordings are dealt into the folds in turn."""
+    folds = np.arange(evidence.recordings) % FOLDS
+    posteriors = [Posterior(model, evidence) for model in models]
+    bits = [-posterior.held_out(folds) / log(2) for posterior in posteriors]
+    leader = min(bits, key=np.sum)
+    sizes = np.maximum(evidence.riffles, 1)  # a cut alone counts as one
+    ranked = [
+        _standing(posterior, own, own - leader, sizes)
+        for posterior, own in zip(posteriors, bits, strict=True)
+    ]
+    return sorted(ranked, key=lambda fitted: fitted.bits)
+
+
+def simplest_of_tied(ranked: Sequence[FittedModel]) -> FittedModel:
+    return min((each for each in ranked if each.tied), key=lambda each: len(each.model.priors))
+
+
+def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) -> FittedModel:
+    count, behind = len(bits), float(extra.sum() / sizes.sum())
+    error, tied = None, True
+    if count > 1:
+        error = sqrt(count) * float(np.std(extra - behind * sizes, ddof=1) / sizes.sum())
+        margin = error * float(stdtrit(count - 1, 1 - SIGNIFICANCE))
+        tied = behind <= max(margin, NEGLIGIBLE_BITS)
+    model = posterior.model
+    return FittedModel(
+        model=model,
+        uncertainty=NormalCoefficients(model, posterior.covariance_root())
+        if model.priors
+        else None,
+        converged=posterior.converged,
+        bits=round(float(bits.sum() / sizes.sum()), 9),
+        bits_behind=behind,
+        bits_behind_error=error,
+        tied=tied,
+    )
