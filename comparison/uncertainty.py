@@ -1,0 +1,61 @@
+"""Carrying a fit's uncertainty into a result."""
+
+from math import hypot, sqrt
+
+import numpy as np
+
+from rifflelab.comparison.runner import Stream
+from rifflelab.models.arrays import Floats
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import TAIL, Interval
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.shuffle import ShuffleModel
+
+DRAWS = 100
+DECKS_PER_DRAW = 1000
+
+
+def draw_models(estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
+    if estimate.uncertainty is None:
+        return []
+    rng = stream.at("coefficients").rng()
+    return [estimate.uncertainty.draw(rng) for _ in range(DRAWS)]
+
+
+def draw_riffle_models(estimate: Estimate, stream: Stream) -> list[RiffleModel]:
+    return [model for model in draw_models(estimate, stream) if isinstance(model, RiffleModel)]
+
+
+def riffle_model_of(estimate: Estimate) -> RiffleModel:
+    if not isinstance(estimate.model, RiffleModel):
+        raise Refusal(
+            f"Mixing cannot be measured under {estimate.name}: a replay repeats a few recorded "
+            "riffles, so it reaches far fewer orders than the hands do and would look unmixed "
+            "for that reason alone. Leave out `:replay`, or use it with `trick`."
+        )
+    return estimate.model
+
+
+def widened(
+    result: Interval, under_draws: Floats, decks_per_draw: int | None = None, most: float = 1.0
+) -> Interval:
+    """Add the spread of a result across draws to its own interval, arm by arm, in quadrature.
+
+    Where each draw's chance was simulated on `decks_per_draw` decks, that noise is taken out
+    first: it is no doubt about the hands.
+    """
+    if not len(under_draws):
+        return result
+    if decks_per_draw and (variance := under_draws.var(ddof=1)) > 0:
+        noise = np.mean(under_draws * (1 - under_draws)) / decks_per_draw
+        mean = under_draws.mean()
+        under_draws = mean + (under_draws - mean) * sqrt(max(1 - noise / variance, 0))
+    # Weibull's positions give the stated coverage on average, even with few draws.
+    low, high = np.quantile(under_draws, [TAIL, 1 - TAIL], method="weibull")
+    value = result.value
+    return Interval(
+        value,
+        max(value - hypot(value - result.low, max(value - low, 0)), 0.0),
+        min(value + hypot(result.high - value, max(high - value, 0)), most),
+    )
