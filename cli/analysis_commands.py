@@ -1,7 +1,206 @@
-"""The list of analysis commands."""
+"""The analysis commands. Each imports its numerical work on use; `lab_for` reads its filters."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from rifflelab.cli.analysis_options import (
+    MODEL_HELP,
+    Cards,
+    Deck,
+    RecordedCards,
+    Riffles,
+    Seed,
+    Since,
+    Sitting,
+    Technique,
+    Under,
+    Until,
+    lab_for,
+)
+from rifflelab.cli.options import AsJson, Who
+from rifflelab.cli.output import show, show_json, warn
+from rifflelab.report.page import Page
+
 
 def register(app: typer.Typer) -> None:
-    """Add the analysis commands to `app`."""
+    for command in (fit, compare, trick, mix, rank, history, demo):
+        app.command(rich_help_panel="Analyse")(command)
+
+
+def fit(
+    context: typer.Context,
+    who: Who,
+    check: Annotated[
+        bool, typer.Option("--check", help="Set the recordings beside the model's predictions.")
+    ] = False,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the best model, for --under file:FILE."),
+    ] = None,
+    cards: RecordedCards = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Describe a shuffler's packets and cut, and find the model that fits best."""
+    with lab_for(context) as lab:
+        from rifflelab.models import model_file
+        from rifflelab.report.fit import fit_document, fit_page
+
+        found = lab.fit(who)
+    if save:
+        model_file.save(found.estimate(), save.expanduser())
+        warn(f"Saved the {found.best} model. Use it with --under file:{save}")
+    _answer(as_json, fit_page(found, with_checks=check), fit_document(found), found.cautions)
+
+
+def compare(
+    context: typer.Context,
+    who: Who,
+    models: Annotated[
+        list[str] | None, typer.Argument(metavar="[MODEL]...", help=MODEL_HELP)
+    ] = None,
+    cards: Cards = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Set a shuffler beside GSR and a dealer: packets, cut, tricks and mixing."""
+    with lab_for(context) as lab:
+        from rifflelab.report.compare import compare_document, compare_page
+        from rifflelab.workflows.compare import compare
+
+        found = compare(who, models or [], lab)
+    _answer(as_json, compare_page(found), compare_document(found), found.cautions)
+
+
+def trick(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="premo or lone-card.")],
+    under: Under = None,
+    riffles: Riffles = None,
+    cards: Cards = None,
+    guesses: Annotated[
+        int | None, typer.Option(metavar="K", help="For premo: how many cards may be named.")
+    ] = None,
+    trials: Annotated[
+        int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate how often a trick works after some riffles."""
+    with lab_for(context) as lab:
+        from rifflelab.comparison.tricks.catalogue import trick_named
+        from rifflelab.report.tricks import trick_document, trick_page
+        from rifflelab.workflows.models import resolve_all
+        from rifflelab.workflows.questions import ask_trick
+
+        chosen = trick_named(name, guesses=guesses)
+        found = ask_trick(chosen, resolve_all(under, lab), riffles, lab, trials)
+    _answer(as_json, trick_page(found), trick_document(found), found.cautions)
+
+
+def mix(
+    context: typer.Context,
+    under: Under = None,
+    riffles: Riffles = None,
+    cards: Cards = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far from random a deck is after some riffles, and what gives it away."""
+    with lab_for(context) as lab:
+        from rifflelab.report.mixing import mix_document, mix_page
+        from rifflelab.workflows.models import resolve_all
+        from rifflelab.workflows.questions import ask_mix
+
+        found = ask_mix(resolve_all(under, lab), riffles, lab)
+    _answer(as_json, mix_page(found), mix_document(found), found.cautions)
+
+
+def rank(
+    context: typer.Context,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[WHO]...", help="Without names, everyone.")
+    ] = None,
+    cards: Cards = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Set a class in one table: closeness to a dealer's 80/18, and what leaks."""
+    with lab_for(context) as lab:
+        from rifflelab.report.standings import standings_document, standings_page
+        from rifflelab.workflows.standings import rank
+
+        found = rank(names or [], lab)
+    _answer(as_json, standings_page(found), standings_document(found), found.cautions)
+
+
+def history(
+    context: typer.Context,
+    who: Who,
+    cards: RecordedCards = None,
+    since: Since = None,
+    until: Until = None,
+    sitting: Sitting = None,
+    deck: Deck = None,
+    technique: Technique = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Show progress from sitting to sitting, and tiring within one."""
+    with lab_for(context) as lab:
+        from rifflelab.report.history import history_document, history_page
+        from rifflelab.workflows.history import history
+
+        found = history(who, lab)
+    _answer(as_json, history_page(found), history_document(found), found.cautions)
+
+
+def demo(context: typer.Context, seed: Seed = 0, as_json: AsJson = False) -> None:
+    """Run the whole job on simulated riffles, in a throw-away database."""
+    with lab_for(context) as lab:
+        from rifflelab.report.compare import compare_document
+        from rifflelab.report.demo import demo_page
+        from rifflelab.workflows.demo import demo
+
+        found = demo(lab)
+    _answer(as_json, demo_page(found), compare_document(found), found.cautions)
+
+
+def _answer(
+    as_json: bool, page: Page, document: Mapping[str, object], cautions: Sequence[str]
+) -> None:
+    if not as_json:
+        show(page)
+        return
+    for caution in cautions:
+        warn(f"Caution: {caution}")
+    show_json(document)

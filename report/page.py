@@ -31,6 +31,17 @@ class Picture:
 Page = list[str | Table | Note | Picture]
 
 
+def side_by_side(table: Table, across: int) -> list[Table]:
+    """A wide table in pieces, each with its first column and up to `across` others."""
+
+    def piece(start: int) -> Table:
+        headings, *rows = ([row[0], *row[start : start + across]] for row in lines)
+        return Table(headings, rows, table.title if start == 1 else "")
+
+    lines = [table.headings, *table.rows]
+    return [piece(start) for start in range(1, len(table.headings), across)]
+
+
 def counted(count: int, noun: str) -> str:
     """`1 riffle`, `1,200 riffles`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

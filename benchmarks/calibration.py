@@ -1,0 +1,137 @@
+"""Do the intervals and tests keep their promises? Simulate known hands, fit them, and count.
+
+Run `python benchmarks/calibration.py`. Every replication has a seed of its own, so the figures do
+not depend on the machine.
+"""
+
+import argparse
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+import pandas as pd
+
+from rifflelab.comparison.runner import Stream
+from rifflelab.comparison.success import success_rates
+from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.fitting.describe import describe_drops
+from rifflelab.fitting.evidence import lay_out
+from rifflelab.fitting.fit import fit_observations
+from rifflelab.fitting.gather import gather
+from rifflelab.fitting.hypotheses import against_dealer, against_gsr
+from rifflelab.models.arrays import as_text, new_decks
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
+from rifflelab.models.recording import SeenOrder, SeenPattern
+from rifflelab.models.table import RiffleTable
+from rifflelab.workflows.models import resolve
+
+CARDS = 52
+SIZES = (5, 20, 100)
+PREMO_RIFFLES = 4
+TRUTH_TRIALS = 2_000_000
+ORDERS = 20
+
+Outcome = dict[str, float]
+Replication = Callable[[int], Outcome]
+
+
+@cache
+def table_of(hands: str) -> RiffleTable:
+    return resolve(hands).model.shuffle(CARDS)
+
+
+def premo(estimate: Estimate, stream: Stream, **settings: int) -> Interval:
+    rates = success_rates([Premo()], estimate, [PREMO_RIFFLES], CARDS, stream, **settings)
+    return rates[Premo.name, PREMO_RIFFLES]
+
+
+@cache
+def true_premo(hands: str) -> float:
+    return premo(resolve(hands), Stream(0).at("truth"), trials=TRUTH_TRIALS).value
+
+
+def record(hands: str, riffles: int, rng: np.random.Generator) -> list[SeenPattern]:
+    return [SeenPattern(pattern) for pattern in as_text(table_of(hands).sample(riffles, rng))]
+
+
+def coverage(hands: str, riffles: int, seed: int) -> Outcome:
+    """The whole job, model selection included. Does each 95% interval hold the truth?"""
+    stream = Stream(seed).at(hands, riffles)
+    rng, table = stream.rng(), table_of(hands)
+    fit = fit_observations(record(hands, riffles, rng), rng)
+    shares, (cut_mean, cut_sd) = table.packet_shares(), table.cut_mean_and_sd()
+    success = premo(fit.estimate(), stream)
+    return {
+        "singles": shares[0] in fit.drops.packet_shares[0],
+        "pairs": shares[1] in fit.drops.packet_shares[1],
+        "cut mean": cut_mean in fit.cuts.mean,
+        "cut sd": cut_sd in fit.cuts.sd,
+        "Premo": true_premo(hands) in success,
+        "Premo width": success.high - success.low,
+        "'no model fits'": fit.passing_model is None,
+        "unsettled": not all(fitted.converged for fitted in fit.models),
+    }
+
+
+def rejection(hands: str, riffles: int, seed: int) -> Outcome:
+    rng = Stream(seed).at("rejection", hands, riffles).rng()
+    evidence = lay_out(record(hands, riffles, rng), None, rng)
+    return {
+        "not GSR": against_gsr(evidence, rng).rejected,
+        "not the dealer": against_dealer(evidence).rejected,
+    }
+
+
+def from_orders(hands: str, orders: int, seed: int) -> Outcome:
+    """Only the deck after three riffles is recorded."""
+    rng, table = Stream(seed).at("orders", hands, orders).rng(), table_of(hands)
+    decks = new_decks(orders, CARDS)
+    for _ in range(3):
+        decks = table.apply(decks, rng)
+    evidence = gather([SeenOrder(tuple(deck), 3) for deck in decks.tolist()], rng)
+    singles, truth = describe_drops(evidence).packet_shares[0], table.packet_shares()[0]
+    return {
+        "ambiguous": evidence.ambiguous / orders,
+        "error in singles": singles.value - truth,
+        "size of error": abs(singles.value - truth),
+        "covered": truth in singles,
+    }
+
+
+STUDIES = {
+    "coverage": (coverage, [(hands, size) for hands in ("amateur", "casual") for size in SIZES]),
+    "rejection": (
+        rejection,
+        [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]
+        + [("vegas", 5), ("casual", 5)],
+    ),
+    "orders": (from_orders, [("markov:0.6", ORDERS), ("markov:0.7", ORDERS)]),
+}
+
+
+def average(replication: Replication, count: int, mapper: Callable = map) -> Outcome:
+    return pd.DataFrame(list(mapper(replication, range(count)))).mean().to_dict()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--study", action="append", choices=STUDIES, help="default: all")
+    parser.add_argument("--replications", type=int, default=1000)
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        for name in arguments.study or STUDIES:
+            study, cases = STUDIES[name]
+            print(f"\n{name}: means of {arguments.replications} replications")
+            for case in cases:
+                means = average(partial(study, *case), arguments.replications, pool.map)
+                figures = ", ".join(f"{measure} {mean:.3f}" for measure, mean in means.items())
+                print(f"{case[0]}, {case[1]}: {figures}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

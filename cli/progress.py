@@ -1,0 +1,40 @@
+"""A progress bar on standard error, shown only in a terminal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+
+from rifflelab.cli.output import console, printable
+from rifflelab.workflows.progress import Progress
+
+
+class ProgressBar(Progress):
+    def __init__(self, bar: bars.Progress) -> None:
+        self.bar = bar
+        self.task = bar.add_task("Starting (the first run also compiles)", total=None)
+        self.expected = self.begun = 0
+
+    def expect(self, steps: int) -> None:
+        self.expected += steps
+
+    def begin(self, step: str) -> None:
+        self.bar.update(
+            self.task, description=printable(step), completed=self.begun, total=self.expected
+        )
+        self.begun += 1
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    errors = console(stderr=True)
+    with bars.Progress(
+        bars.BarColumn(bar_width=24),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        console=errors,
+        transient=True,
+        redirect_stdout=False,
+        disable=not errors.is_terminal,
+    ) as bar:
+        yield ProgressBar(bar)

@@ -1,0 +1,71 @@
+"""Numbers as people read them. A bound is rounded the way that keeps it true."""
+
+from math import ceil, floor
+
+from rifflelab.models.interval import Interval
+
+UNKNOWN = "-"
+
+_FRACTIONS = {
+    1 / 10: "a tenth",
+    1 / 5: "a fifth",
+    1 / 4: "a quarter",
+    1 / 3: "a third",
+    1 / 2: "half",
+    2 / 3: "two thirds",
+    3 / 4: "three quarters",
+}
+
+
+def percent(share: float, places: int = 0) -> str:
+    """Gains a decimal place rather than pass for 0% or 100%."""
+    if places == 0 and (0.0005 <= share < 0.01 or 0.99 < share <= 0.9995):
+        places = 1
+    return f"{100 * share:.{places}f}%"
+
+
+def percent_with_range(share: Interval, places: int = 0) -> str:
+    """`47% (44 to 51)`, or with no range if it is exact."""
+    if share.low == share.high:
+        return percent(share.value, places)
+    return f"{percent(share.value, places)} ({_range(share, 100, places)})"
+
+
+def cards_with_range(count: Interval | None, places: int = 2) -> str:
+    return UNKNOWN if count is None else f"{count.value:.{places}f} ({_range(count, 1, places)})"
+
+
+def points_with_range(change: Interval) -> str:
+    return f"{100 * change.value:+.1f} points ({100 * change.low:+.1f} to {100 * change.high:+.1f})"
+
+
+def plus_or_minus(number: Interval | None, scale: int = 100, places: int = 0) -> str:
+    """`47±3`, by the longer arm, for a narrow column. An arm that rounds to nothing is left off."""
+    if number is None:
+        return UNKNOWN
+    value, reach = f"{scale * number.value:.{places}f}", f"{scale * number.reach:.{places}f}"
+    return f"{value}±{reach}" if float(reach) else value
+
+
+def at_least(bound: float, places: int = 2) -> str:
+    return f"≥{floor(bound * 10**places) / 10**places:.{places}f}"
+
+
+def how_often(chance: Interval) -> str:
+    """`about a fifth of the time (22%, 10 to 40)`."""
+    nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - chance.value))
+    spread = "exact" if chance.low == chance.high else _range(chance, 100, 0)
+    if abs(nearest - chance.value) > min(0.03, nearest / 6):
+        return f"about {percent(chance.value)} of the time ({spread})"
+    return f"about {_FRACTIONS[nearest]} of the time ({percent(chance.value)}; {spread})"
+
+
+def more_riffles(riffles: int) -> str:
+    """An interval narrows as the square root of the riffles recorded."""
+    return f"About {3 * riffles:,} more riffles would halve the intervals"
+
+
+def _range(number: Interval, scale: int, places: int) -> str:
+    step = 10**places
+    low, high = round(number.low * scale * step, 6), round(number.high * scale * step, 6)
+    return f"{floor(low) / step:.{places}f} to {ceil(high) / step:.{places}f}"

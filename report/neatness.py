@@ -1,0 +1,56 @@
+"""Where hands sit from clumpy to dealer-neat, by the one figure that every source publishes."""
+
+from rifflelab.fitting.results import Fit
+from rifflelab.models.gsr import Gsr
+from rifflelab.models.interval import Interval
+from rifflelab.models.published import reference_shufflers
+from rifflelab.report.figures import percent, percent_with_range
+from rifflelab.report.page import Picture
+
+_PLACES = {
+    "gsr": "the textbook riffle (GSR)",
+    "casual": "a casual shuffler",
+    "vegas": "a Las Vegas dealer",
+    "dealer": "an 80/18 dealer",
+}
+_LOWEST, _HIGHEST, _COLUMNS = 0.3, 1.0, 70
+
+
+def landmarks(cards: int) -> dict[str, float]:
+    """Shares of single cards, lowest first."""
+    published = {name: each.shares[0] for name, each in reference_shufflers().items()}
+    marks = {"gsr": float(Gsr().table(cards).packet_shares()[0]), **published}
+    return dict(sorted(marks.items(), key=lambda mark: mark[1]))
+
+
+def neatness_sentence(fit: Fit) -> str:
+    if fit.drops is None:
+        return f"Only cuts of {fit.name} are recorded, so nothing is known of the packets."
+    singles, marks = fit.drops.packet_shares[0], landmarks(fit.cards)
+    below = [name for name, share in marks.items() if share < singles.low]
+    above = [name for name, share in marks.items() if share > singles.high]
+    places = [
+        f"{word} than {_PLACES[name]} at {percent(marks[name])}"
+        for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
+        for name in names
+    ]
+    return (
+        f"{percent_with_range(singles)} of {fit.name}'s packets are single cards: "
+        f"{', and '.join(places) or 'too few riffles to say whether that is clumpy or neat'}."
+    )
+
+
+def neatness_scale(singles: Interval, cards: int) -> Picture:
+    def column(share: float) -> int:
+        return round(max(share - _LOWEST, 0) / (_HIGHEST - _LOWEST) * _COLUMNS)
+
+    hands = [" "] * column(singles.low) + ["="] * (column(singles.high) - column(singles.low) + 1)
+    hands[column(singles.value)] = "#"
+    axis, names, shares = ["-"] * (_COLUMNS + 1), "", ""
+    for name, share in landmarks(cards).items():
+        axis[column(share)] = "+"
+        start = max(column(share) - len(name) // 2, len(names) + 1)
+        names = names.ljust(start) + name
+        shares = shares.ljust(start) + percent(share).center(len(name))
+    axis[:7], axis[-5:] = "clumpy ", " faro"
+    return Picture("\n".join(["".join(hands), "".join(axis), names, shares.rstrip()]))

@@ -1,0 +1,64 @@
+"""`rank` in words, a table and JSON."""
+
+from rifflelab.models.interval import flattened
+from rifflelab.report.figures import plus_or_minus
+from rifflelab.report.mixing import DISTANCE_NOTE, distance, leak_legend, leak_name
+from rifflelab.report.page import Note, Page, Table, listed
+from rifflelab.report.small_print import cautions
+from rifflelab.workflows.standings import Standing, Standings
+
+
+def standings_page(standings: Standings) -> Page:
+    rows, riffles = standings.rows, standings.rows[0].mixing.riffles
+    leaders = [row.fit.name for row in rows if standings.places(row)[0] == 1]
+    lead = f"{leaders[0]} is" if len(leaders) == 1 else f"{listed(leaders)} tie as"
+    return [
+        f"{lead} closest to a dealer's 80% single cards and 18% pairs. Neat is not the same as "
+        "well mixed: read the last two columns too.",
+        Table(
+            ["place", "shuffler", "riffles", "singles %", "pairs %", "off 80/18"]
+            + [f"{heading} at {riffles}" for heading in ("distance", "leak")],
+            [_row(standings, row) for row in rows],
+            text_columns=2,
+        ),
+        *cautions(standings.cautions),
+        Note(
+            "A range of places is a tie: the recordings cannot order those people. 'Off 80/18' is "
+            "the percentage of packets that would have to change size. Shares are counted from "
+            f"the recordings, ± a 95% interval; mixing is of {standings.cards} cards, under each "
+            "one's best model. Fewer riffles give a weaker bound, so do not rank by it."
+        ),
+        Note(f"{DISTANCE_NOTE} {leak_legend([row.mixing.leak for row in rows])}"),
+    ]
+
+
+def standings_document(standings: Standings) -> dict[str, object]:
+    return {
+        "cards": standings.cards,
+        "shufflers": [
+            {
+                "shuffler": row.fit.name,
+                "simulated": row.fit.simulated,
+                "places": standings.places(row),
+                "riffles": row.fit.riffles,
+                "packet_shares": [share.value for share in row.drops.packet_shares],
+                **flattened("gap_to_dealer", row.gap),
+                "best": row.fit.best,
+                "mixing": row.mixing.record(),
+            }
+            for row in standings.rows
+        ],
+        "cautions": standings.cautions,
+    }
+
+
+def _row(standings: Standings, row: Standing) -> list[str]:
+    best, worst = standings.places(row)
+    return [
+        str(best) if best == worst else f"{best}-{worst}",
+        row.fit.name,
+        f"{row.fit.riffles:,}",
+        *map(plus_or_minus, (*row.drops.packet_shares[:2], row.gap)),
+        distance(row.mixing),
+        leak_name(row.mixing.leak),
+    ]

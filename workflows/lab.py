@@ -1,0 +1,59 @@
+"""The setting of a question: which database, which recordings, which seed."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from rifflelab.comparison.runner import Stream
+from rifflelab.fitting.results import Fit
+from rifflelab.models.recording import Observation
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.cache import cached
+from rifflelab.workflows.lookup import recordings_of, shuffler_names
+from rifflelab.workflows.progress import Progress
+from rifflelab.workflows.selection import Filters, Selection, select
+
+
+@dataclass(frozen=True)
+class Lab:
+    database: Path | None = None
+    filters: Filters = field(default_factory=Filters)
+    cards: int | None = None
+    """The deck size asked about. Recordings of that size are preferred, but not required."""
+    seed: int = 0
+    progress: Progress = field(default_factory=Progress)
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
+
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.seed)
+
+    def shufflers(self) -> list[str]:
+        return shuffler_names(self.database) if self.database else []
+
+    def select(self, who: str) -> Selection:
+        if self.database is None:
+            raise Refusal(
+                f"{who!r} is no built-in model. To use a shuffler's name, give `database=` too."
+            )
+        return select(who, recordings_of(self.database, who), self.filters, self.cards)
+
+    def fit(self, who: str) -> Fit:
+        self.progress.expect(1)
+        self.progress.begin(f"Fitting {who}")
+        selection = self.select(who)
+        observations = [recording.observation for recording in selection.recordings]
+        fit = cached(f"fit {self.seed} {observations}", Fit, lambda: self._fit(observations))
+        return replace(
+            fit,
+            name=selection.who,
+            simulated=selection.simulated,
+            selection_cautions=selection.cautions,
+        )
+
+    def _fit(self, observations: list[Observation]) -> Fit:
+        from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
+
+        return fit_observations(observations, self.stream.at("fit").rng())

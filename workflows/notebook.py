@@ -1,0 +1,132 @@
+"""The Python API: the command line's questions, with no database needed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.fitting.results import Fit
+from rifflelab.models import model_file
+from rifflelab.models.catalogue import MODELS
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.recording import SeenPattern
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffle_model import RiffleModel, check_deck_size
+from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.models import resolve
+from rifflelab.workflows.questions import MixAnswer, Riffles, TrickAnswer, ask_mix, ask_trick
+
+Model = str | Fit | Estimate | RiffleModel
+"""A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
+
+
+def fit(
+    patterns: Iterable[str],
+    *,
+    name: str = "fit",
+    extra_models: Sequence[type[RiffleModel]] = (),
+    seed: int = 0,
+) -> Fit:
+    """Fit every model to patterns of `T` and `B`, top card first, all of one length."""
+    from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
+
+    rng = Lab(seed=seed).stream.at("fit").rng()
+    return replace(fit_observations(_read(patterns), rng, _checked(extra_models)), name=name)
+
+
+def load(model: str, *, database: str | PathLike[str] | None = None, seed: int = 0) -> Estimate:
+    """A MODEL as on the command line. A shuffler's name needs the `database` that holds it."""
+    return resolve(model, Lab(Path(database).expanduser() if database else None, seed=seed))
+
+
+def save(model: Model, path: str | PathLike[str]) -> None:
+    """Write a model file, which `load("file:PATH")` and `--under file:PATH` read."""
+    model_file.save(_estimate(model), Path(path).expanduser())
+
+
+def trick(
+    name: str,
+    under: Model | Iterable[Model] = "gsr",
+    *,
+    riffles: Riffles = None,
+    cards: int | None = None,
+    guesses: int | None = None,
+    trials: int | None = None,
+    seed: int = 0,
+) -> TrickAnswer:
+    """How often a trick works: simulated, with 95% intervals that include each fit's doubt."""
+    lab = Lab(cards=cards, seed=seed)
+    return ask_trick(trick_named(name, guesses=guesses), _estimates(under), riffles, lab, trials)
+
+
+def mix(
+    under: Model | Iterable[Model] = "gsr",
+    *,
+    riffles: Riffles = None,
+    cards: int | None = None,
+    seed: int = 0,
+) -> MixAnswer:
+    """Distance from a uniform deck: exact for GSR, and a lower bound for any other model."""
+    return ask_mix(_estimates(under), riffles, Lab(cards=cards, seed=seed))
+
+
+def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:
+    if isinstance(under, Model) or not isinstance(under, Iterable):
+        return [_estimate(under)]
+    return [_estimate(model) for model in under]
+
+
+def _estimate(model: Model) -> Estimate:
+    match model:
+        case str():
+            return resolve(model)
+        case Fit():
+            return model.estimate()
+        case Estimate():
+            return model
+        case RiffleModel():
+            return Estimate(model.name, model)
+    raise Refusal(
+        f"{model!r} is not a model. Give a name such as 'dealer', a fit, an estimate, or an "
+        "instance (not the class) of a RiffleModel."
+    )
+
+
+def _read(patterns: Iterable[str]) -> list[SeenPattern]:
+    if isinstance(patterns, str):
+        raise Refusal("Give a list of patterns, even for one: fit(['TBBT...']).")
+    seen: list[SeenPattern] = []
+    for index, typed in enumerate(patterns):
+        pattern = "".join(str(typed).split()).upper()
+        if stray := [symbol for symbol in pattern if symbol not in (TOP, BOTTOM)]:
+            raise Refusal(
+                f"patterns[{index}] holds {stray[0]!r}. Write a string, with T for a card of the "
+                "top half and B for one of the bottom half, top card first."
+            )
+        if seen and len(pattern) != seen[0].cards:
+            raise Refusal(
+                f"patterns[{index}] has {len(pattern)} cards and patterns[0] has {seen[0].cards}. "
+                "Mend the miscount, or fit each deck size apart."
+            )
+        seen.append(SeenPattern(pattern))
+    if not seen:
+        raise Refusal("There are no patterns to fit. Give at least one.")
+    check_deck_size(seen[0].cards)
+    return seen
+
+
+def _checked(models: Sequence[type[RiffleModel]]) -> Sequence[type[RiffleModel]]:
+    taken = set(MODELS)
+    for model in models:
+        if not (isinstance(model, type) and issubclass(model, RiffleModel)):
+            raise Refusal(f"`extra_models` takes subclasses of RiffleModel, not {model!r}.")
+        if model.name in taken:
+            raise Refusal(
+                f"The name {model.name!r} is taken. Give {model.__name__} its own `name`."
+            )
+        if not all(sd > 0 for _, sd in model.priors.values()):
+            raise Refusal(f"Each prior of {model.name} needs a standard deviation above 0.")
+        taken.add(model.name)
+    return models
