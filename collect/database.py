@@ -71,6 +71,14 @@ def back_up(path: Path, target: Path) -> None:
             ) from None
 
 
+def check_writable(path: Path) -> None:
+    """Refuse now, before any typing, a file that a later change would be refused for."""
+    with _explained(path):
+        if _exists(path) and _revision_on_disk(path):
+            with _change(path):
+                pass
+
+
 def check_intact(connection: Connection, path: Path) -> None:
     if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
         raise _refusal(path, _DAMAGED)

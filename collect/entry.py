@@ -60,7 +60,9 @@ def checked_size(cards: int) -> int:
     return cards
 
 
-Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT_LENGTH, pattern=r"^[^\x00]*$")
+]
 
 
 @contextmanager
@@ -112,7 +114,7 @@ class Habits(Frozen):
     def after(self, reading: Reading) -> "Habits":
         """Notations that have a default teach nothing about those that have none."""
         pair = reading.symbols
-        if reading.notation in (Notation.ORDER, Notation.CUT) or pair == TOP + BOTTOM:
+        if reading.notation in (Notation.ORDER, Notation.CUT) or set(pair or ()) == {TOP, BOTTOM}:
             return self
         others = tuple(known for known in self.symbols if set(known) != set(pair or ""))
         return Habits(read=reading.read, symbols=(*others, pair) if pair else others)

@@ -8,7 +8,16 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    bindparam,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
 from rifflelab.collect.schema import corrections, recordings, shufflers, sittings
@@ -36,7 +45,11 @@ class Stored:
     id: int
     sitting: Sitting
     entry: Entry
-    removed: bool = False
+    removed_at: datetime.datetime | None = None
+
+    @property
+    def removed(self) -> bool:
+        return self.removed_at is not None
 
     @property
     def recording(self) -> Recording:
@@ -81,6 +94,13 @@ def add_entries(connection: Connection, entries: Iterable[tuple[Sitting, Entry]]
     )
     while batch := list(islice(rows, _ROWS_PER_INSERT)):
         connection.execute(insert(recordings), batch)
+
+
+def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> Stored:
+    add_entries(connection, [(sitting, entry)])
+    return known_recording(
+        connection, connection.execute(select(func.last_insert_rowid())).one()[0]
+    )
 
 
 def correct(connection: Connection, before: Stored, after: Stored, change: str) -> None:
@@ -179,7 +199,7 @@ def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterato
             raise Refusal(
                 f"Recording {row['id']} is damaged in the database. Put a backup in its place."
             ) from error
-        yield Stored(row["id"], sitting, entry, removed=row["removed_at"] is not None)
+        yield Stored(row["id"], sitting, entry, row["removed_at"])
 
 
 def _sittings(connection: Connection, condition: ColumnElement[bool]) -> dict[int, Sitting]:

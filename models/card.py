@@ -21,6 +21,10 @@ _JOKERS_BY_COLOUR = {"RJ": "JK1", "JR": "JK1", "BJ": "JK2", "JB": "JK2"}
 # An emoji suit is the filled suit followed by an invisible variation selector.
 _PLAIN_SUITS = str.maketrans("♠♤♥♡❤♦♢♣♧", "SSHHHDDCC", "\ufe0e\ufe0f")
 _BETWEEN_CARDS = re.compile(r"""[\s,;|/\[\]()'"-]+""")
+_RANK_WORDS = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
+_RANKS_IN_WORDS = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
+_CARD_IN_WORDS = re.compile(r"\b(\w{1,5}) +OF +(SPADE|HEART|DIAMOND|CLUB)S?\b")
+_SUIT_SET_APART = re.compile(r"\b(10|[0-9ATJQK]) ([SHDC])\b")
 _RANK_THEN_SUIT = re.compile(r"(?:10|[02-9ATJQK])[SHDC]")
 
 
@@ -39,10 +43,13 @@ def card_named(word: str) -> Card | None:
 
 def card_words(text: str) -> list[str]:
     """Split a typed order into one word a card. Cards with suits may be run together."""
+    text = text.translate(_PLAIN_SUITS).upper()
+    text = _CARD_IN_WORDS.sub(lambda card: _RANKS_IN_WORDS.get(card[1], card[1]) + card[2][0], text)
+    text = _SUIT_SET_APART.sub(r"\1\2", text)
     words = []
-    for word in _BETWEEN_CARDS.split(text.translate(_PLAIN_SUITS)):
-        if len(word) > 3 and not _RANK_THEN_SUIT.sub("", word.upper()):
-            words += _RANK_THEN_SUIT.findall(word.upper())
+    for word in _BETWEEN_CARDS.split(text.replace("RED JOKER", "RJ").replace("BLACK JOKER", "BJ")):
+        if len(word) > 3 and not _RANK_THEN_SUIT.sub("", word):
+            words += _RANK_THEN_SUIT.findall(word)
         elif word := word.rstrip("."):
             words.append(word)
     return words

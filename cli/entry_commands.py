@@ -1,0 +1,112 @@
+"""`add` and `import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rifflelab.cli import entry_options as option
+from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.output import show, show_json
+from rifflelab.collect.choices import DateOrder
+
+
+def add(
+    context: typer.Context,
+    who: Who,
+    text: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TEXT", help="A pattern, packet sizes or a deck order. None for a cut alone."
+        ),
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    first: option.First = None,
+    cut: option.Cut = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    notation: option.WhichNotation = None,
+    separated: option.Separated = False,
+    repair: option.Repair = None,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add one riffle, deck order or cut.
+
+    \b
+    rifflelab add me TBBTTB...
+    rifflelab add me LRRLLR... --top L --read drop-order
+    rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
+    rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
+    """
+    from rifflelab.report.entries import added_page
+    from rifflelab.report.listing import recording_document
+    from rifflelab.workflows import adding
+
+    answers = option.answers_from(context)
+    added = adding.add(
+        database(context), who, " ".join(text or ()), answers, note=note, repair=repair
+    )
+    if as_json:
+        show_json(recording_document(added.stored))
+    else:
+        show(added_page(added))
+
+
+def import_(
+    context: typer.Context,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Plain text, CSV, TSV, xlsx or JSON Lines.")
+    ],
+    shuffler: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Whose riffles, unless the file says.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Preview, and store nothing.")] = False,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Store the good rows, and list the others.")
+    ] = False,
+    column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The heading or number of the riffles.")
+    ] = None,
+    dates: Annotated[
+        DateOrder | None,
+        typer.Option(metavar="ORDER", help="day-first or month-first, for dates like 01/02/2025."),
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    first: option.First = None,
+    cut: option.Cut = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    notation: option.WhichNotation = None,
+    separated: option.Separated = False,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add the riffles in a file. Rows that are already stored are not added again."""
+    from rifflelab.report.entries import imported_document, imported_page
+    from rifflelab.workflows.importing import import_file
+
+    result = import_file(
+        database(context),
+        file,
+        option.answers_from(context).but(sitting_note=note),
+        shuffler=shuffler,
+        column=column,
+        dates=dates,
+        dry_run=dry_run,
+        skip_bad=skip_bad,
+    )
+    if as_json:
+        show_json(imported_document(result))
+    else:
+        show(imported_page(result))

@@ -1,0 +1,76 @@
+"""Options of the commands that take riffles in, so that each is spelt one way."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Context, Option
+
+from rifflelab.collect.choices import Direction, Half, Notation
+from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Technique
+
+if TYPE_CHECKING:
+    from rifflelab.collect.answers import Answers
+
+_HOW = "How it is written"
+_SITTING = "The sitting"
+
+
+def _option(panel: str, metavar: str | None, help_text: str, **settings: Any) -> Any:  # noqa: ANN401
+    return Option(
+        metavar=metavar, help=help_text, rich_help_panel=panel, show_default=False, **settings
+    )
+
+
+Top = Annotated[
+    str | None, _option(_HOW, "SYMBOL", "The symbol of the top half, or left or right.")
+]
+Read = Annotated[
+    Direction | None,
+    _option(
+        _HOW,
+        "END",
+        "top-first, or drop-order if the card touching the table comes first.",
+        case_sensitive=False,
+    ),
+]
+First = Annotated[
+    Half | None,
+    _option(_HOW, "HALF", "top or bottom: the half of the first packet.", case_sensitive=False),
+]
+Cut = Annotated[int | None, _option(_HOW, "N", "The number of cards in the top half.")]
+Cards = Annotated[int | None, _option(_HOW, "N", f"The deck's size, {MIN_CARDS} to {MAX_CARDS}.")]
+Start = Annotated[
+    str | None, _option(_HOW, "ORDER", "The order before: a name such as new-deck, or its cards.")
+]
+Riffles = Annotated[
+    int | None,
+    _option(_HOW, "N", f"Riffles between one order and the next, 1 to {MAX_RIFFLES_PER_ORDER}."),
+]
+WhichNotation = Annotated[
+    Notation | None,
+    _option(_HOW, "KIND", "symbols, packets, order or cut, if unclear.", case_sensitive=False),
+]
+Separated = Annotated[
+    bool,
+    Option("--separated", help="The halves were not cut but prepared.", rich_help_panel=_HOW),
+]
+Repair = Annotated[int | None, _option(_HOW, "N", "Apply the offered repair with this number.")]
+
+Date = Annotated[str | None, _option(_SITTING, "YYYY-MM-DD", "The day of the riffles.")]
+DeckName = Annotated[str | None, _option(_SITTING, "NAME", "Your name for the deck.")]
+WhichTechnique = Annotated[
+    Technique | None, _option(_SITTING, "KIND", "table, in-hands or mash.", case_sensitive=False)
+]
+NoteText = Annotated[str | None, _option(_SITTING, "TEXT", "Anything worth remembering.")]
+SittingId = Annotated[int | None, _option(_SITTING, "N", "A whole sitting, in place of an ID.")]
+
+
+def answers_from(context: Context) -> "Answers":
+    """Gather the command's options that are named like the fields of Answers."""
+    from rifflelab.collect.answers import Answers
+    from rifflelab.collect.dates import read_date
+
+    said = {name: value for name, value in context.params.items() if name in Answers.model_fields}
+    if said.get("date") is not None:
+        said["date"] = read_date(said["date"])
+    return Answers().but(**said)

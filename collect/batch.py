@@ -1,0 +1,204 @@
+"""A file's rows as entries: each row is either accepted or a problem, never silently dropped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.choices import DateOrder
+from rifflelab.collect.dates import date_order_of, read_date
+from rifflelab.collect.entry import Entry, Reading, SittingDetails, name_key, validating
+from rifflelab.collect.misread import Misread
+from rifflelab.collect.notation import Draft, deck_size, draft_of
+from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.past import Past
+from rifflelab.collect.problems import Problem
+from rifflelab.collect.repeats import Arrival, key_for
+from rifflelab.collect.rows import Row
+from rifflelab.models.card import Deck, card_named
+from rifflelab.models.refusal import Refusal
+
+_PROBLEMS_WITH_REPAIRS = 20
+_OPTION_WINS = ("cards", "notation")
+_ANSWER_CELLS = frozenset(Answers.model_fields)
+
+
+@dataclass(frozen=True)
+class Batch:
+    arrivals: list[Arrival]
+    problems: list[Problem]
+
+
+@dataclass(frozen=True, slots=True)
+class _Drafted:
+    """`draft` is None for a row that only names a starting order."""
+
+    index: int
+    number: int
+    answers: Answers
+    draft: Draft | None
+
+
+def read_batch(
+    rows: Sequence[Row],
+    answers: Answers,
+    shuffler: str | None,
+    past_of: Callable[[str], Past],
+    dates: DateOrder | None = None,
+) -> Batch:
+    return _BatchReader(rows, answers, shuffler, past_of, dates).read()
+
+
+def shufflers_named(rows: Sequence[Row]) -> list[str]:
+    names = {row.cells["shuffler"]: None for row in rows if "shuffler" in row.cells}
+    return list({name_key(name): name for name in names}.values())
+
+
+class _BatchReader:
+    """Rows are drafted first, because the deck's size and cards are judged from all of them."""
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        answers: Answers,
+        shuffler: str | None,
+        past_of: Callable[[str], Past],
+        dates: DateOrder | None,
+    ) -> None:
+        self._rows = rows
+        self._given = answers
+        self._shuffler = shuffler
+        self._one_name_for_all = shuffler is not None and len(shufflers_named(rows)) < 2
+        self._past_of = cache(past_of)
+        self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
+        self._answers = lru_cache(maxsize=4096)(self._answers_with)
+        self._sitting = lru_cache(maxsize=4096)(Answers.sitting)
+        self._arrivals: dict[int, Arrival] = {}
+        self._problems: dict[int, Problem] = {}
+
+    def read(self) -> Batch:
+        for name, drafted in self._drafts_by_shuffler().items():
+            self._read_riffles(name, drafted)
+            chains = defaultdict(list)
+            for item in drafted:
+                if item.draft is None or isinstance(item.draft, OrderDraft):
+                    chains[item.answers.deck, item.answers.cards].append(item)
+            for chain in chains.values():
+                self._read_chain(name, chain)
+        return Batch(
+            [self._arrivals[index] for index in sorted(self._arrivals)],
+            [self._problems[index] for index in sorted(self._problems)],
+        )
+
+    def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
+        drafted = defaultdict(list)
+        spelling: dict[str, str] = {}
+        numbers: Counter[str] = Counter()
+        for index, row in enumerate(self._rows):
+            name = None if self._one_name_for_all else row.cells.get("shuffler")
+            name = name or self._shuffler or ""
+            name = spelling.setdefault(name_key(name), name)
+            numbers[name] += 1
+            with self._noting_problem(index):
+                if row.fault:
+                    raise Refusal(row.fault)
+                if not name:
+                    raise Refusal("Whose riffle is this? Give --shuffler WHO.")
+                answers = self._answers(*(c for c in row.cells.items() if c[0] in _ANSWER_CELLS))
+                draft = None
+                if row.text or "start" not in row.cells:
+                    draft = draft_of(row.text, answers, self._past_of(name).habits)
+                drafted[name].append(_Drafted(index, numbers[name], answers, draft))
+        return drafted
+
+    def _answers_with(self, *cells: tuple[str, str]) -> Answers:
+        """A cell wins over an option, except for the deck's size and the notation."""
+        said: dict[str, object] = dict(cells)
+        if "date" in said:
+            said["date"] = read_date(str(said["date"]), self._dates)
+        return self._given.but(
+            **said | {name: getattr(self._given, name) or said.get(name) for name in _OPTION_WINS}
+        )
+
+    def _read_riffles(self, name: str, drafted: list[_Drafted]) -> None:
+        lengths = [item.draft.length for item in drafted if item.draft and not item.answers.cards]
+        usual = cache(lambda: deck_size(None, self._past_of(name).cards, lengths))
+        for item in drafted:
+            if item.draft and not isinstance(item.draft, OrderDraft):
+                with self._noting_problem(item.index):
+                    self._accept(name, item, item.draft.entry(item.answers.cards or usual()))
+
+    def _read_chain(self, name: str, chain: list[_Drafted]) -> None:
+        """Each order is the start of the next, also when it was not reached by a riffle."""
+        orders = [item.draft for item in chain if isinstance(item.draft, OrderDraft)]
+        whole = _usual_cards(orders)
+        start: Deck | None = None
+        start_text = self._given.start
+        for position, item in enumerate(chain):
+            with self._noting_problem(item.index):
+                before, start = start, None
+                cells = self._rows[item.index].cells
+                start_text = cells.get("start", start_text)
+                if item.draft is None:
+                    continue
+                assert isinstance(item.draft, OrderDraft)
+                named, start_text = start_text, None
+                if named:
+                    before = starting_order(named, item.answers, item.answers.cards or len(whole))
+                    check_start_size(before, item.answers)
+                    whole = before
+                if Counter(item.draft.deck) == Counter(whole):
+                    start = item.draft.deck
+                if before is None:
+                    self._check_opening(item.draft, whole, item.answers, chain, position)
+                elif item.draft.deck != before or not named or "start" in cells:
+                    self._accept(name, item, item.draft.entry_from(before))
+
+    def _check_opening(
+        self, draft: OrderDraft, whole: Deck, answers: Answers, chain: list[_Drafted], position: int
+    ) -> None:
+        """An order with no usable order before it. Only a chain's first is meant to be one."""
+        draft.check_cards(whole)
+        check_start_size(draft.as_start(), answers)
+        if position:
+            raise Refusal("The order before it cannot be read, so neither can this step.")
+        if len(chain) == 1:
+            raise Refusal("What order was the deck in before this one? Give --start.")
+
+    def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
+        assert item.draft is not None
+        row = self._rows[item.index]
+        details: SittingDetails = self._sitting(item.answers, name, entry.observation.cards, None)
+        key, telling = key_for(item.draft.content, entry.observation, item.number, details.date)
+        top_hand = item.answers.top_hand(entry.reading)
+        entry = replace(entry, note=row.cells.get("note"), key=row.cells.get("key", key))
+        if exported := "key" in row.cells:
+            reading = _exported_reading(row.cells.get("reading")) or entry.reading
+            entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
+        self._arrivals[item.index] = Arrival(
+            row.place, details, row.cells.get("sitting"), top_hand, entry, telling or exported
+        )
+
+    @contextmanager
+    def _noting_problem(self, index: int) -> Iterator[None]:
+        try:
+            with validating():
+                yield
+        except Refusal as refusal:
+            repairs = []
+            if isinstance(refusal, Misread) and len(self._problems) < _PROBLEMS_WITH_REPAIRS:
+                repairs = [repair.description for repair in refusal.repairs]
+            self._problems[index] = Problem(self._rows[index].place, str(refusal), tuple(repairs))
+
+
+@lru_cache(maxsize=64)
+def _exported_reading(cell: str | None) -> Reading | None:
+    return Reading.model_validate_json(cell) if cell else None
+
+
+def _usual_cards(orders: Sequence[OrderDraft]) -> Deck:
+    """The cards that at least half of the orders hold. The rest are slips."""
+    counts = Counter(card for order in orders for card in dict.fromkeys(order.deck))
+    return tuple(card for card, n in counts.items() if 2 * n >= len(orders) and card_named(card))

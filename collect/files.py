@@ -1,0 +1,190 @@
+"""From a file's bytes to its rows. The format is told from the content, not from the name."""
+
+import codecs
+import csv
+import io
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.columns import HEADER_SEARCH_ROWS, header_score, no_such_column
+from rifflelab.collect.plain import read_plain
+from rifflelab.collect.rows import (
+    MAX_FILE_BYTES,
+    Contents,
+    Line,
+    check_column_count,
+    check_row_count,
+)
+from rifflelab.collect.table import read_sheet, read_table
+from rifflelab.models.refusal import Refusal
+
+_DELIMITERS = "\t;,|"
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SAVE_AS = "Save it as plain text, CSV or xlsx."
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": f"It is an old or password-protected Office file. {_SAVE_AS}",
+    b"SQLite format 3": "It is a database. Export from it: rifflelab --db FILE export -o NEW.csv",
+    b"{\\rtf": f"It is rich text. {_SAVE_AS}",
+    b"%PDF": f"It is a PDF. {_SAVE_AS}",
+}
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to ask for, so the read is bounded as well.
+            if path.stat().st_size <= MAX_FILE_BYTES:
+                data = file.read(MAX_FILE_BYTES + 1)
+                if len(data) <= MAX_FILE_BYTES:
+                    return data
+    except OSError as error:
+        raise Refusal(f"It cannot be read: {error.strerror}. Check the name.") from None
+    raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it.")
+
+
+def read_contents(data: bytes, answers: Answers, column: str | None = None) -> Contents:
+    contents = Contents()
+    if data.startswith(b"PK\x03\x04"):
+        _read_workbook(data, answers, column, contents)
+        return contents
+    lines = _lines_of(data)
+    first = next((line.lstrip() for line in lines if line.strip() and line[0] != "#"), "")
+    if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
+        headings, table = _json_table(lines)
+        read_table(headings, table, column, contents)
+    elif table := _delimited_table(lines, column):
+        read_sheet(table, answers, column, contents)
+    elif column:
+        raise no_such_column(column, re.split(f"[{_DELIMITERS}]", first))
+    else:
+        read_plain(((f"line {n}", line) for n, line in enumerate(lines, 1)), answers, contents)
+    return contents
+
+
+def _read_workbook(data: bytes, answers: Answers, column: str | None, contents: Contents) -> None:
+    """Every sheet that has a header is read. Without any, the first sheet is."""
+    from rifflelab.collect.workbook import sheets_of  # openpyxl imports numpy
+
+    sheets = sheets_of(data)
+    headed = [
+        name
+        for name, lines in sheets.items()
+        if any(header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS])
+    ]
+    wanted = headed or list(sheets)[:1]
+    for name in wanted:
+        read_sheet(sheets[name], answers, column, contents)
+    contents.unused_sheets += [name for name in sheets if name not in wanted]
+
+
+def _lines_of(data: bytes) -> list[str]:
+    for signature, advice in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise Refusal(advice)
+    text = _decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    if "\x00" in text:
+        raise Refusal(f"It is not text. {_SAVE_AS}")
+    check_row_count(max(text.count("\n"), text.count("\r")) - 1)
+    return io.StringIO(text, newline=None).readlines()
+
+
+def _decoded(data: bytes) -> str:
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    opening = data[:2000]
+    if not encodings and 4 * opening.count(0) > len(opening):
+        encodings = ["utf-16-le" if opening[1::2].count(0) > opening[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise Refusal("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
+    """Split by the delimiter that gives the best header. Empty if the file is no table."""
+    filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
+    scores = {
+        delimiter: max(
+            (
+                header_score(line.split(delimiter), column)
+                for line in filled[:HEADER_SEARCH_ROWS]
+                if delimiter in line or column
+            ),
+            default=0,
+        )
+        for delimiter in _DELIMITERS
+    }
+    delimiter = max(scores, key=scores.__getitem__)
+    if column and column.isdecimal() and not scores[delimiter]:
+        delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), ",")
+    elif not scores[delimiter]:
+        return []
+    return list(_split(lines, delimiter))
+
+
+def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
+    # Strict, because a quote that never closes would otherwise swallow the rows below it.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            check_column_count(len(cells))
+            yield Line(f"line {number}", [sys.intern(cell.strip()) for cell in cells])
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"Line {number} is not valid CSV ({error}). Check its quotes.") from None
+
+
+def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
+    column_of: dict[str, int] = {}
+    table = []
+    for place, item in _json_items(lines):
+        if not isinstance(item, dict):
+            fault = 'It is not one JSON object, such as {"pattern": "TBBT"}. Check its quotes.'
+            table.append(Line(place, [], fault))
+            continue
+        # Keys that differ only in letter case are one column.
+        cells = {
+            column_of.setdefault(key.casefold(), len(column_of)): _json_text(value)
+            for key, value in item.items()
+        }
+        check_column_count(len(column_of))
+        table.append(Line(place, [cells.get(index, "") for index in range(len(column_of))]))
+    return list(column_of), table
+
+
+def _json_items(lines: list[str]) -> Iterator[tuple[str, object]]:
+    """One object a line, or else one array or one object laid out over many lines."""
+    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
+    if not isinstance(_json_value(filled[0][1]), dict) and (whole := _json_value("".join(lines))):
+        items = whole if isinstance(whole, list) else [whole]
+        check_row_count(len(items))
+        yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
+    else:
+        yield from ((f"line {n}", _json_value(line.rstrip().rstrip(","))) for n, line in filled)
+
+
+def _json_value(text: str) -> object:
+    """Numbers stay as written, since a pattern of digits is no number. None if it is not JSON."""
+    try:
+        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(item if isinstance(item, str) else "?" for item in value)
+    if isinstance(value, dict):
+        return "{...}"
+    return "" if value is None else sys.intern(str(value).strip())

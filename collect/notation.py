@@ -1,0 +1,148 @@
+"""Telling the notations apart. A text becomes a draft, and a draft of the right size an entry.
+
+Nothing here guesses: where two readings would both be valid riffles, it asks.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.choices import Notation
+from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading, checked_size
+from rifflelab.collect.orders import OrderDraft, draft_order
+from rifflelab.collect.packets import PacketsDraft, draft_packets, names_its_halves, size_words
+from rifflelab.collect.symbols import SymbolsDraft, bare_symbols, draft_symbols
+from rifflelab.models.card import card_named, card_words
+from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK
+from rifflelab.models.recording import SeenCut
+from rifflelab.models.refusal import Refusal
+
+CUT_PREFIX = re.compile(r"cut\s*[:=]?\s*([0-9]{1,3})(?:\s*[:;,|]\s*|\s+|$)", re.IGNORECASE)
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+E\+?|E\+)[0-9]+", re.IGNORECASE)
+_ROUNDED_TO_15_DIGITS = re.compile(r"[1-9][0-9]{14,16}0{15,}")
+_CUT_READING = Reading(notation=Notation.CUT)
+
+
+@dataclass(frozen=True, slots=True)
+class CutDraft:
+    typed: str
+    cut: int
+
+    @property
+    def content(self) -> str:
+        return f"cut {self.cut}"
+
+    @property
+    def length(self) -> None:
+        """A cut does not say how large the deck is."""
+
+    def entry(self, cards: int) -> Entry:
+        return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)
+
+
+Draft = SymbolsDraft | PacketsDraft | OrderDraft | CutDraft
+
+
+def tidied(text: str) -> str:
+    """Full-width and invisible characters come from phones and pasted web pages."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return text.strip()
+
+
+def draft_of(typed: str, answers: Answers, habits: Habits) -> Draft:
+    if len(typed) > MAX_TEXT_LENGTH:
+        raise Refusal(f"That is {len(typed):,} characters. An entry may have {MAX_TEXT_LENGTH:,}.")
+    text = tidied(typed)
+    if prefix := CUT_PREFIX.match(text):
+        answers, text = answers.but(cut=prefix[1]), text[prefix.end() :]
+    elif answers.notation is Notation.CUT:
+        answers, text = answers.but(cut=text or None), ""
+    if not text:
+        if answers.cut is None:
+            raise Refusal("There is no riffle here. Give a pattern, packets, an order or a cut.")
+        if answers.separated:
+            raise Refusal("Halves that were separated beforehand say nothing of the cut.")
+        return CutDraft(typed, answers.cut)
+    _check_not_a_rounded_number(text, answers)
+    notation = answers.notation or _notation_of(text, answers, habits)
+    if notation is Notation.ORDER:
+        return draft_order(typed, text, answers)
+    if (answers.riffles or 1) > 1:
+        raise Refusal("Only a deck order can show several riffles. Leave out --riffles.")
+    if notation is Notation.SYMBOLS:
+        return draft_symbols(typed, text, answers, habits)
+    return draft_packets(typed, text, answers, habits)
+
+
+def deck_size(said: int | None, last: int | None, lengths: Iterable[int | None]) -> int:
+    """A dropped keystroke is a valid smaller deck, so an entry's own length is trusted last."""
+    if size := said or last:
+        return size
+    counts = Counter(length for length in lengths if length)
+    return checked_size(
+        max(counts, key=lambda n: (counts[n], n == STANDARD_DECK, n), default=STANDARD_DECK)
+    )
+
+
+def is_order(text: str, answers: Answers) -> bool:
+    """Whether `text` lists cards: with suits, or numbers that hardly repeat."""
+    if answers.notation:
+        return answers.notation is Notation.ORDER
+    if len(set(text)) <= 3:
+        return False
+    words = card_words(text)
+    cards = [card for card in map(card_named, words) if card]
+    if len(set(cards)) < 3 or 2 * len(cards) < len(words):
+        return False
+    if 2 * sum(map(str.isdigit, cards)) < len(cards):
+        return True
+    if answers.start or (answers.riffles or 1) > 1:
+        return True
+    says_packets = answers.first or answers.cut is not None or CUT_PREFIX.match(text)
+    return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.7 * len(cards)
+
+
+def _notation_of(text: str, answers: Answers, habits: Habits) -> Notation:
+    if is_order(text, answers):
+        return Notation.ORDER
+    symbols = bare_symbols(text)
+    digits = sum(map(str.isdigit, symbols))
+    if digits and len(set(symbols)) > 2 and names_its_halves(text):
+        return Notation.PACKETS
+    if digits <= 0.75 * len(symbols) or (answers.top or "").isdigit():
+        return Notation.SYMBOLS
+    if any(word.startswith("0") or "00" in word for word in size_words(text)):
+        return Notation.SYMBOLS if len(set(symbols)) == 2 else Notation.PACKETS
+    if answers.first or answers.cut is not None:
+        return Notation.PACKETS
+    if len(text) < MIN_CARDS and text.isdigit():
+        raise Refusal(
+            f"{text} is too short for a riffle. If it is a cut alone, write `cut {text}` or give "
+            "--notation cut."
+        )
+    if len(set(symbols)) != 2:
+        return Notation.PACKETS
+    if "0" in symbols or habits.top_of(set(symbols)):
+        return Notation.SYMBOLS
+    one, other = sorted(set(symbols))
+    raise Refusal(
+        f"Are {one} and {other} hands, or packet sizes? For hands, name the one that held the top "
+        f"half: --top {one} or --top {other}. For packet sizes give --cut N or --first top|bottom. "
+        "Either way, say which end comes first: --read drop-order or --read top-first."
+    )
+
+
+def _check_not_a_rounded_number(text: str, answers: Answers) -> None:
+    rounded = answers.notation is None and _ROUNDED_TO_15_DIGITS.fullmatch(text)
+    if rounded or _SCIENTIFIC.fullmatch(text):
+        raise Refusal(
+            f"A spreadsheet turned this into the number {text[:60]} and lost the cards after the "
+            "15th. Format the column as Text, or use letters, and type it again."
+            + (" If it really ends in that many 0s, give --notation symbols." if rounded else "")
+        )

@@ -1,0 +1,132 @@
+"""What is wrong with a typed order, and the small changes that might mend it.
+
+Places are counted from the top card, which is place 1.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rifflelab.collect.misread import MAX_REPAIRS
+from rifflelab.models.card import Card, Deck, card_named, starting_positions
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER
+from rifflelab.models.threads import Order, count_threads
+
+_CARDS_TO_NAME = 6
+_MOST_FAULTS_TO_MEND = 3
+_RIFFLES_IN_WORDS = {1: "one riffle", 2: "two riffles", 3: "three riffles"}
+
+Mended = tuple[str, Deck]
+
+
+def riffles_needed(order: Order) -> int:
+    """Each riffle at most doubles the threads."""
+    return (count_threads(order) - 1).bit_length()
+
+
+def card_faults(deck: Deck, whole: Deck) -> str | None:
+    """The cards that `deck` lacks, repeats or should not have."""
+    belongs, counts = set(whole), Counter(deck)
+    if len(deck) == len(whole) and counts.keys() == belongs:
+        return None
+    faults = [f"{card} is missing" for card in whole if card not in counts]
+    for card, count in counts.items():
+        if (count > 1 or card not in belongs) and len(faults) <= _CARDS_TO_NAME:
+            faults.append(_extra_card(card, deck, card in belongs))
+    more = "; and more" if len(faults) > _CARDS_TO_NAME else ""
+    return f"{'; '.join(faults[:_CARDS_TO_NAME])}{more}. Look at the deck again."
+
+
+def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:
+    places = [str(place) for place, found in enumerate(deck, 1) if found == card]
+    if not card_named(card):
+        return f"{card!r} (place {places[0]}) is not a card"
+    if not belongs:
+        return f"{card} (place {places[0]}) is not in this deck"
+    times = "twice" if len(places) == 2 else f"{len(places)} times"
+    advice = ": call two jokers JK1 and JK2" if card == "JK" else ""
+    return f"{card} is there {times} (places {' and '.join(places[:_CARDS_TO_NAME])}){advice}"
+
+
+def what_happened(order: Order, riffles: int) -> str | None:
+    """Why `order` is not the work of this many riffles, if it is not."""
+    blocks = [order[0]] + [card for above, card in pairwise(order) if card != above + 1]
+    said = _RIFFLES_IN_WORDS[riffles]
+    if len(blocks) == 1:
+        return "The deck is unchanged: this is the order that it started in. Leave it out."
+    if len(blocks) == 2:
+        return (
+            f"That is a plain cut of {order[0]} cards, not a riffle. "
+            "Leave it out, and start again from this order."
+        )
+    threads = count_threads(order)
+    if threads <= 2**riffles:
+        return None
+    if count_threads(order[::-1]) <= 2**riffles:
+        return f"That is not {said} as typed, but its reverse is. Was it read from the other end?"
+    if blocks == sorted(blocks, reverse=True):
+        return (
+            f"That is an overhand shuffle or a strip, not a riffle: {len(blocks)} packets changed "
+            "places whole. Leave it out, and start again from this order."
+        )
+    needed = riffles_needed(order)
+    cause = f"That is not {said}: it has {threads} threads, and {said} can make {2**riffles}."
+    if needed > MAX_RIFFLES_PER_ORDER:
+        return f"{cause} It took {needed} riffles or more, another shuffle, or another start."
+    # A cut adds at most one thread, and only by carrying the last card above the first.
+    could_be_cut = threads == 2**riffles + 1 and order.index(len(order) - 1) < order.index(0)
+    with_a_cut = f"{said} and a cut, " if could_be_cut else ""
+    return f"{cause} It could be {with_a_cut}{_RIFFLES_IN_WORDS[needed]}, or a slip in typing."
+
+
+def mended_swaps(deck: Deck) -> Iterator[Mended]:
+    for place, (above, below) in enumerate(pairwise(deck)):
+        swapped = (*deck[:place], below, above, *deck[place + 2 :])
+        yield f"swap {above} and {below} (places {place + 1} and {place + 2})", swapped
+
+
+def mended_cards(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
+    """Ways to take out the extra cards and put in the missing ones."""
+    missing = [card for card in start if card not in deck]
+    extra = list((Counter(deck) - Counter(start)).elements())
+    if max(len(missing), len(extra)) > _MOST_FAULTS_TO_MEND:
+        return []
+
+    def fits(cards: Sequence[Card]) -> bool:
+        """A card put in never joins two threads, so a deck that does not fit yet never will."""
+        return riffles_needed(starting_positions(start, cards)) <= riffles
+
+    if len(missing) == len(extra) == 1:
+        mistyped = [
+            (f"{card} at place {n + 1} is {missing[0]}", (*deck[:n], missing[0], *deck[n + 1 :]))
+            for n, card in enumerate(deck)
+            if card == extra[0]
+        ]
+        if fitting := [way for way in mistyped if fits(way[1])]:
+            return fitting
+    ways: dict[Deck, list[str]] = {deck: []}
+    for card in extra:
+        ways = {
+            cards[:place] + cards[place + 1 :]: [*steps, f"take out the {card} {_at(cards, place)}"]
+            for cards, steps in ways.items()
+            for place in range(len(cards))
+            if cards[place] == card
+        }
+    for card in missing:
+        ways = {
+            longer: [*steps, f"put {card} {_at(longer, place)}"]
+            for cards, steps in ways.items()
+            for place in range(len(cards) + 1)
+            if fits(longer := (*cards[:place], card, *cards[place:]))
+        }
+        if len(ways) > MAX_REPAIRS:
+            return []
+    return [(", then ".join(steps), cards) for cards, steps in ways.items()]
+
+
+def _at(deck: Deck, place: int) -> str:
+    if place == 0:
+        return "on top"
+    if place == len(deck) - 1:
+        return "at the bottom"
+    return f"between {deck[place - 1]} and {deck[place + 1]} (place {place + 1})"

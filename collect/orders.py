@@ -1,0 +1,121 @@
+"""A deck order, read against the order that the deck was in before."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.choices import Direction, Notation
+from rifflelab.collect.entry import Entry, Reading, checked_size
+from rifflelab.collect.misread import Misread
+from rifflelab.collect.order_faults import (
+    card_faults,
+    mended_cards,
+    mended_swaps,
+    riffles_needed,
+    what_happened,
+)
+from rifflelab.models.card import Deck, card_named, card_words, starting_positions
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import NUMBERED, stack_named, stack_names
+
+_READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
+
+
+@dataclass(frozen=True, slots=True)
+class OrderDraft:
+    """`deck` is top first. A word that is no card stays in it, so that it can be named later."""
+
+    typed: str
+    deck: Deck
+    riffles: int
+    reading: Reading
+
+    @property
+    def content(self) -> str:
+        as_typed = self.deck if self.reading.read is Direction.TOP_FIRST else self.deck[::-1]
+        return " ".join(as_typed)
+
+    @property
+    def length(self) -> int:
+        return len(self.deck)
+
+    def check_cards(self, whole: Deck) -> None:
+        """Refuse unless this order holds each card of `whole` once."""
+        if fault := card_faults(self.deck, whole):
+            raise Refusal(fault)
+
+    def as_start(self) -> Deck:
+        self.check_cards(tuple(card for card in Counter(self.deck) if card_named(card)))
+        checked_size(self.length)
+        return self.deck
+
+    def entry_from(self, start: Deck) -> Entry:
+        if fault := card_faults(self.deck, start):
+            raise Misread(fault, lambda: self._card_repairs(start))
+        if fault := what_happened(starting_positions(start, self.deck), self.riffles):
+            raise Misread(fault, lambda: self._order_repairs(start))
+        return self._entry(start)
+
+    def _entry(self, start: Deck) -> Entry:
+        seen = SeenOrder(starting_positions(start, self.deck), self.riffles)
+        return Entry(self.typed, seen, self.reading, start, self.deck)
+
+    def _card_repairs(self, start: Deck) -> Iterator[tuple[str, Entry]]:
+        for description, deck in mended_cards(self.deck, start, self.riffles):
+            yield from replace(self, deck=deck)._if_a_riffle(description, start)
+
+    def _order_repairs(self, start: Deck) -> Iterator[tuple[str, Entry]]:
+        needed = riffles_needed(starting_positions(start, self.deck))
+        if needed <= self.riffles:
+            return
+        other_way = self.reading.read.opposite
+        yield from replace(self, deck=self.deck[::-1], reading=_READINGS[other_way])._if_a_riffle(
+            f"read it in reverse (--read {other_way})", start
+        )
+        if needed <= MAX_RIFFLES_PER_ORDER:
+            yield from replace(self, riffles=needed)._if_a_riffle(
+                f"it was {needed} riffles with no cut (--riffles {needed})", start
+            )
+        for description, deck in mended_swaps(self.deck):
+            yield from replace(self, deck=deck)._if_a_riffle(description, start)
+
+    def _if_a_riffle(self, description: str, start: Deck) -> Iterator[tuple[str, Entry]]:
+        order = starting_positions(start, self.deck)
+        if riffles_needed(order) <= self.riffles and not what_happened(order, self.riffles):
+            yield description, self._entry(start)
+
+
+def draft_order(typed: str, text: str, answers: Answers) -> OrderDraft:
+    if answers.riffles == 0:
+        raise Refusal(f"An order is 1 to {MAX_RIFFLES_PER_ORDER} riffles from the last, not 0.")
+    if answers.separated:
+        raise Refusal("A riffle of separated halves is entered as a pattern, not as an order.")
+    read = answers.read or Direction.TOP_FIRST
+    deck = tuple(card_named(word) or word[:20] for word in card_words(text))
+    top_first = deck if read is Direction.TOP_FIRST else deck[::-1]
+    return OrderDraft(typed, top_first, answers.riffles or 1, _READINGS[read])
+
+
+def starting_order(text: str, answers: Answers, cards: int) -> Deck:
+    """A named order, or one typed from the same end as the orders that follow it."""
+    if named := stack_named(text, checked_size(cards) if text.lower() == NUMBERED else cards):
+        return named
+    if not any(map(card_named, card_words(text))) or len(card_words(text)) < 4:
+        raise Refusal(
+            f"No starting order is called {text[:40]!r}. Type its cards, or name one of: "
+            f"{', '.join(stack_names())}."
+        )
+    try:
+        return draft_order(text, text, answers).as_start()
+    except Refusal as refusal:
+        raise Refusal(f"In the starting order: {refusal}") from None
+
+
+def check_start_size(start: Deck, answers: Answers) -> None:
+    if answers.cards not in (None, len(start)):
+        raise Refusal(
+            f"The starting order has {len(start)} cards, but the deck is said to have "
+            f"{answers.cards}. Correct the order, or --cards."
+        )

@@ -1,0 +1,174 @@
+"""Plain text: one riffle a line, or deck orders laid out in any way, with headings between."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.choices import Notation
+from rifflelab.collect.columns import field_of
+from rifflelab.collect.entry import MAX_TEXT_LENGTH
+from rifflelab.collect.notation import CUT_PREFIX, is_order, tidied
+from rifflelab.collect.packets import names_its_halves
+from rifflelab.collect.rows import Contents, Row
+from rifflelab.models.card import card_named, card_words
+from rifflelab.models.pattern import MIN_CARDS
+
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
+_LABEL = re.compile(r"([^\W\d_]{3,}[^:]{0,60}):\s*(.*)")
+_LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])")
+_DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
+_NOTATION_UNDER = {"cut": Notation.CUT, "packets": Notation.PACKETS}
+_LINES_TO_SAMPLE = 600
+
+
+@dataclass(frozen=True, slots=True)
+class _Written:
+    """A line that holds data. `after_gap` if a blank line, comment or heading came before it."""
+
+    place: str
+    text: str
+    after_gap: bool
+    starts_chain: bool = False
+    is_prose: bool = False
+
+
+def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Contents) -> None:
+    written: list[_Written] = []
+    cells: dict[str, str] = {}
+    gap = True
+    for place, line in lines:
+        text = _without_comment(tidied(line), answers.top).strip("\"',; \t")
+        label, text = _without_label(text)
+        if label == "start" and text:
+            written.append(_Written(place, text, after_gap=True, starts_chain=True))
+        elif not text or _is_rule(text):
+            pass
+        elif not _is_prose(text):
+            written.append(_Written(place, text, gap or bool(label)))
+            gap = False
+            continue
+        elif written and not text.endswith(":"):
+            written.append(_Written(place, text, after_gap=True, is_prose=True))
+        elif not written and (field := field_of(text)):
+            cells = {"notation": _NOTATION_UNDER[field]} if field in _NOTATION_UNDER else {}
+        else:
+            contents.headings.append(place)
+        gap = True
+    if not cells and _holds_orders(written, answers):
+        contents.headings += [line.place for line in written if line.is_prose]
+        contents.rows += _orders([line for line in written if not line.is_prose])
+    else:
+        contents.rows += (_row(line, cells) for line in written)
+
+
+def _row(line: _Written, cells: dict[str, str]) -> Row:
+    if line.is_prose or line.starts_chain:
+        fault = f"{line.text[:40]!r} is not a riffle. If it is a comment, put # before it."
+        return Row(line.place, line.text, fault=fault)
+    return Row(line.place, line.text, cells)
+
+
+def _without_comment(line: str, top: str | None) -> str:
+    symbols = set(line) - {" "}
+    if len(symbols) == 2 and top in symbols:  # a pattern may be written in # or /
+        return line
+    return _COMMENT.sub("", line) if symbols & {"#", "/"} else line
+
+
+def _without_label(text: str) -> tuple[str, str]:
+    """`Riffle 3: TBBT` and `3. TBBT` are TBBT. `Cards: 52` is a heading, and stays whole."""
+    if not CUT_PREFIX.match(text) and (labelled := _LABEL.fullmatch(text)):
+        label, rest = labelled[1].strip().casefold(), labelled[2]
+        if label == "start" or (len(rest) >= MIN_CARDS and not _is_prose(rest)):
+            return label, rest
+        return "", f"{text}:"
+    numbered = _LINE_NUMBER.match(text)
+    return "", text[numbered.end() :] if numbered else text
+
+
+def _is_rule(text: str) -> bool:
+    return len(text) > 2 and len(set(text)) == 1 and not text[0].isalnum()
+
+
+def _is_prose(text: str) -> bool:
+    """Words, not a riffle with a slip in it: that must be refused, never passed over."""
+    if len(set(text)) <= 2 or len(text) > MAX_TEXT_LENGTH:
+        return text.endswith(":")
+    if text.endswith(":") or _DATE.match(text):
+        return True
+    if CUT_PREFIX.match(text) or names_its_halves(text):
+        return False
+    words = card_words(text)
+    unread = [word for word in words if not card_named(word)]
+    if not any(len(set(filter(str.isalpha, word))) >= 3 for word in unread):
+        return False
+    letters = Counter("".join(words))
+    mostly_two_symbols = sum(n for _, n in letters.most_common(2)) >= 0.8 * letters.total()
+    mostly_cards = len(words) - len(unread) >= max(MIN_CARDS, 2 * len(unread))
+    return not (mostly_two_symbols or mostly_cards)
+
+
+def _holds_orders(written: list[_Written], answers: Answers) -> bool:
+    sample = [line.text for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
+    if 2 * sum(is_order(text, answers) for text in sample) > len(sample):
+        return True
+    cards = [card for card in map(_only_card, sample) if card]
+    if answers.notation or len(set(cards)) < MIN_CARDS or 2 * len(cards) <= len(sample):
+        return any(line.starts_chain for line in written)
+    # A column of numbers is a numbered deck only if it has a card 1. Otherwise it may be cuts.
+    return "1" in cards or not all(map(str.isdigit, cards))
+
+
+def _only_card(text: str) -> str | None:
+    words = card_words(text[:40])
+    return card_named(words[0]) if len(words) == 1 else None
+
+
+def _orders(written: list[_Written]) -> Iterator[Row]:
+    """Join lines into orders, whether a line is a whole deck, a row of it or one card."""
+    cards = [[card_named(word) or word for word in card_words(line.text)] for line in written]
+    counts = Counter(card for line in cards for card in line if card_named(card))
+    # A mistyped card turns up far less often than those that are in every order.
+    usual = max(counts.values(), default=0) / 3
+    size = max(1, sum(count > usual for count in counts.values()))
+    order: list[int] = []
+    held: set[str] = set()
+    for piece in _pieces(written, cards, size):
+        new = [card for index in piece for card in cards[index]]
+        repeats = 2 * sum(card in held for card in new) >= len(new)
+        is_whole = written[piece[0]].starts_chain or 4 * len(new) > 3 * size + 3
+        if order and (repeats or is_whole or len(held) >= size):
+            yield _order_row([written[index] for index in order])
+            order, held = [], set()
+        order += piece
+        held.update(new if not written[piece[0]].starts_chain else counts)
+    if order:
+        yield _order_row([written[index] for index in order])
+
+
+def _pieces(written: list[_Written], cards: list[list[str]], size: int) -> Iterator[list[int]]:
+    """Runs of lines with no gap, broken wherever a deck is full and another can follow."""
+    starts = [index for index, line in enumerate(written) if line.after_gap or index == 0]
+    for start, end in zip(starts, [*starts[1:], len(written)], strict=False):
+        left = sum(len(cards[index]) for index in range(start, end))
+        piece: list[int] = []
+        held = 0
+        for index in range(start, end):
+            piece.append(index)
+            held, left = held + len(cards[index]), left - len(cards[index])
+            if not left or (2 * held + len(cards[index]) > 2 * size and 2 * left > size):
+                yield piece
+                piece, held = [], 0
+        if piece:
+            yield piece
+
+
+def _order_row(lines: list[_Written]) -> Row:
+    place, text = lines[0].place, " ".join(line.text for line in lines)
+    if len(lines) > 1:
+        place += f" to {lines[-1].place.rpartition(' ')[2]}"
+    if lines[0].starts_chain:
+        return Row(place, "", {"start": text})
+    return Row(place, text, {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER})

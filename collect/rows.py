@@ -1,0 +1,52 @@
+"""What every file format is read into, and the limits on a file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from rifflelab.models.refusal import Refusal
+
+MAX_FILE_BYTES = 100_000_000
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+
+_NO_CELLS: Mapping[str, str] = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`."""
+
+    place: str
+    text: str
+    cells: Mapping[str, str] = field(default_factory=lambda: _NO_CELLS)
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of a table, cell by cell."""
+
+    place: str
+    cells: list[str]
+    fault: str | None = None
+
+
+@dataclass
+class Contents:
+    """A file's rows, and what was passed over, so that the user can be told."""
+
+    rows: list[Row] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
+    unused_columns: list[str] = field(default_factory=list)
+    unused_sheets: list[str] = field(default_factory=list)
+
+
+def check_row_count(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal(f"It has more than {MAX_ROWS:,} rows, which is the limit. Split it.")
+
+
+def check_column_count(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise Refusal(f"It has more than {MAX_COLUMNS:,} columns, which is the limit.")

@@ -1,0 +1,168 @@
+"""A table's lines as rows: one line a recording, or one line a packet."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rifflelab.collect.answers import Answers, symbol_for
+from rifflelab.collect.choices import Notation
+from rifflelab.collect.columns import (
+    HEADER_SEARCH_ROWS,
+    TEXT_FIELDS,
+    field_of,
+    find_columns,
+    header_score,
+    is_comment,
+    named_column,
+    no_such_column,
+    unguarded,
+)
+from rifflelab.collect.plain import read_plain
+from rifflelab.collect.rows import Contents, Line, Row
+from rifflelab.models.pattern import MIN_CARDS
+from rifflelab.models.refusal import Refusal
+
+_NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
+_NOTHING = {"", "-", "n/a", "na", "#n/a", "nan", "none", "null"}
+_FREE_TEXT = {"shuffler", "deck", "note", "sitting_note", "typed"}
+_SAME_RIFFLE = ("riffle", "shuffler", "sitting", "date")
+
+
+def read_sheet(lines: list[Line], answers: Answers, column: str | None, contents: Contents) -> None:
+    """Find the header below any title. A sheet without one is read as plain text."""
+    lines = [line for line in lines if any(line.cells)]
+    scores = [header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS]]
+    if any(scores):
+        top = scores.index(max(scores))
+        header, body = lines[top].cells, lines[top + 1 :]
+        if column or sum(map(bool, header)) > 1:
+            contents.headings += [line.place for line in lines[:top] if not is_comment(line.cells)]
+            rows = [line for line in body if line.cells != header and not is_comment(line.cells)]
+            for line in rows:
+                line.cells[:] = map(unguarded, line.cells)
+            read_table(header, rows, column, contents)
+            return
+    if column:
+        width = max((len(line.cells) for line in lines), default=0)
+        if not column.isdecimal():
+            raise no_such_column(column, lines[0].cells if lines else [])
+        index = named_column(column, [str(number + 1) for number in range(width)])
+        lines = [Line(line.place, line.cells[index : index + 1]) for line in lines]
+    read_plain(((line.place, " ".join(line.cells)) for line in lines), answers, contents)
+
+
+def read_table(
+    headings: Sequence[str], lines: list[Line], column: str | None, contents: Contents
+) -> None:
+    columns = _columns(headings, lines, column)
+    contents.unused_columns += [
+        heading
+        for index, heading in enumerate(headings)
+        if heading and index not in columns.values()
+    ]
+    rows = (_row(line, columns, len(headings)) for line in lines)
+    if "packet" in columns:
+        contents.rows += _joined_packets(rows)
+    else:
+        contents.rows += rows
+
+
+def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> dict[str, int]:
+    """Which column holds each field. A `packet` column means that each line is one packet."""
+    columns = find_columns(headings)
+    packet = columns.pop("packet", None)
+
+    def values(index: int) -> list[str]:
+        return [cell for line in lines[:1000] for cell in line.cells[index : index + 1] if cell]
+
+    def holds_text(index: int) -> bool:
+        return any(
+            len(cell) >= MIN_CARDS and not cell[:-2].isdigit() for cell in values(index)
+        ) or (any(len(cell) > MIN_CARDS + 2 for cell in values(index)))
+
+    def moved(field: str, index: int) -> dict[str, int]:
+        return {name: at for name, at in columns.items() if at != index} | {field: index}
+
+    one_packet_a_line = "riffle" in columns and len(set(values(columns["riffle"]))) < len(
+        values(columns["riffle"])
+    )
+    if column:
+        index = named_column(column, headings)
+        field = field_of(headings[index])
+        columns = {name: at for name, at in columns.items() if name not in TEXT_FIELDS}
+        if field == "cut":
+            return columns
+        if one_packet_a_line and not holds_text(index):
+            return moved("packet", index)
+        return moved(field if field in TEXT_FIELDS else "pattern", index)
+    if one_packet_a_line and "order" in columns and not holds_text(columns["order"]):
+        del columns["order"]  # it numbers the packets
+    if columns.keys() & TEXT_FIELDS:
+        return columns
+    if "riffle" in columns:
+        fields = [field_of(heading) for heading in headings]
+        sizes = [at for at, field in enumerate(fields) if field in ("packet", "cards")]
+        sizes = [at for at in sizes if _could_be_packet_sizes(values(at))]
+        if len(sizes) == 1 and one_packet_a_line:
+            return moved("packet", sizes[0])
+    for field in ("riffle", "riffles"):
+        if field in columns and not one_packet_a_line and holds_text(columns[field]):
+            return moved("pattern", columns[field])
+    unknown = [at for at, heading in enumerate(headings) if field_of(heading) is None]
+    if "cut" in columns and packet is None and not any(map(holds_text, unknown)):
+        return columns
+    raise no_such_column(None, headings)
+
+
+def _could_be_packet_sizes(values: list[str]) -> bool:
+    """Not a column that numbers the packets, nor one that repeats the deck's size."""
+    numbers_them = values[:4] in (["1", "2", "3", "4"], ["0", "1", "2", "3"])
+    return not numbers_them and bool({"1", "2", "3", "1.0", "2.0"} & set(values))
+
+
+def _row(line: Line, columns: dict[str, int], width: int) -> Row:
+    if line.fault:
+        return Row(line.place, "", fault=line.fault)
+    cells = {}
+    for field, index in columns.items():
+        cell = line.cells[index] if index < len(line.cells) else ""
+        if cell and (field in _FREE_TEXT or cell.casefold() not in _NOTHING):
+            cells[field] = cell
+    fault = None
+    if any(line.cells[width:]):
+        fault = "It has more cells than the header. Put quotes round a cell that holds a comma."
+    holder = next((field for field in TEXT_FIELDS if field in cells), "pattern")
+    text = cells.pop(holder, "").removeprefix("'")
+    if holder in _NOTATION_UNDER:
+        cells["notation"] = _NOTATION_UNDER[holder]
+    return Row(line.place, text, cells, fault)
+
+
+def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
+    """A label that is written only on a riffle's first line holds for the lines below it."""
+    label: dict[str, str] = {}
+
+    def riffle_of(row: Row) -> tuple[str | None, ...]:
+        label.update((field, row.cells[field]) for field in _SAME_RIFFLE if field in row.cells)
+        return tuple(map(label.get, _SAME_RIFFLE))
+
+    for _, group in groupby(rows, key=riffle_of):
+        packets = list(group)
+        place = f"{packets[0].place} to {packets[-1].place.rpartition(' ')[2]}"
+        try:
+            yield _one_riffle(place, packets)
+        except Refusal as refusal:
+            yield Row(place, "", fault=str(refusal))
+
+
+def _one_riffle(place: str, packets: list[Row]) -> Row:
+    cells: dict[str, str] = {}
+    words = []
+    for packet in packets:
+        if packet.fault or "packet" not in packet.cells:
+            raise Refusal(f"In {packet.place}: {packet.fault or 'The packet has no size.'}")
+        cells = {**packet.cells, **cells}
+        half = symbol_for(packet.cells.get("half", "")).upper()
+        if half not in ("", "T", "B", "L", "R"):
+            raise Refusal(f"In {packet.place}: the half is top, bottom, left or right, not {half}.")
+        words.append(half + packet.cells["packet"].removesuffix(".0"))
+    return Row(place, " ".join(words), cells | {"notation": Notation.PACKETS})

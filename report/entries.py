@@ -1,0 +1,165 @@
+"""What `add` and `import` did."""
+
+from collections import Counter
+from dataclasses import asdict
+
+from rifflelab.collect.entry import Habits, name_key
+from rifflelab.collect.order_faults import riffles_needed
+from rifflelab.collect.problems import problem_lines
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.recording import SeenOrder
+from rifflelab.report.echo import (
+    describe,
+    echo,
+    how_read,
+    name_warnings,
+    next_command,
+    pictures,
+    rows_of_13,
+)
+from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
+from rifflelab.workflows.adding import Added
+from rifflelab.workflows.importing import Imported
+
+_SKIPPED_TO_LIST = 200
+_ORDERS_TO_READ_BACK = 30
+_NAMES_TO_LIST = 10
+
+
+def added_page(added: Added) -> Page:
+    entry, answers, past = added.stored.entry, added.answers, added.past
+    page = echo(added.stored, "Stored recording")
+    asked_for = answers.read and (answers.top or not entry.reading.symbols)
+    if not asked_for and Habits() != past.habits and Habits().after(entry.reading) != Habits():
+        page.append(Note("What you did not say this time is remembered from before."))
+    if entry.start:
+        how = "the last order you entered" if entry.start == past.order else "an order"
+        ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
+        page.append(Note(f"It started from {how}, top card first: {ends}."))
+    cards = entry.observation.cards
+    if not (answers.cards or past.cards) and (
+        cards != STANDARD_DECK or not entry.observation.riffles
+    ):
+        page.append(
+            Note(
+                f"The deck is taken to have {cards} cards from now on. If it does not, run "
+                f"`rifflelab remove {added.stored.id}` and add it again with --cards."
+            )
+        )
+    return page + name_warnings([] if past.name else [added.stored.sitting.shuffler])
+
+
+def imported_page(result: Imported) -> Page:
+    page: Page = [_headline(result), *_what_is_new(result)]
+    if result.skipped:
+        lines = problem_lines(result.skipped, _SKIPPED_TO_LIST)
+        page.append(Picture("\n".join([f"Skipped {len(result.skipped):,}:", *lines])))
+    page += _notes_on_repeats(result) + _notes_on_the_file(result)
+    names = list(dict.fromkeys(arrival.details.shuffler for arrival in result.new))
+    if names and not result.dry_run:
+        page += name_warnings(result.new_names)
+        page.append(Picture(f"Next: {next_command('compare', names[0])}"))
+    return page
+
+
+def imported_document(result: Imported) -> dict[str, object]:
+    return {
+        "file": result.file,
+        "dry_run": result.dry_run,
+        "added": len(result.new),
+        "riffles": sum(arrival.entry.observation.riffles for arrival in result.new),
+        "already_stored": len(result.repeats),
+        "shufflers": list(dict.fromkeys(arrival.details.shuffler for arrival in result.new)),
+        "skipped": [asdict(problem) for problem in result.skipped],
+        "headings": result.passed_over.headings,
+        "unused_columns": result.passed_over.unused_columns,
+        "unused_sheets": result.passed_over.unused_sheets,
+    }
+
+
+def _headline(result: Imported) -> str:
+    if not result.new:
+        return f"Nothing new: {result.file} is already stored ({_recordings(len(result.repeats))})."
+    riffles = sum(arrival.entry.observation.riffles for arrival in result.new)
+    what = counted(riffles, "riffle")
+    if any(arrival.entry.observation.riffles != 1 for arrival in result.new):
+        what = f"{_recordings(len(result.new))} ({what})"
+    if any(arrival.details.simulated for arrival in result.new):
+        what += ", simulated ones among them,"
+    verb = "Dry run, so nothing was stored. It would add" if result.dry_run else "Added"
+    old = f" The other {len(result.repeats):,} were already stored." if result.repeats else ""
+    return f"{verb} {what} from {result.file}.{old}"
+
+
+def _recordings(count: int) -> str:
+    return counted(count, "recording")
+
+
+def _what_is_new(result: Imported) -> Page:
+    if not result.new:
+        return []
+    counts = Counter((new.details.shuffler, new.details.cards) for new in result.new)
+    rows = [(name, str(cards), f"{count:,}") for (name, cards), count in counts.items()]
+    first = result.new[0]
+    page: Page = [
+        Table(("shuffler", "cards", "recordings"), rows),
+        f"The first ({first.place}): {describe(first.entry)}",
+    ]
+    orders = [new for new in result.new if isinstance(new.entry.observation, SeenOrder)]
+    if not first.entry.end:
+        page += pictures(first.entry)
+    if orders:
+        page.append(rows_of_13(orders[0].entry.start, "The starting order"))
+    page += [rows_of_13(new.entry.end, new.place) for new in orders[:_ORDERS_TO_READ_BACK]]
+    if len(orders) > _ORDERS_TO_READ_BACK:
+        page.append(Note("`rifflelab show ID` reads back the later orders."))
+    fewer = [
+        new.place
+        for new in orders
+        if isinstance(seen := new.entry.observation, SeenOrder)
+        and riffles_needed(seen.order) < seen.riffles
+    ]
+    if fewer:
+        page.append(
+            f"Was it one riffle fewer at {_some(fewer)}? That would do to make the order. If so, "
+            "correct it with `rifflelab edit ID --riffles N`."
+        )
+    if ambiguous := sum(not new.entry.observation.patterns for new in orders):
+        page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
+    one_of_each = {new.entry.reading: new.entry for new in result.new}
+    return page + [Note(how_read(entry)) for entry in list(one_of_each.values())[:_NAMES_TO_LIST]]
+
+
+def _notes_on_repeats(result: Imported) -> Page:
+    page: Page = []
+    different = [twin for new, twin in result.repeats if twin.observation != new.entry.observation]
+    if different:
+        page.append(
+            f"The store reads {len(different):,} of the old rows differently, and was left as it "
+            "is. If it has them backwards or with their halves swapped: "
+            f"rifflelab edit --sitting {different[0].sitting.id} --reverse (or --swap-halves)"
+        )
+    if removed := sum(twin.removed for _, twin in result.repeats):
+        page.append(Note(f"You removed {removed:,} of the old rows; `restore` brings them back."))
+    if not all(new.telling for new, _ in result.repeats):
+        page.append(Note("If these are new and only look the same, give them their own --date."))
+    return page
+
+
+def _notes_on_the_file(result: Imported) -> Page:
+    passed = result.passed_over
+    notes = {
+        "Read as headings": passed.headings,
+        "Columns not used": list(dict.fromkeys(passed.unused_columns)),
+        "Sheets not used": passed.unused_sheets,
+    }
+    stored_as = {name_key(arrival.details.shuffler) for arrival in result.new}
+    if result.new:
+        unused = [name for name in result.names_in_file if name_key(name) not in stored_as]
+        notes["Named in the file, but given nothing new"] = unused
+    return [Note(f"{what}: {_some(items)}.") for what, items in notes.items() if items]
+
+
+def _some(items: list[str]) -> str:
+    more = [f"{len(items) - _NAMES_TO_LIST:,} more"] if len(items) > _NAMES_TO_LIST else []
+    return listed(items[:_NAMES_TO_LIST] + more)

@@ -1,0 +1,253 @@
+"""A guided sitting, as a dialogue: a line goes in and a reply comes out. It draws nothing."""
+
+import datetime
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from rifflelab.collect.answers import HANDS, Answers, symbol_for
+from rifflelab.collect.choices import Direction, Method, Notation
+from rifflelab.collect.database import check_writable, reading, writing
+from rifflelab.collect.entry import Entry, checked_name, validating
+from rifflelab.collect.keys import UPRIGHT, UPSIDE_DOWN, Keyed, other_symbol, read_keys
+from rifflelab.collect.misread import Misread
+from rifflelab.collect.notation import CUT_PREFIX, tidied
+from rifflelab.collect.orders import check_start_size, starting_order
+from rifflelab.collect.past import past_of, read_entry, remember
+from rifflelab.collect.store import Stored, add_entry, add_sitting
+from rifflelab.models.card import Deck
+from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
+from rifflelab.models.recording import Sitting, Technique
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows import correcting
+from rifflelab.workflows.first_look import FirstLook, first_look
+
+RIFFLES_FOR_A_FIRST_LOOK = 5
+
+_ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
+
+
+class Question(Enum):
+    WHICH_END = auto()
+    WHICH_HAND = auto()
+
+
+class Signal(Enum):
+    HELP = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True)
+class Saved:
+    stored: Stored
+    look: FirstLook | None = None
+
+
+@dataclass(frozen=True)
+class Undone:
+    stored: Stored
+
+
+@dataclass(frozen=True)
+class Started:
+    order: Deck
+
+
+Reply = Saved | Undone | Started | Question | Signal
+
+
+class Recorder:
+    """Each riffle is committed as it is finished, and the database is not held in between."""
+
+    def __init__(self, database: Path, who: str, answers: Answers, method: Method | None) -> None:
+        check_writable(database)
+        with reading(database) as connection:
+            past = past_of(connection, who)
+        self.name = past.name or checked_name(who)
+        self.is_new = past.name is None
+        self.method = method or _method_implied_by(answers)
+        self.cards = answers.cards or past.cards or STANDARD_DECK
+        self.saved: list[Stored] = []
+        self.question: Question | None = None
+        self.unsaved = ""
+        self.finished = False
+        self._lines_given_up = 0
+        self.start: Deck | None = None
+        self._database = database
+        self._past = past
+        self._sitting: Sitting | None = None
+        self._misread: Misread | None = None
+        self._looked = False
+        self._answers = answers.model_copy(update={"start": None})
+        if self.method is Method.SLEEVES:
+            self._answers = self._answers.but(technique=answers.technique or Technique.MASH)
+        if answers.start:
+            self._start_from(answers.start)
+
+    @property
+    def riffles(self) -> int:
+        return sum(stored.entry.observation.riffles for stored in self.saved)
+
+    @property
+    def refused(self) -> int:
+        """Lines that were not saved, and not mended by `fix` or taken up by `start`."""
+        return self._lines_given_up + bool(self.unsaved)
+
+    @property
+    def riffles_per_order(self) -> int:
+        return self._answers.riffles or 1
+
+    @property
+    def read(self) -> Direction | None:
+        if self.method is Method.ORDER:
+            return self._answers.read or Direction.TOP_FIRST
+        return self._answers.read or self._past.habits.read
+
+    @property
+    def top_hand(self) -> str | None:
+        """L or R, if known."""
+        said = (self._answers.top or "").upper()
+        return said if said in HANDS else self._past.habits.top_of(set(HANDS))
+
+    @property
+    def last_order(self) -> Deck | None:
+        return self._past.order
+
+    def take(self, line: str) -> Reply:
+        """A Refusal leaves the sitting as it was, with the line in `unsaved`."""
+        line = tidied(line)
+        word, _, rest = line.casefold().partition(" ")
+        if word in ("q", "quit", "done"):
+            self.finished = True
+            return Signal.NOTHING
+        if word in ("?", "help"):
+            return Signal.HELP
+        if not line or line.startswith("# "):
+            return Signal.NOTHING
+        if word == "undo":
+            return self._undo()
+        if self.question:
+            return self._answer(word)
+        if word == "fix":
+            return self._fix(rest)
+        if word == "fewer":
+            return self._one_riffle_fewer()
+        if word in ("start", "start:") and self.method is Method.ORDER:
+            return self._start_from(rest or self.unsaved)
+        self._lines_given_up += bool(self.unsaved)
+        self.unsaved, self._misread = line, None
+        if self.method is Method.ORDER and self.start is None:
+            return self._start_from(line)
+        return self._enter(line)
+
+    def _enter(self, line: str) -> Reply:
+        text, answers = line, self._answers
+        if self.method is Method.ORDER and not CUT_PREFIX.fullmatch(line):
+            answers = answers.but(notation=Notation.ORDER)
+        elif keyed := read_keys(line, self.cards):
+            self.question = self._question_for(keyed)
+            if self.question:
+                return self.question
+            text, answers = keyed.text, answers.but(top=self._top_symbol(keyed))
+        past = replace(self._past, cards=self.cards, order=self.start)
+        try:
+            return self._save(read_entry(text, answers, past))
+        except Misread as misread:
+            self._misread = misread
+            how = "Check the cards. If one of these is what happened, type `fix N`"
+            raise Refusal(misread.offer(how)) from None
+
+    def _question_for(self, keyed: Keyed) -> Question | None:
+        """Asked after the first riffle, while the cards are still there to look at."""
+        if keyed.symbols[0] in (TOP, BOTTOM):
+            return None
+        if self.read is None:
+            return Question.WHICH_END
+        return Question.WHICH_HAND if keyed.symbols[0] in HANDS and not self.top_hand else None
+
+    def _top_symbol(self, keyed: Keyed) -> str:
+        tops = {TOP: TOP, BOTTOM: TOP, UPRIGHT: UPSIDE_DOWN, UPSIDE_DOWN: UPSIDE_DOWN}
+        usual = tops.get(keyed.symbols[0]) or str(self.top_hand)
+        return other_symbol(usual) if keyed.other_hand else usual
+
+    def _answer(self, word: str) -> Reply:
+        if self.question is Question.WHICH_END:
+            if word not in ("y", "yes", "n", "no"):
+                raise Refusal("Answer y or n, or begin with --read drop-order or --read top-first.")
+            habits = self._past.habits.model_copy(update={"read": _ENDS[word[0]]})
+        else:
+            hand = symbol_for(word).upper()
+            if hand not in HANDS:
+                raise Refusal("Answer l or r, or begin with --top left or --top right.")
+            known = (*self._past.habits.symbols, hand + other_symbol(hand))
+            habits = self._past.habits.model_copy(update={"symbols": known})
+        self._past = replace(self._past, habits=habits)
+        return self._enter(self.unsaved)
+
+    def _save(self, entry: Entry) -> Saved:
+        with validating():
+            entry = replace(entry, typed=self.unsaved)
+        usual = entry.reading
+        if self.top_hand and set(usual.symbols or ()) == HANDS.keys():
+            usual = usual.model_copy(
+                update={"symbols": self.top_hand + other_symbol(self.top_hand)}
+            )
+        elif usual.symbols == UPRIGHT + UPSIDE_DOWN:
+            usual = usual.model_copy(update={"symbols": UPSIDE_DOWN + UPRIGHT})
+        answers = self._answers.but(date=self._answers.date or datetime.date.today())
+        with writing(self._database) as connection:
+            sitting = self._sitting
+            if sitting is None or sitting.cards != entry.observation.cards:
+                details = answers.sitting(
+                    self.name, entry.observation.cards, answers.top_hand(usual)
+                )
+                sitting = add_sitting(connection, details)
+            stored = add_entry(connection, sitting, entry)
+            remember(connection, sitting.shuffler, usual)
+        self._sitting, self.unsaved, self._misread = sitting, "", None
+        self.start = entry.end or self.start
+        self.saved.append(stored)
+        if self._looked or self.riffles < RIFFLES_FOR_A_FIRST_LOOK:
+            return Saved(stored)
+        self._looked = True
+        return Saved(stored, first_look([one.entry.observation for one in self.saved]))
+
+    def _fix(self, number: str) -> Saved:
+        if self._misread is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
+            raise Refusal("`fix N` takes the number of a repair that was just offered.")
+        return self._save(self._misread.chosen(int(number)))
+
+    def _undo(self) -> Reply:
+        if self.question:
+            self.question, self.unsaved = None, ""
+            return Signal.NOTHING
+        if not self.saved:
+            raise Refusal("Nothing has been saved in this sitting, so there is nothing to undo.")
+        correcting.remove(self._database, [self.saved[-1].id])
+        stored = self.saved.pop()
+        self.start, self._misread, self.unsaved = stored.entry.start or self.start, None, ""
+        return Undone(stored)
+
+    def _one_riffle_fewer(self) -> Saved:
+        riffles = self.saved[-1].entry.observation.riffles if self.saved else 0
+        if riffles < 2:
+            raise Refusal("`fewer` is for an order just saved as two or three riffles.")
+        change = correcting.Edit(Answers(riffles=riffles - 1))
+        [self.saved[-1]] = correcting.edit(self._database, self.saved[-1].id, None, change).changed
+        return Saved(self.saved[-1])
+
+    def _start_from(self, text: str) -> Started:
+        if text.casefold() == "last" and self.last_order:
+            start = self.last_order
+        else:
+            start = starting_order(text, self._answers, self.cards)
+        check_start_size(start, self._answers)
+        self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
+        return Started(start)
+
+
+def _method_implied_by(answers: Answers) -> Method:
+    if answers.start or (answers.riffles or 1) > 1:
+        return Method.ORDER
+    return Method.SLEEVES if answers.technique is Technique.MASH else Method.SPREAD
