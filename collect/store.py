@@ -98,9 +98,7 @@ def add_entries(connection: Connection, entries: Iterable[tuple[Sitting, Entry]]
 
 def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> Stored:
     add_entries(connection, [(sitting, entry)])
-    return known_recording(
-        connection, connection.execute(select(func.last_insert_rowid())).one()[0]
-    )
+    return known_recording(connection, connection.scalars(select(func.last_insert_rowid())).one())
 
 
 def correct(connection: Connection, before: Stored, after: Stored, change: str) -> None:

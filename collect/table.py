@@ -54,11 +54,8 @@ def read_table(
     headings: Sequence[str], lines: list[Line], column: str | None, contents: Contents
 ) -> None:
     columns = _columns(headings, lines, column)
-    contents.unused_columns += [
-        heading
-        for index, heading in enumerate(headings)
-        if heading and index not in columns.values()
-    ]
+    used = set(columns.values())
+    contents.unused_columns += [name for at, name in enumerate(headings) if name and at not in used]
     rows = (_row(line, columns, len(headings)) for line in lines)
     if "packet" in columns:
         contents.rows += _joined_packets(rows)
@@ -75,16 +72,14 @@ def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> 
         return [cell for line in lines[:1000] for cell in line.cells[index : index + 1] if cell]
 
     def holds_text(index: int) -> bool:
-        return any(
-            len(cell) >= MIN_CARDS and not cell[:-2].isdigit() for cell in values(index)
-        ) or (any(len(cell) > MIN_CARDS + 2 for cell in values(index)))
+        """Not row numbers or packet sizes, which are short."""
+        return any(len(cell) >= (7 if cell.isdigit() else MIN_CARDS) for cell in values(index))
 
     def moved(field: str, index: int) -> dict[str, int]:
         return {name: at for name, at in columns.items() if at != index} | {field: index}
 
-    one_packet_a_line = "riffle" in columns and len(set(values(columns["riffle"]))) < len(
-        values(columns["riffle"])
-    )
+    labels = values(columns["riffle"]) if "riffle" in columns else []
+    one_packet_a_line = bool(labels) and 2 * len(set(labels)) <= len(lines[:1000])
     if column:
         index = named_column(column, headings)
         field = field_of(headings[index])

@@ -40,7 +40,7 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
     rows = 0
     for sheet in workbook.worksheets:
         # The size that a sheet claims is often wrong, and rows past it would be dropped.
-        sheet.reset_dimensions()  # type: ignore[union-attr]
+        sheet.reset_dimensions()
         where = f"sheet {sheet.title}, " if len(workbook.worksheets) > 1 else ""
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             cells = [_text(value) for value in values]

@@ -21,7 +21,7 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.models.threads import count_threads, count_ways
 from rifflelab.report.page import Note, Page, Picture, counted
 
-BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur")
+BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
 ENDS = {
     Direction.TOP_FIRST: "top card first",
     Direction.DROP_ORDER: "bottom card first (drop order)",

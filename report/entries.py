@@ -37,9 +37,8 @@ def added_page(added: Added) -> Page:
         ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
         page.append(Note(f"It started from {how}, top card first: {ends}."))
     cards = entry.observation.cards
-    if not (answers.cards or past.cards) and (
-        cards != STANDARD_DECK or not entry.observation.riffles
-    ):
+    in_doubt = cards != STANDARD_DECK or not entry.observation.riffles
+    if in_doubt and not (answers.cards or past.cards):
         page.append(
             Note(
                 f"The deck is taken to have {cards} cards from now on. If it does not, run "

@@ -122,10 +122,8 @@ def _order_progress(recorder: Recorder, line: str) -> str:
     words = card_words(line)
     if recorder.start is None:
         return counted(sum(bool(card_named(word)) for word in words), "card")
-    cards = Counter(card_named(word) or word for word in words)
-    finished = Counter(
-        card_named(word) or word for word in words[: None if line[-1:] == " " else -1]
-    )
+    cards = [card_named(word) or word for word in words]
+    finished = Counter(cards if line.endswith(" ") else cards[:-1])
     slips = [
         f"{card} twice" if card in recorder.start else f"{card}?"
         for card in finished - Counter(recorder.start)
@@ -148,9 +146,7 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
             page += pictures(stored.entry) + doubts(stored.entry, "type `fewer`.")
             return page + (_first_look_page(look) if look else [])
         case Undone(stored):
-            return [
-                f"Took back recording {stored.id}. `rifflelab restore {stored.id}` undoes that."
-            ]
+            return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
         case Started(order):
             return [rows_of_13(order, "Check that the deck starts like this")]
         case Signal.HELP:
@@ -161,9 +157,7 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
 def _first_look_page(look: FirstLook) -> Page:
     if not look.riffles:
         return ["No first look yet: these orders are ambiguous, and need a fit to be read."]
-    cut = (
-        "" if look.mean_cut is None else f" Your cut averaged {look.mean_cut:.1f} of {look.cards}."
-    )
+    cut = "" if look.mean_cut is None else f" Your mean cut was {look.mean_cut:.1f} cards."
     left_out = f" It leaves out {look.unknown} in ambiguous orders." if look.unknown else ""
     return [
         f"A first look, from only {counted(look.riffles, 'riffle')}: {look.singles} of your "

@@ -64,7 +64,7 @@ def listing_page(listing: Listing, last: int) -> Page:
         f"{listing.shuffler} has {'removed ' * listing.removed}{counted(tally.riffles, 'riffle')}"
         f"{simulated}{cuts} in {counted(len(tally.sittings), 'sitting')}."
     ]
-    lines = defaultdict(list)
+    lines: dict[Sitting, list[str]] = defaultdict(list)
     for stored in listing.recordings[-last:]:
         lines[stored.sitting] += _lines(stored)
     for sitting, theirs in lines.items():

@@ -47,10 +47,8 @@ class Edit:
 
     @property
     def rereads(self) -> bool:
-        said = self.answers.model_dump(
-            exclude_defaults=True, exclude={*_SITTING_FIELDS, "separated"}
-        )
-        return bool(said) or self.text is not None
+        said = self.answers.model_dump(exclude_defaults=True).keys()
+        return bool(said - {*_SITTING_FIELDS, "separated"}) or self.text is not None
 
     @property
     def sitting_details(self) -> dict[str, object]:

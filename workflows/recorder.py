@@ -9,7 +9,7 @@ from pathlib import Path
 from rifflelab.collect.answers import HANDS, Answers, symbol_for
 from rifflelab.collect.choices import Direction, Method, Notation
 from rifflelab.collect.database import check_writable, reading, writing
-from rifflelab.collect.entry import Entry, checked_name, validating
+from rifflelab.collect.entry import Entry, Reading, checked_name, validating
 from rifflelab.collect.keys import UPRIGHT, UPSIDE_DOWN, Keyed, other_symbol, read_keys
 from rifflelab.collect.misread import Misread
 from rifflelab.collect.notation import CUT_PREFIX, tidied
@@ -188,13 +188,7 @@ class Recorder:
     def _save(self, entry: Entry) -> Saved:
         with validating():
             entry = replace(entry, typed=self.unsaved)
-        usual = entry.reading
-        if self.top_hand and set(usual.symbols or ()) == HANDS.keys():
-            usual = usual.model_copy(
-                update={"symbols": self.top_hand + other_symbol(self.top_hand)}
-            )
-        elif usual.symbols == UPRIGHT + UPSIDE_DOWN:
-            usual = usual.model_copy(update={"symbols": UPSIDE_DOWN + UPRIGHT})
+        usual = self._usual(entry.reading)
         answers = self._answers.but(date=self._answers.date or datetime.date.today())
         with writing(self._database) as connection:
             sitting = self._sitting
@@ -212,6 +206,13 @@ class Recorder:
             return Saved(stored)
         self._looked = True
         return Saved(stored, first_look([one.entry.observation for one in self.saved]))
+
+    def _usual(self, reading: Reading) -> Reading:
+        """What to remember: the key for "the other hand this time" is for this time only."""
+        for top in filter(None, (self.top_hand, UPSIDE_DOWN)):
+            if reading.symbols == other_symbol(top) + top:
+                return reading.model_copy(update={"symbols": top + other_symbol(top)})
+        return reading
 
     def _fix(self, number: str) -> Saved:
         if self._misread is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
