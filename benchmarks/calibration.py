@@ -33,6 +33,7 @@ from rifflelab.workflows.models import resolve
 CARDS = 52
 SIZES = (5, 20, 100)
 PREMO_RIFFLES = 4
+TRIALS = 20_000
 TRUTH_TRIALS = 2_000_000
 ORDERS = 20
 
@@ -45,14 +46,14 @@ def table_of(hands: str) -> RiffleTable:
     return resolve(hands).model.shuffle(CARDS)
 
 
-def premo(estimate: Estimate, stream: Stream, **settings: int) -> Interval:
-    rates = success_rates([Premo()], estimate, [PREMO_RIFFLES], CARDS, stream, **settings)
+def premo(estimate: Estimate, stream: Stream, trials: int) -> Interval:
+    rates = success_rates([Premo()], estimate, [PREMO_RIFFLES], CARDS, stream, trials)
     return rates[Premo.name, PREMO_RIFFLES]
 
 
 @cache
 def true_premo(hands: str) -> float:
-    return premo(resolve(hands), Stream(0).at("truth"), trials=TRUTH_TRIALS).value
+    return premo(resolve(hands), Stream(0).at("truth"), TRUTH_TRIALS).value
 
 
 def record(hands: str, riffles: int, rng: np.random.Generator) -> list[SeenPattern]:
@@ -65,7 +66,7 @@ def coverage(hands: str, riffles: int, seed: int) -> Outcome:
     rng, table = stream.rng(), table_of(hands)
     fit = fit_observations(record(hands, riffles, rng), rng)
     shares, (cut_mean, cut_sd) = table.packet_shares(), table.cut_mean_and_sd()
-    success = premo(fit.estimate(), stream)
+    success = premo(fit.estimate(), stream, TRIALS)
     return {
         "singles": shares[0] in fit.drops.packet_shares[0],
         "pairs": shares[1] in fit.drops.packet_shares[1],

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import factorial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rifflelab.comparison.gsr_mixing import orders_by_threads
 from rifflelab.models.arrays import Decks, Floats, Ints, kernel
@@ -77,7 +78,7 @@ def _score(decks: Decks, by_threads: Floats, by_position: Floats, by_gap: Floats
 
 
 @kernel
-def _locate(deck: Decks, position: np.typing.NDArray[np.uint32]) -> int:
+def _locate(deck: Decks, position: NDArray[np.uint32]) -> int:
     """Fill in each card's position, and return the number of threads - 1."""
     for place in range(len(deck)):
         position[deck[place]] = place

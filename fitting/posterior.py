@@ -11,6 +11,7 @@ from rifflelab.fitting.likelihood import Likelihood
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.catalogue import MODELS
 from rifflelab.models.cut import Cut
+from rifflelab.models.estimate import CoefficientSpread
 from rifflelab.models.riffle_model import RiffleModel
 
 CURVATURE_STEP = 1e-3
@@ -18,6 +19,8 @@ SETTLED = 0.01
 """A search has converged when it is within this many standard errors of the peak."""
 MODEL_WORTH = 20
 """The model's own idea of the scatter between recordings counts as this many recordings."""
+FEWEST_DEGREES_OF_FREEDOM = 5
+"""With fewer recordings the priors set the spread, and they are not in doubt."""
 
 
 class Posterior:
@@ -54,12 +57,14 @@ class Posterior:
             log_chances[inside] = self.likelihood.of_recordings(values)[inside]
         return log_chances
 
-    def covariance_root(self) -> Floats:
-        """A matrix R such that R R' is the coefficients' covariance, clustered by recording.
+    def spread(self) -> CoefficientSpread | None:
+        """How far off the coefficients may be, with errors clustered by recording.
 
         This is the sandwich estimate, with two guards for few or identical recordings: the
         scatter is shrunk towards the model's own, and in no direction is it taken to be less.
         """
+        if not len(self.values):
+            return None
         count = len(self.everything)
         scores = self.likelihood.scores(self.values) @ self.scale
         scores -= scores.mean(axis=0)
@@ -67,7 +72,8 @@ class Posterior:
         scatter = scores.T @ scores * count / max(count - 1, 1) + prior.T @ prior
         spreads, directions = np.linalg.eigh(scatter)
         spreads = ((count - 1) * spreads + MODEL_WORTH) / (count - 1 + MODEL_WORTH)
-        return np.asarray(self.scale @ _root(directions, np.maximum(spreads, 1)))
+        root = self.scale @ _root(directions, np.maximum(spreads, 1))
+        return CoefficientSpread(self.model, root, max(count, FEWEST_DEGREES_OF_FREEDOM))
 
     def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         total, slope = self.likelihood.total_and_slope(values, used)

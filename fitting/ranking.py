@@ -10,7 +10,6 @@ from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.results import SIGNIFICANCE, FittedModel
 from rifflelab.models.arrays import Floats
-from rifflelab.models.estimate import NormalCoefficients
 from rifflelab.models.riffle_model import RiffleModel
 
 FOLDS = 10
@@ -43,12 +42,9 @@ def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) 
         error = sqrt(count) * float(np.std(extra - behind * sizes, ddof=1) / sizes.sum())
         margin = error * float(stdtrit(count - 1, 1 - SIGNIFICANCE))
         tied = behind <= max(margin, NEGLIGIBLE_BITS)
-    model = posterior.model
     return FittedModel(
-        model=model,
-        uncertainty=NormalCoefficients(model, posterior.covariance_root())
-        if model.priors
-        else None,
+        model=posterior.model,
+        uncertainty=posterior.spread(),
         converged=posterior.converged,
         bits=round(float(bits.sum() / sizes.sum()), 9),
         bits_behind=behind,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rifflelab.models.catalogue import FULLEST, MODELS
-from rifflelab.models.estimate import Estimate, NormalCoefficients
+from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
@@ -72,7 +72,7 @@ class Check:
 @dataclass(frozen=True)
 class FittedModel:
     model: RiffleModel
-    uncertainty: NormalCoefficients | None
+    uncertainty: CoefficientSpread | None
     converged: bool
     bits: float
     """Held out, per riffle. Fewer is better."""

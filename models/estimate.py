@@ -17,14 +17,16 @@ class Uncertainty(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class NormalCoefficients:
-    """Coefficients scattered normally round those of `centre`, with covariance root root'."""
+class CoefficientSpread:
+    """Coefficients scattered round those of `centre` by Student's t, with scale root root'."""
 
     centre: RiffleModel
     root: Floats
+    degrees_of_freedom: int
 
     def draw(self, rng: np.random.Generator) -> RiffleModel:
         offsets = self.root @ rng.standard_normal(len(self.root))
+        offsets /= np.sqrt(rng.chisquare(self.degrees_of_freedom) / self.degrees_of_freedom)
         return self.centre.from_values(self.centre.values + offsets)
 
 

@@ -19,7 +19,7 @@ def _side(drop: Drop) -> Floats:
 
 def _progress(drop: Drop) -> Floats:
     """From -1 as the first card falls to 1 at the last."""
-    return 1 - 2 * drop.left.clip(max=drop.cards) / drop.cards
+    return np.interp(drop.left, [0, drop.cards], [1.0, -1.0])
 
 
 def _start(drop: Drop) -> Floats:

@@ -1,6 +1,7 @@
 """The compiled loops over a riffle table. `table.py` says what `start` and `switch` hold."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rifflelab.models.arrays import Decks, Floats, Ints, Patterns, kernel
 
@@ -9,22 +10,28 @@ PACKET_CLASSES = 4
 
 
 @kernel
-def draw_patterns(openings: Ints, switch: Floats, rng: np.random.Generator) -> Patterns:
-    """Finish a riffle from each opening, a flat index into `start`."""
-    cards = switch.shape[-1] - 1
-    patterns = np.empty((len(openings), cards), dtype=np.uint8)
-    for row, opening in enumerate(openings):
-        part, top, half = opening // 2 // (cards + 1), opening // 2 % (cards + 1), opening % 2
-        bottom, packet = cards - top, 0
-        for position in range(cards - 1, -1, -1):
-            patterns[row, position] = half
-            top -= 1 - half
-            bottom -= half
-            # Arithmetic in place of branches, which a processor cannot predict here.
-            switched = int(rng.random() < switch[part, half, packet, top, bottom])
-            half ^= switched
-            packet = min(packet + 1, PACKET_CLASSES - 1) * (1 - switched)
-    return patterns
+def draw_patterns(openings: Ints, switch: Floats, uniforms: NDArray[np.float32]) -> Patterns:
+    """Finish a riffle from each opening, a flat index into `start`.
+
+    `uniforms` is [card, riffle]. Each card waits on the one before it, so all the riffles drop
+    a card in turn, and arithmetic stands in for branches that a processor could not predict.
+    """
+    cards, chances = switch.shape[-1] - 1, switch.ravel()
+    side = cards + 1
+    parts, cuts, halves = openings // 2 // side, openings // 2 % side, openings % 2
+    packets = np.zeros_like(openings)
+    cells = parts * 2 * PACKET_CLASSES * side * side + cuts * side + cards - cuts
+    by_position = np.empty((cards, len(openings)), dtype=np.uint8)
+    for position in range(cards):
+        for row in range(len(openings)):
+            half, packet = halves[row], packets[row]
+            by_position[cards - 1 - position, row] = half
+            cells[row] -= side - half * cards  # one card fewer in that half
+            state = cells[row] + (half * PACKET_CLASSES + packet) * side * side
+            switched = int(uniforms[position, row] < chances[np.uint64(state)])
+            halves[row] = half ^ switched
+            packets[row] = min(packet + 1, PACKET_CLASSES - 1) * (1 - switched)
+    return np.ascontiguousarray(by_position.T)
 
 
 @kernel

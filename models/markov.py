@@ -1,12 +1,11 @@
 """The literature's clumpy and dealer riffle (Jonasson and Morris 2015)."""
 
-from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 from scipy.special import log_expit, logit
 
-from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.arrays import Floats, Ints, kernel
 from rifflelab.models.riffle_model import Drop, RiffleModel
 
 
@@ -39,19 +38,19 @@ class Markov(RiffleModel):
         return np.asarray(towards_other - self["stay_log_odds"])
 
     def _log_rest(self, cards: int) -> Floats:
-        return _log_chances_of_rest(self["stay_log_odds"], cards)
+        log_odds = self["stay_log_odds"]
+        return _log_chances_of_rest(log_expit(log_odds), log_expit(-log_odds), cards)
 
 
-@lru_cache(maxsize=4)
-def _log_chances_of_rest(stay_log_odds: float, cards: int) -> Floats:
+@kernel
+def _log_chances_of_rest(stay: float, switch: float, cards: int) -> Floats:
     """[half, t, b]: log chance that t + b cards, the first from `half`, hold t from the top."""
-    stay, switch = log_expit(stay_log_odds), log_expit(-stay_log_odds)
     impossible = -1e9  # finite, so that differences between unreachable states stay numbers
     rest = np.full((2, cards + 1, cards + 1), impossible)
     rest[0, 1, 0] = rest[1, 0, 1] = 0.0
     for left in range(1, cards):
-        top = np.arange(left + 1)
-        top_next, bottom_next = rest[:, top, left - top]
-        rest[0, top + 1, left - top] = np.logaddexp(stay + top_next, switch + bottom_next)
-        rest[1, top, left - top + 1] = np.logaddexp(switch + top_next, stay + bottom_next)
+        for top in range(left + 1):
+            top_next, bottom_next = rest[0, top, left - top], rest[1, top, left - top]
+            rest[0, top + 1, left - top] = np.logaddexp(stay + top_next, switch + bottom_next)
+            rest[1, top, left - top + 1] = np.logaddexp(switch + top_next, stay + bottom_next)
     return rest

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from rifflelab.models.catalogue import MODELS
-from rifflelab.models.estimate import Estimate, NormalCoefficients
+from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
@@ -42,6 +42,7 @@ class SavedModel(BaseModel):
 class SavedUncertainty(SavedModel):
     root: list[list[Coefficient]]
     """Rows and columns follow the order of `coefficients`."""
+    degrees_of_freedom: int = Field(ge=1, le=10**9)
 
     @model_validator(mode="after")
     def is_square(self) -> Self:
@@ -67,8 +68,12 @@ class ModelFile(Header, SavedModel):
 def to_json(estimate: Estimate) -> str:
     spread = estimate.uncertainty
     uncertainty = None
-    if isinstance(spread, NormalCoefficients):
-        uncertainty = SavedUncertainty(**dict(_saved(spread.centre)), root=spread.root.tolist())
+    if isinstance(spread, CoefficientSpread):
+        uncertainty = SavedUncertainty(
+            **dict(_saved(spread.centre)),
+            root=spread.root.tolist(),
+            degrees_of_freedom=spread.degrees_of_freedom,
+        )
     return ModelFile(
         format="rifflelab-model",
         version=VERSION,
@@ -110,7 +115,9 @@ def from_json(text: str, place: str) -> Estimate:
     centre = saved.uncertainty.build()
     rows = [list(saved.uncertainty.coefficients).index(name) for name in centre.priors]
     root = np.array(saved.uncertainty.root).reshape(len(rows), len(rows))[np.ix_(rows, rows)]
-    return replace(estimate, uncertainty=NormalCoefficients(centre, root))
+    return replace(
+        estimate, uncertainty=CoefficientSpread(centre, root, saved.uncertainty.degrees_of_freedom)
+    )
 
 
 def load(path: Path) -> Estimate:

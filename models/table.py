@@ -31,7 +31,8 @@ class RiffleTable:
 
     def sample(self, count: int, rng: np.random.Generator) -> Patterns:
         openings = rng.choice(self.start.size, size=count, p=self.start.ravel())
-        return kernels.draw_patterns(openings, self.switch, rng)
+        uniforms = rng.random((self.cards, count), dtype=np.float32)
+        return kernels.draw_patterns(openings, self.switch, uniforms)
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         self._check_size(decks.shape[1])
