@@ -105,7 +105,7 @@ def is_order(text: str, answers: Answers) -> bool:
     if answers.start or (answers.riffles or 1) > 1:
         return True
     says_packets = answers.first or answers.cut is not None or CUT_PREFIX.match(text)
-    return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.7 * len(cards)
+    return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.8 * len(cards)
 
 
 def _notation_of(text: str, answers: Answers, habits: Habits) -> Notation:
@@ -115,7 +115,8 @@ def _notation_of(text: str, answers: Answers, habits: Habits) -> Notation:
     digits = sum(map(str.isdigit, symbols))
     if digits and len(set(symbols)) > 2 and names_its_halves(text):
         return Notation.PACKETS
-    if digits <= 0.75 * len(symbols) or (answers.top or "").isdigit():
+    only_digits = digits == len(symbols) or (len(set(symbols)) > 2 and digits > 0.75 * len(symbols))
+    if not only_digits or (answers.top or "").isdigit():
         return Notation.SYMBOLS
     if any(word.startswith("0") or "00" in word for word in size_words(text)):
         return Notation.SYMBOLS if len(set(symbols)) == 2 else Notation.PACKETS

@@ -33,8 +33,10 @@ def card_faults(deck: Deck, whole: Deck) -> str | None:
     for card, count in counts.items():
         if (count > 1 or card not in belongs) and len(faults) <= _CARDS_TO_NAME:
             faults.append(_extra_card(card, deck, card in belongs))
-    more = "; and more" if len(faults) > _CARDS_TO_NAME else ""
-    return f"{'; '.join(faults[:_CARDS_TO_NAME])}{more}. Look at the deck again."
+    named = "; ".join(faults[:_CARDS_TO_NAME])
+    if len(faults) > _CARDS_TO_NAME:
+        return f"{named}; and more. If this is another deck, give its --start or its --cards."
+    return f"{named}."
 
 
 def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:

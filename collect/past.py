@@ -55,14 +55,17 @@ def read_entry(text: str, answers: Answers, past: Past) -> Entry:
 
 
 def _start_for(draft: OrderDraft, answers: Answers, past: Past) -> Deck:
-    if answers.start is None and past.order:
-        return past.order
-    if answers.start is None and not all(map(str.isdigit, draft.deck)):
-        raise Refusal(
-            "What order was the deck in before? Give --start with its cards, or with one of: "
-            f"{', '.join(stack_names())}."
-        )
-    # The highest number counts too, so that a card left out is missed, not a smaller deck.
-    highest = max((int(card) for card in draft.deck if card.isdecimal()), default=0)
-    cards = answers.cards or (past.cards if past.cards == highest + 1 else highest)
+    """The order given, else the shuffler's last order of these cards, else 1, 2, 3 ..."""
+    if answers.start is None:
+        shared = len(set(past.order or ()) & set(draft.deck))
+        if past.order and 2 * shared > draft.length and answers.cards in (None, len(past.order)):
+            return past.order
+        if 2 * sum(map(str.isdigit, draft.deck)) < draft.length:
+            raise Refusal(
+                "What order was the deck in before? Give --start with its cards, or with one of: "
+                f"{', '.join(stack_names())}."
+            )
+    # The highest number counts, so that a card left out is missed and not a smaller deck.
+    highest = max((int(card) for card in draft.deck if card.isdecimal()), default=draft.length)
+    cards = answers.cards or past.cards or highest
     return starting_order(answers.start or NUMBERED, answers, cards)

@@ -158,7 +158,7 @@ def _pieces(written: list[_Written], cards: list[list[str]], size: int) -> Itera
         for index in range(start, end):
             piece.append(index)
             held, left = held + len(cards[index]), left - len(cards[index])
-            if not left or (2 * held + len(cards[index]) > 2 * size and 2 * left > size):
+            if 2 * left > size and held + len(cards[index + 1]) / 2 > size:
                 yield piece
                 piece, held = [], 0
         if piece:

@@ -180,8 +180,8 @@ def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> S
 def _first(
     connection: Connection, order: ColumnElement[Any], *conditions: ColumnElement[bool]
 ) -> Stored | None:
-    query = select(recordings.c.id).join(sittings).join(shufflers).where(*conditions)
-    found = connection.scalar(query.order_by(order).limit(1))
+    query = select(recordings.c.id).select_from(recordings.join(sittings).join(shufflers))
+    found = connection.scalar(query.where(*conditions).order_by(order).limit(1))
     return None if found is None else known_recording(connection, found)
 
 

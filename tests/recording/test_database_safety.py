@@ -1,0 +1,253 @@
+"""Nothing is lost or half-stored. Each test works on a real file, most with real processes."""
+
+import json
+import shutil
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from riffle_samples import P, Q, accepted, command, patterns, refused, run_apart, stored
+from sqlalchemy import CheckConstraint, inspect
+
+from rifflelab.collect import revisions
+from rifflelab.collect.database import writing
+from rifflelab.collect.schema import metadata
+
+RELEASED = Path(__file__).parent / "released"
+
+# Rebuilds a table that others refer to, and writes enough to spill into the file itself.
+LATER_REVISION = """
+import os, signal
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9999", "{latest}"
+
+def upgrade():
+    op.execute("PRAGMA cache_size = 1")
+    for table in ("sittings", "recordings"):
+        with op.batch_alter_table(table, recreate="always") as batch:
+            batch.add_column(sa.Column("later", sa.Text))
+    op.execute("UPDATE recordings SET later = hex(randomblob(50000))")
+    {last_step}
+"""
+KILL = "os.kill(os.getpid(), signal.SIGKILL)"
+
+
+def ask(database, question):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return connection.execute(question).fetchall()
+
+
+def journal_of(database):
+    return database.with_name(f"{database.name}-journal")
+
+
+@pytest.fixture
+def big_file(tmp_path):
+    """Too large for SQLite's page cache, so that an unfinished import reaches the disk."""
+    (tmp_path / "big.txt").write_text("\n".join(patterns(12_000, seed=7)))
+    return tmp_path / "big.txt"
+
+
+@pytest.fixture
+def later_revision(tmp_path):
+    def folder_with(last_step="pass"):
+        folder = tmp_path / "later 100%"
+        folder.mkdir(exist_ok=True)
+        latest = revisions.known_revisions()[-1]
+        script = LATER_REVISION.format(latest=latest, last_step=last_step)
+        (folder / "r9999_later.py").write_text(script)
+        return folder
+
+    return folder_with
+
+
+def using(folder):
+    return (
+        "import pathlib, rifflelab.collect.revisions as revisions\n"
+        f"revisions.VERSION_FOLDERS.append(pathlib.Path({str(folder)!r}))"
+    )
+
+
+def test_the_revisions_make_the_schema_that_queries_expect(database):
+    with writing(database) as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        for table in metadata.tables.values():
+            made = inspect(connection).get_check_constraints(table.name)
+            checks = [one for one in table.constraints if isinstance(one, CheckConstraint)]
+            assert {(one["name"], one["sqltext"]) for one in made} == {
+                (one.name, str(one.sqltext)) for one in checks
+            }
+
+
+@pytest.mark.parametrize("revision", revisions.known_revisions())
+def test_a_database_of_each_released_revision_opens_whole(run, database, revision):
+    shutil.copy(RELEASED / f"{revision}.db", database)
+    held = json.loads((RELEASED / f"{revision}.json").read_text(encoding="utf-8"))
+    assert ask(database, "SELECT count(*) FROM recordings") == [(len(held),)]
+    for recording in held:
+        assert run("show", recording["recording"], "--json").json.items() >= recording.items()
+    assert "Nothing new" in accepted(run("import", RELEASED / "imported.csv"))
+    accepted(run("add", "me", "LRRLRL", "--cards", 6))
+    assert stored(run)[-1] == "TBTBBT"
+
+
+def test_kill_9_during_an_import_stores_none_of_it(run, database, big_file):
+    accepted(run("add", "me", P))
+    size = database.stat().st_size
+    kill_before_commit = (
+        "import os, signal, rifflelab.workflows.importing as importing\n"
+        "add = importing.add_entries\n"
+        f"importing.add_entries = lambda *given: (add(*given), {KILL})"
+    )
+    killed = run_apart("import", big_file, "--shuffler", "me", before=kill_before_commit)
+    assert killed.returncode == -signal.SIGKILL
+    assert database.stat().st_size > size
+    assert journal_of(database).exists()
+    assert stored(run) == [P]
+    assert run("import", big_file, "--shuffler", "me", "--json").json["added"] == 12_000
+
+
+def test_kill_9_while_the_database_is_first_made_leaves_it_usable(run, later_revision):
+    killed = run_apart("add", "me", P, before=using(later_revision(KILL)))
+    assert killed.returncode == -signal.SIGKILL
+    accepted(run("add", "me", Q))
+    assert stored(run) == [Q]
+
+
+def test_kill_9_during_a_migration_leaves_the_old_database(run, database, later_revision):
+    accepted(run("add", "me", P))
+    before = database.read_bytes()
+    killed = run_apart("list", before=using(later_revision(KILL)))
+    assert killed.returncode == -signal.SIGKILL
+    assert database.read_bytes() != before
+    assert stored(run) == [P]
+    assert database.read_bytes() == before
+
+
+def test_a_migration_backs_up_first_and_keeps_every_row(run, database, later_revision, monkeypatch):
+    shutil.copy(RELEASED / "0001.db", database)
+    exported = accepted(run("export"))
+    old = ask(database, "SELECT version_num FROM alembic_version")
+    folders = [*revisions.VERSION_FOLDERS, later_revision()]
+    monkeypatch.setattr(revisions, "VERSION_FOLDERS", folders)
+    assert accepted(run("export")) == exported
+    assert ask(database, "SELECT version_num FROM alembic_version") == [("9999",)]
+    assert ask(database, "SELECT count(*) > 0 FROM corrections") == [(1,)]
+    monkeypatch.setattr(revisions, "VERSION_FOLDERS", folders[:1])
+    backup = database.with_name("riffles.before-9999.db")
+    assert ask(backup, "SELECT version_num FROM alembic_version") == old
+    assert accepted(run("--db", backup, "export")) == exported
+
+
+def test_a_migration_that_would_orphan_recordings_is_undone(run, later_revision):
+    accepted(run("add", "me", P))
+    done = run_apart("list", before=using(later_revision('op.execute("DELETE FROM sittings")')))
+    assert "cannot be upgraded" in done.stderr
+    assert stored(run) == [P]
+
+
+def no_file_larger_than(size):
+    """The operating system then fails each further write, as it does on a full disk."""
+    return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+
+
+def test_a_full_disk_stores_nothing_and_says_so(run, database, big_file, tmp_path):
+    accepted(run("add", "me", P))
+    before = database.read_bytes()
+    done = run_apart("import", big_file, "--shuffler", "me", before=no_file_larger_than(200_000))
+    assert done.returncode == 1
+    assert "disk" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert stored(run) == [P]
+    assert database.read_bytes() == before
+
+    files = set(tmp_path.iterdir())
+    for arguments in (["backup"], ["export", "-o", tmp_path / "out.csv"]):
+        done = run_apart(*arguments, before=no_file_larger_than(100))
+        assert done.stderr.startswith("Error: Cannot write")
+    assert set(tmp_path.iterdir()) == files
+
+
+def test_eight_writers_at_once_on_a_new_file_all_succeed(run, tmp_path):
+    riffles = patterns(50, seed=3)
+    (tmp_path / "same.txt").write_text("\n".join(riffles[30:]))
+    # Each waits, loaded, for its line, so that they all start together.
+    ready = "import os, rifflelab.report.guide, alembic.command; print(flush=True); os.read(0, 3)"
+    jobs = [("record", "me")] * 6 + [("import", tmp_path / "same.txt", "--shuffler", "ME")] * 2
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    writers = [subprocess.Popen(command(*job, before=ready), text=True, **pipes) for job in jobs]
+    for writer in writers:
+        writer.stdout.readline()
+    for number, writer in enumerate(writers):
+        writer.stdin.write("\n".join(["go", *riffles[:30][5 * number : 5 * number + 5], "q\n"]))
+        writer.stdin.flush()
+    assert [writer.communicate(timeout=120)[1] for writer in writers] == [""] * 8
+    assert sorted(stored(run)) == sorted(riffles)
+
+
+def make_newer(database):
+    ask(database, "UPDATE alembic_version SET version_num = '0999'")
+
+
+def make_foreign(database):
+    database.unlink()
+    ask(database, "CREATE TABLE recordings (song)")
+
+
+def make_corrupt(database):
+    [(page,)] = ask(database, "SELECT rootpage FROM sqlite_master WHERE name = 'recordings'")
+    with database.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (make_newer, "newer rifflelab"),
+        (make_foreign, "not a rifflelab database"),
+        (lambda database: database.write_text("notes\n" * 500), "not a rifflelab database"),
+        (lambda database: database.write_text("x"), "not a rifflelab database"),
+        (make_corrupt, "damaged"),
+        (lambda database: database.write_bytes(database.read_bytes()[:9000]), "damaged"),
+    ],
+)
+def test_an_unfit_database_is_named_and_left_untouched(run, database, spoil, message):
+    accepted(run("add", "me", P))
+    spoil(database)
+    before = database.read_bytes()
+    for arguments in (
+        ["add", "new", Q],
+        ["record", "me"],
+        ["list", "me"],
+        ["remove", 1],
+        ["backup"],
+    ):
+        assert message in refused(run(*arguments))
+    assert database.read_bytes() == before
+    assert list(database.parent.iterdir()) == [database]
+
+
+def test_a_read_only_database_can_be_read_but_is_not_written(run, database):
+    accepted(run("add", "me", P))
+    database.chmod(0o444)
+    before = database.read_bytes()
+    for arguments in (["add", "me", Q], ["record", "me"], ["remove", 1]):
+        assert "read-only" in refused(run(*arguments))
+    assert stored(run) == [P]
+    assert database.read_bytes() == before
+
+
+def test_awkward_paths(run, tmp_path):
+    accepted(run("--db", tmp_path / "new folder" / "100% ?é#.db", "add", "me", P))
+    assert (tmp_path / "new folder" / "100% ?é#.db").exists()
+    assert "not a rifflelab database" in refused(run("--db", tmp_path, "add", "me", P))
+    below_a_file = tmp_path / "new folder" / "100% ?é#.db" / "x.db"
+    assert "cannot be used" in refused(run("--db", below_a_file, "add", "me", P))

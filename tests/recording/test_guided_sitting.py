@@ -1,0 +1,162 @@
+import io
+import os
+import select
+import subprocess
+
+import pytest
+from riffle_samples import (
+    SORTED,
+    P,
+    Q,
+    R,
+    accepted,
+    after,
+    command,
+    line,
+    packets,
+    patterns,
+    refused,
+    spelt,
+    stored,
+)
+
+from rifflelab.collect.answers import Answers
+from rifflelab.collect.keys import read_keys
+from rifflelab.models.refusal import Refusal
+from rifflelab.report.guide import progress
+from rifflelab.workflows.lookup import recordings_of
+from rifflelab.workflows.recorder import Recorder
+
+KNOWN = ("--top", "left", "--read", "drop-order")
+
+
+def keys(pattern, top="l", bottom="r"):
+    return spelt(pattern, top, bottom)[::-1]
+
+
+@pytest.fixture
+def record(run, monkeypatch):
+    def from_a_pipe(lines, *options):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{text}\n" for text in lines)))
+        return run("record", "me", *options)
+
+    return from_a_pipe
+
+
+@pytest.mark.parametrize(
+    ("typed", "symbols"),
+    [
+        ("lrrl", "LRRL"),
+        ("fj jf", "LRRL"),
+        ("l213", "LLRLLL"),
+        ("r2l3r", "RRLLLR"),
+        ("l19+32", "L" + "R" * 12 + "LL"),
+        ("l 1 12 2", "L" + "R" * 12 + "LL"),
+        ("l21.", "LLR" + "L" * 13),
+        ("lrr.", "L" + "R" * 15),
+    ],
+)
+def test_keys(typed, symbols):
+    assert read_keys(typed, 16).symbols == symbols
+
+
+@pytest.mark.parametrize("typed", ["l.r", "l99.", "l210", "l 2 9999"])
+def test_keys_that_make_no_packet_are_refused(typed):
+    with pytest.raises(Refusal):
+        read_keys(typed, 16)
+
+
+def test_physical_questions_are_asked_once_and_remembered(run, record):
+    first = accepted(record([keys(P, "r", "l"), "y", "r", keys(Q, "r", "l")]))
+    assert first.count("touching the table?") == first.count("Which hand") == 1
+    assert "halfway in" in first
+    assert first.endswith("rifflelab compare me\n")
+    assert "(y/n)" not in accepted(record([keys(R, "j", "f")]))
+    assert stored(run) == [P, Q, R]
+
+
+def test_the_other_hand_is_for_one_riffle_only(run, record, database):
+    accepted(record([keys(P, "r", "l") + "x", keys(Q), "x" + keys(R, "r", "l")], *KNOWN))
+    accepted(record([keys(P)]))
+    assert stored(run) == [P, Q, R, P]
+    assert {one.sitting.top_hand for one in recordings_of(database, "me")} == {"left"}
+
+
+def test_sleeves_are_read_upright_or_upside_down(run, record, database):
+    [mash] = patterns(1, 99)
+    assert "end for end" in accepted(
+        record([keys(mash, "d", "u"), "y"], "--method", "sleeves", "--cards", 99)
+    )
+    assert stored(run) == [mash]
+    assert recordings_of(database, "me")[0].sitting.technique == "mash"
+
+
+def test_a_miscount_costs_only_its_own_line(run, record):
+    outcome = record([P, Q[1:], R, "undo", "cut 25", "q", Q])
+    assert "Line 2: That is 51 cards" in refused(outcome)
+    assert stored(run) == [P, None]
+
+
+def test_riffles_below_an_unanswered_question_are_not_taken_for_answers(record, database):
+    assert "--read" in refused(record([keys(P), keys(Q), "y", "l"]))
+    assert not database.exists()
+
+
+def test_the_first_look_comes_once_after_five_and_counts_truly(record):
+    five = patterns(5)
+    assert "first look" not in accepted(record(five[:4]))
+    out = accepted(record([*five, P]))
+    sizes = [size for pattern in five for size in packets(pattern)]
+    assert out.count("A first look, from only 5 riffles") == 1
+    assert f"{sizes.count(1)} of your {len(sizes)} packets" in out
+    assert "gives 51%" in out
+    assert f"mean cut was {sum(pattern.count('T') for pattern in five) / 5:.1f}" in out
+    assert f"on top in {sum(pattern[0] == 'T' for pattern in five)}" in out
+
+
+def test_orders_with_a_repair_an_undo_and_a_fresh_start(run, record):
+    once = after(SORTED, P)
+    cut = once[9:] + once[:9]
+    lines = ["sorted", line(once[::-1]), "fix 1", line(after(once, R)), "undo"]
+    accepted(record([*lines, line(cut), "start", line(after(cut, Q))], "--method", "order"))
+    accepted(record(["last", line(after(cut, Q, R)), "fewer"], "--riffles", 2))
+    assert stored(run) == [P, Q, R]
+
+
+def test_json_is_all_that_goes_to_standard_output(record):
+    assert record([P], "--json").json["recordings"][0]["typed"] == P
+
+
+def test_the_live_count_and_picture(database):
+    spread = Recorder(database, "me", Answers(), None)
+    assert progress(spread, "l21r") == "4 of 52 cards (2 left, 2 right)\nleft   ||..\nright  ..||"
+    by_order = Recorder(database, "me", Answers(start="sorted"), None)
+    assert progress(by_order, line(SORTED[:50]) + " as ") == (
+        "50 of 52 cards   AS twice   to come: QD KD"
+    )
+
+
+def test_at_a_terminal_each_riffle_is_safe_before_the_next_is_typed(run):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    child = subprocess.Popen(
+        command("record", "me", *KNOWN), stdin=theirs, stdout=theirs, env=environment
+    )
+
+    def wait_for(text):
+        screen = b""
+        while text not in screen:
+            assert select.select([ours], [], [], 60)[0], screen
+            screen += os.read(ours, 4096)
+
+    try:
+        wait_for(b"riffle 1>")
+        os.write(ours, f"{keys(P)}rr\x7f\x7f\r".encode())
+        wait_for(b"riffle 2>")
+    finally:
+        child.kill()
+        child.wait()
+        os.close(ours)
+        os.close(theirs)
+    assert stored(run) == [P]
