@@ -18,6 +18,7 @@ import pandas as pd
 from rifflelab.comparison.runner import Stream
 from rifflelab.comparison.success import success_rates
 from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.fitting.counts import count_packets
 from rifflelab.fitting.describe import describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
@@ -26,6 +27,7 @@ from rifflelab.fitting.hypotheses import against_dealer, against_gsr
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
+from rifflelab.models.kernels import riffle_decks
 from rifflelab.models.recording import SeenOrder, SeenPattern
 from rifflelab.models.table import RiffleTable
 from rifflelab.workflows.models import resolve
@@ -35,7 +37,7 @@ SIZES = (5, 20, 100)
 PREMO_RIFFLES = 4
 TRIALS = 20_000
 TRUTH_TRIALS = 2_000_000
-ORDERS = 20
+ORDERS = 10
 
 Outcome = dict[str, float]
 Replication = Callable[[int], Outcome]
@@ -92,26 +94,29 @@ def from_orders(hands: str, orders: int, seed: int) -> Outcome:
     """Only the deck after three riffles is recorded."""
     rng, table = Stream(seed).at("orders", hands, orders).rng(), table_of(hands)
     decks = new_decks(orders, CARDS)
-    for _ in range(3):
-        decks = table.apply(decks, rng)
+    hidden = table.sample(3 * orders, rng)
+    for patterns in np.split(hidden, 3):
+        decks = riffle_decks(decks, patterns)
+    counts = count_packets(hidden)
     evidence = gather([SeenOrder(tuple(deck), 3) for deck in decks.tolist()], rng)
     singles, truth = describe_drops(evidence).packet_shares[0], table.packet_shares()[0]
+    hidden_singles = counts.by_size[0].sum() / counts.packets.sum()
     return {
         "ambiguous": evidence.ambiguous / orders,
         "error in singles": singles.value - truth,
-        "size of error": abs(singles.value - truth),
+        "off the hidden riffles": abs(singles.value - hidden_singles),
         "covered": truth in singles,
     }
 
 
 STUDIES = {
-    "coverage": (coverage, [(hands, size) for hands in ("amateur", "casual") for size in SIZES]),
+    "coverage": (coverage, [(hands, size) for hands in ("amateur", "dealer") for size in SIZES]),
     "rejection": (
         rejection,
         [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]
         + [("vegas", 5), ("casual", 5)],
     ),
-    "orders": (from_orders, [("markov:0.6", ORDERS), ("markov:0.7", ORDERS)]),
+    "orders": (from_orders, [("markov:0.7", ORDERS)]),
 }
 
 

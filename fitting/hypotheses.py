@@ -25,6 +25,8 @@ GSR_WEIGHTS = {
     measures.BOTTOM_STAYS: 0.075,
 }
 """Most goes to neatness, the way in which every published shuffler differs from GSR."""
+BEYOND_DOUBT = 1e-6
+"""Differences clearer than this are listed in their natural order."""
 
 Finding = tuple[float, Difference]
 """A p-value, and the difference that it is about."""
@@ -59,9 +61,9 @@ def _bonferroni(findings: list[Finding], weights: list[float]) -> HypothesisTest
         (min(p_value * sum(weights) / weight, 1.0), difference)
         for (p_value, difference), weight in zip(findings, weights, strict=True)
     ]
-    adjusted.sort(key=lambda finding: finding[0])
+    adjusted.sort(key=lambda finding: max(finding[0], BEYOND_DOUBT))
     return HypothesisTest(
-        adjusted[0][0] if adjusted else 1.0,
+        min((p_value for p_value, _ in adjusted), default=1.0),
         tuple(difference for p_value, difference in adjusted if p_value < SIGNIFICANCE),
     )
 

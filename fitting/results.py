@@ -111,6 +111,7 @@ class Fit:
     passing_model: str | None
     """The best model if it passes every check, else another that does."""
     name: str = "fit"
+    technique: str | None = None
     simulated: bool = False
     selection_cautions: tuple[str, ...] = ()
 
@@ -138,15 +139,16 @@ class Fit:
             )
         if stuck := [fitted.name for fitted in self.models if not fitted.converged]:
             cautions.append(f"The search did not settle for {', '.join(stuck)}: treat it as rough.")
-        if missed := "; ".join(check.measure for check in self.checks if not check.passes):
-            which = (
-                f"No model fits {self.name} in every way."
-                if self.passing_model is None
-                else f"The {self.passing_model} model passes every check for {self.name}."
-            )
+        missed = "; ".join(check.measure for check in self.checks if not check.passes)
+        if self.passing_model is None:
             cautions.append(
-                f"{which} The best, {self.best}, misses: {missed}. Results may be off by more "
-                "than their intervals."
+                f"No model fits {self.name} in every way. The best, {self.best}, misses: {missed}. "
+                "Results may be off by more than their intervals."
+            )
+        elif missed:
+            cautions.append(
+                f"The {self.best} model misses something in {self.name}'s riffles: {missed}. "
+                f"Compare with {self.name}:{self.passing_model}, which passes every check."
             )
         return tuple(cautions)
 

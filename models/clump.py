@@ -4,16 +4,17 @@ from typing import ClassVar
 
 from rifflelab.models.cut import Cut, Term, priors_of
 
+# Each length adds to the one before, so a length that was seldom seen borrows from its neighbour.
 PACKET_TERMS = {
-    "after_1": Term(lambda drop: drop.packet == 1),
-    "after_2": Term(lambda drop: drop.packet == 2),
-    "after_3": Term(lambda drop: drop.packet == 3),
-    "after_4": Term(lambda drop: drop.packet == 4),
+    "neatness": Term(lambda drop: drop.packet >= 1),
+    "from_2": Term(lambda drop: drop.packet >= 2),
+    "from_3": Term(lambda drop: drop.packet >= 3, 1.0),
+    "from_4": Term(lambda drop: drop.packet >= 4, 1.0),
 }
 
 
 class Clump(Cut):
-    """`after_k` above zero ends packets of k cards sooner than GSR does (`after_4`: 4 or more).
+    """`neatness` above zero ends packets sooner than GSR does; `from_k` adds to it from k cards on.
 
     `bottom_first` above zero lets the bottom half fall first more often, which keeps the bottom
     card where it was.

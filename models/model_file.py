@@ -1,6 +1,5 @@
 """An estimate as a small versioned JSON file."""
 
-from dataclasses import replace
 from json import detect_encoding
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -40,15 +39,23 @@ class SavedModel(BaseModel):
 
 
 class SavedUncertainty(SavedModel):
-    root: list[list[Coefficient]]
-    """Rows and columns follow the order of `coefficients`."""
+    root: dict[str, dict[str, Coefficient]]
+    """By name, so that a program which reorders the keys changes nothing."""
     degrees_of_freedom: int = Field(ge=1, le=10**9)
 
     @model_validator(mode="after")
     def is_square(self) -> Self:
-        if {len(self.root), *map(len, self.root)} != {len(self.coefficients)}:
+        if any(row.keys() != self.coefficients.keys() for row in (self.root, *self.root.values())):
             raise ValueError("`root` needs one row and one column for each coefficient")
         return self
+
+    def spread(self) -> CoefficientSpread:
+        centre = self.build()
+        names = list(centre.priors)
+        root = [self.root[row][column] for row in names for column in names]
+        return CoefficientSpread(
+            centre, np.reshape(root, (len(names), len(names))), self.degrees_of_freedom
+        )
 
 
 class Header(BaseModel):
@@ -69,9 +76,11 @@ def to_json(estimate: Estimate) -> str:
     spread = estimate.uncertainty
     uncertainty = None
     if isinstance(spread, CoefficientSpread):
+        names = list(spread.centre.priors)
+        rows = (dict(zip(names, row, strict=True)) for row in spread.root.tolist())
         uncertainty = SavedUncertainty(
             **dict(_saved(spread.centre)),
-            root=spread.root.tolist(),
+            root=dict(zip(names, rows, strict=True)),
             degrees_of_freedom=spread.degrees_of_freedom,
         )
     return ModelFile(
@@ -102,21 +111,14 @@ def from_json(text: str, place: str) -> Estimate:
             f"{place} is not a rifflelab model file ({where}{fault['msg']}). "
             "Make one with `rifflelab fit WHO --save FILE`."
         ) from None
-    estimate = Estimate(
+    return Estimate(
         saved.name,
         saved.build(),
+        saved.uncertainty.spread() if saved.uncertainty else None,
         cards=saved.cards,
         riffles=saved.riffles,
         notes=tuple(saved.notes),
         cautions=tuple(saved.cautions),
-    )
-    if saved.uncertainty is None:
-        return estimate
-    centre = saved.uncertainty.build()
-    rows = [list(saved.uncertainty.coefficients).index(name) for name in centre.priors]
-    root = np.array(saved.uncertainty.root).reshape(len(rows), len(rows))[np.ix_(rows, rows)]
-    return replace(
-        estimate, uncertainty=CoefficientSpread(centre, root, saved.uncertainty.degrees_of_freedom)
     )
 
 

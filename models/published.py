@@ -43,8 +43,7 @@ def solve(published: Published) -> Clump:
     shares = np.array(published.shares[: len(PACKET_TERMS)])
 
     def model(values: Floats) -> Clump:
-        padded = np.pad(values, (0, len(PACKET_TERMS) - len(values)), mode="edge")
-        return Clump(cut_spread=spread, **dict(zip(PACKET_TERMS, padded, strict=True)))
+        return Clump(cut_spread=spread, **dict(zip(PACKET_TERMS, values, strict=False)))
 
     def misses(values: Floats) -> Floats:
         return np.asarray(

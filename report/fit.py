@@ -63,6 +63,7 @@ def fit_document(fit: Fit) -> dict[str, object]:
         "shuffler": fit.name,
         "simulated": fit.simulated,
         "cards": fit.cards,
+        "technique": fit.technique,
         "riffles": fit.riffles,
         "recordings": fit.recordings,
         "ambiguous_orders": fit.ambiguous_orders,
@@ -91,10 +92,10 @@ def _test_document(test: HypothesisTest | None) -> dict[str, object] | None:
 
 
 def _selection_sentence(fit: Fit) -> str:
-    sentence = f"The {fit.best} model describes these hands best"
-    if tied := [each.name for each in fit.models if each.tied and each.name != fit.best]:
-        return f"{sentence}: it ties with {listed(tied)}, and is the simplest of them."
-    return f"{sentence}."
+    tied = [each.name for each in fit.models if each.tied]
+    if len(tied) == 1:
+        return f"The {fit.best} model predicts these riffles best."
+    return f"The models {listed(tied)} tie as predictors, so the simplest, {fit.best}, is used."
 
 
 def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:

@@ -1,9 +1,10 @@
 """The cautions and notes that go with an answer."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from rifflelab.report.figures import more_riffles
-from rifflelab.report.page import Note, Page
+from rifflelab.report.page import Note, Page, listed
 from rifflelab.workflows.questions import Answer
 
 
@@ -12,9 +13,12 @@ def cautions(texts: Iterable[str]) -> Page:
 
 
 def notes(answer: Answer) -> Page:
+    names_by_riffles = defaultdict(list)
+    for estimate in answer.estimates:
+        if estimate.uncertainty:
+            names_by_riffles[estimate.riffles].append(estimate.name)
     halving = [
-        f"{more_riffles(estimate.riffles)} for {estimate.name}."
-        for estimate in answer.estimates
-        if estimate.uncertainty and estimate.riffles
+        f"{more_riffles(riffles)} for {listed(names)}."
+        for riffles, names in names_by_riffles.items()
     ]
     return [Note(text) for text in (*answer.notes, *halving)]

@@ -14,10 +14,10 @@ def standings_page(standings: Standings) -> Page:
     lead = f"{leaders[0]} is" if len(leaders) == 1 else f"{listed(leaders)} tie as"
     return [
         f"{lead} closest to a dealer's 80% single cards and 18% pairs. Neat is not the same as "
-        "well mixed: read the last two columns too.",
+        "well shuffled: the last two columns show what "
+        f"is left after {riffles} riffles.",
         Table(
-            ["place", "shuffler", "riffles", "singles %", "pairs %", "off 80/18"]
-            + [f"{heading} at {riffles}" for heading in ("distance", "leak")],
+            ["place", "who", "riffles", "singles %", "pairs %", "off 80/18", "distance", "leak"],
             [_row(standings, row) for row in rows],
             text_columns=2,
         ),

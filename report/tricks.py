@@ -13,8 +13,8 @@ def trick_page(answer: TrickAnswer) -> Page:
     counts = list(answer.rates[0])
     telling = min(counts, key=lambda count: abs(answer.rates[0][count].value - 0.5))
     rates = [
-        f"{_about(rates[telling])} of the time under {estimate.name}"
-        for estimate, rates in zip(answer.estimates, answer.rates, strict=True)
+        f"{_about(rates[telling])}{'' if index else ' of the time'} under {estimate.name}"
+        for index, (estimate, rates) in enumerate(zip(answer.estimates, answer.rates, strict=True))
     ]
     table = Table(
         ["riffles", *(estimate.name for estimate in answer.estimates)],
@@ -25,7 +25,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         title=f"Success with {answer.cards} cards (simulated, with 95% intervals)",
     )
     return [
-        f"After {counted(telling, 'riffle')}, {_in_sentence(answer)} works {listed(rates)}.",
+        f"After {counted(telling, 'riffle')}, {answer.trick.title} works {listed(rates)}.",
         *side_by_side(table, MODELS_ACROSS),
         *cautions(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),
@@ -47,10 +47,6 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
-
-
-def _in_sentence(answer: TrickAnswer) -> str:
-    return answer.trick.title.replace("The ", "the ")
 
 
 def _about(rate: Interval) -> str:

@@ -49,6 +49,7 @@ class Lab:
         return replace(
             fit,
             name=selection.who,
+            technique=selection.technique,
             simulated=selection.simulated,
             selection_cautions=selection.cautions,
         )

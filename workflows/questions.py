@@ -111,7 +111,7 @@ def ask_trick(
     lab.progress.expect(len(estimates))
     rates = []
     for estimate in estimates:
-        lab.progress.begin(f"{trick.title} under {estimate.name}")
+        lab.progress.begin(f"Performing {trick.title} under {estimate.name}")
         found = success_rates([trick], estimate, counts, cards, lab.stream, trials)
         rates.append({count: found[trick.name, count] for count in counts})
     return TrickAnswer(estimates, cards, trick, trials, rates)

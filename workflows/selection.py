@@ -51,6 +51,7 @@ class Selection:
     """Recordings of one deck size and, unless the user pooled them, one technique."""
 
     recordings: list[Recording]
+    technique: str
     cautions: tuple[str, ...]
 
     @property
@@ -93,7 +94,7 @@ def select(
         cautions.append(f"Sittings of {who} that have no date are left out.")
     if any(each.sitting.simulated for each in groups[chosen]):
         cautions.insert(0, f"The riffles of {who} are simulated, not measured.")
-    return Selection(groups[chosen], tuple(cautions))
+    return Selection(groups[chosen], chosen[1], tuple(cautions))
 
 
 def _nothing_left(who: str, recordings: Sequence[Recording]) -> str:

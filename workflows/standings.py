@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
 from rifflelab.comparison.mixing import Mixing, MixingStudy
-from rifflelab.fitting.results import Drops, Fit
+from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops, Fit
 from rifflelab.models.interval import Interval
 from rifflelab.models.published import reference_shufflers
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffle_model import check_deck_size
 from rifflelab.workflows.lab import Lab
-from rifflelab.workflows.questions import deck_size
 
 
 @dataclass(frozen=True)
@@ -54,22 +55,37 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
     if not fits:
         raise Refusal(" ".join(["There is nobody to rank. Record some riffles first.", *left_out]))
 
-    estimates = [fit.estimate() for fit, _ in fits.values()]
-    cards = deck_size(estimates, lab)
+    cards = mode(fit.cards for fit, _ in fits.values()) if lab.cards is None else lab.cards
+    usual = gsr_riffles_needed(check_deck_size(cards))
     lab.progress.expect(len(fits))
     rows = []
-    for (fit, drops), estimate in zip(fits.values(), estimates, strict=True):
+    for fit, drops in fits.values():
         lab.progress.begin(f"Mixing under {fit.name}")
-        mixing = MixingStudy(estimate, cards, lab.stream).after(gsr_riffles_needed(cards))
+        mixing = MixingStudy(fit.estimate(), cards, lab.stream).after(usual)
         rows.append(Standing(fit, drops, gap_to_dealer(drops), mixing))
     rows.sort(key=lambda row: row.gap.value)
-    cautions = [caution for row in rows for caution in row.fit.cautions]
-    cautions += [
-        f"{row.fit.name} recorded {row.fit.cards} cards: mixing at {cards} is an extrapolation."
-        for row in rows
-        if row.fit.cards != cards
-    ]
-    return Standings(rows, cards, [*left_out, *cautions])
+    return Standings(rows, cards, [*left_out, *_cautions([row.fit for row in rows], cards)])
+
+
+def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:
+    """One line for each kind of doubt, however many people it touches."""
+    touched = {
+        f"Fewer than {ENOUGH_RIFFLES} riffles, so record more": [
+            fit.name for fit in fits if fit.riffles < ENOUGH_RIFFLES
+        ],
+        "The best model misses something, which `fit WHO --check` shows": [
+            fit.name for fit in fits if fit.passing_model != fit.best
+        ],
+        f"Recorded at another size, so mixing at {cards} cards is an extrapolation": [
+            f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards
+        ],
+    }
+    cautions = [caution for fit in fits for caution in fit.selection_cautions]
+    cautions += (f"{doubt}: {', '.join(names)}." for doubt, names in touched.items() if names)
+    if len({fit.technique for fit in fits}) > 1:
+        techniques = ", ".join(f"{fit.name} {fit.technique}" for fit in fits)
+        cautions.append(f"The techniques differ: {techniques}.")
+    return cautions
 
 
 def gap_to_dealer(drops: Drops) -> Interval:

@@ -12,7 +12,7 @@ from rifflelab.models.arrays import Decks, Floats
 @dataclass(frozen=True)
 class LoneCard:
     name: ClassVar[str] = "lone-card"
-    title: ClassVar[str] = "The lone-card trick"
+    title: ClassVar[str] = "the lone-card trick"
 
     def protocol(self, cards: int) -> str:
         return (

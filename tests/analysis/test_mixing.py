@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from simulated_hands import patterns_from
+from small_decks import EXAMPLES, enumerated_distance
+
+import rifflelab
+from rifflelab.comparison.gsr_mixing import gsr_distance
+from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.runner import Stream
+from rifflelab.comparison.scores import MAX_APART, Scorer, tally_decks
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.gsr import Gsr
+from rifflelab.models.markov import Markov
+from rifflelab.models.threads import count_threads
+
+
+def study(model, cards=52):
+    estimate = rifflelab.load(model) if isinstance(model, str) else Estimate(model.name, model)
+    return MixingStudy(estimate, cards, Stream(0))
+
+
+@pytest.mark.parametrize(
+    ("cards", "riffles", "published", "places"),
+    [
+        (52, 5, 0.923732929, 9),
+        (52, 6, 0.613549597, 9),
+        (52, 7, 0.334060999, 9),
+        (52, 10, 0.042945549, 9),
+        (40, 6, 0.444, 3),
+        (312, 10, 0.565, 3),
+    ],
+)
+def test_gsr_distance_matches_reference_figures(cards, riffles, published, places):
+    assert round(gsr_distance(cards, riffles), places) == published
+
+
+@pytest.mark.parametrize("riffles", [1, 2, 3])
+def test_gsr_distance_matches_enumeration(riffles):
+    assert gsr_distance(5, riffles) == pytest.approx(enumerated_distance(Gsr().table(5), riffles))
+
+
+def test_gsr_needs_exactly_seven():
+    verdict = study("gsr").verdict()
+    assert (verdict.at_least, verdict.enough) == (7, 7)
+
+
+@pytest.mark.parametrize(("stay", "published"), [(0.2, 0.200816), (0.7, 0.522782)])
+def test_enumeration_matches_reference_figures(stay, published):
+    assert round(enumerated_distance(Markov.staying(stay).table(6), 3), 6) == published
+
+
+@pytest.mark.parametrize("model", EXAMPLES[1:], ids=lambda model: model.name)
+@pytest.mark.parametrize("cards", [4, 6])
+def test_no_lower_bound_passes_the_enumerated_distance(model, cards):
+    bounds = study(model, cards)
+    for riffles in (1, 2, 3, 5):
+        exact = enumerated_distance(model.table(cards), riffles)
+        assert exact / 2 - 0.02 <= bounds.after(riffles).lower <= exact
+
+
+def test_bounds_come_close_to_gsr_when_it_is_in_disguise():
+    mixing = study("markov:0.5").after(7)
+    assert gsr_distance(52, 7) - 0.025 < mixing.lower < gsr_distance(52, 7)
+    assert mixing.upper is None
+
+
+def test_a_dealer_is_caught_although_the_threads_look_fine():
+    dealer = study("dealer")
+    assert dealer.after(6).lower >= 0.85
+    assert dealer.after(6).leak == "counting"
+    assert dealer.after(7).lower >= 0.20
+    assert (dealer.verdict().at_least, dealer.verdict().enough) == (7, None)
+
+
+def test_the_verdict_does_not_depend_on_the_counts_asked_for():
+    verdicts = [rifflelab.mix("markov:0.8", riffles=m, cards=8).verdicts[0] for m in (1, 30)]
+    assert verdicts[0] == verdicts[1]
+    bounds = study("markov:0.8", 8)
+    assert bounds.after(verdicts[0].at_least - 1).lower > 0.5
+    assert bounds.after(verdicts[0].at_least).lower <= 0.5
+
+
+def test_a_fit_that_looks_like_gsr_is_never_called_mixed():
+    fit = rifflelab.fit(patterns_from("gsr", 5, cards=12))
+    answer = rifflelab.mix(fit, riffles=4)
+    (mixing,) = answer.mixings[0]
+    assert fit.best == "gsr"
+    assert (mixing.upper, answer.verdicts[0].enough) == (None, None)
+    assert mixing.lower < mixing.lower_as_fitted < gsr_distance(12, 4)
+    assert mixing.bottom_stays.high - mixing.bottom_stays.low > 0.05
+
+
+def test_score_kernels_match_plain_twins():
+    rng, cards = np.random.default_rng(0), 9
+    deck = rng.permutation(cards).astype(np.int16)
+    place = np.argsort(deck)
+    gaps = [cards + place[apart:] - place[:-apart] for apart in range(1, MAX_APART + 1)]
+    scorer = Scorer(rng.random(cards), rng.random((cards, cards)), rng.random((6, 2 * cards)))
+    assert scorer.score(deck[None])[0] == pytest.approx(
+        [
+            scorer.by_threads[count_threads(deck) - 1],
+            scorer.by_position[range(cards), place].sum(),
+            *(row[gap].sum() for row, gap in zip(scorer.by_gap, gaps, strict=True)),
+        ]
+    )
+    counted = [np.bincount(each, minlength=18) for each in ([count_threads(deck) - 1], *gaps)]
+    assert np.array_equal(tally_decks(deck[None]), counted)

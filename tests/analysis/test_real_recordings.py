@@ -1,0 +1,65 @@
+"""Other people's riffles. Wood's and Shinn's are assumed to be in drop order, with 1 on top."""
+
+import pytest
+
+import rifflelab
+
+
+@pytest.fixture
+def imported(run, real_recording):
+    def import_as(who, file, *reading):
+        outcome = run("import", real_recording(file), "--shuffler", who, *reading)
+        assert outcome.code == 0, outcome.err
+
+    return import_as
+
+
+@pytest.fixture
+def wood(imported):
+    imported("wood", "wood-2022.txt", "--read", "drop-order", "--top", "1")
+
+
+def bits(fit):
+    return {model["name"]: model["bits"] for model in fit["models"]}
+
+
+@pytest.mark.usefixtures("wood")
+def test_woods_fit(run, database):
+    fit = run("fit", "wood", "--json").json
+    assert (fit["riffles"], fit["packets"], fit["best"]) == (100, 3309, "hands")
+    assert fit["packet_shares"][:2] == pytest.approx([0.603, 0.290], abs=0.0005)
+    assert (fit["cut"]["mean"], fit["cut"]["sd"]) == pytest.approx((23.79, 1.85), abs=0.005)
+    assert bits(fit)["gsr"] == 52
+    assert bits(fit)["clump"] <= 48.2
+    assert bits(fit)["hands"] <= 45.9
+    assert fit["tests"]["gsr"]["rejected"]
+    assert fit["tests"]["dealer"]["rejected"]
+
+    hands = rifflelab.load("wood", database=database).model
+    assert hands.table(52).one_card_moves()[[0, -1], [0, -1]] == pytest.approx(
+        [0.2, 0.81], abs=0.03
+    )
+    assert rifflelab.load("amateur").model.values == pytest.approx(hands.values, abs=0.005)
+
+
+@pytest.mark.usefixtures("wood")
+def test_woods_bottom_card_gives_the_deck_away(run):
+    said = run("compare", "wood", "wood:replay").out
+    assert "After 7 riffles the bottom card is still in place about a fifth of the time" in said
+    assert "need at least" in said
+    assert "mixed" not in said
+
+
+def test_shinns_eight_riffles_get_a_cautious_answer(run, imported):
+    imported("shinn", "shinn-2017.txt", "--read", "drop-order", "--top", "1")
+    fit = run("fit", "shinn", "--json").json
+    assert sum(model["tied"] for model in fit["models"]) > 2
+    assert fit["packet_shares_high"][0] - fit["packet_shares_low"][0] > 0.15
+    assert "Record about 12 more" in fit["cautions"][0]
+
+
+@pytest.mark.parametrize("cards", [40, 100])
+def test_mashes_fit_far_better_than_gsr(run, imported, cards):
+    imported("carrino", "carrino-2026.jsonl", "--read", "top-first", "--top", "T")
+    fit = run("fit", "carrino", "--cards", cards, "--json").json
+    assert bits(fit)[fit["best"]] < 0.7 * bits(fit)["gsr"] == 0.7 * cards
