@@ -84,11 +84,12 @@ def betting_bounds(
 
 
 def counting_bound(
-    table: RiffleTable, draws: list[RiffleModel], riffles: int, stream: Stream
+    table: RiffleTable, draws: list[RiffleModel], riffles: int, stream: Stream, to_beat: float
 ) -> Bound:
     """An order's chance is at least q, that of the patterns that made it: TV >= E(1 - 1/(n! q))+.
 
-    This catches neat hands, whose riffles are too alike to reach most orders.
+    This catches neat hands, whose riffles are too alike to reach most orders. Where it cannot
+    pass `to_beat`, the draws are spared and its `lower` is 0.
     """
     cards = table.cards
 
@@ -101,12 +102,14 @@ def counting_bound(
     total = sum(
         in_chunks(lambda *chunk: wins(table, *chunk), COUNTING_DECKS, cards, stream.at("count"))
     )
+    rate = _limits(total, COUNTING_DECKS)
+    if rate.low <= to_beat:
+        return Bound(COUNTING, rate.low, 0.0)
     drawn = run_all(
         lambda draw: wins(draws[draw].table(cards), DECKS_PER_DRAW, stream.at("count draw", draw)),
-        range(len(draws) if total else 0),
+        range(len(draws)),
     )
-    rates = np.array(drawn) / DECKS_PER_DRAW
-    return _bound(COUNTING, _limits(total, COUNTING_DECKS), Interval.exact(0), rates)
+    return _bound(COUNTING, rate, Interval.exact(0), np.array(drawn) / DECKS_PER_DRAW)
 
 
 def _learn_bets(table: RiffleTable, landing: Floats, riffles: int, stream: Stream) -> Bets:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 
@@ -78,15 +79,14 @@ class MixingStudy:
     def verdict(self) -> Verdict:
         """Distance never rises with another riffle, so the crossing can be searched for."""
         unmixed = max((m for m, seen in self._known.items() if seen.lower > THRESHOLD), default=0)
-        undecided, step = MAX_RIFFLES + 1, 1
-        probe = max(gsr_riffles_needed(self.cards), unmixed + 1)
+        undecided, probe = MAX_RIFFLES + 1, gsr_riffles_needed(self.cards)
+        steps = chain([1], (2**power for power in count()))  # most hands are within two of GSR
         while undecided - unmixed > 1:
             probe = min(max(probe, unmixed + 1), undecided - 1)
             if self.after(probe).lower > THRESHOLD:
-                unmixed, probe = probe, probe + step
+                unmixed, probe = probe, probe + next(steps)
             else:
-                undecided, probe = probe, probe - step
-            step *= 2
+                undecided, probe = probe, probe - next(steps)
             if not unmixed < probe < undecided:
                 probe = (unmixed + undecided) // 2
         return Verdict(undecided, undecided if self.is_exact else None)
@@ -107,8 +107,9 @@ class MixingStudy:
         bounds = [
             self._one_card_bound(landing, riffles),
             *betting_bounds(self.table, self.draws, landing, riffles, stream),
-            counting_bound(self.table, self.draws, riffles, stream),
         ]
+        to_beat = max(bound.lower for bound in bounds)
+        bounds.append(counting_bound(self.table, self.draws, riffles, stream, to_beat))
         lower = max(bound.lower for bound in bounds)
         as_fitted = max(bound.as_fitted for bound in bounds)
         return Mixing(riffles, lower, as_fitted, None, top, bottom, _leak(bounds))

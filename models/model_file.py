@@ -45,7 +45,8 @@ class SavedUncertainty(SavedModel):
 
     @model_validator(mode="after")
     def is_square(self) -> Self:
-        if any(row.keys() != self.coefficients.keys() for row in (self.root, *self.root.values())):
+        names = self.coefficients.keys()
+        if self.root.keys() != names or any(row.keys() != names for row in self.root.values()):
             raise ValueError("`root` needs one row and one column for each coefficient")
         return self
 

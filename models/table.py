@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp
 
 from rifflelab.models import kernels
 from rifflelab.models.arrays import Decks, Floats, Patterns, cuts_of
@@ -46,7 +45,7 @@ class RiffleTable:
         )
         with np.errstate(divide="ignore"):
             openings = np.log(self.start[:, cuts_of(patterns), patterns[:, -1]])
-        return np.asarray(logsumexp(openings + drops, axis=0))
+        return np.asarray(np.logaddexp.reduce(openings + drops, axis=0))
 
     def cut_chances(self) -> Floats:
         return np.asarray(self.start.sum(axis=(0, 2)))

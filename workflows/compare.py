@@ -57,7 +57,9 @@ class Comparison(Answer):
 
     def records(self) -> list[dict[str, object]]:
         return [
-            {"model": column.estimate.name, "trick": trick, "riffles": riffles, **vars(rate)}
+            {"model": column.estimate.name, "trick": trick, "riffles": riffles}
+            | vars(rate)
+            | {"kind": "simulated"}
             for column in self.columns
             for (trick, riffles), rate in column.tricks.items()
         ]

@@ -10,7 +10,7 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.cache import cached
 from rifflelab.workflows.lookup import recordings_of, shuffler_names
 from rifflelab.workflows.progress import Progress
-from rifflelab.workflows.selection import Filters, Selection, select
+from rifflelab.workflows.selection import Filters, Selection, select, split_filter
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,15 @@ class Lab:
         return shuffler_names(self.database) if self.database else []
 
     def select(self, who: str) -> Selection:
+        """`who` may carry filters of its own, as in `me:since=2026-01-31`."""
         if self.database is None:
             raise Refusal(
                 f"{who!r} is no built-in model. To use a shuffler's name, give `database=` too."
             )
-        return select(who, recordings_of(self.database, who), self.filters, self.cards)
+        name, *own_filters = who.split(":")
+        filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
+        selection = select(name, recordings_of(self.database, name), filters, self.cards)
+        return replace(selection, who=":".join([selection.who, *own_filters]))
 
     def fit(self, who: str) -> Fit:
         self.progress.expect(1)

@@ -16,7 +16,6 @@ from rifflelab.models.published import Published, reference_shufflers, solve
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.replay import MIN_RECORDINGS, Replay
 from rifflelab.workflows.lab import Lab
-from rifflelab.workflows.selection import FILTER_NAMES
 
 BUILT_IN = ("gsr", *reference_shufflers(), "amateur", "markov", "shares", "file")
 REPLAY = "replay"
@@ -114,25 +113,17 @@ def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
     known = [name.casefold() for name in lab.shufflers()]
     if not who.startswith("@") and who.casefold() not in known and lab.database:
         raise Refusal(_unknown(who, lab))
-    model = None
-    for part in parts:
-        setting, equals, value = part.partition("=")
-        if equals and setting in FILTER_NAMES:
-            lab = replace(lab, filters=lab.filters.narrowed(**{setting: value}))
-        elif model is None and part.casefold() in (*MODELS, REPLAY):
-            model = part.casefold()
-        else:
-            raise Refusal(
-                f"In the model {text!r}: cannot read {part!r}. After a name may come one of "
-                f"{', '.join([*MODELS, REPLAY])}, and filters such as `:since=2026-01-31` "
-                f"({', '.join(FILTER_NAMES)})."
-            )
-    if model == REPLAY:
+    filters = [part for part in parts if "=" in part]
+    models = [part.casefold() for part in parts if "=" not in part]
+    if len(models) > 1 or not {*models} <= {*MODELS, REPLAY}:
+        raise Refusal(
+            f"In the model {text!r}: cannot read {models[-1]!r}. After a name may come one of "
+            f"{', '.join([*MODELS, REPLAY])}, and filters such as `:since=2026-01-31`."
+        )
+    who = ":".join([who, *filters])
+    if models == [REPLAY]:
         return replace(replay_of(who, lab), name=text)
-    fit = lab.fit(who)
-    if any("=" in part for part in parts):
-        fit = replace(fit, name=":".join([fit.name, *(part for part in parts if "=" in part)]))
-    return replace(fit.estimate(model), name=text)
+    return replace(lab.fit(who).estimate(*models), name=text)
 
 
 def _unknown(who: str, lab: Lab) -> str:

@@ -46,17 +46,24 @@ class Filters:
 FILTER_NAMES = tuple(field.name for field in fields(Filters))
 
 
+def split_filter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or name.strip() not in FILTER_NAMES:
+        raise Refusal(
+            f"After a shuffler's name, {text!r} is no filter. Write one like `:since=2026-01-31`, "
+            f"with {', '.join(FILTER_NAMES)}."
+        )
+    return name.strip(), value.strip()
+
+
 @dataclass(frozen=True)
 class Selection:
     """Recordings of one deck size and, unless the user pooled them, one technique."""
 
+    who: str
     recordings: list[Recording]
     technique: str
     cautions: tuple[str, ...]
-
-    @property
-    def who(self) -> str:
-        return self.recordings[0].sitting.shuffler
 
     @property
     def simulated(self) -> bool:
@@ -94,7 +101,7 @@ def select(
         cautions.append(f"Sittings of {who} that have no date are left out.")
     if any(each.sitting.simulated for each in groups[chosen]):
         cautions.insert(0, f"The riffles of {who} are simulated, not measured.")
-    return Selection(groups[chosen], chosen[1], tuple(cautions))
+    return Selection(who, groups[chosen], chosen[1], tuple(cautions))
 
 
 def _nothing_left(who: str, recordings: Sequence[Recording]) -> str:
