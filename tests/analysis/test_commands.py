@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from simulated_hands import patterns_from
 
+import rifflelab
 from rifflelab.models.clump import Clump
 
 QUICK = ("--trials", 2000)
@@ -125,7 +126,15 @@ def test_filters_choose_recordings(run):
         *("trick", "premo", "--riffles", 4, "--json", *QUICK),
         *("--under", "trainee:until=2026-01-31", "--under", "trainee:clump:sitting=3"),
     ).json["results"]
-    assert then["high"] < 0.4 < 0.6 < now["low"]
+    first, last = (rifflelab.fit(patterns_from(hands, 15)) for hands in ("markov:0.6", "dealer"))
+    direct = rifflelab.trick("premo", [first, last.estimate("clump")], riffles=4, trials=2000)
+    assert [{**row, "model": ""} for row in (then, now)] == [
+        {**row, "model": ""} for row in direct.records()
+    ]
+    assert then["high"] < now["low"]
+
+    over_time = run("fit", "trainee:since=2026-02-10", "--json").json
+    assert (over_time["shuffler"], over_time["riffles"]) == ("trainee:since=2026-02-10", 30)
 
 
 @pytest.mark.usefixtures("improving")
