@@ -44,7 +44,7 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
-    from rifflelab.report.entries import added_page
+    from rifflelab.report.added import added_page
     from rifflelab.report.listing import recording_document
     from rifflelab.workflows import adding
 
@@ -93,7 +93,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Add the riffles in a file. Rows that are already stored are not added again."""
-    from rifflelab.report.entries import imported_document, imported_page
+    from rifflelab.report.imported import imported_document, imported_page
     from rifflelab.workflows.importing import import_file
 
     result = import_file(

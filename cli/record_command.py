@@ -12,6 +12,7 @@ from rifflelab.cli.options import AsJson, Who, database
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.page import Note
 
 if TYPE_CHECKING:
     from rifflelab.workflows.recorder import Recorder
@@ -68,23 +69,24 @@ def record(
 def _at_a_terminal(recorder: "Recorder") -> None:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.output import create_output
-    from prompt_toolkit.styles import Style
 
     from rifflelab.report import guide
 
-    session: PromptSession[str] = PromptSession(
-        bottom_toolbar=lambda: printable(guide.progress(recorder, session.default_buffer.text)),
-        style=Style.from_dict({"bottom-toolbar": "noreverse"}),
-        output=create_output(sys.stdout),
-    )
+    def prompt() -> str:
+        """The count and picture stand above the line, and go when it is entered."""
+        live = "" if session.app.is_done else guide.progress(recorder, session.default_buffer.text)
+        return printable(live + guide.prompt_for(recorder))
+
+    session: PromptSession[str] = PromptSession(prompt, output=create_output(sys.stdout))
     while not recorder.finished:
         print()
         try:
-            reply = recorder.take(session.prompt(guide.prompt_for(recorder)))
+            reply = recorder.take(session.prompt())
         except Refusal as refusal:
-            warn(str(refusal))
+            show([str(refusal)])
             if recorder.unsaved and not recorder.question:
-                warn("Not saved. The Up arrow brings the line back to correct it.")
+                session.history.append_string(recorder.unsaved)
+                show([Note("Not saved. The Up arrow brings the line back to correct it.")])
         else:
             show(guide.reply_page(recorder, reply))
 

@@ -1,6 +1,7 @@
 """What the user has said about an entry, by an option or in a column. None means "not said"."""
 
 import datetime
+from contextlib import suppress
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -60,8 +61,19 @@ def _technique(word: str) -> str:
     raise Refusal(f"The technique is table, in-hands or mash, not {word!r}. Or leave it empty.")
 
 
+def _whole_number(word: str | int) -> int:
+    """A spreadsheet may write 52 as 52.0, 52,0 or 5.2E+01."""
+    with suppress(ValueError, OverflowError):
+        if (number := float(str(word).replace(",", "."))) == int(number):
+            return int(number)
+    raise Refusal(f"{word!r:.40} is not a whole number, as a cut, a size or a count must be.")
+
+
 def _direction(word: str) -> str:
     return _slug(word).replace("bottom-first", Direction.DROP_ORDER)
+
+
+Count = Annotated[int, BeforeValidator(_whole_number)]
 
 
 class Answers(Frozen):
@@ -69,10 +81,10 @@ class Answers(Frozen):
     top: Annotated[str, AfterValidator(_one_symbol)] | None = None
     read: Annotated[Direction, BeforeValidator(_direction)] | None = None
     first: Annotated[Half | Hand, BeforeValidator(_half_or_hand)] | None = None
-    cut: int | None = None
-    cards: Annotated[int, AfterValidator(checked_size)] | None = None
+    cut: Count | None = None
+    cards: Annotated[Count, AfterValidator(checked_size)] | None = None
     start: Text | None = None
-    riffles: Annotated[int, Field(ge=0, le=MAX_RIFFLES_PER_ORDER)] | None = None
+    riffles: Annotated[Count, Field(ge=0, le=MAX_RIFFLES_PER_ORDER)] | None = None
     separated: bool = False
     date: datetime.date | None = None
     deck: Text | None = None

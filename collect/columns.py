@@ -23,7 +23,7 @@ FIELDS = {
     "riffles": "riffles shuffles",
     "separated": "separated",
     "shuffler": "shuffler who name collector person player student trainee dealer",
-    "date": "date day ts timestamp datetime when",
+    "date": "date ts timestamp datetime",
     "deck": "deck deckname",
     "cards": "decksize cards size n numcards ncards",
     "technique": "technique",
@@ -64,7 +64,7 @@ def header_score(cells: Sequence[str], column: str | None) -> int:
 def is_comment(cells: Sequence[str]) -> bool:
     """A heading `#`, or a value such as `#3`, has other cells beside it and no space."""
     first = cells[0] if cells else ""
-    return first.startswith("# ") or (first.startswith("#") and not any(cells[1:]))
+    return first.startswith("# ") or (first.startswith(("#", "```")) and not any(cells[1:]))
 
 
 def find_columns(headings: Sequence[str]) -> dict[str, int]:

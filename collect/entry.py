@@ -79,7 +79,7 @@ def validating() -> Iterator[None]:
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class SittingDetails(Frozen):

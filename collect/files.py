@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import json
 import re
 import sys
@@ -57,7 +56,7 @@ def read_contents(data: bytes, answers: Answers, column: str | None = None) -> C
         _read_workbook(data, answers, column, contents)
         return contents
     lines = _lines_of(data)
-    first = next((line.lstrip() for line in lines if line.strip() and line[0] != "#"), "")
+    first = next((line.lstrip() for line in lines if _has_content(line)), "")
     if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
         headings, table = _json_table(lines)
         read_table(headings, table, column, contents)
@@ -68,6 +67,10 @@ def read_contents(data: bytes, answers: Answers, column: str | None = None) -> C
     else:
         read_plain(((f"line {n}", line) for n, line in enumerate(lines, 1)), answers, contents)
     return contents
+
+
+def _has_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
 def _read_workbook(data: bytes, answers: Answers, column: str | None, contents: Contents) -> None:
@@ -94,7 +97,7 @@ def _lines_of(data: bytes) -> list[str]:
     if "\x00" in text:
         raise Refusal(f"It is not text. {_SAVE_AS}")
     check_row_count(max(text.count("\n"), text.count("\r")) - 1)
-    return io.StringIO(text, newline=None).readlines()
+    return re.findall(".*\n|.+", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _decoded(data: bytes) -> str:
@@ -165,8 +168,9 @@ def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
 
 def _json_items(lines: list[str]) -> Iterator[tuple[str, object]]:
     """One object a line, or else one array or one object laid out over many lines."""
-    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
-    if not isinstance(_json_value(filled[0][1]), dict) and (whole := _json_value("".join(lines))):
+    filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
+    one_a_line = isinstance(_json_value(filled[0][1]), dict)
+    if not one_a_line and (whole := _json_value("".join(line for _, line in filled))):
         items = whole if isinstance(whole, list) else [whole]
         check_row_count(len(items))
         yield from ((f"item {number}", item) for number, item in enumerate(items, 1))

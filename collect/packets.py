@@ -73,7 +73,7 @@ class PacketsDraft:
 
     def _half_at_fault(self, cards: int) -> str:
         if self.cut is None:
-            return "With --cut N the half at fault can be named. "
+            return ""
         halves = {self.cut: "top", cards - self.cut: "bottom"}
         odd, even = self._top_half(Half.TOP), self._top_half(Half.BOTTOM)
         for right, wrong, which in ((even, odd, "1st, 3rd"), (odd, even, "2nd, 4th")):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
@@ -11,7 +11,7 @@ from rifflelab.collect.columns import field_of
 from rifflelab.collect.entry import MAX_TEXT_LENGTH
 from rifflelab.collect.notation import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.packets import names_its_halves
-from rifflelab.collect.rows import Contents, Row
+from rifflelab.collect.rows import Contents, Row, span
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
 
@@ -57,8 +57,7 @@ def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Con
             contents.headings.append(place)
         gap = True
     if not cells and _holds_orders(written, answers):
-        contents.headings += [line.place for line in written if line.is_prose]
-        contents.rows += _orders([line for line in written if not line.is_prose])
+        contents.rows += _orders(_without_headings(written, contents))
     else:
         contents.rows += (_row(line, cells) for line in written)
 
@@ -112,13 +111,27 @@ def _is_prose(text: str) -> bool:
 
 def _holds_orders(written: list[_Written], answers: Answers) -> bool:
     sample = [line.text for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
-    if 2 * sum(is_order(text, answers) for text in sample) > len(sample):
+    if 2 * sum(len(text) for text in sample if is_order(text, answers)) > sum(map(len, sample)):
         return True
     cards = [card for card in map(_only_card, sample) if card]
     if answers.notation or len(set(cards)) < MIN_CARDS or 2 * len(cards) <= len(sample):
         return any(line.starts_chain for line in written)
     # A column of numbers is a numbered deck only if it has a card 1. Otherwise it may be cuts.
     return "1" in cards or not all(map(str.isdigit, cards))
+
+
+def _without_headings(written: list[_Written], contents: Contents) -> list[_Written]:
+    """Between orders, words are a heading. So is a lone number, unless the cards are numbered."""
+    words = [word for line in written[:_LINES_TO_SAMPLE] for word in card_words(line.text)]
+    numbered = 2 * sum(map(str.isdigit, words)) > len(words)
+    kept, gap = [], False
+    for line in written:
+        if is_heading := line.is_prose or (not numbered and line.text.rstrip(".)").isdigit()):
+            contents.headings.append(line.place)
+        else:
+            kept.append(replace(line, after_gap=True) if gap else line)
+        gap = is_heading
+    return kept
 
 
 def _only_card(text: str) -> str | None:
@@ -166,9 +179,7 @@ def _pieces(written: list[_Written], cards: list[list[str]], size: int) -> Itera
 
 
 def _order_row(lines: list[_Written]) -> Row:
-    place, text = lines[0].place, " ".join(line.text for line in lines)
-    if len(lines) > 1:
-        place += f" to {lines[-1].place.rpartition(' ')[2]}"
+    place, text = span(lines[0].place, lines[-1].place), " ".join(line.text for line in lines)
     if lines[0].starts_chain:
         return Row(place, "", {"start": text})
     return Row(place, text, {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER})

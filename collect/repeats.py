@@ -13,7 +13,6 @@ from dataclasses import dataclass
 
 from rifflelab.collect.entry import Entry, SittingDetails
 from rifflelab.collect.store import Stored
-from rifflelab.models.pattern import packets_of
 from rifflelab.models.recording import Hand, Observation, SeenCut, SeenPattern, Sitting
 
 _CARDS_TO_TELL = 20
@@ -47,7 +46,8 @@ def key_for(
     """The key, and whether it is telling. Stored keys rely on this never changing."""
     telling = seen.cards >= _CARDS_TO_TELL and not isinstance(seen, SeenCut)
     if isinstance(seen, SeenPattern):
-        clumps = sum(size > 1 for size in packets_of(seen.pattern))
+        pattern = seen.pattern
+        clumps = pattern.count("TTB") + pattern.count("BBT") + (pattern[-1] == pattern[-2])
         telling = telling and clumps >= _CLUMPS_TO_TELL
     identity = content if telling else f"{content}|{seen.cards}|{row_number}|{date}"
     return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32], telling

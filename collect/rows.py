@@ -42,6 +42,11 @@ class Contents:
     unused_sheets: list[str] = field(default_factory=list)
 
 
+def span(first: str, last: str) -> str:
+    """`line 3` and `line 9` are `line 3 to 9`."""
+    return first if first == last else f"{first} to {last.rpartition(' ')[2]}"
+
+
 def check_row_count(rows: int) -> None:
     if rows > MAX_ROWS:
         raise Refusal(f"It has more than {MAX_ROWS:,} rows, which is the limit. Split it.")

@@ -16,8 +16,9 @@ from rifflelab.collect.columns import (
     no_such_column,
     unguarded,
 )
+from rifflelab.collect.notation import tidied
 from rifflelab.collect.plain import read_plain
-from rifflelab.collect.rows import Contents, Line, Row
+from rifflelab.collect.rows import Contents, Line, Row, span
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Refusal
 
@@ -54,8 +55,10 @@ def read_table(
     headings: Sequence[str], lines: list[Line], column: str | None, contents: Contents
 ) -> None:
     columns = _columns(headings, lines, column)
-    used = set(columns.values())
+    used = {at for field, at in columns.items() if field != "half" or "packet" in columns}
     contents.unused_columns += [name for at, name in enumerate(headings) if name and at not in used]
+    if "key" in columns:  # exports that were pasted together repeat their older recordings
+        lines = list({tuple(line.cells) or line.place: line for line in lines}.values())
     rows = (_row(line, columns, len(headings)) for line in lines)
     if "packet" in columns:
         contents.rows += _joined_packets(rows)
@@ -120,8 +123,10 @@ def _row(line: Line, columns: dict[str, int], width: int) -> Row:
     cells = {}
     for field, index in columns.items():
         cell = line.cells[index] if index < len(line.cells) else ""
-        if cell and (field in _FREE_TEXT or cell.casefold() not in _NOTHING):
+        if cell and field in _FREE_TEXT:
             cells[field] = cell
+        elif cell.casefold() not in _NOTHING:
+            cells[field] = tidied(cell)
     fault = None
     if any(line.cells[width:]):
         fault = "It has more cells than the header. Put quotes round a cell that holds a comma."
@@ -142,7 +147,7 @@ def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
 
     for _, group in groupby(rows, key=riffle_of):
         packets = list(group)
-        place = f"{packets[0].place} to {packets[-1].place.rpartition(' ')[2]}"
+        place = span(packets[0].place, packets[-1].place)
         try:
             yield _one_riffle(place, packets)
         except Refusal as refusal:

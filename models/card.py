@@ -44,7 +44,8 @@ def card_named(word: str) -> Card | None:
 def card_words(text: str) -> list[str]:
     """Split a typed order into one word a card. Cards with suits may be run together."""
     text = text.translate(_PLAIN_SUITS).upper()
-    text = _CARD_IN_WORDS.sub(lambda card: _RANKS_IN_WORDS.get(card[1], card[1]) + card[2][0], text)
+    if " OF " in text:
+        text = _CARD_IN_WORDS.sub(lambda c: _RANKS_IN_WORDS.get(c[1], c[1]) + c[2][0], text)
     text = _SUIT_SET_APART.sub(r"\1\2", text)
     words = []
     for word in _BETWEEN_CARDS.split(text.replace("RED JOKER", "RJ").replace("BLACK JOKER", "BJ")):

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from rifflelab.collect.answers import HANDS
+from rifflelab.collect.answers import HANDS, LEFT
 from rifflelab.collect.choices import Method
-from rifflelab.collect.keys import UPRIGHT, UPSIDE_DOWN, read_keys
+from rifflelab.collect.keys import UPRIGHT, UPSIDE_DOWN, Keyed, read_keys
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.refusal import Refusal
@@ -100,22 +100,21 @@ def prompt_for(recorder: Recorder) -> str:
 
 
 def progress(recorder: Recorder, line: str) -> str:
-    """The count and picture under the line being typed."""
+    """The count and picture of the line being typed, each line ending in a line break."""
     if recorder.question:
-        return "You are asked only once."
+        return ""
     if recorder.method is Method.ORDER:
-        return _order_progress(recorder, line)
+        return f"{_order_progress(recorder, line)}\n"
     try:
-        keyed = read_keys(line, recorder.cards)
+        keyed = read_keys(line, recorder.cards) or Keyed("", by_packets=False, other_hand=False)
     except Refusal as refusal:
-        return str(refusal)
-    if keyed is None:
-        return _count(0, recorder.cards)
-    labels = next(labels for labels in _ROW_LABELS if keyed.symbols[0] in labels)
+        return f"\n\n{refusal}\n"
+    usual = UPRIGHT if recorder.method is Method.SLEEVES else LEFT
+    labels = next(labels for labels in _ROW_LABELS if (keyed.symbols or usual)[0] in labels)
     halves = ", ".join(f"{keyed.symbols.count(key)} {label}" for key, label in labels.items())
     swapped = "; halves the other way round" if keyed.other_hand else ""
     picture = stripes(keyed.symbols, labels).rpartition("\n\n")[2]
-    return f"{_count(len(keyed.symbols), recorder.cards)} ({halves}{swapped})\n{picture}"
+    return f"{picture}\n{_count(len(keyed.symbols), recorder.cards)} ({halves}{swapped})\n"
 
 
 def _order_progress(recorder: Recorder, line: str) -> str:
@@ -148,7 +147,7 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
         case Undone(stored):
             return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
         case Started(order):
-            return [rows_of_13(order, "Check that the deck starts like this")]
+            return [rows_of_13(order, f"Check that the deck starts with these {len(order)} cards")]
         case Signal.HELP:
             return _help_page(recorder)
     return []

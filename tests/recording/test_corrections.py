@@ -161,6 +161,18 @@ def test_no_exported_cell_is_a_formula(run):
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
 
 
+def test_two_exports_pasted_together_count_each_recording_once(run, tmp_path):
+    exports = []
+    for pattern in (P, P):
+        accepted(run("add", "me", pattern))
+        exports.append(accepted(run("export")))
+    (tmp_path / "both.csv").write_text("".join(exports))
+    assert (
+        run("--db", tmp_path / "new.db", "import", tmp_path / "both.csv", "--json").json["added"]
+        == 2
+    )
+
+
 def test_a_backup_is_a_whole_database_and_replaces_no_file(run, database):
     accepted(run("add", "me", P))
     first, second = (run("backup", "--json").json["file"] for _ in range(2))

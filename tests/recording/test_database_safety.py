@@ -15,8 +15,11 @@ from riffle_samples import P, Q, accepted, command, patterns, refused, run_apart
 from sqlalchemy import CheckConstraint, inspect
 
 from rifflelab.collect import revisions
+from rifflelab.collect.answers import Answers
 from rifflelab.collect.database import writing
 from rifflelab.collect.schema import metadata
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.recorder import Recorder
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -173,6 +176,25 @@ def test_a_full_disk_stores_nothing_and_says_so(run, database, big_file, tmp_pat
         done = run_apart(*arguments, before=no_file_larger_than(100))
         assert done.stderr.startswith("Error: Cannot write")
     assert set(tmp_path.iterdir()) == files
+
+
+def test_a_guided_sitting_outlasts_a_full_disk(run, database, monkeypatch):
+    accepted(run("add", "me", P))
+    recorder = Recorder(database, "me", Answers(), None)
+    connect = sqlite3.connect
+
+    def with_no_room(*arguments, **settings):
+        connection = connect(*arguments, **settings)
+        connection.execute("PRAGMA max_page_count = 1")
+        return connection
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", with_no_room)
+        with pytest.raises(Refusal, match="the disk is full"):
+            list(map(recorder.take, [Q] * 100))
+    saved = len(recorder.saved)
+    recorder.take(recorder.unsaved)
+    assert stored(run) == [P] + [Q] * (saved + 1)
 
 
 def test_eight_writers_at_once_on_a_new_file_all_succeed(run, tmp_path):

@@ -182,6 +182,11 @@ def test_a_chain_from_a_named_start(run, import_text, orders):
     assert stored(run) == RIFFLES
 
 
+def test_lone_numbers_between_orders_of_suited_cards_are_headings(run, import_text):
+    accepted(import_text("\n".join(f"{n}.\n{line(order)}" for n, order in enumerate(ORDERS))))
+    assert stored(run) == RIFFLES
+
+
 def test_a_start_line_begins_a_new_chain(run, import_text):
     text = f"start: sorted\n{line(ONCE)}\nStart: {line(SORTED)}\n{line(after(SORTED, Q))}\n"
     accepted(import_text(text))

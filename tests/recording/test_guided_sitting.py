@@ -129,10 +129,10 @@ def test_json_is_all_that_goes_to_standard_output(record):
 
 def test_the_live_count_and_picture(database):
     spread = Recorder(database, "me", Answers(), None)
-    assert progress(spread, "l21r") == "4 of 52 cards (2 left, 2 right)\nleft   ||..\nright  ..||"
+    assert progress(spread, "l21r") == "left   ||..\nright  ..||\n4 of 52 cards (2 left, 2 right)\n"
     by_order = Recorder(database, "me", Answers(start="sorted"), None)
     assert progress(by_order, line(SORTED[:50]) + " as ") == (
-        "50 of 52 cards   AS twice   to come: QD KD"
+        "50 of 52 cards   AS twice   to come: QD KD\n"
     )
 
 

@@ -59,6 +59,7 @@ def assert_reads_like_the_clean_table(database):
     ] == [(P, MARCH_4, "old", "left"), (Q, MARCH_25, "new", "right")]
 
 
+JSON_LINES = lines(*(json.dumps(dict(zip(TABLE[0], row, strict=True))) for row in TABLE[1:]))
 SAVED_AS = {
     "clean": CLEAN,
     "BOM": CLEAN.encode("utf-8-sig"),
@@ -74,12 +75,15 @@ SAVED_AS = {
     "title and empty rows": "Riffles, spring,,\n\n" + CLEAN.replace("\n", "\n,,,,,,\n\n"),
     "two files joined": lines(*(",".join(TABLE[row]) for row in (0, 1, 0, 2))),
     "size as a float": CLEAN.replace(",52,", ",52.0,"),
+    "size with an exponent": CLEAN.replace(",52,", ",5.2E+01,"),
+    "full-width digits": CLEAN.replace(",52,", ",\uff15\uff12,"),
     "day first": with_dates("04/03/2025", "25/03/2025"),
     "month first": with_dates("3/4/25", "3/25/25"),
     "month names": with_dates("4 Mar 2025", '"March 25, 2025"'),
     "times": with_dates("2025-03-04T23:30:00Z", "2025/03/25 08:00"),
     "spreadsheet days": with_dates("45720", "45741"),
-    "JSON Lines": lines(*(json.dumps(dict(zip(TABLE[0], row, strict=True))) for row in TABLE[1:])),
+    "JSON Lines": JSON_LINES,
+    "JSON Lines with a comment": "// spring\n" + JSON_LINES,
     "JSON": json.dumps([dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]], indent=1),
 }
 

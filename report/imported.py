@@ -1,16 +1,14 @@
-"""What `add` and `import` did."""
+"""What `import` did, and what it passed over."""
 
 from collections import Counter
 from dataclasses import asdict
 
-from rifflelab.collect.entry import Habits, name_key
+from rifflelab.collect.entry import name_key
 from rifflelab.collect.order_faults import riffles_needed
 from rifflelab.collect.problems import problem_lines
-from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import SeenOrder
 from rifflelab.report.echo import (
     describe,
-    echo,
     how_read,
     name_warnings,
     next_command,
@@ -18,34 +16,11 @@ from rifflelab.report.echo import (
     rows_of_13,
 )
 from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
-from rifflelab.workflows.adding import Added
 from rifflelab.workflows.importing import Imported
 
 _SKIPPED_TO_LIST = 200
 _ORDERS_TO_READ_BACK = 30
 _NAMES_TO_LIST = 10
-
-
-def added_page(added: Added) -> Page:
-    entry, answers, past = added.stored.entry, added.answers, added.past
-    page = echo(added.stored, "Stored recording")
-    asked_for = answers.read and (answers.top or not entry.reading.symbols)
-    if not asked_for and Habits() != past.habits and Habits().after(entry.reading) != Habits():
-        page.append(Note("What you did not say this time is remembered from before."))
-    if entry.start:
-        how = "the last order you entered" if entry.start == past.order else "an order"
-        ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
-        page.append(Note(f"It started from {how}, top card first: {ends}."))
-    cards = entry.observation.cards
-    in_doubt = cards != STANDARD_DECK or not entry.observation.riffles
-    if in_doubt and not (answers.cards or past.cards):
-        page.append(
-            Note(
-                f"The deck is taken to have {cards} cards from now on. If it does not, run "
-                f"`rifflelab remove {added.stored.id}` and add it again with --cards."
-            )
-        )
-    return page + name_warnings([] if past.name else [added.stored.sitting.shuffler])
 
 
 def imported_page(result: Imported) -> Page:

@@ -1,0 +1,32 @@
+"""What `add` did, and what it took for granted."""
+
+from rifflelab.collect.entry import Habits
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.report.echo import (
+    echo,
+    name_warnings,
+)
+from rifflelab.report.page import Note, Page
+from rifflelab.workflows.adding import Added
+
+
+def added_page(added: Added) -> Page:
+    entry, answers, past = added.stored.entry, added.answers, added.past
+    page = echo(added.stored, "Stored recording")
+    asked_for = answers.read and (answers.top or not entry.reading.symbols)
+    if not asked_for and Habits() != past.habits and Habits().after(entry.reading) != Habits():
+        page.append(Note("What you did not say this time is remembered from before."))
+    if entry.start:
+        how = "the last order you entered" if entry.start == past.order else "an order"
+        ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
+        page.append(Note(f"It started from {how}, top card first: {ends}."))
+    cards = entry.observation.cards
+    in_doubt = cards != STANDARD_DECK or not entry.observation.riffles
+    if in_doubt and not (answers.cards or past.cards):
+        page.append(
+            Note(
+                f"The deck is taken to have {cards} cards from now on. If it does not, run "
+                f"`rifflelab remove {added.stored.id}` and add it again with --cards."
+            )
+        )
+    return page + name_warnings([] if past.name else [added.stored.sitting.shuffler])

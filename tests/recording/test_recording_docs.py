@@ -1,0 +1,44 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+from riffle_samples import accepted
+
+from rifflelab.cli.recording_commands import register
+from rifflelab.collect.columns import FIELDS, plain_heading
+from rifflelab.models.stacks import stack_names
+
+DOCS = Path(__file__).parents[2] / "docs"
+RECORDING = (DOCS / "recording.md").read_text(encoding="utf-8")
+FORMATS = (DOCS / "formats.md").read_text(encoding="utf-8")
+
+
+def recording_commands():
+    app = typer.Typer()
+    register(app)
+    return typer.main.get_command(app).commands
+
+
+@pytest.mark.parametrize("name", recording_commands())
+def test_every_command_and_option_is_in_the_reference(name):
+    reference = RECORDING.partition("## Reference")[2]
+    assert f"| `{name}" in reference
+    for parameter in recording_commands()[name].params:
+        for option in (one for one in parameter.opts if one.startswith("--")):
+            assert re.search(rf"`(-o FILE, )?{option}[ `]", reference), option
+
+
+def test_every_heading_and_named_order_is_documented():
+    documented = set(map(plain_heading, re.findall("`([^`\n]+)`", FORMATS)))
+    assert {name for names in FIELDS.values() for name in names.split()} <= documented
+    assert all(f"`{name}`" in RECORDING for name in stack_names())
+
+
+def test_the_worked_examples_run(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"^\$ rifflelab (.*)$", RECORDING + FORMATS, re.MULTILINE)
+    assert len(examples) > 10
+    for example in examples:
+        accepted(run(*shlex.split(example, comments=True)))
