@@ -146,26 +146,16 @@ class _BatchReader:
                 assert isinstance(item.draft, OrderDraft)
                 named, start_text = start_text, None
                 if named:
-                    before = starting_order(named, item.answers, item.answers.cards or len(whole))
-                    check_start_size(before, item.answers)
-                    whole = before
+                    cards = item.answers.cards or len(whole)
+                    before = whole = starting_order(named, item.answers, cards)
+                check_start_size(whole, item.answers)
                 if Counter(item.draft.deck) == Counter(whole):
                     start = item.draft.deck
                 if before is None:
-                    self._check_opening(item.draft, whole, item.answers, chain, position)
+                    item.draft.check_cards(whole)
+                    _check_opens_a_chain(position, len(chain))
                 elif item.draft.deck != before or not named or "start" in cells:
                     self._accept(name, item, item.draft.entry_from(before))
-
-    def _check_opening(
-        self, draft: OrderDraft, whole: Deck, answers: Answers, chain: list[_Drafted], position: int
-    ) -> None:
-        """An order with no usable order before it. Only a chain's first is meant to be one."""
-        draft.check_cards(whole)
-        check_start_size(draft.as_start(), answers)
-        if position:
-            raise Refusal("The order before it cannot be read, so neither can this step.")
-        if len(chain) == 1:
-            raise Refusal("What order was the deck in before this one? Give --start.")
 
     def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
         assert item.draft is not None
@@ -191,6 +181,14 @@ class _BatchReader:
             if isinstance(refusal, Misread) and len(self._problems) < _PROBLEMS_WITH_REPAIRS:
                 repairs = [repair.description for repair in refusal.repairs]
             self._problems[index] = Problem(self._rows[index].place, str(refusal), tuple(repairs))
+
+
+def _check_opens_a_chain(position: int, orders: int) -> None:
+    """Only the first order of a chain is meant to have no usable order before it."""
+    if position:
+        raise Refusal("The order before it cannot be read, so neither can this step.")
+    if orders == 1:
+        raise Refusal("What order was the deck in before this one? Give --start.")
 
 
 @lru_cache(maxsize=64)

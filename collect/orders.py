@@ -114,7 +114,7 @@ def starting_order(text: str, answers: Answers, cards: int) -> Deck:
 
 
 def check_start_size(start: Deck, answers: Answers) -> None:
-    if answers.cards not in (None, len(start)):
+    if answers.cards not in (None, checked_size(len(start))):
         raise Refusal(
             f"The starting order has {len(start)} cards, but the deck is said to have "
             f"{answers.cards}. Correct the order, or --cards."

@@ -211,5 +211,11 @@ def test_the_chain_goes_on_past_a_step_that_is_no_riffle(run, import_text):
     assert stored(run) == [P, Q]
 
 
+def test_a_chain_is_held_to_the_size_of_a_deck(import_text):
+    text = "\n".join(map(line, ORDERS))
+    assert "said to have 54" in refused(import_text(text, "--cards", 54, "--skip-bad"))
+    assert "4 to 520" in refused(import_text('{"order": ","}\n{"order": "("}', "--skip-bad"))
+
+
 def test_one_order_alone_is_not_silently_taken_for_a_start(import_text):
     assert "--start" in refused(import_text(line(ONCE)))
