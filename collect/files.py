@@ -13,6 +13,7 @@ from rifflelab.collect.columns import HEADER_SEARCH_ROWS, header_score, no_such_
 from rifflelab.collect.plain import read_plain
 from rifflelab.collect.rows import (
     MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
     Contents,
     Line,
     check_column_count,
@@ -60,6 +61,8 @@ def read_contents(data: bytes, answers: Answers, column: str | None = None) -> C
     if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
         headings, table = _json_table(lines)
         read_table(headings, table, column, contents)
+    elif long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
+        raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters. Split it.")
     elif table := _delimited_table(lines, column):
         read_sheet(table, answers, column, contents)
     elif column:

@@ -9,6 +9,7 @@ from rifflelab.models.refusal import Refusal
 MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
+MAX_LINE_LENGTH = 100_000
 
 _NO_CELLS: Mapping[str, str] = MappingProxyType({})
 

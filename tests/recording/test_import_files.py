@@ -247,6 +247,7 @@ def test_files_past_the_limits_are_refused(run, import_, tmp_path):
     assert "100 MB" in refused(run("import", huge.name, "--shuffler", "me"))
     assert "500,000 rows" in refused(import_("TBBT\n" * (rows.MAX_ROWS + 2)))
     assert "1,000 columns" in refused(import_("pattern" + ",x" * rows.MAX_COLUMNS))
+    assert "100,000 characters" in refused(import_("T,B," * rows.MAX_LINE_LENGTH))
     assert "10,000" in refused(import_("TB" * 5001))
     with (
         zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
