@@ -1,6 +1,5 @@
 """The analysis commands. Each imports its numerical work on use; `lab_for` reads its filters."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +20,7 @@ from rifflelab.cli.analysis_options import (
     lab_for,
 )
 from rifflelab.cli.options import AsJson, Who
-from rifflelab.cli.output import show, show_json, warn
-from rifflelab.report.page import Page
+from rifflelab.cli.output import answer, warn
 
 
 def register(app: typer.Typer) -> None:
@@ -58,7 +56,7 @@ def fit(
     if save:
         model_file.save(found.estimate(), save.expanduser())
         warn(f"Saved the {found.best} model. Use it with --under file:{save}")
-    _answer(as_json, fit_page(found, with_checks=check), fit_document(found), found.cautions)
+    answer(as_json, fit_page(found, with_checks=check), fit_document(found))
 
 
 def compare(
@@ -82,7 +80,7 @@ def compare(
         from rifflelab.workflows.compare import compare
 
         found = compare(who, models or [], lab)
-    _answer(as_json, compare_page(found), compare_document(found), found.cautions)
+    answer(as_json, compare_page(found), compare_document(found))
 
 
 def trick(
@@ -114,7 +112,7 @@ def trick(
 
         chosen = trick_named(name, guesses=guesses)
         found = ask_trick(chosen, resolve_all(under, lab), riffles, lab, trials)
-    _answer(as_json, trick_page(found), trick_document(found), found.cautions)
+    answer(as_json, trick_page(found), trick_document(found))
 
 
 def mix(
@@ -137,7 +135,7 @@ def mix(
         from rifflelab.workflows.questions import ask_mix
 
         found = ask_mix(resolve_all(under, lab), riffles, lab)
-    _answer(as_json, mix_page(found), mix_document(found), found.cautions)
+    answer(as_json, mix_page(found), mix_document(found))
 
 
 def rank(
@@ -160,7 +158,7 @@ def rank(
         from rifflelab.workflows.standings import rank
 
         found = rank(names or [], lab)
-    _answer(as_json, standings_page(found), standings_document(found), found.cautions)
+    answer(as_json, standings_page(found), standings_document(found))
 
 
 def history(
@@ -181,7 +179,7 @@ def history(
         from rifflelab.workflows.history import history
 
         found = history(who, lab)
-    _answer(as_json, history_page(found), history_document(found), found.cautions)
+    answer(as_json, history_page(found), history_document(found))
 
 
 def demo(context: typer.Context, seed: Seed = 0, as_json: AsJson = False) -> None:
@@ -192,15 +190,4 @@ def demo(context: typer.Context, seed: Seed = 0, as_json: AsJson = False) -> Non
         from rifflelab.workflows.demo import demo
 
         found = demo(lab)
-    _answer(as_json, demo_page(found), compare_document(found), found.cautions)
-
-
-def _answer(
-    as_json: bool, page: Page, document: Mapping[str, object], cautions: Sequence[str]
-) -> None:
-    if not as_json:
-        show(page)
-        return
-    for caution in cautions:
-        warn(f"Caution: {caution}")
-    show_json(document)
+    answer(as_json, demo_page(found), compare_document(found))

@@ -7,7 +7,7 @@ import typer
 
 from rifflelab.cli import entry_options as option
 from rifflelab.cli.options import AsJson, Who, database
-from rifflelab.cli.output import show, show_json
+from rifflelab.cli.output import answer
 from rifflelab.collect.choices import DateOrder
 
 
@@ -52,10 +52,7 @@ def add(
     added = adding.add(
         database(context), who, " ".join(text or ()), answers, note=note, repair=repair
     )
-    if as_json:
-        show_json(recording_document(added.stored))
-    else:
-        show(added_page(added))
+    answer(as_json, added_page(added), recording_document(added.stored))
 
 
 def import_(
@@ -106,7 +103,4 @@ def import_(
         dry_run=dry_run,
         skip_bad=skip_bad,
     )
-    if as_json:
-        show_json(imported_document(result))
-    else:
-        show(imported_page(result))
+    answer(as_json, imported_page(result), imported_document(result))

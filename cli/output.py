@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import cast
 
 from rich import box
 from rich.console import Console
@@ -39,6 +40,16 @@ def show(page: Page) -> None:
             text, style = (block.text, "dim") if isinstance(block, Note) else (block, None)
             # Through a pipe a sentence stays on one line, where it can be searched for.
             out.print(printable(text), style=style, width=width, soft_wrap=not out.is_terminal)
+
+
+def answer(as_json: bool, page: Page, document: Mapping[str, object]) -> None:
+    """A page holds its own cautions. Beside JSON they go to standard error."""
+    if not as_json:
+        show(page)
+        return
+    for caution in cast(Sequence[str], document.get("cautions", ())):
+        warn(f"Caution: {caution}")
+    show_json(document)
 
 
 def show_json(document: Mapping[str, object]) -> None:

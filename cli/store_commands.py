@@ -9,7 +9,7 @@ import typer
 
 from rifflelab.cli import entry_options as option
 from rifflelab.cli.options import AsJson, Who, database
-from rifflelab.cli.output import printable, show, show_json
+from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.page import Page, counted
@@ -18,13 +18,6 @@ AnyoneOrWho = Annotated[
     str | None, typer.Argument(metavar="[WHO]", help="A shuffler. Without one, everyone.")
 ]
 Ids = Annotated[list[int] | None, typer.Argument(metavar="ID...", help="Recordings, from `list`.")]
-
-
-def _answer(as_json: bool, page: Page, document: dict[str, object]) -> None:
-    if as_json:
-        show_json(document)
-    else:
-        show(page)
 
 
 def list_(
@@ -44,7 +37,7 @@ def list_(
         if removed:
             raise Refusal("Whose removed recordings? rifflelab list WHO --removed")
         tallies = browsing.everyone(database(context))
-        _answer(as_json, report.everyone_page(tallies), report.everyone_document(tallies))
+        answer(as_json, report.everyone_page(tallies), report.everyone_document(tallies))
         return
     listing = browsing.listing(database(context), who, removed=removed)
     if as_json:
@@ -63,7 +56,7 @@ def show_(
     from rifflelab.workflows.browsing import one_recording
 
     found = one_recording(database(context), recording)
-    _answer(as_json, recording_page(*found), recording_document(*found))
+    answer(as_json, recording_page(*found), recording_document(*found))
 
 
 def edit(
@@ -115,7 +108,7 @@ def edit(
         shuffler=shuffler,
     )
     edited = correcting.edit(database(context), recording, sitting, change)
-    _answer(as_json, edited_page(edited), edited_document(edited))
+    answer(as_json, edited_page(edited), edited_document(edited))
 
 
 def remove(
@@ -129,7 +122,7 @@ def remove(
     from rifflelab.workflows import correcting
 
     ids = correcting.remove(database(context), recordings or [], sitting)
-    _answer(as_json, removed_page(ids, sitting), {"removed": ids})
+    answer(as_json, removed_page(ids, sitting), {"removed": ids})
 
 
 def restore(
@@ -143,7 +136,7 @@ def restore(
     from rifflelab.workflows import correcting
 
     ids = correcting.restore(database(context), recordings or [], sitting)
-    _answer(as_json, restored_page(ids), {"restored": ids})
+    answer(as_json, restored_page(ids), {"restored": ids})
 
 
 def rename(
@@ -158,7 +151,7 @@ def rename(
 
     old, new = correcting.rename(database(context), who, name)
     page: Page = [f"{old} is now called {new}.", *name_warnings([new])]
-    _answer(as_json, page, {"was": old, "shuffler": new})
+    answer(as_json, page, {"was": old, "shuffler": new})
 
 
 def export(
@@ -180,7 +173,7 @@ def export(
     if output is not None:
         count = copying.export_file(database(context), who, output, form)
         page: Page = [f"Wrote {counted(count, 'recording')} to {output}."]
-        _answer(as_json, page, {"file": str(output), "recordings": count})
+        answer(as_json, page, {"file": str(output), "recordings": count})
     elif as_json:
         raise Refusal("--json reports on a file, so give -o FILE. For JSON Lines: --format jsonl")
     else:
@@ -204,4 +197,4 @@ def backup(
 
     copy = copying.backup(database(context), target)
     page: Page = [f"Backed up to {copy}. To use the copy, name it with --db."]
-    _answer(as_json, page, {"file": str(copy)})
+    answer(as_json, page, {"file": str(copy)})

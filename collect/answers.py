@@ -13,9 +13,9 @@ from rifflelab.collect.entry import (
     Reading,
     SittingDetails,
     Text,
-    checked_size,
     validating,
 )
+from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
 from rifflelab.models.refusal import Refusal
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.dates import date_order_of, read_date
-from rifflelab.collect.entry import Entry, Reading, SittingDetails, name_key, validating
+from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
 from rifflelab.collect.misread import Misread
 from rifflelab.collect.notation import Draft, deck_size, draft_of
 from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
@@ -18,6 +18,7 @@ from rifflelab.collect.problems import Problem
 from rifflelab.collect.repeats import Arrival, key_for
 from rifflelab.collect.rows import Row
 from rifflelab.models.card import Deck, card_named
+from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
 
 _PROBLEMS_WITH_REPAIRS = 20

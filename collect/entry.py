@@ -18,7 +18,8 @@ from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.card import Deck
-from rifflelab.models.pattern import BOTTOM, MAX_CARDS, MIN_CARDS, TOP
+from rifflelab.models.names import name_key
+from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import (
     MAX_RIFFLES_PER_ORDER,
     Hand,
@@ -35,11 +36,6 @@ MAX_NAME_LENGTH = 80
 MAX_TEXT_LENGTH = 10_000
 
 
-def name_key(name: str) -> str:
-    """What two spellings of one shuffler's name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")
-
-
 def checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not name_key(name) or len(name) > MAX_NAME_LENGTH:
@@ -52,12 +48,6 @@ def checked_name(name: str) -> str:
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise Refusal(f"The name {name!r} holds a character that cannot be shown. Leave it out.")
     return name
-
-
-def checked_size(cards: int) -> int:
-    if not MIN_CARDS <= cards <= MAX_CARDS:
-        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards:,}.")
-    return cards
 
 
 Text = Annotated[

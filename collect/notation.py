@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
-from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading, checked_size
+from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading
 from rifflelab.collect.orders import OrderDraft, draft_order
 from rifflelab.collect.packets import PacketsDraft, draft_packets, names_its_halves, size_words
 from rifflelab.collect.symbols import SymbolsDraft, bare_symbols, draft_symbols
 from rifflelab.models.card import card_named, card_words
-from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK
+from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
 from rifflelab.models.recording import SeenCut
 from rifflelab.models.refusal import Refusal
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Direction, Notation
-from rifflelab.collect.entry import Entry, Reading, checked_size
+from rifflelab.collect.entry import Entry, Reading
 from rifflelab.collect.misread import Misread
 from rifflelab.collect.order_faults import (
     card_faults,
@@ -16,6 +16,7 @@ from rifflelab.collect.order_faults import (
     what_happened,
 )
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
+from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import NUMBERED, stack_named, stack_names

@@ -5,8 +5,9 @@ from difflib import get_close_matches
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from rifflelab.collect.entry import Habits, checked_name, name_key
+from rifflelab.collect.entry import Habits, checked_name
 from rifflelab.collect.schema import shufflers, sittings
+from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
 
 _NAMES_TO_LIST = 12

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeVar
 
+from rifflelab.models.refusal import Refusal
+
 Pattern = str
 TOP = "T"
 BOTTOM = "B"
@@ -16,6 +18,12 @@ MAX_CARDS = 520
 STANDARD_DECK = 52
 
 Item = TypeVar("Item")
+
+
+def checked_size(cards: int) -> int:
+    if not MIN_CARDS <= cards <= MAX_CARDS:
+        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards:,}.")
+    return cards
 
 
 def cut_of(pattern: Pattern) -> int:

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from rifflelab.models.arrays import Bools, Floats, Ints
 from rifflelab.models.kernels import PACKET_CLASSES
-from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
+from rifflelab.models.pattern import checked_size
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.table import RiffleTable
 
@@ -54,12 +54,6 @@ class Drop:
         """The drops at these indices into a table's [half, packet - 1, top left, bottom left]."""
         half, packet, top_left, bottom_left = indices
         return cls(cards, half == 0, packet + 1, top_left, bottom_left)
-
-
-def check_deck_size(cards: int) -> int:
-    if not MIN_CARDS <= cards <= MAX_CARDS:
-        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards}.")
-    return cards
 
 
 def state_shape(cards: int) -> tuple[int, int, int, int]:
@@ -128,7 +122,7 @@ class RiffleModel:
         return np.ones(1), np.zeros(1)
 
     def table(self, cards: int) -> RiffleTable:
-        check_deck_size(cards)
+        checked_size(cards)
         weights, shifts = self.neatness_mixture()
         start = weights[:, None, None] * self._openings(cards)
         switch = self._switches(cards, shifts)

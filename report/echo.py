@@ -4,10 +4,11 @@ import shlex
 
 from rifflelab.collect.answers import HANDS
 from rifflelab.collect.choices import Direction, Notation
-from rifflelab.collect.entry import Entry, name_key
+from rifflelab.collect.entry import Entry
 from rifflelab.collect.order_faults import riffles_needed
 from rifflelab.collect.store import Stored
 from rifflelab.models.card import Deck
+from rifflelab.models.names import BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import (
     BOTTOM,
     TOP,
@@ -21,7 +22,6 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.models.threads import count_threads, count_ways
 from rifflelab.report.page import Note, Page, Picture, counted
 
-BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
 ENDS = {
     Direction.TOP_FIRST: "top card first",
     Direction.DROP_ORDER: "bottom card first (drop order)",

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import asdict
 
-from rifflelab.collect.entry import name_key
 from rifflelab.collect.order_faults import riffles_needed
 from rifflelab.collect.problems import problem_lines
+from rifflelab.models.names import name_key
 from rifflelab.models.recording import SeenOrder
 from rifflelab.report.echo import (
     describe,

@@ -11,7 +11,7 @@ from rifflelab.collect.answers import Answers
 from rifflelab.collect.batch import read_batch, shufflers_named
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.database import reading, writing
-from rifflelab.collect.entry import SittingDetails, checked_name, name_key
+from rifflelab.collect.entry import SittingDetails, checked_name
 from rifflelab.collect.files import file_bytes, read_contents
 from rifflelab.collect.past import Past, past_of, remember
 from rifflelab.collect.problems import Problem, problem_lines
@@ -19,6 +19,7 @@ from rifflelab.collect.repeats import Arrival, Twin, twins_of
 from rifflelab.collect.rows import Contents
 from rifflelab.collect.shufflers import find_shuffler
 from rifflelab.collect.store import add_entries, add_sitting, recordings_by
+from rifflelab.models.names import name_key
 from rifflelab.models.recording import Sitting
 from rifflelab.models.refusal import Refusal
 

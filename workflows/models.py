@@ -11,13 +11,13 @@ from rifflelab.models.catalogue import MODELS
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.markov import Markov
+from rifflelab.models.names import BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.published import Published, reference_shufflers, solve
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.replay import MIN_RECORDINGS, Replay
 from rifflelab.workflows.lab import Lab
 
-BUILT_IN = ("gsr", *reference_shufflers(), "amateur", "markov", "shares", "file")
 REPLAY = "replay"
 CUT_SD = "cut-sd="
 
@@ -30,10 +30,10 @@ def resolve_all(texts: Sequence[str] | None, lab: Lab) -> list[Estimate]:
 def resolve(text: str, lab: Lab | None = None) -> Estimate:
     lab = lab or Lab()
     head, *parts = (part.strip() for part in text.split(":"))
-    if head.casefold() not in BUILT_IN:
+    if head.casefold() not in BUILT_IN_MODELS:
         return _shuffler(text, head, parts, lab)
 
-    shadowed = head.casefold() in (name.casefold() for name in _names_if_readable(lab))
+    shadowed = name_key(head) in map(name_key, _names_if_readable(lab))
     mend = f"For the shuffler {head}, write @{text}."
     try:
         estimate = _built_in(text, head.casefold(), parts)
@@ -110,8 +110,7 @@ def _number(text: str) -> float:
 
 
 def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
-    known = [name.casefold() for name in lab.shufflers()]
-    if not who.startswith("@") and who.casefold() not in known and lab.database:
+    if lab.database and name_key(who) not in map(name_key, lab.shufflers()):
         raise Refusal(_unknown(who, lab))
     filters = [part for part in parts if "=" in part]
     models = [part.casefold() for part in parts if "=" not in part]

@@ -10,10 +10,10 @@ from rifflelab.fitting.results import Fit
 from rifflelab.models import model_file
 from rifflelab.models.catalogue import MODELS
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffle_model import RiffleModel, check_deck_size
+from rifflelab.models.riffle_model import RiffleModel
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.models import resolve
 from rifflelab.workflows.questions import MixAnswer, Riffles, TrickAnswer, ask_mix, ask_trick
@@ -113,7 +113,7 @@ def _read(patterns: Iterable[str]) -> list[SeenPattern]:
         seen.append(SeenPattern(pattern))
     if not seen:
         raise Refusal("There are no patterns to fit. Give at least one.")
-    check_deck_size(seen[0].cards)
+    checked_size(seen[0].cards)
     return seen
 
 

@@ -13,9 +13,8 @@ from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.comparison.uncertainty import riffle_model_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffle_model import check_deck_size
 from rifflelab.workflows.lab import Lab
 
 if TYPE_CHECKING:
@@ -141,7 +140,7 @@ def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:
     if not estimates:
         raise Refusal("No model was given. Name at least one, such as gsr.")
     if lab.cards is not None:
-        return check_deck_size(lab.cards)
+        return checked_size(lab.cards)
     recorded = (each.cards for each in estimates if each.cards and each.uncertainty)
     return next(recorded, STANDARD_DECK)
 

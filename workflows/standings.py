@@ -8,9 +8,9 @@ from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
 from rifflelab.comparison.mixing import Mixing, MixingStudy
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops, Fit
 from rifflelab.models.interval import Interval
+from rifflelab.models.pattern import checked_size
 from rifflelab.models.published import reference_shufflers
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffle_model import check_deck_size
 from rifflelab.workflows.lab import Lab
 
 
@@ -56,7 +56,7 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
         raise Refusal(" ".join(["There is nobody to rank. Record some riffles first.", *left_out]))
 
     cards = mode(fit.cards for fit, _ in fits.values()) if lab.cards is None else lab.cards
-    usual = gsr_riffles_needed(check_deck_size(cards))
+    usual = gsr_riffles_needed(checked_size(cards))
     lab.progress.expect(len(fits))
     rows = []
     for fit, drops in fits.values():

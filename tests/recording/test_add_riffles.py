@@ -5,7 +5,6 @@ from riffle_samples import P, Q, accepted, patterns, refused, run_apart, sizes, 
 
 from rifflelab.models.recording import SeenCut, SeenPattern
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.echo import BUILT_IN_MODELS
 from rifflelab.workflows.lookup import recordings_of, shuffler_names
 from rifflelab.workflows.simulated import store_simulated
 
@@ -144,9 +143,6 @@ def test_unusable_names_are_refused(run, name):
 
 
 def test_a_built_in_models_name_is_allowed_with_one_warning(run):
-    from rifflelab.workflows.models import BUILT_IN
-
-    assert set(BUILT_IN_MODELS) == set(BUILT_IN)
     assert "@Dealer" in accepted(run("add", "Dealer", P))
     assert "@" not in accepted(run("add", "@dealer", Q))
 
