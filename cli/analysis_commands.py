@@ -10,7 +10,9 @@ from rifflelab.cli.analysis_options import (
     Cards,
     Deck,
     RecordedCards,
+    Repeats,
     Riffles,
+    Routine,
     Seed,
     Since,
     Sitting,
@@ -24,7 +26,7 @@ from rifflelab.cli.output import answer, warn
 
 
 def register(app: typer.Typer) -> None:
-    for command in (fit, compare, trick, mix, rank, history, demo):
+    for command in (fit, compare, mix, rank, history, demo):
         app.command(rich_help_panel="Analyse")(command)
 
 
@@ -65,6 +67,7 @@ def compare(
     models: Annotated[
         list[str] | None, typer.Argument(metavar="[MODEL]...", help=MODEL_HELP)
     ] = None,
+    routine: Routine = None,
     cards: Cards = None,
     since: Since = None,
     until: Until = None,
@@ -79,47 +82,32 @@ def compare(
         from rifflelab.report.compare import compare_document, compare_page
         from rifflelab.workflows.compare import compare
 
-        found = compare(who, models or [], lab)
+        found = compare(who, models or [], lab, routine)
     answer(as_json, compare_page(found), compare_document(found))
-
-
-def trick(
-    context: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="premo or lone-card.")],
-    under: Under = None,
-    riffles: Riffles = None,
-    cards: Cards = None,
-    guesses: Annotated[
-        int | None, typer.Option(metavar="K", help="For premo: how many cards may be named.")
-    ] = None,
-    trials: Annotated[
-        int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
-    ] = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
-    seed: Seed = 0,
-    as_json: AsJson = False,
-) -> None:
-    """Simulate how often a trick works after some riffles."""
-    with lab_for(context) as lab:
-        from rifflelab.comparison.tricks.catalogue import trick_named
-        from rifflelab.report.tricks import trick_document, trick_page
-        from rifflelab.workflows.models import resolve_all
-        from rifflelab.workflows.questions import ask_trick
-
-        chosen = trick_named(name, guesses=guesses)
-        found = ask_trick(chosen, resolve_all(under, lab), riffles, lab, trials)
-    answer(as_json, trick_page(found), trick_document(found))
 
 
 def mix(
     context: typer.Context,
     under: Under = None,
     riffles: Riffles = None,
+    routine: Routine = None,
+    repeats: Repeats = None,
     cards: Cards = None,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Also: cards, colours, suits, neighbours, threads, separation, information, "
+            "matching, or all.",
+        ),
+    ] = None,
+    among: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Count the matches expected among this many decks (1e20)."),
+    ] = None,
+    advise: Annotated[
+        bool, typer.Option("--advise", help="Find the cheapest change that mends the worst leak.")
+    ] = False,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -128,13 +116,15 @@ def mix(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Measure how far from random a deck is after some riffles, and what gives it away."""
+    """Measure how far from random a deck is, what gives it away, and what to change."""
     with lab_for(context) as lab:
         from rifflelab.report.mixing import mix_document, mix_page
+        from rifflelab.workflows.mixing import ask_mix
         from rifflelab.workflows.models import resolve_all
-        from rifflelab.workflows.questions import ask_mix
+        from rifflelab.workflows.series import series_of
 
-        found = ask_mix(resolve_all(under, lab), riffles, lab)
+        series = series_of(riffles, routine, repeats)
+        found = ask_mix(resolve_all(under, lab), series, lab, measure or (), among, advise)
     answer(as_json, mix_page(found), mix_document(found))
 
 

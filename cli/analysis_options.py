@@ -25,6 +25,18 @@ Under = Annotated[
 Riffles = Annotated[
     str | None, typer.Option(metavar="COUNTS", help="How many riffles: 3, or 3-8, or 3,5,7.")
 ]
+Routine = Annotated[
+    str | None,
+    typer.Option(
+        metavar="STEPS",
+        help="Such as 'riffle*2 box riffle cut', or poker-room. Steps: riffle, cut, strip, box, "
+        "overhand, in-faro, out-faro, pile:6, shelf:10, uniform.",
+    ),
+]
+Repeats = Annotated[
+    str | None,
+    typer.Option(metavar="COUNTS", help="How many rounds of the routine: 1-3, or 10,100,1000."),
+]
 Cards = Annotated[
     int | None,
     typer.Option(metavar="N", help="The deck size. Without it, the size recorded, else 52."),

@@ -24,6 +24,9 @@ class ProgressBar(Progress):
         )
         self.begun += 1
 
+    def warn(self, message: str) -> None:
+        self.bar.console.print(printable(message), soft_wrap=True)
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:

@@ -1,12 +1,13 @@
 """Mixing under GSR, exactly (Bayer and Diaconis 1992)."""
 
-from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
-from math import factorial
+from math import log2
 
+from rifflelab.comparison.order_law import OrderLaw
 from rifflelab.models.threads import count_ways
 
+THREADS = "threads"
 THRESHOLD = 0.5
 """The distance below which the seven-shuffle rule calls a deck mixed."""
 
@@ -21,16 +22,18 @@ def orders_by_threads(cards: int) -> tuple[int, ...]:
     return tuple(row)
 
 
-def gsr_distance(cards: int, riffles: int) -> float:
-    """Total variation: an order with r threads has chance C(2^m + n - r, n) / 2^(mn)."""
-    orders, sequences = factorial(cards), 1 << riffles * cards
-    excess = sum(
-        alike * max(count_ways(cards, threads, riffles) * orders - sequences, 0)
-        for threads, alike in enumerate(orders_by_threads(cards), start=1)
-    )
-    return float(Fraction(excess, orders * sequences))
+@lru_cache(maxsize=256)
+def gsr_law(cards: int, riffles: int) -> OrderLaw:
+    """An order with r threads has chance C(2^m + n - r, n) / 2^(mn)."""
+    ways = [count_ways(cards, threads, riffles) for threads in range(1, cards + 1)]
+    return OrderLaw.counted(cards, orders_by_threads(cards), ways, THREADS)
 
 
 def gsr_riffles_needed(cards: int) -> int:
     """Seven, for 52 cards."""
-    return next(riffles for riffles in count(1) if gsr_distance(cards, riffles) <= THRESHOLD)
+    return next(riffles for riffles in count(1) if gsr_law(cards, riffles).distance <= THRESHOLD)
+
+
+def rule_of_thumb(cards: int) -> float:
+    """(3/2) log2 n: where the distance falls for a large deck."""
+    return 1.5 * log2(cards)

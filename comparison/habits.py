@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rifflelab.comparison.runner import Stream, run_all
-from rifflelab.comparison.uncertainty import draw_riffle_models, riffle_model_of, widened
+from rifflelab.comparison.uncertainty import across_draws, draw_riffle_models, riffle_model_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffle_model import RiffleModel
@@ -25,9 +25,5 @@ def habits_of(estimate: Estimate, cards: int, stream: Stream) -> Habits:
         return [*table.packet_shares()[:2], *table.cut_mean_and_sd()]
 
     models = [riffle_model_of(estimate), *draw_riffle_models(estimate, stream)]
-    return Habits(
-        *(
-            widened(Interval.exact(float(values[0])), values[1:], most=cards)
-            for values in np.transpose(run_all(measure, models))
-        )
-    )
+    measured = np.transpose(run_all(measure, models))
+    return Habits(*(across_draws(values, most=cards) for values in measured))

@@ -10,6 +10,7 @@ from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widene
 from rifflelab.models.arrays import Floats, new_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
+from rifflelab.models.routine import ONE_RIFFLE, Routine
 from rifflelab.models.shuffle import Shuffle
 
 TRIALS = 100_000
@@ -18,13 +19,14 @@ TRIALS = 100_000
 def success_rates(
     tricks: Sequence[Trick],
     estimate: Estimate,
-    riffles: Sequence[int],
+    counts: Sequence[int],
     cards: int,
     stream: Stream,
     trials: int = TRIALS,
+    unit: Routine = ONE_RIFFLE,
 ) -> dict[tuple[str, int], Interval]:
-    """Keyed by trick and riffle count. No rate depends on which others were asked for."""
-    cases = [(trick, count) for count in sorted(set(riffles)) for trick in tricks]
+    """Keyed by trick and count of `unit`. No rate depends on which others were asked for."""
+    cases = [(trick, count) for count in sorted(set(counts)) for trick in tricks]
 
     def successes(shuffle: Shuffle, count: int, stream: Stream) -> Floats:
         decks, done, shuffling = new_decks(count, cards), 0, stream.at("riffles").rng()
@@ -36,14 +38,14 @@ def success_rates(
             totals.append(trick.perform(decks, stream.at(trick.name, wanted).rng()).sum())
         return np.array(totals)
 
-    shuffle = estimate.model.shuffle(cards)
+    shuffle = unit.shuffle(estimate.model, cards)
     chunks = in_chunks(lambda *chunk: successes(shuffle, *chunk), trials, cards, stream.at("trick"))
     rates = np.sum(chunks, axis=0) / trials
 
     models = draw_models(estimate, stream)
     drawn = run_all(
         lambda draw: successes(
-            models[draw].shuffle(cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
+            unit.shuffle(models[draw], cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
     )

@@ -3,6 +3,7 @@
 from math import hypot, sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rifflelab.comparison.runner import Stream
 from rifflelab.models.arrays import Floats
@@ -37,8 +38,18 @@ def riffle_model_of(estimate: Estimate) -> RiffleModel:
     return estimate.model
 
 
+def across_draws(values: ArrayLike, least: float = 0.0, most: float = 1.0) -> Interval:
+    """From a number that is exact under the model as fitted, and then under each draw."""
+    fitted, *drawn = np.asarray(values, dtype=float).clip(least, most)
+    return widened(Interval.exact(float(fitted)), np.array(drawn), least=least, most=most)
+
+
 def widened(
-    result: Interval, under_draws: Floats, decks_per_draw: int | None = None, most: float = 1.0
+    result: Interval,
+    under_draws: Floats,
+    decks_per_draw: int | None = None,
+    least: float = 0.0,
+    most: float = 1.0,
 ) -> Interval:
     """Add the spread of a result across draws to its own interval, arm by arm, in quadrature.
 
@@ -56,6 +67,6 @@ def widened(
     value = result.value
     return Interval(
         value,
-        max(value - hypot(value - result.low, max(value - low, 0)), 0.0),
+        max(value - hypot(value - result.low, max(value - low, 0)), least),
         min(value + hypot(result.high - value, max(high - value, 0)), most),
     )

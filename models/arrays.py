@@ -1,6 +1,7 @@
 """Patterns and decks as arrays, and the decorator that compiles loops over them."""
 
 from collections.abc import Callable, Sequence
+from itertools import permutations
 from typing import TypeVar, cast
 
 import numba
@@ -16,6 +17,8 @@ Patterns = NDArray[np.uint8]
 """One riffle a row, top card first: 0 for the top half, 1 for the bottom half."""
 Decks = NDArray[np.int16]
 """One order a row, top card first, each card named by the position that it started from."""
+Outcomes = tuple[Decks, Floats]
+"""Orders that a shuffle can make, perhaps with repeats, and the chance of each."""
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -48,3 +51,8 @@ def cuts_of(patterns: Patterns) -> Ints:
 
 def new_decks(count: int, cards: int) -> Decks:
     return np.tile(np.arange(cards, dtype=np.int16), (count, 1))
+
+
+def every_order(cards: int) -> Decks:
+    """In lexicographic order."""
+    return np.array(list(permutations(range(cards))), dtype=np.int16)

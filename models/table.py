@@ -1,11 +1,13 @@
 """The one shape that every riffle model compiles to, and all that follows from it."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
+from scipy.special import entr
 
 from rifflelab.models import kernels
-from rifflelab.models.arrays import Decks, Floats, Patterns, cuts_of
+from rifflelab.models.arrays import Decks, Floats, Outcomes, Patterns, cuts_of, new_decks
 
 SHARE_CLASSES = 5
 """Packet shares are given for 1, 2, 3, 4 and 5 or more cards."""
@@ -56,6 +58,13 @@ class RiffleTable:
         start = self.start * factors[:, None]
         return RiffleTable(start / start.sum(), self.switch)
 
+    def with_first_half(self, half: int) -> "RiffleTable":
+        """The same hands, letting that half fall first whenever it has a card."""
+        start = self.start.copy()
+        start[:, 1:-1] = 0.0
+        start[:, 1:-1, half] = self.start[:, 1:-1].sum(axis=2)
+        return RiffleTable(start, self.switch)
+
     def cut_mean_and_sd(self) -> tuple[float, float]:
         chances, cuts = self.cut_chances(), np.arange(self.cards + 1)
         mean = float(chances @ cuts)
@@ -68,9 +77,21 @@ class RiffleTable:
         packets = (reach * self.switch[:, :, classes]).sum(axis=(0, 1, 3, 4))
         return np.asarray(packets / packets.sum())
 
+    def entropy(self) -> float:
+        """Of the pattern together with the part of the mixture, in nats."""
+        reach = kernels.state_chances(self.start, self.switch, kernels.PACKET_CLASSES)
+        drops = reach * (entr(self.switch) + entr(1 - self.switch))
+        return float(entr(self.start).sum() + drops.sum())
+
     def one_card_moves(self) -> Floats:
         """The exact chance that one riffle takes the card at [position] to [position]."""
         return kernels.one_card_moves(self.start, self.switch)
+
+    def outcomes(self) -> Outcomes:
+        """Every result, for a deck small enough to list them."""
+        patterns = np.array(list(product((0, 1), repeat=self.cards)), dtype=np.uint8)
+        orders = kernels.riffle_decks(new_decks(len(patterns), self.cards), patterns)
+        return orders, np.exp(self.log_chances(patterns))
 
     def _check_size(self, cards: int) -> None:
         if cards != self.cards:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
-from rifflelab.comparison.mixing import Verdict
+from rifflelab.comparison.verdict import Verdict
 from rifflelab.models.interval import flattened
 from rifflelab.report.figures import (
     UNKNOWN,
@@ -13,18 +13,20 @@ from rifflelab.report.figures import (
     plus_or_minus,
 )
 from rifflelab.report.fit import fit_document
-from rifflelab.report.mixing import (
+from rifflelab.report.leaks import (
     DISTANCE_NOTE,
     distance,
+    headline_sentences,
     leak_legend,
     leak_name,
-    leak_sentence,
-    verdict_sentence,
 )
+from rifflelab.report.mixing import headline_document
 from rifflelab.report.neatness import neatness_sentence
 from rifflelab.report.page import Note, Page, Table, listed, side_by_side
+from rifflelab.report.series import count_heading, shuffles
 from rifflelab.report.small_print import cautions
-from rifflelab.workflows.compare import TELLING_RIFFLES, TRICK_RIFFLES, TRICKS, Column, Comparison
+from rifflelab.workflows.compare import TRICKS, Column, Comparison
+from rifflelab.workflows.mixing import Headline
 
 MODELS_ACROSS = 7
 
@@ -32,10 +34,12 @@ MODELS_ACROSS = 7
 def compare_page(comparison: Comparison) -> Page:
     fit, own = comparison.fit, comparison.columns[0]
     sentences = [neatness_sentence(fit), _premo_sentence(comparison)]
-    if own.mixing and own.verdict:
-        needed = verdict_sentence("these hands", own.verdict, comparison.cards)
-        sentences.append(f"{leak_sentence(own.mixing, comparison.cards)} {needed}".strip())
-    leaks = [column.mixing.leak for column in comparison.columns if column.mixing]
+    if own.headline:
+        mixing = headline_sentences(
+            "these hands", own.headline, comparison.series, comparison.cards
+        )
+        sentences.insert(len(sentences) if comparison.series.is_plain else 0, mixing)
+    leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
     return [
         "\n".join(sentences),
         *side_by_side(_table(comparison), MODELS_ACROSS),
@@ -47,7 +51,11 @@ def compare_page(comparison: Comparison) -> Page:
 
 
 def compare_document(comparison: Comparison) -> dict[str, object]:
-    replayed = comparison.replayed_premo
+    replayed, series = comparison.replayed_premo, comparison.series
+    premo_after = series.record(comparison.premo_count)
+    headlines = [
+        (each.estimate.name, each.headline) for each in comparison.columns if each.headline
+    ]
     return {
         "shuffler": comparison.fit.name,
         "cards": comparison.cards,
@@ -63,18 +71,15 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         ],
         "tricks": comparison.records(),
         "mixing": [
-            {"model": column.estimate.name, **column.mixing.record()}
-            for column in comparison.columns
-            if column.mixing
+            {"model": name, **series.record(comparison.mixing_count), **headline.mixing.record()}
+            for name, headline in headlines
         ],
         "verdicts": [
-            {"model": column.estimate.name, **asdict(column.verdict)}
-            for column in comparison.columns
-            if column.verdict
+            {"model": name, **headline_document(headline)} for name, headline in headlines
         ],
-        "replayed_premo": {"riffles": TELLING_RIFFLES, **asdict(replayed)} if replayed else None,
+        "replayed_premo": {**premo_after, **asdict(replayed)} if replayed else None,
         "dealer_premo": [
-            {"cut_sd": cut_sd, "riffles": TELLING_RIFFLES, **asdict(rate)}
+            {"cut_sd": cut_sd, **premo_after, **asdict(rate)}
             for cut_sd, rate in comparison.dealer_premo_by_cut_sd.items()
         ],
         "notes": comparison.notes,
@@ -83,11 +88,12 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
 
 
 def _premo_sentence(comparison: Comparison) -> str:
-    gsr, dealer = (comparison.column(name).premo.value for name in ("gsr", "dealer"))
+    gsr, dealer = (comparison.premo(comparison.column(name)).value for name in ("gsr", "dealer"))
+    after = shuffles(comparison.series, comparison.premo_count)
     sentence = (
-        f"After {TELLING_RIFFLES} riffles Premo finds a moved card "
-        f"{percent_with_range(comparison.columns[0].premo)} of the time, against {percent(gsr)} "
-        f"under GSR and {percent(dealer)} for a dealer."
+        f"After {after} Premo finds a moved card "
+        f"{percent_with_range(comparison.premo(comparison.columns[0]))} of the time, against "
+        f"{percent(gsr)} under GSR and {percent(dealer)} for a dealer."
     )
     if replayed := comparison.replayed_premo:
         sentence += (
@@ -100,10 +106,17 @@ def _table(comparison: Comparison) -> Table:
     def row(label: str, cell: Callable[[Column], str]) -> list[str]:
         return [label, *map(cell, comparison.columns)]
 
-    def trick_row(trick: str, riffles: int) -> list[str]:
-        return row(f"{trick} at {riffles}, %", lambda c: plus_or_minus(c.tricks[trick, riffles]))
+    def at(count: int) -> str:
+        return f" at {count}" if series.is_plain else ""
 
-    usual, own = comparison.usual_riffles, comparison.fit.name
+    def trick_row(trick: str, count: int) -> list[str]:
+        return row(f"{trick}{at(count)}, %", lambda c: plus_or_minus(c.tricks[trick, count]))
+
+    def mixing_row(label: str, cell: Callable[[Headline], str]) -> list[str]:
+        return row(label, lambda c: cell(c.headline) if c.headline else UNKNOWN)
+
+    series, own = comparison.series, comparison.fit.name
+    after = at(comparison.mixing_count)
     return Table(
         row("", lambda c: c.estimate.name.replace(f"{own}:", ":", c.estimate.name.startswith(own))),
         [
@@ -111,20 +124,23 @@ def _table(comparison: Comparison) -> Table:
             row("pairs, %", lambda c: plus_or_minus(c.habits.pairs)),
             row("cut", lambda c: plus_or_minus(c.habits.cut_mean, 1, 1)),
             row("cut sd", lambda c: plus_or_minus(c.habits.cut_sd, 1, 1)),
-            *(trick_row(trick.name, riffles) for trick in TRICKS for riffles in TRICK_RIFFLES),
-            row("riffles needed", lambda c: _needed(c.verdict)),
-            row(f"distance at {usual}", lambda c: distance(c.mixing) if c.mixing else UNKNOWN),
-            row(
-                f"bottom at {usual}, %",
-                lambda c: plus_or_minus(c.mixing.bottom_stays if c.mixing else None),
+            *(trick_row(trick.name, count) for trick in TRICKS for count in series.counts),
+            mixing_row(f"{count_heading(series)} needed", lambda h: _needed(h.verdict)),
+            mixing_row(f"distance{after}", lambda h: distance(h.mixing)),
+            mixing_row(f"bottom{after}, %", lambda h: plus_or_minus(h.mixing.bottom.stays)),
+            mixing_row(
+                f"worst card{after}", lambda h: plus_or_minus(h.mixing.worst_card_distance, 1, 2)
             ),
-            row(f"leak at {usual}", lambda c: leak_name(c.mixing.leak) if c.mixing else UNKNOWN),
+            mixing_row(f"leak{after}", lambda h: leak_name(h.mixing.leak)),
         ],
+        title="" if series.is_plain else f"After {shuffles(series, comparison.mixing_count)}",
     )
 
 
-def _needed(verdict: Verdict | None) -> str:
-    return UNKNOWN if verdict is None else str(verdict.enough or f"≥{verdict.at_least}")
+def _needed(verdict: Verdict) -> str:
+    if verdict.cycle:
+        return "never"
+    return f"{verdict.at_least}" if verdict.enough == verdict.at_least else f"≥{verdict.at_least}"
 
 
 def _standing_note(comparison: Comparison) -> str:
@@ -136,8 +152,10 @@ def _standing_note(comparison: Comparison) -> str:
     if any(each.name.startswith(f"{fit.name}:") for each in comparison.estimates):
         own += "; a colon marks another fit to the same hands"
     halving = f" {more_riffles(fit.riffles)}." if fit.riffles else ""
+    at = "'At 4' is after 4 riffles. " if comparison.series.is_plain else ""
     return (
-        f"{own}. 'At 4' is after 4 riffles; 'bottom' is the bottom card still in place. Tricks are "
+        f"{own}. {at}'Bottom' is the bottom card still in place, and 'worst card' the distance "
+        "for the one card that is easiest to follow. Tricks are "
         "simulated; the rest is exact for its model, or a bound (≥). ± is a 95% interval, left off "
         f"under half a point.{halving}"
     )
@@ -148,4 +166,5 @@ def _dealer_cut_note(comparison: Comparison) -> str:
         f"{percent(rate.value)} with sd {cut_sd:g}"
         for cut_sd, rate in comparison.dealer_premo_by_cut_sd.items()
     ]
-    return f"The dealer's Premo at {TELLING_RIFFLES} would be {listed(rates)}."
+    after = shuffles(comparison.series, comparison.premo_count)
+    return f"The dealer's Premo after {after} would be {listed(rates)}."

@@ -52,6 +52,10 @@ def at_least(bound: float, places: int = 2) -> str:
     return f"≥{floor(bound * 10**places) / 10**places:.{places}f}"
 
 
+def at_most(bound: float, places: int = 2) -> str:
+    return f"≤{ceil(bound * 10**places) / 10**places:.{places}f}"
+
+
 def how_often(chance: Interval) -> str:
     """`about a fifth of the time (22%, 10 to 40)`."""
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - chance.value))

@@ -1,123 +1,109 @@
 """`mix` in words, tables and JSON."""
 
-from dataclasses import asdict
-
-from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
-from rifflelab.comparison.mixing import MAX_RIFFLES, Mixing, Verdict
-from rifflelab.report.figures import at_least, how_often, percent, percent_with_range
-from rifflelab.report.page import Note, Page, Table, counted
-from rifflelab.report.small_print import cautions, notes
-from rifflelab.workflows.questions import MixAnswer
-
-DISTANCE_NOTE = (
-    "Distance is the edge that the best bet has over a random deck: 1 is a sure thing, and the "
-    "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that riffles are "
-    "too few but never that they are enough."
+from rifflelab.comparison.gsr_mixing import rule_of_thumb
+from rifflelab.comparison.mixing import Mixing
+from rifflelab.models.interval import flattened
+from rifflelab.report.advice import ADVICE_NOTE, advice_document, advice_sentence, advice_table
+from rifflelab.report.figures import percent_with_range
+from rifflelab.report.leaks import (
+    DISTANCE_NOTE,
+    distance,
+    headline_sentences,
+    leak_legend,
+    leak_name,
 )
-STICKY = 2
-"""An end card is worth a sentence when it stays this many times as often as by chance."""
-
-_LEAKS = {
-    "threads": ("threads", "runs of the old order survive"),
-    "positions": ("places", "cards tend to land in known places"),
-    "counting": ("too neat", "the riffles are too alike to reach most orders"),
-    "gap": ("gaps", "cards that began close together end a telling distance apart"),
-    "top card": ("top", "the top card is easy to follow"),
-    "bottom card": ("bottom", "the bottom card is easy to follow"),
-}
-
-
-def leak_name(leak: str | None) -> str:
-    return _leak_words(leak)[0] if leak else "none"
-
-
-def leak_legend(leaks: list[str | None]) -> str:
-    meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
-    return "Leaks: " + "; ".join(f"{name}, {meaning}" for name, meaning in meanings.items()) + "."
-
-
-def distance(mixing: Mixing) -> str:
-    return f"{mixing.lower:.3f}" if mixing.is_exact else at_least(mixing.lower, 3)
-
-
-def verdict_sentence(name: str, verdict: Verdict, cards: int) -> str:
-    if verdict.enough:
-        return f"Under {name}, {cards} cards need {counted(verdict.enough, 'riffle')} (exact)."
-    if verdict.at_least > MAX_RIFFLES:
-        return f"Under {name}, {cards} cards are far from random even after {MAX_RIFFLES} riffles."
-    return (
-        f"Under {name}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}. "
-        "That is a lower bound: it may take more."
-    )
-
-
-def leak_sentence(mixing: Mixing, cards: int) -> str:
-    """Empty if nothing was found."""
-    after = f"After {counted(mixing.riffles, 'riffle')}"
-    ends = {"bottom": mixing.bottom_stays, "top": mixing.top_stays}
-    end = max(ends, key=lambda end: ends[end].low)
-    sentences = []
-    if ends[end].low > STICKY / cards:
-        sentences.append(
-            f"{after} the {end} card is still in place {how_often(ends[end])}; in a random deck "
-            f"it would be {percent(1 / cards)}."
-        )
-    if mixing.leak and not (sentences and mixing.leak == f"{end} card"):
-        lead = "The" if sentences else f"{after} the"
-        sentences.append(f"{lead} worst leak found is that {_leak_words(mixing.leak)[1]}.")
-    return " ".join(sentences)
+from rifflelab.report.measures import measure_notes, measure_tables
+from rifflelab.report.page import Note, Page, Table
+from rifflelab.report.series import count_heading
+from rifflelab.report.small_print import cautions, notes
+from rifflelab.workflows.mixing import Headline, MixAnswer, MixResult, flat_figures
 
 
 def mix_page(answer: MixAnswer) -> Page:
-    usual = gsr_riffles_needed(answer.cards)
+    results = answer.results if answer.hands else answer.results[:1]
     sentences: Page = []
     tables: Page = []
-    for estimate, mixings, verdict in zip(
-        answer.estimates, answer.mixings, answer.verdicts, strict=True
-    ):
-        telling = min(mixings, key=lambda mixing: abs(mixing.riffles - usual))
-        needed = verdict_sentence(estimate.name, verdict, answer.cards)
-        sentences.append(f"{needed} {leak_sentence(telling, answer.cards)}".strip())
-        standing = "exact" if verdict.enough else "the distance is a bound, the rest exact"
-        if estimate.uncertainty:
-            standing = "the distance is a bound; it and the 95% intervals allow for the fit"
-        tables.append(
-            Table(
-                ["riffles", "distance", "top card stays", "bottom card stays", "worst leak"],
-                [_row(mixing) for mixing in mixings],
-                title=f"{estimate.name} ({standing})",
-            )
-        )
+    for result in results:
+        name = result.estimate.name
+        sentences.append(headline_sentences(name, result.headline, answer.series, answer.cards))
+        tables += [_table(answer, result), *measure_tables(answer, result)]
+        if result.advice:
+            sentences.append(advice_sentence(result.advice))
+            tables += advice_table(name, result.advice)
     return [
         *sentences,
         *tables,
         *cautions(answer.cautions),
         Note(DISTANCE_NOTE),
-        Note(leak_legend([mixing.leak for mixings in answer.mixings for mixing in mixings])),
+        Note(leak_legend([mixing.leak for result in results for mixing in result.mixings])),
+        *measure_notes(answer),
         *notes(answer),
+        *map(Note, _last_notes(answer)),
     ]
 
 
 def mix_document(answer: MixAnswer) -> dict[str, object]:
     return {
         "cards": answer.cards,
+        "routine": str(answer.series.unit),
+        "rule_of_thumb": rule_of_thumb(answer.cards),
+        "among": answer.among,
         "results": answer.records(),
         "verdicts": [
-            {"model": estimate.name, **asdict(verdict)}
-            for estimate, verdict in zip(answer.estimates, answer.verdicts, strict=True)
+            {"model": result.estimate.name, **headline_document(result.headline)}
+            for result in answer.results
+        ],
+        "advice": [
+            {"model": result.estimate.name, **advice_document(result.advice)}
+            for result in answer.results
+            if result.advice
         ],
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
 
 
+def headline_document(headline: Headline) -> dict[str, object]:
+    """The verdict, and for a short routine what a player could use."""
+    document = headline.verdict.record()
+    if headline.neighbours:
+        usable = {"repeats": headline.mixing.count, **flat_figures(headline.neighbours)}
+        for end, fate in (("top", headline.mixing.top), ("bottom", headline.mixing.bottom)):
+            usable[f"{end}_places"] = [fate.haunt.start + 1, fate.haunt.stop]
+            usable |= flattened(f"{end}_there", fate.in_haunt)
+        document["usable"] = usable
+    return document
+
+
+def _table(answer: MixAnswer, result: MixResult) -> Table:
+    standing = "the distance is a bound, the rest exact"
+    if all(mixing.is_exact for mixing in result.mixings):
+        standing = "exact"
+    elif result.estimate.uncertainty and answer.hands:
+        standing = "the distance is a bound; it and the 95% intervals allow for the fit"
+    subjects = [result.estimate.name] if answer.hands else []
+    subjects += [] if answer.series.is_plain else [str(answer.series.unit)]
+    ends = ["top card stays", "bottom card stays"]
+    return Table(
+        [count_heading(answer.series), "distance", *ends, "worst leak"],
+        [_row(mixing) for mixing in result.mixings],
+        title=f"{': '.join(subjects)} ({standing})",
+    )
+
+
 def _row(mixing: Mixing) -> list[str]:
-    ends = (percent_with_range(end, 1) for end in (mixing.top_stays, mixing.bottom_stays))
-    return [str(mixing.riffles), distance(mixing), *ends, leak_name(mixing.leak)]
+    ends = (percent_with_range(end.stays, 1) for end in (mixing.top, mixing.bottom))
+    return [f"{mixing.count:,}", distance(mixing), *ends, leak_name(mixing.leak)]
 
 
-def _leak_words(leak: str) -> tuple[str, str]:
-    kind, _, number = leak.partition(" ")
-    if kind == "card":
-        return leak, f"the card that began at place {number} from the top is easy to follow"
-    return _LEAKS[leak if leak in _LEAKS else kind]
+def _last_notes(answer: MixAnswer) -> list[str]:
+    texts, first = [], answer.results[0]
+    if answer.series.is_plain and any(each.name == "gsr" for each in answer.estimates):
+        texts.append(
+            f"GSR's rule for large decks, (3/2) log2 n, gives {rule_of_thumb(answer.cards):.2f}."
+        )
+    if first.advice:
+        texts.append(ADVICE_NOTE)
+    elif not first.figures:
+        texts.append("--advise finds the cheapest mend for the leak; --measure all shows more.")
+    return texts

@@ -14,7 +14,7 @@ def cautions(texts: Iterable[str]) -> Page:
 
 def notes(answer: Answer) -> Page:
     names_by_riffles = defaultdict(list)
-    for estimate in answer.estimates:
+    for estimate in answer.hands:
         if estimate.uncertainty:
             names_by_riffles[estimate.riffles].append(estimate.name)
     halving = [

@@ -2,14 +2,14 @@
 
 from rifflelab.models.interval import flattened
 from rifflelab.report.figures import plus_or_minus
-from rifflelab.report.mixing import DISTANCE_NOTE, distance, leak_legend, leak_name
+from rifflelab.report.leaks import DISTANCE_NOTE, distance, leak_legend, leak_name
 from rifflelab.report.page import Note, Page, Table, listed
 from rifflelab.report.small_print import cautions
 from rifflelab.workflows.standings import Standing, Standings
 
 
 def standings_page(standings: Standings) -> Page:
-    rows, riffles = standings.rows, standings.rows[0].mixing.riffles
+    rows, riffles = standings.rows, standings.rows[0].mixing.count
     leaders = [row.fit.name for row in rows if standings.places(row)[0] == 1]
     lead = f"{leaders[0]} is" if len(leaders) == 1 else f"{listed(leaders)} tie as"
     return [
@@ -44,7 +44,7 @@ def standings_document(standings: Standings) -> dict[str, object]:
                 "packet_shares": [share.value for share in row.drops.packet_shares],
                 **flattened("gap_to_dealer", row.gap),
                 "best": row.fit.best,
-                "mixing": row.mixing.record(),
+                "mixing": {"riffles": row.mixing.count, **row.mixing.record()},
             }
             for row in standings.rows
         ],

@@ -2,9 +2,10 @@
 
 from rifflelab.models.interval import Interval
 from rifflelab.report.figures import percent, percent_with_range
-from rifflelab.report.page import Note, Page, Table, counted, listed, side_by_side
+from rifflelab.report.page import Note, Page, Table, listed, side_by_side
+from rifflelab.report.series import count_heading, shuffles
 from rifflelab.report.small_print import cautions, notes
-from rifflelab.workflows.questions import TrickAnswer
+from rifflelab.workflows.tricks import TrickAnswer
 
 MODELS_ACROSS = 3
 
@@ -17,7 +18,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         for index, (estimate, rates) in enumerate(zip(answer.estimates, answer.rates, strict=True))
     ]
     table = Table(
-        ["riffles", *(estimate.name for estimate in answer.estimates)],
+        [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)],
         [
             [str(count), *(percent_with_range(rates[count], 1) for rates in answer.rates)]
             for count in counts
@@ -25,7 +26,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         title=f"Success with {answer.cards} cards (simulated, with 95% intervals)",
     )
     return [
-        f"After {counted(telling, 'riffle')}, {answer.trick.title} works {listed(rates)}.",
+        f"After {shuffles(answer.series, telling)}, {answer.trick.title} works {listed(rates)}.",
         *side_by_side(table, MODELS_ACROSS),
         *cautions(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
 from rifflelab.comparison.habits import Habits, habits_of
-from rifflelab.comparison.mixing import Mixing, MixingStudy, Verdict
-from rifflelab.comparison.success import success_rates
+from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.success import TRIALS, success_rates
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.fitting.results import Fit
@@ -15,9 +15,12 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.workflows.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.mixing import Headline, headline_of
 from rifflelab.workflows.models import CUT_SD, replay_of, resolve
 from rifflelab.workflows.questions import Answer, deck_size
+from rifflelab.workflows.series import Series, series_of
 
 TRICKS = (Premo(), LoneCard())
 TRICK_RIFFLES = (3, 4, 5)
@@ -34,19 +37,15 @@ class Column:
     estimate: Estimate
     tricks: dict[tuple[str, int], Interval]
     habits: Habits
-    mixing: Mixing | None
-    verdict: Verdict | None
-
-    @property
-    def premo(self) -> Interval:
-        return self.tricks[Premo.name, TELLING_RIFFLES]
+    headline: Headline | None
 
 
 @dataclass(frozen=True)
 class Comparison(Answer):
     fit: Fit
-    usual_riffles: int
-    """What GSR needs, and so the count at which mixing is compared."""
+    premo_count: int
+    mixing_count: int
+    """The routine as given; else the riffles that GSR needs."""
     columns: Sequence[Column]
     """The shuffler's best model first, with their habits as measured."""
     replayed_premo: Interval | None
@@ -55,18 +54,27 @@ class Comparison(Answer):
     def column(self, name: str) -> Column:
         return next(column for column in self.columns[1:] if column.estimate.name == name)
 
+    def premo(self, column: Column) -> Interval:
+        return column.tricks[Premo.name, self.premo_count]
+
+    @property
+    def hands(self) -> Sequence[Estimate]:
+        """Their packets and cut are shown whatever the routine."""
+        return self.estimates
+
     def records(self) -> list[dict[str, object]]:
         return [
-            {"model": column.estimate.name, "trick": trick, "riffles": riffles}
+            {"model": column.estimate.name, "trick": trick, **self.series.record(count)}
             | vars(rate)
             | {"kind": "simulated"}
             for column in self.columns
-            for (trick, riffles), rate in column.tricks.items()
+            for (trick, count), rate in column.tricks.items()
         ]
 
 
-def compare(who: str, others: Sequence[str], lab: Lab) -> Comparison:
+def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = None) -> Comparison:
     """With no `others`, every model fitted to the shuffler is shown."""
+    series = series_of(routine=routine).or_counts(TRICK_RIFFLES)
     fit = lab.fit(who)
     own = fit.estimate()
     cards = deck_size([own], lab)
@@ -79,33 +87,46 @@ def compare(who: str, others: Sequence[str], lab: Lab) -> Comparison:
     named = [name for name in dict.fromkeys(others) if name.casefold() not in REFERENCES]
     estimates += [resolve(name, lab) for name in (*named, *REFERENCES)]
 
-    usual = gsr_riffles_needed(cards)
+    premo_count = series.counts[0] if routine else TELLING_RIFFLES
+    mixing_count = series.counts[0] if routine else gsr_riffles_needed(cards)
+    moves = sum(_moves(estimate, series, mixing_count, cards, lab) for estimate in estimates)
+    announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
     lab.progress.expect(2 * len(estimates) + 1)
-    columns = [_column(estimate, usual, cards, lab) for estimate in estimates]
+    columns = [_column(estimate, series, mixing_count, cards, lab) for estimate in estimates]
     if cards == fit.cards:
         columns[0] = replace(columns[0], habits=_measured(fit))
 
     def premo(estimate: Estimate) -> Interval:
-        rates = success_rates([Premo()], estimate, [TELLING_RIFFLES], cards, lab.stream)
-        return rates[Premo.name, TELLING_RIFFLES]
+        rates = success_rates(
+            [Premo()], estimate, [premo_count], cards, lab.stream, unit=series.unit
+        )
+        return rates[Premo.name, premo_count]
 
     lab.progress.begin("Cross-checks")
     replayed = None
     with suppress(Refusal):  # too few recordings, or another deck size
         replayed = premo(replay_of(who, lab))
     by_cut = {sd: premo(resolve(f"dealer:{CUT_SD}{sd}")) for sd in OTHER_DEALER_CUTS}
-    return Comparison(estimates, cards, fit, usual, columns, replayed, by_cut)
+    return Comparison(
+        estimates, cards, series, fit, premo_count, mixing_count, columns, replayed, by_cut
+    )
 
 
-def _column(estimate: Estimate, riffles: int, cards: int, lab: Lab) -> Column:
+def _moves(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> float:
+    moves = trick_moves(estimate, series, cards, TRIALS)
+    if isinstance(estimate.model, RiffleModel):
+        moves += mixing_moves(MixingStudy(estimate, cards, lab.stream, series.unit), [count], 0, 0)
+    return moves
+
+
+def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> Column:
     lab.progress.begin(f"Tricks under {estimate.name}")
-    tricks = success_rates(TRICKS, estimate, TRICK_RIFFLES, cards, lab.stream)
+    tricks = success_rates(TRICKS, estimate, series.counts, cards, lab.stream, unit=series.unit)
     lab.progress.begin(f"Mixing under {estimate.name}")
     if not isinstance(estimate.model, RiffleModel):
-        return Column(estimate, tricks, Habits(None, None, None, None), None, None)
-    study = MixingStudy(estimate, cards, lab.stream)
-    habits = habits_of(estimate, cards, lab.stream)
-    return Column(estimate, tricks, habits, study.after(riffles), study.verdict())
+        return Column(estimate, tricks, Habits(None, None, None, None), None)
+    headline = headline_of(MixingStudy(estimate, cards, lab.stream, series.unit), count)
+    return Column(estimate, tricks, habits_of(estimate, cards, lab.stream), headline)
 
 
 def _measured(fit: Fit) -> Habits:

@@ -15,8 +15,10 @@ from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
 from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.mixing import MixAnswer, ask_mix
 from rifflelab.workflows.models import resolve
-from rifflelab.workflows.questions import MixAnswer, Riffles, TrickAnswer, ask_mix, ask_trick
+from rifflelab.workflows.series import Counts, series_of
+from rifflelab.workflows.tricks import TrickAnswer, ask_trick
 
 Model = str | Fit | Estimate | RiffleModel
 """A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
@@ -50,26 +52,35 @@ def trick(
     name: str,
     under: Model | Iterable[Model] = "gsr",
     *,
-    riffles: Riffles = None,
+    riffles: Counts = None,
+    routine: str | None = None,
+    repeats: Counts = None,
     cards: int | None = None,
     guesses: int | None = None,
     trials: int | None = None,
     seed: int = 0,
 ) -> TrickAnswer:
     """How often a trick works: simulated, with 95% intervals that include each fit's doubt."""
-    lab = Lab(cards=cards, seed=seed)
-    return ask_trick(trick_named(name, guesses=guesses), _estimates(under), riffles, lab, trials)
+    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
+    return ask_trick(trick_named(name, guesses=guesses), _estimates(under), series, lab, trials)
 
 
 def mix(
     under: Model | Iterable[Model] = "gsr",
     *,
-    riffles: Riffles = None,
+    riffles: Counts = None,
+    routine: str | None = None,
+    repeats: Counts = None,
     cards: int | None = None,
+    measures: str | Sequence[str] = (),
+    among: float | None = None,
+    advise: bool = False,
     seed: int = 0,
 ) -> MixAnswer:
-    """Distance from a uniform deck: exact for GSR, and a lower bound for any other model."""
-    return ask_mix(_estimates(under), riffles, Lab(cards=cards, seed=seed))
+    """Distance from a uniform deck: exact where the law is known, and a bound elsewhere."""
+    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
+    names = [measures] if isinstance(measures, str) else measures
+    return ask_mix(_estimates(under), series, lab, names, among, advise)
 
 
 def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:

@@ -2,10 +2,13 @@
 
 
 class Progress:
-    """Silent. A front end overrides both methods."""
+    """Silent. A front end overrides each method."""
 
     def expect(self, steps: int) -> None:
         """That many more steps are to come."""
 
     def begin(self, step: str) -> None:
         """The last step, if any, is done, and this one starts."""
+
+    def warn(self, message: str) -> None:
+        """Something to know before the work is done, such as how long it may take."""

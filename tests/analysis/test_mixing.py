@@ -4,10 +4,11 @@ from simulated_hands import patterns_from
 from small_decks import EXAMPLES, enumerated_distance
 
 import rifflelab
-from rifflelab.comparison.gsr_mixing import gsr_distance
+from rifflelab.comparison.gsr_mixing import gsr_law
 from rifflelab.comparison.mixing import MixingStudy
 from rifflelab.comparison.runner import Stream
 from rifflelab.comparison.scores import MAX_APART, Scorer, tally_decks
+from rifflelab.comparison.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.markov import Markov
@@ -31,16 +32,18 @@ def study(model, cards=52):
     ],
 )
 def test_gsr_distance_matches_reference_figures(cards, riffles, published, places):
-    assert round(gsr_distance(cards, riffles), places) == published
+    assert round(gsr_law(cards, riffles).distance, places) == published
 
 
 @pytest.mark.parametrize("riffles", [1, 2, 3])
 def test_gsr_distance_matches_enumeration(riffles):
-    assert gsr_distance(5, riffles) == pytest.approx(enumerated_distance(Gsr().table(5), riffles))
+    assert gsr_law(5, riffles).distance == pytest.approx(
+        enumerated_distance(Gsr().table(5), riffles)
+    )
 
 
 def test_gsr_needs_exactly_seven():
-    verdict = study("gsr").verdict()
+    verdict = verdict_of(study("gsr"))
     assert (verdict.at_least, verdict.enough) == (7, 7)
 
 
@@ -55,12 +58,12 @@ def test_no_lower_bound_passes_the_enumerated_distance(model, cards):
     bounds = study(model, cards)
     for riffles in (1, 2, 3, 5):
         exact = enumerated_distance(model.table(cards), riffles)
-        assert exact / 2 - 0.02 <= bounds.after(riffles).lower <= exact
+        assert exact / 2 - 0.02 <= max(bound.lower for bound in bounds.bounds(riffles)) <= exact
 
 
 def test_bounds_come_close_to_gsr_when_it_is_in_disguise():
     mixing = study("markov:0.5").after(7)
-    assert gsr_distance(52, 7) - 0.025 < mixing.lower < gsr_distance(52, 7)
+    assert gsr_law(52, 7).distance - 0.025 < mixing.lower < gsr_law(52, 7).distance
     assert mixing.upper is None
 
 
@@ -69,7 +72,7 @@ def test_a_dealer_is_caught_although_the_threads_look_fine():
     assert dealer.after(6).lower >= 0.85
     assert dealer.after(6).leak == "counting"
     assert dealer.after(7).lower >= 0.20
-    assert (dealer.verdict().at_least, dealer.verdict().enough) == (7, None)
+    assert verdict_of(dealer) == Verdict(7, None)
 
 
 def test_the_verdict_does_not_depend_on_the_counts_asked_for():
@@ -83,11 +86,11 @@ def test_the_verdict_does_not_depend_on_the_counts_asked_for():
 def test_a_fit_that_looks_like_gsr_is_never_called_mixed():
     fit = rifflelab.fit(patterns_from("gsr", 5, cards=12))
     answer = rifflelab.mix(fit, riffles=4)
-    (mixing,) = answer.mixings[0]
+    (mixing,) = answer.results[0].mixings
     assert fit.best == "gsr"
     assert (mixing.upper, answer.verdicts[0].enough) == (None, None)
-    assert mixing.lower < mixing.lower_as_fitted < gsr_distance(12, 4)
-    assert mixing.bottom_stays.high - mixing.bottom_stays.low > 0.05
+    assert mixing.lower < mixing.lower_as_fitted < gsr_law(12, 4).distance
+    assert mixing.bottom.stays.high - mixing.bottom.stays.low > 0.05
 
 
 def test_score_kernels_match_plain_twins():
@@ -95,13 +98,19 @@ def test_score_kernels_match_plain_twins():
     deck = rng.permutation(cards).astype(np.int16)
     place = np.argsort(deck)
     gaps = [cards + place[apart:] - place[:-apart] for apart in range(1, MAX_APART + 1)]
-    scorer = Scorer(rng.random(cards), rng.random((cards, cards)), rng.random((6, 2 * cards)))
+    valleys = sum(
+        before > card < after for before, card, after in zip(deck, deck[1:], deck[2:], strict=False)
+    )
+    scorer = Scorer(*map(rng.random, (cards, (cards, cards), (6, 2 * cards), cards)))
     assert scorer.score(deck[None])[0] == pytest.approx(
         [
             scorer.by_threads[count_threads(deck) - 1],
             scorer.by_position[range(cards), place].sum(),
             *(row[gap].sum() for row, gap in zip(scorer.by_gap, gaps, strict=True)),
+            scorer.by_valleys[valleys],
         ]
     )
-    counted = [np.bincount(each, minlength=18) for each in ([count_threads(deck) - 1], *gaps)]
+    counted = [
+        np.bincount(each, minlength=18) for each in ([count_threads(deck) - 1], *gaps, [valleys])
+    ]
     assert np.array_equal(tally_decks(deck[None]), counted)

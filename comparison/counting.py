@@ -1,0 +1,51 @@
+"""A lower bound that catches neat hands and short routines, which cannot reach most orders.
+
+With q the chance of the riffles' patterns, and K the ways that the other steps can go,
+TV >= E(1 - K/(n! q))+.
+"""
+
+from math import lgamma, log
+
+import numpy as np
+
+from rifflelab.comparison.bets import Bound, bound_from_rates, limits
+from rifflelab.comparison.runner import Stream, in_chunks, run_all
+from rifflelab.comparison.simulation import DECKS_PER_DRAW, Simulation
+from rifflelab.models.interval import Interval
+from rifflelab.models.routine import Routine
+from rifflelab.models.steps.step import Step
+from rifflelab.models.table import RiffleTable
+
+COUNTING = "counting"
+COUNTING_DECKS = 10_000
+
+
+def log_ways_besides_riffles(routine: Routine, cards: int) -> float:
+    runs = routine.runs
+    return sum(times * log(step.ways(cards)) for step, times in runs if isinstance(step, Step))
+
+
+def counting_bound(simulation: Simulation, to_beat: float) -> Bound:
+    """Where it cannot pass `to_beat`, the draws are spared and its `lower` is 0."""
+    routine, cards, stream = simulation.routine, simulation.cards, simulation.stream.at(COUNTING)
+    log_spare_orders = lgamma(cards + 1) - log_ways_besides_riffles(routine, cards)
+
+    def wins(table: RiffleTable, count: int, stream: Stream) -> int:
+        rng, log_q = stream.rng(), np.zeros(count)
+        for riffle, times in routine.riffle_counts.items():
+            own = riffle.table_from(table)
+            for _ in range(times):
+                log_q += own.log_chances(own.sample(count, rng))
+        # A win with chance (1 - K/(n! q))+ keeps the mean, and makes the count binomial.
+        return int(np.sum(rng.exponential(size=count) < log_q + log_spare_orders))
+
+    table, draws = simulation.model.table(cards), simulation.draws
+    decks, per_draw = map(simulation.affordable, (COUNTING_DECKS, DECKS_PER_DRAW))
+    rate = limits(sum(in_chunks(lambda *chunk: wins(table, *chunk), decks, cards, stream)), decks)
+    if rate.low <= to_beat:
+        return Bound(COUNTING, rate.low, 0.0)
+    drawn = run_all(
+        lambda draw: wins(draws[draw].table(cards), per_draw, stream.at("draw", draw)),
+        range(len(draws)),
+    )
+    return bound_from_rates(COUNTING, rate, Interval.exact(0), np.array(drawn) / per_draw, per_draw)

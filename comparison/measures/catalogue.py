@@ -1,0 +1,44 @@
+"""The measures, by name."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from rifflelab.comparison.measures.cards import single_cards
+from rifflelab.comparison.measures.figure import Measure
+from rifflelab.comparison.measures.groups import colours, suits
+from rifflelab.comparison.measures.information import information
+from rifflelab.comparison.measures.matching import matching
+from rifflelab.comparison.measures.neighbours import neighbours
+from rifflelab.comparison.measures.separation import separation
+from rifflelab.comparison.measures.threads import threads
+from rifflelab.models.refusal import Refusal
+
+MEASURES: dict[str, Measure] = {
+    "cards": single_cards,
+    "colours": colours,
+    "suits": suits,
+    "neighbours": neighbours,
+    "threads": threads,
+    "separation": separation,
+    "information": information,
+    "matching": matching,
+}
+MOST_DECKS = 1e100
+_OTHER_NAMES = {"colors": "colours", "neighbors": "neighbours", "entropy": "information"}
+
+
+def measures_named(names: Iterable[str], among: float | None = None) -> dict[str, Measure]:
+    """Each name may be `all` or a list with commas. `among` decks asks for `matching`."""
+    chosen: dict[str, Measure] = {}
+    for typed in (piece.strip() for name in names for piece in name.split(",")):
+        name = _OTHER_NAMES.get(typed.casefold(), typed.casefold())
+        if name != "all" and name not in MEASURES:
+            raise Refusal(
+                f"There is no measure called {typed!r}. Choose from: {', '.join(MEASURES)}, all."
+            )
+        chosen |= MEASURES if name == "all" else {name: MEASURES[name]}
+    if among is not None:
+        if not 2 <= among <= MOST_DECKS:
+            raise Refusal(f"Count matches among 2 to {MOST_DECKS:g} decks, not {among:g}.")
+        chosen["matching"] = partial(matching, among=among)
+    return chosen

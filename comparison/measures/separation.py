@@ -1,0 +1,28 @@
+"""Separation: how far the least likely order falls short of its fair chance. Never below TV."""
+
+from math import lgamma, log
+
+from rifflelab.comparison.counting import log_ways_besides_riffles
+from rifflelab.comparison.measures.figure import Figure, Figures
+from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.uncertainty import across_draws
+from rifflelab.models.interval import Interval
+
+
+def separation(study: MixingStudy, count: int) -> Figures:
+    if laws := study.laws(count):
+        return {"separation": Figure.computed(across_draws([law.separation for law in laws]))}
+    if _misses_an_order(study, count):
+        return {"separation": Figure.computed(Interval.exact(1.0))}
+    one_card = across_draws(1 - study.cards * study.landings(count).chances.min(axis=(1, 2)))
+    lows = [study.after(count).lower, one_card.low]
+    return {"separation": Figure.bounded(lows, [law.separation for law in study.stretches(count)])}
+
+
+def _misses_an_order(study: MixingStudy, count: int) -> bool:
+    """Riffles alone cannot reverse the deck while 2^m < n. Any routine needs n! ways to go."""
+    routine, cards = study.unit.repeated(count), study.cards
+    if routine.riffles == len(routine.steps):
+        return bool(2**routine.riffles < cards)
+    log_ways = routine.riffles * cards * log(2) + log_ways_besides_riffles(routine, cards)
+    return log_ways < lgamma(cards + 1)

@@ -1,0 +1,65 @@
+"""A law for the whole order that is known exactly, and every distance that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import factorial, inf, lgamma, log, log1p
+from typing import Self
+
+import numpy as np
+from scipy.special import logsumexp
+
+from rifflelab.models.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class OrderLaw:
+    """Orders fall into classes that are equally likely within themselves."""
+
+    cards: int
+    chances: Floats
+    """Of each class."""
+    log_ratios: Floats
+    """The log of an order's chance over 1/n!, in each class."""
+    leak: str | None = None
+    """What tells the classes apart, if that has a name."""
+
+    @classmethod
+    def counted(cls, cards: int, orders: Sequence[int], ways: Sequence[int], leak: str) -> Self:
+        """Each class has `orders` orders, and each of those is reached in `ways` equal ways."""
+        shares = [alike * each for alike, each in zip(orders, ways, strict=True)]
+        total, every = sum(shares), factorial(cards)
+        return cls(
+            cards,
+            np.array([share / total for share in shares]),
+            np.array([_log_ratio(each * every, total) for each in ways]),
+            leak,
+        )
+
+    @property
+    def distance(self) -> float:
+        """Total variation."""
+        return min(abs(float(self.chances @ np.expm1(-np.maximum(self.log_ratios, 0)))), 1.0)
+
+    @property
+    def separation(self) -> float:
+        """How far the least likely order falls short of 1/n!."""
+        return abs(float(np.expm1(min(self.log_ratios.min(), 0))))
+
+    @property
+    def information_left(self) -> float:
+        """1 - entropy / log n! (Trefethen and Trefethen 2000)."""
+        reached = self.chances > 0
+        divergence = float(self.chances[reached] @ self.log_ratios[reached])
+        return min(max(divergence / lgamma(self.cards + 1), 0.0), 1.0)
+
+    @property
+    def log_match_chance(self) -> float:
+        """That two decks, each shuffled this way from one order, come out the same."""
+        return min(float(logsumexp(self.log_ratios, b=self.chances)) - lgamma(self.cards + 1), 0.0)
+
+
+def _log_ratio(above: int, below: int) -> float:
+    """For numbers too large for a float, and too close together for two logarithms."""
+    if abs(above.bit_length() - below.bit_length()) <= 1:
+        return log1p((above - below) / below)
+    return log(above) - log(below) if above else -inf

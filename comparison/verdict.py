@@ -1,0 +1,69 @@
+"""How many repeats of a routine a deck needs: the fewest that no test rules out."""
+
+from dataclasses import dataclass
+from itertools import chain, count
+
+from rifflelab.comparison.gsr_mixing import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.known_laws import cycle_length
+from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.models.routine import MAX_STEPS, Routine
+
+MAX_RIFFLES = 64
+MAX_OTHER_STEPS = 5000
+"""How far the search goes for a routine with no riffle in it, such as the overhand."""
+CLOSE_ENOUGH = 0.04
+"""Among hundreds of repeats, the search stops within this share of the crossing."""
+LOOK_AHEAD = 8
+"""How many more repeats are tried for an upper bound that settles it."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    at_least: int
+    """Fewer repeats than this leave a distance above THRESHOLD."""
+    enough: int | None
+    gave_up: bool = False
+    """Even the most repeats that were searched are too few."""
+    cycle: int | None = None
+    """For a routine with nothing random in it: this many repeats restore the deck."""
+
+    def record(self) -> dict[str, object]:
+        cycle = {"cycle": self.cycle} if self.cycle else {}
+        return {"at_least": self.at_least, "enough": self.enough, **cycle}
+
+
+def most_searched(unit: Routine) -> int:
+    most = MAX_RIFFLES // unit.riffles if unit.riffles else MAX_OTHER_STEPS // len(unit.steps)
+    return max(min(most, MAX_STEPS // len(unit.steps)), 1)
+
+
+def verdict_of(study: MixingStudy) -> Verdict:
+    """Distance never rises with another repeat, so the crossing can be searched for."""
+    most = most_searched(study.unit)
+    if cycle := cycle_length(study.unit, study.cards):
+        return Verdict(most + 1, None, gave_up=True, cycle=cycle)
+    unmixed, undecided, probe = 0, most + 1, _first_probe(study, most)
+    # Most hands are within two riffles of the first probe; other shuffles may be far from it.
+    steps = chain([1], (2**power for power in count()))
+    while undecided - unmixed > max(1, CLOSE_ENOUGH * unmixed) or unmixed < most < undecided:
+        probe = min(max(probe, unmixed + 1), undecided - 1)
+        step = next(steps) if study.unit.riffles else probe
+        if study.after(probe).lower > THRESHOLD:
+            unmixed, probe = probe, min(probe + step, most)
+        else:
+            undecided, probe = probe, probe - step
+        if not unmixed < probe < undecided:
+            probe = (unmixed + undecided) // 2
+    later = range(unmixed + 1, min(unmixed + LOOK_AHEAD, most) + 1)
+    enough = (m for m in later if (upper := study.upper(m)) is not None and upper <= THRESHOLD)
+    return Verdict(unmixed + 1, next(enough, None), gave_up=unmixed == most)
+
+
+def _first_probe(study: MixingStudy, most: int) -> int:
+    """What GSR needs; with no riffle, the first power of two at which one card is no giveaway."""
+    if study.unit.riffles:
+        return -(-gsr_riffles_needed(study.cards) // study.unit.riffles)
+    probe = 1
+    while probe < most and study.landings(probe).bound().lower > THRESHOLD:
+        probe *= 2
+    return probe

@@ -1,0 +1,138 @@
+"""What gives a deck away, and how many shuffles it needs, in plain words."""
+
+from rifflelab.comparison.measures.figure import Figures
+from rifflelab.comparison.mixing import Mixing
+from rifflelab.comparison.one_card import CardFate
+from rifflelab.report.figures import at_least, at_most, how_often, percent, percent_with_range
+from rifflelab.report.series import repeats, shuffles
+from rifflelab.workflows.mixing import Headline
+from rifflelab.workflows.series import Series
+
+DISTANCE_NOTE = (
+    "Distance is the edge that the best bet has over a random deck: 1 is a sure thing, and the "
+    "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that riffles are "
+    "too few but never that they are enough."
+)
+STICKY = 2
+"""An end card is worth a sentence when it stays this many times as often as by chance."""
+TELLING_DISTANCE = 0.1
+"""Below this, where an end card goes is of no use to a player."""
+
+_LEAKS = {
+    "threads": ("threads", "runs of the old order survive"),
+    "positions": ("places", "cards tend to land in known places"),
+    "counting": ("too neat", "the shuffles are too few or too alike to reach most orders"),
+    "gap": ("gaps", "cards that began close together end a telling distance apart"),
+    "zigzags": ("zigzags", "the old order rises and falls through the deck in long stretches"),
+    "fixed": ("fixed", "nothing is random, so the order is always the same"),
+    "top card": ("top", "the top card is easy to follow"),
+    "bottom card": ("bottom", "the bottom card is easy to follow"),
+}
+
+
+def leak_name(leak: str | None) -> str:
+    return _leak_words(leak)[0] if leak else "none"
+
+
+def leak_meaning(leak: str) -> str:
+    return _leak_words(leak)[1]
+
+
+def leak_legend(leaks: list[str | None]) -> str:
+    meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
+    return "Leaks: " + "; ".join(f"{name}, {meaning}" for name, meaning in meanings.items()) + "."
+
+
+def distance(mixing: Mixing) -> str:
+    if mixing.is_exact:
+        return f"{mixing.lower:.3f}"
+    if mixing.upper is None or mixing.upper > 0.999:
+        return at_least(mixing.lower, 3)
+    return f"{at_least(mixing.lower, 3)}, {at_most(mixing.upper, 3)}"
+
+
+def headline_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
+    """The leak and the verdict. After a short routine, what a player could use comes first."""
+    mixing = headline.mixing
+    after = f"After {shuffles(series, mixing.count)}"
+    needed = _verdict_sentence(name, headline, series, cards)
+    if headline.neighbours:
+        top, bottom = _fate("top", mixing.top, cards), _fate("bottom", mixing.bottom, cards)
+        under = f" under {name}" if series.unit.riffles else ""
+        pairs = _neighbours(headline.neighbours, cards)
+        return f"{after}{under}, {top}, and {bottom}. {pairs} {needed}"
+    return f"{needed} {_leak_sentence(after, mixing, cards)}".strip()
+
+
+def _verdict_sentence(name: str, headline: Headline, series: Series, cards: int) -> str:
+    verdict = headline.verdict
+    deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
+    if verdict.cycle:
+        return (
+            f"Nothing here is random: {repeats(series, verdict.cycle)} will put {cards} cards "
+            "back in their starting order (exact)."
+        )
+    if verdict.gave_up:
+        return f"{deck} are far from random even after {repeats(series, verdict.at_least - 1)}."
+    needed = repeats(series, verdict.at_least)
+    if verdict.enough == verdict.at_least:
+        standing = "exact" if headline.mixing.is_exact else "bounded from both sides"
+        return f"{deck} need {needed} ({standing})."
+    if verdict.enough:
+        return f"{deck} need at least {needed}, and at most {verdict.enough}."
+    if verdict.at_least == 1 and not series.is_plain:
+        return f"No test shows that {needed} is too few, and none can show that it is enough."
+    return f"{deck} need at least {needed}. That is a lower bound: it may take more."
+
+
+def _leak_sentence(after: str, mixing: Mixing, cards: int) -> str:
+    """Empty if nothing was found."""
+    ends = {"bottom": mixing.bottom.stays, "top": mixing.top.stays}
+    end = max(ends, key=lambda end: ends[end].low)
+    sentences = []
+    if ends[end].low > STICKY / cards:
+        sentences.append(
+            f"{after} the {end} card is still in place {how_often(ends[end])}; in a random deck "
+            f"it would be {percent(1 / cards)}."
+        )
+    if mixing.leak and not (sentences and mixing.leak == f"{end} card"):
+        lead = "The" if sentences else f"{after} the"
+        sentences.append(f"{lead} worst leak found is that {leak_meaning(mixing.leak)}.")
+    return " ".join(sentences)
+
+
+def _fate(end: str, fate: CardFate, cards: int) -> str:
+    if fate.distance.value < TELLING_DISTANCE:
+        return f"the {end} card could be nearly anywhere"
+    if fate.in_haunt.low > 1 - 1e-9:
+        return f"the {end} card is always {_places(fate.haunt, cards)}"
+    return (
+        f"the {end} card has a {percent_with_range(fate.in_haunt)} chance of lying "
+        f"{_places(fate.haunt, cards)} (random: {percent(len(fate.haunt) / cards)})"
+    )
+
+
+def _places(haunt: range, cards: int) -> str:
+    if haunt.start == 0:
+        return "on top" if len(haunt) == 1 else f"among the top {len(haunt)}"
+    if haunt.stop == cards:
+        return "on the bottom" if len(haunt) == 1 else f"among the bottom {len(haunt)}"
+    if len(haunt) == 1:
+        return f"at place {haunt.stop} from the top"
+    return f"at places {haunt.start + 1} to {haunt.stop} from the top"
+
+
+def _neighbours(figures: Figures, cards: int) -> str:
+    kept, turned = figures["neighbours"].value or 0, figures["neighbours_reversed"].value or 0
+    pairs, way = (kept, "in order") if kept + 0.5 >= turned else (turned, "but swapped")
+    return (
+        f"On average {pairs:.1f} of the {cards - 1} pairs of neighbours are still together, {way} "
+        f"(simulated; random: {1 - 1 / cards:.1f})."
+    )
+
+
+def _leak_words(leak: str) -> tuple[str, str]:
+    kind, _, number = leak.partition(" ")
+    if kind == "card":
+        return leak, f"the card that began at place {number} from the top is easy to follow"
+    return _LEAKS[leak if leak in _LEAKS else kind]

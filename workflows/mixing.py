@@ -1,0 +1,131 @@
+"""`mix`: how far from random a deck is, what gives it away, and what to change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from rifflelab.comparison.advice import USUAL_TRIES, Advice, advise
+from rifflelab.comparison.gsr_mixing import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.measures.catalogue import measures_named
+from rifflelab.comparison.measures.figure import Figures, Measure
+from rifflelab.comparison.measures.matching import DECKS_IN_HISTORY
+from rifflelab.comparison.measures.neighbours import neighbours
+from rifflelab.comparison.mixing import Mixing, MixingStudy
+from rifflelab.comparison.verdict import Verdict, verdict_of
+from rifflelab.models.estimate import Estimate
+from rifflelab.workflows.duration import announce, mixing_moves
+from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.questions import Answer, deck_size
+from rifflelab.workflows.series import Series
+
+COUNTS_EITHER_SIDE = 3
+
+
+@dataclass(frozen=True)
+class Headline:
+    """What is said first about one estimate."""
+
+    mixing: Mixing
+    verdict: Verdict
+    neighbours: Figures | None
+    """Only where the deck is so far from uniform that the distance tells a player nothing."""
+
+
+@dataclass(frozen=True)
+class MixResult:
+    estimate: Estimate
+    headline: Headline
+    mixings: Sequence[Mixing]
+    figures: Mapping[str, Mapping[int, Figures]]
+    """By measure, then by count."""
+    advice: Advice | None
+
+
+@dataclass(frozen=True)
+class MixAnswer(Answer):
+    results: Sequence[MixResult]
+    among: float
+    """How many decks `matches_expected` is among."""
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [result.headline.verdict for result in self.results]
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {"model": result.estimate.name, **self.series.record(mixing.count), **mixing.record()}
+            | {
+                key: value
+                for by_count in result.figures.values()
+                for key, value in flat_figures(by_count[mixing.count]).items()
+            }
+            for result in self.results
+            for mixing in result.mixings
+        ]
+
+
+def flat_figures(figures: Figures) -> dict[str, object]:
+    return {
+        name if part == "value" else f"{name}_{part}": value
+        for name, figure in figures.items()
+        for part, value in asdict(figure).items()
+    }
+
+
+def headline_of(study: MixingStudy, count: int) -> Headline:
+    mixing = study.after(count)
+    return Headline(mixing, verdict_of(study), neighbours(study, count) if mixing.is_far else None)
+
+
+def ask_mix(
+    estimates: Sequence[Estimate],
+    series: Series,
+    lab: Lab,
+    measures: Sequence[str] = (),
+    among: float | None = None,
+    with_advice: bool = False,
+) -> MixAnswer:
+    cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
+    usual = gsr_riffles_needed(cards)
+    series = series.or_counts(
+        range(max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1)
+    )
+    # A replay, or a step too large for the deck, is refused here, before any time is spent.
+    studies = [MixingStudy(estimate, cards, lab.stream, series.unit) for estimate in estimates]
+    tries = USUAL_TRIES * with_advice
+    moves = sum(mixing_moves(study, series.counts, len(chosen), tries) for study in studies)
+    announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
+    lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
+    results = [
+        _result(estimate, studies.pop(0), series, lab, chosen, with_advice)  # frees its matrices
+        for estimate in estimates
+    ]
+    return MixAnswer(estimates, cards, series, results, among or DECKS_IN_HISTORY)
+
+
+def _result(
+    estimate: Estimate,
+    study: MixingStudy,
+    series: Series,
+    lab: Lab,
+    measures: Mapping[str, Measure],
+    with_advice: bool,
+) -> MixResult:
+    def begin(step: str) -> None:
+        lab.progress.begin(f"{estimate.name}: {step}")
+
+    mixings, figures = [], {}
+    for count in series.counts:
+        begin(f"mixing after {series.unit.repeated(count)}")
+        mixings.append(study.after(count))
+    begin("how many are needed")
+    usual = gsr_riffles_needed(study.cards)
+    telling = min(
+        mixings,
+        key=lambda each: abs(each.count - usual if series.is_plain else each.lower - THRESHOLD),
+    ).count
+    headline = headline_of(study, telling)
+    for name, measure in measures.items():
+        begin(name)
+        figures[name] = {count: measure(study, count) for count in series.counts}
+    advice = advise(estimate, study, telling, lab.stream, begin) if with_advice else None
+    return MixResult(estimate, headline, mixings, figures, advice)
