@@ -76,6 +76,7 @@ def coverage(hands: str, riffles: int, seed: int) -> Outcome:
         "cut sd": cut_sd in fit.cuts.sd,
         "Premo": true_premo(hands) in success,
         "Premo width": success.high - success.low,
+        "GSR chosen": fit.best == "gsr",
         "'no model fits'": fit.passing_model is None,
         "unsettled": not all(fitted.converged for fitted in fit.models),
     }
@@ -110,7 +111,10 @@ def from_orders(hands: str, orders: int, seed: int) -> Outcome:
 
 
 STUDIES = {
-    "coverage": (coverage, [(hands, size) for hands in ("amateur", "dealer") for size in SIZES]),
+    "coverage": (
+        coverage,
+        [(hands, size) for hands in ("amateur", "casual", "dealer") for size in SIZES],
+    ),
     "rejection": (
         rejection,
         [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]

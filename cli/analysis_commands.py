@@ -23,6 +23,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
+from rifflelab.models.given import user_path
 
 
 def register(app: typer.Typer) -> None:
@@ -56,7 +57,7 @@ def fit(
 
         found = lab.fit(who)
     if save:
-        model_file.save(found.estimate(), save.expanduser())
+        model_file.save(found.estimate(), user_path(save))
         warn(f"Saved the {found.best} model. Use it with --under file:{save}")
     answer(as_json, fit_page(found, with_checks=check), fit_document(found))
 

@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from rifflelab.cli import analysis_commands, recording_commands, trick_commands
 from rifflelab.cli.output import warn
+from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -43,7 +44,7 @@ def choose_database(
 
     New here? Try `rifflelab demo`, then `rifflelab record YOURNAME`.
     """
-    context.obj = db.expanduser() if db else user_data_path("rifflelab") / "rifflelab.db"
+    context.obj = user_path(db) if db else user_data_path("rifflelab") / "rifflelab.db"
 
 
 recording_commands.register(app)

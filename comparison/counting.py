@@ -4,7 +4,7 @@ With q the chance of the riffles' patterns, and K the ways that the other steps 
 TV >= E(1 - K/(n! q))+.
 """
 
-from math import lgamma, log
+from math import exp, lgamma, log
 
 import numpy as np
 
@@ -22,7 +22,13 @@ COUNTING_DECKS = 10_000
 
 def log_ways_besides_riffles(routine: Routine, cards: int) -> float:
     runs = routine.runs
-    return sum(times * log(step.ways(cards)) for step, times in runs if isinstance(step, Step))
+    return sum(step.log_ways(cards, times) for step, times in runs if isinstance(step, Step))
+
+
+def share_within_reach(routine: Routine, cards: int) -> float:
+    """Of all orders, at most this share can come out, whatever the hands."""
+    log_ways = routine.riffles * cards * log(2) + log_ways_besides_riffles(routine, cards)
+    return exp(min(log_ways - lgamma(cards + 1), 0))
 
 
 def counting_bound(simulation: Simulation, to_beat: float) -> Bound:

@@ -60,6 +60,8 @@ class OrderLaw:
 
 def _log_ratio(above: int, below: int) -> float:
     """For numbers too large for a float, and too close together for two logarithms."""
+    if not above:
+        return -inf
     if abs(above.bit_length() - below.bit_length()) <= 1:
         return log1p((above - below) / below)
-    return log(above) - log(below) if above else -inf
+    return log(above) - log(below)

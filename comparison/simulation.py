@@ -20,7 +20,7 @@ from rifflelab.models.steps.uniform import Uniform
 DECKS_PER_DRAW = 400
 """Fewer than for a trick: what noise is left can only lower a bound or widen an interval."""
 DECKS_FOR_A_MEAN = 40_000
-FULL_EFFORT_MOVES = 8000
+FULL_EFFORT_MOVES = 4000
 """Past this many card moves a deck, fewer decks are simulated, and the margins widen."""
 LEAST_EFFORT = 0.02
 

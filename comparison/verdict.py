@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from itertools import chain, count
 
+from rifflelab.comparison.counting import share_within_reach
 from rifflelab.comparison.gsr_mixing import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.known_laws import cycle_length
 from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.uncertainty import across_draws
 from rifflelab.models.routine import MAX_STEPS, Routine
 
 MAX_RIFFLES = 64
@@ -48,7 +50,7 @@ def verdict_of(study: MixingStudy) -> Verdict:
     while undecided - unmixed > max(1, CLOSE_ENOUGH * unmixed) or unmixed < most < undecided:
         probe = min(max(probe, unmixed + 1), undecided - 1)
         step = next(steps) if study.unit.riffles else probe
-        if study.after(probe).lower > THRESHOLD:
+        if _is_too_few(study, probe):
             unmixed, probe = probe, min(probe + step, most)
         else:
             undecided, probe = probe, probe - step
@@ -60,10 +62,22 @@ def verdict_of(study: MixingStudy) -> Verdict:
 
 
 def _first_probe(study: MixingStudy, most: int) -> int:
-    """What GSR needs; with no riffle, the first power of two at which one card is no giveaway."""
+    """What GSR needs; with no riffle, the first power of two that is not plainly too few."""
     if study.unit.riffles:
         return -(-gsr_riffles_needed(study.cards) // study.unit.riffles)
     probe = 1
-    while probe < most and study.landings(probe).bound().lower > THRESHOLD:
+    while probe < most and _is_plainly_too_few(study, probe):
         probe *= 2
     return probe
+
+
+def _is_too_few(study: MixingStudy, count: int) -> bool:
+    if laws := study.laws(count):
+        return across_draws([law.distance for law in laws]).low > THRESHOLD
+    return _is_plainly_too_few(study, count) or study.after(count).lower > THRESHOLD
+
+
+def _is_plainly_too_few(study: MixingStudy, count: int) -> bool:
+    """By the tests that need no simulation."""
+    out_of_reach = 1 - share_within_reach(study.unit.repeated(count), study.cards)
+    return max(out_of_reach, study.landings(count).bound().lower) > THRESHOLD

@@ -8,8 +8,9 @@ from rifflelab.fitting.check import check_fit
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.ranking import rank_models, simplest_of_tied
+from rifflelab.fitting.ranking import rank_models
 from rifflelab.fitting.results import Check, Fit, FittedModel
+from rifflelab.fitting.ties import best_of_tied
 from rifflelab.models.catalogue import MODELS
 from rifflelab.models.recording import Observation
 from rifflelab.models.riffle_model import RiffleModel
@@ -23,16 +24,16 @@ def fit_observations(
     """`observations` must be one or more, of one deck size."""
     evidence = gather(observations, rng)
     ranked = rank_models([*MODELS.values(), *extra_models], evidence)
-    best = simplest_of_tied(ranked)
+    is_gsr = against_gsr(evidence, rng)
+    checks: dict[str, list[Check]] = {}
 
-    def checks_of(fitted: FittedModel) -> list[Check]:
-        return check_fit(fitted.model.table(evidence.cards), evidence, rng)
+    def passes(fitted: FittedModel) -> bool:
+        if fitted.name not in checks:
+            checks[fitted.name] = check_fit(fitted.model.table(evidence.cards), evidence, rng)
+        return all(check.passes for check in checks[fitted.name])
 
-    def passes(checks: list[Check]) -> bool:
-        return all(check.passes for check in checks)
-
-    checks = checks_of(best)
-    others_passing = (each.name for each in ranked if each is not best and passes(checks_of(each)))
+    best = best_of_tied(ranked, is_gsr, passes)
+    whole = [each for each in observations if each.riffles]
     return Fit(
         cards=evidence.cards,
         recordings=evidence.recordings,
@@ -42,8 +43,9 @@ def fit_observations(
         cuts=describe_cuts(evidence),
         models=tuple(ranked),
         best=best.name,
-        is_gsr=against_gsr(evidence, rng),
+        is_gsr=is_gsr,
         is_dealer=against_dealer(evidence),
-        checks=tuple(checks),
-        passing_model=best.name if passes(checks) else next(others_passing, None),
+        checks=tuple(checks[best.name]),
+        passing_model=next((each.name for each in (best, *ranked) if passes(each)), None),
+        repeats=len(whole) - len(set(whole)),
     )

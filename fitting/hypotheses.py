@@ -9,9 +9,9 @@ from scipy.stats import binomtest, chi2, norm
 from rifflelab.fitting import measures
 from rifflelab.fitting.choices import count_choices
 from rifflelab.fitting.counts import count_packets
-from rifflelab.fitting.describe import share_of
+from rifflelab.fitting.describe import describe_cuts, describe_drops, share_of
 from rifflelab.fitting.evidence import Evidence
-from rifflelab.fitting.results import SIGNIFICANCE, Difference, HypothesisTest
+from rifflelab.fitting.results import SIGNIFICANCE, Cuts, Difference, Drops, HypothesisTest
 from rifflelab.models.arrays import Bools, Floats
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.published import reference_shufflers
@@ -19,12 +19,14 @@ from rifflelab.models.published import reference_shufflers
 GSR_WEIGHTS = {
     measures.SINGLES: 0.6,
     measures.PAIRS: 0.1,
+    measures.LONGER: 0.1,
     measures.CUT_MEAN: 0.075,
     measures.CUT_SD: 0.075,
     measures.TOP_STAYS: 0.075,
     measures.BOTTOM_STAYS: 0.075,
 }
-"""Most goes to neatness, the way in which every published shuffler differs from GSR."""
+"""Most goes to neatness, the way in which every published shuffler differs from GSR. Pairs and
+longer packets are two names for one test."""
 BEYOND_DOUBT = 1e-6
 """Differences clearer than this are listed in their natural order."""
 
@@ -35,11 +37,16 @@ Finding = tuple[float, Difference]
 def against_gsr(evidence: Evidence, rng: np.random.Generator) -> HypothesisTest:
     # Under GSR all ways to an order are equally likely, so one drawn at random is a true sample.
     rows = evidence.draw_rows(np.exp(evidence.way_log_weights), rng)
-    findings = [
-        *_drops_against_gsr(evidence, rows & evidence.sees_drops),
-        *_cuts_against_gsr(evidence, rows & evidence.sees_cut),
-        *_ends_against_gsr(evidence, rows & evidence.sees_cut & evidence.sees_drops),
-    ]
+    findings = []
+    # That draw leans towards GSR, so the effects quoted are the measured ones.
+    if drops := describe_drops(evidence):
+        findings += _drops_against_gsr(evidence, rows & evidence.sees_drops, drops)
+    if cuts := describe_cuts(evidence):
+        findings += _cuts_against_gsr(evidence, rows & evidence.sees_cut, cuts)
+    if drops:
+        findings += _ends_against_gsr(
+            evidence, rows & evidence.sees_cut & evidence.sees_drops, drops
+        )
     return _bonferroni(findings, [GSR_WEIGHTS[found.measure] for _, found in findings])
 
 
@@ -68,7 +75,7 @@ def _bonferroni(findings: list[Finding], weights: list[float]) -> HypothesisTest
     )
 
 
-def _drops_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Finding]:
     """Score tests. Under GSR each drop is a fresh coin of known bias, so one riffle is enough."""
     choices = count_choices(evidence)
     switches, made = (tally[choices.is_drop] for tally in choices.tally(rows.astype(float)))
@@ -81,41 +88,42 @@ def _drops_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
         # Half a drop is the continuity correction, which small decks need.
         return float(2 * norm.sf(max(abs(float(signs @ surprise)) - 0.5, 0) / error))
 
-    counts = count_packets(evidence.patterns)
-    observed = [share_of(evidence, hits, counts.packets).value for hits in counts.by_size[:2]]
-    expected = Gsr().table(evidence.cards).packet_shares().tolist()
+    singles, pairs = Gsr().table(evidence.cards).packet_shares()[:2].tolist()
     after_a_single = np.where(choices.drops.packet == 1, 1.0, -1.0)
-    return [
-        (p_value(np.ones(len(made))), Difference(measures.SINGLES, observed[0], expected[0])),
-        (p_value(after_a_single), Difference(measures.PAIRS, observed[1], expected[1])),
-    ]
+    plainest = max(
+        Difference(measures.PAIRS, drops.packet_shares[1].value, pairs),
+        Difference(measures.LONGER, drops.longer_share.value, 1 - singles - pairs),
+        key=lambda difference: abs(difference.observed - difference.expected),
+    )
+    neatness = Difference(measures.SINGLES, drops.packet_shares[0].value, singles)
+    return [(p_value(np.ones(len(made))), neatness), (p_value(after_a_single), plainest)]
 
 
-def _cuts_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+def _cuts_against_gsr(evidence: Evidence, rows: Bools, measured: Cuts) -> list[Finding]:
     cuts, cards = evidence.cuts[rows], evidence.cards
-    if not len(cuts):
-        return []
     centred = binomtest(int(cuts.sum()), len(cuts) * cards).pvalue
-    findings = [(float(centred), Difference(measures.CUT_MEAN, float(cuts.mean()), cards / 2))]
-    if freedom := len(cuts) - 1:
+    findings = [(float(centred), Difference(measures.CUT_MEAN, measured.mean.value, cards / 2))]
+    if measured.sd and (freedom := len(cuts) - 1):
         scatter, variance = float(np.var(cuts)) * len(cuts), cards / 4
         # Cuts are whole numbers, so they may all be equal, which a chi-square never allows.
         too_tight = chi2.cdf((scatter + 1) / variance, freedom)
         spread = 2 * float(min(too_tight, chi2.sf(scatter / variance, freedom)))
-        sd = sqrt(scatter / freedom)
-        findings.append((spread, Difference(measures.CUT_SD, sd, sqrt(variance))))
+        findings.append((spread, Difference(measures.CUT_SD, measured.sd.value, sqrt(variance))))
     return findings
 
 
-def _ends_against_gsr(evidence: Evidence, rows: Bools) -> list[Finding]:
+def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Finding]:
     if not rows.any():
         return []
     counts, expected = count_packets(evidence.patterns[rows]), 0.5 + 0.5**evidence.cards
-    ends = {measures.TOP_STAYS: counts.top_stays, measures.BOTTOM_STAYS: counts.bottom_stays}
+    ends = (
+        (measures.TOP_STAYS, counts.top_stays, drops.top_stays),
+        (measures.BOTTOM_STAYS, counts.bottom_stays, drops.bottom_stays),
+    )
     return [
         (
             float(binomtest(int(stays.sum()), len(stays), expected).pvalue),
-            Difference(measure, float(stays.mean()), expected),
+            Difference(measure, measured.value, expected),
         )
-        for measure, stays in ends.items()
+        for measure, stays, measured in ends
     ]

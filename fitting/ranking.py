@@ -31,10 +31,6 @@ def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list
     return sorted(ranked, key=lambda fitted: fitted.bits)
 
 
-def simplest_of_tied(ranked: Sequence[FittedModel]) -> FittedModel:
-    return min((each for each in ranked if each.tied), key=lambda each: len(each.model.priors))
-
-
 def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) -> FittedModel:
     count, behind = len(bits), float(extra.sum() / sizes.sum())
     error, tied = None, True

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rifflelab.models.catalogue import FULLEST, MODELS
 from rifflelab.models.estimate import CoefficientSpread, Estimate
+from rifflelab.models.gsr import Gsr
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 SIGNIFICANCE = 0.05
 ENOUGH_RIFFLES = 20
 """Below this, answers carry a request for more."""
+NEARLY_FARO = 0.97
+FEWEST_CARDS_NEVER_ALIKE = 20
+"""From this size on, two riffles by ordinary hands are hardly ever the same."""
 
 
 @dataclass(frozen=True)
@@ -103,13 +107,15 @@ class Fit:
     models: tuple[FittedModel, ...]
     """Fewest bits first."""
     best: str
-    """The simplest model of those tied for the lead."""
+    """Of the models tied for the lead, the simplest that the recordings do not rule out."""
     is_gsr: HypothesisTest
     is_dealer: HypothesisTest | None
     checks: tuple[Check, ...]
     """Of the best model."""
     passing_model: str | None
     """The best model if it passes every check, else another that does."""
+    repeats: int
+    """Recordings of riffles that are the same, card for card, as an earlier one."""
     name: str = "fit"
     technique: str | None = None
     simulated: bool = False
@@ -123,6 +129,14 @@ class Fit:
         raise Refusal(f"No model called {model!r} was fitted. Choose from: {names}.")
 
     @property
+    def is_mechanical(self) -> bool:
+        """At the edge of what the models allow, where an interval cannot reach the truth."""
+        return self.cards >= FEWEST_CARDS_NEVER_ALIKE and (
+            2 * self.repeats >= self.recordings
+            or (self.drops is not None and self.drops.packet_shares[0].value > NEARLY_FARO)
+        )
+
+    @property
     def cautions(self) -> tuple[str, ...]:
         cautions = list(self.selection_cautions)
         if self.riffles < ENOUGH_RIFFLES:
@@ -130,12 +144,18 @@ class Fit:
             cautions.append(
                 f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers are "
                 "pulled towards GSR and their intervals are wide. "
-                f"Record about {ENOUGH_RIFFLES - self.riffles} more riffles."
+                f"Record about {ENOUGH_RIFFLES - self.riffles} more riffles to start with."
             )
         if self.cuts is None:
             cautions.append(
                 f"No cut of {self.name} was recorded, so one like GSR's is assumed. "
-                "Record a few cuts alone."
+                "Record a few cuts alone: more separated riffles will not narrow the intervals."
+            )
+        if self.is_mechanical:
+            cautions.append(
+                f"{self.name}'s riffles are nearly all alike, and every fitted model keeps some "
+                "randomness that they lack. Tricks may work more often, and the deck mix less, "
+                "than the intervals allow. For perfect weaves use `--routine out-faro`."
             )
         if stuck := [fitted.name for fitted in self.models if not fitted.converged]:
             cautions.append(f"The search did not settle for {', '.join(stuck)}: treat it as rough.")
@@ -162,7 +182,12 @@ class Fit:
         uncertainty, cautions = fitted.uncertainty, self.cautions
         if model is None and fitted.name in MODELS:
             uncertainty = self.fitted(FULLEST.name).uncertainty
-        if not fitted.tied:
+        if model == Gsr.name:
+            cautions += (
+                f"{self.name}:{model} is the textbook riffle. It ignores the recordings, "
+                f"so it says nothing of these hands: for those, write {self.name} alone.",
+            )
+        elif not fitted.tied:
             cautions += (
                 f"The {model} model predicts {self.name} worse than {self.best} does, and its "
                 "intervals do not allow for that.",
@@ -173,7 +198,9 @@ class Fit:
             uncertainty=uncertainty,
             cards=self.cards,
             riffles=self.riffles,
-            notes=() if model else (f"{self.name} is the {self.best} model, their best fit.",),
+            notes=()
+            if model
+            else (f"For {self.name}, the model that fits best is used: {self.best}.",),
             cautions=cautions,
         )
 

@@ -34,7 +34,7 @@ _OTHER_NAMES = {
     "shelf-machine": "shelf",
     "random": "uniform",
 }
-_TWO_WORDS = "(?:in|out) faro|faro (?:in|out)(?! faro)|poker room|pile deal|shelf machine"
+_TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine"
 _STEP = re.compile(rf"({_TWO_WORDS}|[a-z][a-z_-]*)(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?", re.I)
 _COUNT = re.compile(r"\s*(?:[*\u00d7]|x(?=\s*\d))\s*([^\s,;*()]*(?:,\d+)*)", re.I)
 _BETWEEN = re.compile(r"(?:[\s,;]|then\b)*", re.I)
@@ -129,6 +129,8 @@ class _Reader:
 def _unknown(name: str) -> str:
     if name in ("wash", "scramble", "smoosh"):
         return f"{_NO_WASH.lower()}. Leave it out, or write uniform to suppose that it is perfect."
+    if name in ("in", "out"):
+        return f"write it as one word, {name}-faro."
     names = [*STEPS, *NAMED_ROUTINES]
     close = get_close_matches(name, names, n=1)
     mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."

@@ -11,6 +11,7 @@ from rifflelab.report.figures import (
     percent,
     percent_with_range,
     plus_or_minus,
+    points_with_range,
 )
 from rifflelab.report.fit import fit_document
 from rifflelab.report.leaks import (
@@ -21,7 +22,7 @@ from rifflelab.report.leaks import (
     leak_name,
 )
 from rifflelab.report.mixing import headline_document
-from rifflelab.report.neatness import neatness_sentence
+from rifflelab.report.neatness import neater_or_clumpier, neatness_sentence
 from rifflelab.report.page import Note, Page, Table, listed, side_by_side
 from rifflelab.report.series import count_heading, shuffles
 from rifflelab.report.small_print import cautions
@@ -33,7 +34,11 @@ MODELS_ACROSS = 7
 
 def compare_page(comparison: Comparison) -> Page:
     fit, own = comparison.fit, comparison.columns[0]
-    sentences = [neatness_sentence(fit), _premo_sentence(comparison)]
+    sentences = [
+        neatness_sentence(fit),
+        *_people_sentences(comparison),
+        _premo_sentence(comparison),
+    ]
     if own.headline:
         mixing = headline_sentences(
             "these hands", own.headline, comparison.series, comparison.cards
@@ -61,13 +66,16 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         "cards": comparison.cards,
         "fit": fit_document(comparison.fit),
         "habits": [
-            {"model": column.estimate.name}
+            {"model": column.estimate.name, "measured": column.is_measured}
             | {
                 key: number
                 for name, habit in vars(column.habits).items()
                 for key, number in flattened(name, habit).items()
             }
             for column in comparison.columns
+        ],
+        "leads_in_singles": [
+            {"over": other, **asdict(lead)} for other, lead in comparison.leads_in_singles.items()
         ],
         "tricks": comparison.records(),
         "mixing": [
@@ -85,6 +93,14 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         "notes": comparison.notes,
         "cautions": comparison.cautions,
     }
+
+
+def _people_sentences(comparison: Comparison) -> list[str]:
+    return [
+        f"{comparison.fit.name} is {neater_or_clumpier(lead)} {other}: single cards "
+        f"{points_with_range(lead)}."
+        for other, lead in comparison.leads_in_singles.items()
+    ]
 
 
 def _premo_sentence(comparison: Comparison) -> str:
@@ -146,9 +162,9 @@ def _needed(verdict: Verdict) -> str:
 def _standing_note(comparison: Comparison) -> str:
     fit = comparison.fit
     counted_from = "simulated riffles" if fit.simulated else "measured riffles"
-    own = f"{fit.name} is the best model, {fit.best}"
-    if comparison.cards == fit.cards:
-        own += f", with packets and cut counted from the {counted_from}"
+    own = f"For {fit.name}, the model that fits best is used: {fit.best}"
+    if people := [each.estimate.name for each in comparison.columns if each.is_measured]:
+        own += f". The packets and cut of {listed(people)} are counted from the {counted_from}"
     if any(each.name.startswith(f"{fit.name}:") for each in comparison.estimates):
         own += "; a colon marks another fit to the same hands"
     halving = f" {more_riffles(fit.riffles)}." if fit.riffles else ""

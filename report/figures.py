@@ -41,10 +41,13 @@ def points_with_range(change: Interval) -> str:
 
 
 def plus_or_minus(number: Interval | None, scale: int = 100, places: int = 0) -> str:
-    """`47±3`, by the longer arm, for a narrow column. An arm that rounds to nothing is left off."""
+    """`47±3` for a narrow column, or `22 (9-40)` if lopsided. An arm of nothing is left off."""
     if number is None:
         return UNKNOWN
     value, reach = f"{scale * number.value:.{places}f}", f"{scale * number.reach:.{places}f}"
+    lean = 2 * number.reach - (number.high - number.low)
+    if lean > number.reach / 4 and scale * lean * 10**places > 2:
+        return f"{value} ({_range(number, scale, places).replace(' to ', '-')})"
     return f"{value}±{reach}" if float(reach) else value
 
 

@@ -17,10 +17,12 @@ from rifflelab.report.figures import (
 from rifflelab.report.neatness import neatness_scale, neatness_sentence
 from rifflelab.report.page import Note, Page, Table, counted, listed
 from rifflelab.report.small_print import cautions
+from rifflelab.workflows.selection import UNSTATED
 
 _PHRASES = {
     measures.SINGLES: "single cards are {} of packets, not {}",
     measures.PAIRS: "pairs are {} of packets, not {}",
+    measures.LONGER: "packets of three or more are {} of packets, not {}",
     measures.CUT_MEAN: "the average cut is {} cards, not {}",
     measures.CUT_SD: "the cut varies by {} cards, not {}",
     measures.TOP_STAYS: "the top card stays {} of the time, not {}",
@@ -95,7 +97,10 @@ def _selection_sentence(fit: Fit) -> str:
     tied = [each.name for each in fit.models if each.tied]
     if len(tied) == 1:
         return f"The {fit.best} model predicts these riffles best."
-    return f"The models {listed(tied)} tie as predictors, so the simplest, {fit.best}, is used."
+    return (
+        f"The models {listed(tied)} tie as predictors, so {fit.best} is used: the simplest that "
+        "these riffles leave standing."
+    )
 
 
 def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:
@@ -141,11 +146,12 @@ def _habits_table(fit: Fit) -> Table:
             rows.append(
                 [measure, cards_with_range(cut), f"{textbook:.2f}", f"assumed {assumed:.1f}"]
             )
+    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
     standing = "simulated" if fit.simulated else "measured"
     return Table(
         ["", f"{fit.name} ({standing})", "GSR (exact)", "dealer (published)"],
         rows,
-        title=f"{counted(fit.riffles, 'riffle')} of {fit.cards} cards",
+        title=f"{counted(fit.riffles, 'riffle')} of {fit.cards} cards{technique}",
     )
 
 

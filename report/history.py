@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.report.figures import UNKNOWN, plus_or_minus, points_with_range
+from rifflelab.report.neatness import neater_or_clumpier
 from rifflelab.report.page import Note, Page, Table
 from rifflelab.report.small_print import cautions
 from rifflelab.workflows.history import History, SittingSummary
@@ -19,7 +20,10 @@ def history_page(history: History) -> Page:
             text_columns=2,
         ),
         *cautions(history.cautions),
-        Note("Counted from the recordings, with no model. Ranges and ± are 95% intervals."),
+        Note(
+            "Counted from the recordings; only an ambiguous order needs a model, to weigh the ways "
+            "to it. Ranges and ± are 95% intervals."
+        ),
     ]
 
 
@@ -54,7 +58,7 @@ def _progress_sentence(history: History) -> str:
     if history.first_to_last is None:
         return f"{history.who} needs a second sitting of riffles before progress can show."
     change = history.first_to_last
-    direction = _direction(change, "neater than", "clumpier than", "not clearly different from")
+    direction = neater_or_clumpier(change)
     sentence = (
         f"{history.who}'s last sitting was {direction} the first: single cards "
         f"{points_with_range(change)}."

@@ -1,5 +1,6 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
+from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
 from rifflelab.comparison.measures.figure import Figures
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.comparison.one_card import CardFate
@@ -11,7 +12,7 @@ from rifflelab.workflows.series import Series
 DISTANCE_NOTE = (
     "Distance is the edge that the best bet has over a random deck: 1 is a sure thing, and the "
     "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that riffles are "
-    "too few but never that they are enough."
+    "too few but never that they are enough. Fewer recordings give a smaller bound."
 )
 STICKY = 2
 """An end card is worth a sentence when it stays this many times as often as by chance."""
@@ -40,7 +41,7 @@ def leak_meaning(leak: str) -> str:
 
 def leak_legend(leaks: list[str | None]) -> str:
     meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
-    return "Leaks: " + "; ".join(f"{name}, {meaning}" for name, meaning in meanings.items()) + "."
+    return f"Leaks: {'; '.join(f'{name} = {meaning}' for name, meaning in meanings.items())}."
 
 
 def distance(mixing: Mixing) -> str:
@@ -82,7 +83,10 @@ def _verdict_sentence(name: str, headline: Headline, series: Series, cards: int)
         return f"{deck} need at least {needed}, and at most {verdict.enough}."
     if verdict.at_least == 1 and not series.is_plain:
         return f"No test shows that {needed} is too few, and none can show that it is enough."
-    return f"{deck} need at least {needed}. That is a lower bound: it may take more."
+    sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
+    if series.is_plain and verdict.at_least < gsr_riffles_needed(cards):
+        sentence += ", and it is no sign of mixing faster than GSR"
+    return f"{sentence}."
 
 
 def _leak_sentence(after: str, mixing: Mixing, cards: int) -> str:

@@ -1,5 +1,6 @@
 """Where hands sit from clumpy to dealer-neat, by the one figure that every source publishes."""
 
+from rifflelab.fitting import measures
 from rifflelab.fitting.results import Fit
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.interval import Interval
@@ -27,8 +28,11 @@ def neatness_sentence(fit: Fit) -> str:
     if fit.drops is None:
         return f"Only cuts of {fit.name} are recorded, so nothing is known of the packets."
     singles, marks = fit.drops.packet_shares[0], landmarks(fit.cards)
-    below = [name for name, share in marks.items() if share < singles.low]
-    above = [name for name, share in marks.items() if share > singles.high]
+    # GSR has a sharper test of its own, which the interval must not seem to contradict.
+    is_not_gsr = any(found.measure == measures.SINGLES for found in fit.is_gsr.differences)
+    apart = [name for name in marks if marks[name] not in singles or (name == "gsr" and is_not_gsr)]
+    below = [name for name in apart if marks[name] < singles.value]
+    above = [name for name in apart if marks[name] > singles.value]
     places = [
         f"{word} than {_PLACES[name]} at {percent(marks[name])}"
         for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
@@ -54,3 +58,10 @@ def neatness_scale(singles: Interval, cards: int) -> Picture:
         shares = shares.ljust(start) + percent(share).center(len(name))
     axis[:7], axis[-5:] = "clumpy ", " faro"
     return Picture("\n".join(["".join(hands), "".join(axis), names, shares.rstrip()]))
+
+
+def neater_or_clumpier(lead: Interval) -> str:
+    """For a difference in the share of single cards."""
+    if 0 in lead:
+        return "not clearly different from"
+    return "neater than" if lead.value > 0 else "clumpier than"

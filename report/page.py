@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+SCREEN_WIDTH = 80
+GUTTER = 2
+
 
 @dataclass(frozen=True)
 class Table:
@@ -32,14 +35,21 @@ Page = list[str | Table | Note | Picture]
 
 
 def side_by_side(table: Table, across: int) -> list[Table]:
-    """A wide table in pieces, each with its first column and up to `across` others."""
-
-    def piece(start: int) -> Table:
-        headings, *rows = ([row[0], *row[start : start + across]] for row in lines)
-        return Table(headings, rows, table.title if start == 1 else "")
-
+    """A table in pieces that fit a screen, each with its first column and up to `across` more."""
     lines = [table.headings, *table.rows]
-    return [piece(start) for start in range(1, len(table.headings), across)]
+    widths = [max(map(len, column)) + GUTTER for column in zip(*lines, strict=True)]
+    pieces = [[0]]
+    for column in range(1, len(widths)):
+        width = sum(widths[each] for each in (*pieces[-1], column)) - GUTTER
+        if len(pieces[-1]) > across or (len(pieces[-1]) > 1 and width > SCREEN_WIDTH):
+            pieces.append([0])
+        pieces[-1].append(column)
+
+    def piece(columns: list[int]) -> Table:
+        headings, *rows = ([line[column] for column in columns] for line in lines)
+        return Table(headings, rows, table.title if columns is pieces[0] else "")
+
+    return list(map(piece, pieces))
 
 
 def counted(count: int, noun: str) -> str:

@@ -40,6 +40,7 @@ def standings_document(standings: Standings) -> dict[str, object]:
                 "shuffler": row.fit.name,
                 "simulated": row.fit.simulated,
                 "places": standings.places(row),
+                "technique": row.fit.technique,
                 "riffles": row.fit.riffles,
                 "packet_shares": [share.value for share in row.drops.packet_shares],
                 **flattened("gap_to_dealer", row.gap),

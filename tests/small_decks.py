@@ -1,7 +1,7 @@
 """Plain, slow twins of the kernels, for decks small enough to enumerate."""
 
 from collections import defaultdict
-from itertools import product
+from itertools import pairwise, permutations, product
 from math import factorial
 
 import numpy as np
@@ -46,17 +46,78 @@ def pattern_chances(table):
 
 
 def order_chances(table, riffles):
-    one_riffle = pattern_chances(table)
+    return routine_chances("riffle " * riffles, table)
+
+
+def enumerated_distance(table, riffles):
+    return distance_of(order_chances(table, riffles), factorial(table.cards))
+
+
+def restacked(order, gaps):
+    edges = [0, *sorted(gaps), len(order)]
+    return [card for start, end in reversed(list(pairwise(edges))) for card in order[start:end]]
+
+
+def step_by_hand(step, table):
+    """Each way that a step can go, with its chance, from its definition alone."""
+    name, _, setting = step.partition(":")
+    cards = table.cards
+    deck = list(range(cards))
+    if step == "riffle":
+        yield from ((riffled(deck, p), chance) for p, chance in pattern_chances(table).items())
+    elif name == "riffle":
+        chances, first = pattern_chances(table), setting[:1].upper()
+        kept = {p: c for p, c in chances.items() if p[-1] == first or first not in p}
+        for pattern, chance in kept.items():
+            cut_chance, kept_chance = (
+                sum(c for p, c in among.items() if p.count("T") == pattern.count("T"))
+                for among in (chances, kept)
+            )
+            yield riffled(deck, pattern), chance * cut_chance / kept_chance
+    elif name == "cut" and setting:
+        depths = deck if setting == "uniform" else [int(setting)]
+        yield from ((restacked(deck, [depth]), 1 / len(depths)) for depth in depths)
+    elif name in ("cut", "box", "strip"):
+        packets = {"cut": 2, "box": 4}.get(name) or int(setting)
+        for owners in product(range(packets), repeat=cards):
+            gaps = [sum(owner <= packet for owner in owners) for packet in range(packets)]
+            yield restacked(deck, gaps), packets**-cards
+    elif name == "overhand":
+        p = float(setting or 0.5)
+        for breaks in product((0, 1), repeat=cards - 1):
+            gaps = [gap for gap, broken in enumerate(breaks, start=1) if broken]
+            yield restacked(deck, gaps), p ** len(gaps) * (1 - p) ** (cards - 1 - len(gaps))
+    elif name == "shelf":
+        groups = range(1, 2 * int(setting) + 1)
+        for labels in product(groups, repeat=cards):
+            piles = ([c for c in deck if labels[c] == g][:: 1 if g % 2 else -1] for g in groups)
+            yield [card for pile in piles for card in pile], len(groups) ** -cards
+    elif name == "pile":
+        piles = [[] for _ in range(int(setting))]
+        for card in deck:
+            piles[card % len(piles)].insert(0, card)
+        yield [card for pile in piles for card in pile], 1
+    elif name == "uniform":
+        yield from ((list(order), 1 / factorial(cards)) for order in permutations(deck))
+    else:
+        half = (cards + 1) // 2 if name == "out-faro" else cards // 2
+        upper, lower = deck[:half], deck[half:]
+        deck[::2], deck[1::2] = (upper, lower) if name == "out-faro" else (lower, upper)
+        yield deck, 1
+
+
+def routine_chances(steps, table):
+    """The chance of each order after steps that are written out, such as `riffle riffle cut`."""
     orders = {tuple(range(table.cards)): 1.0}
-    for _ in range(riffles):
-        following = defaultdict(float)
-        for order, chance in orders.items():
-            for pattern, step in one_riffle.items():
-                following[tuple(riffled(order, pattern))] += chance * step
+    for step in steps.split():
+        ways, following = defaultdict(float), defaultdict(float)
+        for moved, chance in step_by_hand(step, table):
+            ways[tuple(moved)] += chance
+        for (order, chance), (moved, way) in product(orders.items(), ways.items()):
+            following[tuple(order[place] for place in moved)] += chance * way
         orders = following
     return orders
 
 
-def enumerated_distance(table, riffles):
-    uniform = 1 / factorial(table.cards)
-    return sum(max(chance - uniform, 0) for chance in order_chances(table, riffles).values())
+def distance_of(chances, outcomes):
+    return sum(max(chance - 1 / outcomes, 0) for chance in chances.values())

@@ -18,7 +18,7 @@ from rifflelab.models.riffle_model import RiffleModel
 from rifflelab.workflows.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.mixing import Headline, headline_of
-from rifflelab.workflows.models import CUT_SD, replay_of, resolve
+from rifflelab.workflows.models import CUT_SD, is_own_hands, replay_of, resolve
 from rifflelab.workflows.questions import Answer, deck_size
 from rifflelab.workflows.series import Series, series_of
 
@@ -38,6 +38,8 @@ class Column:
     tricks: dict[tuple[str, int], Interval]
     habits: Habits
     headline: Headline | None
+    is_measured: bool = False
+    """Whether the habits are counted from someone's recordings, and not those of a model."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,22 @@ class Comparison(Answer):
     mixing_count: int
     """The routine as given; else the riffles that GSR needs."""
     columns: Sequence[Column]
-    """The shuffler's best model first, with their habits as measured."""
+    """The shuffler's best model first."""
     replayed_premo: Interval | None
     dealer_premo_by_cut_sd: dict[float, Interval]
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns[1:] if column.estimate.name == name)
+
+    @property
+    def leads_in_singles(self) -> dict[str, Interval]:
+        """How far the shuffler's share of single cards lies above each other person's."""
+        own, *others = self.columns
+        return {
+            other.estimate.name: own.habits.singles.minus(other.habits.singles)
+            for other in others
+            if own.is_measured and other.is_measured and own.habits.singles and other.habits.singles
+        }
 
     def premo(self, column: Column) -> Interval:
         return column.tricks[Premo.name, self.premo_count]
@@ -93,8 +105,10 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
     announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
     lab.progress.expect(2 * len(estimates) + 1)
     columns = [_column(estimate, series, mixing_count, cards, lab) for estimate in estimates]
-    if cards == fit.cards:
-        columns[0] = replace(columns[0], habits=_measured(fit))
+    people = {name: lab.fit(name) for name in named if is_own_hands(name)} | {own.name: fit}
+    for index, column in enumerate(columns):
+        if (person := people.get(column.estimate.name)) and person.cards == cards:
+            columns[index] = replace(column, habits=_measured(person), is_measured=True)
 
     def premo(estimate: Estimate) -> Interval:
         rates = success_rates(

@@ -1,10 +1,12 @@
 """The setting of a question: which database, which recordings, which seed."""
 
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 
 from rifflelab.comparison.runner import Stream
 from rifflelab.fitting.results import Fit
+from rifflelab.models.given import check_whole
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.cache import cached
@@ -23,7 +25,8 @@ class Lab:
     progress: Progress = field(default_factory=Progress)
 
     def __post_init__(self) -> None:
-        if self.seed < 0:
+        check_whole(cards=self.cards)
+        if not isinstance(self.seed, Integral) or self.seed < 0:
             raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
 
     @property

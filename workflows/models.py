@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 
 from rifflelab.fitting.gather import gather
 from rifflelab.models import model_file
 from rifflelab.models.catalogue import MODELS
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.given import user_path
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.markov import Markov
 from rifflelab.models.names import BUILT_IN_MODELS, name_key
@@ -45,6 +45,12 @@ def resolve(text: str, lab: Lab | None = None) -> Estimate:
     return estimate
 
 
+def is_own_hands(text: str) -> bool:
+    """Whether a MODEL is a shuffler's best model: a name, with filters at most."""
+    head, *parts = text.split(":")
+    return head.strip().casefold() not in BUILT_IN_MODELS and all("=" in part for part in parts)
+
+
 def _names_if_readable(lab: Lab) -> list[str]:
     """A built-in model needs no database, so a broken one does not stop it."""
     try:
@@ -62,7 +68,7 @@ def _built_in(text: str, kind: str, parts: list[str]) -> Estimate:
             shipped = (files("rifflelab.data") / "amateur.json").read_text(encoding="utf-8")
             return model_file.from_json(shipped, "amateur.json")
         case "file", [_, *_]:
-            path = Path(text.partition(":")[2]).expanduser()
+            path = user_path(text.partition(":")[2])
             return replace(model_file.load(path), name=text)
         case "markov", [stay]:
             if not 0 < (chance := _number(stay)) < 1:
@@ -85,7 +91,8 @@ def _published(name: str, published: Published, options: list[str]) -> Estimate:
     whose = f" published for {published.who}" if published.who else ""
     note = (
         f"{name} is solved to the packet shares{whose} ({shares}); its cut is assumed, "
-        f"centred with sd {published.cut_sd:.2g}."
+        f"centred with sd {published.cut_sd:.2g}. So is that neither half tends to fall first, "
+        "which decides how often its end cards stay."
     )
     return Estimate(name, solve(published), cards=STANDARD_DECK, notes=(note,))
 
@@ -129,10 +136,11 @@ def _unknown(who: str, lab: Lab) -> str:
     if who.casefold() in (*MODELS, REPLAY):
         return f"{who} is fitted to a shuffler. Write WHO:{who}, with the shuffler's name for WHO."
     names = lab.shufflers()
+    nobody = "none yet" if lab.database and lab.database.exists() else f"no file {lab.database} yet"
     return (
         f"There is no model or shuffler called {who!r}. Models: gsr, dealer, vegas, casual, "
         "amateur, markov:0.2, shares:66,26,5, file:PATH. "
-        f"Shufflers: {', '.join(names[:20]) or 'none yet'}{', ...' * (len(names) > 20)}."
+        f"Shufflers: {', '.join(names[:20]) or nobody}{', ...' * (len(names) > 20)}."
     )
 
 

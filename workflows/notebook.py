@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.fitting.results import Fit
 from rifflelab.models import model_file
 from rifflelab.models.catalogue import MODELS
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.given import user_path
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
@@ -40,12 +40,12 @@ def fit(
 
 def load(model: str, *, database: str | PathLike[str] | None = None, seed: int = 0) -> Estimate:
     """A MODEL as on the command line. A shuffler's name needs the `database` that holds it."""
-    return resolve(model, Lab(Path(database).expanduser() if database else None, seed=seed))
+    return resolve(model, Lab(user_path(database) if database else None, seed=seed))
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
     """Write a model file, which `load("file:PATH")` and `--under file:PATH` read."""
-    model_file.save(_estimate(model), Path(path).expanduser())
+    model_file.save(_estimate(model), user_path(path))
 
 
 def trick(

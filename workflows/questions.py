@@ -59,5 +59,7 @@ def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:
         raise Refusal("No model was given. Name at least one, such as gsr.")
     if lab.cards is not None:
         return checked_size(lab.cards)
-    recorded = (each.cards for each in estimates if each.cards and each.uncertainty)
+    recorded = (
+        each.cards for each in estimates if each.cards and (each.uncertainty or each.riffles)
+    )
     return next(recorded, STANDARD_DECK)

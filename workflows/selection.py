@@ -89,9 +89,15 @@ def select(
         key: sum(each.observation.riffles for each in group) for key, group in groups.items()
     }
     chosen = max(reversed(groups), key=lambda key: (key[0] == preferred_cards, riffles[key]))
+    # A cut alone has no drops for a technique to change, so an unlabelled one serves any.
+    if (bare := (chosen[0], UNSTATED)) != chosen and riffles.get(bare) == 0:
+        groups[chosen] += groups.pop(bare)
     cautions = []
     if len(groups) > 1:
-        described = {key: f"{riffles[key]} of {key[0]} cards, technique {key[1]}" for key in groups}
+        described = {
+            key: f"{riffles[key] or 'only cuts'} of {key[0]} cards, technique {key[1]}"
+            for key in groups
+        }
         cautions.append(
             f"Different deck sizes and techniques are not pooled. Of {who}'s riffles this uses "
             f"{described.pop(chosen)}, and leaves out {'; '.join(described.values())}. Choose with "

@@ -1,10 +1,9 @@
 """Separation: how far the least likely order falls short of its fair chance. Never below TV."""
 
-from math import lgamma, log
-
-from rifflelab.comparison.counting import log_ways_besides_riffles
+from rifflelab.comparison.counting import share_within_reach
 from rifflelab.comparison.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.one_card import ROUNDING
 from rifflelab.comparison.uncertainty import across_draws
 from rifflelab.models.interval import Interval
 
@@ -24,5 +23,4 @@ def _misses_an_order(study: MixingStudy, count: int) -> bool:
     routine, cards = study.unit.repeated(count), study.cards
     if routine.riffles == len(routine.steps):
         return bool(2**routine.riffles < cards)
-    log_ways = routine.riffles * cards * log(2) + log_ways_besides_riffles(routine, cards)
-    return log_ways < lgamma(cards + 1)
+    return share_within_reach(routine, cards) < 1 - ROUNDING

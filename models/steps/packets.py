@@ -63,8 +63,14 @@ class DeckCut(PacketReversal):
     def ways(self, cards: int) -> int:
         return 1 if self.depth else cards
 
+    def log_ways(self, cards: int, times: int) -> float:
+        """Any number of cuts comes to one cut."""
+        return super().log_ways(cards, 1)
+
     def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
-        return _breaks_at(rng.choice(cards + 1, (count, 1), p=self._depths(cards)), cards)
+        if self.depth or self.is_uniform:
+            return _breaks_at(rng.choice(cards + 1, (count, 1), p=self._depths(cards)), cards)
+        return _breaks_at(rng.binomial(cards, 0.5, (count, 1)), cards)
 
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         return np.eye(cards + 1, dtype=bool), self._depths(cards)

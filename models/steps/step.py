@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -60,6 +61,10 @@ class Step(ABC):
     @abstractmethod
     def ways(self, cards: int) -> int:
         """It has at most this many results."""
+
+    def log_ways(self, cards: int, times: int) -> float:
+        """The same, for doing it several times in a row."""
+        return times * log(self.ways(cards))
 
     def fewest_cards(self) -> int:
         return 0

@@ -3,8 +3,12 @@
 from functools import partial
 
 import calibration
+import numpy as np
 import pytest
 from scipy.stats import binom
+
+from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, DRAWS, widened
+from rifflelab.models.interval import Interval
 
 
 def means(study, *case, replications):
@@ -23,6 +27,15 @@ def test_intervals_cover(riffles):
         assert found[measure] >= fewest(0.95, 12), measure
     assert found["Premo width"] < 0.8 / riffles**0.5
     assert found["unsettled"] == 0
+
+
+def test_the_fits_share_of_an_interval_is_neither_too_narrow_nor_too_wide():
+    """Twelve whole fits cannot show a slightly narrow interval, but thousands of these can."""
+    rng, truth, sd, covered = np.random.default_rng(0), 0.4, 0.03, []
+    for fitted in rng.normal(truth, sd, 3000):
+        drawn = rng.binomial(DECKS_PER_DRAW, rng.normal(fitted, sd, DRAWS)) / DECKS_PER_DRAW
+        covered.append(truth in widened(Interval.exact(fitted), drawn, DECKS_PER_DRAW))
+    assert 0.93 < np.mean(covered) < 0.97
 
 
 @pytest.mark.parametrize("riffles", [1, 5, 20, 100])

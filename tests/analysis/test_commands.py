@@ -57,10 +57,43 @@ def test_trick_and_mix_give_the_promised_keys_without_making_a_database(run, dat
 
 def test_a_bound_is_marked_and_never_called_enough(run):
     said = run("mix", "--under", "casual", "--cards", 10, "--riffles", 12).out
-    assert "That is a lower bound: it may take more." in said
+    assert "That is a lower bound: it may take more" in said
     assert "≥0.0" in said
     assert "extrapolation" in said
-    assert "mixed" not in said
+    asked = run("mix", "--under", "casual", "--cards", 10, "--riffles", 12, "--json").json
+    assert (asked["verdicts"][0]["enough"], asked["results"][0]["upper"]) == (None, None)
+
+
+def test_two_people_with_the_same_riffles_compare_as_the_same(run, enter):
+    for who in ("me", "twin"):
+        enter(who, patterns_from("vegas", 4, cards=30))
+    enter("clumpy", patterns_from("markov:0.7", 30, cards=30))
+    found = run("compare", "me", "twin", "clumpy", "--json").json
+    me, twin = found["habits"][:2]
+    assert me["measured"]
+    assert {**me, "model": "twin"} == twin
+    level, ahead = found["leads_in_singles"]
+    assert level["low"] < level["value"] == 0 < ahead["low"]
+
+
+def test_compare_takes_a_routine(run, enter):
+    enter("me", patterns_from("vegas", 5, cards=16))
+    said = run("compare", "me", "gsr", "--routine", "riffle box cut").out
+    assert said.startswith("After `riffle box cut` under these hands, the top card")
+    assert "After `riffle box cut` Premo finds" in said
+    assert "rounds needed" in said
+    assert "Assumed, not recorded: box" in said
+
+
+def test_a_cut_alone_joins_riffles_of_any_technique(run, enter):
+    enter("me", patterns_from("vegas", 5), "--separated", "--technique", "table")
+    assert run("add", "me", "--cut", 25).code == 0
+    fit = run("fit", "me", "--json").json
+    assert (fit["riffles"], fit["cut"]["count"], fit["technique"]) == (5, 1, "table")
+
+
+def test_a_home_folder_that_does_not_exist_is_a_missing_file(run):
+    assert "~no-such-user" in refusal(run("mix", "--under", "file:~no-such-user/x.json"))
 
 
 def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_behind(run, database):

@@ -118,10 +118,36 @@ def test_awkward_data_give_finite_answers_and_no_false_confidence(case):
         assert width > 0.1
 
 
-def test_one_riffle_cannot_pick_a_model():
-    fit = fit_of(AWKWARD["one faro"])
-    assert fit.best == "gsr"
-    assert all(each.tied for each in fit.models)
+def test_one_riffle_leaves_every_model_tied():
+    assert all(each.tied for each in fit_of(AWKWARD["one faro"]).models)
+
+
+@pytest.mark.parametrize(("hands", "riffles"), [("casual", 10), ("vegas", 5), ("dealer", 2)])
+def test_a_rejected_gsr_does_not_win_a_tie(hands, riffles):
+    fits = [rifflelab.fit(patterns_from(hands, riffles, seed=seed)) for seed in range(6)]
+    doubted = [fit for fit in fits if fit.is_gsr.rejected and fit.fitted("gsr").tied]
+    assert doubted
+    assert "gsr" not in [fit.best for fit in doubted]
+
+
+def test_gsr_by_name_is_not_passed_off_as_the_persons_hands():
+    answer = rifflelab.mix(rifflelab.fit(patterns_from("gsr", 20, cards=12)).estimate("gsr"))
+    assert answer.cards == 12
+    assert "says nothing of these hands" in answer.cautions[-1]
+
+
+@pytest.mark.parametrize(
+    ("case", "is_flagged"),
+    [("one faro", True), ("many faros", True), ("only plain cuts", True), ("five riffles", False)],
+)
+def test_hands_at_the_edge_of_the_models_are_flagged(case, is_flagged):
+    assert ("nearly all alike" in " ".join(fit_of(AWKWARD[case]).cautions)) == is_flagged
+
+
+def test_the_first_sentence_agrees_with_the_gsr_test():
+    page = fit_page(fit_of([SeenPattern(*patterns_from("dealer", 1))]))
+    assert "neater than the textbook riffle" in page[0]
+    assert "GSR? No" in page[2]
 
 
 def test_equal_cuts_leave_other_cuts_possible():
@@ -150,6 +176,9 @@ def test_ambiguous_orders_are_kept_and_recover_clumpy_hands():
     assert table_of("markov:0.7").packet_shares()[0] in fit.drops.packet_shares[0]
     assert fit.best == "markov"
     assert fit.is_gsr.rejected
+    quoted = {found.measure: found.observed for found in fit.is_gsr.differences}
+    assert quoted[measures.CUT_SD] == fit.cuts.sd.value
+    assert quoted[measures.SINGLES] == fit.drops.packet_shares[0].value
 
 
 def test_hands_that_no_model_fits_are_flagged():
@@ -158,7 +187,7 @@ def test_hands_that_no_model_fits_are_flagged():
     fit = rifflelab.fit(["".join(rng.choice(halves, 2)) for _ in range(60)])
     assert fit.passing_model is None
     assert measures.EQUAL_NEIGHBOURS in [check.measure for check in fit.checks if not check.passes]
-    assert "No model fits" in fit.estimate().cautions[0]
+    assert "No model fits" in fit.estimate().cautions[-1]
 
 
 @pytest.mark.parametrize(

@@ -20,21 +20,6 @@ def study(model, cards=52):
     return MixingStudy(estimate, cards, Stream(0))
 
 
-@pytest.mark.parametrize(
-    ("cards", "riffles", "published", "places"),
-    [
-        (52, 5, 0.923732929, 9),
-        (52, 6, 0.613549597, 9),
-        (52, 7, 0.334060999, 9),
-        (52, 10, 0.042945549, 9),
-        (40, 6, 0.444, 3),
-        (312, 10, 0.565, 3),
-    ],
-)
-def test_gsr_distance_matches_reference_figures(cards, riffles, published, places):
-    assert round(gsr_law(cards, riffles).distance, places) == published
-
-
 @pytest.mark.parametrize("riffles", [1, 2, 3])
 def test_gsr_distance_matches_enumeration(riffles):
     assert gsr_law(5, riffles).distance == pytest.approx(

@@ -46,8 +46,18 @@ def test_woods_fit(run, database):
 def test_woods_bottom_card_gives_the_deck_away(run):
     said = run("compare", "wood", "wood:replay").out
     assert "After 7 riffles the bottom card is still in place about a fifth of the time" in said
-    assert "need at least" in said
-    assert "mixed" not in said
+    assert "Under these hands, 52 cards need at least" in said
+    assert "That is a lower bound" in said
+
+
+@pytest.mark.usefixtures("wood")
+def test_the_advice_for_wood_mends_the_bottom_card(run):
+    (advice,) = run("mix", "--under", "wood", "--riffles", 7, "--advise", "--json").json["advice"]
+    before, remedy = advice["before"], advice["remedy"]
+    assert advice["leak"] == "bottom card"
+    assert before["worst_card_distance"] == pytest.approx(0.4, abs=0.05)
+    assert remedy["worst_card_distance_high"] < 0.05
+    assert remedy["lower"] < before["lower"] / 2
 
 
 def test_shinns_eight_riffles_get_a_cautious_answer(run, imported):

@@ -1,0 +1,43 @@
+import rifflelab
+from rifflelab.comparison.advice import Outcome
+
+
+def advice_for(under, **settings):
+    return rifflelab.mix(under, advise=True, **settings).results[0].advice
+
+
+def test_a_stuck_bottom_card_is_mended_and_a_last_cut_only_hides_it(run):
+    (advice,) = run("mix", "--under", "amateur", "--riffles", 7, "--advise", "--json").json[
+        "advice"
+    ]
+    before, remedy = advice["before"], advice["remedy"]
+    assert advice["leak"] == "bottom card"
+    assert 0.38 < before["worst_card_distance"] < 0.46
+    assert remedy["worst_card_distance"] < 0.05
+    assert remedy["lower"] < before["lower"] / 2
+
+    outcomes = {each["routine"]: each["outcome"] for each in advice["tried"]}
+    assert outcomes["riffle*7 cut"] == "hides"
+    assert outcomes["riffle*8"] == "helps"
+    assert outcomes["riffle*3 cut riffle*4"] == "mends"
+
+    (again,) = rifflelab.mix("amateur", routine=remedy["routine"]).records()
+    assert abs(again["worst_card_distance"] - remedy["worst_card_distance"]) < 1e-12
+
+
+def test_a_cut_is_no_cure_for_too_few_riffles():
+    advice = advice_for("gsr", riffles=2, cards=20)
+    assert str(advice.remedy.change.routine) == "riffle*5"
+    assert advice.remedy.mixing.upper < 0.5
+    assert all(each.outcome is not Outcome.MENDS for each in advice.attempts[:-1])
+
+
+def test_nothing_is_prescribed_where_no_leak_is_found(run):
+    said = run("mix", "--riffles", 14, "--advise").out
+    assert "no test finds a leak" in said
+    assert "cheapest mend" not in said
+
+
+def test_hands_that_nothing_mends_are_told_so(run):
+    said = run("mix", "--under", "markov:0.999", "--cards", 6, "--riffles", 2, "--advise").out
+    assert "changes tried mends it" in said
