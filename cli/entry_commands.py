@@ -44,15 +44,14 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
-    from rifflelab.report.added import added_page
-    from rifflelab.report.listing import recording_document
+    from rifflelab.report.added import added_document, added_page
     from rifflelab.workflows import adding
 
     answers = option.answers_from(context)
     added = adding.add(
         database(context), who, " ".join(text or ()), answers, note=note, repair=repair
     )
-    answer(as_json, added_page(added), recording_document(added.stored))
+    answer(as_json, added_page(added), added_document(added))
 
 
 def import_(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
-from rifflelab.collect.choices import Direction, Half, Notation
+from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Technique
 
@@ -34,8 +34,7 @@ Read = Annotated[
     ),
 ]
 First = Annotated[
-    Half | None,
-    _option(_HOW, "HALF", "top or bottom: the half of the first packet.", case_sensitive=False),
+    str | None, _option(_HOW, "HALF", "top, bottom, left or right: the half of the first packet.")
 ]
 Cut = Annotated[int | None, _option(_HOW, "N", "The number of cards in the top half.")]
 Cards = Annotated[int | None, _option(_HOW, "N", f"The deck's size, {MIN_CARDS} to {MAX_CARDS}.")]

@@ -57,11 +57,13 @@ def record(
         show(guide.closing_page(recorder))
     if as_json:
         show_json(guide.closing_document(recorder))
-    if recorder.question:
+    if recorder.question and recorder.unsaved:
         raise Refusal(
             f"The question about {recorder.unsaved} was not answered, so it was not saved. "
             "Answer on the line after it, or give --read and --top."
         )
+    if recorder.stopped_at_a_question and not at_a_terminal:
+        raise Refusal("The size of the deck was not given, so nothing was saved. Give --cards N.")
     if recorder.refused and not at_a_terminal:
         raise Refusal(f"Refused {recorder.refused} of the lines, as shown above.")
 
@@ -96,6 +98,9 @@ def _from_a_pipe(recorder: "Recorder") -> None:
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+    if recorder.question:
+        print()
+        show([guide.prompt_for(recorder)])
     for number, line in enumerate(sys.stdin, 1):
         try:
             page = guide.reply_page(recorder, recorder.take(line))

@@ -1,6 +1,7 @@
 """Commands on what is stored: look at it, correct it, copy it."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -158,7 +159,7 @@ def export(
     context: typer.Context,
     who: AnyoneOrWho = None,
     output: Annotated[
-        Path | None,
+        str | None,
         typer.Option("--output", "-o", metavar="FILE", help="Without it, standard output."),
     ] = None,
     form: Annotated[
@@ -171,9 +172,9 @@ def export(
     from rifflelab.workflows import copying
 
     if output is not None:
-        count = copying.export_file(database(context), who, output, form)
+        count = copying.export_file(database(context), who, _destination(output), form)
         page: Page = [f"Wrote {counted(count, 'recording')} to {output}."]
-        answer(as_json, page, {"file": str(output), "recordings": count})
+        answer(as_json, page, {"file": output, "recordings": count})
     elif as_json:
         raise Refusal("--json reports on a file, so give -o FILE. For JSON Lines: --format jsonl")
     else:
@@ -187,7 +188,7 @@ def export(
 def backup(
     context: typer.Context,
     target: Annotated[
-        Path | None,
+        str | None,
         typer.Argument(metavar="[FILE]", help="A file or folder. Without it, beside the database."),
     ] = None,
     as_json: AsJson = False,
@@ -195,6 +196,13 @@ def backup(
     """Copy the whole database, safely even while it is in use."""
     from rifflelab.workflows import copying
 
-    copy = copying.backup(database(context), target)
+    copy = copying.backup(database(context), _destination(target) if target else None)
     page: Page = [f"Backed up to {copy}. To use the copy, name it with --db."]
     answer(as_json, page, {"file": str(copy)})
+
+
+def _destination(typed: str) -> Path:
+    """A Path forgets the slash at its end, and would take a missing folder for a file."""
+    if typed.endswith(("/", os.sep, "/.")) and not Path(typed).is_dir():
+        raise Refusal(f"There is no folder {typed}. Make it first, or name a file.")
+    return Path(typed)

@@ -1,4 +1,4 @@
-"""A file's rows as entries: each row is either accepted or a problem, never silently dropped."""
+"""A file's rows as entries: each is accepted, a start or a problem, never silently dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from rifflelab.collect.answers import Answers
+from rifflelab.collect.chains import Chain, WrongEnd
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.dates import date_order_of, read_date
 from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
-from rifflelab.collect.misread import Misread
+from rifflelab.collect.misread import Misread, Route
 from rifflelab.collect.notation import Draft, deck_size, draft_of
-from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.orders import OrderDraft
 from rifflelab.collect.past import Past
 from rifflelab.collect.problems import Problem
 from rifflelab.collect.repeats import Arrival, key_for
 from rifflelab.collect.rows import Row
-from rifflelab.models.card import Deck, card_named
 from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
 
@@ -28,8 +28,16 @@ _ANSWER_CELLS = frozenset(Answers.model_fields)
 
 @dataclass(frozen=True)
 class Batch:
+    """`starts` are the places of rows that only open a chain.
+
+    `wrong_end` if a whole chain needs another --read. `guessed_sizes` came from lengths alone.
+    """
+
     arrivals: list[Arrival]
     problems: list[Problem]
+    starts: list[str]
+    wrong_end: bool
+    guessed_sizes: set[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +86,9 @@ class _BatchReader:
         self._sitting = lru_cache(maxsize=4096)(Answers.sitting)
         self._arrivals: dict[int, Arrival] = {}
         self._problems: dict[int, Problem] = {}
+        self._starts: list[str] = []
+        self._wrong_end = False
+        self._guessed_sizes: set[int] = set()
 
     def read(self) -> Batch:
         for name, drafted in self._drafts_by_shuffler().items():
@@ -91,6 +102,9 @@ class _BatchReader:
         return Batch(
             [self._arrivals[index] for index in sorted(self._arrivals)],
             [self._problems[index] for index in sorted(self._problems)],
+            self._starts,
+            self._wrong_end,
+            self._guessed_sizes,
         )
 
     def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
@@ -124,39 +138,33 @@ class _BatchReader:
         )
 
     def _read_riffles(self, name: str, drafted: list[_Drafted]) -> None:
+        past = self._past_of(name)
         lengths = [item.draft.length for item in drafted if item.draft and not item.answers.cards]
-        usual = cache(lambda: deck_size(None, self._past_of(name).cards, lengths))
+        usual = cache(lambda: deck_size(None, None, lengths))
         for item in drafted:
             if item.draft and not isinstance(item.draft, OrderDraft):
                 with self._noting_problem(item.index):
-                    self._accept(name, item, item.draft.entry(item.answers.cards or usual()))
+                    known = item.answers.cards or past.cards_of(item.answers.deck)
+                    self._accept(name, item, item.draft.entry(known or usual()))
+                    if not known:
+                        self._guessed_sizes.add(usual())
 
-    def _read_chain(self, name: str, chain: list[_Drafted]) -> None:
-        """Each order is the start of the next, also when it was not reached by a riffle."""
-        orders = [item.draft for item in chain if isinstance(item.draft, OrderDraft)]
-        whole = _usual_cards(orders)
-        start: Deck | None = None
-        start_text = self._given.start
-        for position, item in enumerate(chain):
+    def _read_chain(self, name: str, items: list[_Drafted]) -> None:
+        orders = [item.draft for item in items if isinstance(item.draft, OrderDraft)]
+        chain = Chain(orders, self._given.start)
+        for item in items:
+            row, entry = self._rows[item.index], None
+            if row.opens_chain:
+                chain.start_afresh()
+            if own_start := "start" in row.cells:
+                chain.start_at(row.cells["start"])
             with self._noting_problem(item.index):
-                before, start = start, None
-                cells = self._rows[item.index].cells
-                start_text = cells.get("start", start_text)
-                if item.draft is None:
-                    continue
-                assert isinstance(item.draft, OrderDraft)
-                named, start_text = start_text, None
-                if named:
-                    cards = item.answers.cards or len(whole)
-                    before = whole = starting_order(named, item.answers, cards)
-                check_start_size(whole, item.answers)
-                if Counter(item.draft.deck) == Counter(whole):
-                    start = item.draft.deck
-                if before is None:
-                    item.draft.check_cards(whole)
-                    _check_opens_a_chain(position, len(chain))
-                elif item.draft.deck != before or not named or "start" in cells:
-                    self._accept(name, item, item.draft.entry_from(before))
+                if isinstance(item.draft, OrderDraft):
+                    entry = chain.step_to(item.draft, item.answers, own_start=own_start)
+                if entry:
+                    self._accept(name, item, entry)
+                else:
+                    self._starts.append(row.place)
 
     def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
         assert item.draft is not None
@@ -178,26 +186,15 @@ class _BatchReader:
             with validating():
                 yield
         except Refusal as refusal:
-            repairs = []
-            if isinstance(refusal, Misread) and len(self._problems) < _PROBLEMS_WITH_REPAIRS:
-                repairs = [repair.description for repair in refusal.repairs]
-            self._problems[index] = Problem(self._rows[index].place, str(refusal), tuple(repairs))
-
-
-def _check_opens_a_chain(position: int, orders: int) -> None:
-    """Only the first order of a chain is meant to have no usable order before it."""
-    if position:
-        raise Refusal("The order before it cannot be read, so neither can this step.")
-    if orders == 1:
-        raise Refusal("What order was the deck in before this one? Give --start.")
+            cause, repairs = str(refusal), []
+            self._wrong_end |= isinstance(refusal, WrongEnd)
+            if isinstance(refusal, Misread):
+                cause = refusal.told(Route.FILE)
+                if len(self._problems) < _PROBLEMS_WITH_REPAIRS:
+                    repairs = [repair.description for repair in refusal.repairs]
+            self._problems[index] = Problem(self._rows[index].place, cause, tuple(repairs))
 
 
 @lru_cache(maxsize=64)
 def _exported_reading(cell: str | None) -> Reading | None:
     return Reading.model_validate_json(cell) if cell else None
-
-
-def _usual_cards(orders: Sequence[OrderDraft]) -> Deck:
-    """The cards that at least half of the orders hold. The rest are slips."""
-    counts = Counter(card for order in orders for card in dict.fromkeys(order.deck))
-    return tuple(card for card, n in counts.items() if 2 * n >= len(orders) and card_named(card))

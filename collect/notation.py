@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
 from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading
+from rifflelab.collect.misread import KEYS, Misread, Route
 from rifflelab.collect.orders import OrderDraft, draft_order
 from rifflelab.collect.packets import PacketsDraft, draft_packets, names_its_halves, size_words
 from rifflelab.collect.symbols import SymbolsDraft, bare_symbols, draft_symbols
@@ -94,7 +95,7 @@ def is_order(text: str, answers: Answers) -> bool:
     """Whether `text` lists cards: with suits, or numbers that hardly repeat."""
     if answers.notation:
         return answers.notation is Notation.ORDER
-    if len(set(text)) <= 3:
+    if len(set(text)) <= 3 or names_its_halves(text):
         return False
     words = card_words(text)
     cards = [card for card in map(card_named, words) if card]
@@ -123,27 +124,33 @@ def _notation_of(text: str, answers: Answers, habits: Habits) -> Notation:
     if answers.first or answers.cut is not None:
         return Notation.PACKETS
     if len(text) < MIN_CARDS and text.isdigit():
-        raise Refusal(
-            f"{text} is too short for a riffle. If it is a cut alone, write `cut {text}` or give "
-            "--notation cut."
+        raise Misread(
+            f"{text} is too short for a riffle. If it is a cut alone, write `cut {text}`.",
+            mends={Route.FILE: "If every row is one, give --notation cut."},
         )
     if len(set(symbols)) != 2:
         return Notation.PACKETS
     if "0" in symbols or habits.top_of(set(symbols)):
         return Notation.SYMBOLS
     one, other = sorted(set(symbols))
-    raise Refusal(
-        f"Are {one} and {other} hands, or packet sizes? For hands, name the one that held the top "
-        f"half: --top {one} or --top {other}. For packet sizes give --cut N or --first top|bottom. "
-        "Either way, say which end comes first: --read drop-order or --read top-first."
+    options = (
+        f"For hands, name the one that held the top half: --top {one} or --top {other}. For packet "
+        "sizes give --cut N or --first top|bottom. Either way, say which end comes first: "
+        "--read drop-order or --read top-first."
+    )
+    keys = f"For hands, type {KEYS} instead. For packet sizes, begin the line with {KEYS}."
+    raise Misread(
+        f"Are {one} and {other} hands, or packet sizes?",
+        mends={Route.COMMAND: options, Route.SITTING: keys},
     )
 
 
 def _check_not_a_rounded_number(text: str, answers: Answers) -> None:
     rounded = answers.notation is None and _ROUNDED_TO_15_DIGITS.fullmatch(text)
     if rounded or _SCIENTIFIC.fullmatch(text):
-        raise Refusal(
+        option = "If it really ends in that many 0s, give --notation symbols." if rounded else ""
+        raise Misread(
             f"A spreadsheet turned this into the number {text[:60]} and lost the cards after the "
-            "15th. Format the column as Text, or use letters, and type it again."
-            + (" If it really ends in that many 0s, give --notation symbols." if rounded else "")
+            "15th. Format the column as Text, or use letters, and type it again.",
+            mends={Route.COMMAND: option, Route.SITTING: ""},
         )

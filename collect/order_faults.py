@@ -14,7 +14,14 @@ from rifflelab.models.threads import Order, count_threads
 
 _CARDS_TO_NAME = 6
 _MOST_FAULTS_TO_MEND = 3
-_RIFFLES_IN_WORDS = {1: "one riffle", 2: "two riffles", 3: "three riffles"}
+# In a smaller deck, riffles can by chance do what an overhand shuffle does.
+_CARDS_TO_TELL_AN_OVERHAND = 20
+RIFFLES_IN_WORDS = {1: "one riffle", 2: "two riffles", 3: "three riffles"}
+
+NO_JOKERS = (
+    "A named order has no jokers: take them out of the deck, or type the starting order's cards "
+    "with JK1 and JK2 in their places."
+)
 
 Mended = tuple[str, Deck]
 
@@ -36,7 +43,8 @@ def card_faults(deck: Deck, whole: Deck) -> str | None:
     named = "; ".join(faults[:_CARDS_TO_NAME])
     if len(faults) > _CARDS_TO_NAME:
         return f"{named}; and more. If this is another deck, give its --start or its --cards."
-    return f"{named}."
+    has_jokers = [any(card.startswith("JK") for card in cards) for cards in (deck, whole)]
+    return f"{named}. {NO_JOKERS}" if has_jokers == [True, False] else f"{named}."
 
 
 def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:
@@ -50,27 +58,42 @@ def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:
     return f"{card} is there {times} (places {' and '.join(places[:_CARDS_TO_NAME])}){advice}"
 
 
+def looks_reversed(order: Order, riffles: int) -> bool:
+    """Whether the reverse is these riffles or, allowing for slips, far nearer to them."""
+    threads = count_threads(order)
+    return threads > 2**riffles and count_threads(order[::-1]) <= max(2**riffles, threads // 3)
+
+
+def another_shuffle(order: Order, riffles: int) -> str | None:
+    """The cut or overhand shuffle that made `order`, if one did."""
+    blocks = [order[0]] + [card for above, card in pairwise(order) if card != above + 1]
+    if len(blocks) == 2:
+        return f"That is a plain cut of {order[0]} cards, not a riffle."
+    if len(blocks) == 1 or blocks != sorted(blocks, reverse=True):
+        return None
+    if len(blocks) <= 2**riffles:
+        is_overhand = len(order) >= _CARDS_TO_TELL_AN_OVERHAND
+    else:
+        is_overhand = count_threads(order[::-1]) > 2**riffles
+    if not is_overhand:
+        return None
+    return (
+        f"That is an overhand shuffle or a strip, not a riffle: {len(blocks)} packets changed "
+        "places whole."
+    )
+
+
 def what_happened(order: Order, riffles: int) -> str | None:
     """Why `order` is not the work of this many riffles, if it is not."""
-    blocks = [order[0]] + [card for above, card in pairwise(order) if card != above + 1]
-    said = _RIFFLES_IN_WORDS[riffles]
-    if len(blocks) == 1:
+    threads, said = count_threads(order), RIFFLES_IN_WORDS[riffles]
+    if threads == 1:
         return "The deck is unchanged: this is the order that it started in. Leave it out."
-    if len(blocks) == 2:
-        return (
-            f"That is a plain cut of {order[0]} cards, not a riffle. "
-            "Leave it out, and start again from this order."
-        )
-    threads = count_threads(order)
+    if shuffle := another_shuffle(order, riffles):
+        return shuffle
     if threads <= 2**riffles:
         return None
     if count_threads(order[::-1]) <= 2**riffles:
         return f"That is not {said} as typed, but its reverse is. Was it read from the other end?"
-    if blocks == sorted(blocks, reverse=True):
-        return (
-            f"That is an overhand shuffle or a strip, not a riffle: {len(blocks)} packets changed "
-            "places whole. Leave it out, and start again from this order."
-        )
     needed = riffles_needed(order)
     cause = f"That is not {said}: it has {threads} threads, and {said} can make {2**riffles}."
     if needed > MAX_RIFFLES_PER_ORDER:
@@ -78,7 +101,7 @@ def what_happened(order: Order, riffles: int) -> str | None:
     # A cut adds at most one thread, and only by carrying the last card above the first.
     could_be_cut = threads == 2**riffles + 1 and order.index(len(order) - 1) < order.index(0)
     with_a_cut = f"{said} and a cut, " if could_be_cut else ""
-    return f"{cause} It could be {with_a_cut}{_RIFFLES_IN_WORDS[needed]}, or a slip in typing."
+    return f"{cause} It could be {with_a_cut}{RIFFLES_IN_WORDS[needed]}, or a slip in typing."
 
 
 def mended_swaps(deck: Deck) -> Iterator[Mended]:

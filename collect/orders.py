@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry, Reading
-from rifflelab.collect.misread import Misread
+from rifflelab.collect.misread import Misread, Route
 from rifflelab.collect.order_faults import (
+    NO_JOKERS,
+    RIFFLES_IN_WORDS,
+    another_shuffle,
     card_faults,
     mended_cards,
     mended_swaps,
@@ -22,6 +25,13 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import NUMBERED, stack_named, stack_names
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
+_GO_ON_FROM_HERE = {
+    Route.COMMAND: "It is not recorded. Give it as the --start of the next order.",
+    Route.SITTING: "Type `start` to go on from this order.",
+    Route.FILE: "To go on from this order, give --skip-bad or, in plain text, put a line `start:` "
+    "above it.",
+}
+_MOST_JOKERS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +62,41 @@ class OrderDraft:
         checked_size(self.length)
         return self.deck
 
-    def entry_from(self, start: Deck) -> Entry:
+    def entry_from(self, start: Deck, opening: Deck | None = None) -> Entry:
+        """`opening` is the first order of the chain, if this is a step of one."""
         if fault := card_faults(self.deck, start):
             raise Misread(fault, lambda: self._card_repairs(start))
-        if fault := what_happened(starting_positions(start, self.deck), self.riffles):
-            raise Misread(fault, lambda: self._order_repairs(start))
-        return self._entry(start)
+        order = starting_positions(start, self.deck)
+        if not (fault := what_happened(order, self.riffles)):
+            return self._entry(start)
+        if another_shuffle(order, self.riffles):
+            raise Misread(fault, mends=_GO_ON_FROM_HERE)
+        mends = self._other_start(opening) if self.deck != start else {}
+        raise Misread(fault, lambda: self._order_repairs(start), mends)
+
+    def _other_start(self, opening: Deck | None) -> dict[Route, str]:
+        """Advice for someone who puts the deck back in order before every riffle."""
+        said = RIFFLES_IN_WORDS[self.riffles]
+        for name in stack_names():
+            if self._follows(stack_named(name, self.length)):
+                fits = f"It is {said} from {name}."
+                return {
+                    Route.COMMAND: f"{fits} If it began there, give --start {name}.",
+                    Route.SITTING: f"{fits} If it began there, first type `start {name}`.",
+                    Route.FILE: f"{fits} If each order began there, put a line `start: {name}` "
+                    "above each, or give a table a column `start`.",
+                }
+        if not self._follows(opening):
+            return {}
+        return {
+            Route.FILE: f"It is {said} from the first order. If each order began there, put "
+            "`start:` and that order above each, or give a table a column `start`."
+        }
+
+    def _follows(self, start: Deck | None) -> bool:
+        if start is None or set(start) != set(self.deck):
+            return False
+        return not what_happened(starting_positions(start, self.deck), self.riffles)
 
     def _entry(self, start: Deck) -> Entry:
         seen = SeenOrder(starting_positions(start, self.deck), self.riffles)
@@ -116,7 +155,10 @@ def starting_order(text: str, answers: Answers, cards: int) -> Deck:
 
 def check_start_size(start: Deck, answers: Answers) -> None:
     if answers.cards not in (None, checked_size(len(start))):
+        room_for_jokers = 0 < (answers.cards or 0) - len(start) <= _MOST_JOKERS
+        is_named = any(start == stack_named(name, 0) for name in stack_names())
+        mend = NO_JOKERS if room_for_jokers and is_named else "Correct the order, or --cards."
         raise Refusal(
             f"The starting order has {len(start)} cards, but the deck is said to have "
-            f"{answers.cards}. Correct the order, or --cards."
+            f"{answers.cards}. {mend}"
         )

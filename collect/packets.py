@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from rifflelab.collect.answers import WHICH_END, Answers
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Entry, Habits, Reading
-from rifflelab.collect.misread import Misread, miscount, unless_another_deck
+from rifflelab.collect.misread import KEYS, Misread, Route, miscount, unless_another_deck
 from rifflelab.collect.symbols import symbol_reading
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 
 _BETWEEN_SIZES = re.compile(r"""[\s,;|/+\[\]()'"]+|(?<=[0-9])-(?=[0-9])""")
-_NAMED_PACKETS = re.compile(r"(?:[TBLR] ?[0-9]+ ?)+|(?:[0-9]+ ?[TBLR] ?)+")
+_NAMED_PACKETS = re.compile(r"(?:[TBLRUD] ?[0-9]+ ?)+|(?:[0-9]+ ?[TBLRUD] ?)+")
+_BEGIN_WITH_A_KEY = f"Begin the line with {KEYS}, for the first packet that you type."
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +50,13 @@ class PacketsDraft:
                 self._other_cuts,
             )
         if len(fitting) > 1:
-            raise Refusal(
+            raise Misread(
                 f"Both halves have {self.cut} cards. Which one did the first packet you typed "
-                "come from? Give --first top or --first bottom."
+                "come from?",
+                mends={
+                    Route.COMMAND: "Give --first top or --first bottom.",
+                    Route.SITTING: f"{_BEGIN_WITH_A_KEY} Leave out the cut.",
+                },
             )
         return self._entry(fitting[0])
 
@@ -115,14 +120,17 @@ def size_words(text: str) -> list[str]:
 
 
 def names_its_halves(text: str) -> bool:
-    return bool(_NAMED_PACKETS.fullmatch(" ".join(size_words(text.upper()))))
+    """D is the upside-down half only beside U. Without it, `D2` is a diamond."""
+    text = text.upper()
+    is_named = bool(_NAMED_PACKETS.fullmatch(" ".join(size_words(text))))
+    return is_named and ("U" in text or "D" not in text)
 
 
 def draft_packets(typed: str, text: str, answers: Answers, habits: Habits) -> PacketsDraft:
     first: Half | None
     if names_its_halves(text):
         sizes = _sizes(re.findall("[0-9]+", text))
-        halves = _alternating("".join(re.findall("[TBLR]", text.upper())))
+        halves = _alternating("".join(re.findall("[TBLRUD]", text.upper())))
         cards = "".join(half * size for half, size in zip(halves, sizes, strict=True))
         reading = symbol_reading(cards, answers, habits, Notation.PACKETS)
         first = Half.TOP if str(reading.symbols)[0] == halves[0] else Half.BOTTOM
@@ -131,10 +139,13 @@ def draft_packets(typed: str, text: str, answers: Answers, habits: Habits) -> Pa
         sizes = _sizes(list(words[0]) if len(words) == 1 else words)
         first = answers.first_half(habits)
         if first is None and answers.cut is None:
-            raise Refusal(
-                "Packet sizes do not say which half is which. How many cards were in the top "
-                "half (--cut N), or which half did the first packet come from (--first top or "
-                "--first bottom)?" + ("" if answers.read or habits.read else f" {WHICH_END}")
+            question = (
+                "How many cards were in the top half (--cut N), or which half did the first "
+                "packet come from (--first top or --first bottom)?"
+            ) + ("" if answers.read or habits.read else f" {WHICH_END}")
+            raise Misread(
+                "Packet sizes do not say which half is which.",
+                mends={Route.COMMAND: question, Route.SITTING: _BEGIN_WITH_A_KEY},
             )
         read = answers.direction(habits, has_default=False)
         reading = Reading(notation=Notation.PACKETS, read=read)

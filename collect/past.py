@@ -1,5 +1,6 @@
 """What the store remembers of a shuffler, and reading one more entry in that light."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
@@ -9,33 +10,49 @@ from rifflelab.collect.entry import Entry, Habits, Reading, validating
 from rifflelab.collect.notation import deck_size, draft_of
 from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
 from rifflelab.collect.shufflers import find_shuffler, known_shuffler, set_habits
-from rifflelab.collect.store import latest_recording
+from rifflelab.collect.store import decks_used, latest_recording
 from rifflelab.models.card import Deck
+from rifflelab.models.recording import Technique
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import NUMBERED, stack_names
 
 
 @dataclass(frozen=True)
 class Past:
-    """`name` is None for someone new. `cards` and `order` are from their latest recordings."""
+    """`name` is None for someone new. The sizes and `order` are from their latest recordings."""
 
     name: str | None = None
     habits: Habits = field(default_factory=Habits)
     cards: int | None = None
     order: Deck | None = None
+    deck_sizes: Mapping[str, int] = field(default_factory=dict)
+    mashed_cards: int | None = None
+
+    def known_size(self, deck: str | None) -> int | None:
+        return self.deck_sizes.get(deck.casefold()) if deck else None
+
+    def cards_of(self, deck: str | None) -> int | None:
+        """The size that this deck had last, or else the size of the last deck."""
+        return self.known_size(deck) or self.cards
 
 
-def past_of(connection: Connection | None, who: str) -> Past:
+def past_of(connection: Connection | None, who: str, deck: str | None = None) -> Past:
+    """`order` is the last order of `deck`, if it has one."""
     shuffler = find_shuffler(connection, who)
     if connection is None or shuffler is None:
         return Past()
-    latest = latest_recording(connection, shuffler)
-    latest_order = latest_recording(connection, shuffler, orders_only=True)
+    decks = decks_used(connection, shuffler)
+    mashed = [cards for _, technique, cards in decks if technique == Technique.MASH]
+    latest = latest_recording(connection, shuffler, orders_only=True, deck=deck)
+    if deck and not latest:
+        latest = latest_recording(connection, shuffler, orders_only=True)
     return Past(
         shuffler.name,
         shuffler.habits,
-        latest.sitting.cards if latest else None,
-        latest_order.entry.end if latest_order else None,
+        cards=decks[-1][2] if decks else None,
+        order=latest.entry.end if latest else None,
+        deck_sizes={name.casefold(): cards for name, _, cards in decks if name},
+        mashed_cards=mashed[-1] if mashed else None,
     )
 
 
@@ -48,7 +65,8 @@ def read_entry(text: str, answers: Answers, past: Past) -> Entry:
     with validating():
         draft = draft_of(text, answers, past.habits)
         if not isinstance(draft, OrderDraft):
-            return draft.entry(deck_size(answers.cards, past.cards, [draft.length]))
+            last = past.cards_of(answers.deck)
+            return draft.entry(deck_size(answers.cards, last, [draft.length]))
         start = _start_for(draft, answers, past)
         check_start_size(start, answers)
         return draft.entry_from(start)
@@ -67,5 +85,5 @@ def _start_for(draft: OrderDraft, answers: Answers, past: Past) -> Deck:
             )
     # The highest number counts, so that a card left out is missed and not a smaller deck.
     highest = max((int(card) for card in draft.deck if card.isdecimal()), default=draft.length)
-    cards = answers.cards or past.cards or highest
+    cards = answers.cards or past.cards_of(answers.deck) or highest
     return starting_order(answers.start or NUMBERED, answers, cards)

@@ -14,6 +14,7 @@ from rifflelab.collect.packets import names_its_halves
 from rifflelab.collect.rows import Contents, Row, span
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
+from rifflelab.models.stacks import stack_names
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _LABEL = re.compile(r"([^\W\d_]{3,}[^:]{0,60}):\s*(.*)")
@@ -25,29 +26,36 @@ _LINES_TO_SAMPLE = 600
 
 @dataclass(frozen=True, slots=True)
 class _Written:
-    """A line that holds data. `after_gap` if a blank line, comment or heading came before it."""
+    """A line that holds data. `after_gap` if a blank line, comment or heading came before it.
+
+    `starts_chain` for `start: ORDER`, and `below_start` for the line below a bare `start:`.
+    """
 
     place: str
     text: str
     after_gap: bool
     starts_chain: bool = False
     is_prose: bool = False
+    below_start: bool = False
 
 
 def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Contents) -> None:
     written: list[_Written] = []
     cells: dict[str, str] = {}
-    gap = True
+    gap, below_start = True, False
     for place, line in lines:
         text = _without_comment(tidied(line), answers.top).strip("\"',; \t")
         label, text = _without_label(text)
-        if label == "start" and text:
+        if text and (label == "start" or (below_start and text.lower() in stack_names())):
             written.append(_Written(place, text, after_gap=True, starts_chain=True))
+            below_start = False
+        elif label == "start":
+            below_start = True
         elif not text or _is_rule(text):
             pass
         elif not _is_prose(text):
-            written.append(_Written(place, text, gap or bool(label)))
-            gap = False
+            written.append(_Written(place, text, gap or bool(label), below_start=below_start))
+            gap = below_start = False
             continue
         elif written and not text.endswith(":"):
             written.append(_Written(place, text, after_gap=True, is_prose=True))
@@ -152,7 +160,7 @@ def _orders(written: list[_Written]) -> Iterator[Row]:
         new = [card for index in piece for card in cards[index]]
         repeats = 2 * sum(card in held for card in new) >= len(new)
         is_whole = written[piece[0]].starts_chain or 4 * len(new) > 3 * size + 3
-        if order and (repeats or is_whole or len(held) >= size):
+        if order and (repeats or is_whole or len(held) >= size or written[piece[0]].below_start):
             yield _order_row([written[index] for index in order])
             order, held = [], set()
         order += piece
@@ -182,4 +190,5 @@ def _order_row(lines: list[_Written]) -> Row:
     place, text = span(lines[0].place, lines[-1].place), " ".join(line.text for line in lines)
     if lines[0].starts_chain:
         return Row(place, "", {"start": text})
-    return Row(place, text, {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER})
+    cells = {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER}
+    return Row(place, text, cells, opens_chain=lines[0].below_start)

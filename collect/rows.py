@@ -22,6 +22,7 @@ class Row:
     text: str
     cells: Mapping[str, str] = field(default_factory=lambda: _NO_CELLS)
     fault: str | None = None
+    opens_chain: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,12 +157,28 @@ def recordings_in(connection: Connection, sitting: Sitting) -> list[Stored]:
 
 
 def latest_recording(
-    connection: Connection, shuffler: Shuffler, *, orders_only: bool = False
+    connection: Connection,
+    shuffler: Shuffler,
+    *,
+    orders_only: bool = False,
+    deck: str | None = None,
 ) -> Stored | None:
     conditions = [sittings.c.shuffler_id == shuffler.id, _KEPT]
+    if deck:
+        conditions.append(func.lower(sittings.c.deck) == func.lower(deck))
     if orders_only:
         conditions.append(recordings.c.end_order.is_not(None))
     return _first(connection, recordings.c.id.desc(), *conditions)
+
+
+def decks_used(
+    connection: Connection, shuffler: Shuffler
+) -> list[tuple[str | None, str | None, int]]:
+    """The name, technique and size of each deck, with the one that was used last at the end."""
+    facts = (sittings.c.deck, sittings.c.technique, sittings.c.cards)
+    query = select(*facts).join(recordings).where(sittings.c.shuffler_id == shuffler.id, _KEPT)
+    latest_last = query.group_by(*facts).order_by(func.max(recordings.c.id))
+    return [(row.deck, row.technique, row.cards) for row in connection.execute(latest_last)]
 
 
 def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> Stored | None:

@@ -2,10 +2,9 @@
 
 from rifflelab.collect.entry import Habits
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.report.echo import (
-    echo,
-    name_warnings,
-)
+from rifflelab.report.cautions import about_a_guessed_size, about_the_weave, caution_page
+from rifflelab.report.echo import echo, name_warnings
+from rifflelab.report.listing import recording_document
 from rifflelab.report.page import Note, Page
 from rifflelab.workflows.adding import Added
 
@@ -22,11 +21,27 @@ def added_page(added: Added) -> Page:
         page.append(Note(f"It started from {how}, top card first: {ends}."))
     cards = entry.observation.cards
     in_doubt = cards != STANDARD_DECK or not entry.observation.riffles
-    if in_doubt and not (answers.cards or past.cards):
+    if in_doubt and not (answers.cards or past.cards or _size_cautions(added)):
         page.append(
             Note(
                 f"The deck is taken to have {cards} cards from now on. If it does not, run "
                 f"`rifflelab remove {added.stored.id}` and add it again with --cards."
             )
         )
-    return page + name_warnings([] if past.name else [added.stored.sitting.shuffler])
+    page += name_warnings([] if past.name else [added.stored.sitting.shuffler])
+    return page + caution_page(_cautions(added))
+
+
+def added_document(added: Added) -> dict[str, object]:
+    return recording_document(added.stored) | {"cautions": _cautions(added)}
+
+
+def _cautions(added: Added) -> list[str]:
+    return _size_cautions(added) + about_the_weave(added.stored.entry.observation)
+
+
+def _size_cautions(added: Added) -> list[str]:
+    if added.answers.cards or added.answers.start or added.past.cards:
+        return []
+    mend = f"type it again: rifflelab edit {added.stored.id} TEXT --cards {STANDARD_DECK}"
+    return about_a_guessed_size(added.stored.entry.observation.cards, mend)

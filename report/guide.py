@@ -9,6 +9,7 @@ from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import stack_names
+from rifflelab.report.cautions import about_the_weave, caution_page
 from rifflelab.report.echo import (
     ENDS,
     describe,
@@ -22,7 +23,16 @@ from rifflelab.report.echo import (
 from rifflelab.report.listing import recording_document
 from rifflelab.report.page import Note, Page, Picture, counted
 from rifflelab.workflows.first_look import FirstLook
-from rifflelab.workflows.recorder import Question, Recorder, Reply, Saved, Signal, Started, Undone
+from rifflelab.workflows.recorder import (
+    Dropped,
+    Question,
+    Recorder,
+    Reply,
+    Saved,
+    Signal,
+    Started,
+    Undone,
+)
 
 _LESSONS = {
     Method.SPREAD: """\
@@ -61,6 +71,7 @@ _ROW_LABELS = (
     {TOP: "top half", BOTTOM: "bottom half"},
 )
 _QUESTIONS = {
+    Question.HOW_MANY_CARDS: "How many cards are in the deck? ",
     Question.WHICH_END: "Was the first card you typed the one touching the table? (y/n) ",
     Question.WHICH_HAND: "Which hand usually takes the top half of the deck? (l/r) ",
 }
@@ -68,7 +79,8 @@ _QUESTIONS = {
 
 def opening_page(recorder: Recorder) -> Page:
     by_order = recorder.method is Method.ORDER
-    deck = "" if by_order else f" with {recorder.cards} cards (for another deck, give --cards)"
+    size = f" with {recorder.cards} cards (for another deck, give --cards)"
+    deck = "" if by_order or recorder.question else size
     page: Page = [f"Recording {recorder.name}{deck}. Each riffle is saved as you finish it."]
     page += _help_page(recorder)
     if recorder.read:
@@ -143,9 +155,13 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
         case Saved(stored, look):
             page: Page = [f"Saved as recording {stored.id}: {describe(stored.entry)}"]
             page += pictures(stored.entry) + doubts(stored.entry, "type `fewer`.")
+            page += caution_page(about_the_weave(stored.entry.observation))
             return page + (_first_look_page(look) if look else [])
         case Undone(stored):
             return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
+        case Dropped(stored):
+            again = f" `undo` again takes back recording {stored.id}." if stored else ""
+            return [f"Dropped that line, which was not saved.{again}"]
         case Started(order):
             return [rows_of_13(order, f"Check that the deck starts with these {len(order)} cards")]
         case Signal.HELP:

@@ -6,7 +6,9 @@ from dataclasses import asdict
 from rifflelab.collect.order_faults import riffles_needed
 from rifflelab.collect.problems import problem_lines
 from rifflelab.models.names import name_key
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import SeenOrder
+from rifflelab.report.cautions import about_a_guessed_size, about_the_weave, caution_page
 from rifflelab.report.echo import (
     describe,
     how_read,
@@ -29,6 +31,7 @@ def imported_page(result: Imported) -> Page:
         lines = problem_lines(result.skipped, _SKIPPED_TO_LIST)
         page.append(Picture("\n".join([f"Skipped {len(result.skipped):,}:", *lines])))
     page += _notes_on_repeats(result) + _notes_on_the_file(result)
+    page += caution_page(_cautions(result))
     names = list(dict.fromkeys(arrival.details.shuffler for arrival in result.new))
     if names and not result.dry_run:
         page += name_warnings(result.new_names)
@@ -48,7 +51,21 @@ def imported_document(result: Imported) -> dict[str, object]:
         "headings": result.passed_over.headings,
         "unused_columns": result.passed_over.unused_columns,
         "unused_sheets": result.passed_over.unused_sheets,
+        "cautions": _cautions(result),
     }
+
+
+def _cautions(result: Imported) -> list[str]:
+    mend = f"remove the sitting, mend the file and import it with --cards {STANDARD_DECK}."
+    sizes = result.guessed_sizes & {new.details.cards for new in result.new}
+    weaves = [
+        f"{new.place}: {caution}"
+        for new in result.new
+        for caution in about_the_weave(new.entry.observation)
+    ]
+    if len(weaves) > _NAMES_TO_LIST:
+        weaves[_NAMES_TO_LIST:] = [f"{len(weaves) - _NAMES_TO_LIST:,} more do not interleave."]
+    return [one for cards in sorted(sizes) for one in about_a_guessed_size(cards, mend)] + weaves
 
 
 def _headline(result: Imported) -> str:

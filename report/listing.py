@@ -7,6 +7,7 @@ from dataclasses import asdict
 from rifflelab.collect.store import Correction, Stored
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.report.cautions import about_the_weave, caution_page
 from rifflelab.report.echo import (
     describe,
     echo,
@@ -169,10 +170,13 @@ def recording_document(stored: Stored, corrections: Sequence[Correction] = ()) -
 
 
 def edited_page(edited: Edited) -> Page:
+    if not edited.whole_sitting and not edited.changed:
+        return ["Nothing changed: that is how it is stored already."]
     if not edited.whole_sitting:
         first, *later = edited.changed
         following = [f"Recording {one.id} now starts from this order." for one in later]
-        return [*echo(first, "Edited recording"), *following]
+        cautions = caution_page(about_the_weave(first.entry.observation))
+        return [*echo(first, "Edited recording"), *following, *cautions]
     sitting = edited.sitting
     page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {sitting_facts(sitting)}."]
     for first in edited.changed[:1]:
@@ -181,6 +185,13 @@ def edited_page(edited: Edited) -> Page:
             + describe(first.entry)
         )
         page += pictures(first.entry)
+    if edited.unturned:
+        page.append(
+            Note(
+                f"{counted(edited.unturned, 'recording')} stayed the same: an order has no halves "
+                "to swap, and a cut alone has no direction."
+            )
+        )
     if edited.forgot_habits:
         page.append(Note("You will be asked again which end and which half you type first."))
     return page

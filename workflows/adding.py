@@ -34,7 +34,7 @@ def add(
 ) -> Added:
     """It joins the shuffler's latest sitting, if that has the same date, deck and technique."""
     with reading(database) as connection:
-        past = past_of(connection, who)
+        past = past_of(connection, who, answers.deck)
     name = past.name or checked_name(who)
     with validating():
         entry = replace(read_or_repair(text, answers, past, repair), note=note or None)

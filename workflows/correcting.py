@@ -59,12 +59,16 @@ class Edit:
 
 @dataclass(frozen=True)
 class Edited:
-    """`whole_sitting` if the sitting was the subject, not one recording."""
+    """`whole_sitting` if the sitting was the subject, not one recording.
+
+    `unturned` counts its recordings that were to be reversed or swapped, and cannot be.
+    """
 
     sitting: Sitting
     changed: list[Stored]
     whole_sitting: bool = False
     forgot_habits: bool = False
+    unturned: int = 0
 
 
 def edit(database: Path, recording_id: int | None, sitting_id: int | None, change: Edit) -> Edited:
@@ -142,6 +146,8 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
             "A whole sitting takes --reverse, --swap-halves, --shuffler, --date, --deck, "
             "--technique and --note. For anything else, give a recording's ID."
         )
+    entries = [old.entry for old in store.recordings_in(connection, sitting)]
+    _check_can_turn(entries, change)
     details = change.sitting_details
     if change.shuffler and (known := find_shuffler(connection, change.shuffler)):
         details["shuffler"] = known.name
@@ -162,7 +168,10 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     if forget:
         set_habits(connection, known_shuffler(connection, sitting.shuffler), Habits())
     drop_unused_names(connection)
-    return Edited(changed_sitting, changed, whole_sitting=True, forgot_habits=forget)
+    unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
+    return Edited(
+        changed_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned
+    )
 
 
 def _edit_recording(connection: Connection, old: Stored, change: Edit) -> Edited:
@@ -171,13 +180,17 @@ def _edit_recording(connection: Connection, old: Stored, change: Edit) -> Edited
             "The shuffler, date, deck and technique belong to the whole sitting: "
             f"rifflelab edit --sitting {old.sitting.id} ..."
         )
-    entry = _turned(_reread(old, change) if change.rereads else old.entry, change)
+    entry = _reread(old, change) if change.rereads else old.entry
+    _check_can_turn([entry], change)
+    entry = _turned(entry, change)
     if change.separated is not None:
         if not isinstance(entry.observation, SeenPattern):
             raise Refusal("Only a pattern can be of separated halves.")
         entry = replace(entry, observation=SeenPattern(entry.observation.pattern, change.separated))
     entry = replace(entry, note=old.entry.note if change.note is None else change.note or None)
     sitting = old.sitting
+    if replace(entry, key=old.entry.key) == old.entry:
+        return Edited(sitting, [])
     if entry.observation.cards != sitting.cards:
         resized = store.details_of(sitting, cards=entry.observation.cards)
         sitting = store.add_sitting(connection, resized)
@@ -233,6 +246,18 @@ def _rejoined_chain(
             f"If it is wrong too, remove it first: rifflelab remove {later.id}"
         ) from None
     return [(later, replace(later, entry=rejoined), f"its start, recording {old.id}, was edited")]
+
+
+def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
+    if change.swap_halves and entries and all(entry.end for entry in entries):
+        raise Refusal(
+            "A deck order shows which half was on top, so its halves cannot be swapped. If it was "
+            "read from the wrong end, give --reverse."
+        )
+    if change.reverse and entries and not any(entry.observation.riffles for entry in entries):
+        raise Refusal(
+            "A cut alone has no direction. If it counts the bottom half, give --swap-halves."
+        )
 
 
 def _turned(entry: Entry, change: Edit) -> Entry:

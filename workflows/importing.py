@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from rifflelab.collect.answers import Answers
-from rifflelab.collect.batch import read_batch, shufflers_named
+from rifflelab.collect.batch import Batch, read_batch, shufflers_named
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.database import reading, writing
 from rifflelab.collect.entry import SittingDetails, checked_name
@@ -40,6 +40,7 @@ class Imported:
     passed_over: Contents
     names_in_file: list[str]
     new_names: list[str]
+    guessed_sizes: set[int]
 
 
 def import_file(
@@ -63,7 +64,7 @@ def import_file(
         shuffler = pasts(shuffler).name or checked_name(shuffler)
     batch = read_batch(contents.rows, answers, shuffler, pasts, dates)
     contents.rows.clear()
-    _check_usable(file, batch.arrivals, batch.problems, skip_bad)
+    _check_usable(file, batch, skip_bad)
 
     if dry_run:
         with reading(database) as connection:
@@ -82,6 +83,7 @@ def import_file(
         passed_over=contents,
         names_in_file=names_in_file,
         new_names=[name for name in names if pasts(name).name is None],
+        guessed_sizes=batch.guessed_sizes,
     )
 
 
@@ -92,15 +94,14 @@ def _pasts(database: Path, names: Sequence[str]) -> Callable[[str], Past]:
     return lambda name: pasts[name_key(name)]
 
 
-def _check_usable(
-    file: Path, arrivals: list[Arrival], problems: list[Problem], skip_bad: bool
-) -> None:
+def _check_usable(file: Path, batch: Batch, skip_bad: bool) -> None:
+    arrivals, problems = batch.arrivals, batch.problems
     if not arrivals and not problems:
         raise Refusal(f"{file} holds no riffles. Put one on each line, such as TBBTTB...")
     if problems and not (skip_bad and arrivals):
         advice = f"Mend the file, or give --skip-bad to store the other {len(arrivals):,}."
         lines = [f"Nothing from {file} was stored.", *problem_lines(problems, _PROBLEMS_TO_LIST)]
-        raise Refusal("\n".join([*lines, advice] if arrivals else lines))
+        raise Refusal("\n".join([*lines, advice] if arrivals and not batch.wrong_end else lines))
 
 
 def _matched(connection: Connection | None, arrivals: list[Arrival]) -> Matched:

@@ -10,14 +10,15 @@ from rifflelab.collect.answers import HANDS, Answers, symbol_for
 from rifflelab.collect.choices import Direction, Method, Notation
 from rifflelab.collect.database import check_writable, reading, writing
 from rifflelab.collect.entry import Entry, Reading, checked_name, validating
-from rifflelab.collect.keys import UPRIGHT, UPSIDE_DOWN, Keyed, other_symbol, read_keys
-from rifflelab.collect.misread import Misread
+from rifflelab.collect.keys import REST, UPRIGHT, UPSIDE_DOWN, Keyed, other_symbol, read_keys
+from rifflelab.collect.misread import KEYS, Misread, Route
 from rifflelab.collect.notation import CUT_PREFIX, tidied
+from rifflelab.collect.order_faults import looks_reversed
 from rifflelab.collect.orders import check_start_size, starting_order
 from rifflelab.collect.past import past_of, read_entry, remember
 from rifflelab.collect.store import Stored, add_entry, add_sitting
-from rifflelab.models.card import Deck
-from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
+from rifflelab.models.card import Deck, starting_positions
+from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import Sitting, Technique
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows import correcting
@@ -29,6 +30,7 @@ _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
 
 
 class Question(Enum):
+    HOW_MANY_CARDS = auto()
     WHICH_END = auto()
     WHICH_HAND = auto()
 
@@ -54,7 +56,14 @@ class Started:
     order: Deck
 
 
-Reply = Saved | Undone | Started | Question | Signal
+@dataclass(frozen=True)
+class Dropped:
+    """`undo` was for a line that was never saved. Another would take back `next_to_undo`."""
+
+    next_to_undo: Stored | None
+
+
+Reply = Saved | Undone | Dropped | Started | Question | Signal
 
 
 class Recorder:
@@ -63,16 +72,18 @@ class Recorder:
     def __init__(self, database: Path, who: str, answers: Answers, method: Method | None) -> None:
         check_writable(database)
         with reading(database) as connection:
-            past = past_of(connection, who)
+            past = past_of(connection, who, answers.deck)
         self.name = past.name or checked_name(who)
         self.is_new = past.name is None
         self.method = method or _method_implied_by(answers)
-        self.cards = answers.cards or past.cards or STANDARD_DECK
+        self.cards = answers.cards or past.cards_of(answers.deck) or STANDARD_DECK
         self.saved: list[Stored] = []
         self.question: Question | None = None
         self.unsaved = ""
         self.finished = False
         self._lines_given_up = 0
+        self._just_refused = False
+        self._starts_left: list[Deck | None] = []
         self.start: Deck | None = None
         self._database = database
         self._past = past
@@ -82,8 +93,13 @@ class Recorder:
         self._answers = answers.model_copy(update={"start": None})
         if self.method is Method.SLEEVES:
             self._answers = self._answers.but(technique=answers.technique or Technique.MASH)
+            # Sleeved decks come in every size, so a deck that was riffled is no guide.
+            known = answers.cards or past.known_size(answers.deck) or past.mashed_cards
+            self.cards = known or self.cards
+            self.question = None if known else Question.HOW_MANY_CARDS
         if answers.start:
             self._start_from(answers.start)
+            self._starts_left.clear()
 
     @property
     def riffles(self) -> int:
@@ -93,6 +109,10 @@ class Recorder:
     def refused(self) -> int:
         """Lines that were not saved, and not mended by `fix` or taken up by `start`."""
         return self._lines_given_up + bool(self.unsaved)
+
+    @property
+    def stopped_at_a_question(self) -> bool:
+        return self.question is not None and self._just_refused
 
     @property
     def riffles_per_order(self) -> int:
@@ -127,6 +147,17 @@ class Recorder:
             return Signal.NOTHING
         if word == "undo":
             return self._undo()
+        unsaved, self._just_refused = self.unsaved, False
+        try:
+            return self._act_on(line, word, rest)
+        except Refusal:
+            self._just_refused = True
+            self._lines_given_up += not (unsaved or self.unsaved or self.question)
+            raise
+
+    def _act_on(self, line: str, word: str, rest: str) -> Reply:
+        if self.question is Question.HOW_MANY_CARDS:
+            return self._take_size(line)
         if self.question:
             return self._answer(word)
         if word == "fix":
@@ -134,7 +165,7 @@ class Recorder:
         if word == "fewer":
             return self._one_riffle_fewer()
         if word in ("start", "start:") and self.method is Method.ORDER:
-            return self._start_from(rest or self.unsaved)
+            return self._start_from(rest) if rest else self._start_from_refused_order()
         self._lines_given_up += bool(self.unsaved)
         self.unsaved, self._misread = line, None
         if self.method is Method.ORDER and self.start is None:
@@ -150,13 +181,25 @@ class Recorder:
             if self.question:
                 return self.question
             text, answers = keyed.text, answers.but(top=self._top_symbol(keyed))
-        past = replace(self._past, cards=self.cards, order=self.start)
+        past = replace(self._past, cards=self.cards, order=self.start, deck_sizes={})
         try:
             return self._save(read_entry(text, answers, past))
         except Misread as misread:
             self._misread = misread
             how = "Check the cards. If one of these is what happened, type `fix N`"
-            raise Refusal(misread.offer(how)) from None
+            keys = "u or d" if self.method is Method.SLEEVES else "l or r"
+            raise Refusal(misread.offer(how, Route.SITTING).replace(KEYS, keys)) from None
+
+    def _take_size(self, line: str) -> Reply:
+        """A whole riffle of the expected size answers too, unless `.` made it add up."""
+        if re.fullmatch("[0-9]{1,4}", line):
+            self.cards, self.question = checked_size(int(line)), None
+            return Signal.NOTHING
+        keyed = read_keys(line, self.cards)
+        if not keyed or REST in line or len(keyed.symbols) != self.cards:
+            raise Refusal("Answer with the number of cards in the deck, or begin with --cards N.")
+        self.question, self.unsaved = None, line
+        return self._enter(line)
 
     def _question_for(self, keyed: Keyed) -> Question | None:
         """Asked after the first riffle, while the cards are still there to look at."""
@@ -202,6 +245,7 @@ class Recorder:
         self._sitting, self.unsaved, self._misread = sitting, "", None
         self.start = entry.end or self.start
         self.saved.append(stored)
+        self._starts_left.clear()
         if self._looked or self.riffles < RIFFLES_FOR_A_FIRST_LOOK:
             return Saved(stored)
         self._looked = True
@@ -220,9 +264,17 @@ class Recorder:
         return self._save(self._misread.chosen(int(number)))
 
     def _undo(self) -> Reply:
-        if self.question:
-            self.question, self.unsaved = None, ""
-            return Signal.NOTHING
+        """Takes back the last thing typed, which need not be the last thing saved."""
+        if self.unsaved or self._just_refused:
+            if self.unsaved:
+                self._lines_given_up += not self.question
+                self.question = None
+            self.unsaved, self._misread, self._just_refused = "", None, False
+            return Dropped(self.saved[-1] if self.saved and not self._starts_left else None)
+        if self._starts_left:
+            self.start = self._starts_left.pop()
+            self.cards = len(self.start or ()) or self.cards
+            return Started(self.start) if self.start else Signal.NOTHING
         if not self.saved:
             raise Refusal("Nothing has been saved in this sitting, so there is nothing to undo.")
         correcting.remove(self._database, [self.saved[-1].id])
@@ -232,11 +284,26 @@ class Recorder:
 
     def _one_riffle_fewer(self) -> Saved:
         riffles = self.saved[-1].entry.observation.riffles if self.saved else 0
-        if riffles < 2:
+        if riffles < 2 or self.unsaved:
             raise Refusal("`fewer` is for an order just saved as two or three riffles.")
         change = correcting.Edit(Answers(riffles=riffles - 1))
         [self.saved[-1]] = correcting.edit(self._database, self.saved[-1].id, None, change).changed
         return Saved(self.saved[-1])
+
+    def _start_from_refused_order(self) -> Started:
+        """Going on from a reversed order would store the mirror image of every later riffle."""
+        order = starting_order(self.unsaved, self._answers, self.cards)
+        if (
+            self.start
+            and set(order) == set(self.start)
+            and looks_reversed(starting_positions(self.start, order), self.riffles_per_order)
+        ):
+            other_way = (self.read or Direction.TOP_FIRST).opposite
+            raise Refusal(
+                "That order seems to be typed from the other end. Type it again, or begin with "
+                f"--read {other_way}. If the deck itself was reversed, type `start` and its cards."
+            )
+        return self._start_from(self.unsaved)
 
     def _start_from(self, text: str) -> Started:
         if text.casefold() == "last" and self.last_order:
@@ -244,6 +311,7 @@ class Recorder:
         else:
             start = starting_order(text, self._answers, self.cards)
         check_start_size(start, self._answers)
+        self._starts_left.append(self.start)
         self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
         return Started(start)
 

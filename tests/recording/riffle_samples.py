@@ -48,6 +48,10 @@ def line(deck):
     return " ".join(deck)
 
 
+def lines(*texts):
+    return "".join(f"{text}\n" for text in texts)
+
+
 def stored(run, who="me"):
     return [riffle["pattern"] for riffle in run("list", who, "--json").json["riffles"]]
 

@@ -33,6 +33,9 @@ LOPSIDED = "TTBTBBTTTBTB"  # a cut of 7, in packets 2 1 1 2 3 1 1 1
         ["cut 7: 1 1 1 3 2 1 1 2", *DROP],
         ["T2 B1 T1 B2 T3 B1 T1 B1"],
         ["1r 1l 1r 3l 2r 1l 1r 2l", "--top", "L", *DROP],
+        ["D2 U1 D1 U2 D3 U1 D1 U1", "--top", "D", "--read", "top-first"],
+        ["1 1 1 3 2 1 1 2", "--first", "left", "--top", "right", *DROP],
+        ["RLRLLLRRLRLL", "--first", "Right", "--top", "L", *DROP],
     ],
 )
 def test_every_spelling_is_the_same_riffle(run, arguments):
@@ -60,6 +63,8 @@ def test_every_spelling_is_the_same_riffle(run, arguments):
         (["2 1 1 3", "--cut", "3", "--first", "bottom", *DROP], "does not fit a cut of 3"),
         (["2 0 1 3", "--first", "top", *DROP], "Packet 2 is '0'"),
         (["T2 T1 B3"], "Packet 2 is from T"),
+        (["2 1 1 3", "--first", "left", *DROP], "Which hand held the top half"),
+        (["2 1 1 3", "--first", "middle", *DROP], "top, bottom, left or right, not"),
         (["TBBTTBXTBBT"], "Card 7 is 'X'"),
         (["TBBT", "--cut", "3"], "the cut is given as 3"),
         (["TTTTTT"], "both halves"),
@@ -196,3 +201,37 @@ def test_recording_loads_no_numerical_library(run, tmp_path, arguments, also_unl
     assert "rifflelab.cli.main" in loaded
     numerical = {"numpy", "scipy", "pandas", "numba", "statsmodels", "matplotlib", "openpyxl"}
     assert not loaded & {*numerical, *also_unloaded}
+
+
+@pytest.mark.parametrize("cards", [50, 51, 53, 54])
+def test_a_first_deck_that_is_nearly_52_gets_a_warning(run, import_, cards):
+    first, second, third = patterns(3, cards)
+    assert f"Caution: That is {cards} cards, not 52" in accepted(run("add", "me", first))
+    assert "not 52" in run("add", "other", first, "--json").err
+    assert "not 52" in accepted(import_(third, who=("--shuffler", "third")))
+    assert "not 52" not in accepted(run("add", "me", second))
+    assert "not 52" not in accepted(run("add", "sure", first, "--cards", cards))
+
+
+def test_a_named_deck_keeps_its_size(run, import_):
+    small = patterns(3, 40)
+    accepted(run("add", "me", small[0], "--deck", "Small"))
+    accepted(run("add", "me", P, "--deck", "big", "--cards", 52))
+    assert "the deck has 40" in refused(run("add", "me", Q, "--deck", "small"))
+    accepted(run("add", "me", small[1], "--deck", "small"))
+    accepted(import_(f"deck,pattern\nbig,{Q}\nsmall,{small[2]}\n"))
+    assert stored(run) == [small[0], P, small[1], Q, small[2]]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "remark"),
+    [("B" * 30 + "T" * 22, "a plain cut of 22"), ("T" * 22 + "B" * 30, "the deck unchanged")],
+)
+def test_a_pattern_that_is_no_weave_is_stored_with_a_remark(run, import_, pattern, remark):
+    assert remark in accepted(run("add", "me", pattern))
+    assert remark in run("add", "me", pattern, "--json").err
+    assert f"line 2: The halves do not interleave: that is {remark}" in accepted(
+        import_(f"{P}\n{pattern}\n")
+    )
+    assert "interleave" not in accepted(run("add", "me", Q))
+    assert stored(run) == [pattern, pattern, P, pattern, Q]

@@ -180,3 +180,28 @@ def test_a_backup_is_a_whole_database_and_replaces_no_file(run, database):
     assert "already exists" in refused(run("backup", database))
     assert "Cannot write" in refused(run("backup", database.parent / "none" / "copy.db"))
     assert run("--db", first, "list", "me", "--json").json["riffles"][0]["pattern"] == P
+
+
+@pytest.mark.parametrize("command", [["backup"], ["export", "--format", "csv", "-o"]])
+def test_a_missing_folder_is_not_taken_for_a_files_name(run, tmp_path, command):
+    accepted(run("add", "me", P))
+    assert "folder" in refused(run(*command, f"{tmp_path}/copies/"))
+    assert not (tmp_path / "copies").exists()
+
+
+def test_a_backup_into_a_folder_is_named_after_the_database(run, tmp_path):
+    accepted(run("add", "me", P))
+    (tmp_path / "copies").mkdir()
+    accepted(run("backup", f"{tmp_path}/copies/"))
+    assert len(list(tmp_path.glob("copies/riffles.backup-*.db"))) == 1
+
+
+def test_an_edit_that_changes_nothing_does_not_say_edited(run):
+    add_chain(run, P)
+    for subject in ([1], ["--sitting", 1]):
+        assert "shows which half" in refused(run("edit", *subject, "--swap-halves"))
+    accepted(run("add", "me", "cut 20"))
+    assert "no direction" in refused(run("edit", 2, "--reverse"))
+    assert accepted(run("edit", 2, "cut 20")).startswith("Nothing changed")
+    assert [run("show", one, "--json").json["corrections"] for one in (1, 2)] == [[], []]
+    assert "1 recording stayed" in accepted(run("edit", "--sitting", 1, "--swap-halves"))

@@ -219,3 +219,89 @@ def test_a_chain_is_held_to_the_size_of_a_deck(import_text):
 
 def test_one_order_alone_is_not_silently_taken_for_a_start(import_text):
     assert "--start" in refused(import_text(line(ONCE)))
+
+
+def backwards(orders):
+    return [order[::-1] for order in orders]
+
+
+@pytest.mark.parametrize(
+    ("heading", "orders", "options"),
+    [
+        ("", ORDERS[1:], FROM_SORTED),
+        ("", ORDERS, FROM_SORTED),
+        ("start: sorted\n", ORDERS[1:], ()),
+    ],
+)
+def test_a_chain_typed_bottom_first_is_never_stored_mirrored(
+    run, import_text, database, heading, orders, options
+):
+    text = heading + "\n".join(map(line, backwards(orders)))
+    for skip in ((), ("--skip-bad",)):
+        message = refused(import_text(text, *options, *skip))
+        assert "--read drop-order" in message
+        assert "--skip-bad" not in message
+    assert not database.exists()
+    accepted(import_text(text, *options, "--read", "drop-order"))
+    assert stored(run) == RIFFLES
+
+
+def test_a_slip_in_the_first_order_does_not_hide_that_a_chain_is_bottom_first(import_text):
+    text = "\n".join(map(line, backwards([ORDERS[1][1:], *ORDERS[2:]])))
+    assert "--read drop-order" in refused(import_text(text, *FROM_SORTED, "--skip-bad"))
+
+
+@pytest.mark.parametrize(
+    ("turned", "kept"), [({2}, [0, 3, 4]), ({2, 3, 4, 5}, [0]), ({2, 3}, [0, 4])]
+)
+def test_steps_are_held_back_while_a_chain_runs_from_the_other_end(run, import_text, turned, kept):
+    orders = [order[::-1] if n in turned else order for n, order in enumerate(ORDERS)]
+    report = accepted(import_text("\n".join(map(line, orders)), "--skip-bad"))
+    assert "--read" not in report
+    assert stored(run) == [RIFFLES[step] for step in kept]
+
+
+OVERHAND = ONCE[40:] + ONCE[25:40] + ONCE[18:25] + ONCE[9:18] + ONCE[:9]
+
+
+@pytest.mark.parametrize("layout", [line, lambda deck: rows(deck, 13)], ids=["a line", "rows"])
+@pytest.mark.parametrize("other", [OVERHAND, ONCE[20:] + ONCE[:20]], ids=["overhand", "cut"])
+def test_the_mend_for_another_shuffle_in_a_file_works(run, import_text, other, layout):
+    texts = [layout(deck) for deck in (SORTED, ONCE, other, after(other, Q))]
+    message = refused(import_text("\n".join(texts)))
+    assert "`start:`" in message
+    assert "Leave it out" not in message
+    assert "riffles with no cut" not in message
+    accepted(import_text("\n".join([*texts[:2], "start:", *texts[2:]])))
+    assert stored(run) == [P, Q]
+
+
+@pytest.mark.parametrize("riffles", [1, 3])
+def test_an_overhand_is_never_offered_or_taken_as_riffles(run, riffles):
+    message = refused(run("add", "me", line(OVERHAND), "--start", line(ONCE), "--riffles", riffles))
+    assert "overhand" in message
+    assert "--repair" not in message
+
+
+@pytest.mark.parametrize("size", [(), ("--cards", 54)])
+def test_jokers_beside_a_named_start_get_a_hint(run, size):
+    deck = after([*stack_named("new-deck", 52), "JK1", "JK2"], *patterns(1, 54))
+    assert "named order has no jokers" in refused(
+        run("add", "me", line(deck), "--start", "new-deck", *size)
+    )
+
+
+@pytest.mark.parametrize("options", [(), ("--start", "new-deck")])
+def test_orders_that_each_start_from_a_new_deck_get_a_hint(run, import_text, options):
+    orders = [line(after(stack_named("new-deck", 52), one)) for one in (P, Q, R)]
+    assert "`start: new-deck` above each" in refused(import_text("\n".join(orders), *options))
+    accepted(import_text("".join(f"start: new-deck\n{order}\n" for order in orders)))
+    assert stored(run) == [P, Q, R]
+    assert "--start new-deck" in refused(run("add", "me", orders[0]))
+
+
+def test_each_named_deck_goes_on_from_its_own_last_order(run):
+    accepted(run("add", "me", line(ONCE), *FROM_SORTED, "--deck", "red"))
+    accepted(run("add", "me", line(after(SORTED, Q)), *FROM_SORTED, "--deck", "blue"))
+    accepted(run("add", "me", line(after(ONCE, R)), "--deck", "red"))
+    assert stored(run) == [P, Q, R]

@@ -160,3 +160,81 @@ def test_at_a_terminal_each_riffle_is_safe_before_the_next_is_typed(run):
         os.close(ours)
         os.close(theirs)
     assert stored(run) == [P]
+
+
+def by_packets(pattern, top, bottom):
+    typed = keys(pattern, top, bottom)
+    return typed[0] + "".join(map(str, packets(typed)))
+
+
+SLEEVES = ("--method", "sleeves", "--read", "drop-order")
+
+
+def test_sleeves_are_typed_by_packet_too(run, record):
+    clumpy = "TTBBBTTTTBBTTTTTBBBTTBBBBTTT"  # D2, D3, D4 and D5 are also diamonds
+    typed = [by_packets(one, "d", "u") for one in (clumpy, clumpy[::-1], spelt(clumpy, "B", "T"))]
+    accepted(record([*typed, typed[0][:-1] + "."], *SLEEVES, "--cards", 28))
+    assert stored(run) == [clumpy, clumpy[::-1], spelt(clumpy, "B", "T"), clumpy]
+
+
+def test_sleeves_ask_the_size_of_the_deck_once(run, record):
+    first, second = patterns(2, 60)
+    accepted(run("add", "me", P))
+    assert "--cards" in refused(record([keys(first, "d", "u")], *SLEEVES))
+    assert "How many cards" in accepted(record(["60", keys(first, "d", "u")], *SLEEVES))
+    accepted(run("add", "me", Q, "--cards", 52))
+    assert "How many cards" not in accepted(record([keys(second, "d", "u")], *SLEEVES))
+    assert stored(run) == [P, first, Q, second]
+
+
+def test_a_full_mash_of_the_usual_size_answers_for_itself(run, record):
+    assert "--cards" in refused(record(["u21."], *SLEEVES))
+    accepted(record([keys(P, "d", "u")], *SLEEVES))
+    assert stored(run) == [P]
+
+
+@pytest.mark.parametrize("slip", [Q[1:], "fix 3", "fewer"])
+def test_undo_after_a_refused_line_keeps_the_riffle_before_it(run, record, slip):
+    outcome = record([P, slip, "undo"])
+    assert "Refused 1" in refused(outcome)
+    assert "again takes back recording 1" in outcome.out
+    assert stored(run) == [P]
+    refused(record([R, slip, "undo", "undo"]))
+    assert stored(run) == [P]
+
+
+def test_undo_after_a_fresh_start_takes_back_the_start(run, record):
+    typed = [line(after(SORTED, P)), "start mnemonica", "undo", line(after(SORTED, P, Q))]
+    accepted(record(typed, "--start", "sorted"))
+    assert stored(run) == [P, Q]
+
+
+def test_an_order_typed_from_the_wrong_end_is_not_taken_for_a_start(run, record, database):
+    typed = [line(after(SORTED, P)[::-1]), "start", line(after(SORTED, P, Q)[::-1])]
+    assert "other end" in refused(record(typed, "--start", "sorted"))
+    assert not database.exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "advice"),
+    [
+        ("2 1 1 3", KNOWN, "Begin the line with l or r"),
+        ("1212", KNOWN, "begin the line with l or r"),
+        ("cut 3: 2 1 1 2", (*KNOWN, "--cards", 6), "Begin the line with l or r"),
+        ("2113", (*SLEEVES, "--cards", 7), "Begin the line with u or d"),
+        ("24", KNOWN, "`cut 24`"),
+        (line(SORTED[9:] + SORTED[:9]), ("--start", "sorted"), "Type `start`"),
+    ],
+)
+def test_record_advises_only_what_it_has(record, typed, options, advice):
+    message = refused(record([typed], *options))
+    assert advice in message
+    assert not [one for one in ("--cut", "--first", "--notation", "--repair") if one in message]
+
+
+def test_a_named_deck_is_recorded_at_its_own_size(run, record):
+    small = patterns(2, 40)
+    accepted(run("add", "me", small[0], "--deck", "small"))
+    accepted(run("add", "me", P, "--cards", 52))
+    accepted(record([small[1]], "--deck", "small"))
+    assert stored(run) == [small[0], P, small[1]]

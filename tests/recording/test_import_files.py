@@ -3,9 +3,20 @@ import json
 import statistics
 import zipfile
 
-import openpyxl
 import pytest
-from riffle_samples import P, Q, R, accepted, packets, patterns, refused, sizes, spelt, stored
+from riffle_samples import (
+    P,
+    Q,
+    R,
+    accepted,
+    lines,
+    packets,
+    patterns,
+    refused,
+    sizes,
+    spelt,
+    stored,
+)
 
 from rifflelab.collect import rows
 from rifflelab.workflows.lookup import recordings_of
@@ -18,34 +29,6 @@ TABLE = [
     ["élève", "2025-03-25", "new", "52", "right", spelt(Q, "R", "L"), ""],
 ]
 CLEAN = "".join(",".join(row) + "\n" for row in TABLE)
-
-
-@pytest.fixture
-def import_(run, tmp_path):
-    def import_it(content, *options, name="riffles.txt", who=("--shuffler", "me")):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return run("import", tmp_path / name, *who, *options)
-
-    return import_it
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def bytes_of(**sheets):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, table in sheets.items():
-            sheet = book.create_sheet(title)
-            for row in table:
-                sheet.append(row)
-        book.save(tmp_path / "made.xlsx")
-        return (tmp_path / "made.xlsx").read_bytes()
-
-    return bytes_of
-
-
-def lines(*texts):
-    return "".join(f"{text}\n" for text in texts)
 
 
 def with_dates(first, second):

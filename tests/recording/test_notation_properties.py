@@ -73,6 +73,8 @@ def test_named_packets_and_keys_round_trip(pattern, read):
     ):
         keyed = read_keys(keys, len(pattern))
         assert entry_of(keyed.text, top="L", read=read).observation.pattern == pattern
+        in_sleeves = read_keys(keys.upper().translate(str.maketrans("LFRJ", "DDUU")), len(pattern))
+        assert entry_of(in_sleeves.text, top="D", read=read).observation.pattern == pattern
 
 
 @given(st.integers(4, 520).flatmap(lambda n: st.tuples(st.just(n), st.integers(1, n - 1))))
@@ -222,8 +224,35 @@ def test_arbitrary_bytes_give_entries_or_a_refusal(data, answers, column):
         assert str(refusal).endswith((".", ".csv"))  # noqa: PT017
         return
     batch = read_batch(rows, answers, "me", lambda _: Past())
-    assert len(batch.arrivals) + len(batch.problems) <= len(rows)
+    accounted_for = [one.place for one in (*batch.arrivals, *batch.problems)] + batch.starts
+    assert sorted(accounted_for) == sorted(row.place for row in rows)
     assert all(problem.place and problem.cause for problem in batch.problems)
+
+
+def spoilt(pattern):
+    at = st.integers(0, len(pattern) - 1)
+    slips = st.tuples(at, st.sampled_from(["", "X", "TT", "7", " x ", ",q,"]))
+    return slips.map(lambda slip: pattern[: slip[0]] + slip[1] + pattern[slip[0] + 1 :])
+
+
+good_or_spoilt = st.one_of(
+    riffles_of(52).map(lambda pattern: (pattern, pattern)),
+    riffles_of(52).flatmap(spoilt).map(lambda text: (text, None)),
+)
+
+
+@given(
+    st.lists(good_or_spoilt, min_size=1, max_size=8),
+    st.sampled_from([("", "{}"), ("pattern;note", "{};ok"), ("", '{{"pattern": "{}"}}')]),
+)
+def test_every_line_of_a_file_is_stored_or_reported(typed, layout):
+    header, form = layout
+    data = "\n".join([header, *(form.format(text) for text, _ in typed)]).encode()
+    answers = Answers(cards=52)
+    batch = read_batch(read_contents(data, answers).rows, answers, "me", lambda _: Past())
+    found = {problem.place: None for problem in batch.problems}
+    found |= {one.place: one.entry.observation.pattern for one in batch.arrivals}
+    assert found == {f"line {n}": pattern for n, (_, pattern) in enumerate(typed, 2)}
 
 
 @settings(max_examples=600)
