@@ -61,7 +61,7 @@ def _technique(word: str) -> str:
     raise Refusal(f"The technique is table, in-hands or mash, not {word!r}. Or leave it empty.")
 
 
-def _whole_number(word: str | int) -> int:
+def whole_number(word: str | int) -> int:
     """A spreadsheet may write 52 as 52.0, 52,0 or 5.2E+01."""
     with suppress(ValueError, OverflowError):
         if (number := float(str(word).replace(",", "."))) == int(number):
@@ -73,7 +73,7 @@ def _direction(word: str) -> str:
     return _slug(word).replace("bottom-first", Direction.DROP_ORDER)
 
 
-Count = Annotated[int, BeforeValidator(_whole_number)]
+Count = Annotated[int, BeforeValidator(whole_number)]
 
 
 class Answers(Frozen):

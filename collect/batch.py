@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from rifflelab.collect.answers import Answers
+from rifflelab.collect.answers import Answers, whole_number
 from rifflelab.collect.chains import Chain, WrongEnd
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.dates import date_order_of, read_date
@@ -16,12 +16,13 @@ from rifflelab.collect.notation import Draft, deck_size, draft_of
 from rifflelab.collect.orders import OrderDraft
 from rifflelab.collect.past import Past
 from rifflelab.collect.problems import Problem
-from rifflelab.collect.repeats import Arrival, key_for
+from rifflelab.collect.repeats import Arrival, Naming, key_for
 from rifflelab.collect.rows import Row
 from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
 
 _PROBLEMS_WITH_REPAIRS = 20
+_MOST_EDITS = 10**9
 _OPTION_WINS = ("cards", "notation")
 _ANSWER_CELLS = frozenset(Answers.model_fields)
 
@@ -79,7 +80,9 @@ class _BatchReader:
         self._rows = rows
         self._given = answers
         self._shuffler = shuffler
-        self._one_name_for_all = shuffler is not None and len(shufflers_named(rows)) < 2
+        names = shufflers_named(rows)
+        self._has_names = bool(names)
+        self._one_name_for_all = shuffler is not None and len(names) < 2
         self._past_of = cache(past_of)
         self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
         self._answers = lru_cache(maxsize=4096)(self._answers_with)
@@ -110,22 +113,26 @@ class _BatchReader:
     def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
         drafted = defaultdict(list)
         spelling: dict[str, str] = {}
-        numbers: Counter[str] = Counter()
+        # Rows are numbered under the file's own names, so that no option changes their keys.
+        numbers: Counter[str | None] = Counter()
         for index, row in enumerate(self._rows):
             name = None if self._one_name_for_all else row.cells.get("shuffler")
             name = name or self._shuffler or ""
             name = spelling.setdefault(name_key(name), name)
-            numbers[name] += 1
+            in_file = _naming(name, row.cells.get("shuffler")).in_file
+            numbers[in_file] += 1
             with self._noting_problem(index):
                 if row.fault:
                     raise Refusal(row.fault)
+                if not name and self._has_names:
+                    raise Refusal("Its name is blank. Fill it in on every row that it holds for.")
                 if not name:
                     raise Refusal("Whose riffle is this? Give --shuffler WHO.")
                 answers = self._answers(*(c for c in row.cells.items() if c[0] in _ANSWER_CELLS))
                 draft = None
                 if row.text or "start" not in row.cells:
                     draft = draft_of(row.text, answers, self._past_of(name).habits)
-                drafted[name].append(_Drafted(index, numbers[name], answers, draft))
+                drafted[name].append(_Drafted(index, numbers[in_file], answers, draft))
         return drafted
 
     def _answers_with(self, *cells: tuple[str, str]) -> Answers:
@@ -177,7 +184,15 @@ class _BatchReader:
             reading = _exported_reading(row.cells.get("reading")) or entry.reading
             entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
         self._arrivals[item.index] = Arrival(
-            row.place, details, row.cells.get("sitting"), top_hand, entry, telling or exported
+            row.place,
+            details,
+            row.cells.get("sitting"),
+            top_hand,
+            entry,
+            telling,
+            _naming(name, row.cells.get("shuffler")),
+            exported,
+            _edits_in(row) if exported else 0,
         )
 
     @contextmanager
@@ -193,6 +208,20 @@ class _BatchReader:
                 if len(self._problems) < _PROBLEMS_WITH_REPAIRS:
                     repairs = [repair.description for repair in refusal.repairs]
             self._problems[index] = Problem(self._rows[index].place, cause, tuple(repairs))
+
+
+@lru_cache(maxsize=4096)
+def _naming(name: str, in_file: str | None) -> Naming:
+    return Naming(
+        name_key(name), name_key(in_file).encode(errors="replace").decode() if in_file else None
+    )
+
+
+def _edits_in(row: Row) -> int:
+    edits = whole_number(row.cells.get("edits", 0))
+    if not 0 <= edits <= _MOST_EDITS:
+        raise Refusal("Its rifflelab_edits is not a count of edits. Export the file again.")
+    return edits
 
 
 @lru_cache(maxsize=64)

@@ -26,6 +26,11 @@ class Chain:
     true one. So once an order looks reversed, every step is held back until the chain turns again.
     """
 
+    _opening: Deck | None
+    _before: Deck | None
+    _last_whole: Deck | None
+    _mirrored: bool
+
     def __init__(self, orders: Sequence[OrderDraft], start: str | None) -> None:
         self._cards = _usual_cards(orders)
         self._orders = len(orders)

@@ -34,6 +34,7 @@ FIELDS = {
     "typed": "typedas",
     "reading": "readas",
     "key": "rifflelabkey",
+    "edits": "rifflelabedits",
 }
 TEXT_FIELDS = ("pattern", "packets", "order")
 

@@ -53,4 +53,5 @@ def _row(stored: Stored) -> dict[str, object]:
         "typed_as": entry.typed,
         "read_as": entry.reading.model_dump_json(exclude_none=True),
         "rifflelab_key": entry.key,
+        "rifflelab_edits": stored.filing.edits,
     }

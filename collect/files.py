@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.columns import HEADER_SEARCH_ROWS, header_score, no_such_column
+from rifflelab.collect.pasted import latest_versions
 from rifflelab.collect.plain import read_plain
 from rifflelab.collect.rows import (
     MAX_FILE_BYTES,
@@ -52,6 +53,12 @@ def file_bytes(path: Path) -> bytes:
 
 
 def read_contents(data: bytes, answers: Answers, column: str | None = None) -> Contents:
+    contents = _contents(data, answers, column)
+    contents.rows = latest_versions(contents.rows)
+    return contents
+
+
+def _contents(data: bytes, answers: Answers, column: str | None) -> Contents:
     contents = Contents()
     if data.startswith(b"PK\x03\x04"):
         _read_workbook(data, answers, column, contents)

@@ -6,6 +6,7 @@ from sqlalchemy import (
     Column,
     Date,
     DateTime,
+    Float,
     ForeignKey,
     Integer,
     MetaData,
@@ -66,6 +67,10 @@ recordings = Table(
     Column("note", Text),
     Column("recorded_at", DateTime, nullable=False),
     Column("removed_at", DateTime),
+    Column("source", Text),
+    Column("imported_as", Text),
+    Column("edits", Integer, nullable=False),
+    Column("position", Float),
     CheckConstraint(
         "(pattern IS NOT NULL) + (cut IS NOT NULL) + (end_order IS NOT NULL) = 1",
         name="one_kind",

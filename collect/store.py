@@ -2,10 +2,10 @@
 
 import datetime
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from sqlalchemy import (
@@ -34,8 +34,25 @@ from rifflelab.models.recording import (
 from rifflelab.models.refusal import Refusal
 
 _ROWS_PER_INSERT = 2_000
+_IDS_PER_QUERY = 500
 _LARGEST_ID = 2**63 - 1
 _KEPT = recordings.c.removed_at.is_(None)
+_POSITION = func.coalesce(recordings.c.position, recordings.c.id)
+_BETWEEN_NAMES = ":"  # no shuffler's name has one
+
+
+@dataclass(frozen=True, slots=True)
+class Filing:
+    """The file that a recording came from, and the names that it came under.
+
+    `edits` counts its corrections, those made before it was exported too. `position` stands in for
+    the id in the order of recordings, so that a mended row can take its place between others.
+    """
+
+    source: str | None = None
+    names: tuple[str, ...] = ()
+    edits: int = 0
+    position: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +63,7 @@ class Stored:
     sitting: Sitting
     entry: Entry
     removed_at: datetime.datetime | None = None
+    filing: Filing = Filing()
 
     @property
     def removed(self) -> bool:
@@ -86,11 +104,23 @@ def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
     raise Refusal(f"There is no sitting {sitting_id}. `rifflelab list WHO` shows the sittings.")
 
 
-def add_entries(connection: Connection, entries: Iterable[tuple[Sitting, Entry]]) -> None:
+def add_entries(
+    connection: Connection,
+    entries: Iterable[tuple[Sitting, Entry]],
+    filings: Iterable[Filing] | None = None,
+) -> None:
     now = _now()
     rows = (
-        _entry_columns(sitting, entry) | {"key": entry.key or uuid.uuid4().hex, "recorded_at": now}
-        for sitting, entry in entries
+        _entry_columns(sitting, entry)
+        | {
+            "key": entry.key or uuid.uuid4().hex,
+            "recorded_at": now,
+            "source": filing.source,
+            "imported_as": _BETWEEN_NAMES.join(filing.names) or None,
+            "edits": filing.edits,
+            "position": filing.position,
+        }
+        for (sitting, entry), filing in zip(entries, filings or repeat(Filing()), strict=False)
     )
     while batch := list(islice(rows, _ROWS_PER_INSERT)):
         connection.execute(insert(recordings), batch)
@@ -103,9 +133,9 @@ def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> Stored:
 
 def correct(connection: Connection, before: Stored, after: Stored, change: str) -> None:
     """Replace a recording under its own id, keeping the text that it had."""
-    connection.execute(
-        update(recordings).filter_by(id=before.id), _entry_columns(after.sitting, after.entry)
-    )
+    edits = max(before.filing.edits + 1, after.filing.edits)
+    columns = _entry_columns(after.sitting, after.entry) | {"edits": edits}
+    connection.execute(update(recordings).filter_by(id=before.id), columns)
     connection.execute(
         insert(corrections),
         {
@@ -156,6 +186,25 @@ def recordings_in(connection: Connection, sitting: Sitting) -> list[Stored]:
     return list(_stored(connection, sittings.c.id == sitting.id))
 
 
+def fingerprint_in(key: str) -> str:
+    return key.partition("-")[0]
+
+
+def sittings_sharing(
+    connection: Connection | None, fingerprints: Container[str], source: str
+) -> Iterator[Stored]:
+    """Every recording of each sitting that has one of these fingerprints, or this source."""
+    if connection is None:
+        return
+    column = recordings.c
+    rows = connection.execute(select(column.sitting_id, column.key, column.source))
+    wanted = sorted(
+        {one for one, key, file in rows if file == source or fingerprint_in(key) in fingerprints}
+    )
+    for at in range(0, len(wanted), _IDS_PER_QUERY):
+        yield from _stored(connection, sittings.c.id.in_(wanted[at : at + _IDS_PER_QUERY]))
+
+
 def latest_recording(
     connection: Connection,
     shuffler: Shuffler,
@@ -168,7 +217,7 @@ def latest_recording(
         conditions.append(func.lower(sittings.c.deck) == func.lower(deck))
     if orders_only:
         conditions.append(recordings.c.end_order.is_not(None))
-    return _first(connection, recordings.c.id.desc(), *conditions)
+    return _first(connection, _POSITION.desc(), *conditions)
 
 
 def decks_used(
@@ -177,19 +226,20 @@ def decks_used(
     """The name, technique and size of each deck, with the one that was used last at the end."""
     facts = (sittings.c.deck, sittings.c.technique, sittings.c.cards)
     query = select(*facts).join(recordings).where(sittings.c.shuffler_id == shuffler.id, _KEPT)
-    latest_last = query.group_by(*facts).order_by(func.max(recordings.c.id))
+    latest_last = query.group_by(*facts).order_by(func.max(_POSITION))
     return [(row.deck, row.technique, row.cards) for row in connection.execute(latest_last)]
 
 
 def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> Stored | None:
     """The step that starts where this one ends or, if not `later`, ends where this one starts."""
     column, entry = recordings.c, stored.entry
+    here = stored.id if stored.filing.position is None else stored.filing.position
     if later:
-        shares_an_order = (column.id > stored.id) & (column.start_order == " ".join(entry.end))
+        shares_an_order = (here < _POSITION) & (column.start_order == " ".join(entry.end))
     else:
-        shares_an_order = (column.id < stored.id) & (column.end_order == " ".join(entry.start))
+        shares_an_order = (here > _POSITION) & (column.end_order == " ".join(entry.start))
     same_hands = shufflers.c.name == stored.sitting.shuffler
-    nearest = column.id.asc() if later else column.id.desc()
+    nearest = _POSITION.asc() if later else _POSITION.desc()
     return _first(connection, nearest, shares_an_order, same_hands, _KEPT)
 
 
@@ -205,7 +255,7 @@ def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterato
     query = select(recordings).join(sittings).where(*conditions)
     needed = query.with_only_columns(recordings.c.sitting_id).correlate(None)
     sitting_of = _sittings(connection, sittings.c.id.in_(needed))
-    for row in connection.execute(query.order_by(recordings.c.id)).mappings():
+    for row in connection.execute(query.order_by(_POSITION, recordings.c.id)).mappings():
         sitting = sitting_of[row["sitting_id"]]
         try:
             entry = _entry(row, sitting.cards)
@@ -213,7 +263,13 @@ def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterato
             raise Refusal(
                 f"Recording {row['id']} is damaged in the database. Put a backup in its place."
             ) from error
-        yield Stored(row["id"], sitting, entry, row["removed_at"])
+        filing = _filing(row["source"], row["imported_as"], row["edits"], row["position"])
+        yield Stored(row["id"], sitting, entry, row["removed_at"], filing)
+
+
+@lru_cache(maxsize=256)
+def _filing(source: str | None, names: str | None, edits: int, position: float | None) -> Filing:
+    return Filing(source, tuple(names.split(_BETWEEN_NAMES)) if names else (), edits, position)
 
 
 def _sittings(connection: Connection, condition: ColumnElement[bool]) -> dict[int, Sitting]:

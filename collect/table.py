@@ -57,8 +57,6 @@ def read_table(
     columns = _columns(headings, lines, column)
     used = {at for field, at in columns.items() if field != "half" or "packet" in columns}
     contents.unused_columns += [name for at, name in enumerate(headings) if name and at not in used]
-    if "key" in columns:  # exports that were pasted together repeat their older recordings
-        lines = list({tuple(line.cells) or line.place: line for line in lines}.values())
     rows = (_row(line, columns, len(headings)) for line in lines)
     if "packet" in columns:
         contents.rows += _joined_packets(rows)

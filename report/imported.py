@@ -17,7 +17,8 @@ from rifflelab.report.echo import (
     pictures,
     rows_of_13,
 )
-from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
+from rifflelab.report.imported_again import repeats_cautions, repeats_page, some
+from rifflelab.report.page import Note, Page, Picture, Table, counted
 from rifflelab.workflows.importing import Imported
 
 _SKIPPED_TO_LIST = 200
@@ -30,7 +31,7 @@ def imported_page(result: Imported) -> Page:
     if result.skipped:
         lines = problem_lines(result.skipped, _SKIPPED_TO_LIST)
         page.append(Picture("\n".join([f"Skipped {len(result.skipped):,}:", *lines])))
-    page += _notes_on_repeats(result) + _notes_on_the_file(result)
+    page += repeats_page(result) + _notes_on_the_file(result)
     page += caution_page(_cautions(result))
     names = list(dict.fromkeys(arrival.details.shuffler for arrival in result.new))
     if names and not result.dry_run:
@@ -46,12 +47,14 @@ def imported_document(result: Imported) -> dict[str, object]:
         "added": len(result.new),
         "riffles": sum(arrival.entry.observation.riffles for arrival in result.new),
         "already_stored": len(result.repeats),
+        "corrected": result.corrected,
+        "no_longer_in_file": [twin.id for twin in result.no_longer_in_file],
         "shufflers": list(dict.fromkeys(arrival.details.shuffler for arrival in result.new)),
         "skipped": [asdict(problem) for problem in result.skipped],
         "headings": result.passed_over.headings,
         "unused_columns": result.passed_over.unused_columns,
         "unused_sheets": result.passed_over.unused_sheets,
-        "cautions": _cautions(result),
+        "cautions": repeats_cautions(result) + _cautions(result),
     }
 
 
@@ -69,6 +72,8 @@ def _cautions(result: Imported) -> list[str]:
 
 
 def _headline(result: Imported) -> str:
+    if not result.new and result.corrected:
+        return f"{'Dry run. ' * result.dry_run}There are no new rows in {result.file}."
     if not result.new:
         return f"Nothing new: {result.file} is already stored ({_recordings(len(result.repeats))})."
     riffles = sum(arrival.entry.observation.riffles for arrival in result.new)
@@ -112,29 +117,13 @@ def _what_is_new(result: Imported) -> Page:
     ]
     if fewer:
         page.append(
-            f"Was it one riffle fewer at {_some(fewer)}? That would do to make the order. If so, "
+            f"Was it one riffle fewer at {some(fewer)}? That would do to make the order. If so, "
             "correct it with `rifflelab edit ID --riffles N`."
         )
     if ambiguous := sum(not new.entry.observation.patterns for new in orders):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
     one_of_each = {new.entry.reading: new.entry for new in result.new}
     return page + [Note(how_read(entry)) for entry in list(one_of_each.values())[:_NAMES_TO_LIST]]
-
-
-def _notes_on_repeats(result: Imported) -> Page:
-    page: Page = []
-    different = [twin for new, twin in result.repeats if twin.observation != new.entry.observation]
-    if different:
-        page.append(
-            f"The store reads {len(different):,} of the old rows differently, and was left as it "
-            "is. If it has them backwards or with their halves swapped: "
-            f"rifflelab edit --sitting {different[0].sitting.id} --reverse (or --swap-halves)"
-        )
-    if removed := sum(twin.removed for _, twin in result.repeats):
-        page.append(Note(f"You removed {removed:,} of the old rows; `restore` brings them back."))
-    if not all(new.telling for new, _ in result.repeats):
-        page.append(Note("If these are new and only look the same, give them their own --date."))
-    return page
 
 
 def _notes_on_the_file(result: Imported) -> Page:
@@ -148,9 +137,4 @@ def _notes_on_the_file(result: Imported) -> Page:
     if result.new:
         unused = [name for name in result.names_in_file if name_key(name) not in stored_as]
         notes["Named in the file, but given nothing new"] = unused
-    return [Note(f"{what}: {_some(items)}.") for what, items in notes.items() if items]
-
-
-def _some(items: list[str]) -> str:
-    more = [f"{len(items) - _NAMES_TO_LIST:,} more"] if len(items) > _NAMES_TO_LIST else []
-    return listed(items[:_NAMES_TO_LIST] + more)
+    return [Note(f"{what}: {some(items)}.") for what, items in notes.items() if items]

@@ -50,6 +50,10 @@ def upgrade() -> None:
         sa.Column("note", sa.Text),
         sa.Column("recorded_at", sa.DateTime, nullable=False),
         sa.Column("removed_at", sa.DateTime),
+        sa.Column("source", sa.Text),
+        sa.Column("imported_as", sa.Text),
+        sa.Column("edits", sa.Integer, nullable=False),
+        sa.Column("position", sa.Float),
         sa.CheckConstraint(
             "(pattern IS NOT NULL) + (cut IS NOT NULL) + (end_order IS NOT NULL) = 1",
             name="one_kind",

@@ -270,10 +270,10 @@ def test_another_file_of_cuts_is_not_mistaken_for_the_first(run, import_):
     assert len(stored(run)) == 8
 
 
-def test_a_mended_file_adds_only_the_mended_row(run, import_):
+def test_a_mended_file_adds_only_the_mended_row_in_its_place(run, import_):
     accepted(import_(lines(P, Q[1:], R), "--skip-bad"))
     accepted(import_(lines(P, Q, R)))
-    assert stored(run) == [P, R, Q]
+    assert stored(run) == [P, Q, R]
 
 
 def test_a_removed_row_stays_out_but_a_removed_misreading_can_be_imported_afresh(run, import_):
@@ -282,7 +282,7 @@ def test_a_removed_row_stays_out_but_a_removed_misreading_can_be_imported_afresh
     assert "You removed 1" in accepted(import_(lines(P, Q)))
     accepted(run("remove", 2))
     accepted(import_(lines(P, Q), *DROP))
-    assert "--reverse" in accepted(import_(lines(P, Q), "--top", "B", *DROP))
+    assert "--sitting 2 --swap-halves" in accepted(import_(lines(P, Q), "--top", "B", *DROP))
     assert stored(run) == [P[::-1], Q[::-1]]
 
 
