@@ -8,7 +8,7 @@ import typer
 from rifflelab.cli import entry_options as option
 from rifflelab.cli.options import AsJson, Who, database
 from rifflelab.cli.output import answer
-from rifflelab.collect.choices import DateOrder
+from rifflelab.collect.choices import DateOrder, Labels
 
 
 def add(
@@ -73,6 +73,12 @@ def import_(
         DateOrder | None,
         typer.Option(metavar="ORDER", help="day-first or month-first, for dates like 01/02/2025."),
     ] = None,
+    labels: Annotated[
+        Labels | None,
+        typer.Option(
+            metavar="KIND", help="names if labels, headings or sheets are shufflers; else ignore."
+        ),
+    ] = None,
     top: option.Top = None,
     read: option.Read = None,
     first: option.First = None,
@@ -99,6 +105,7 @@ def import_(
         shuffler=shuffler,
         column=column,
         dates=dates,
+        labels=labels,
         dry_run=dry_run,
         skip_bad=skip_bad,
     )

@@ -29,6 +29,11 @@ class DateOrder(StrEnum):
     MONTH_FIRST = "month-first"
 
 
+class Labels(StrEnum):
+    NAMES = "names"
+    IGNORE = "ignore"
+
+
 class Method(StrEnum):
     SPREAD = "spread"
     SLEEVES = "sleeves"

@@ -1,8 +1,10 @@
 """The headings that a table may use, and the guard that keeps text as text in a spreadsheet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
+from rifflelab.collect.labels import PERSON
 from rifflelab.models.refusal import Refusal
 
 HEADER_SEARCH_ROWS = 50
@@ -40,6 +42,14 @@ TEXT_FIELDS = ("pattern", "packets", "order")
 
 _FIELD_OF = {heading: field for field, headings in FIELDS.items() for heading in headings.split()}
 _HOLD_A_RECORDING = {*TEXT_FIELDS, "riffle", "riffles", "packet", "cut"}
+_NUMBERED = re.compile(
+    "(|card|position|pos|packet|riffle|shuffle|trial|try|attempt|pattern|order|cut)([0-9]{1,3})"
+)
+# Best first. They are tried only where no heading is the shuffler's outright.
+_MAY_HEAD_NAMES = (
+    re.compile(rf".*({PERSON}|your|full|user|nick)s?name|name(of|and).*({PERSON}|name)"),
+    re.compile(rf"(first|given|fore|last|sur|family)?names?|initials|({PERSON})(s|id|no|number)?"),
+)
 _LOOKS_ACTIVE = ("=", "+", "-", "@", "\t", "\r", "#", "'")
 
 
@@ -57,9 +67,36 @@ def header_score(cells: Sequence[str], column: str | None) -> int:
     if is_comment(cells):
         return 0
     fields = set(map(field_of, cells)) - {None}
+    stem, series = numbered_columns(cells)
+    if series and (stem or fields & {"shuffler", "date", "riffle"} or _names_column(cells) >= 0):
+        fields.add("pattern")
     if column and not column.isdecimal():
         return len(fields) + 1 if plain_heading(column) in map(plain_heading, cells) else 0
     return len(fields) if len(fields) > 1 or fields & _HOLD_A_RECORDING else 0
+
+
+def numbered_columns(headings: Sequence[str]) -> tuple[str, list[int]]:
+    """The stem and the columns of the longest series such as `card 1`, `card 2` ..."""
+    numbers: dict[str, dict[int, int]] = defaultdict(dict)
+    for at, heading in enumerate(headings):
+        if numbered := _NUMBERED.fullmatch(plain_heading(heading)):
+            numbers[numbered[1]][at] = int(numbered[2])
+    series = [
+        (stem, sorted(found, key=found.__getitem__))
+        for stem, found in numbers.items()
+        for first in [min(found.values())]
+        if first <= 1 < len(found) and sorted(found.values()) == [*range(first, first + len(found))]
+    ]
+    return max(series, key=lambda one: len(one[1]), default=("", []))
+
+
+def _names_column(headings: Sequence[str]) -> int:
+    """-1 if there is none."""
+    plain = list(map(plain_heading, headings))
+    fitting = (
+        at for form in _MAY_HEAD_NAMES for at, one in enumerate(plain) if form.fullmatch(one)
+    )
+    return next(fitting, -1)
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -76,6 +113,8 @@ def find_columns(headings: Sequence[str]) -> dict[str, int]:
             if plain.count(name) > 1:
                 raise Refusal(f"Two columns are headed {name!r}. Rename the one to leave out.")
             found[field] = plain.index(name)
+    if "shuffler" not in found and (at := _names_column(headings)) >= 0:
+        found["shuffler"] = at
     return found
 
 

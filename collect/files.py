@@ -6,13 +6,24 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rifflelab.collect.answers import Answers
-from rifflelab.collect.columns import HEADER_SEARCH_ROWS, header_score, no_such_column
+from rifflelab.collect.choices import Labels
+from rifflelab.collect.columns import (
+    HEADER_SEARCH_ROWS,
+    header_score,
+    no_such_column,
+    numbered_columns,
+)
+from rifflelab.collect.downward import MOST_ROWS, check_runs_across
+from rifflelab.collect.labels import person_in, settle_labels
+from rifflelab.collect.notation import is_order
 from rifflelab.collect.pasted import latest_versions
 from rifflelab.collect.plain import read_plain
 from rifflelab.collect.rows import (
+    MAX_COLUMNS,
     MAX_FILE_BYTES,
     MAX_LINE_LENGTH,
     Contents,
@@ -20,10 +31,13 @@ from rifflelab.collect.rows import (
     check_column_count,
     check_row_count,
 )
+from rifflelab.collect.side_by_side import holds_a_pattern
 from rifflelab.collect.table import read_sheet, read_table
 from rifflelab.models.refusal import Refusal
 
 _DELIMITERS = "\t;,|"
+_ANY_CELL = re.compile(r'[^\s;,|"]+')
+_CARDS_IN_A_ROW = 13
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -52,8 +66,11 @@ def file_bytes(path: Path) -> bytes:
     raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it.")
 
 
-def read_contents(data: bytes, answers: Answers, column: str | None = None) -> Contents:
+def read_contents(
+    data: bytes, answers: Answers, column: str | None = None, labels: Labels | None = None
+) -> Contents:
     contents = _contents(data, answers, column)
+    settle_labels(contents, labels)
     contents.rows = latest_versions(contents.rows)
     return contents
 
@@ -68,9 +85,12 @@ def _contents(data: bytes, answers: Answers, column: str | None) -> Contents:
     if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
         headings, table = _json_table(lines)
         read_table(headings, table, column, contents)
-    elif long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
+        return contents
+    if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
         raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters. Split it.")
-    elif table := _delimited_table(lines, column):
+    if len(lines) <= MOST_ROWS:
+        _check_layout([_ANY_CELL.findall(line)[:MAX_COLUMNS] for line in lines], answers)
+    if table := _delimited_table(lines, column):
         read_sheet(table, answers, column, contents)
     elif column:
         raise no_such_column(column, re.split(f"[{_DELIMITERS}]", first))
@@ -79,24 +99,48 @@ def _contents(data: bytes, answers: Answers, column: str | None) -> Contents:
     return contents
 
 
+def _check_layout(table: list[list[str]], answers: Answers) -> None:
+    """Headings such as `card 1` settle that a riffle runs across."""
+    headings = (
+        re.findall(r"[^\W\d]+ ?[0-9]+", " ".join(row)) for row in table[:HEADER_SEARCH_ROWS]
+    )
+    if not any(numbered_columns(row)[0] in ("card", "position", "pos") for row in headings):
+        check_runs_across(table, answers.cards)
+
+
 def _has_content(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
 def _read_workbook(data: bytes, answers: Answers, column: str | None, contents: Contents) -> None:
-    """Every sheet that has a header is read. Without any, the first sheet is."""
+    """Every sheet that has a header or a riffle is read. Without any, the first sheet is."""
     from rifflelab.collect.workbook import sheets_of  # openpyxl imports numpy
 
+    def is_wanted(line: Line) -> bool:
+        if header_score(line.cells, column):
+            return True
+        if column and not column.isdecimal():
+            return False
+        texts = [*line.cells, " ".join(line.cells)]
+        return any(map(holds_a_pattern, texts)) or _is_long_order(texts[-1])
+
     sheets = sheets_of(data)
-    headed = [
-        name
-        for name, lines in sheets.items()
-        if any(header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS])
-    ]
-    wanted = headed or list(sheets)[:1]
+    wanted = [name for name in sheets if any(map(is_wanted, sheets[name][:HEADER_SEARCH_ROWS]))]
+    wanted = wanted or list(sheets)[:1]
     for name in wanted:
+        if len(sheets[name]) <= MOST_ROWS:
+            _check_layout([line.cells for line in sheets[name]], answers)
+        before = len(contents.rows)
         read_sheet(sheets[name], answers, column, contents)
+        if len(wanted) > 1 and (person := person_in(name)):
+            theirs = contents.rows[before:]
+            contents.rows[before:] = [replace(row, label=row.label or person) for row in theirs]
     contents.unused_sheets += [name for name in sheets if name not in wanted]
+
+
+def _is_long_order(text: str) -> bool:
+    """Not a row of figures in a summary."""
+    return len(text.split()) >= _CARDS_IN_A_ROW and is_order(text[:MAX_LINE_LENGTH], Answers())
 
 
 def _lines_of(data: bytes) -> list[str]:
@@ -139,7 +183,9 @@ def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
     }
     delimiter = max(scores, key=scores.__getitem__)
     if column and column.isdecimal() and not scores[delimiter]:
-        delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), ",")
+        delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), " ")
+        if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
+            delimiter = ","
     elif not scores[delimiter]:
         return []
     return list(_split(lines, delimiter))

@@ -15,6 +15,7 @@ from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading
 from rifflelab.collect.misread import KEYS, Misread, Route
 from rifflelab.collect.orders import OrderDraft, draft_order
 from rifflelab.collect.packets import PacketsDraft, draft_packets, names_its_halves, size_words
+from rifflelab.collect.side_by_side import SideBySide, whole_or_pieces
 from rifflelab.collect.symbols import SymbolsDraft, bare_symbols, draft_symbols
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
@@ -46,7 +47,7 @@ class CutDraft:
         return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)
 
 
-Draft = SymbolsDraft | PacketsDraft | OrderDraft | CutDraft
+Draft = SymbolsDraft | PacketsDraft | OrderDraft | CutDraft | SideBySide
 
 
 def tidied(text: str) -> str:
@@ -77,8 +78,8 @@ def draft_of(typed: str, answers: Answers, habits: Habits) -> Draft:
     if (answers.riffles or 1) > 1:
         raise Refusal("Only a deck order can show several riffles. Leave out --riffles.")
     if notation is Notation.SYMBOLS:
-        return draft_symbols(typed, text, answers, habits)
-    return draft_packets(typed, text, answers, habits)
+        return whole_or_pieces(draft_symbols(typed, text, answers, habits), text)
+    return whole_or_pieces(draft_packets(typed, text, answers, habits), text)
 
 
 def deck_size(said: int | None, last: int | None, lengths: Iterable[int | None]) -> int:

@@ -9,15 +9,17 @@ from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
 from rifflelab.collect.columns import field_of
 from rifflelab.collect.entry import MAX_TEXT_LENGTH
+from rifflelab.collect.labels import is_written_as_names, person_in
 from rifflelab.collect.notation import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.packets import names_its_halves
 from rifflelab.collect.rows import Contents, Row, span
+from rifflelab.collect.side_by_side import BETWEEN_CELLS, has_cells_beside_a_pattern
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.stacks import stack_names
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
-_LABEL = re.compile(r"([^\W\d_]{3,}[^:]{0,60}):\s*(.*)")
+_LABEL = re.compile(r"([^\W\d_]{2,}[^:]{0,60}):\s*(.*)")
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
 _NOTATION_UNDER = {"cut": Notation.CUT, "packets": Notation.PACKETS}
@@ -34,6 +36,7 @@ class _Written:
     place: str
     text: str
     after_gap: bool
+    person: str | None
     starts_chain: bool = False
     is_prose: bool = False
     below_start: bool = False
@@ -42,27 +45,32 @@ class _Written:
 def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Contents) -> None:
     written: list[_Written] = []
     cells: dict[str, str] = {}
-    gap, below_start = True, False
+    gap, below_start, person = True, False, None
     for place, line in lines:
         text = _without_comment(tidied(line), answers.top).strip("\"',; \t")
         label, text = _without_label(text)
-        if text and (label == "start" or (below_start and text.lower() in stack_names())):
-            written.append(_Written(place, text, after_gap=True, starts_chain=True))
+        is_start = label.casefold() == "start"
+        person = (label and person_in(label)) or person
+        if text and (is_start or (below_start and text.lower() in stack_names())):
+            written.append(_Written(place, text, True, person, starts_chain=True))
             below_start = False
-        elif label == "start":
+        elif is_start:
             below_start = True
         elif not text or _is_rule(text):
             pass
-        elif not _is_prose(text):
-            written.append(_Written(place, text, gap or bool(label), below_start=below_start))
+        elif not (_is_prose(text) or is_written_as_names(text, answers.top)):
+            after_gap = gap or bool(label)
+            written.append(_Written(place, text, after_gap, person, below_start=below_start))
             gap = below_start = False
             continue
-        elif written and not text.endswith(":"):
-            written.append(_Written(place, text, after_gap=True, is_prose=True))
         elif not written and (field := field_of(text)):
             cells = {"notation": _NOTATION_UNDER[field]} if field in _NOTATION_UNDER else {}
         else:
-            contents.headings.append(place)
+            person = person_in(text) or person
+            if written and not text.endswith(":"):
+                written.append(_Written(place, text, True, person, is_prose=True))
+            else:
+                contents.headings.append(place)
         gap = True
     if not cells and _holds_orders(written, answers):
         contents.rows += _orders(_without_headings(written, contents))
@@ -73,8 +81,23 @@ def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Con
 def _row(line: _Written, cells: dict[str, str]) -> Row:
     if line.is_prose or line.starts_chain:
         fault = f"{line.text[:40]!r} is not a riffle. If it is a comment, put # before it."
-        return Row(line.place, line.text, fault=fault)
-    return Row(line.place, line.text, cells)
+        if is_name := line.is_prose and bool(person_in(line.text)):
+            fault += " If it names the shuffler, give --labels names."
+        return Row(line.place, line.text, fault=fault, label=line.person, is_only_a_label=is_name)
+    if _has_other_cells(line.text):
+        fault = (
+            "It has other cells beside the riffle, and no header that is known. Put a header above "
+            "the rows, such as `name,pattern`, or give --column with the riffle's column number."
+        )
+        return Row(line.place, line.text, fault=fault, label=line.person)
+    return Row(line.place, line.text, cells, label=line.person)
+
+
+def _has_other_cells(text: str) -> bool:
+    if len(set(text)) <= 3 or CUT_PREFIX.match(text):
+        return False
+    first, *rest = BETWEEN_CELLS.split(text, maxsplit=1)
+    return has_cells_beside_a_pattern(text) or (bool(rest) and is_written_as_names(first))
 
 
 def _without_comment(line: str, top: str | None) -> str:
@@ -87,8 +110,9 @@ def _without_comment(line: str, top: str | None) -> str:
 def _without_label(text: str) -> tuple[str, str]:
     """`Riffle 3: TBBT` and `3. TBBT` are TBBT. `Cards: 52` is a heading, and stays whole."""
     if not CUT_PREFIX.match(text) and (labelled := _LABEL.fullmatch(text)):
-        label, rest = labelled[1].strip().casefold(), labelled[2]
-        if label == "start" or (len(rest) >= MIN_CARDS and not _is_prose(rest)):
+        label, rest = labelled[1].strip(), labelled[2]
+        is_data = len(rest) >= MIN_CARDS and not (_is_prose(rest) or is_written_as_names(rest))
+        if is_data or label.casefold() == "start":
             return label, rest
         return "", f"{text}:"
     numbered = _LINE_NUMBER.match(text)
@@ -103,7 +127,11 @@ def _is_prose(text: str) -> bool:
     """Words, not a riffle with a slip in it: that must be refused, never passed over."""
     if len(set(text)) <= 2 or len(text) > MAX_TEXT_LENGTH:
         return text.endswith(":")
-    if text.endswith(":") or _DATE.match(text):
+    if text.endswith(":"):
+        return True
+    if has_cells_beside_a_pattern(text):
+        return False
+    if _DATE.match(text):
         return True
     if CUT_PREFIX.match(text) or names_its_halves(text):
         return False
@@ -137,6 +165,8 @@ def _without_headings(written: list[_Written], contents: Contents) -> list[_Writ
         if is_heading := line.is_prose or (not numbered and line.text.rstrip(".)").isdigit()):
             contents.headings.append(line.place)
         else:
+            if kept and kept[-1].starts_chain:  # a start may stand above its shuffler's name
+                kept[-1] = replace(kept[-1], person=line.person)
             kept.append(replace(line, after_gap=True) if gap else line)
         gap = is_heading
     return kept
@@ -189,6 +219,6 @@ def _pieces(written: list[_Written], cards: list[list[str]], size: int) -> Itera
 def _order_row(lines: list[_Written]) -> Row:
     place, text = span(lines[0].place, lines[-1].place), " ".join(line.text for line in lines)
     if lines[0].starts_chain:
-        return Row(place, "", {"start": text})
+        return Row(place, "", {"start": text}, label=lines[0].person)
     cells = {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER}
-    return Row(place, text, cells, opens_chain=lines[0].below_start)
+    return Row(place, text, cells, opens_chain=lines[0].below_start, label=lines[0].person)

@@ -16,13 +16,18 @@ _NO_CELLS: Mapping[str, str] = MappingProxyType({})
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`."""
+    """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`.
+
+    `label` is the person, if it is one, that its label, heading or sheet is called after.
+    """
 
     place: str
     text: str
     cells: Mapping[str, str] = field(default_factory=lambda: _NO_CELLS)
     fault: str | None = None
     opens_chain: bool = False
+    label: str | None = None
+    is_only_a_label: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +47,7 @@ class Contents:
     headings: list[str] = field(default_factory=list)
     unused_columns: list[str] = field(default_factory=list)
     unused_sheets: list[str] = field(default_factory=list)
+    unused_names: dict[str, list[str]] = field(default_factory=dict)
 
 
 def span(first: str, last: str) -> str:

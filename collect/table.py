@@ -16,8 +16,10 @@ from rifflelab.collect.columns import (
     no_such_column,
     unguarded,
 )
+from rifflelab.collect.labels import person_in
 from rifflelab.collect.notation import tidied
 from rifflelab.collect.plain import read_plain
+from rifflelab.collect.reshaping import with_one_riffle_a_line, with_whole_names
 from rifflelab.collect.rows import Contents, Line, Row, span
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Refusal
@@ -46,17 +48,40 @@ def read_sheet(lines: list[Line], answers: Answers, column: str | None, contents
         width = max((len(line.cells) for line in lines), default=0)
         if not column.isdecimal():
             raise no_such_column(column, lines[0].cells if lines else [])
-        index = named_column(column, [str(number + 1) for number in range(width)])
+        numbers = [str(number + 1) for number in range(width)]
+        index = named_column(column, numbers)
+        _note_names(numbers, lines, {index}, contents)
         lines = [Line(line.place, line.cells[index : index + 1]) for line in lines]
-    read_plain(((line.place, " ".join(line.cells)) for line in lines), answers, contents)
+    read_plain(((line.place, _as_text(line.cells)) for line in lines), answers, contents)
+
+
+def _as_text(cells: list[str]) -> str:
+    """Cells that could be riffles stay apart. Short ones may be a card's rank and its suit."""
+    return ("\t" if max(map(len, cells), default=0) >= MIN_CARDS else " ").join(cells)
+
+
+def _note_names(
+    headings: Sequence[str], lines: list[Line], used: set[int], contents: Contents
+) -> None:
+    """A column that is passed over may be what tells the shufflers apart."""
+    for at in sorted(set(range(len(headings))) - used):
+        cells = [cell for line in lines[:1000] for cell in line.cells[at : at + 1] if cell]
+        values = list(dict.fromkeys(cells))
+        if len(values) > 1 and all(one[0].isupper() and person_in(one) == one for one in values):
+            contents.unused_names[headings[at] or str(at + 1)] = values
 
 
 def read_table(
     headings: Sequence[str], lines: list[Line], column: str | None, contents: Contents
 ) -> None:
+    headings, lines = with_whole_names(headings, lines)
+    if not column:
+        headings, lines = with_one_riffle_a_line(headings, lines)
     columns = _columns(headings, lines, column)
     used = {at for field, at in columns.items() if field != "half" or "packet" in columns}
     contents.unused_columns += [name for at, name in enumerate(headings) if name and at not in used]
+    if "shuffler" not in columns:
+        _note_names(headings, lines, used, contents)
     rows = (_row(line, columns, len(headings)) for line in lines)
     if "packet" in columns:
         contents.rows += _joined_packets(rows)
@@ -160,7 +185,7 @@ def _one_riffle(place: str, packets: list[Row]) -> Row:
             raise Refusal(f"In {packet.place}: {packet.fault or 'The packet has no size.'}")
         cells = {**packet.cells, **cells}
         half = symbol_for(packet.cells.get("half", "")).upper()
-        if half not in ("", "T", "B", "L", "R"):
+        if half not in ("", "T", "B", "L", "R", "U", "D"):
             raise Refusal(f"In {packet.place}: the half is top, bottom, left or right, not {half}.")
         words.append(half + packet.cells["packet"].removesuffix(".0"))
     return Row(place, " ".join(words), cells | {"notation": Notation.PACKETS})

@@ -68,7 +68,14 @@ def _cautions(result: Imported) -> list[str]:
     ]
     if len(weaves) > _NAMES_TO_LIST:
         weaves[_NAMES_TO_LIST:] = [f"{len(weaves) - _NAMES_TO_LIST:,} more do not interleave."]
-    return [one for cards in sorted(sizes) for one in about_a_guessed_size(cards, mend)] + weaves
+    names = [
+        f"Column {column} holds {some(values)}, and was not used. If those are the shufflers, "
+        "remove the sitting, head that column `name` and import the file again."
+        for column, values in result.passed_over.unused_names.items()
+        if result.new
+    ]
+    guesses = [one for cards in sorted(sizes) for one in about_a_guessed_size(cards, mend)]
+    return names + guesses + weaves
 
 
 def _headline(result: Imported) -> str:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from rifflelab.collect import store
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.batch import Batch, read_batch, shufflers_named
-from rifflelab.collect.choices import DateOrder
+from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.database import reading, writing
 from rifflelab.collect.entry import checked_name
 from rifflelab.collect.files import file_bytes, read_contents
@@ -59,11 +59,12 @@ def import_file(
     shuffler: str | None = None,
     column: str | None = None,
     dates: DateOrder | None = None,
+    labels: Labels | None = None,
     dry_run: bool = False,
     skip_bad: bool = False,
 ) -> Imported:
     try:
-        contents = read_contents(file_bytes(file), answers, column)
+        contents = read_contents(file_bytes(file), answers, column, labels)
     except Refusal as refusal:
         raise Refusal(f"{file}: {refusal} Nothing was stored.") from None
     names_in_file = shufflers_named(contents.rows)
