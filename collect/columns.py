@@ -49,6 +49,7 @@ _NUMBERED = re.compile(
 _MAY_HEAD_NAMES = (
     re.compile(rf".*({PERSON}|your|full|user|nick)s?name|name(of|and).*({PERSON}|name)"),
     re.compile(rf"(first|given|fore|last|sur|family)?names?|initials|({PERSON})(s|id|no|number)?"),
+    re.compile("email(address)?"),
 )
 _LOOKS_ACTIVE = ("=", "+", "-", "@", "\t", "\r", "#", "'")
 
@@ -67,12 +68,22 @@ def header_score(cells: Sequence[str], column: str | None) -> int:
     if is_comment(cells):
         return 0
     fields = set(map(field_of, cells)) - {None}
+    if _names_column(cells) >= 0:
+        fields.add("shuffler")
     stem, series = numbered_columns(cells)
-    if series and (stem or fields & {"shuffler", "date", "riffle"} or _names_column(cells) >= 0):
+    if series and (stem or fields & {"shuffler", "date", "riffle"}):
+        fields.add("pattern")
+    if column and column.isdecimal() and "shuffler" in fields and _are_all_words(cells):
         fields.add("pattern")
     if column and not column.isdecimal():
         return len(fields) + 1 if plain_heading(column) in map(plain_heading, cells) else 0
     return len(fields) if len(fields) > 1 or fields & _HOLD_A_RECORDING else 0
+
+
+def _are_all_words(cells: Sequence[str]) -> bool:
+    """So that a row of a shuffler called Dealer is not taken for a header."""
+    plain = [plain_heading(cell) for cell in cells if cell.strip()]
+    return len(plain) > 1 and all(one.isalpha() and len(set(one)) > 2 for one in plain)
 
 
 def numbered_columns(headings: Sequence[str]) -> tuple[str, list[int]]:

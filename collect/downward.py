@@ -53,4 +53,5 @@ def _is_pattern(column: list[str]) -> bool:
     """The first cell may be a heading. A column that labels riffles hardly ever changes."""
     symbols = [cell.upper() for cell in column[1:]]
     is_two_symbols = len(set(symbols)) == 2 and max(map(len, symbols)) == 1
-    return is_two_symbols and len(list(groupby(symbols))) > 3
+    could_be_cuts = all(map(str.isdigit, symbols)) and not set(symbols) <= set("012")
+    return is_two_symbols and not could_be_cuts and len(list(groupby(symbols))) > 3

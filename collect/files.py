@@ -209,7 +209,9 @@ def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
     table = []
     for place, item in _json_items(lines):
         if not isinstance(item, dict):
-            fault = 'It is not one JSON object, such as {"pattern": "TBBT"}. Check its quotes.'
+            fault = (
+                'It is not one JSON object, such as {"pattern": "TBBT"}. Check quotes and commas.'
+            )
             table.append(Line(place, [], fault))
             continue
         # Keys that differ only in letter case are one column.

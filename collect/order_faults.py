@@ -36,6 +36,11 @@ def card_faults(deck: Deck, whole: Deck) -> str | None:
     belongs, counts = set(whole), Counter(deck)
     if len(deck) == len(whole) and counts.keys() == belongs:
         return None
+    if counts.keys() == belongs and len(set(counts.values())) == 1:
+        return (
+            f"That is {len(deck) // len(belongs)} orders side by side. Enter one at a time or, in "
+            "a table, head their columns `start` and `order`."
+        )
     faults = [f"{card} is missing" for card in whole if card not in counts]
     for card, count in counts.items():
         if (count > 1 or card not in belongs) and len(faults) <= _CARDS_TO_NAME:

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
 from rifflelab.collect.columns import field_of
 from rifflelab.collect.entry import MAX_TEXT_LENGTH
 from rifflelab.collect.labels import is_written_as_names, person_in
-from rifflelab.collect.notation import CUT_PREFIX, is_order, tidied
+from rifflelab.collect.notation import CUT_PREFIX, tidied
+from rifflelab.collect.order_lines import Written, holds_orders, order_rows
 from rifflelab.collect.packets import names_its_halves
-from rifflelab.collect.rows import Contents, Row, span
+from rifflelab.collect.rows import Contents, Row
 from rifflelab.collect.side_by_side import BETWEEN_CELLS, has_cells_beside_a_pattern
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
@@ -23,27 +23,10 @@ _LABEL = re.compile(r"([^\W\d_]{2,}[^:]{0,60}):\s*(.*)")
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
 _NOTATION_UNDER = {"cut": Notation.CUT, "packets": Notation.PACKETS}
-_LINES_TO_SAMPLE = 600
-
-
-@dataclass(frozen=True, slots=True)
-class _Written:
-    """A line that holds data. `after_gap` if a blank line, comment or heading came before it.
-
-    `starts_chain` for `start: ORDER`, and `below_start` for the line below a bare `start:`.
-    """
-
-    place: str
-    text: str
-    after_gap: bool
-    person: str | None
-    starts_chain: bool = False
-    is_prose: bool = False
-    below_start: bool = False
 
 
 def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Contents) -> None:
-    written: list[_Written] = []
+    written: list[Written] = []
     cells: dict[str, str] = {}
     gap, below_start, person = True, False, None
     for place, line in lines:
@@ -52,7 +35,7 @@ def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Con
         is_start = label.casefold() == "start"
         person = (label and person_in(label)) or person
         if text and (is_start or (below_start and text.lower() in stack_names())):
-            written.append(_Written(place, text, True, person, starts_chain=True))
+            written.append(Written(place, text, True, person, starts_chain=True))
             below_start = False
         elif is_start:
             below_start = True
@@ -60,7 +43,7 @@ def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Con
             pass
         elif not (_is_prose(text) or is_written_as_names(text, answers.top)):
             after_gap = gap or bool(label)
-            written.append(_Written(place, text, after_gap, person, below_start=below_start))
+            written.append(Written(place, text, after_gap, person, below_start=below_start))
             gap = below_start = False
             continue
         elif not written and (field := field_of(text)):
@@ -68,17 +51,17 @@ def read_plain(lines: Iterable[tuple[str, str]], answers: Answers, contents: Con
         else:
             person = person_in(text) or person
             if written and not text.endswith(":"):
-                written.append(_Written(place, text, True, person, is_prose=True))
+                written.append(Written(place, text, True, person, is_prose=True))
             else:
                 contents.headings.append(place)
         gap = True
-    if not cells and _holds_orders(written, answers):
-        contents.rows += _orders(_without_headings(written, contents))
+    if not cells and holds_orders(written, answers):
+        contents.rows += order_rows(written, contents)
     else:
         contents.rows += (_row(line, cells) for line in written)
 
 
-def _row(line: _Written, cells: dict[str, str]) -> Row:
+def _row(line: Written, cells: dict[str, str]) -> Row:
     if line.is_prose or line.starts_chain:
         fault = f"{line.text[:40]!r} is not a riffle. If it is a comment, put # before it."
         if is_name := line.is_prose and bool(person_in(line.text)):
@@ -143,82 +126,3 @@ def _is_prose(text: str) -> bool:
     mostly_two_symbols = sum(n for _, n in letters.most_common(2)) >= 0.8 * letters.total()
     mostly_cards = len(words) - len(unread) >= max(MIN_CARDS, 2 * len(unread))
     return not (mostly_two_symbols or mostly_cards)
-
-
-def _holds_orders(written: list[_Written], answers: Answers) -> bool:
-    sample = [line.text for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
-    if 2 * sum(len(text) for text in sample if is_order(text, answers)) > sum(map(len, sample)):
-        return True
-    cards = [card for card in map(_only_card, sample) if card]
-    if answers.notation or len(set(cards)) < MIN_CARDS or 2 * len(cards) <= len(sample):
-        return any(line.starts_chain for line in written)
-    # A column of numbers is a numbered deck only if it has a card 1. Otherwise it may be cuts.
-    return "1" in cards or not all(map(str.isdigit, cards))
-
-
-def _without_headings(written: list[_Written], contents: Contents) -> list[_Written]:
-    """Between orders, words are a heading. So is a lone number, unless the cards are numbered."""
-    words = [word for line in written[:_LINES_TO_SAMPLE] for word in card_words(line.text)]
-    numbered = 2 * sum(map(str.isdigit, words)) > len(words)
-    kept, gap = [], False
-    for line in written:
-        if is_heading := line.is_prose or (not numbered and line.text.rstrip(".)").isdigit()):
-            contents.headings.append(line.place)
-        else:
-            if kept and kept[-1].starts_chain:  # a start may stand above its shuffler's name
-                kept[-1] = replace(kept[-1], person=line.person)
-            kept.append(replace(line, after_gap=True) if gap else line)
-        gap = is_heading
-    return kept
-
-
-def _only_card(text: str) -> str | None:
-    words = card_words(text[:40])
-    return card_named(words[0]) if len(words) == 1 else None
-
-
-def _orders(written: list[_Written]) -> Iterator[Row]:
-    """Join lines into orders, whether a line is a whole deck, a row of it or one card."""
-    cards = [[card_named(word) or word for word in card_words(line.text)] for line in written]
-    counts = Counter(card for line in cards for card in line if card_named(card))
-    # A mistyped card turns up far less often than those that are in every order.
-    usual = max(counts.values(), default=0) / 3
-    size = max(1, sum(count > usual for count in counts.values()))
-    order: list[int] = []
-    held: set[str] = set()
-    for piece in _pieces(written, cards, size):
-        new = [card for index in piece for card in cards[index]]
-        repeats = 2 * sum(card in held for card in new) >= len(new)
-        is_whole = written[piece[0]].starts_chain or 4 * len(new) > 3 * size + 3
-        if order and (repeats or is_whole or len(held) >= size or written[piece[0]].below_start):
-            yield _order_row([written[index] for index in order])
-            order, held = [], set()
-        order += piece
-        held.update(new if not written[piece[0]].starts_chain else counts)
-    if order:
-        yield _order_row([written[index] for index in order])
-
-
-def _pieces(written: list[_Written], cards: list[list[str]], size: int) -> Iterator[list[int]]:
-    """Runs of lines with no gap, broken wherever a deck is full and another can follow."""
-    starts = [index for index, line in enumerate(written) if line.after_gap or index == 0]
-    for start, end in zip(starts, [*starts[1:], len(written)], strict=False):
-        left = sum(len(cards[index]) for index in range(start, end))
-        piece: list[int] = []
-        held = 0
-        for index in range(start, end):
-            piece.append(index)
-            held, left = held + len(cards[index]), left - len(cards[index])
-            if 2 * left > size and held + len(cards[index + 1]) / 2 > size:
-                yield piece
-                piece, held = [], 0
-        if piece:
-            yield piece
-
-
-def _order_row(lines: list[_Written]) -> Row:
-    place, text = span(lines[0].place, lines[-1].place), " ".join(line.text for line in lines)
-    if lines[0].starts_chain:
-        return Row(place, "", {"start": text}, label=lines[0].person)
-    cells = {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER}
-    return Row(place, text, cells, opens_chain=lines[0].below_start, label=lines[0].person)

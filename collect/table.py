@@ -67,7 +67,7 @@ def _note_names(
     for at in sorted(set(range(len(headings))) - used):
         cells = [cell for line in lines[:1000] for cell in line.cells[at : at + 1] if cell]
         values = list(dict.fromkeys(cells))
-        if len(values) > 1 and all(one[0].isupper() and person_in(one) == one for one in values):
+        if len(values) > 1 and all(person_in(one) == one for one in values):
             contents.unused_names[headings[at] or str(at + 1)] = values
 
 
@@ -180,6 +180,11 @@ def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
 def _one_riffle(place: str, packets: list[Row]) -> Row:
     cells: dict[str, str] = {}
     words = []
+    if len(packets) == 1 and "packet" in packets[0].cells:
+        raise Refusal(
+            "This packet is the only one with its riffle's label. Give it the same label as the "
+            "other packets of its riffle."
+        )
     for packet in packets:
         if packet.fault or "packet" not in packet.cells:
             raise Refusal(f"In {packet.place}: {packet.fault or 'The packet has no size.'}")

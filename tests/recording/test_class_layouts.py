@@ -207,3 +207,25 @@ def test_sleeves_one_row_a_packet(run, import_):
     table = lines("riffle,half,size", "1,D,2", "1,U,1", "1,D,3", "1,U,2")
     accepted(import_(table, "--top", "D", "--read", "top-first"))
     assert stored(run) == [spelt("TTBTTTBB", "T", "B")]
+
+
+@pytest.mark.parametrize("heading", ["Name", "What is your name?", "Email address"])
+def test_a_forms_names_are_kept_when_its_column_is_numbered(run, import_, heading):
+    accepted(import_(csv([[heading, "Type your riffle"], *PAIRS]), "--column", 2))
+    assert everyone(run) == CLASS
+
+
+def test_a_row_of_someone_called_dealer_is_no_header(run, import_):
+    accepted(import_(csv([["Dealer", P], ["Dealer", Q]]), "--column", 2))
+    assert stored(run) == [P, Q]
+
+
+def test_a_column_of_two_cuts_is_no_pattern(import_):
+    assert import_(lines("cut", *[4, 5] * 15), "--cards", 10, "--json").json["added"] == 30
+
+
+def test_two_orders_in_a_row_ask_for_a_header(run, import_):
+    row = ",".join(map(line, chain(SORTED, [P])))
+    assert "2 orders side by side" in refused(import_(row))
+    accepted(import_(lines("start,order", row)))
+    assert stored(run) == [P]

@@ -153,6 +153,13 @@ def test_one_row_a_packet(run, import_, header, row):
     assert stored(run) == [P, Q]
 
 
+@pytest.mark.parametrize("label", ["", "n/a", "#DIV/0!"])
+def test_a_packet_that_lost_its_label_is_named(import_, label):
+    first, *rest = packet_rows(lambda n, at, half, size, _: f"{n},{half},{size}")
+    table = lines("riffle,half,size", label + first[1:], *rest)
+    assert "line 2: This packet is the only one with its riffle's label" in refused(import_(table))
+
+
 def test_packet_sizes_with_a_cut_or_a_first_half_in_their_row(run, import_):
     table = lines("packets,cut,first", f"{sizes(P)},{P.count('T')},{P[0]}", ",24,")
     listed = json.dumps({"packets": packets(Q), "first": Q[0]})
