@@ -8,7 +8,7 @@ import typer
 from rifflelab.cli import entry_options as option
 from rifflelab.cli.options import AsJson, Who, database
 from rifflelab.cli.output import answer
-from rifflelab.collect.choices import DateOrder
+from rifflelab.collect.choices import DateOrder, Labels
 
 
 def add(
@@ -44,15 +44,14 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
-    from rifflelab.report.added import added_page
-    from rifflelab.report.listing import recording_document
+    from rifflelab.report.added import added_document, added_page
     from rifflelab.workflows import adding
 
     answers = option.answers_from(context)
     added = adding.add(
         database(context), who, " ".join(text or ()), answers, note=note, repair=repair
     )
-    answer(as_json, added_page(added), recording_document(added.stored))
+    answer(as_json, added_page(added), added_document(added))
 
 
 def import_(
@@ -73,6 +72,12 @@ def import_(
     dates: Annotated[
         DateOrder | None,
         typer.Option(metavar="ORDER", help="day-first or month-first, for dates like 01/02/2025."),
+    ] = None,
+    labels: Annotated[
+        Labels | None,
+        typer.Option(
+            metavar="KIND", help="names if labels, headings or sheets are shufflers; else ignore."
+        ),
     ] = None,
     top: option.Top = None,
     read: option.Read = None,
@@ -100,6 +105,7 @@ def import_(
         shuffler=shuffler,
         column=column,
         dates=dates,
+        labels=labels,
         dry_run=dry_run,
         skip_bad=skip_bad,
     )

@@ -1,4 +1,4 @@
-"""A file's rows as entries: each row is either accepted or a problem, never silently dropped."""
+"""A file's rows as entries: each is accepted, a start or a problem, never silently dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -6,30 +6,39 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from rifflelab.collect.answers import Answers
+from rifflelab.collect.answers import Answers, whole_number
+from rifflelab.collect.chains import Chain, WrongEnd
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.dates import date_order_of, read_date
 from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
-from rifflelab.collect.misread import Misread
+from rifflelab.collect.misread import Misread, Route
 from rifflelab.collect.notation import Draft, deck_size, draft_of
-from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.orders import OrderDraft
 from rifflelab.collect.past import Past
 from rifflelab.collect.problems import Problem
-from rifflelab.collect.repeats import Arrival, key_for
+from rifflelab.collect.repeats import Arrival, Naming, key_for
 from rifflelab.collect.rows import Row
-from rifflelab.models.card import Deck, card_named
 from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
 
 _PROBLEMS_WITH_REPAIRS = 20
+_MOST_EDITS = 10**9
 _OPTION_WINS = ("cards", "notation")
 _ANSWER_CELLS = frozenset(Answers.model_fields)
 
 
 @dataclass(frozen=True)
 class Batch:
+    """`starts` are the places of rows that only open a chain.
+
+    `wrong_end` if a whole chain needs another --read. `guessed_sizes` came from lengths alone.
+    """
+
     arrivals: list[Arrival]
     problems: list[Problem]
+    starts: list[str]
+    wrong_end: bool
+    guessed_sizes: set[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +80,18 @@ class _BatchReader:
         self._rows = rows
         self._given = answers
         self._shuffler = shuffler
-        self._one_name_for_all = shuffler is not None and len(shufflers_named(rows)) < 2
+        names = shufflers_named(rows)
+        self._has_names = bool(names)
+        self._one_name_for_all = shuffler is not None and len(names) < 2
         self._past_of = cache(past_of)
         self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
         self._answers = lru_cache(maxsize=4096)(self._answers_with)
         self._sitting = lru_cache(maxsize=4096)(Answers.sitting)
         self._arrivals: dict[int, Arrival] = {}
         self._problems: dict[int, Problem] = {}
+        self._starts: list[str] = []
+        self._wrong_end = False
+        self._guessed_sizes: set[int] = set()
 
     def read(self) -> Batch:
         for name, drafted in self._drafts_by_shuffler().items():
@@ -91,27 +105,34 @@ class _BatchReader:
         return Batch(
             [self._arrivals[index] for index in sorted(self._arrivals)],
             [self._problems[index] for index in sorted(self._problems)],
+            self._starts,
+            self._wrong_end,
+            self._guessed_sizes,
         )
 
     def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
         drafted = defaultdict(list)
         spelling: dict[str, str] = {}
-        numbers: Counter[str] = Counter()
+        # Rows are numbered under the file's own names, so that no option changes their keys.
+        numbers: Counter[str | None] = Counter()
         for index, row in enumerate(self._rows):
             name = None if self._one_name_for_all else row.cells.get("shuffler")
             name = name or self._shuffler or ""
             name = spelling.setdefault(name_key(name), name)
-            numbers[name] += 1
+            in_file = _naming(name, row.cells.get("shuffler")).in_file
+            numbers[in_file] += 1
             with self._noting_problem(index):
                 if row.fault:
                     raise Refusal(row.fault)
+                if not name and self._has_names:
+                    raise Refusal("Its name is blank. Fill it in on every row that it holds for.")
                 if not name:
                     raise Refusal("Whose riffle is this? Give --shuffler WHO.")
                 answers = self._answers(*(c for c in row.cells.items() if c[0] in _ANSWER_CELLS))
                 draft = None
                 if row.text or "start" not in row.cells:
                     draft = draft_of(row.text, answers, self._past_of(name).habits)
-                drafted[name].append(_Drafted(index, numbers[name], answers, draft))
+                drafted[name].append(_Drafted(index, numbers[in_file], answers, draft))
         return drafted
 
     def _answers_with(self, *cells: tuple[str, str]) -> Answers:
@@ -124,39 +145,33 @@ class _BatchReader:
         )
 
     def _read_riffles(self, name: str, drafted: list[_Drafted]) -> None:
+        past = self._past_of(name)
         lengths = [item.draft.length for item in drafted if item.draft and not item.answers.cards]
-        usual = cache(lambda: deck_size(None, self._past_of(name).cards, lengths))
+        usual = cache(lambda: deck_size(None, None, lengths))
         for item in drafted:
             if item.draft and not isinstance(item.draft, OrderDraft):
                 with self._noting_problem(item.index):
-                    self._accept(name, item, item.draft.entry(item.answers.cards or usual()))
+                    known = item.answers.cards or past.cards_of(item.answers.deck)
+                    self._accept(name, item, item.draft.entry(known or usual()))
+                    if not known:
+                        self._guessed_sizes.add(usual())
 
-    def _read_chain(self, name: str, chain: list[_Drafted]) -> None:
-        """Each order is the start of the next, also when it was not reached by a riffle."""
-        orders = [item.draft for item in chain if isinstance(item.draft, OrderDraft)]
-        whole = _usual_cards(orders)
-        start: Deck | None = None
-        start_text = self._given.start
-        for position, item in enumerate(chain):
+    def _read_chain(self, name: str, items: list[_Drafted]) -> None:
+        orders = [item.draft for item in items if isinstance(item.draft, OrderDraft)]
+        chain = Chain(orders, self._given.start)
+        for item in items:
+            row, entry = self._rows[item.index], None
+            if row.opens_chain:
+                chain.start_afresh()
+            if own_start := "start" in row.cells:
+                chain.start_at(row.cells["start"])
             with self._noting_problem(item.index):
-                before, start = start, None
-                cells = self._rows[item.index].cells
-                start_text = cells.get("start", start_text)
-                if item.draft is None:
-                    continue
-                assert isinstance(item.draft, OrderDraft)
-                named, start_text = start_text, None
-                if named:
-                    cards = item.answers.cards or len(whole)
-                    before = whole = starting_order(named, item.answers, cards)
-                check_start_size(whole, item.answers)
-                if Counter(item.draft.deck) == Counter(whole):
-                    start = item.draft.deck
-                if before is None:
-                    item.draft.check_cards(whole)
-                    _check_opens_a_chain(position, len(chain))
-                elif item.draft.deck != before or not named or "start" in cells:
-                    self._accept(name, item, item.draft.entry_from(before))
+                if isinstance(item.draft, OrderDraft):
+                    entry = chain.step_to(item.draft, item.answers, own_start=own_start)
+                if entry:
+                    self._accept(name, item, entry)
+                else:
+                    self._starts.append(row.place)
 
     def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
         assert item.draft is not None
@@ -169,7 +184,15 @@ class _BatchReader:
             reading = _exported_reading(row.cells.get("reading")) or entry.reading
             entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
         self._arrivals[item.index] = Arrival(
-            row.place, details, row.cells.get("sitting"), top_hand, entry, telling or exported
+            row.place,
+            details,
+            row.cells.get("sitting"),
+            top_hand,
+            entry,
+            telling,
+            _naming(name, row.cells.get("shuffler")),
+            exported,
+            _edits_in(row) if exported else 0,
         )
 
     @contextmanager
@@ -178,26 +201,29 @@ class _BatchReader:
             with validating():
                 yield
         except Refusal as refusal:
-            repairs = []
-            if isinstance(refusal, Misread) and len(self._problems) < _PROBLEMS_WITH_REPAIRS:
-                repairs = [repair.description for repair in refusal.repairs]
-            self._problems[index] = Problem(self._rows[index].place, str(refusal), tuple(repairs))
+            cause, repairs = str(refusal), []
+            self._wrong_end |= isinstance(refusal, WrongEnd)
+            if isinstance(refusal, Misread):
+                cause = refusal.told(Route.FILE)
+                if len(self._problems) < _PROBLEMS_WITH_REPAIRS:
+                    repairs = [repair.description for repair in refusal.repairs]
+            self._problems[index] = Problem(self._rows[index].place, cause, tuple(repairs))
 
 
-def _check_opens_a_chain(position: int, orders: int) -> None:
-    """Only the first order of a chain is meant to have no usable order before it."""
-    if position:
-        raise Refusal("The order before it cannot be read, so neither can this step.")
-    if orders == 1:
-        raise Refusal("What order was the deck in before this one? Give --start.")
+@lru_cache(maxsize=4096)
+def _naming(name: str, in_file: str | None) -> Naming:
+    return Naming(
+        name_key(name), name_key(in_file).encode(errors="replace").decode() if in_file else None
+    )
+
+
+def _edits_in(row: Row) -> int:
+    edits = whole_number(row.cells.get("edits", 0))
+    if not 0 <= edits <= _MOST_EDITS:
+        raise Refusal("Its rifflelab_edits is not a count of edits. Export the file again.")
+    return edits
 
 
 @lru_cache(maxsize=64)
 def _exported_reading(cell: str | None) -> Reading | None:
     return Reading.model_validate_json(cell) if cell else None
-
-
-def _usual_cards(orders: Sequence[OrderDraft]) -> Deck:
-    """The cards that at least half of the orders hold. The rest are slips."""
-    counts = Counter(card for order in orders for card in dict.fromkeys(order.deck))
-    return tuple(card for card, n in counts.items() if 2 * n >= len(orders) and card_named(card))

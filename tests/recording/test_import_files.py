@@ -3,9 +3,20 @@ import json
 import statistics
 import zipfile
 
-import openpyxl
 import pytest
-from riffle_samples import P, Q, R, accepted, packets, patterns, refused, sizes, spelt, stored
+from riffle_samples import (
+    P,
+    Q,
+    R,
+    accepted,
+    lines,
+    packets,
+    patterns,
+    refused,
+    sizes,
+    spelt,
+    stored,
+)
 
 from rifflelab.collect import rows
 from rifflelab.workflows.lookup import recordings_of
@@ -18,34 +29,6 @@ TABLE = [
     ["élève", "2025-03-25", "new", "52", "right", spelt(Q, "R", "L"), ""],
 ]
 CLEAN = "".join(",".join(row) + "\n" for row in TABLE)
-
-
-@pytest.fixture
-def import_(run, tmp_path):
-    def import_it(content, *options, name="riffles.txt", who=("--shuffler", "me")):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return run("import", tmp_path / name, *who, *options)
-
-    return import_it
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def bytes_of(**sheets):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, table in sheets.items():
-            sheet = book.create_sheet(title)
-            for row in table:
-                sheet.append(row)
-        book.save(tmp_path / "made.xlsx")
-        return (tmp_path / "made.xlsx").read_bytes()
-
-    return bytes_of
-
-
-def lines(*texts):
-    return "".join(f"{text}\n" for text in texts)
 
 
 def with_dates(first, second):
@@ -170,6 +153,13 @@ def test_one_row_a_packet(run, import_, header, row):
     assert stored(run) == [P, Q]
 
 
+@pytest.mark.parametrize("label", ["", "n/a", "#DIV/0!"])
+def test_a_packet_that_lost_its_label_is_named(import_, label):
+    first, *rest = packet_rows(lambda n, at, half, size, _: f"{n},{half},{size}")
+    table = lines("riffle,half,size", label + first[1:], *rest)
+    assert "line 2: This packet is the only one with its riffle's label" in refused(import_(table))
+
+
 def test_packet_sizes_with_a_cut_or_a_first_half_in_their_row(run, import_):
     table = lines("packets,cut,first", f"{sizes(P)},{P.count('T')},{P[0]}", ",24,")
     listed = json.dumps({"packets": packets(Q), "first": Q[0]})
@@ -287,10 +277,10 @@ def test_another_file_of_cuts_is_not_mistaken_for_the_first(run, import_):
     assert len(stored(run)) == 8
 
 
-def test_a_mended_file_adds_only_the_mended_row(run, import_):
+def test_a_mended_file_adds_only_the_mended_row_in_its_place(run, import_):
     accepted(import_(lines(P, Q[1:], R), "--skip-bad"))
     accepted(import_(lines(P, Q, R)))
-    assert stored(run) == [P, R, Q]
+    assert stored(run) == [P, Q, R]
 
 
 def test_a_removed_row_stays_out_but_a_removed_misreading_can_be_imported_afresh(run, import_):
@@ -299,7 +289,7 @@ def test_a_removed_row_stays_out_but_a_removed_misreading_can_be_imported_afresh
     assert "You removed 1" in accepted(import_(lines(P, Q)))
     accepted(run("remove", 2))
     accepted(import_(lines(P, Q), *DROP))
-    assert "--reverse" in accepted(import_(lines(P, Q), "--top", "B", *DROP))
+    assert "--sitting 2 --swap-halves" in accepted(import_(lines(P, Q), "--top", "B", *DROP))
     assert stored(run) == [P[::-1], Q[::-1]]
 
 
