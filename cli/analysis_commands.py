@@ -103,7 +103,7 @@ def mix(
         ),
     ] = None,
     among: Annotated[
-        float | None,
+        str | None,
         typer.Option(metavar="N", help="Count the matches expected among this many decks (1e20)."),
     ] = None,
     advise: Annotated[

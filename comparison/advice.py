@@ -1,18 +1,21 @@
 """The cheapest change to a routine that mends its worst leak.
 
 Every change is judged by all the tests, retrained on it, so hiding from one test earns nothing.
+One card is followed exactly, so any change can be shown to mend that. A leak of the whole deck is
+only bounded, by tests made for riffles, so there only more shuffling counts as a mend.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from heapq import merge
 
 from rifflelab.comparison.gsr_mixing import THRESHOLD
 from rifflelab.comparison.mixing import Mixing, MixingStudy
 from rifflelab.comparison.one_card import Landings, moves_of
 from rifflelab.comparison.runner import Stream
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.routine import Routine
+from rifflelab.models.routine import MAX_STEPS, Routine
 from rifflelab.models.steps.packets import DeckCut, Strip
 from rifflelab.models.steps.step import Riffle, Step
 
@@ -24,7 +27,8 @@ NOISE = 0.01
 MOST_EXTRA_RIFFLES = 16
 MOST_GAPS = 8
 COSTS = {"habit": 0, "cut": 1, "strip": 2, "riffle": 4}
-"""Roughly the seconds that each takes at the table."""
+"""Roughly the seconds that each takes at the table. Any other step counts as a riffle."""
+MOST_ROUNDS = 4
 USUAL_TRIES = 7
 
 
@@ -32,7 +36,11 @@ class Outcome(StrEnum):
     MENDS = "mends"
     HIDES = "hides"
     """The sign that gave the leak away is gone, but other tests still find it."""
+    UNPROVEN = "unproven"
+    """The tests find less, but a step among the riffles may only have blinded them."""
     HELPS = "helps"
+    TOO_LITTLE = "too little"
+    """The deck is still so far from uniform that no change in distance could show."""
     FAILS = "fails"
 
 
@@ -73,13 +81,25 @@ def advise(
     advice = Advice(study.unit.repeated(count), study.after(count), [])
     if advice.before.leak is None:
         return advice
-    for change in _changes(study, count):
+    changes = merge(_more_rounds(study, count), _changes(study, count), key=lambda each: each.cost)
+    for change in changes:
         if advice.remedy and change.cost > COSTS["riffle"]:
             break
         begin(change.words)
         changed = MixingStudy(estimate, study.cards, stream, change.routine)
         advice.attempts.append(Attempt(change, changed.after(1), _judge(study, count, changed)))
     return advice
+
+
+def _more_rounds(study: MixingStudy, count: int) -> Iterator[Change]:
+    routine = study.unit.repeated(count)
+    if routine.riffles == len(routine.steps):
+        return
+    kinds: dict[type, str] = {DeckCut: "cut", Strip: "strip"}
+    cost = sum(COSTS[kinds.get(type(step), "riffle")] for step in routine.steps)
+    for rounds in range(2, min(MOST_ROUNDS, MAX_STEPS // len(routine.steps)) + 1):
+        words = "do it all twice" if rounds == 2 else f"do it all {rounds} times"
+        yield Change(words, routine.repeated(rounds), (rounds - 1) * cost)
 
 
 def _changes(study: MixingStudy, count: int) -> Iterator[Change]:
@@ -109,30 +129,41 @@ def _changes(study: MixingStudy, count: int) -> Iterator[Change]:
         longer, cost = Routine(steps + (Riffle(),) * extra), extra * COSTS["riffle"]
         words = "riffle once more" if extra == 1 else f"riffle {extra} more times"
         yield Change(words, longer, cost)
-        if worst_card(longer) > 2 * WELL_HIDDEN and longer.riffles >= study.cards.bit_length():
+        if _leaks_a_card(study, count):
             for option in between(longer, DeckCut()):
                 yield Change(f"{words}, and cut part way through", option, cost + COSTS["cut"])
 
 
+def _leaks_a_card(study: MixingStudy, count: int) -> bool:
+    return study.after(count).leak == study.landings(count).bound().test
+
+
 def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
     before, after = study.after(count), changed.after(1)
-    is_lower = after.lower_as_fitted < before.lower_as_fitted - NOISE and after.lower < before.lower
-    was_a_card = before.leak == study.bounds(count)[0].test
-    if was_a_card:
-        is_mended = after.worst_card_distance.value < WELL_HIDDEN
-    else:
-        is_mended = after.lower_as_fitted <= WHOLE_DECK_GAIN * before.lower_as_fitted
-    if is_lower and is_mended and after.lower_as_fitted <= THRESHOLD:
+    if after.is_far:
+        return Outcome.TOO_LITTLE
+    was, now = before.lower_as_fitted, after.lower_as_fitted
+    if not changed.laws(1):  # a bound is set beside a bound, never beside an exact distance
+        was = max(bound.as_fitted for bound in study.bounds(count))
+    is_lower = now < was - NOISE and after.lower < before.lower
+
+    if _leaks_a_card(study, count):
+        if is_lower and now <= THRESHOLD and after.worst_card_distance.value < WELL_HIDDEN:
+            return Outcome.MENDS
+        stayed, stays = (
+            landings.fate(before.worst_card).stays.value - 1 / study.cards
+            for landings in (study.landings(count), changed.landings(1))
+        )
+        if stayed > WELL_HIDDEN and stays < stayed / 4:
+            return Outcome.HIDES
+    elif is_lower and not (changed.laws(1) or _only_adds(study.unit.repeated(count), changed.unit)):
+        return Outcome.UNPROVEN
+    elif is_lower and now <= min(WHOLE_DECK_GAIN * was, THRESHOLD):
         return Outcome.MENDS
-
-    def sign(study: MixingStudy, count: int) -> float:
-        """What a player would notice: the card still in place, or the one test that named it."""
-        if was_a_card:
-            return study.landings(count).fate(before.worst_card).stays.value - 1 / study.cards
-        named = (bound.as_fitted for bound in study.bounds(count) if bound.test == before.leak)
-        return next(named, 0.0)
-
-    was = sign(study, count)
-    if was > WELL_HIDDEN and sign(changed, 1) < was / 4:
-        return Outcome.HIDES
     return Outcome.HELPS if is_lower else Outcome.FAILS
+
+
+def _only_adds(routine: Routine, changed: Routine) -> bool:
+    """More shuffling at the end, and more than a cut, which only turns the deck round."""
+    added = changed.steps[len(routine.steps) :]
+    return changed.steps == routine.steps + added and added != (DeckCut(),)

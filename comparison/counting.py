@@ -1,7 +1,6 @@
 """A lower bound that catches neat hands and short routines, which cannot reach most orders.
 
-With q the chance of the riffles' patterns, and K the ways that the other steps can go,
-TV >= E(1 - K/(n! q))+.
+An order's chance is at least q, that of the way in which each step went: TV >= E(1 - 1/(n! q))+.
 """
 
 from math import exp, lgamma, log
@@ -34,7 +33,6 @@ def share_within_reach(routine: Routine, cards: int) -> float:
 def counting_bound(simulation: Simulation, to_beat: float) -> Bound:
     """Where it cannot pass `to_beat`, the draws are spared and its `lower` is 0."""
     routine, cards, stream = simulation.routine, simulation.cards, simulation.stream.at(COUNTING)
-    log_spare_orders = lgamma(cards + 1) - log_ways_besides_riffles(routine, cards)
 
     def wins(table: RiffleTable, count: int, stream: Stream) -> int:
         rng, log_q = stream.rng(), np.zeros(count)
@@ -42,8 +40,11 @@ def counting_bound(simulation: Simulation, to_beat: float) -> Bound:
             own = riffle.table_from(table)
             for _ in range(times):
                 log_q += own.log_chances(own.sample(count, rng))
-        # A win with chance (1 - K/(n! q))+ keeps the mean, and makes the count binomial.
-        return int(np.sum(rng.exponential(size=count) < log_q + log_spare_orders))
+        for step, times in routine.runs:
+            if isinstance(step, Step):
+                log_q += step.draw_log_chances(count, cards, times, rng)
+        # A win with chance (1 - 1/(n! q))+ keeps the mean, and makes the count binomial.
+        return int(np.sum(rng.exponential(size=count) < log_q + lgamma(cards + 1)))
 
     table, draws = simulation.model.table(cards), simulation.draws
     decks, per_draw = map(simulation.affordable, (COUNTING_DECKS, DECKS_PER_DRAW))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain, count
+from math import ceil
 
 from rifflelab.comparison.counting import share_within_reach
 from rifflelab.comparison.gsr_mixing import THRESHOLD, gsr_riffles_needed
@@ -24,6 +25,7 @@ class Verdict:
     at_least: int
     """Fewer repeats than this leave a distance above THRESHOLD."""
     enough: int | None
+    is_exact: bool = False
     gave_up: bool = False
     """Even the most repeats that were searched are too few."""
     cycle: int | None = None
@@ -37,6 +39,13 @@ class Verdict:
 def most_searched(unit: Routine) -> int:
     most = MAX_RIFFLES // unit.riffles if unit.riffles else MAX_OTHER_STEPS // len(unit.steps)
     return max(min(most, MAX_STEPS // len(unit.steps)), 1)
+
+
+def usual_count(study: MixingStudy) -> int:
+    """A guess at the verdict: what GSR needs, or a tenth of the search where nobody riffles."""
+    if study.unit.riffles:
+        return ceil(gsr_riffles_needed(study.cards) / study.unit.riffles)
+    return ceil(most_searched(study.unit) / 10)
 
 
 def verdict_of(study: MixingStudy) -> Verdict:
@@ -58,13 +67,14 @@ def verdict_of(study: MixingStudy) -> Verdict:
             probe = (unmixed + undecided) // 2
     later = range(unmixed + 1, min(unmixed + LOOK_AHEAD, most) + 1)
     enough = (m for m in later if (upper := study.upper(m)) is not None and upper <= THRESHOLD)
-    return Verdict(unmixed + 1, next(enough, None), gave_up=unmixed == most)
+    is_exact = len(study.laws(min(unmixed + 1, most))) == 1
+    return Verdict(unmixed + 1, next(enough, None), is_exact, gave_up=unmixed == most)
 
 
 def _first_probe(study: MixingStudy, most: int) -> int:
     """What GSR needs; with no riffle, the first power of two that is not plainly too few."""
     if study.unit.riffles:
-        return -(-gsr_riffles_needed(study.cards) // study.unit.riffles)
+        return usual_count(study)
     probe = 1
     while probe < most and _is_plainly_too_few(study, probe):
         probe *= 2

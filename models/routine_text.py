@@ -42,6 +42,8 @@ _BETWEEN = re.compile(r"(?:[\s,;]|then\b)*", re.I)
 
 def read_routine(text: str) -> tuple[Routine, int]:
     """The routine as a unit and its repeats: `overhand*500` is one overhand, 500 times."""
+    if not isinstance(text, str):
+        raise Refusal(f"Give a routine as text, like 'riffle*2 cut', not as {text!r}.")
     if len(text) > MAX_LENGTH:
         raise Refusal(
             f"A routine may have {MAX_LENGTH} characters, not {len(text):,}. Shorten it with "

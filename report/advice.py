@@ -10,15 +10,18 @@ from rifflelab.report.page import Page, Table, listed
 _OUTCOMES = {
     Outcome.MENDS: "mends it",
     Outcome.HIDES: "only hides it",
+    Outcome.UNPROVEN: "may only hide it",
+    Outcome.TOO_LITTLE: "still far off",
     Outcome.HELPS: "helps",
     Outcome.FAILS: "no help",
 }
 ADVICE_NOTE = (
-    "Every change is judged by all the tests, retrained on it. A card's leak is mended when no "
-    f"card's own distance (worst card, exact for the model) is over {WELL_HIDDEN} and the best "
-    f"bound falls; any other leak, when that bound falls to {WHOLE_DECK_GAIN:.0%} of what it was. "
-    "It must also end under one half. A lower bound that falls means that our tests find less, "
-    "not that nothing is left. Cuts, strips and changes of habit are assumed, not recorded."
+    "Every change is judged by all the tests, retrained on it, and the best bound must fall to "
+    "under one half. A card's leak is then mended if no card's own distance (worst card, exact for "
+    f"the model) is over {WELL_HIDDEN}. Any other takes more shuffling, enough to bring the bound "
+    f"to {WHOLE_DECK_GAIN:.0%} of what it was: a cut or strip may only blind the tests. A lower "
+    "bound that falls means that they find less, not that nothing is left. Cuts, strips and "
+    "changes of habit are assumed, not recorded."
 )
 
 

@@ -40,9 +40,7 @@ def compare_page(comparison: Comparison) -> Page:
         _premo_sentence(comparison),
     ]
     if own.headline:
-        mixing = headline_sentences(
-            "these hands", own.headline, comparison.series, comparison.cards
-        )
+        mixing = headline_sentences(fit.name, own.headline, comparison.series, comparison.cards)
         sentences.insert(len(sentences) if comparison.series.is_plain else 0, mixing)
     leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
     return [

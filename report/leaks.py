@@ -4,6 +4,7 @@ from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
 from rifflelab.comparison.measures.figure import Figures
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.comparison.one_card import CardFate
+from rifflelab.comparison.verdict import Verdict
 from rifflelab.report.figures import at_least, at_most, how_often, percent, percent_with_range
 from rifflelab.report.series import repeats, shuffles
 from rifflelab.workflows.mixing import Headline
@@ -11,8 +12,8 @@ from rifflelab.workflows.series import Series
 
 DISTANCE_NOTE = (
     "Distance is the edge that the best bet has over a random deck: 1 is a sure thing, and the "
-    "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that riffles are "
-    "too few but never that they are enough. Fewer recordings give a smaller bound."
+    "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that shuffles "
+    "are too few but never that they are enough. A smaller bound does not mean better mixing."
 )
 STICKY = 2
 """An end card is worth a sentence when it stays this many times as often as by chance."""
@@ -23,7 +24,7 @@ _LEAKS = {
     "threads": ("threads", "runs of the old order survive"),
     "positions": ("places", "cards tend to land in known places"),
     "counting": ("too neat", "the shuffles are too few or too alike to reach most orders"),
-    "gap": ("gaps", "cards that began close together end a telling distance apart"),
+    "gap": ("gaps", "cards that began close together end a predictable distance apart"),
     "zigzags": ("zigzags", "the old order rises and falls through the deck in long stretches"),
     "fixed": ("fixed", "nothing is random, so the order is always the same"),
     "top card": ("top", "the top card is easy to follow"),
@@ -56,17 +57,18 @@ def headline_sentences(name: str, headline: Headline, series: Series, cards: int
     """The leak and the verdict. After a short routine, what a player could use comes first."""
     mixing = headline.mixing
     after = f"After {shuffles(series, mixing.count)}"
-    needed = _verdict_sentence(name, headline, series, cards)
+    needed = _verdict_sentence(name, headline.verdict, series, cards)
     if headline.neighbours:
         top, bottom = _fate("top", mixing.top, cards), _fate("bottom", mixing.bottom, cards)
         under = f" under {name}" if series.unit.riffles else ""
         pairs = _neighbours(headline.neighbours, cards)
-        return f"{after}{under}, {top}, and {bottom}. {pairs} {needed}"
+        leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
+        far = f"The deck as a whole is far from random{leak}."
+        return f"{after}{under}, {top}, and {bottom}. {pairs} {far} {needed}"
     return f"{needed} {_leak_sentence(after, mixing, cards)}".strip()
 
 
-def _verdict_sentence(name: str, headline: Headline, series: Series, cards: int) -> str:
-    verdict = headline.verdict
+def _verdict_sentence(name: str, verdict: Verdict, series: Series, cards: int) -> str:
     deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
     if verdict.cycle:
         return (
@@ -77,15 +79,15 @@ def _verdict_sentence(name: str, headline: Headline, series: Series, cards: int)
         return f"{deck} are far from random even after {repeats(series, verdict.at_least - 1)}."
     needed = repeats(series, verdict.at_least)
     if verdict.enough == verdict.at_least:
-        standing = "exact" if headline.mixing.is_exact else "bounded from both sides"
+        standing = "exact" if verdict.is_exact else "bounded from both sides"
         return f"{deck} need {needed} ({standing})."
     if verdict.enough:
         return f"{deck} need at least {needed}, and at most {verdict.enough}."
     if verdict.at_least == 1 and not series.is_plain:
         return f"No test shows that {needed} is too few, and none can show that it is enough."
     sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
-    if series.is_plain and verdict.at_least < gsr_riffles_needed(cards):
-        sentence += ", and it is no sign of mixing faster than GSR"
+    if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards):
+        sentence += ", and it is no sign of mixing faster than GSR's riffles"
     return f"{sentence}."
 
 

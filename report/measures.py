@@ -23,6 +23,8 @@ def _from_log10(power: float, to: Rounding) -> str:
     exponent = floor(power + 1e-9)
     digits = to(round(10 ** (power - exponent + 2), 6)) / 100
     digits, exponent = (digits / 10, exponent + 1) if digits >= 10 else (digits, exponent)
+    if -3 <= exponent < 6:
+        return f"{digits * 10**exponent:,.{max(2 - exponent, 0)}f}"
     return f"{digits:.2f}e{exponent}"
 
 
@@ -63,7 +65,8 @@ def _meanings(answer: MixAnswer) -> dict[str, str]:
         "information": "how much of the starting order could still be worked out; a riffle can "
         f"remove {cards} bits at most",
         "matching": "the chance that two decks, shuffled alike from one order, come out the same, "
-        f"and the matching pairs expected among {answer.among:,.12g} decks",
+        f"and the matching pairs expected among {answer.among:,.12g} decks. 2e-7 is 2 over 10 to "
+        "the 7th power",
     }
 
 

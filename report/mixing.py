@@ -3,6 +3,7 @@
 from rifflelab.comparison.gsr_mixing import rule_of_thumb
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.models.interval import flattened
+from rifflelab.models.steps.packets import Overhand
 from rifflelab.report.advice import ADVICE_NOTE, advice_document, advice_sentence, advice_table
 from rifflelab.report.figures import percent_with_range
 from rifflelab.report.leaks import (
@@ -101,6 +102,11 @@ def _last_notes(answer: MixAnswer) -> list[str]:
     if answer.series.is_plain and any(each.name == "gsr" for each in answer.estimates):
         texts.append(
             f"GSR's rule for large decks, (3/2) log2 n, gives {rule_of_thumb(answer.cards):.2f}."
+        )
+    if any(isinstance(step, Overhand) for step, _ in answer.series.unit.runs):
+        texts.append(
+            "The published figure of thousands of overhands is an estimate of what is enough, "
+            "which a lower bound can neither confirm nor refute."
         )
     if first.advice:
         texts.append(ADVICE_NOTE)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rifflelab.comparison import bets, simulation, uncertainty
 from rifflelab.comparison.mixing import MixingStudy
+from rifflelab.comparison.verdict import usual_count
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.progress import Progress
@@ -52,10 +53,12 @@ def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries
         return models * cards**3 * matrices / PRODUCTS_PER_MOVE
 
     is_exact = study.has_formula(min(counts))
+    probes = VERDICT_PROBES * (1 if study.unit.riffles else 2)
     rounds = measures / 2 + (not is_exact)
     one_card = models * cards**3 * bool(study.unit.riffles) + multiplying(len(study.unit.runs))
     return (
         sum(rounds * simulating(count) + multiplying(2 * count.bit_length()) for count in counts)
-        + (tries + VERDICT_PROBES * (not is_exact)) * simulating(min(counts))
+        + tries * simulating(min(counts))
+        + (not is_exact) * probes * simulating(usual_count(study))
         + (1 + tries) * one_card
     )

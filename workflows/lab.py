@@ -40,7 +40,8 @@ class Lab:
         """`who` may carry filters of its own, as in `me:since=2026-01-31`."""
         if self.database is None:
             raise Refusal(
-                f"{who!r} is no built-in model. To use a shuffler's name, give `database=` too."
+                f"{who!r} is no built-in model. For a shuffler, pass "
+                f"rifflelab.load({who!r}, database=PATH) in its place."
             )
         name, *own_filters = who.split(":")
         filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))

@@ -1,6 +1,8 @@
 """`mix`: how far from random a deck is, what gives it away, and what to change."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from rifflelab.comparison.advice import USUAL_TRIES, Advice, advise
@@ -12,12 +14,14 @@ from rifflelab.comparison.measures.neighbours import neighbours
 from rifflelab.comparison.mixing import Mixing, MixingStudy
 from rifflelab.comparison.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.duration import announce, mixing_moves
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.questions import Answer, deck_size
 from rifflelab.workflows.series import Series
 
 COUNTS_EITHER_SIDE = 3
+MOST_DECKS = 1e100
 
 
 @dataclass(frozen=True)
@@ -81,9 +85,10 @@ def ask_mix(
     series: Series,
     lab: Lab,
     measures: Sequence[str] = (),
-    among: float | None = None,
+    among: float | str | None = None,
     with_advice: bool = False,
 ) -> MixAnswer:
+    among = None if among is None else _count_of_decks(among)
     cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
     usual = gsr_riffles_needed(cards)
     series = series.or_counts(
@@ -100,6 +105,17 @@ def ask_mix(
         for estimate in estimates
     ]
     return MixAnswer(estimates, cards, series, results, among or DECKS_IN_HISTORY)
+
+
+def _count_of_decks(given: float | str) -> float:
+    with suppress(ValueError):
+        count = float(re.sub(r",(?=\d{3}\b)", "", str(given)))
+        if 2 <= count <= MOST_DECKS and count.is_integer():
+            return count
+    raise Refusal(
+        f"Cannot count matches among {given!r} decks. Give a whole number from 2 to 1e100, "
+        "like 1,000,000 or 1e20."
+    )
 
 
 def _result(

@@ -23,7 +23,6 @@ MEASURES: dict[str, Measure] = {
     "information": information,
     "matching": matching,
 }
-MOST_DECKS = 1e100
 _OTHER_NAMES = {"colors": "colours", "neighbors": "neighbours", "entropy": "information"}
 
 
@@ -38,7 +37,5 @@ def measures_named(names: Iterable[str], among: float | None = None) -> dict[str
             )
         chosen |= MEASURES if name == "all" else {name: MEASURES[name]}
     if among is not None:
-        if not 2 <= among <= MOST_DECKS:
-            raise Refusal(f"Count matches among 2 to {MOST_DECKS:g} decks, not {among:g}.")
         chosen["matching"] = partial(matching, among=among)
     return chosen

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
-from math import comb
+from math import comb, log, log1p
 
 import numpy as np
 from scipy.stats import binom, multinomial
@@ -72,6 +72,14 @@ class DeckCut(PacketReversal):
             return _breaks_at(rng.choice(cards + 1, (count, 1), p=self._depths(cards)), cards)
         return _breaks_at(rng.binomial(cards, 0.5, (count, 1)), cards)
 
+    def draw_log_chances(
+        self, count: int, cards: int, times: int, rng: np.random.Generator
+    ) -> Floats:
+        if times > 1:
+            return super().draw_log_chances(count, cards, times, rng)
+        depths = self._depths(cards)
+        return np.asarray(np.log(rng.choice(depths, count, p=depths)))
+
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         return np.eye(cards + 1, dtype=bool), self._depths(cards)
 
@@ -112,6 +120,12 @@ class Strip(PacketReversal):
     def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
         return _breaks_at(rng.multinomial(cards, self._shares, count).cumsum(axis=1), cards)
 
+    def draw_log_chances(
+        self, count: int, cards: int, times: int, rng: np.random.Generator
+    ) -> Floats:
+        sizes = (rng.multinomial(cards, self._shares, count) for _ in range(times))
+        return np.asarray(sum(multinomial.logpmf(each, cards, self._shares) for each in sizes))
+
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         gaps = np.array(list(combinations_with_replacement(range(cards + 1), self.packets - 1)))
         sizes = np.diff(gaps, prepend=0, append=cards)
@@ -151,6 +165,13 @@ class Overhand(PacketReversal):
 
     def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
         return rng.random((count, cards + 1), dtype=np.float32) < self.break_chance
+
+    def draw_log_chances(
+        self, count: int, cards: int, times: int, rng: np.random.Generator
+    ) -> Floats:
+        gaps = times * (cards - 1)
+        broken = rng.binomial(gaps, self.break_chance, count)
+        return broken * log(self.break_chance) + (gaps - broken) * log1p(-self.break_chance)
 
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         inner = np.array(list(product((False, True), repeat=cards - 1)))

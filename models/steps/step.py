@@ -66,5 +66,14 @@ class Step(ABC):
         """The same, for doing it several times in a row."""
         return times * log(self.ways(cards))
 
+    def draw_log_chances(
+        self, count: int, cards: int, times: int, rng: np.random.Generator
+    ) -> Floats:
+        """Do it `times` in a row to `count` decks: how likely was the way that each one went?
+
+        Treating all its ways as equally likely keeps a counting bound valid, but weakens it.
+        """
+        return np.full(count, -self.log_ways(cards, times))
+
     def fewest_cards(self) -> int:
         return 0

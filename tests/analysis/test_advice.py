@@ -32,6 +32,20 @@ def test_a_cut_is_no_cure_for_too_few_riffles():
     assert all(each.outcome is not Outcome.MENDS for each in advice.attempts[:-1])
 
 
+def test_a_strip_that_blinds_the_tests_is_no_remedy():
+    advice = advice_for("dealer", riffles=6)
+    stripped = next(each for each in advice.attempts if "strip" in each.change.words)
+    assert advice.before.leak == "counting"
+    assert stripped.mixing.lower > 0.5
+    assert stripped.outcome is Outcome.UNPROVEN
+    assert [str(each.change.routine) for each in advice.remedies] == ["riffle*7"]
+
+
+def test_the_shelf_machine_is_mended_by_a_second_pass():
+    remedy = advice_for("gsr", routine="shelf").remedy
+    assert (str(remedy.change.routine), round(remedy.mixing.upper, 3)) == ("shelf:10*2", 0.010)
+
+
 def test_nothing_is_prescribed_where_no_leak_is_found(run):
     said = run("mix", "--riffles", 14, "--advise").out
     assert "no test finds a leak" in said

@@ -79,7 +79,7 @@ def test_two_people_with_the_same_riffles_compare_as_the_same(run, enter):
 def test_compare_takes_a_routine(run, enter):
     enter("me", patterns_from("vegas", 5, cards=16))
     said = run("compare", "me", "gsr", "--routine", "riffle box cut").out
-    assert said.startswith("After `riffle box cut` under these hands, the top card")
+    assert said.startswith("After `riffle box cut` under me, the top card")
     assert "After `riffle box cut` Premo finds" in said
     assert "rounds needed" in said
     assert "Assumed, not recorded: box" in said

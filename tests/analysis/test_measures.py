@@ -228,6 +228,7 @@ def test_a_short_routine_leads_with_what_a_player_could_use(run):
     first = run("mix", "--routine", "poker-room").out.splitlines()[0]
     assert first.index("top card") < first.index("bottom card") < first.index("neighbours")
     assert first.index("neighbours") < first.index("need at least")
+    assert "far from random: the old order rises and falls" in run("mix", "--routine", "shelf").out
     said = run("mix", "--routine", "out-faro*3").out
     assert "the top card is always on top, and the bottom card is always on the bottom" in said
 
@@ -237,7 +238,7 @@ def test_the_usual_view_is_one_short_screen(run):
 
 
 def test_a_bound_in_a_table_is_marked_and_rounded_outwards(run):
-    said = run("mix", "--riffles", 7, "--measure", "suits,matching", "--among", 1e6).out
+    said = run("mix", "--riffles", 7, "--measure", "suits,matching", "--among", "1,000,000").out
     assert "suits only (bound)" in said
     assert ", ≤0.335" in said
     assert "2.53e-68" in said
@@ -246,7 +247,12 @@ def test_a_bound_in_a_table_is_marked_and_rounded_outwards(run):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"measures": "color"}, "Choose from: cards, colours"), ({"among": 1}, "among 2 to")],
+    [
+        ({"measures": "color"}, "Choose from: cards, colours"),
+        ({"among": 1}, "from 2 to"),
+        ({"among": "2,5"}, "whole number"),
+        ({"routine": ["cut"]}, "as text"),
+    ],
 )
 def test_an_unknown_measure_is_refused(settings, message):
     with pytest.raises(rifflelab.Refusal, match=message):

@@ -46,7 +46,7 @@ def test_woods_fit(run, database):
 def test_woods_bottom_card_gives_the_deck_away(run):
     said = run("compare", "wood", "wood:replay").out
     assert "After 7 riffles the bottom card is still in place about a fifth of the time" in said
-    assert "Under these hands, 52 cards need at least" in said
+    assert "Under wood, 52 cards need at least" in said
     assert "That is a lower bound" in said
 
 

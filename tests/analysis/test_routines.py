@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import entr
 from scipy.stats import chisquare
 from small_decks import EXAMPLES, distance_of, routine_chances
 
@@ -83,6 +84,14 @@ def test_no_bound_on_a_routine_passes_the_enumerated_distance(text):
     exact = distance_of(routine_chances(text, HANDS.table(5)), 120)
     assert exact / 2 - 0.02 <= max(bound.lower for bound in study.bounds(1)) <= exact + 1e-12
     assert all(law.distance >= exact - 1e-12 for law in study.stretches(1))
+
+
+@pytest.mark.parametrize("text", ["cut", "cut:uniform", "strip:3", "overhand:0.2"])
+def test_the_chances_drawn_for_counting_are_those_of_the_steps_own_ways(text):
+    (step,) = routine(text).steps
+    chances = step.outcomes(6)[1]
+    drawn = step.draw_log_chances(100_000, 6, 1, np.random.default_rng(0))
+    assert -drawn.mean() == pytest.approx(entr(chances).sum(), abs=0.02)
 
 
 @pytest.mark.parametrize("model", EXAMPLES, ids=lambda model: model.name)
