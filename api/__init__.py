@@ -12,9 +12,20 @@ if TYPE_CHECKING:
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffle_model import RiffleModel
-    from rifflelab.workflows.notebook import fit, load, mix, save, trick
+    from rifflelab.workflows.notebook import deal, fit, load, mix, save, trick
 
-__all__ = ["Estimate", "Fit", "Refusal", "RiffleModel", "fit", "load", "mix", "save", "trick"]
+__all__ = [
+    "Estimate",
+    "Fit",
+    "Refusal",
+    "RiffleModel",
+    "deal",
+    "fit",
+    "load",
+    "mix",
+    "save",
+    "trick",
+]
 
 if not TYPE_CHECKING:
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli import analysis_commands, recording_commands, trick_commands
+from rifflelab.cli import analysis_commands, deal_command, recording_commands, trick_commands
 from rifflelab.cli.output import warn
 from rifflelab.models.refusal import Refusal
 
@@ -49,6 +49,7 @@ def choose_database(
 recording_commands.register(app)
 analysis_commands.register(app)
 trick_commands.register(app)
+deal_command.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,10 +1,13 @@
 """The Python API: the command line's questions, with no database needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from rifflelab.comparison.deals.deal import TableOptions
+from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.function import HandFunction
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.fitting.results import Fit
 from rifflelab.models import model_file
@@ -14,6 +17,7 @@ from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.workflows.deals import DealAnswer, ask_deal
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.mixing import MixAnswer, ask_mix
 from rifflelab.workflows.models import resolve
@@ -81,6 +85,43 @@ def mix(
     lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
     names = [measures] if isinstance(measures, str) else measures
     return ask_mix(_estimates(under), series, lab, names, among, advise)
+
+
+def deal(
+    event: str | HandFunction | Iterable[str | HandFunction],
+    under: Model | Iterable[Model] = "gsr",
+    *,
+    riffles: Counts = None,
+    routine: str | None = None,
+    repeats: Counts = None,
+    cards: int | None = None,
+    start: str | None = None,
+    lands: int | None = None,
+    holding: str | Mapping[str, int] | None = None,
+    decks: int | None = None,
+    jokers: int | None = None,
+    without: str | None = None,
+    wild: str | None = None,
+    hand: int | None = None,
+    players: int | None = None,
+    seat: int | str | None = None,
+    packet: int | None = None,
+    board: int | None = None,
+    burn: int | None = None,
+    penetration: float | None = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+) -> DealAnswer:
+    """The chance of each event after a shuffle, beside its chance from a uniform deck.
+
+    An event is text, or a function that takes a hand as a tuple of names and returns a bool.
+    """
+    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
+    events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
+    deck = DeckOptions(start, lands, holding, decks, jokers, without, wild)
+    table = TableOptions(hand, players, seat, packet, board, burn, penetration)
+    return ask_deal(events, deck, table, _estimates(under), series, lab, trials, precision)
 
 
 def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:

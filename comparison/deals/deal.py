@@ -1,0 +1,176 @@
+"""A deal: one event, for one seat or for the table, with the cards dealt in one way."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+
+import numpy as np
+
+from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
+from rifflelab.comparison.deals.event_text import read_event
+from rifflelab.comparison.deals.events import Event, Look
+from rifflelab.comparison.deals.function import Function, HandFunction, name_of
+from rifflelab.comparison.deals.limits import check_range
+from rifflelab.comparison.deals.starting_deck import StartingDeck
+from rifflelab.models.arrays import Bools, Decks, Floats, Ints
+from rifflelab.models.pattern import MAX_CARDS
+from rifflelab.models.refusal import Refusal
+
+ANY_SEAT, EVERY_SEAT, EACH_SEAT = "any", "every", "each"
+USUAL_HAND = 5
+OPENING_HAND = 7
+HAND_WITH_A_BOARD = 2
+
+Seat = int | str
+"""From 1, which gets the first card; else ANY_SEAT or EVERY_SEAT."""
+
+
+@dataclass(frozen=True, eq=False)
+class Deal:
+    name: str
+    """The event as it was asked for."""
+    event: Event
+    dealing: Dealing
+    seat: Seat
+
+    def __str__(self) -> str:
+        players = self.dealing.players
+        if players == 1 or not self.looks_at_hands:
+            return self.what
+        if isinstance(self.seat, int):
+            return f"{self.what} for seat {self.seat} of {players}"
+        who = "at least one" if self.seat == ANY_SEAT else "every one"
+        return f"{self.what} for {who} of {players} players"
+
+    @property
+    def what(self) -> str:
+        """In words, without the seat."""
+        if WHOLE_HAND not in self.positions:
+            return str(self.event)
+        board = f" and a board of {self.dealing.board}" * bool(self.dealing.board)
+        joint = "in" if len(self.positions) == 1 else "with"
+        return f"{self.event} {joint} a hand of {self.dealing.hand}{board}"
+
+    @cached_property
+    def positions(self) -> dict[Place, Ints]:
+        """Of each place that the event looks at, as [round, seat, card]."""
+        own = slice(self.seat - 1, self.seat) if isinstance(self.seat, int) else slice(None)
+        return {
+            place: self.dealing.positions(place)[:, own if place.part is Part.HAND else slice(None)]
+            for place in (condition.place for condition in self.event.conditions)
+        }
+
+    @property
+    def looks_at_hands(self) -> bool:
+        return any(place.part is Part.HAND for place in self.positions)
+
+    @property
+    def rounds(self) -> int:
+        """How many times the event is judged on one shuffled deck."""
+        return self.dealing.rounds if self.looks_at_hands else 1
+
+    @property
+    def moves_per_deck(self) -> int:
+        return sum(
+            condition.moves_per_card * self.positions[condition.place].size
+            for condition in self.event.conditions
+        )
+
+    def holds(self, look: Look) -> Bools:
+        """[deck, round]."""
+        by_seat = self.event.holds(look)
+        return np.asarray(by_seat.all(axis=2) if self.seat == EVERY_SEAT else by_seat.any(axis=2))
+
+    def scores(self, decks: Decks) -> Floats:
+        """For each shuffled deck, the share of its rounds in which the event comes up."""
+        held = self.holds(lambda place: decks.take(self.positions[place], axis=1))
+        return np.asarray(held.mean(axis=1))
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What is left out is taken from the event."""
+
+    hand: int | None = None
+    players: int | None = None
+    seat: Seat | None = None
+    packet: int | None = None
+    board: int | None = None
+    burn: int | None = None
+    penetration: float | None = None
+
+    def __post_init__(self) -> None:
+        for option in ("hand", "players", "packet"):
+            check_range(f"--{option}", getattr(self, option), 1, MAX_CARDS)
+        for option in ("board", "burn"):
+            check_range(f"--{option}", getattr(self, option), 0, MAX_CARDS)
+        share: object = self.penetration
+        if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
+            raise Refusal(
+                f"--penetration cannot be {share}. Give the share of the deck that is dealt, above "
+                "0 and up to 1, as in 0.75."
+            )
+
+    def deals(self, asked: str | HandFunction, deck: StartingDeck) -> list[Deal]:
+        """One for each seat that is asked about."""
+        if isinstance(asked, str):
+            name, event = asked, read_event(asked, deck)
+        elif callable(asked):
+            name, event = name_of(asked), Function(deck, asked)
+        else:
+            raise Refusal(f"{asked!r} is no event. Give text such as 'flush', or a function.")
+        players = self.players or max(condition.usual_players for condition in event.conditions)
+        dealing = Dealing(
+            len(deck),
+            self.hand or self._usual_hand(event, deck, players),
+            players,
+            self.packet or 1,
+            self.board or 0,
+            self.burn or 0,
+            self.penetration,
+        )
+        _check_room(event, dealing)
+        deals = [Deal(name, event, dealing, seat) for seat in self._seats(players)]
+        return deals if deals[0].looks_at_hands else deals[:1]
+
+    def _usual_hand(self, event: Event, deck: StartingDeck, players: int) -> int:
+        in_hand = [each for each in event.conditions if each.place.part is Part.HAND]
+        if not in_hand:
+            return 1
+        if self.board:
+            return HAND_WITH_A_BOARD
+        if isinstance(event, Function):
+            return max((len(deck) - (self.burn or 0)) // players, 1)
+        sizes = [size for each in in_hand if (size := each.place.size or each.usual_hand)]
+        return max(sizes, default=OPENING_HAND if deck.own_names else USUAL_HAND)
+
+    def _seats(self, players: int) -> list[Seat]:
+        seat = "1" if self.seat is None else str(self.seat).strip().casefold()
+        numbers: list[Seat] = list(range(1, players + 1))
+        if seat == EACH_SEAT:
+            return numbers
+        if seat in (ANY_SEAT, EVERY_SEAT):
+            return [seat]
+        if seat in map(str, numbers):
+            return [int(seat)]
+        raise Refusal(
+            f"There is no seat {seat} when --players is {players}. Give more --players, or a "
+            f"--seat from 1 to {players}, `{ANY_SEAT}` (at least one player), `{EVERY_SEAT}` (all "
+            f"of them at once) or `{EACH_SEAT}` (seat by seat)."
+        )
+
+
+def _check_room(event: Event, dealing: Dealing) -> None:
+    for condition in event.conditions:
+        place, in_hand = condition.place, condition.place.part is Part.HAND
+        room, needed = dealing.room_in(place.part), max(place.size or 0, condition.fewest_cards)
+        if needed > room:
+            whole, mend = ("a hand", "--hand") if in_hand else ("the deck", "deck")
+            raise Refusal(
+                f"Getting {condition} takes {needed:,} cards, and {whole} holds {room}. "
+                f"Ask for fewer, or give a larger {mend}."
+            )
+        if place.size and needed > place.size:
+            raise Refusal(
+                f"Getting {condition} takes {needed} cards. Look at more, or ask for fewer."
+            )

@@ -1,0 +1,73 @@
+"""The deck before it is shuffled: which cards, in what order, and which are wild."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rifflelab.models.arrays import Bools, Ints
+from rifflelab.models.card import RANKS, SUITS, Card, Deck
+
+NEITHER = -1
+"""The rank and the suit of a joker, a numbered card or a trading card."""
+
+_PLAYING_CARDS = {
+    rank + suit: (RANKS.index(rank), SUITS.index(suit)) for rank in RANKS for suit in SUITS
+}
+
+
+def is_playing_card(card: Card) -> bool:
+    return card in _PLAYING_CARDS
+
+
+def is_joker(card: Card) -> bool:
+    return card.startswith("JK")
+
+
+@dataclass(frozen=True)
+class StartingDeck:
+    """Its arrays go by starting position, which is how a shuffled deck names its cards."""
+
+    cards: Deck
+    """Top first. Cards that are alike share a name."""
+    description: str = ""
+    wild_cards: frozenset[Card] = frozenset()
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Indices into RANKS."""
+        return np.array([_PLAYING_CARDS.get(card, (NEITHER, NEITHER))[0] for card in self.cards])
+
+    @cached_property
+    def suits(self) -> Ints:
+        """Indices into SUITS."""
+        return np.array([_PLAYING_CARDS.get(card, (NEITHER, NEITHER))[1] for card in self.cards])
+
+    @cached_property
+    def wild(self) -> Bools:
+        return self.among(self.wild_cards)
+
+    @property
+    def has_suits(self) -> bool:
+        return any(map(is_playing_card, self.cards))
+
+    @property
+    def own_names(self) -> list[Card]:
+        """Those that the user made up, such as `land`."""
+        return [
+            card
+            for card in dict.fromkeys(self.cards)
+            if not (is_playing_card(card) or is_joker(card) or card.isdecimal())
+        ]
+
+    def among(self, names: frozenset[Card] | set[Card]) -> Bools:
+        return np.array([card in names for card in self.cards])
+
+    def of_ranks(self, *ranks: str) -> Bools:
+        return np.isin(self.ranks, [RANKS.index(rank) for rank in ranks])
+
+    def of_suits(self, *suits: str) -> Bools:
+        return np.isin(self.suits, [SUITS.index(suit) for suit in suits])
