@@ -64,7 +64,10 @@ class PokerHand(Condition):
         return np.where(deck.wild, _WILD, plain)
 
     def judge(self, hands: Decks) -> Bools:
-        best, wanted = best_hands(hands, self.labels), POKER_HANDS.index(self.name)
+        return self.accepts(best_hands(hands, self.labels))
+
+    def accepts(self, best: Ints) -> Bools:
+        wanted = POKER_HANDS.index(self.name)
         return np.asarray(best >= wanted if self.or_better else best == wanted)
 
 

@@ -1,11 +1,12 @@
 """The exact chance of a deal from a uniform deck, where it can be had.
 
-A lone run has a formula. Otherwise cards that the event cannot tell apart form a group, and
-positions that it cannot tell apart form a cell. Each way to fill the cells from the groups has a
-multivariate hypergeometric chance, and the event is judged once on each.
+A lone run or poker hand has a formula. Otherwise cards that the event cannot tell apart form a
+group, and positions that it cannot tell apart form a cell. Each way to fill the cells from the
+groups has a multivariate hypergeometric chance, and the event is judged once on each.
 """
 
 from collections import defaultdict
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -13,11 +14,13 @@ import numpy as np
 from rifflelab.comparison.deals.counts import Run
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.dealing import Part
-from rifflelab.comparison.deals.events import Not
+from rifflelab.comparison.deals.events import Event, Not
+from rifflelab.comparison.deals.poker import PokerHand
+from rifflelab.comparison.deals.poker_counts import MOST_CARDS_COUNTED, poker_counts
 from rifflelab.models.arrays import Decks, Floats
 
 MAX_MOVES = 75_000_000
-"""Enough for every five-card poker hand from a shoe with jokers, which takes a second or two."""
+"""Enough for every five-card poker hand from a shoe with wild cards, which takes a few seconds."""
 MAX_CARDS_LISTED = 25_000_000
 """It keeps the listing within a few hundred megabytes."""
 
@@ -27,13 +30,25 @@ def uniform_chance(deal: Deal) -> float | None:
     in_hand = [place.part is Part.HAND for place in deal.positions]
     if deal.rounds > 1 and not all(in_hand):
         return None  # rounds differ in how they overlap the place in the deck
-    run = deal.event.event if isinstance(deal.event, Not) else deal.event
-    if isinstance(run, Run):
-        _, seats, seen = deal.positions[run.place].shape
-        if seats == 1:
-            chance = run.uniform_chance(seen)
-            return _as_float(float(chance if run is deal.event else 1 - chance), 0 < chance < 1)
-    return _by_listing(deal)
+    chance = _by_formula(deal, deal.event)
+    return _by_listing(deal) if chance is None else _as_float(float(chance), 0 < chance < 1)
+
+
+def _by_formula(deal: Deal, event: Event) -> Fraction | None:
+    if isinstance(event, Not):
+        chance = _by_formula(deal, event.event)
+        return None if chance is None else 1 - chance
+    if not isinstance(event, Run | PokerHand):
+        return None
+    _, seats, seen = deal.positions[event.place].shape
+    if seats > 1:
+        return None
+    if isinstance(event, Run):
+        return event.uniform_chance(seen)
+    if event.deck.wild_cards or seen > MOST_CARDS_COUNTED:
+        return None
+    counts = poker_counts(event.deck, seen)
+    return Fraction(int(counts[event.accepts(np.arange(len(counts)))].sum()), int(counts.sum()))
 
 
 def _by_listing(deal: Deal) -> float | None:
