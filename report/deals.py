@@ -22,6 +22,8 @@ MOST_PLACES = 12
 
 def deal_page(answer: DealAnswer) -> Page:
     by_event = [list(seats) for _, seats in groupby(answer.deals, key=lambda deal: id(deal.event))]
+    # More riffles are advised only where the fit shows in an interval: they cannot lessen noise.
+    fit_matters = any(tally.fit_floor for tally in answer.tallies)
     dealt = dict.fromkeys(_how_dealt(deal) for deal in answer.deals)
     return [
         *(_lead(answer, seats) for seats in by_event),
@@ -32,7 +34,7 @@ def deal_page(answer: DealAnswer) -> Page:
         ),
         *cautions(answer.cautions),
         *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
-        *notes(answer),
+        *(notes(answer) if fit_matters else map(Note, answer.notes)),
     ]
 
 
@@ -128,8 +130,8 @@ def _figure(chance: Chance) -> str:
     places = _places(interval.reach, 2)
     scale = 10**places
     if interval.value:
-        return f"over {floor(100 * interval.low * scale) / scale:.{places}f}%"
-    return f"under {ceil(100 * interval.high * scale) / scale:.{places}f}%"
+        return f"above {floor(100 * interval.low * scale) / scale:.{places}f}%"
+    return f"below {ceil(100 * interval.high * scale) / scale:.{places}f}%"
 
 
 def _exactly(share: float) -> str:
@@ -181,8 +183,6 @@ def _how_simulated(answer: DealAnswer) -> str:
         said += " The interval of a fitted model also allows for how few riffles were recorded."
     if answer.batches_agree:
         gap = max(tally.batch_shares.max() - tally.batch_shares.min() for tally in tallies)
-        said += (
-            f" The {BATCHES} batches of a run differ by up to {100 * gap:.2g} points, "
-            "which chance explains."
-        )
+        points = f"{100 * gap:.{_places(gap or 1, 2)}f} points"
+        said += f" The {BATCHES} batches of a run differ by up to {points}, which chance explains."
     return said

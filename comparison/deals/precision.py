@@ -2,7 +2,8 @@
 
 Adding trials until an interval looks narrow favours runs that were lucky. So, after Stein's two
 stages, one run only sets the size of the next, and the answer comes from fresh decks. The size
-has room to spare: under a fixed model, the second run all but never needs a third.
+has room to spare: under a fixed model, the second run all but never needs a third. A fit's share
+of the width cannot be foretold so well, so there the answer is a larger run after a narrow one.
 """
 
 from collections.abc import Callable
@@ -34,14 +35,16 @@ def to_precision(
     Each interval that is returned reaches `target` at most, unless its fit leaves no room.
     """
     tallies = simulate(PILOT_TRIALS, 0)
+    is_fitted, was_promised = len(tallies[0].under_draws) > 0, False
     for stage in count(1):
         done = tallies[0].trials
         hopeful = [tally for tally in tallies if tally.fit_floor < MOST_FOR_THE_FIT * target]
-        if stage > 1 and all(tally.interval.reach <= target for tally in hopeful):
+        is_narrow = all(tally.interval.reach <= target for tally in hopeful)
+        if is_narrow and was_promised:
             break
+        was_promised = is_narrow or not is_fitted
         trials = max((_trials_for(tally, target) for tally in hopeful), default=TRIALS)
         trials = max(trials, done if stage == 1 else 2 * done)
-        is_fitted = len(tallies[0].under_draws) > 0
         # A pilot is too small to show that the fit, and not the cost, is what stands in the way.
         if trials > most_trials and not (is_fitted and stage == 1):
             raise Refusal(

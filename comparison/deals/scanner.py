@@ -8,6 +8,8 @@ from rifflelab.models.refusal import Refusal
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"
 """A hyphen joins, so that `ten` is not read out of `ten-value`, nor `2` out of `2-6`."""
+# The en dash, letters that a pattern would take for i or s, and the mark that makes a suit emoji.
+_PLAIN = str.maketrans("\u2013\u0131\u0130\u017f", "-iIs", "\ufe0f")
 
 
 class Scanner:
@@ -15,7 +17,7 @@ class Scanner:
         """`where` names the text in a refusal, as in `the event`."""
         if len(text) > MAX_LENGTH:
             raise Refusal(f"In {where}: {len(text):,} characters are too many. Use {MAX_LENGTH}.")
-        self.text = " ".join(text.replace("\u2013", "-").split())
+        self.text = " ".join(text.translate(_PLAIN).split())
         self.where, self.at = where, 0
 
     @property

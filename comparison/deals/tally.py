@@ -5,11 +5,11 @@ from functools import cached_property
 from math import sqrt
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, gammaincinv
 
 from rifflelab.comparison.uncertainty import DRAWS, widened
 from rifflelab.models.arrays import Floats, Ints
-from rifflelab.models.interval import Interval
+from rifflelab.models.interval import TAIL, Interval
 
 VARIANCE_ERROR = sqrt(2 / (DRAWS - 1))
 """The relative standard error of a variance across the draws."""
@@ -17,6 +17,7 @@ SURE = 4
 """Standard errors that chance all but never exceeds."""
 FEWEST_FOR_A_VARIANCE = 30
 FEWEST_PER_BATCH = 5
+FEW_HITS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Tally:
 
         Noise can hide a small spread, so one standard error of the noise is left in.
         """
-        own = Interval.wilson(self.share, self.trials * self.deck_worth)
+        own = _wilson(self.share, self.trials * self.deck_worth)
         return self._widened(own, noise_removed=1 - VARIANCE_ERROR)
 
     @property
@@ -95,3 +96,14 @@ class Tally:
         decks = round(self.decks_per_draw * self.deck_worth / noise_removed)
         wider = widened(own, np.asarray(self.under_draws), decks)
         return Interval(wider.value, float(wider.low), float(wider.high))
+
+
+def _wilson(share: float, trials: float) -> Interval:
+    """After a few hits Wilson's lower limit is too high, so Poisson's is used. Likewise misses."""
+    interval = Interval.wilson(share, trials)
+    low, high, hits, misses = interval.low, interval.high, share * trials, (1 - share) * trials
+    if hits > 0 and round(hits) <= FEW_HITS:
+        low = min(low, float(gammaincinv(hits, TAIL)) / trials)
+    if misses > 0 and round(misses) <= FEW_HITS:
+        high = max(high, 1 - float(gammaincinv(misses, TAIL)) / trials)
+    return Interval(share, low, high)
