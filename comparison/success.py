@@ -1,19 +1,39 @@
 """How often a trick works under an estimate, by simulation."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 
 from rifflelab.comparison.runner import Stream, in_chunks, run_all
-from rifflelab.comparison.tricks.trick import Trick
+from rifflelab.comparison.tricks.shuffling import Hands, Shuffling
+from rifflelab.comparison.tricks.trick import Measure, Trick
 from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widened
-from rifflelab.models.arrays import Floats, new_decks
+from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.interval import Interval
+from rifflelab.models.interval import NORMAL_QUANTILE, Interval
 from rifflelab.models.routine import ONE_RIFFLE, Routine
-from rifflelab.models.shuffle import Shuffle
 
 TRIALS = 100_000
+
+Case = tuple[str, int]
+"""A trick's name, and a count of the routine."""
+
+
+@dataclass(frozen=True)
+class Success:
+    """Everything that was measured of one trick after one count."""
+
+    measures: dict[Measure, Interval]
+
+    @property
+    def headline(self) -> Measure:
+        return next(iter(self.measures))
+
+    @property
+    def value(self) -> Interval:
+        return self.measures[self.headline]
 
 
 def success_rates(
@@ -24,33 +44,61 @@ def success_rates(
     stream: Stream,
     trials: int = TRIALS,
     unit: Routine = ONE_RIFFLE,
-) -> dict[tuple[str, int], Interval]:
-    """Keyed by trick and count of `unit`. No rate depends on which others were asked for."""
-    cases = [(trick, count) for count in sorted(set(counts)) for trick in tricks]
+) -> dict[Case, Interval]:
+    """Only the value of each trick."""
+    found = successes(tricks, estimate, counts, cards, stream, trials, unit)
+    return {case: success.value for case, success in found.items()}
 
-    def successes(shuffle: Shuffle, count: int, stream: Stream) -> Floats:
-        decks, done, shuffling = new_decks(count, cards), 0, stream.at("riffles").rng()
-        totals = []
-        for trick, wanted in cases:
-            for _ in range(wanted - done):
-                decks = shuffle.apply(decks, shuffling)
-            done = wanted
-            totals.append(trick.perform(decks, stream.at(trick.name, wanted).rng()).sum())
-        return np.array(totals)
 
-    shuffle = unit.shuffle(estimate.model, cards)
-    chunks = in_chunks(lambda *chunk: successes(shuffle, *chunk), trials, cards, stream.at("trick"))
-    rates = np.sum(chunks, axis=0) / trials
+def successes(
+    tricks: Sequence[Trick],
+    estimate: Estimate,
+    counts: Sequence[int],
+    cards: int,
+    stream: Stream,
+    trials: int = TRIALS,
+    unit: Routine = ONE_RIFFLE,
+) -> dict[Case, Success]:
+    """No result depends on which others were asked for."""
+    for trick in tricks:
+        trick.check_size(cards)
 
-    models = draw_models(estimate, stream)
-    drawn = run_all(
-        lambda draw: successes(
-            unit.shuffle(models[draw], cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
+    def totals(hands: Hands, decks: int, stream: Stream) -> dict[tuple[Case, Measure], Floats]:
+        """The sum of each measure, and of its square."""
+        shuffling, sums = Shuffling(hands, decks, stream.at("riffles").rng()), {}
+        for count in sorted(set(counts)):
+            shuffling.rounds = count
+            for trick in tricks:
+                performances = trick.perform(shuffling, stream.at(trick.name, count).rng())
+                for measure, each in performances.items():
+                    sums[(trick.name, count), measure] = np.array([each.sum(), (each * each).sum()])
+        return sums
+
+    hands, models = Hands.of(estimate.model, unit, cards), draw_models(estimate, stream)
+    chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
+    draws = run_all(
+        lambda draw: totals(
+            Hands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
     )
-    drawn_rates = np.reshape(drawn, (len(models), len(cases))).T / DECKS_PER_DRAW
-    return {
-        (trick.name, count): widened(Interval.wilson(float(rate), trials), others, DECKS_PER_DRAW)
-        for (trick, count), rate, others in zip(cases, rates, drawn_rates, strict=True)
-    }
+    found: dict[Case, dict[Measure, Interval]] = {}
+    for case, measure in chunks[0]:
+        mean, mean_square = np.sum([chunk[case, measure] for chunk in chunks], axis=0) / trials
+        drawn = np.array([draw[case, measure][0] for draw in draws]) / DECKS_PER_DRAW
+        found.setdefault(case, {})[measure] = (
+            _mean_cards(float(mean), max(float(mean_square - mean**2), 0.0), trials, drawn, cards)
+            if measure.counts_cards
+            else widened(Interval.wilson(float(mean), trials), drawn, DECKS_PER_DRAW)
+        )
+    return {case: Success(measures) for case, measures in found.items()}
+
+
+def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
+    """A normal interval, widened by the draws once their own noise is taken out."""
+    reach = NORMAL_QUANTILE * sqrt(variance / (trials - 1))
+    if len(drawn) and (spread := drawn.var(ddof=1)) > 0:
+        shrinkage = sqrt(max(1 - variance / DECKS_PER_DRAW / spread, 0))
+        drawn = drawn.mean() + (drawn - drawn.mean()) * shrinkage
+    own = Interval(mean, max(mean - reach, 0), min(mean + reach, cards))
+    return widened(own, drawn, most=cards)

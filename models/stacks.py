@@ -11,11 +11,15 @@ NUMBERED = "numbered"
 
 
 @cache
+def _listed() -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("rifflelab.data") / "stacks.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def _stacks() -> dict[str, Deck]:
-    listed = tomllib.loads((files("rifflelab.data") / "stacks.toml").read_text(encoding="utf-8"))
     return {
         name: tuple(card for run in stack["cards"].split() for card in _cards_of(run))
-        for name, stack in listed.items()
+        for name, stack in _listed().items()
     }
 
 
@@ -31,9 +35,19 @@ def stack_names() -> list[str]:
     return [*_stacks(), NUMBERED]
 
 
+def stack_key(name: str) -> str:
+    """`New Deck` is `new-deck`."""
+    return re.sub(r"[\s_]+", "-", name.strip().lower())
+
+
+def stack_source(name: str) -> str:
+    """What one of `stack_names` is, and where it comes from."""
+    return "Cards numbered from the top." if name == NUMBERED else _listed()[name]["source"]
+
+
 def stack_named(name: str, cards: int) -> Deck | None:
     """The order called `name`, if any. Only `numbered` (1, 2, 3 ...) depends on `cards`."""
-    name = re.sub(r"[\s_]+", "-", name.strip().lower())
+    name = stack_key(name)
     if name == NUMBERED:
         return tuple(str(number) for number in range(1, cards + 1))
     return _stacks().get(name)

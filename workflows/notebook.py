@@ -57,12 +57,16 @@ def trick(
     repeats: Counts = None,
     cards: int | None = None,
     guesses: int | None = None,
+    depth: str | int | None = None,
+    rule: str | None = None,
+    classes: int | None = None,
     trials: int | None = None,
     seed: int = 0,
 ) -> TrickAnswer:
     """How often a trick works: simulated, with 95% intervals that include each fit's doubt."""
-    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
-    return ask_trick(trick_named(name, guesses=guesses), _estimates(under), series, lab, trials)
+    chosen = trick_named(name, guesses=guesses, depth=depth, rule=rule, classes=classes)
+    series = series_of(riffles, routine, repeats, chosen.fewest_riffles)
+    return ask_trick(chosen, _estimates(under), series, Lab(cards=cards, seed=seed), trials)
 
 
 def mix(

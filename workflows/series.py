@@ -30,14 +30,17 @@ class Series:
     def record(self, count: int) -> dict[str, object]:
         """The keys that say what a result comes after."""
         whole = self.unit.repeated(count)
-        return {"riffles": whole.riffles, "routine": str(whole), "repeats": count}
+        return {"riffles": whole.riffles, "routine": str(whole) if count else "", "repeats": count}
 
 
-def series_of(riffles: Counts = None, routine: str | None = None, repeats: Counts = None) -> Series:
+def series_of(
+    riffles: Counts = None, routine: str | None = None, repeats: Counts = None, fewest: int = 1
+) -> Series:
+    """`fewest` is 0 for a question that has an answer with no shuffle at all."""
     if routine is None:
         if repeats is not None:
             raise Refusal("--repeats counts a routine. Give --routine too, or use --riffles.")
-        return Series(ONE_RIFFLE, _counts(riffles, "riffles", MAX_RIFFLES))
+        return Series(ONE_RIFFLE, _counts(riffles, "riffles", fewest, MAX_RIFFLES))
     if riffles is not None:
         raise Refusal(
             "Give --riffles or --routine, not both. Put the riffles in the routine, as in "
@@ -47,10 +50,10 @@ def series_of(riffles: Counts = None, routine: str | None = None, repeats: Count
     if repeats is None:
         return Series(unit, [times])
     unit = unit.repeated(times)
-    return Series(unit, _counts(repeats, "repeats", MAX_STEPS // len(unit.steps)))
+    return Series(unit, _counts(repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
 
 
-def _counts(given: Counts, what: str, most: int) -> list[int]:
+def _counts(given: Counts, what: str, fewest: int, most: int) -> list[int]:
     """Sorted, without repeats; empty for None."""
     if given is None:
         return []
@@ -59,10 +62,10 @@ def _counts(given: Counts, what: str, most: int) -> list[int]:
     counts: set[int] = set()
     for piece in str(given).split(","):
         found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-\u2013]\s*(\d{1,9})\s*)?", piece)
-        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-        if not 1 <= first <= last <= most:
+        first, last = (int(found[1]), int(found[2] or found[1])) if found else (-1, -1)
+        if not fewest <= first <= last <= most:
             raise Refusal(
-                f"Cannot use {piece!r} as {what}. Give counts from 1 to {most:,}, "
+                f"Cannot use {piece!r} as {what}. Give counts from {fewest} to {most:,}, "
                 "like 3, or 3-8, or 3,5,7."
             )
         counts.update(range(first, last + 1))

@@ -1,21 +1,39 @@
 """The tricks, by name."""
 
-from dataclasses import fields
+from inspect import signature
 
+from rifflelab.comparison.tricks.card_reading import CardReading
+from rifflelab.comparison.tricks.gilbreath import Gilbreath
+from rifflelab.comparison.tricks.guessing import Guessing
+from rifflelab.comparison.tricks.half_in_the_bag import HalfInTheBag
 from rifflelab.comparison.tricks.lone_card import LoneCard
+from rifflelab.comparison.tricks.long_distance import LongDistance
+from rifflelab.comparison.tricks.new_age import NewAge
 from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.tricks.premo_stage import PremoStage
 from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.refusal import Refusal
 
-TRICKS = {trick.name: trick for trick in (Premo, LoneCard)}
+_LISTED: list[type[Trick]] = [
+    Premo,
+    PremoStage,
+    LoneCard,
+    CardReading,
+    LongDistance,
+    Guessing,
+    NewAge,
+    Gilbreath,
+    HalfInTheBag,
+]
+TRICKS = {trick.name: trick for trick in _LISTED}
 
 
-def trick_named(name: str, **settings: int | None) -> Trick:
+def trick_named(name: str, **settings: str | int | None) -> Trick:
     """A setting of None is left at the trick's default."""
-    kind = TRICKS.get(name.casefold().replace("_", "-"))
+    kind = TRICKS.get("-".join(name.casefold().replace("_", " ").split()))
     if kind is None:
         raise Refusal(f"There is no trick called {name!r}. Choose from: {', '.join(TRICKS)}.")
     given = {setting: value for setting, value in settings.items() if value is not None}
-    if unknown := sorted(given.keys() - {field.name for field in fields(kind)}):
+    if unknown := sorted(given.keys() - signature(kind).parameters.keys()):
         raise Refusal(f"The trick {kind.name} has no {unknown[0]}. Leave that option out.")
     return kind(**given)

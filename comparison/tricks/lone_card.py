@@ -5,24 +5,27 @@ from typing import ClassVar
 
 import numpy as np
 
-from rifflelab.comparison.tricks.trick import push_in_top_card
-from rifflelab.models.arrays import Decks, Floats
+from rifflelab.comparison.tricks.moved_card import MovedCardTrick
+from rifflelab.comparison.tricks.moves import positions_of
+from rifflelab.comparison.tricks.shuffling import Shuffling
+from rifflelab.comparison.tricks.trick import WORKS, Performances
 
 
 @dataclass(frozen=True)
-class LoneCard:
+class LoneCard(MovedCardTrick):
     name: ClassVar[str] = "lone-card"
     title: ClassVar[str] = "the lone-card trick"
 
     def protocol(self, cards: int) -> str:
         return (
-            "A deck in known order is riffled, with no cuts, and its top card is pushed into the "
-            "middle. The trick works when that card is the only one on a thread by itself."
+            "A deck in known order is shuffled, with no cuts added, and its top card is "
+            f"{self.pushed_in}. The trick works when that card is the only one on a thread by "
+            "itself. The performer never guesses, and so can do worse than pure chance."
         )
 
-    def perform(self, decks: Decks, rng: np.random.Generator) -> Floats:
-        positions, moved = push_in_top_card(decks, np.zeros(len(decks), dtype=np.int64), rng)
-        thread_ends = np.ones((len(decks), decks.shape[1] + 1), dtype=bool)
-        thread_ends[:, 1:-1] = positions[:, 1:] < positions[:, :-1]
+    def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
+        decks, moved = self.push_in(shuffling.shuffled(), rng)
+        thread_ends = np.ones((shuffling.count, shuffling.cards + 1), dtype=bool)
+        thread_ends[:, 1:-1] = np.diff(positions_of(decks), axis=1) < 0
         alone = thread_ends[:, :-1] & thread_ends[:, 1:]
-        return np.asarray(alone[np.arange(len(decks)), moved] & (alone.sum(axis=1) == 1), float)
+        return {WORKS: alone[np.arange(len(decks)), moved] & (alone.sum(axis=1) == 1)}

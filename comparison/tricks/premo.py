@@ -5,52 +5,48 @@ from typing import ClassVar
 
 import numpy as np
 
-from rifflelab.comparison.tricks.trick import push_in_top_card
-from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.comparison.tricks.moved_card import (
+    MovedCardTrick,
+    chances_of_naming,
+    sequence_scores,
+)
+from rifflelab.comparison.tricks.moves import cut_anywhere, positions_of
+from rifflelab.comparison.tricks.shuffling import Shuffling
+from rifflelab.comparison.tricks.trick import WORKS, Performances
+from rifflelab.models.arrays import Decks, Floats, Ints
 from rifflelab.models.refusal import Refusal
 
 
 @dataclass(frozen=True)
-class Premo:
-    """With d(i, j) = (position of j - position of i) mod n, card i scores d(i-1, i) + d(i, i+1).
-
-    A card in its thread scores little; the moved card sends the count round the deck. The last
-    cut changes no score, so it is not simulated.
-    """
+class Premo(MovedCardTrick):
+    """The last cut changes no score, so it is not simulated."""
 
     name: ClassVar[str] = "premo"
     title: ClassVar[str] = "Premo"
     guesses: int = 1
 
-    def protocol(self, cards: int) -> str:
+    def check_size(self, cards: int) -> None:
+        super().check_size(cards)
         if not 1 <= self.guesses <= cards:
             raise Refusal(f"Give 1 to {cards} guesses for {cards} cards, not {self.guesses}.")
-        guess = "the card" if self.guesses == 1 else f"the {self.guesses} cards"
+
+    def protocol(self, cards: int) -> str:
         return (
-            "A deck in known order is riffled and cut, its top card is pushed into the middle, "
-            f"and it is cut again. The performer names {guess} most out of sequence. "
-            f"Pure chance wins {self.guesses} in {cards}."
+            f"A deck in known order is shuffled and cut, its top card is {self.pushed_in}, and it "
+            f"is cut again. {self.performers_rule}"
         )
 
-    def perform(self, decks: Decks, rng: np.random.Generator) -> Floats:
-        cuts = rng.integers(decks.shape[1], size=len(decks))
-        return _chances_of_naming(*push_in_top_card(decks, cuts, rng), self.guesses)
+    @property
+    def performers_rule(self) -> str:
+        guess = "the card" if self.guesses == 1 else f"the {self.guesses} cards"
+        return f"The performer names {guess} most out of sequence."
 
+    def pure_chance(self, cards: int) -> float:
+        return self.guesses / cards
 
-@kernel
-def _chances_of_naming(positions: Decks, moved: Ints, guesses: int) -> Floats:
-    count, cards = positions.shape
-    chances = np.empty(count)
-    to_next = np.empty(cards, dtype=np.int64)
-    for row in range(count):
-        for card in range(cards):
-            gap = positions[row, card + 1 - cards] - positions[row, card]
-            to_next[card] = gap + cards * (gap < 0)
-        own = to_next[moved[row] - 1] + to_next[moved[row]]
-        higher, tied = 0, 0
-        for card in range(cards):
-            score = to_next[card - 1] + to_next[card]
-            higher += score > own
-            tied += score == own
-        chances[row] = min(max((guesses - higher) / tied, 0.0), 1.0)
-    return chances
+    def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
+        decks, moved = self.push_in(cut_anywhere(shuffling.shuffled(), rng), rng)
+        return {WORKS: self.chances_of_finding(moved, decks)}
+
+    def chances_of_finding(self, moved: Ints, decks: Decks) -> Floats:
+        return chances_of_naming(sequence_scores(positions_of(decks)), moved, self.guesses)

@@ -1,42 +1,57 @@
-"""What a trick is, and the moves that tricks share."""
+"""What a trick is."""
 
-from typing import ClassVar, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.comparison.tricks.shuffling import Shuffling
+from rifflelab.models.arrays import Bools, Floats
 
 
-class Trick(Protocol):
+@dataclass(frozen=True)
+class Measure:
+    """Something that is averaged over performances: a chance, unless it counts cards."""
+
+    key: str
+    heading: str
+    counts_cards: bool = False
+
+
+WORKS = Measure("works", "Success")
+
+Performances = dict[Measure, Floats | Bools]
+"""One number a deck for each measure. The first is the trick's value, and one is `WORKS`."""
+
+
+class Trick(ABC):
+    """A subclass is a frozen dataclass, whose fields are the options that it takes."""
+
     name: ClassVar[str]
     title: ClassVar[str]
+    usual_riffles: ClassVar[Sequence[int]] = range(2, 7)
+    fewest_riffles: ClassVar[int] = 1
+    interrupts_shuffling: ClassVar[bool] = False
+    """Whether it acts between the steps, so that every count is shuffled afresh."""
 
+    def deck_size(self, usual: int) -> int:
+        """The size to use when the user names none."""
+        return usual
+
+    @abstractmethod
+    def check_size(self, cards: int) -> None:
+        """Refuse a deck that the trick, with these options, cannot be done with."""
+
+    @abstractmethod
     def protocol(self, cards: int) -> str:
-        """What happens after the riffles, and how the performer answers. May refuse the size."""
-        ...
+        """What is done with the deck, and how the performer answers."""
 
-    def perform(self, decks: Decks, rng: np.random.Generator) -> Floats:
-        """The chance of success, 0 to 1, on each deck, which began in a known order."""
-        ...
+    @abstractmethod
+    def pure_chance(self, cards: int) -> float:
+        """The exact value for someone who knows nothing of the order."""
 
-
-def push_in_top_card(decks: Decks, cuts: Ints, rng: np.random.Generator) -> tuple[Decks, Ints]:
-    """Cut each deck, then bury its top card under Binomial(n - 1, 1/2) others.
-
-    Returns the position of each card, and the card that moved.
-    """
-    depths = rng.binomial(decks.shape[1] - 1, 0.5, size=len(decks))
-    moved = decks[np.arange(len(decks)), cuts].astype(np.int64)
-    return _positions_after(decks, cuts, depths), moved
-
-
-@kernel
-def _positions_after(decks: Decks, cuts: Ints, depths: Ints) -> Decks:
-    positions = np.empty_like(decks)
-    cards = decks.shape[1]
-    for row in range(len(decks)):
-        for before in range(cards):
-            after_cut = before - cuts[row] + cards * (before < cuts[row])
-            positions[row, decks[row, before]] = after_cut - (after_cut <= depths[row])
-        positions[row, decks[row, cuts[row]]] = depths[row]
-    return positions
+    @abstractmethod
+    def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
+        """Do the trick once with each deck. A tie that is split counts as a part of a success."""

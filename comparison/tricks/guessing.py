@@ -1,0 +1,89 @@
+"""Guessing each card in turn, and seeing it afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from rifflelab.comparison.tricks.shuffling import Shuffling
+from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances, Trick
+from rifflelab.models.arrays import Decks, Floats, kernel
+from rifflelab.models.steps.shelf import Shelf
+
+CARDS_RIGHT = Measure("cards_right", "Cards guessed right", counts_cards=True)
+
+
+@dataclass(frozen=True)
+class Guessing(Trick):
+    """The rule for riffles is Bayer and Diaconis's (1992), and the rule for the shelf machine is
+    Diaconis, Fulman and Holmes's (2013). Neither is known to be the best.
+    """
+
+    name: ClassVar[str] = "guessing"
+    title: ClassVar[str] = "guessing"
+    usual_riffles: ClassVar[Sequence[int]] = range(2, 9)
+
+    def check_size(self, cards: int) -> None:
+        """Any deck will do."""
+
+    def protocol(self, cards: int) -> str:
+        return (
+            "A deck in known order is shuffled. Each card is guessed in turn, and then shown. The "
+            "guess is the first card of the longest run of unseen cards in the starting order. "
+            "After a shelf machine with no riffle, it is the nearest unseen card in the direction "
+            "that the last two cards took. The trick is said to work when more than "
+            f"{self.pure_chance(cards):.2f} guesses are right, which is what chance averages."
+        )
+
+    def pure_chance(self, cards: int) -> float:
+        return sum(1 / unseen for unseen in range(1, cards + 1))
+
+    def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
+        routine = shuffling.hands.unit.routine
+        is_shelved = not routine.riffles and any(isinstance(s, Shelf) for s, _ in routine.runs)
+        guess = right_by_direction if is_shelved else right_by_longest_run
+        right = guess(shuffling.shuffled())
+        return {CARDS_RIGHT: right, WORKS: right > self.pure_chance(shuffling.cards)}
+
+
+@kernel
+def right_by_longest_run(decks: Decks) -> Floats:
+    """Of runs that are equally long, the earliest is taken."""
+    count, cards = decks.shape
+    right = np.zeros(count)
+    run_from = np.zeros(cards + 1, dtype=np.int64)  # its length at a run's first card, else 0
+    for row in range(count):
+        run_from[0], guess = cards, 0
+        for card in decks[row]:
+            right[row] += card == guess
+            first = np.int64(card)
+            while not run_from[first]:
+                first -= 1
+            after = first + run_from[first] - card - 1
+            if after:
+                run_from[card + 1] = after
+            run_from[first] = card - first
+            if first == guess:  # other runs only shrink, so the longest has not changed
+                guess = int(run_from.argmax())
+    return right
+
+
+@kernel
+def right_by_direction(decks: Decks) -> Floats:
+    """With no unseen card left in that direction, the guess turns round."""
+    count, cards = decks.shape
+    right = np.zeros(count)
+    for row in range(count):
+        seen = np.zeros(cards, dtype=np.bool_)
+        last, direction = -1, 1
+        for card in decks[row]:
+            guess = last + direction
+            while not 0 <= guess < cards or seen[guess]:
+                if not 0 <= guess < cards:
+                    direction = -direction
+                guess += direction
+            right[row] += card == guess
+            seen[card] = True
+            last, direction = card, 1 if card > last else -1
+    return right

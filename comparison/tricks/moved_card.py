@@ -1,0 +1,84 @@
+"""What the tricks share in which a spectator moves one card and the performer names it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from rifflelab.comparison.tricks.moves import move_card
+from rifflelab.comparison.tricks.trick import Trick
+from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.models.refusal import Refusal
+
+BINOMIAL, UNIFORM = "binomial", "uniform"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MovedCardTrick(Trick):
+    depth: str | int = BINOMIAL
+    """How many cards are left above the moved one: binomial, uniform, or a number."""
+
+    def check_size(self, cards: int) -> None:
+        is_number = re.fullmatch("[0-9]{1,3}", str(self.depth)) and int(self.depth) < cards
+        if self.depth not in (BINOMIAL, UNIFORM) and not is_number:
+            raise Refusal(
+                f"Cannot use {self.depth!r} as --depth. Give {BINOMIAL}, {UNIFORM}, or the number "
+                f"of cards left above the moved card, from 0 to {cards - 1}."
+            )
+
+    def pure_chance(self, cards: int) -> float:
+        return 1 / cards
+
+    @property
+    def pushed_in(self) -> str:
+        """To follow "the card is"."""
+        if self.depth == BINOMIAL:
+            return "pushed in near the middle (a binomial depth)"
+        if self.depth == UNIFORM:
+            return "pushed in anywhere (a uniform depth)"
+        return f"pushed in at a depth of exactly {self.depth}"
+
+    def push_in(
+        self, decks: Decks, rng: np.random.Generator, places: Ints | None = None
+    ) -> tuple[Decks, Ints]:
+        """Move the top card, or the one at each place. Returns the decks and the moved cards."""
+        count, cards = decks.shape
+        places = np.zeros(count, dtype=np.int64) if places is None else places
+        if self.depth == BINOMIAL:
+            depths = rng.binomial(cards - 1, 0.5, size=count)
+        elif self.depth == UNIFORM:
+            depths = rng.integers(cards, size=count)
+        else:
+            depths = np.full(count, int(self.depth))
+        return move_card(decks, places, depths), decks[np.arange(count), places].astype(np.int64)
+
+
+@kernel
+def sequence_scores(positions: Decks) -> Decks:
+    """How far each card is out of sequence (Bayer and Diaconis 1992).
+
+    With d(i, j) = (position of j - position of i) mod n, card i scores d(i-1, i) + d(i, i+1) - 1.
+    A card in its thread scores little; a moved card sends the count round the deck, and scores n
+    or more. A cut changes no score.
+    """
+    count, cards = positions.shape
+    scores = np.empty_like(positions)
+    for row in range(count):
+        for card in range(cards):
+            to_here = positions[row, card] - positions[row, card - 1]
+            onward = positions[row, card + 1 - cards] - positions[row, card]
+            scores[row, card] = to_here + cards * (to_here < 0) + onward + cards * (onward < 0) - 1
+    return scores
+
+
+@kernel
+def chances_of_naming(scores: Decks, moved: Ints, guesses: int) -> Floats:
+    """The chance that the moved card is among the highest scores, with ties drawn by lot."""
+    chances = np.empty(len(scores))
+    for row in range(len(scores)):
+        own, higher, tied = scores[row, moved[row]], 0, 0
+        for card in range(scores.shape[1]):
+            higher += scores[row, card] > own
+            tied += scores[row, card] == own
+        chances[row] = min(max((guesses - higher) / tied, 0.0), 1.0)
+    return chances

@@ -1,0 +1,80 @@
+"""`find` in words, a drawing of the threads, a table and JSON."""
+
+from dataclasses import asdict
+
+from rifflelab.models.card import Deck
+from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
+from rifflelab.report.small_print import cautions
+from rifflelab.workflows.find import Finding
+
+SUSPECTS_SHOWN = 5
+DRAWING_WIDTH = 78
+
+
+def find_page(found: Finding) -> Page:
+    rows = [
+        [each.card, "yes" if each.alone else "no", str(each.place), str(each.score)]
+        for each in found.ranking[:SUSPECTS_SHOWN]
+    ]
+    return [
+        _lead(found),
+        *cautions(found.cautions),
+        Table(["card", "alone on its thread", "place", "score"], rows, "Likeliest first", 2),
+        f"The spread has {counted(len(found.threads), 'thread')}, one a row, top card at the left:",
+        *_drawing(found),
+        Note(
+            f"The starting order was taken as {_ends(found.start)}, top card first. A score is "
+            "exact, and is no chance: it counts the places from the card before, to this one, to "
+            f"the card after, going round the deck. From {len(found.spread)} up, a card is out of "
+            "sequence. `rifflelab trick premo` tells how often the first card is the right one."
+        ),
+    ]
+
+
+def find_document(found: Finding) -> dict[str, object]:
+    return {
+        "cards": len(found.spread),
+        "card": found.ranking[0].card,
+        "stands_out": found.stands_out,
+        "ranking": [asdict(each) for each in found.ranking],
+        "threads": found.threads,
+        "start": found.start,
+        "cautions": found.cautions,
+    }
+
+
+def _lead(found: Finding) -> str:
+    first, *tied = found.leaders
+    if not found.stands_out:
+        return (
+            "No card is out of sequence: either none was moved, or it fell where it fits. "
+            f"{first.card} is only a guess."
+        )
+    if tied:
+        rivals = listed([each.card for each in tied[:SUSPECTS_SHOWN]])
+        if len(tied) > SUSPECTS_SHOWN:
+            rivals = counted(len(tied), "other card")
+        return f"{first.card}, at place {first.place}, ties with {rivals} as the likeliest."
+    return f"The likeliest moved card is {first.card}, at place {first.place} from the top."
+
+
+def _ends(deck: Deck) -> str:
+    return f"{' '.join(deck[:3])} ... {deck[-1]}"
+
+
+def _drawing(found: Finding) -> list[Picture]:
+    """Each card keeps its column and drops to its thread's row. A long spread is drawn in parts."""
+    width = max(map(len, found.spread)) + 1
+    margin = len(str(len(found.threads))) + 2
+    parts = -(-len(found.spread) // ((DRAWING_WIDTH - margin) // width))
+    across = -(-len(found.spread) // parts)
+    pictures = []
+    for start in range(0, len(found.spread), across):
+        part = found.spread[start : start + across]
+        lines = [f"places {start + 1} to {start + len(part)}"]
+        for number, thread in enumerate(found.threads, 1):
+            if not set(thread).isdisjoint(part):
+                cells = ((card if card in thread else ".").rjust(width) for card in part)
+                lines.append(f"{number}:".rjust(margin - 1) + "".join(cells))
+        pictures.append(Picture("\n".join(lines)))
+    return pictures
