@@ -47,7 +47,7 @@ class MovedCardTrick(Trick):
         if self.depth == BINOMIAL:
             depths = rng.binomial(cards - 1, 0.5, size=count)
         elif self.depth == UNIFORM:
-            depths = rng.integers(cards, size=count)
+            depths = rng.integers(1, cards, size=count)  # left on top, it was not pushed in
         else:
             depths = np.full(count, int(self.depth))
         return move_card(decks, places, depths), decks[np.arange(count), places].astype(np.int64)

@@ -1,68 +1,395 @@
-from collections import Counter
-from itertools import product
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import groupby, permutations
+from math import sqrt
 
 import numpy as np
 import pytest
 from scipy.stats import binom
-from small_decks import EXAMPLES, order_chances
+from simulated_hands import patterns_from
+from small_decks import EXAMPLES, order_chances, pattern_chances
 
 import rifflelab
 from rifflelab.comparison import runner
-from rifflelab.models.threads import thread_numbers
+from rifflelab.comparison.tricks.catalogue import TRICKS, trick_named
+from rifflelab.comparison.tricks.guessing import right_by_direction, right_by_longest_run
+from rifflelab.comparison.tricks.limit import Limit, limit_of
+from rifflelab.comparison.tricks.shuffling import draw_patterns
+from rifflelab.models.arrays import as_array, as_text, every_order
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.gsr import Gsr
+from rifflelab.models.interval import Interval
+from rifflelab.models.markov import Markov
+from rifflelab.models.pattern import cut_of, riffled
+from rifflelab.models.replay import Replay
+from rifflelab.models.threads import count_threads, thread_numbers
+
+LOPSIDED = EXAMPLES[-1]
+CARDS = 6
+BINOMIAL = dict(enumerate(binom.pmf(range(CARDS), CARDS - 1, 0.5)))
+NOISE = 4 * sqrt(0.25 / 100_000)
+"""Four standard errors of a simulated chance, at worst."""
 
 
 def rates(*arguments, **settings):
-    return rifflelab.trick(*arguments, **settings).to_frame()["value"].tolist()
+    return [row["value"] for row in rifflelab.trick(*arguments, **settings).records()]
 
 
-def pushed_in(order, depth):
-    return [*order[1 : depth + 1], order[0], *order[depth + 1 :]]
+def replay_of(patterns):
+    count = len(patterns)
+    return Replay(as_array(patterns, len(patterns[0])), np.ones(count), np.arange(count))
 
 
-def premo_by_hand(order, depth, cut):
-    order = [*order[cut:], *order[:cut]]
-    spread, cards = pushed_in(order, depth), len(order)
+# A law is {(order, moved card): chance}. Each move below lists what can become of one order.
 
+
+def law_after(*moves):
+    law = {(tuple(range(CARDS)), None): 1.0}
+    for move in moves:
+        following = defaultdict(float)
+        for (order, moved), chance in law.items():
+            for after, taken, step in move(order):
+                following[tuple(after), moved if taken is None else taken] += chance * step
+        law = following
+    return law
+
+
+def mean_of(rule, law):
+    return sum(chance * rule(*state) for state, chance in law.items())
+
+
+PATTERNS = pattern_chances(LOPSIDED.table(CARDS))
+
+
+def riffle(order):
+    return [(riffled(order, pattern), None, chance) for pattern, chance in PATTERNS.items()]
+
+
+def deal_off_and_riffle(order):
+    for pattern, chance in PATTERNS.items():
+        dealt, rest = order[: cut_of(pattern)], order[cut_of(pattern) :]
+        yield riffled([*reversed(dealt), *rest], pattern), None, chance
+
+
+def cut(order):
+    return [(order[at:] + order[:at], None, 1 / CARDS) for at in range(CARDS)]
+
+
+def push_in(depths=BINOMIAL, places=(0,)):
+    def move(order):
+        for place in places:
+            rest = order[:place] + order[place + 1 :]
+            for depth, chance in depths.items():
+                after = (*rest[:depth], order[place], *rest[depth:])
+                yield after, order[place], chance / len(places)
+
+    return move
+
+
+def named_by_lot(scores, moved, guesses=1):
+    higher = sum(score > scores[moved] for score in scores)
+    places = range(higher, higher + scores.count(scores[moved]))
+    return sum(place < guesses for place in places) / len(places)
+
+
+def premo_scores(position):
     def onward(card):
-        return (spread.index((card + 1) % cards) - spread.index(card % cards)) % cards
+        return (position[(card + 1) % CARDS] - position[card % CARDS]) % CARDS
 
-    scores = [onward(card - 1) + onward(card) - 1 for card in range(cards)]
-    return (scores[order[0]] == max(scores)) / scores.count(max(scores))
+    return [onward(card - 1) + onward(card) - 1 for card in range(CARDS)]
 
 
-def lone_card_by_hand(order, depth, _cut):
-    threads = thread_numbers(pushed_in(order, depth))
+def premo(order, moved, guesses=1):
+    return named_by_lot(premo_scores([order.index(card) for card in range(CARDS)]), moved, guesses)
+
+
+def premo_on_half(order, moved):
+    position = [order.index(card) if card in order[:3] else 4 for card in range(CARDS)]
+    return named_by_lot(premo_scores(position), moved)
+
+
+def lone_card(order, moved):
+    threads = thread_numbers(order)
     sizes = Counter(threads)
-    return [card for card, thread in enumerate(threads) if sizes[thread] == 1] == [order[0]]
+    return [card for card, thread in enumerate(threads) if sizes[thread] == 1] == [moved]
+
+
+def card_reading(order, moved):
+    undone = ([card, *(other for other in order if other != card)] for card in range(CARDS))
+    return named_by_lot([-count_threads(deck) for deck in undone], moved)
+
+
+def new_age(order, _moved):
+    upward, downward = [0, 1, 2], [5, 4, 3]
+    for card in order * CARDS:
+        for pile in (upward, downward):
+            if pile[0] == card:
+                pile.pop(0)
+            if not pile:
+                return pile is upward
+    raise AssertionError("a pass lays at least one card, so a pile must finish")
+
+
+def every_pair_mixed(order, _moved):
+    return all(order[place] % 2 != order[place + 1] % 2 for place in range(0, CARDS, 2))
+
+
+def guessed_by_longest_run(order, _moved=None):
+    def guess(unseen):
+        runs = [list(run) for kept, run in groupby(range(len(order)), unseen.__contains__) if kept]
+        return max(runs, key=len)[0]
+
+    return sum(guess(order[place:]) == card for place, card in enumerate(order))
+
+
+def guessed_by_direction(order):
+    right = order[0] == 0
+    for place in range(1, len(order)):
+        last, unseen = order[place - 1], order[place:]
+        above = sorted(card for card in unseen if card > last)
+        below = sorted((card for card in unseen if card < last), reverse=True)
+        rose = place == 1 or last > order[place - 2]
+        right += (above + below if rose else below + above)[0] == order[place]
+    return right
 
 
 @pytest.mark.parametrize(
-    ("name", "by_hand"), [("premo", premo_by_hand), ("lone-card", lone_card_by_hand)]
-)
-def test_tricks_match_enumeration(name, by_hand):
-    model, depths = EXAMPLES[-1], binom.pmf(range(7), 6, 0.5)
-    exact = sum(
-        chance * depths[depth] / 7 * by_hand(order, depth, cut)
-        for order, chance in order_chances(model.table(7), 1).items()
-        for depth, cut in product(range(7), repeat=2)
-    )
-    assert rates(name, model, riffles=1, cards=7) == pytest.approx([exact], abs=0.005)
-
-
-@pytest.mark.parametrize(
-    ("name", "under", "guesses", "published"),
+    ("name", "settings", "moves", "rule"),
     [
-        ("premo", "gsr", None, {2: 0.997, 3: 0.840, 4: 0.290, 5: 0.087}),
-        ("premo", "gsr", 2, {3: 0.943, 4: 0.473}),
-        ("premo", "gsr", 26, {8: 0.548}),
-        ("premo", "dealer", None, {3: 0.988, 4: 0.736, 5: 0.059}),
-        ("premo", "casual", None, {3: 0.911, 4: 0.349}),
-        ("lone-card", "gsr", None, {3: 0.893, 4: 0.227, 5: 0.010}),
+        ("premo", {"riffles": 1}, [riffle, cut, push_in(), cut], premo),
+        ("premo", {"riffles": 1, "depth": 4}, [riffle, cut, push_in({4: 1})], premo),
+        (
+            "premo",
+            {"riffles": 1, "depth": "uniform", "guesses": 2},
+            [riffle, cut, push_in(dict.fromkeys(range(1, CARDS), 1 / 5))],
+            lambda *state: premo(*state, guesses=2),
+        ),
+        ("premo-stage", {"riffles": 1}, [cut, push_in(), cut, riffle], premo),
+        ("premo-stage", {"riffles": 2}, [cut, riffle, cut, push_in(), cut, riffle], premo),
+        ("lone-card", {"riffles": 1}, [riffle, push_in()], lone_card),
+        ("card-reading", {}, [riffle, push_in()], card_reading),
+        ("long-distance", {}, [riffle, push_in(places=range(CARDS)), riffle], premo_on_half),
+        (
+            "long-distance",
+            {"routine": "riffle cut:uniform"},
+            [push_in(places=range(CARDS)), riffle, cut],
+            premo_on_half,
+        ),
+        ("new-age", {"riffles": 2}, [riffle, riffle], new_age),
+        ("gilbreath", {"riffles": 2}, [deal_off_and_riffle, riffle], every_pair_mixed),
+        (
+            "gilbreath",
+            {"routine": "cut:uniform riffle cut:uniform"},
+            [cut, deal_off_and_riffle, cut],
+            every_pair_mixed,
+        ),
     ],
 )
-def test_tricks_match_reference_figures(name, under, guesses, published):
-    found = rates(name, under, riffles=list(published), guesses=guesses)
-    assert found == pytest.approx(list(published.values()), abs=0.008)
+def test_tricks_match_enumeration(name, settings, moves, rule):
+    exact = mean_of(rule, law_after(*moves))
+    assert rates(name, LOPSIDED, cards=CARDS, **settings) == pytest.approx([exact], abs=0.005)
+
+
+def test_long_distance_tells_how_often_the_card_was_kept_back():
+    law = law_after(riffle, push_in(places=range(CARDS)), riffle)
+    (row,) = rifflelab.trick("long-distance", LOPSIDED, cards=CARDS).records()
+    kept_back = {state: chance for state, chance in law.items() if state[1] in state[0][3:]}
+    assert row["kept_back"] == pytest.approx(sum(kept_back.values()), abs=NOISE)
+    assert row["named_unseen"] == pytest.approx(mean_of(premo_on_half, kept_back), abs=NOISE)
+
+
+def test_the_guessing_kernels_match_their_plain_twins():
+    orders = every_order(7)
+    assert right_by_longest_run(orders).tolist() == list(
+        map(guessed_by_longest_run, orders.tolist())
+    )
+    assert right_by_direction(orders).tolist() == list(map(guessed_by_direction, orders.tolist()))
+
+
+def test_the_interval_of_a_mean_is_as_wide_as_enumeration_says():
+    law = law_after(riffle)
+    mean = mean_of(guessed_by_longest_run, law)
+    variance = mean_of(lambda *state: (guessed_by_longest_run(*state) - mean) ** 2, law)
+    (row,) = rifflelab.trick("guessing", LOPSIDED, riffles=1, cards=CARDS).records()
+    error = sqrt(variance / 100_000)
+    assert row["value"] == pytest.approx(mean, abs=4 * error)
+    assert row["high"] - row["low"] == pytest.approx(2 * 1.96 * error, rel=0.02)
+
+
+@dataclass
+class EitherOf:
+    models: tuple
+
+    def draw(self, rng):
+        return self.models[rng.integers(len(self.models))]
+
+
+def test_the_interval_of_a_mean_takes_in_doubt_about_the_hands():
+    models = (Markov.staying(0.2), Markov.staying(0.8))
+    ends = [
+        sum(chance * guessed_by_longest_run(order) for order, chance in law.items())
+        for law in (order_chances(model.table(CARDS), 1) for model in models)
+    ]
+    doubtful = Estimate("doubtful", Markov.staying(0.5), EitherOf(models))
+    (row,) = rifflelab.trick("guessing", doubtful, riffles=1, cards=CARDS).records()
+    assert abs(ends[0] - ends[1]) > 0.5
+    assert [row["low"], row["high"]] == pytest.approx(sorted(ends), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [("new-age", new_age), ("gilbreath", every_pair_mixed), ("guessing", guessed_by_longest_run)],
+)
+def test_pure_chance_is_the_mean_over_every_order(name, rule):
+    exact = np.mean([rule(order, None) for order in permutations(range(CARDS))])
+    assert trick_named(name).pure_chance(CARDS) == pytest.approx(exact)
+
+
+def test_premo_on_a_uniform_deck_is_pure_chance():
+    answer = rifflelab.trick("premo", routine="uniform", guesses=13)
+    assert answer.pure_chance == 1 / 4
+    assert answer.records()[0]["value"] == pytest.approx(1 / 4, abs=NOISE)
+
+
+@pytest.mark.parametrize(
+    ("name", "under", "settings", "first", "published"),
+    [
+        ("premo", "gsr", {}, 2, [0.997, 0.840, 0.290, 0.087, 0.041, 0.029, 0.023]),
+        ("premo", "gsr", {"guesses": 2}, 2, [1, 0.943, 0.473, 0.167, 0.083, 0.057, 0.047]),
+        ("premo", "gsr", {"guesses": 26}, 2, [1, 1, 0.975, 0.836, 0.687, 0.596, 0.548]),
+        ("premo", "gsr", {"depth": "uniform"}, 3, [0.59]),
+        ("premo", "dealer", {}, 3, [0.988, 0.736, 0.059]),
+        ("premo", "casual", {}, 3, [0.911, 0.349, 0.083]),
+        ("lone-card", "gsr", {}, 3, [0.893, 0.227, 0.010]),
+        ("new-age", "gsr", {}, 5, [1, 0.962, 0.808, 0.666]),
+    ],
+)
+def test_tricks_match_reference_figures(name, under, settings, first, published):
+    found = rates(name, under, riffles=range(first, first + len(published)), **settings)
+    assert found == pytest.approx(published, abs=0.008)
+
+
+def test_guessing_matches_reference_figures():
+    published = [19.69, 12.90, 8.76, 6.56, 5.50, 5.00, 4.77]
+    assert rates("guessing", riffles="2-8") == pytest.approx(published, abs=0.04)
+    assert rates("guessing", routine="shelf:10") == pytest.approx([9.3], abs=0.05)
+    uniform = rifflelab.trick("guessing", routine="uniform")
+    assert uniform.pure_chance == pytest.approx(4.538, abs=0.0005)
+    assert uniform.records()[0]["value"] == pytest.approx(4.538, abs=0.04)
+
+
+def test_the_shelf_machines_distance_matches_reference_figures():
+    passes = rifflelab.mix(routine="shelf:10", repeats="1-2").records()
+    (larger,) = rifflelab.mix(routine="shelf:200").records()
+    assert [row["upper"] for row in passes] == pytest.approx([1.000, 0.010], abs=0.0005)
+    assert passes[1]["upper"] == pytest.approx(larger["upper"])
+
+
+@pytest.mark.parametrize("cards", [7, 52])
+def test_gilbreath_never_fails_under_any_model(cards):
+    replay = replay_of(patterns_from("markov:0.7", 30, cards))
+    models = [*EXAMPLES, "dealer", "amateur", Estimate("replay", replay, replay)]
+    assert rates("gilbreath", models, cards=cards, trials=10_000) == [1] * len(models)
+    assert rates("gilbreath", routine="in-faro", cards=cards, trials=100) == [1]
+
+
+def test_the_halves_of_a_replayed_riffle_are_read_back():
+    recorded = ["TBBTBB", "BTTTTB", "BBBTTT", "BTBBBB", "TTTBBT"]
+    drawn = draw_patterns(replay_of(recorded), 200, CARDS, np.random.default_rng(0))
+    assert set(as_text(drawn)) == set(recorded)
+
+
+@pytest.mark.parametrize("name", TRICKS)
+def test_a_replay_of_every_pattern_is_gsr_and_any_routine_will_do(name):
+    every = replay_of(list(pattern_chances(Gsr().table(12))))
+    for routine in ("riffle strip:3 riffle cut", "overhand:0.2"):
+        replayed, modelled = rifflelab.trick(
+            name, [Estimate("replay", every), "gsr"], routine=routine, cards=12, trials=20_000
+        ).records()
+        # Two half-widths of a 95% interval for each of the two.
+        allowed = sqrt(2) * (modelled["high"] - modelled["low"])
+        assert replayed["value"] == pytest.approx(modelled["value"], abs=allowed)
+
+
+def test_every_trick_carries_the_doubt_of_a_fit_or_a_replay():
+    patterns = patterns_from("casual", 10, cards=12)
+    replay = replay_of(patterns)
+    for doubtful in (rifflelab.fit(patterns).estimate("clump"), Estimate("r", replay, replay)):
+        for name in TRICKS:
+            both = [doubtful, Estimate("fixed", doubtful.model)]
+            # Counts at which the trick is neither certain nor hopeless, so that the hands matter.
+            riffles = {"half-in-the-bag": 1, "new-age": 3}.get(name, 2)
+            answer = rifflelab.trick(name, both, riffles=riffles, cards=12, trials=10_000)
+            wide, narrow = answer.records()
+            assert wide["value"] == narrow["value"]
+            assert wide["high"] - wide["low"] > narrow["high"] - narrow["low"], name
+
+
+@pytest.mark.parametrize("last", [0, 1, 5, 11, 63])
+def test_the_search_for_nine_in_ten_finds_the_last_count_that_works(last):
+    found = limit_of(lambda riffles: Interval.exact(0.9 if riffles <= last else 0.89), 0)
+    assert found == Limit(last, last, last)
+
+
+def test_nine_in_ten_shows_its_doubt_and_its_ends():
+    def falling(riffles):
+        return Interval(*(1.01 - 0.02 * riffles + shift for shift in (0, -0.04, 0.02)))
+
+    assert limit_of(falling, 1) == Limit(5, 3, 6)
+    assert limit_of(lambda _: Interval.exact(0.5), 1) == Limit(None, None, None)
+    assert limit_of(lambda _: Interval.exact(1), 1) == Limit(64, 64, 64)
+
+
+def test_nine_in_ten_follows_the_reference_figures_whatever_is_shown(run):
+    shown = run(
+        "trick",
+        "premo",
+        "--under",
+        "gsr",
+        "--under",
+        "dealer",
+        "--riffles",
+        8,
+        "--trials",
+        5000,
+        "--json",
+    )
+    assert [row["riffles"] for row in shown.json["nine_in_ten"]] == [2, 3]
+    assert rifflelab.trick("new-age", routine="cut", trials=5000).limits == [Limit(6, 6, 6)]
+
+
+@pytest.mark.parametrize("name", TRICKS)
+def test_each_trick_prints_its_protocol_pure_chance_and_limit(run, name):
+    said = run("trick", name, "--trials", 500).out
+    document = run("trick", name, "--trials", 500, "--json").json
+    assert document["protocol"] in said
+    assert "Pure chance" in said
+    assert "still works nine times in ten" in said
+    assert list(dict.fromkeys(row["model"] for row in document["results"])) == [
+        "gsr",
+        "casual",
+        "amateur",
+    ]
+    assert all(row["low"] <= row["value"] <= row["high"] for row in document["results"])
+    assert document["unit"] == ("cards" if name == "guessing" else "chance")
+
+
+def test_spectators_stand_beside_the_users_own_hands(run, tmp_path):
+    (tmp_path / "me.txt").write_text("\n".join(patterns_from("vegas", 10, cards=12)))
+    assert run("import", tmp_path / "me.txt", "--shuffler", "me").code == 0
+
+    def models(*options):
+        document = run("trick", "gilbreath", "--trials", 100, "--json", *options).json
+        return [row["model"] for row in document["results"]]
+
+    assert models("--under", "me:replay") == ["me:replay", "casual", "amateur"]
+    assert models("--under", "amateur", "--under", "me:replay") == [
+        "amateur",
+        "me:replay",
+        "casual",
+    ]
+    assert models("--under", "me:replay", "--alone") == ["me:replay"]
+    assert models("--under", "dealer") == ["dealer"]
 
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):
@@ -81,12 +408,19 @@ def test_a_trick_that_never_worked_keeps_an_upper_limit():
 @pytest.mark.parametrize(
     ("name", "settings", "message"),
     [
-        ("premio", {}, "Choose from: premo, lone-card"),
+        ("premio", {}, "Choose from: premo, premo-stage, lone-card"),
         ("premo", {"guesses": 53}, "1 to 52 guesses"),
         ("lone-card", {"guesses": 2}, "has no guesses"),
+        ("gilbreath", {"depth": 2}, "has no depth"),
+        ("premo", {"rule": "hard"}, "has no rule"),
+        ("premo-stage", {"depth": 52}, "from 0 to 51"),
+        ("card-reading", {"depth": -1}, "from 0 to 51"),
+        ("long-distance", {"depth": "deep"}, "binomial, uniform, or the number"),
+        ("new-age", {"cards": 51}, "an even number"),
         ("premo", {"riffles": "5-3"}, "like 3, or 3-8"),
         ("premo", {"riffles": 0}, "from 1 to 64"),
         ("premo", {"riffles": np.arange(0)}, "from 1 to 64"),
+        ("half-in-the-bag", {"riffles": "none"}, "from 0 to 64"),
         ("premo", {"cards": 3}, "4 to 520 cards"),
         ("premo", {"trials": 0}, "Give 100 to"),
         ("premo", {"seed": -1}, "from 0 up"),
