@@ -126,7 +126,11 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
-    text = sys.stdin.read() if spread == ["-"] else " ".join(spread)
+    text = (
+        sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        if spread == ["-"]
+        else " ".join(spread)
+    )
     with lab_for(context) as lab:
         from rifflelab.report.find import find_document, find_page
         from rifflelab.workflows.find import find_moved_card

@@ -58,7 +58,7 @@ def _lead(answer: TrickAnswer) -> list[str]:
     if _never_failed(answer, counts[0], value):
         sentences.append(_sentence(answer, counts.pop(0), value))
     if counts:
-        values = {count: answer.successes[0][count].value.value for count in counts}
+        values = {count: answer.rates[0][count].value for count in counts}
         middle = (max(values.values()) + min(values.values())) / 2
         telling = min(counts, key=lambda count: abs(values[count] - middle))
         sentences.append(_sentence(answer, telling, value))

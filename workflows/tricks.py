@@ -32,6 +32,11 @@ class TrickAnswer(Answer):
     lab: Lab
 
     @property
+    def rates(self) -> list[dict[int, Interval]]:
+        """Only the trick's value: for each estimate, by count."""
+        return [{count: each.value for count, each in found.items()} for found in self.successes]
+
+    @property
     def measures(self) -> list[Measure]:
         """The first is the trick's value."""
         return list(self.successes[0][self.series.counts[0]].measures)

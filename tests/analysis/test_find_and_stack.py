@@ -71,7 +71,8 @@ def test_the_drawing_puts_each_card_in_its_column_and_on_its_thread(run):
 
 def test_a_spread_may_be_unquoted_piped_or_read_from_the_bottom(run, monkeypatch):
     expected, backwards = run("find", SPREAD).out, " ".join(reversed(SPREAD.split()))
-    monkeypatch.setattr("sys.stdin", io.StringIO(SPREAD.replace(" ", "\n")))
+    piped = SPREAD.replace(" ", "\r\n").encode("utf-8-sig")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)))
     assert run("find", "-").out == run("find", *SPREAD.split()).out == expected
     assert run("find", backwards, "--read", "drop-order").out == expected
     assert "change --read" in run("find", backwards).out
