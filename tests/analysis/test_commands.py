@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab.models.clump import Clump
 
-QUICK = ("--trials", 2000)
+QUICK = ("--trials", 2000, "--alone")
 
 
 @pytest.fixture
@@ -209,7 +210,8 @@ def test_rank_shows_ties_and_keeps_neatness_apart_from_leaks(run, enter):
 def test_a_replay_serves_tricks_but_not_mixing(run, enter):
     enter("few", patterns_from("dealer", 4))
     enter("me", patterns_from("dealer", 100))
-    (row,) = run("trick", "premo", "--under", "me:replay", "--riffles", 4, "--json").json["results"]
+    replayed = run("trick", "premo", "--under", "me:replay", "--riffles", 4, "--json")
+    row = replayed.json["results"][0]
     assert row["low"] < 0.736 < row["high"] < row["low"] + 0.1
     assert "reaches far fewer orders" in refusal(run("mix", "--under", "me:replay"))
     assert "cannot shuffle 40" in refusal(
@@ -267,14 +269,20 @@ def test_a_terminal_gets_a_progress_bar_and_json_stays_clean():
     pty = pytest.importorskip("pty")
     screen, terminal = pty.openpty()
     command = ["trick", "premo", "--riffles", "3", "--json"]
-    finished = subprocess.run(
+    with subprocess.Popen(
         [sys.executable, "-c", "from rifflelab.cli.main import main; main()", *command],
         stdout=subprocess.PIPE,
         stderr=terminal,
         env={**os.environ, "TERM": "xterm"},
-        check=True,
-    )
-    assert json.loads(finished.stdout)["trick"] == "premo"
-    assert b"Starting" in os.read(screen, 10_000)
-    os.close(terminal)
+    ) as running:
+        os.close(terminal)
+        shown = b""
+        # Left unread, the terminal fills up and the command waits for ever.
+        with suppress(OSError):  # how Linux says that the command has closed it
+            while more := os.read(screen, 10_000):
+                shown += more
+        printed, _ = running.communicate()
     os.close(screen)
+    assert running.returncode == 0
+    assert json.loads(printed)["trick"] == "premo"
+    assert b"Starting" in shown

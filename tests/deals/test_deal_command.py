@@ -13,7 +13,8 @@ from rifflelab.comparison.deals.catalogue import CARD_GAME_EVENTS, LAND_EVENTS
 from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.models.stacks import stack_named
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "deals.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "deals.md").read_text(encoding="utf-8")
 QUICK = ("--trials", 1000)
 NEW_DECK = stack_named("new-deck", 52)
 
@@ -220,7 +221,7 @@ def test_every_option_ready_event_and_key_is_in_the_manual(run):
 
 
 def test_the_manuals_figures_are_what_their_commands_give(run):
-    table = MANUAL.partition("## Published figures")[2]
+    table = (DOCS / "published.md").read_text(encoding="utf-8").partition("## Deals")[2]
     figures = re.findall(r"^\|.*\| ([\d.]+) \|[^|]*\| `(.*)` \|$", table, re.MULTILINE)
     assert len(figures) == table.count("\n| ") - 1
     for printed, arguments in figures:
