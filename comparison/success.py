@@ -9,7 +9,7 @@ import numpy as np
 from rifflelab.comparison.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.tricks.shuffling import Hands, Shuffling
 from rifflelab.comparison.tricks.trick import Measure, Trick
-from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widened
+from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widened, without_noise
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import NORMAL_QUANTILE, Interval
@@ -97,8 +97,5 @@ def successes(
 def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
     """A normal interval, widened by the draws once their own noise is taken out."""
     reach = NORMAL_QUANTILE * sqrt(variance / (trials - 1))
-    if len(drawn) and (spread := drawn.var(ddof=1)) > 0:
-        shrinkage = sqrt(max(1 - variance / DECKS_PER_DRAW / spread, 0))
-        drawn = drawn.mean() + (drawn - drawn.mean()) * shrinkage
     own = Interval(mean, max(mean - reach, 0), min(mean + reach, cards))
-    return widened(own, drawn, most=cards)
+    return widened(own, without_noise(drawn, variance / DECKS_PER_DRAW), most=cards)

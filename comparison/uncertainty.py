@@ -58,10 +58,9 @@ def widened(
     """
     if not len(under_draws):
         return result
-    if decks_per_draw and (variance := under_draws.var(ddof=1)) > 0:
-        noise = np.mean(under_draws * (1 - under_draws)) / decks_per_draw
-        mean = under_draws.mean()
-        under_draws = mean + (under_draws - mean) * sqrt(max(1 - noise / variance, 0))
+    if decks_per_draw:
+        noise = float(np.mean(under_draws * (1 - under_draws))) / decks_per_draw
+        under_draws = without_noise(under_draws, noise)
     # Weibull's positions give the stated coverage on average, even with few draws.
     low, high = np.quantile(under_draws, [TAIL, 1 - TAIL], method="weibull")
     value = result.value
@@ -70,3 +69,11 @@ def widened(
         max(value - hypot(value - result.low, max(value - low, 0)), least),
         min(value + hypot(result.high - value, max(high - value, 0)), most),
     )
+
+
+def without_noise(under_draws: Floats, noise_variance: float) -> Floats:
+    """Drawn in towards their mean, until they vary by that much less."""
+    if not len(under_draws) or (variance := under_draws.var(ddof=1)) == 0:
+        return under_draws
+    mean = under_draws.mean()
+    return np.asarray(mean + (under_draws - mean) * sqrt(max(1 - noise_variance / variance, 0)))

@@ -15,10 +15,7 @@ def user_path(path: str | PathLike[str]) -> Path:
         return Path(path)
 
 
-def check_whole(**numbers: object) -> None:
-    """None stands for a default."""
-    for name, number in numbers.items():
-        if number is not None and not isinstance(number, Integral):
-            raise Refusal(
-                f"`{name}` must be a whole number, written with no point, not {number!r}."
-            )
+def check_range(option: str, given: object, least: int, most: int) -> None:
+    """None passes: it stands for an option that was left out."""
+    if given is not None and not (isinstance(given, Integral) and least <= int(given) <= most):
+        raise Refusal(f"{option} cannot be {given}. Give a whole number from {least} to {most:,}.")

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from numbers import Integral
 from typing import TypeVar
 
 from rifflelab.models.refusal import Refusal
@@ -21,8 +22,8 @@ Item = TypeVar("Item")
 
 
 def checked_size(cards: int) -> int:
-    if not MIN_CARDS <= cards <= MAX_CARDS:
-        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards:,}.")
+    if not isinstance(cards, Integral) or not MIN_CARDS <= cards <= MAX_CARDS:
+        raise Refusal(f"A deck has {MIN_CARDS} to {MAX_CARDS} cards, not {cards!r}.")
     return cards
 
 

@@ -49,6 +49,17 @@ def run(capsys):
     return run_command
 
 
+@pytest.fixture
+def enter(run, tmp_path):
+    def enter_patterns(who, patterns, *options):
+        path = tmp_path / "riffles.txt"
+        path.write_text("\n".join(patterns))
+        outcome = run("import", path, "--shuffler", who, "--cards", len(patterns[0]), *options)
+        assert outcome.code == 0, outcome.err
+
+    return enter_patterns
+
+
 @pytest.fixture(scope="session")
 def real_recording():
     """The path of a file of other people's riffles, which the project may not ship."""

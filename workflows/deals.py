@@ -7,7 +7,6 @@ from numbers import Real
 from rifflelab.comparison.deals.deal import Deal, TableOptions
 from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.comparison.deals.function import HandFunction
-from rifflelab.comparison.deals.limits import check_range
 from rifflelab.comparison.deals.precision import PILOT_TRIALS, to_precision
 from rifflelab.comparison.deals.sampling import Case
 from rifflelab.comparison.deals.starting_deck import StartingDeck, is_joker
@@ -16,6 +15,7 @@ from rifflelab.comparison.deals.tally import Tally
 from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.comparison.success import TRIALS
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.given import check_range
 from rifflelab.models.interval import flattened
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Refusal

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rifflelab.comparison.runner import Stream
 from rifflelab.fitting.results import Fit
-from rifflelab.models.given import check_whole
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.cache import cached
@@ -25,7 +24,6 @@ class Lab:
     progress: Progress = field(default_factory=Progress)
 
     def __post_init__(self) -> None:
-        check_whole(cards=self.cards)
         if not isinstance(self.seed, Integral) or self.seed < 0:
             raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
 

@@ -9,9 +9,9 @@ from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
 from rifflelab.comparison.tricks.limit import Limit, limit_of
 from rifflelab.comparison.tricks.trick import WORKS, Measure, Trick
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.given import check_range
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.names import BUILT_IN_MODELS
-from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.duration import announce, trick_moves
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.models import resolve, resolve_all
@@ -98,9 +98,7 @@ def ask_trick(
     if lab.cards is None:
         cards = trick.deck_size(cards)
     trials = TRIALS if trials is None else trials
-    fewest, most = TRIALS_RANGE
-    if not fewest <= trials <= most:
-        raise Refusal(f"Give {fewest} to {most:,} trials, not {trials:,}.")
+    check_range("--trials", trials, *TRIALS_RANGE)
     trick.check_size(cards)
     runs = [series]
     if trick.interrupts_shuffling:

@@ -10,9 +10,9 @@ from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
 from rifflelab.comparison.deals.event_text import read_event
 from rifflelab.comparison.deals.events import Event, Look
 from rifflelab.comparison.deals.function import Function, HandFunction, name_of
-from rifflelab.comparison.deals.limits import check_range
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
+from rifflelab.models.given import check_range
 from rifflelab.models.pattern import MAX_CARDS
 from rifflelab.models.refusal import Refusal
 

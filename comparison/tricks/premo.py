@@ -14,7 +14,7 @@ from rifflelab.comparison.tricks.moves import cut_anywhere, positions_of
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import Decks, Floats, Ints
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.given import check_range
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,7 @@ class Premo(MovedCardTrick):
 
     def check_size(self, cards: int) -> None:
         super().check_size(cards)
-        if not 1 <= self.guesses <= cards:
-            raise Refusal(f"Give 1 to {cards} guesses for {cards} cards, not {self.guesses}.")
+        check_range("--guesses", self.guesses, 1, cards)
 
     def protocol(self, cards: int) -> str:
         return (

@@ -15,17 +15,6 @@ QUICK = ("--trials", 2000, "--alone")
 
 
 @pytest.fixture
-def enter(run, tmp_path):
-    def enter_patterns(who, patterns, *options):
-        path = tmp_path / "riffles.txt"
-        path.write_text("\n".join(patterns))
-        outcome = run("import", path, "--shuffler", who, "--cards", len(patterns[0]), *options)
-        assert outcome.code == 0, outcome.err
-
-    return enter_patterns
-
-
-@pytest.fixture
 def improving(enter):
     """Three sittings of 15 riffles, each neater than the last."""
     for month, hands in enumerate(["markov:0.6", "casual", "dealer"], start=1):

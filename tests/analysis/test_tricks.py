@@ -409,7 +409,11 @@ def test_a_trick_that_never_worked_keeps_an_upper_limit():
     ("name", "settings", "message"),
     [
         ("premio", {}, "Choose from: premo, premo-stage, lone-card"),
-        ("premo", {"guesses": 53}, "1 to 52 guesses"),
+        ("premo", {"guesses": 53}, "--guesses cannot be 53. Give a whole number from 1 to 52"),
+        ("premo", {"guesses": 2.5}, "whole number"),
+        ("premo", {"trials": 1e3}, "whole number"),
+        ("premo", {"cards": 52.0}, "4 to 520 cards"),
+        ("premo", {"seed": None}, "from 0 up"),
         ("lone-card", {"guesses": 2}, "has no guesses"),
         ("gilbreath", {"depth": 2}, "has no depth"),
         ("premo", {"rule": "hard"}, "has no rule"),
@@ -422,7 +426,7 @@ def test_a_trick_that_never_worked_keeps_an_upper_limit():
         ("premo", {"riffles": np.arange(0)}, "from 1 to 64"),
         ("half-in-the-bag", {"riffles": "none"}, "from 0 to 64"),
         ("premo", {"cards": 3}, "4 to 520 cards"),
-        ("premo", {"trials": 0}, "Give 100 to"),
+        ("premo", {"trials": 0}, "from 100 to"),
         ("premo", {"seed": -1}, "from 0 up"),
     ],
 )

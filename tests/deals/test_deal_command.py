@@ -19,17 +19,6 @@ QUICK = ("--trials", 1000)
 NEW_DECK = stack_named("new-deck", 52)
 
 
-@pytest.fixture
-def enter(run, tmp_path):
-    def enter_patterns(patterns, *options):
-        path = tmp_path / "riffles.txt"
-        path.write_text("\n".join(patterns))
-        outcome = run("import", path, "--shuffler", "me", "--cards", len(patterns[0]), *options)
-        assert outcome.code == 0, outcome.err
-
-    return enter_patterns
-
-
 @pytest.mark.parametrize(
     ("options", "cards", "expected"),
     [
@@ -86,8 +75,8 @@ def test_json_has_the_promised_keys_and_matches_python(run, database):
 
 def test_a_trading_card_player_gets_answers_for_their_own_mashes(run, enter):
     mashes = patterns_from("markov:0.4", 12, cards=40)
-    enter(mashes, "--technique", "mash")
-    enter(patterns_from("gsr", 13, cards=20), "--technique", "table")
+    enter("me", mashes, "--technique", "mash")
+    enter("me", patterns_from("gsr", 13, cards=20), "--technique", "table")
     events = ("four lands in a row", "2 to 4 lands in my opening seven")
     asked = ("deal", *events, "--lands", 17, "--under", "me", "--technique", "mash", *QUICK)
     document = run(*asked, "--routine", "mash*2", "--json").json
@@ -108,7 +97,7 @@ def test_a_trading_card_player_gets_answers_for_their_own_mashes(run, enter):
 
 
 def test_precision_says_when_the_fit_is_wider_than_the_target(run, enter):
-    enter(["TBTBBT"] * 8 + ["BTTBTB"] * 12)
+    enter("me", ["TBTBBT"] * 8 + ["BTTBTB"] * 12)
     asked = ("deal", "a land on top", "--lands", 1, "--under", "me:replay", "--riffles", 1)
     outcome = run(*asked, "--precision", 0.001, "--json")
     (row,) = outcome.json["results"]
