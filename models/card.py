@@ -14,6 +14,8 @@ Deck = tuple[Card, ...]
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+RANKS_BY_WORD = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
 
 _RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10", "0": "10", "1": "A"}
 _JOKER = re.compile(r"(?:JOKER|JKR|JK|JO|X|\*|🃏)([1-9]?)")
@@ -21,8 +23,6 @@ _JOKERS_BY_COLOUR = {"RJ": "JK1", "JR": "JK1", "BJ": "JK2", "JB": "JK2"}
 # An emoji suit is the filled suit followed by an invisible variation selector.
 _PLAIN_SUITS = str.maketrans("♠♤♥♡❤♦♢♣♧", "SSHHHDDCC", "\ufe0e\ufe0f")
 _BETWEEN_CARDS = re.compile(r"""[\s,;|/\[\]()'"-]+""")
-_RANK_WORDS = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
-_RANKS_IN_WORDS = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
 _CARD_IN_WORDS = re.compile(r"\b(\w{1,5}) +OF +(SPADE|HEART|DIAMOND|CLUB)S?\b")
 _SUIT_SET_APART = re.compile(r"\b(10|[0-9ATJQK]) ([SHDC])\b")
 _RANK_THEN_SUIT = re.compile(r"(?:10|[02-9ATJQK])[SHDC]")
@@ -45,7 +45,7 @@ def card_words(text: str) -> list[str]:
     """Split a typed order into one word a card. Cards with suits may be run together."""
     text = text.translate(_PLAIN_SUITS).upper()
     if " OF " in text:
-        text = _CARD_IN_WORDS.sub(lambda c: _RANKS_IN_WORDS.get(c[1], c[1]) + c[2][0], text)
+        text = _CARD_IN_WORDS.sub(lambda c: RANKS_BY_WORD.get(c[1].lower(), c[1]) + c[2][0], text)
     text = _SUIT_SET_APART.sub(r"\1\2", text)
     words = []
     for word in _BETWEEN_CARDS.split(text.replace("RED JOKER", "RJ").replace("BLACK JOKER", "BJ")):

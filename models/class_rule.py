@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from rifflelab.models.card import RANKS, SUITS, Card, Deck, card_named
+from rifflelab.models.card import RANKS, RANKS_BY_WORD, SUITS, Card, Deck, card_named
 from rifflelab.models.refusal import Refusal
 
 NAMED_RULES = {
@@ -27,7 +27,6 @@ NAMED_RULES = {
 
 _PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _JOKERS = ("JK1", "JK2")
-_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _SUITS_BY_WORD = {
     "red": "HD",
     "black": "SC",
@@ -43,7 +42,7 @@ _RANKS_BY_WORD: dict[str, tuple[str, ...]] = {
     "high": RANKS[6:],
     "court": RANKS[10:],
     "face": RANKS[10:],
-    **{word: (rank,) for word, rank in zip(_RANK_WORDS.split(), RANKS, strict=True)},
+    **{word: (rank,) for word, rank in RANKS_BY_WORD.items()},
 }
 _PADDING = {"all", "the", "of", "card", "cards", "are", "ruly"}
 _RANK_RANGE = re.compile(r"(10|[2-9ATJQK])(?:(?:-|\.\.)(10|[2-9ATJQK]))?")
@@ -117,7 +116,7 @@ def _check_balance(classes: list[Deck]) -> None:
         raise Refusal(
             f"it is unbalanced, with classes of {' and '.join(map(str, sizes))} cards. They must "
             "be equal to lie in strict turn. A suit has 7 odd cards and 6 even, 7 high (7 to king) "
-            "and 6 low. Change a group, or add single cards such as 7S."
+            "and 6 low. Change a group, or add single cards such as 7S, as `--rule strong` does."
         )
 
 

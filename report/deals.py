@@ -24,7 +24,8 @@ def deal_page(answer: DealAnswer) -> Page:
     by_event = [list(seats) for _, seats in groupby(answer.deals, key=lambda deal: id(deal.event))]
     # More riffles are advised only where the fit shows in an interval: they cannot lessen noise.
     fit_matters = any(tally.fit_floor for tally in answer.tallies)
-    dealt = dict.fromkeys(_how_dealt(deal) for deal in answer.deals)
+    ways = {deal.name: way for deal in answer.deals if (way := _how_dealt(deal))}
+    dealt = {*ways.values()} if len({*ways.values()}) < 2 else map(": ".join, ways.items())
     return [
         *(_lead(answer, seats) for seats in by_event),
         *(
@@ -138,7 +139,10 @@ def _exactly(share: float) -> str:
     if share in (0, 1):
         return f"{share:.0%}"
     if share < 0.5:
-        return f"{100 * share:.{EXACT_DIGITS}g}%"
+        places = _places(share, EXACT_DIGITS)
+        if places > MOST_PLACES + EXACT_DIGITS:
+            return f"{100 * share:.{EXACT_DIGITS}g}%"
+        return f"{100 * share:.{places}f}".rstrip("0").removesuffix(".") + "%"
     places = max(_places(1 - share, 2), EXACT_DIGITS - 2)
     return f"{100 * share:.{places}f}%" if places <= MOST_PLACES else "all but 100%"
 
@@ -164,10 +168,12 @@ def _how_dealt(deal: Deal) -> str:
         )
     steps += [f"a board of {dealing.board}"] * bool(dealing.board)
     said = f"Dealt from the top: {', then '.join(steps)}."
+    if dealing.board:
+        said += f" The board counts in every hand; `in {dealing.hand} cards` leaves it out."
     if dealing.penetration is not None:
         said += (
             f" The top {dealing.depth} cards give {counted(dealing.rounds, 'round')}, and the "
-            "chance is their average."
+            "chance is their average. Nobody draws further cards."
         )
     return said
 

@@ -23,10 +23,11 @@ def find_page(found: Finding) -> Page:
         f"The spread has {counted(len(found.threads), 'thread')}, one a row, top card at the left:",
         *_drawing(found),
         Note(
-            f"The starting order was taken as {_ends(found.start)}, top card first. A score is "
-            "exact, and is no chance: it counts the places from the card before, to this one, to "
-            f"the card after, going round the deck. From {len(found.spread)} up, a card is out of "
-            "sequence. `rifflelab trick premo` tells how often the first card is the right one."
+            f"The starting order was taken as {_ends(found.start)}, top card first. A score "
+            "(exact) counts places from the card before, to this one, to the card after, round "
+            f"the deck. From {len(found.spread)} up, a card is out of sequence, which can also "
+            "happen to one that was never moved. `rifflelab trick premo` tells how often the first "
+            "card is the right one."
         ),
     ]
 

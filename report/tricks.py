@@ -19,6 +19,12 @@ RARE = 0.005
 def trick_page(answer: TrickAnswer) -> Page:
     value, *details = answer.measures
     doubt = " The interval of a fitted model also allows for how few riffles were recorded."
+    # More recordings cannot narrow the interval of a trick that never failed.
+    is_certain = all(
+        _never_failed(answer, count, each)
+        for count in answer.series.counts
+        for each in answer.measures
+    )
     return [
         " ".join(_lead(answer)),
         *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
@@ -30,7 +36,7 @@ def trick_page(answer: TrickAnswer) -> Page:
             f"{answer.trials:,} performances each."
             + doubt * any(estimate.uncertainty is not None for estimate in answer.estimates)
         ),
-        *notes(answer),
+        *(map(Note, answer.notes) if is_certain else notes(answer)),
     ]
 
 
@@ -95,7 +101,7 @@ def _about(rate: Interval) -> str:
         return percent_with_range(rate)
     if rate.value < RARE:
         return _figure(rate, WORKS)
-    return "over 99.9%" if rate.low > 0.999 else f"about {percent(rate.value)}"
+    return _figure(rate, WORKS) if rate.value > 0.999 else f"about {percent(rate.value)}"
 
 
 def _about_cards(mean: Interval) -> str:

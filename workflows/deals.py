@@ -1,11 +1,13 @@
 """`deal`: the chance of some events after a shuffle, under several estimates and when uniform."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Real
 
 from rifflelab.comparison.deals.deal import Deal, TableOptions
 from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.event_text import read_event
 from rifflelab.comparison.deals.function import HandFunction
 from rifflelab.comparison.deals.precision import PILOT_TRIALS, to_precision
 from rifflelab.comparison.deals.sampling import Case
@@ -30,6 +32,7 @@ PRECISION_RANGE = (1e-7, 0.1)
 BATCHES_DISAGREE = 0.001
 """The chance that an answer is cautioned about its batches for no reason."""
 
+_QUOTE = "For one event of several words, put quotes round it, as in 'straight flush'."
 _QUICKER = "Fewer --trials, a wider --precision or a shorter routine would be quicker."
 
 
@@ -69,6 +72,10 @@ class DealAnswer(Answer):
         conditions = (each for deal in self.deals for each in deal.event.conditions)
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
             found.append("The jokers count for nothing here. To make them wild, add --wild jokers.")
+        if slips := self.deck.slips:
+            found.append(f"The deck holds {', '.join(slips)}. If that is a slip, correct --start.")
+        if _reads_as_one(list(dict.fromkeys(deal.name for deal in self.deals)), self.deck):
+            found.append(f"These are taken as separate events. {_QUOTE}")
         if self.batches_agree is False:
             found.append(
                 "The batches differ by more than chance allows, so the intervals may be too "
@@ -136,7 +143,12 @@ def ask_deal(
     if lab.cards is None and cards == STANDARD_DECK:
         raise Refusal("--lands needs the size of the deck. Give it, as in --cards 60 --lands 24.")
     deck = deck_options.build(cards)
-    deals = [deal for event in events for deal in table.deals(event, deck)]
+    try:
+        deals = [deal for event in events for deal in table.deals(event, deck)]
+    except Refusal as refusal:
+        if _reads_as_one(events, deck):
+            raise Refusal(f"Each word was taken as an event. {_QUOTE}") from refusal
+        raise
     series.unit.repeated(max(series.counts)).check_size(cards)
 
     lab.progress.expect(len(estimates) + 1)
@@ -157,6 +169,13 @@ def ask_deal(
         lab.progress.begin(f"Dealing under {estimate.name}")
         chances.append(_run(study, trials, precision, lab))
     return DealAnswer(estimates, cards, series, deck, deals, uniform, chances, precision)
+
+
+def _reads_as_one(events: Sequence[str | HandFunction], deck: StartingDeck) -> bool:
+    """As `straight flush` does, typed with no quotes."""
+    with suppress(Refusal):
+        return len(events) > 1 and bool(read_event(" ".join(map(str, events)), deck))
+    return False
 
 
 def _run(study: DealStudy, trials: int, precision: float | None, lab: Lab) -> dict[Case, Chance]:

@@ -17,8 +17,9 @@ from rifflelab.models.threads import count_threads, thread_numbers
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.typed_deck import check_cards, read_deck
 
-FEWEST_CARDS_A_THREAD = 4
-"""With shorter threads, on average, cards that were never moved often look lost."""
+FEWEST_CARDS_A_THREAD = 4.5
+"""With shorter threads, cards that were never moved often look lost. Three riffles of 52 cards, a
+move and a cut stay within this, and four riffles hardly ever do."""
 
 
 @dataclass(frozen=True)

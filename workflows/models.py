@@ -90,9 +90,8 @@ def _published(name: str, published: Published, options: list[str]) -> Estimate:
     shares = "/".join(f"{100 * share:g}" for share in published.shares)
     whose = f" published for {published.who}" if published.who else ""
     note = (
-        f"{name} is solved to the packet shares{whose} ({shares}); its cut is assumed, "
-        f"centred with sd {published.cut_sd:.2g}. So is that neither half tends to fall first, "
-        "which decides how often its end cards stay."
+        f"{name} is solved to the packet shares{whose} ({shares}). The rest is assumed: a "
+        f"centred cut with sd {published.cut_sd:.2g}, and no habit of keeping an end card in place."
     )
     return Estimate(name, solve(published), cards=STANDARD_DECK, notes=(note,))
 

@@ -59,7 +59,8 @@ def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:
         raise Refusal("No model was given. Name at least one, such as gsr.")
     if lab.cards is not None:
         return checked_size(lab.cards)
-    recorded = (
-        each.cards for each in estimates if each.cards and (each.uncertainty or each.riffles)
+    fitted_first = sorted(estimates, key=lambda each: each.uncertainty is None)
+    return next(
+        (each.cards for each in fitted_first if each.cards and (each.uncertainty or each.riffles)),
+        STANDARD_DECK,
     )
-    return next(recorded, STANDARD_DECK)

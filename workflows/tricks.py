@@ -12,6 +12,9 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.given import check_range
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.names import BUILT_IN_MODELS
+from rifflelab.models.steps.packets import DeckCut
+from rifflelab.models.steps.step import Riffle
+from rifflelab.models.steps.uniform import Uniform
 from rifflelab.workflows.duration import announce, trick_moves
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.models import resolve, resolve_all
@@ -44,7 +47,19 @@ class TrickAnswer(Answer):
     @property
     def hands(self) -> Sequence[Estimate]:
         """A woven set-up depends on them whatever the routine."""
-        return self.estimates if WOVEN in self.measures else super().hands
+        if WOVEN in self.measures:
+            return self.estimates
+        return super().hands if any(self.series.counts) else []
+
+    @property
+    def cautions(self) -> list[str]:
+        found = super().cautions
+        if not all(isinstance(step, Riffle | DeckCut | Uniform) for step in self.series.unit.steps):
+            found.append(
+                "The performer's rule is not tuned to this routine. Someone who knew the routine "
+                "might do far better, so a low figure does not show that the deck is well mixed."
+            )
+        return found
 
     @property
     def pure_chance(self) -> float:

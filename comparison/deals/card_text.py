@@ -10,19 +10,20 @@ import numpy as np
 from rifflelab.comparison.deals.scanner import Scanner
 from rifflelab.comparison.deals.starting_deck import StartingDeck, is_joker, is_playing_card
 from rifflelab.models.arrays import Bools
-from rifflelab.models.card import RANKS, SUITS, card_named
+from rifflelab.models.card import RANKS, RANKS_BY_WORD, SUITS, card_named
 
 BETWEEN_KINDS = r",? ?or\b|[,/]"
 TEN_VALUES = ("10", "J", "Q", "K")
 
-_RANK_WORDS = "ace two|deuce three|trey four five six seven eight nine ten jack queen king"
+_NICKNAMES = {"2": "|deuce", "3": "|trey"}
 _RANK_PATTERNS = {
-    rank: f"(?:{words})(?:e?s)?|{rank}"
-    for rank, words in zip(RANKS, _RANK_WORDS.split(), strict=True)
+    rank: f"(?:{word}{_NICKNAMES.get(rank, '')})(?:e?s)?|{rank}"
+    for word, rank in RANKS_BY_WORD.items()
 }
 _RANK = "|".join(_RANK_PATTERNS.values())
 _SUIT_PATTERNS = dict(zip(SUITS, ("spades?", "hearts?", "diamonds?", "clubs?"), strict=True))
 _SHORT_RANK = "(?:10|[2-9ATJQK])"
+_Y_ENDINGS = ("y", "ie", "ies")
 _THROUGH = r"(?:\.\.|-)"
 
 
@@ -78,8 +79,13 @@ def _own_name(scanner: Scanner, deck: StartingDeck) -> Bools | None:
     for name in sorted(deck.own_names, key=len, reverse=True):
         stem = singular(name)
         words = "[ -]".join(map(re.escape, re.split("[ -]", stem)))
-        if scanner.take(f"{words}(?:ies|ie|y|s?e?s|e)?"):
-            return deck.among({other for other in deck.own_names if singular(other) == stem})
+        if found := scanner.take(f"{words}(ies|ie|y|s?e?s|e)?"):
+            alike = {other for other in deck.own_names if singular(other) == stem}
+            # `fury` and `fur` share a stem, and are two cards.
+            has_y = (found[1] or "").lower() in _Y_ENDINGS
+            return deck.among(
+                {each for each in alike if each.endswith(_Y_ENDINGS) == has_y} or alike
+            )
     return None
 
 
@@ -104,7 +110,14 @@ def _name(scanner: Scanner, deck: StartingDeck) -> Bools | None:
         card = card_named(found[0])
         return deck.among({card} if card and is_playing_card(card) else set())
     if found := scanner.take(f"({_RANK}){_THROUGH}({_RANK})"):
-        return deck.of_ranks(*_ranks_between(_rank_named(found[1]), _rank_named(found[2])))
+        first_rank, last_rank = _rank_named(found[1]), _rank_named(found[2])
+        if first_rank == "A" and last_rank in TEN_VALUES:
+            scanner.refuse(
+                start,
+                f"the ace may be high or low here. Write {last_rank}..A for the high cards, or "
+                f"A,2..{last_rank} for the low ones.",
+            )
+        return deck.of_ranks(*_ranks_between(first_rank, last_rank))
     if scanner.take("ten[- ]values?"):
         return deck.of_ranks(*TEN_VALUES)
     if found := scanner.take(_RANK):

@@ -27,6 +27,11 @@ LAND_EVENTS = {
 
 OTHER_NAMES = {
     "one pair": "pair",
+    "1 pair": "pair",
+    "2 pair": "two pair",
+    "2 pairs": "two pair",
+    "3 of a kind": "three of a kind",
+    "4 of a kind": "four of a kind",
     "two pairs": "two pair",
     "trips": "three of a kind",
     "quads": "four of a kind",

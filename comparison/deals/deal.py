@@ -6,6 +6,7 @@ from numbers import Real
 
 import numpy as np
 
+from rifflelab.comparison.deals.bridge import BRIDGE_HAND
 from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
 from rifflelab.comparison.deals.event_text import read_event
 from rifflelab.comparison.deals.events import Event, Look
@@ -13,7 +14,7 @@ from rifflelab.comparison.deals.function import Function, HandFunction, name_of
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
 from rifflelab.models.given import check_range
-from rifflelab.models.pattern import MAX_CARDS
+from rifflelab.models.pattern import MAX_CARDS, STANDARD_DECK
 from rifflelab.models.refusal import Refusal
 
 ANY_SEAT, EVERY_SEAT, EACH_SEAT = "any", "every", "each"
@@ -119,7 +120,7 @@ class TableOptions:
             name, event = name_of(asked), Function(deck, asked)
         else:
             raise Refusal(f"{asked!r} is no event. Give text such as 'flush', or a function.")
-        players = self.players or max(condition.usual_players for condition in event.conditions)
+        players = self.players or self._usual_players(event, deck)
         dealing = Dealing(
             len(deck),
             self.hand or self._usual_hand(event, deck, players),
@@ -132,6 +133,13 @@ class TableOptions:
         _check_room(event, dealing)
         deals = [Deal(name, event, dealing, seat) for seat in self._seats(players)]
         return deals if deals[0].looks_at_hands else deals[:1]
+
+    def _usual_players(self, event: Event, deck: StartingDeck) -> int:
+        """Thirteen cards from one pack are a bridge hand, however the event is worded."""
+        whole_pack = deck.has_suits and len(deck) == STANDARD_DECK and not (self.board or self.burn)
+        if whole_pack and self.hand == BRIDGE_HAND and self.penetration is None:
+            return STANDARD_DECK // BRIDGE_HAND
+        return max(condition.usual_players for condition in event.conditions)
 
     def _usual_hand(self, event: Event, deck: StartingDeck, players: int) -> int:
         in_hand = [each for each in event.conditions if each.place.part is Part.HAND]

@@ -36,6 +36,9 @@ class DeckOptions:
     wild: str | None = None
 
     def __post_init__(self) -> None:
+        for option in ("start", "without", "wild"):
+            if not isinstance(getattr(self, option), str | None):
+                raise Refusal(f"Give `{option}` as text. For a list of cards, use ','.join(cards).")
         check_range("--lands", self.lands, 1, MAX_CARDS)
         check_range("--decks", self.decks, 1, MAX_DECKS)
         check_range("--jokers", self.jokers, 0, MAX_JOKERS)

@@ -21,7 +21,7 @@ from rifflelab.comparison.deals.counts import Amount, Count, Run
 from rifflelab.comparison.deals.dealing import WHOLE_DECK, WHOLE_HAND, Part, Place
 from rifflelab.comparison.deals.events import Event, Joined, Not
 from rifflelab.comparison.deals.poker import PokerHand
-from rifflelab.comparison.deals.scanner import Scanner
+from rifflelab.comparison.deals.scanner import WORD_END, Scanner
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
 from rifflelab.models.refusal import Refusal
@@ -49,9 +49,12 @@ _NAMES = [*CARD_GAME_EVENTS, *LAND_EVENTS]
 _ANY_NAME = "|".join(
     name.replace(" ", "[ _-]") for name in sorted([*_NAMES, *OTHER_NAMES], key=len, reverse=True)
 )
+_ANY_LAND_EVENT = "land[ _-](?:screw|flood|run)"
 _READY = f"(at least )?(?:an? )?({_ANY_NAME})(?: hand)?( or better)?"
 _SHAPE = r"(?:an? )?(\d\d?(?:-\d\d?){3}|\d\d?(?:=\d\d?){3}|\d{4}(?! [a-z]+s\b))(?: shape| hand)?"
 _POINTS = "(?:high[- ]card )?points?|hcp"
+_NO_AS_NOT = rf"no(?= (?:{_ANY_NAME}){WORD_END}| {_N} [a-z]+ (?:in a row|together))"
+_NARROWED = re.compile(r"(?:red|black) (?!cards?$)|.* of ", re.IGNORECASE)
 _IN = "(?:in|among) (?:(?:the|my|an?) )?"
 
 
@@ -63,6 +66,8 @@ class _Reader(Scanner):
     def __init__(self, text: str, deck: StartingDeck) -> None:
         super().__init__(text, "the event")
         self.deck = deck
+        self.unplaced: dict[Event, int] = {}
+        """Counts that name no place, and where each begins."""
 
     def whole(self) -> Event:
         event = self._event(0)
@@ -83,24 +88,40 @@ class _Reader(Scanner):
         parts = [read_part()]
         while self.take(f"(?:, ?)?{word}"):
             parts.append(read_part())
+        last = parts[-1].conditions[-1]
+        if last not in self.unplaced and last.place not in (WHOLE_HAND, WHOLE_DECK):
+            for start in (self.unplaced[each] for each in parts[:-1] if each in self.unplaced):
+                self.refuse(
+                    start,
+                    f"does '{str(last.place).strip()}' go with the first part too? Give each part "
+                    "its own place, which may be `in my hand`.",
+                )
         return parts[0] if len(parts) == 1 else Joined(tuple(parts), needs_all=word == "and")
 
     def _term(self, depth: int) -> Event:
         start = self.at
         if depth > MAX_NESTING:
             self.refuse(start, f"this is nested more than {MAX_NESTING} deep. Write it flatter.")
-        if self.take("not"):
+        if self.take(f"not|{_NO_AS_NOT}"):
             return Not(self._term(depth + 1))
         if self.take_sign(r"\("):
             event = self._event(depth + 1)
             if not self.take_sign(r"\)"):
                 self.refuse(start, "this bracket is never closed. Add a ) after its last word.")
             return event
-        if found := self.take(_READY):
+        if not self._own_card_is_next() and (found := self.take(_READY)):
             return self._ready(found)
         if found := self.take(_SHAPE):
             return self._shape(found)
         return self._count()
+
+    def _own_card_is_next(self) -> bool:
+        """A card called `natural order` is no blackjack."""
+        rest = re.sub("^an? ", "", self.text[self.at :].lower())
+        return not self.deck.has_suits and any(
+            rest.startswith(name) and not re.match(_ANY_LAND_EVENT, rest)
+            for name in self.deck.own_names
+        )
 
     def _ready(self, found: re.Match[str]) -> Event:
         name = re.sub("[_-]", " ", found[2].lower())
@@ -115,6 +136,8 @@ class _Reader(Scanner):
         else:
             self._need_suits(found.start())
             event = CARD_GAME_EVENTS[name](self.deck)
+        if isinstance(event, PokerHand) and self.take("of"):
+            self.refuse(found.start(), "count the cards instead, as in 'at least 2 aces'.")
         if isinstance(event, PokerHand):
             return replace(event, or_better=or_better, place=self._place() or WHOLE_HAND)
         if or_better:
@@ -144,8 +167,13 @@ class _Reader(Scanner):
         if self.deck.has_suits and self.take(_POINTS):
             kind, noun, worth = bridge.Points, "high-card points", bridge.points_of(self.deck)
         else:
-            worth, noun = self._cards().astype(np.int64), self.since(noun_start)
+            kinds = self._kinds()
+            worth, noun = np.any(kinds, axis=0).astype(np.int64), self.since(noun_start)
             kind = Run if self.take("in a row|together") else Count
+            if len(kinds) > 1 and amount not in (Amount(1), Amount(0, 0)):
+                noun += " (counted together)"
+        if kind is Run and self.text[start:noun_start].strip().lower() == "no":
+            amount = Amount(0, 1)
         if isinstance(amount, int):
             if kind is not Run and amount:
                 self.refuse(start, f"say which is meant: at least {amount}, or exactly {amount}.")
@@ -154,9 +182,11 @@ class _Reader(Scanner):
             self.refuse(start, "no count fits this. Write the smaller first, as in 2 to 4.")
         if amount.least > worth.sum():
             self.refuse(start, f"the deck holds only {worth.sum()}. Ask for that many or fewer.")
-        return kind(
-            amount, noun, worth, self._place() or (WHOLE_DECK if kind is Run else WHOLE_HAND)
-        )
+        place = self._place()
+        count = kind(amount, noun, worth, place or (WHOLE_DECK if kind is Run else WHOLE_HAND))
+        if place is None and kind is not Run:
+            self.unplaced[count] = start
+        return count
 
     def _amount(self) -> Amount | int | None:
         """A bare number stays one: whether it is clear depends on what follows."""
@@ -165,14 +195,24 @@ class _Reader(Scanner):
                 return amount_of(*map(_number, found.groups()))
         return _number(found[1]) if (found := self.take(_N)) else None
 
-    def _cards(self) -> Bools:
-        chosen = required_kind(self, self.deck)
+    def _kinds(self) -> list[Bools]:
+        start, kinds, is_narrowed = self.at, [], set()
         while True:
+            kind_start = self.at
+            kinds.append(required_kind(self, self.deck))
+            if self.deck.has_suits and (kinds[-1].sum() > 1 or " " in self.since(kind_start)):
+                is_narrowed.add(bool(_NARROWED.match(self.since(kind_start))))
             before = self.at
             if not self.take_sign(BETWEEN_KINDS) or self._term_is_next():
                 self.at = before
-                return chosen
-            chosen = chosen | required_kind(self, self.deck)
+                break
+        if len(is_narrowed) > 1:
+            self.refuse(
+                start,
+                "does the colour or suit go with every card here? Repeat it, as in 'a red ace or "
+                "red king', or part them, as in 'a red ace or any king'.",
+            )
+        return kinds
 
     def _term_is_next(self) -> bool:
         """Tells `an ace or ten` from `an ace or ten hearts in a row`."""

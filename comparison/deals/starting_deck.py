@@ -1,5 +1,6 @@
 """The deck before it is shuffled: which cards, in what order, and which are wild."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,6 +63,16 @@ class StartingDeck:
             for card in dict.fromkeys(self.cards)
             if not (is_playing_card(card) or is_joker(card) or card.isdecimal())
         ]
+
+    @property
+    def slips(self) -> list[str]:
+        """How it differs from whole packs, if by so little that it may be a slip in typing."""
+        held = Counter(filter(is_playing_card, self.cards))
+        packs = round(held.total() / len(_PLAYING_CARDS))
+        wrong = [card for card in _PLAYING_CARDS if held[card] != packs]
+        return (
+            [f"{held[card] or 'no'} {card}" for card in wrong] if packs and len(wrong) < 4 else []
+        )
 
     def among(self, names: frozenset[Card] | set[Card]) -> Bools:
         return np.array([card in names for card in self.cards])

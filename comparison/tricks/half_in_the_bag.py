@@ -21,7 +21,7 @@ SMALLEST_PILE = 3
 """In a smaller one, no card is outnumbered."""
 
 TWO_STAND_OUT = Measure("two_stand_out", "just the two chosen cards stand out")
-ENLIGHTENED = Measure("enlightened", "it works, and shows early whose is whose")
+ENLIGHTENED = Measure("enlightened", "it works and the performer learns early which card is whose")
 WOVEN = Measure("woven", "it works from a hand-woven set-up")
 
 

@@ -33,7 +33,7 @@ class MovedCardTrick(Trick):
     def pushed_in(self) -> str:
         """To follow "the card is"."""
         if self.depth == BINOMIAL:
-            return "pushed in near the middle (a binomial depth)"
+            return "pushed in near the middle, give or take a few cards"
         if self.depth == UNIFORM:
             return "pushed in anywhere (a uniform depth)"
         return f"pushed in at a depth of exactly {self.depth}"

@@ -374,6 +374,15 @@ def test_each_trick_prints_its_protocol_pure_chance_and_limit(run, name):
     assert document["unit"] == ("cards" if name == "guessing" else "chance")
 
 
+def test_a_rule_made_for_riffles_is_not_passed_off_as_the_best_after_an_overhand():
+    overhand, cut = (
+        rifflelab.trick("premo", routine=text, trials=100).cautions
+        for text in ("overhand", "riffle cut")
+    )
+    assert "might do far better" in overhand[0]
+    assert not cut
+
+
 def test_spectators_stand_beside_the_users_own_hands(run, tmp_path):
     (tmp_path / "me.txt").write_text("\n".join(patterns_from("vegas", 10, cards=12)))
     assert run("import", tmp_path / "me.txt", "--shuffler", "me").code == 0

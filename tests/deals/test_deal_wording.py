@@ -1,0 +1,84 @@
+from math import comb
+
+import pytest
+
+import rifflelab
+
+
+def uniform(event, **deck):
+    return rifflelab.deal(event, routine="uniform", trials=100, **deck).records()[0]["uniform"]
+
+
+def at_least_one(wanted, hand=5, cards=52):
+    return 1 - comb(cards - wanted, hand) / comb(cards, hand)
+
+
+@pytest.mark.parametrize(
+    ("event", "mend"),
+    [
+        ("at least 2 A-Q", "Q..A for the high cards"),
+        ("no A..10", "10..A for the high cards"),
+        ("a red or black ace", "Repeat it"),
+        ("an ace or king of spades", "Repeat it"),
+        ("a red ace or king", "Repeat it"),
+        ("an ace or a king on top", "its own place"),
+        ("an ace and a king in the top 2", "its own place"),
+        ("pair of aces", "at least 2 aces"),
+    ],
+)
+def test_wording_that_reads_two_ways_is_refused(event, mend):
+    with pytest.raises(rifflelab.Refusal, match=mend):
+        uniform(event)
+
+
+@pytest.mark.parametrize(
+    ("event", "deck", "chance"),
+    [
+        ("a red ace or red king", {}, at_least_one(4)),
+        ("a red ace or any king", {}, at_least_one(6)),
+        ("an ace or KS", {}, at_least_one(5)),
+        ("an A,2..Q", {}, 1),
+        ("an ace or king on top", {}, 8 / 52),
+        ("an ace in the top 2 and a king in the top 2", {}, 16 / comb(52, 2)),
+        ("no aces together", {}, comb(49, 4) / comb(52, 4)),
+        ("no 2 aces in a row", {}, comb(49, 4) / comb(52, 4)),
+        ("no flush", {}, 1 - 5108 / comb(52, 5)),
+        ("3 of a kind", {}, 54912 / comb(52, 5)),
+        ("a fury", {"cards": 60, "holding": "4 Fury, 2 fur"}, at_least_one(4, 7, 60)),
+        ("a fur", {"cards": 60, "holding": "4 Fury, 2 fur"}, at_least_one(2, 7, 60)),
+        ("a natural order", {"cards": 60, "holding": "4 Natural Order"}, at_least_one(4, 7, 60)),
+    ],
+)
+def test_wording_means_what_a_player_means(event, deck, chance):
+    assert uniform(event, **deck) == pytest.approx(chance)
+
+
+def test_pooled_suits_say_so(run):
+    said = run("deal", "at least 5 hearts or spades", "--hand", 13, "--trials", 100).out
+    assert "hearts or spades (counted together)" in said
+
+
+def test_thirteen_cards_are_dealt_round_the_table_however_the_event_is_worded():
+    events = ["at least 4 hearts", "at least 4 hearts and at least 0 points"]
+    plain, wordy = rifflelab.deal(events, hand=13, riffles=2, trials=1000).records()
+    assert plain["value"] == wordy["value"]
+
+
+def test_a_slip_in_a_typed_pack_gets_a_caution():
+    pack = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
+    right, wrong = (
+        rifflelab.deal("flush", start=" ".join(cards), riffles=1, trials=100).cautions
+        for cards in (pack, ["AH", *pack[1:]])
+    )
+    assert (right, wrong) == (
+        [],
+        ["The deck holds no AS, 2 AH. If that is a slip, correct --start."],
+    )
+    with pytest.raises(rifflelab.Refusal, match="as text"):
+        rifflelab.deal("flush", start=pack)
+
+
+def test_an_event_with_no_quotes_is_noticed(run):
+    assert "put quotes round it" in run("deal", "full", "house").err
+    assert "put quotes round it" in run("deal", "straight", "flush", "--trials", 100).out
+    assert "quotes" not in run("deal", "flush", "pair", "--trials", 100).out
