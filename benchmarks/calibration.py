@@ -113,7 +113,7 @@ def from_orders(hands: str, orders: int, seed: int) -> Outcome:
 STUDIES = {
     "coverage": (
         coverage,
-        [(hands, size) for hands in ("amateur", "casual", "dealer") for size in SIZES],
+        [("amateur", size) for size in SIZES] + [("dealer", 20), ("dealer", 100), ("casual", 20)],
     ),
     "rejection": (
         rejection,
