@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rifflelab.collect.misread import MAX_REPAIRS
-from rifflelab.models.card import Card, Deck, card_named, starting_positions
+from rifflelab.models.card import Card, Deck, card_named, is_joker, starting_positions
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER
 from rifflelab.models.threads import Order, count_threads
 
@@ -22,6 +22,7 @@ NO_JOKERS = (
     "A named order has no jokers: take them out of the deck, or type the starting order's cards "
     "with JK1 and JK2 in their places."
 )
+_ANOTHER_DECK = "If this is another deck, give its --start or its --cards."
 
 Mended = tuple[str, Deck]
 
@@ -31,8 +32,8 @@ def riffles_needed(order: Order) -> int:
     return (count_threads(order) - 1).bit_length()
 
 
-def card_faults(deck: Deck, whole: Deck) -> str | None:
-    """The cards that `deck` lacks, repeats or should not have."""
+def card_faults(deck: Deck, whole: Deck, if_many: str = _ANOTHER_DECK) -> str | None:
+    """The cards that `deck` lacks, repeats or should not have. `if_many` ends a list cut short."""
     belongs, counts = set(whole), Counter(deck)
     if len(deck) == len(whole) and counts.keys() == belongs:
         return None
@@ -47,8 +48,8 @@ def card_faults(deck: Deck, whole: Deck) -> str | None:
             faults.append(_extra_card(card, deck, card in belongs))
     named = "; ".join(faults[:_CARDS_TO_NAME])
     if len(faults) > _CARDS_TO_NAME:
-        return f"{named}; and more. If this is another deck, give its --start or its --cards."
-    has_jokers = [any(card.startswith("JK") for card in cards) for cards in (deck, whole)]
+        return f"{named}; and more. {if_many}".rstrip()
+    has_jokers = [any(map(is_joker, cards)) for cards in (deck, whole)]
     return f"{named}. {NO_JOKERS}" if has_jokers == [True, False] else f"{named}."
 
 

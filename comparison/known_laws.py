@@ -11,7 +11,7 @@ from rifflelab.comparison.order_law import OrderLaw
 from rifflelab.comparison.shelf_mixing import shelf_law
 from rifflelab.models.routine import Routine, Run
 from rifflelab.models.steps.shelf import Shelf
-from rifflelab.models.steps.step import Riffle, Step
+from rifflelab.models.steps.step import Riffle, Step, is_fixed
 from rifflelab.models.steps.uniform import Uniform
 
 FIXED = "fixed"
@@ -40,7 +40,7 @@ def laws_of_stretches(routine: Routine, cards: int, is_gsr: bool) -> list[OrderL
 
 def cycle_length(routine: Routine, cards: int) -> int | None:
     """How many repeats restore the deck, if nothing in the routine is random."""
-    if _from_first_random(routine.runs, cards):
+    if not routine.is_fixed(cards):
         return None
     order = np.arange(cards)
     for step in routine.steps:
@@ -54,7 +54,7 @@ def cycle_length(routine: Routine, cards: int) -> int | None:
 
 
 def _from_first_random(runs: Iterable[Run], cards: int) -> list[Run]:
-    return list(dropwhile(lambda run: isinstance(run[0], Step) and run[0].ways(cards) == 1, runs))
+    return list(dropwhile(lambda run: is_fixed(run[0], cards), runs))
 
 
 def _law_of_run(step: Step | Riffle, times: int, cards: int, is_gsr: bool) -> OrderLaw | None:

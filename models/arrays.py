@@ -56,3 +56,13 @@ def new_decks(count: int, cards: int) -> Decks:
 def every_order(cards: int) -> Decks:
     """In lexicographic order."""
     return np.array(list(permutations(range(cards))), dtype=np.int16)
+
+
+@kernel
+def positions_of(decks: Decks) -> Decks:
+    """Where each card lies, listed in the starting order."""
+    positions = np.empty_like(decks)
+    for row in range(len(decks)):
+        for place in range(decks.shape[1]):
+            positions[row, decks[row, place]] = place
+    return positions

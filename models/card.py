@@ -60,3 +60,7 @@ def starting_positions(start: Sequence[Card], end: Sequence[Card]) -> Order:
     """Where in `start` each card of `end` was."""
     position = {card: place for place, card in enumerate(start)}
     return tuple(position[card] for card in end)
+
+
+def is_joker(card: Card) -> bool:
+    return card.startswith("JK")

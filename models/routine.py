@@ -11,7 +11,7 @@ import numpy as np
 from rifflelab.models.arrays import Decks
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.shuffle import Shuffle, ShuffleModel
-from rifflelab.models.steps.step import Riffle, Step
+from rifflelab.models.steps.step import Riffle, Step, is_fixed
 
 MAX_STEPS = 100_000
 
@@ -49,6 +49,10 @@ class Routine:
     def riffles_in_a_row(self) -> int:
         """The longest run of riffles that are left to habit."""
         return max((times for step, times in self.runs if step == Riffle()), default=0)
+
+    def is_fixed(self, cards: int) -> bool:
+        """Whether nothing in it is random."""
+        return all(is_fixed(step, cards) for step, _ in self.runs)
 
     def repeated(self, times: int) -> "Routine":
         if times * len(self.steps) > MAX_STEPS:

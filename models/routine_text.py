@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import NoReturn
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, pointing_at
 from rifflelab.models.routine import Routine
 from rifflelab.models.steps.catalogue import STEPS
 
@@ -122,10 +122,7 @@ class _Reader:
         return found
 
     def _refuse(self, start: int, cause: str, width: int | None = None) -> NoReturn:
-        pointer = " " * start + "^" * (width or max(self.at - start, 1))
-        raise Refusal(
-            f"In the routine, at character {start + 1}: {cause}\n    {self.text}\n    {pointer}"
-        )
+        raise pointing_at("the routine", self.text, start, width or self.at - start, cause)
 
 
 def _unknown(name: str) -> str:

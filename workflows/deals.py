@@ -11,11 +11,12 @@ from rifflelab.comparison.deals.event_text import read_event
 from rifflelab.comparison.deals.function import HandFunction
 from rifflelab.comparison.deals.precision import PILOT_TRIALS, to_precision
 from rifflelab.comparison.deals.sampling import Case
-from rifflelab.comparison.deals.starting_deck import StartingDeck, is_joker
+from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.comparison.deals.study import EXACT, Chance, DealStudy
 from rifflelab.comparison.deals.tally import Tally
 from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.comparison.success import TRIALS
+from rifflelab.models.card import is_joker
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.given import check_range
 from rifflelab.models.interval import flattened

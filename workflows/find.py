@@ -9,7 +9,7 @@ from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Direction
 from rifflelab.collect.orders import starting_order
 from rifflelab.comparison.tricks.moved_card import sequence_scores
-from rifflelab.comparison.tricks.moves import positions_of
+from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import NUMBERED, stack_names

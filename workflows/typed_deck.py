@@ -22,6 +22,5 @@ def read_deck(text: str, read: Direction | None, place: str) -> Deck:
 
 def check_cards(deck: Deck, whole: Deck, place: str, mend: str) -> None:
     """Refuse unless `deck` holds each card of `whole` once."""
-    if faults := card_faults(deck, whole):
-        # The advice that it may end with names options of the recording commands.
-        raise Refusal(f"In {place}: {faults.partition(' If this is another deck')[0]} {mend}")
+    if faults := card_faults(deck, whole, if_many=""):
+        raise Refusal(f"In {place}: {faults} {mend}")

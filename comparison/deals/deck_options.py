@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import compress, groupby
 
 from rifflelab.comparison.deals.card_text import read_cards
-from rifflelab.comparison.deals.starting_deck import StartingDeck, is_joker, is_playing_card
-from rifflelab.models.card import Card, Deck, card_named, card_words
+from rifflelab.comparison.deals.starting_deck import StartingDeck, is_playing_card
+from rifflelab.models.card import Card, Deck, card_named, card_words, is_joker
 from rifflelab.models.given import check_range
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, checked_size
 from rifflelab.models.refusal import Refusal

@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, pointing_at
 
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"
@@ -38,7 +38,4 @@ class Scanner:
 
     def refuse(self, start: int, cause: str) -> NoReturn:
         marked = self.since(start) or self.text[start:].partition(" ")[0]
-        pointer = " " * start + "^" * max(len(marked), 1)
-        raise Refusal(
-            f"In {self.where}, at character {start + 1}: {cause}\n    {self.text}\n    {pointer}"
-        )
+        raise pointing_at(self.where, self.text, start, len(marked), cause)

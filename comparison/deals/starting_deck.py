@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from rifflelab.models.arrays import Bools, Ints
-from rifflelab.models.card import RANKS, SUITS, Card, Deck
+from rifflelab.models.card import RANKS, SUITS, Card, Deck, is_joker
 
 NEITHER = -1
 """The rank and the suit of a joker, a numbered card or a trading card."""
@@ -19,10 +19,6 @@ _PLAYING_CARDS = {
 
 def is_playing_card(card: Card) -> bool:
     return card in _PLAYING_CARDS
-
-
-def is_joker(card: Card) -> bool:
-    return card.startswith("JK")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.interval import Interval
 from rifflelab.models.routine import Routine
-from rifflelab.models.steps.step import Step
 from rifflelab.models.steps.uniform import Uniform
 
 EXACT, SIMULATED, BOUND = "exact", "simulated", "bound"
@@ -68,7 +67,7 @@ class DealStudy:
         cases = [(deal, count) for count in counts for deal in uniform]
         # What holds in no order, or in every order, does so under any shuffle.
         exact = {case: float(uniform[case[0]] == 1) for case in cases if uniform[case[0]] in (0, 1)}
-        if all(isinstance(step, Step) and step.ways(cards) == 1 for step in unit.steps):
+        if unit.is_fixed(cards):
             exact = _after_a_fixed_routine(cases, unit, cards, stream)
         draws = draw_models(estimate, stream) if unit.riffles else []
         unknown = [case for case in cases if case not in exact]

@@ -5,7 +5,7 @@ import numpy as np
 from rifflelab.comparison.gsr_mixing import gsr_law
 from rifflelab.comparison.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing import MixingStudy
-from rifflelab.models.arrays import Decks, Ints
+from rifflelab.models.arrays import Decks, Ints, positions_of
 from rifflelab.models.interval import Interval
 
 
@@ -18,4 +18,4 @@ def threads(study: MixingStudy, count: int) -> Figures:
 
 
 def threads_of(decks: Decks) -> Ints:
-    return np.asarray(1 + np.sum(np.diff(decks.argsort(axis=1)) < 0, axis=1))
+    return np.asarray(1 + np.sum(np.diff(positions_of(decks)) < 0, axis=1))

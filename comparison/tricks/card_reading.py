@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from rifflelab.comparison.tricks.moved_card import MovedCardTrick, chances_of_naming
-from rifflelab.comparison.tricks.moves import positions_of
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances
+from rifflelab.models.arrays import positions_of
 
 
 @dataclass(frozen=True)

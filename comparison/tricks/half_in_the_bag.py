@@ -9,11 +9,11 @@ from typing import ClassVar
 import numpy as np
 
 from rifflelab.comparison.tricks import elimination
-from rifflelab.comparison.tricks.moves import cut_anywhere, move_card, positions_of
+from rifflelab.comparison.tricks.moves import cut_anywhere, move_card
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances, Trick
 from rifflelab.comparison.tricks.weave import draw_weaves
-from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns
+from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns, positions_of
 from rifflelab.models.class_rule import ClassRule, choose_rule
 from rifflelab.models.refusal import Refusal
 

@@ -11,9 +11,9 @@ from rifflelab.comparison.tricks.moved_card import (
     chances_of_naming,
     sequence_scores,
 )
-from rifflelab.comparison.tricks.moves import positions_of
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances
+from rifflelab.models.arrays import positions_of
 
 KEPT_BACK = Measure("kept_back", "the card is in the other half")
 NAMED_UNSEEN = Measure("named_unseen", "it is there and is still named")

@@ -31,13 +31,3 @@ def move_card(decks: Decks, places: Ints, depths: Ints) -> Decks:
             moved[row, place + 1] = decks[row, place]
         moved[row, depths[row]] = decks[row, places[row]]
     return moved
-
-
-@kernel
-def positions_of(decks: Decks) -> Decks:
-    """Where each card lies, listed in the starting order."""
-    positions = np.empty_like(decks)
-    for row in range(len(decks)):
-        for place in range(decks.shape[1]):
-            positions[row, decks[row, place]] = place
-    return positions

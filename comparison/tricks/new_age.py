@@ -6,10 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from rifflelab.comparison.tricks.moves import positions_of
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Trick
-from rifflelab.models.arrays import Decks, Ints
+from rifflelab.models.arrays import Decks, Ints, positions_of
 from rifflelab.models.refusal import Refusal
 
 

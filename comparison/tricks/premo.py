@@ -10,10 +10,10 @@ from rifflelab.comparison.tricks.moved_card import (
     chances_of_naming,
     sequence_scores,
 )
-from rifflelab.comparison.tricks.moves import cut_anywhere, positions_of
+from rifflelab.comparison.tricks.moves import cut_anywhere
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances
-from rifflelab.models.arrays import Decks, Floats, Ints
+from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
 from rifflelab.models.given import check_range
 
 

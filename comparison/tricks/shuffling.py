@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.models.arrays import Decks, Patterns, new_decks
+from rifflelab.models.arrays import Decks, Patterns, new_decks, positions_of
 from rifflelab.models.routine import Routine, RoutineShuffle
 from rifflelab.models.shuffle import Shuffle, ShuffleModel
 from rifflelab.models.steps.step import Riffle
@@ -66,6 +66,6 @@ def draw_patterns(riffle: Shuffle, count: int, cards: int, rng: np.random.Genera
         return riffle.sample(count, rng)
     # A replay gives only orders. Their top half is the thread that the top card is on.
     orders = riffle.apply(new_decks(count, cards), rng)
-    rises = np.diff(orders.argsort(axis=1), axis=1) > 0
+    rises = np.diff(positions_of(orders), axis=1) > 0
     last_of_top_half = rises.cumprod(axis=1).sum(axis=1, keepdims=True)
     return np.asarray(orders > last_of_top_half, dtype=np.uint8)

@@ -77,3 +77,8 @@ class Step(ABC):
 
     def fewest_cards(self) -> int:
         return 0
+
+
+def is_fixed(step: Step | Riffle, cards: int) -> bool:
+    """Whether it always makes the same order, as a faro or a counted cut does."""
+    return isinstance(step, Step) and step.ways(cards) == 1
