@@ -27,9 +27,9 @@ from rifflelab.fitting.hypotheses import against_dealer, against_gsr
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.kernels import riffle_decks
 from rifflelab.models.recording import SeenOrder, SeenPattern
 from rifflelab.models.table import RiffleTable
+from rifflelab.models.weaving import riffle_decks
 from rifflelab.workflows.models import resolve
 
 CARDS = 52

@@ -8,6 +8,7 @@ import typer
 from rifflelab.cli.analysis_options import (
     MODEL_HELP,
     Cards,
+    Cluster,
     Deck,
     RecordedCards,
     Repeats,
@@ -24,6 +25,39 @@ from rifflelab.cli.analysis_options import (
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
 from rifflelab.models.given import user_path
+from rifflelab.workflows.budget import USUAL_SECONDS, budget_of, ended_by_ctrl_c
+
+_PROOF = "How many are enough"
+
+Prove = Annotated[
+    bool,
+    typer.Option(
+        "--prove",
+        help="Bound the distance from above too. Ctrl-C prints the brackets so far.",
+        rich_help_panel=_PROOF,
+    ),
+]
+BudgetSeconds = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help=f"How long to prove for, going on from earlier runs. Without it, {USUAL_SECONDS}.",
+        rich_help_panel=_PROOF,
+    ),
+]
+Work = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help="Prove afresh with the work that two ordinary cores do in this time, so that the "
+        "result is the same on any number of cores.",
+        rich_help_panel=_PROOF,
+    ),
+]
+Threshold = Annotated[
+    float,
+    typer.Option(metavar="DISTANCE", help="What counts as mixed.", rich_help_panel=_PROOF),
+]
 
 
 def register(app: typer.Typer) -> None:
@@ -109,6 +143,11 @@ def mix(
     advise: Annotated[
         bool, typer.Option("--advise", help="Find the cheapest change that mends the worst leak.")
     ] = False,
+    prove: Prove = False,
+    budget: BudgetSeconds = None,
+    work: Work = None,
+    threshold: Threshold = 0.5,
+    cluster: Cluster = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -118,14 +157,16 @@ def mix(
     as_json: AsJson = False,
 ) -> None:
     """Measure how far from random a deck is, what gives it away, and what to change."""
-    with lab_for(context) as lab:
+    allowed = budget_of(prove, budget, work)
+    with ended_by_ctrl_c(allowed), lab_for(context) as lab:
         from rifflelab.report.mixing import mix_document, mix_page
         from rifflelab.workflows.mixing import ask_mix
         from rifflelab.workflows.models import resolve_all
         from rifflelab.workflows.series import series_of
 
         series = series_of(riffles, routine, repeats)
-        found = ask_mix(resolve_all(under, lab), series, lab, measure or (), among, advise)
+        estimates = resolve_all(under, lab)
+        found = ask_mix(estimates, series, lab, measure or (), among, advise, threshold, allowed)
     answer(as_json, mix_page(found), mix_document(found))
 
 

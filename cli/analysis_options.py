@@ -45,6 +45,10 @@ RecordedCards = Annotated[
     str | None, typer.Option(metavar="N", help="Only this deck size.", rich_help_panel=_FILTERS)
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same output.")]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Simulate on your Dask cluster, as tcp://HOST:8786."),
+]
 Since = Annotated[
     str | None,
     typer.Option(metavar="DATE", help="From this day, as 2026-01-31.", rich_help_panel=_FILTERS),
@@ -72,7 +76,7 @@ Technique = Annotated[
 
 @contextmanager
 def lab_for(context: typer.Context) -> Iterator["Lab"]:
-    """The command's seed, deck size and filters, read from its parsed options, with a progress bar.
+    """The seed, deck size, filters and cluster in the command's options, with a progress bar.
 
     `--cards` as text is a filter on recordings, and as a number the deck size asked about.
     """
@@ -81,10 +85,12 @@ def lab_for(context: typer.Context) -> Iterator["Lab"]:
     from rifflelab.cli.progress import progress_bar
 
     with progress_bar() as progress:
+        from rifflelab.workflows.cluster import on_cluster
         from rifflelab.workflows.lab import Lab
         from rifflelab.workflows.selection import FILTER_NAMES, Filters
 
         typed = {name: context.params.get(name) for name in FILTER_NAMES}
         cards = typed.pop("cards") if isinstance(typed["cards"], int) else None
         filters = Filters().narrowed(**typed)
-        yield Lab(database(context), filters, cards, context.params["seed"], progress)
+        with on_cluster(context.params.get("cluster")):
+            yield Lab(database(context), filters, cards, context.params["seed"], progress)

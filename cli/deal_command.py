@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from rifflelab.cli.analysis_options import (
+    Cluster,
     Deck,
     Repeats,
     Riffles,
@@ -103,6 +104,7 @@ def deal(
     penetration: Penetration = None,
     trials: Trials = None,
     precision: Precision = None,
+    cluster: Cluster = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,

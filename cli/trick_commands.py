@@ -8,6 +8,7 @@ import typer
 from rifflelab.cli.analysis_options import (
     MODEL_HELP,
     Cards,
+    Cluster,
     Deck,
     Repeats,
     Riffles,
@@ -78,6 +79,7 @@ def trick(
     trials: Annotated[
         int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
     ] = None,
+    cluster: Cluster = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,

@@ -35,6 +35,8 @@ class Bound:
     """Holds for the model as it stands, allowing for simulation noise."""
     lower: float
     """Allows for the fit's uncertainty too."""
+    by_draw: tuple[float, ...] = ()
+    """The test's edge under each draw of the fit, with no margin. Empty if not worked out."""
 
 
 def betting_bounds(simulation: Simulation, landing: Floats) -> list[Bound]:
@@ -90,7 +92,8 @@ def bound_from_rates(
         margin = hypot(rate.value - rate.low, uniform.high - uniform.value)
         return max(rate.value - uniform.value - margin, 0.0)
 
-    return Bound(test, limit(shuffled), limit(widened(shuffled, under_draws, decks_per_draw)))
+    lower = limit(widened(shuffled, under_draws, decks_per_draw))
+    return Bound(test, limit(shuffled), lower, tuple(under_draws - uniform.value))
 
 
 def _discriminant(shuffled: Floats, uniform: Floats) -> Floats:

@@ -29,9 +29,9 @@ def gsr_law(cards: int, riffles: int) -> OrderLaw:
     return OrderLaw.counted(cards, orders_by_threads(cards), ways, THREADS)
 
 
-def gsr_riffles_needed(cards: int) -> int:
+def gsr_riffles_needed(cards: int, threshold: float = THRESHOLD) -> int:
     """Seven, for 52 cards."""
-    return next(riffles for riffles in count(1) if gsr_law(cards, riffles).distance <= THRESHOLD)
+    return next(riffles for riffles in count(1) if gsr_law(cards, riffles).distance <= threshold)
 
 
 def rule_of_thumb(cards: int) -> float:

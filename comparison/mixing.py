@@ -73,6 +73,7 @@ class MixingStudy:
     ) -> None:
         unit.check_size(cards)
         self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
+        self._estimate, self._given_stream = estimate, stream
         self.model = riffle_model_of(estimate)
         self.draws = draw_riffle_models(estimate, stream) if unit.riffles else []
         # A fit that cannot be told from GSR has not been shown to be GSR.
@@ -80,6 +81,16 @@ class MixingStudy:
         self.after = cache(self._after)
         self.laws = cache(self._laws)
         self.bounds = cache(self._bounds)
+
+    def of_riffles_alone(self) -> "MixingStudy":
+        if self.unit == ONE_RIFFLE:
+            return self
+        return MixingStudy(self._estimate, self.cards, self._given_stream)
+
+    def of_draw(self, draw: int) -> "MixingStudy":
+        """Taking one draw of the fit as true."""
+        drawn = Estimate(self._estimate.name, self.draws[draw])
+        return MixingStudy(drawn, self.cards, self._given_stream, self.unit)
 
     def simulation(self, count: int) -> Simulation:
         routine = self.unit.repeated(count)

@@ -79,7 +79,8 @@ class Landings:
         places = np.flatnonzero(self.chances[0, card] > 1 / self.cards).tolist()
         chance, luck = self._chance(card, places), len(places) / self.cards + ROUNDING
         name = {0: "top card", self.cards - 1: "bottom card"}.get(card, f"card {card + 1}")
-        return Bound(name, max(chance.value - luck, 0.0), max(chance.low - luck, 0.0))
+        by_draw = tuple(self.distances[1:].max(axis=1))
+        return Bound(name, max(chance.value - luck, 0.0), max(chance.low - luck, 0.0), by_draw)
 
     def _chance(self, card: int, places: list[int]) -> Interval:
         return across_draws(np.minimum(self.chances[:, card, places].sum(axis=1), 1.0))

@@ -1,17 +1,21 @@
 """Simulation in seeded chunks, so that a result does not depend on the number of workers."""
 
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
 
+from rifflelab.comparison.workers import cores, workers
+
 CARDS_PER_CHUNK = 250_000
 """Small enough to stay in the processor's cache, and for Ctrl-C not to wait."""
-MAX_WORKERS = 8
+CHUNKS_TO_SEND = 64
+"""One chunk is not worth the journey to another process."""
+TASKS_AFAR = 256
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -33,19 +37,27 @@ class Stream:
 
 
 def run_all(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
-    """Threads are enough, because the kernels release the GIL."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
-    try:
-        return list(pool.map(work, jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """A few small jobs, side by side on this machine."""
+    with workers(stay_here=True) as pool:
+        return [future.result() for future in [pool.submit(work, job) for job in jobs]]
 
 
 def in_chunks(
     work: Callable[[int, Stream], Result], decks: int, cards: int, stream: Stream
-) -> list[Result]:
-    """`work(count, stream)` for counts that add up to `decks`."""
+) -> Iterator[Result]:
+    """`work(count, stream)` for counts that add up to `decks`, in order and in constant memory."""
     size = CARDS_PER_CHUNK // cards
-    return run_all(
-        lambda done: work(min(size, decks - done), stream.at(done)), range(0, decks, size)
-    )
+    starts = range(0, decks, size)
+
+    def task(first: int, chunks: int) -> list[Result]:
+        return [work(min(size, decks - done), stream.at(done)) for done in starts[first:][:chunks]]
+
+    with workers() as pool:
+        chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
+        running: deque[Future[list[Result]]] = deque()
+        for first in range(0, len(starts), chunks):
+            running.append(pool.submit(task, first, chunks))
+            if len(running) > ahead:
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()

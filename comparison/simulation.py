@@ -54,11 +54,12 @@ class Simulation:
 
     def on_decks(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
         """`work` on each chunk of shuffled decks."""
-        shuffle = self.shuffle
-        return in_chunks(
-            lambda count, at: work(shuffle.apply(new_decks(count, self.cards), at.rng())),
-            *(decks, self.cards, self.stream.at(purpose)),
-        )
+        shuffle, cards = self.shuffle, self.cards
+
+        def chunk(count: int, stream: Stream) -> Result:
+            return work(shuffle.apply(new_decks(count, cards), stream.rng()))
+
+        return list(in_chunks(chunk, decks, cards, self.stream.at(purpose)))
 
     def on_draws(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
         """`work` on that many decks under each draw."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from math import sqrt
 
 import numpy as np
@@ -76,6 +77,7 @@ def successes(
 
     hands, models = Hands.of(estimate.model, unit, cards), draw_models(estimate, stream)
     chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
+    in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
             Hands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
@@ -83,8 +85,8 @@ def successes(
         range(len(models)),
     )
     found: dict[Case, dict[Measure, Interval]] = {}
-    for case, measure in chunks[0]:
-        mean, mean_square = np.sum([chunk[case, measure] for chunk in chunks], axis=0) / trials
+    for case, measure in in_all:
+        mean, mean_square = in_all[case, measure] / trials
         drawn = np.array([draw[case, measure][0] for draw in draws]) / DECKS_PER_DRAW
         found.setdefault(case, {})[measure] = (
             _mean_cards(float(mean), max(float(mean_square - mean**2), 0.0), trials, drawn, cards)

@@ -34,6 +34,11 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(nogil=True)(function))
 
 
+def inlined(function: Function) -> Function:
+    """A piece of a kernel, compiled into each one that calls it."""
+    return cast(Function, numba.njit(nogil=True, forceinline=True)(function))
+
+
 def as_array(patterns: Sequence[Pattern], cards: int) -> Patterns:
     letters = np.frombuffer("".join(patterns).encode("ascii"), dtype=np.uint8)
     return np.asarray(letters == ord(BOTTOM), dtype=np.uint8).reshape(len(patterns), cards)

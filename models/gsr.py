@@ -1,6 +1,7 @@
 """Gilbert-Shannon-Reeds: the model behind "seven shuffles"."""
 
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.table import EvenTable
 
 
 class Gsr(RiffleModel):
@@ -8,3 +9,7 @@ class Gsr(RiffleModel):
 
     name = "gsr"
     summary = "the textbook riffle"
+
+    def table(self, cards: int) -> EvenTable:
+        table = super().table(cards)
+        return EvenTable(table.start, table.switch)

@@ -1,53 +1,11 @@
-"""The compiled loops over a riffle table. `table.py` says what `start` and `switch` hold."""
+"""The compiled sums over a riffle table. `table.py` says what `start` and `switch` hold."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rifflelab.models.arrays import Decks, Floats, Ints, Patterns, kernel
+from rifflelab.models.arrays import Floats, Ints, Patterns, kernel
 
 PACKET_CLASSES = 4
 """A table tells packets of 1, 2, 3 and 4 or more cards apart."""
-
-
-@kernel
-def draw_patterns(openings: Ints, switch: Floats, uniforms: NDArray[np.float32]) -> Patterns:
-    """Finish a riffle from each opening, a flat index into `start`.
-
-    `uniforms` is [card, riffle]. Each card waits on the one before it, so all the riffles drop
-    a card in turn, and arithmetic stands in for branches that a processor could not predict.
-    """
-    cards, chances = switch.shape[-1] - 1, switch.ravel()
-    side = cards + 1
-    parts, cuts, halves = openings // 2 // side, openings // 2 % side, openings % 2
-    packets = np.zeros_like(openings)
-    cells = parts * 2 * PACKET_CLASSES * side * side + cuts * side + cards - cuts
-    by_position = np.empty((cards, len(openings)), dtype=np.uint8)
-    for position in range(cards):
-        for row in range(len(openings)):
-            half, packet = halves[row], packets[row]
-            by_position[cards - 1 - position, row] = half
-            cells[row] -= side - half * cards  # one card fewer in that half
-            state = cells[row] + (half * PACKET_CLASSES + packet) * side * side
-            switched = int(uniforms[position, row] < chances[np.uint64(state)])
-            halves[row] = half ^ switched
-            packets[row] = min(packet + 1, PACKET_CLASSES - 1) * (1 - switched)
-    return np.ascontiguousarray(by_position.T)
-
-
-@kernel
-def riffle_decks(decks: Decks, patterns: Patterns) -> Decks:
-    riffled = np.empty_like(decks)
-    cards = decks.shape[1]
-    for row in range(len(decks)):
-        next_top, next_bottom = np.int64(0), np.int64(cards)
-        for position in range(cards):
-            next_bottom -= patterns[row, position]
-        for position in range(cards):
-            half = np.int64(patterns[row, position])
-            riffled[row, position] = decks[row, next_top + half * (next_bottom - next_top)]
-            next_top += 1 - half
-            next_bottom += half
-    return riffled
 
 
 @kernel

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from rifflelab.models.arrays import Decks, Floats, Ints, Patterns
-from rifflelab.models.kernels import riffle_decks
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.weaving import riffle_decks
 
 MIN_RECORDINGS = 10
 """With fewer, resampling them shows too little of how different the next riffle could be."""

@@ -1,13 +1,16 @@
 """The one shape that every riffle model compiles to, and all that follows from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from itertools import product
 
 import numpy as np
 from scipy.special import entr
 
-from rifflelab.models import kernels
+from rifflelab.models import kernels, sampling
 from rifflelab.models.arrays import Decks, Floats, Outcomes, Patterns, cuts_of, new_decks
+from rifflelab.models.weaving import Packed, riffle_by_packed, riffle_decks, unpacked
 
 SHARE_CLASSES = 5
 """Packet shares are given for 1, 2, 3, 4 and 5 or more cards."""
@@ -30,14 +33,20 @@ class RiffleTable:
     def cards(self) -> int:
         return int(self.switch.shape[-1]) - 1
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for tables with the same chances."""
+        return sha256(self.start.tobytes() + self.switch.tobytes()).hexdigest()
+
     def sample(self, count: int, rng: np.random.Generator) -> Patterns:
-        openings = rng.choice(self.start.size, size=count, p=self.start.ravel())
-        uniforms = rng.random((self.cards, count), dtype=np.float32)
-        return kernels.draw_patterns(openings, self.switch, uniforms)
+        return unpacked(self.sample_packed(count, rng), self.cards)
+
+    def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
+        return sampling.draw_packed(self._openings, self.switch, count, rng)
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         self._check_size(decks.shape[1])
-        return kernels.riffle_decks(decks, self.sample(len(decks), rng))
+        return riffle_by_packed(decks, self.sample_packed(len(decks), rng))
 
     def log_chances(self, patterns: Patterns) -> Floats:
         """The natural logarithm of each pattern's chance."""
@@ -90,9 +99,20 @@ class RiffleTable:
     def outcomes(self) -> Outcomes:
         """Every result, for a deck small enough to list them."""
         patterns = np.array(list(product((0, 1), repeat=self.cards)), dtype=np.uint8)
-        orders = kernels.riffle_decks(new_decks(len(patterns), self.cards), patterns)
+        orders = riffle_decks(new_decks(len(patterns), self.cards), patterns)
         return orders, np.exp(self.log_chances(patterns))
+
+    @cached_property
+    def _openings(self) -> sampling.Openings:
+        return sampling.openings_of(self.start)
 
     def _check_size(self, cards: int) -> None:
         if cards != self.cards:
             raise ValueError(f"a table for {self.cards} cards was given {cards}")
+
+
+class EvenTable(RiffleTable):
+    """One that gives every pattern the same chance, so that random bits are a riffle."""
+
+    def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
+        return sampling.draw_evenly(self.cards, count, rng)

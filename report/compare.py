@@ -24,6 +24,7 @@ from rifflelab.report.leaks import (
 from rifflelab.report.mixing import headline_document
 from rifflelab.report.neatness import neater_or_clumpier, neatness_sentence
 from rifflelab.report.page import Note, Page, Table, listed, side_by_side
+from rifflelab.report.proof import PROOF_NOTE
 from rifflelab.report.series import count_heading, shuffles
 from rifflelab.report.small_print import cautions
 from rifflelab.workflows.compare import TRICKS, Column, Comparison
@@ -49,6 +50,7 @@ def compare_page(comparison: Comparison) -> Page:
         *cautions(comparison.cautions),
         Note(_standing_note(comparison)),
         Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
+        *_proof_note(comparison),
         Note(" ".join([*comparison.notes[1:], _dealer_cut_note(comparison)])),
     ]
 
@@ -154,7 +156,14 @@ def _table(comparison: Comparison) -> Table:
 def _needed(verdict: Verdict) -> str:
     if verdict.cycle:
         return "never"
-    return f"{verdict.at_least}" if verdict.enough == verdict.at_least else f"≥{verdict.at_least}"
+    if verdict.enough is None:
+        return f"≥{verdict.at_least}"
+    return " to ".join(map(str, dict.fromkeys([verdict.at_least, verdict.enough])))
+
+
+def _proof_note(comparison: Comparison) -> Page:
+    names = [c.estimate.name for c in comparison.columns if c.headline and c.headline.proved]
+    return [Note(f"mix --prove was run for {listed(names)}. {PROOF_NOTE}")] if names else []
 
 
 def _standing_note(comparison: Comparison) -> str:

@@ -1,11 +1,12 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
-from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
+from rifflelab.comparison.gsr_mixing import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.measures.figure import Figures
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.comparison.one_card import CardFate
 from rifflelab.comparison.verdict import Verdict
 from rifflelab.report.figures import at_least, at_most, how_often, percent, percent_with_range
+from rifflelab.report.proof import proof_sentences
 from rifflelab.report.series import repeats, shuffles
 from rifflelab.workflows.mixing import Headline
 from rifflelab.workflows.series import Series
@@ -57,7 +58,7 @@ def headline_sentences(name: str, headline: Headline, series: Series, cards: int
     """The leak and the verdict. After a short routine, what a player could use comes first."""
     mixing = headline.mixing
     after = f"After {shuffles(series, mixing.count)}"
-    needed = _verdict_sentence(name, headline.verdict, series, cards)
+    needed = _needed_sentences(name, headline, series, cards)
     if headline.neighbours:
         top, bottom = _fate("top", mixing.top, cards), _fate("bottom", mixing.bottom, cards)
         under = f" under {name}" if series.unit.riffles else ""
@@ -65,10 +66,28 @@ def headline_sentences(name: str, headline: Headline, series: Series, cards: int
         leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
         far = f"The deck as a whole is far from random{leak}."
         return f"{after}{under}, {top}, and {bottom}. {pairs} {far} {needed}"
-    return f"{needed} {_leak_sentence(after, mixing, cards)}".strip()
+    leak = _leak_sentence(after, mixing, cards)
+    if leak and headline.proved and (mixing.upper or 1) <= headline.threshold:
+        leak = f"Enough is not perfect. {leak}"
+    return f"{needed} {leak}".strip()
 
 
-def _verdict_sentence(name: str, verdict: Verdict, series: Series, cards: int) -> str:
+def _needed_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
+    proved, threshold = headline.proved, headline.threshold
+    sentences = [_verdict_sentence(name, headline.verdict, series, cards, threshold)]
+    if proved and not proved.verdict.gave_up:
+        in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
+        only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
+        sentences = [] if series.is_plain else [*sentences, only]
+        sentences.append(proof_sentences(name, proved, cards))
+    if threshold != THRESHOLD:
+        sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
+    return " ".join(sentences)
+
+
+def _verdict_sentence(
+    name: str, verdict: Verdict, series: Series, cards: int, threshold: float
+) -> str:
     deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
     if verdict.cycle:
         return (
@@ -86,7 +105,7 @@ def _verdict_sentence(name: str, verdict: Verdict, series: Series, cards: int) -
     if verdict.at_least == 1 and not series.is_plain:
         return f"No test shows that {needed} is too few, and none can show that it is enough."
     sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
-    if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards):
+    if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards, threshold):
         sentence += ", and it is no sign of mixing faster than GSR's riffles"
     return f"{sentence}."
 

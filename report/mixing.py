@@ -15,6 +15,7 @@ from rifflelab.report.leaks import (
 )
 from rifflelab.report.measures import measure_notes, measure_tables
 from rifflelab.report.page import Note, Page, Table
+from rifflelab.report.proof import PROOF_NOTE, proof_document
 from rifflelab.report.series import count_heading
 from rifflelab.report.small_print import cautions, notes
 from rifflelab.workflows.mixing import Headline, MixAnswer, MixResult, flat_figures
@@ -36,6 +37,7 @@ def mix_page(answer: MixAnswer) -> Page:
         *tables,
         *cautions(answer.cautions),
         Note(DISTANCE_NOTE),
+        *map(Note, _proof_notes(answer)),
         Note(leak_legend([mixing.leak for result in results for mixing in result.mixings])),
         *measure_notes(answer),
         *notes(answer),
@@ -49,6 +51,7 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
         "routine": str(answer.series.unit),
         "rule_of_thumb": rule_of_thumb(answer.cards),
         "among": answer.among,
+        "threshold": answer.threshold,
         "results": answer.records(),
         "verdicts": [
             {"model": result.estimate.name, **headline_document(result.headline)}
@@ -67,6 +70,8 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
 def headline_document(headline: Headline) -> dict[str, object]:
     """The verdict, and for a short routine what a player could use."""
     document = headline.verdict.record()
+    if headline.proved:
+        document["proof"] = proof_document(headline.proved)
     if headline.neighbours:
         usable = {"repeats": headline.mixing.count, **flat_figures(headline.neighbours)}
         for end, fate in (("top", headline.mixing.top), ("bottom", headline.mixing.bottom)):
@@ -80,6 +85,8 @@ def _table(answer: MixAnswer, result: MixResult) -> Table:
     standing = "the distance is a bound, the rest exact"
     if all(mixing.is_exact for mixing in result.mixings):
         standing = "exact"
+    elif result.estimate.uncertainty and result.headline.proved:
+        standing = "the distance is bounded as fitted; the 95% intervals allow for the fit"
     elif result.estimate.uncertainty and answer.hands:
         standing = "the distance is a bound; it and the 95% intervals allow for the fit"
     subjects = [result.estimate.name] if answer.hands else []
@@ -97,6 +104,16 @@ def _row(mixing: Mixing) -> list[str]:
     return [f"{mixing.count:,}", distance(mixing), *ends, leak_name(mixing.leak)]
 
 
+def _proof_notes(answer: MixAnswer) -> list[str]:
+    proofs = [result.headline.proved for result in answer.results if result.headline.proved]
+    if proofs:
+        stopped = " The run was stopped early." if proofs[0].was_stopped else ""
+        return [f"{PROOF_NOTE}{stopped} Another --prove goes on from this one."]
+    if answer.was_to_prove:
+        return ["--prove had nothing to add: it bounds riffles whose law is not known exactly."]
+    return []
+
+
 def _last_notes(answer: MixAnswer) -> list[str]:
     texts, first = [], answer.results[0]
     if answer.series.is_plain and any(each.name == "gsr" for each in answer.estimates):
@@ -111,5 +128,9 @@ def _last_notes(answer: MixAnswer) -> list[str]:
     if first.advice:
         texts.append(ADVICE_NOTE)
     elif not first.figures:
-        texts.append("--advise finds the cheapest mend for the leak; --measure all shows more.")
+        is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
+        more = "--advise finds the cheapest mend for the leak; --measure all shows more."
+        if is_open and not answer.was_to_prove:
+            more = f"--prove finds how many are enough; {more}"
+        texts.append(more)
     return texts

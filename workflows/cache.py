@@ -19,26 +19,48 @@ Result = TypeVar("Result")
 
 def cached(key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
     """The cache only saves time: whatever goes wrong with it, the result is computed afresh."""
-    folder = Path(os.environ.get("RIFFLELAB_CACHE") or user_cache_path("rifflelab"))
-    path = folder / sha256(_code_version() + key.encode()).hexdigest()
+    if (kept := recall(key, kind)) is not None:
+        return kept
+    keep(key, result := compute())
+    return result
+
+
+def recall(key: str, kind: type[Result]) -> Result | None:
     with suppress(Exception):  # a damaged pickle can raise nearly anything
-        if isinstance(kept := pickle.loads(path.read_bytes()), kind):
+        if isinstance(kept := pickle.loads(_path(key).read_bytes()), kind):
             return kept
-    result = compute()
+    return None
+
+
+def keep(key: str, result: object) -> None:
+    path = _path(key)
     with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=folder, delete=False) as file:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
             pickle.dump(result, file)
         Path(file.name).replace(path)
-    return result
+
+
+def _path(key: str) -> Path:
+    folder = Path(os.environ.get("RIFFLELAB_CACHE") or user_cache_path("rifflelab"))
+    return folder / sha256(_code_version() + key.encode()).hexdigest()
 
 
 @cache
 def _code_version() -> bytes:
-    """The code itself, since a clone changes between version numbers."""
-    digest = sha256(" ".join(map(version, ("numpy", "scipy", "statsmodels"))).encode())
-    for package in ("rifflelab.data", "rifflelab.models", "rifflelab.fitting"):
-        for source in sorted(files(package).iterdir(), key=lambda source: source.name):
+    libraries = " ".join(map(version, ("numpy", "scipy", "statsmodels")))
+    return f"{libraries} {code_fingerprint()}".encode()
+
+
+@cache
+def code_fingerprint() -> str:
+    """Of the code that results come from, since a clone changes between version numbers."""
+    digest = sha256()
+    folders = [files(f"rifflelab.{name}") for name in ("data", "models", "fitting", "comparison")]
+    while folders:
+        for source in sorted(folders.pop().iterdir(), key=lambda source: source.name):
             if source.is_file():
-                digest.update(source.read_bytes())
-    return digest.digest()
+                digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+            elif source.name != "__pycache__":
+                folders.append(source)
+    return digest.hexdigest()

@@ -19,6 +19,7 @@ from rifflelab.workflows.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.mixing import Headline, headline_of
 from rifflelab.workflows.models import CUT_SD, is_own_hands, replay_of, resolve
+from rifflelab.workflows.proving import proved_before
 from rifflelab.workflows.questions import Answer, deck_size
 from rifflelab.workflows.series import Series, series_of
 
@@ -139,7 +140,8 @@ def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab
     lab.progress.begin(f"Mixing under {estimate.name}")
     if not isinstance(estimate.model, RiffleModel):
         return Column(estimate, tricks, Habits(None, None, None, None), None)
-    headline = headline_of(MixingStudy(estimate, cards, lab.stream, series.unit), count)
+    study = MixingStudy(estimate, cards, lab.stream, series.unit)
+    headline = headline_of(study, count, proved=proved_before(study))
     return Column(estimate, tricks, habits_of(estimate, cards, lab.stream), headline)
 
 

@@ -12,16 +12,21 @@ from rifflelab.comparison.measures.figure import Figures, Measure
 from rifflelab.comparison.measures.matching import DECKS_IN_HISTORY
 from rifflelab.comparison.measures.neighbours import neighbours
 from rifflelab.comparison.mixing import Mixing, MixingStudy
+from rifflelab.comparison.proof.goal import counts_around
+from rifflelab.comparison.proof.proved import Proved
 from rifflelab.comparison.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.budget import Budget
 from rifflelab.workflows.duration import announce, mixing_moves
 from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.proving import prove
 from rifflelab.workflows.questions import Answer, deck_size
 from rifflelab.workflows.series import Series
 
 COUNTS_EITHER_SIDE = 3
 MOST_DECKS = 1e100
+THRESHOLD_RANGE = (0.001, 0.9)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,9 @@ class Headline:
     verdict: Verdict
     neighbours: Figures | None
     """Only where the deck is so far from uniform that the distance tells a player nothing."""
+    threshold: float = THRESHOLD
+    proved: Proved | None = None
+    """With it, the distance and the verdict take the model as fitted."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,8 @@ class MixAnswer(Answer):
     results: Sequence[MixResult]
     among: float
     """How many decks `matches_expected` is among."""
+    threshold: float = THRESHOLD
+    was_to_prove: bool = False
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -75,9 +85,13 @@ def flat_figures(figures: Figures) -> dict[str, object]:
     }
 
 
-def headline_of(study: MixingStudy, count: int) -> Headline:
-    mixing = study.after(count)
-    return Headline(mixing, verdict_of(study), neighbours(study, count) if mixing.is_far else None)
+def headline_of(
+    study: MixingStudy, count: int, threshold: float = THRESHOLD, proved: Proved | None = None
+) -> Headline:
+    mixing = _mixing(study, count, proved)
+    verdict = proved.verdict_for(study) if proved else verdict_of(study, threshold)
+    usable = neighbours(study, count) if mixing.is_far else None
+    return Headline(mixing, verdict, usable, threshold, proved)
 
 
 def ask_mix(
@@ -87,24 +101,50 @@ def ask_mix(
     measures: Sequence[str] = (),
     among: float | str | None = None,
     with_advice: bool = False,
+    threshold: float = THRESHOLD,
+    budget: Budget | None = None,
 ) -> MixAnswer:
+    """With a `budget`, distances are bounded from above too."""
     among = None if among is None else _count_of_decks(among)
     cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
-    usual = gsr_riffles_needed(cards)
-    series = series.or_counts(
-        range(max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1)
-    )
+    _check_threshold(threshold)
     # A replay, or a step too large for the deck, is refused here, before any time is spent.
     studies = [MixingStudy(estimate, cards, lab.stream, series.unit) for estimate in estimates]
-    tries = USUAL_TRIES * with_advice
-    moves = sum(mixing_moves(study, series.counts, len(chosen), tries) for study in studies)
+    usual, tries = gsr_riffles_needed(cards, threshold), USUAL_TRIES * with_advice
+    counts = series.counts or range(
+        max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1
+    )
+    moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
+    proofs: list[Proved | None] = [None] * len(studies)
+    if budget:
+        proofs = prove(
+            dict(zip(studies, estimates, strict=True)), series.counts, threshold, budget, lab
+        )
+    verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
+    if verdicts and not series.counts:
+        counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
+    series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
-    results = [
-        _result(estimate, studies.pop(0), series, lab, chosen, with_advice)  # frees its matrices
-        for estimate in estimates
+    results = [  # taking each study off the list frees its matrices
+        _result(estimate, studies.pop(0), series, lab, chosen, with_advice, threshold, proved)
+        for estimate, proved in zip(estimates, proofs, strict=True)
     ]
-    return MixAnswer(estimates, cards, series, results, among or DECKS_IN_HISTORY)
+    among = among or DECKS_IN_HISTORY
+    return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
+
+
+def _check_threshold(threshold: float) -> None:
+    least, most = THRESHOLD_RANGE
+    if not (isinstance(threshold, float | int) and least <= threshold <= most):
+        raise Refusal(
+            f"Cannot use {threshold!r} as --threshold. Give the distance that counts as mixed, "
+            f"from {least} to {most}; the seven-shuffle rule's is {THRESHOLD}."
+        )
+
+
+def _mixing(study: MixingStudy, count: int, proved: Proved | None) -> Mixing:
+    return proved.mixing(study, count) if proved else study.after(count)
 
 
 def _count_of_decks(given: float | str) -> float:
@@ -125,6 +165,8 @@ def _result(
     lab: Lab,
     measures: Mapping[str, Measure],
     with_advice: bool,
+    threshold: float,
+    proved: Proved | None,
 ) -> MixResult:
     def begin(step: str) -> None:
         lab.progress.begin(f"{estimate.name}: {step}")
@@ -132,14 +174,16 @@ def _result(
     mixings, figures = [], {}
     for count in series.counts:
         begin(f"mixing after {series.unit.repeated(count)}")
-        mixings.append(study.after(count))
+        mixings.append(_mixing(study, count, proved))
     begin("how many are needed")
-    usual = gsr_riffles_needed(study.cards)
+    usual = gsr_riffles_needed(study.cards, threshold)
     telling = min(
         mixings,
-        key=lambda each: abs(each.count - usual if series.is_plain else each.lower - THRESHOLD),
+        key=lambda each: abs(each.count - usual if series.is_plain else each.lower - threshold),
     ).count
-    headline = headline_of(study, telling)
+    if proved and series.is_plain and not proved.verdict.gave_up:
+        telling = proved.verdict.enough or proved.verdict.at_least
+    headline = headline_of(study, telling, threshold, proved)
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}

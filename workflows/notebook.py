@@ -1,13 +1,16 @@
 """The Python API: the command line's questions, with no database needed."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from os import PathLike
 
 from rifflelab.comparison.deals.deal import TableOptions
 from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.comparison.deals.function import HandFunction
+from rifflelab.comparison.gsr_mixing import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.comparison.workers import running_on
 from rifflelab.fitting.results import Fit
 from rifflelab.models import model_file
 from rifflelab.models.catalogue import MODELS
@@ -17,6 +20,7 @@ from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.workflows.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.deals import DealAnswer, ask_deal
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.mixing import MixAnswer, ask_mix
@@ -65,12 +69,14 @@ def trick(
     rule: str | None = None,
     classes: int | None = None,
     trials: int | None = None,
+    executor: Executor | None = None,
     seed: int = 0,
 ) -> TrickAnswer:
     """How often a trick works: simulated, with 95% intervals that include each fit's doubt."""
     chosen = trick_named(name, guesses=guesses, depth=depth, rule=rule, classes=classes)
     series = series_of(riffles, routine, repeats, chosen.fewest_riffles)
-    return ask_trick(chosen, _estimates(under), series, Lab(cards=cards, seed=seed), trials)
+    with running_on(executor):
+        return ask_trick(chosen, _estimates(under), series, Lab(cards=cards, seed=seed), trials)
 
 
 def mix(
@@ -83,12 +89,19 @@ def mix(
     measures: str | Sequence[str] = (),
     among: float | None = None,
     advise: bool = False,
+    prove: bool = False,
+    budget: float | None = None,
+    work: float | None = None,
+    threshold: float = THRESHOLD,
+    executor: Executor | None = None,
     seed: int = 0,
 ) -> MixAnswer:
-    """Distance from a uniform deck: exact where the law is known, and a bound elsewhere."""
+    """Distance from a uniform deck: exact where the law is known, else a bound or a bracket."""
     lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
     names = [measures] if isinstance(measures, str) else measures
-    return ask_mix(_estimates(under), series, lab, names, among, advise)
+    allowed = budget_of(prove, budget, work)
+    with ended_by_ctrl_c(allowed), running_on(executor):
+        return ask_mix(_estimates(under), series, lab, names, among, advise, threshold, allowed)
 
 
 def deal(
@@ -115,6 +128,7 @@ def deal(
     penetration: float | None = None,
     trials: int | None = None,
     precision: float | None = None,
+    executor: Executor | None = None,
     seed: int = 0,
 ) -> DealAnswer:
     """The chance of each event after a shuffle, beside its chance from a uniform deck.
@@ -125,7 +139,8 @@ def deal(
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
     deck = DeckOptions(start, lands, holding, decks, jokers, without, wild)
     table = TableOptions(hand, players, seat, packet, board, burn, penetration)
-    return ask_deal(events, deck, table, _estimates(under), series, lab, trials, precision)
+    with running_on(executor):
+        return ask_deal(events, deck, table, _estimates(under), series, lab, trials, precision)
 
 
 def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:

@@ -78,7 +78,7 @@ class Sampler:
     def _sums(self, shuffle: Shuffle, decks: int, stream: Stream) -> Floats:
         """For each case, the sum of the decks' scores and of their squares."""
 
-        def chunk(count: int, stream: Stream) -> list[tuple[float, float]]:
+        def chunk(count: int, stream: Stream) -> Floats:
             shuffled, done, rng = new_decks(count, self.cards), 0, stream.rng()
             sums = []
             for deal, wanted in self.cases:
@@ -87,6 +87,6 @@ class Sampler:
                 done = wanted
                 scores = deal.scores(shuffled)
                 sums.append((scores.sum(), (scores**2).sum()))
-            return sums
+            return np.array(sums, dtype=float)
 
-        return np.asarray(np.sum(in_chunks(chunk, decks, self.cards, stream), axis=0))
+        return np.asarray(sum(in_chunks(chunk, decks, self.cards, stream)))

@@ -11,11 +11,11 @@ from rifflelab.models.catalogue import MODELS
 from rifflelab.models.clump import Clump
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.hands import Hands
-from rifflelab.models.kernels import riffle_decks
 from rifflelab.models.markov import Markov
 from rifflelab.models.pattern import bottom_card_stays, cut_of, packets_of, riffled
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.weaving import riffle_decks
 
 each_model = pytest.mark.parametrize("model", EXAMPLES, ids=lambda model: model.name)
 

@@ -1,0 +1,223 @@
+"""The annealer's compiled loops: Metropolis sweeps over the labels of eight decks at once.
+
+`models/threads.py` says what labels are. Their energy is the sum of the weights of the patterns
+that they spell. Stage k is the riffle that bit k of a label belongs to, so stage 0 is the last.
+It reads the cards sorted by their lower bits, and then by final position.
+
+A sweep runs on the stand-in, and is then kept or undone as a whole by what the stand-in missed
+(Liu's surrogate transition). So the stand-in affects the speed, and never the law.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rifflelab.comparison.proof.weights import BOTTOM_END, STRIDE, TOP_END, WINDOW, Weights
+from rifflelab.models.arrays import Bools, Floats, inlined, kernel
+from rifflelab.models.lane_maths import log_of, random_word, uniform
+from rifflelab.models.lanes import LANES, Lanes, Words, count_ones, load, look_up, store, where
+from rifflelab.models.wide_lanes import low_word
+
+
+class Orders(NamedTuple):
+    """The decks' final orders, by each card's starting position."""
+
+    positions: Words
+    starts_thread: Words
+    """1 for a card that starts a thread, but for the first; then a row of 0."""
+
+
+class Labelling(NamedTuple):
+    labels: Words
+    """By starting position, between a row of 0 and a row of the highest label."""
+    planes: Words
+    """For each stage, that bit of every label, by final position."""
+    patterns: Words
+
+
+@kernel
+def anneal(
+    weights: Weights,
+    orders: Orders,
+    state: Labelling,
+    powers: Floats,
+    downwards: Bools,
+    generators: Words,
+) -> Floats:
+    """Take the weight's power through `powers`, and return each lane's sum of change x energy.
+
+    A sweep is made midway between each two powers, through the cards in the direction given.
+    With fair directions each step is reversible, so this is its own reverse.
+    """
+    _spell(orders, state)
+    trial = Labelling(state.labels.copy(), state.planes.copy(), state.patterns.copy())
+    proposed = state.patterns.copy()
+    energy, stand_in = _energy(weights, state.patterns), _stand_in(weights, state.patterns)
+    work = energy * 0.0
+    for step in range(len(downwards)):
+        power = (powers[step] + powers[step + 1]) / 2
+        work += energy * (power - powers[step])
+        new_stand_in = _sweep(
+            weights, orders, trial, proposed, stand_in, power, downwards[step], generators
+        )
+        new_energy = _energy(weights, trial.patterns)
+        missed = (new_energy - energy) - (new_stand_in - stand_in)
+        kept = log_of(uniform(random_word(generators))) < power * missed
+        _settle(kept, trial.labels, state.labels)
+        _settle(kept, trial.planes, state.planes)
+        _settle(kept, trial.patterns, state.patterns)
+        energy, stand_in = where(kept, new_energy, energy), where(kept, new_stand_in, stand_in)
+        work += energy * (powers[step + 1] - power)
+    result = np.empty((1, LANES))
+    store(result, 0, work)
+    return result.ravel()
+
+
+@inlined
+def _sweep(
+    weights: Weights,
+    orders: Orders,
+    state: Labelling,
+    proposed: Words,
+    stand_in: Lanes,
+    power: float,
+    downwards: bool,
+    generators: Words,
+) -> Lanes:
+    """Offer each card another label. Returns the stand-in energy that is reached."""
+    cards, one = weights.cards, _one(proposed)
+    for turn in range(cards):
+        card = cards - 1 - turn if downwards else turn
+        random, old = random_word(generators), load(state.labels, card + 1)
+        lowest = load(state.labels, card) + load(orders.starts_thread, card)
+        highest = load(state.labels, card + 2) - load(orders.starts_thread, card + 1)
+        new = _another_label(old, lowest, highest, random)
+        own = one << load(orders.positions, card)
+        _move(state, own, old, new, cards, proposed)
+        new_stand_in = _stand_in(weights, proposed)
+        accepted = log_of(uniform(random << 33 | 1 << 32)) < power * (new_stand_in - stand_in)
+        stand_in, new = where(accepted, new_stand_in, stand_in), where(accepted, new, old)
+        store(state.labels, card + 1, new)
+        for stage in range(len(proposed)):
+            plane, pattern = load(state.planes, stage), load(state.patterns, stage)
+            store(state.planes, stage, where(_has_bit(old ^ new, stage), plane ^ own, plane))
+            store(state.patterns, stage, where(accepted, load(proposed, stage), pattern))
+    return stand_in
+
+
+@inlined
+def _another_label(old: Lanes, lowest: Lanes, highest: Lanes, random: Lanes) -> Lanes:
+    """A step round the circle of allowed labels, as likely back as forward."""
+    others = highest - lowest
+    step = (random >> 32) * (others & 2**32 - 1) >> 32
+    onward = old + where(_has_bit(random, 31), step + 1, others - step)
+    return where(onward > highest, onward - others - 1, onward)
+
+
+@inlined
+def _move(state: Labelling, own: Lanes, old: Lanes, new: Lanes, cards: int, out: Words) -> None:
+    """The patterns if the card at the bit `own` of the planes had the `new` label."""
+    one = _one(out)
+    others = _lowest_bits(one, cards) ^ own
+    before_old = before_new = own - 1
+    for stage in range(len(out)):
+        pattern, zeros = load(state.patterns, stage), others & ~load(state.planes, stage)
+        above = (one << count_ones(before_old)) - 1
+        pattern = pattern & above | pattern >> 1 & ~above
+        place = one << count_ones(before_new)
+        pattern = pattern & place - 1 | (pattern & ~(place - 1)) << 1
+        store(out, stage, where(_has_bit(new, stage), pattern | place, pattern))
+        before_old = _before_at_next_stage(before_old, zeros, _has_bit(old, stage))
+        before_new = _before_at_next_stage(before_new, zeros, _has_bit(new, stage))
+
+
+@inlined
+def _before_at_next_stage(before: Lanes, zeros: Lanes, has_one: Lanes) -> Lanes:
+    """The cards that sort before one card, once this stage's bit counts too."""
+    return where(has_one, before | zeros, before & zeros)
+
+
+@inlined
+def _spell(orders: Orders, state: Labelling) -> None:
+    """Work out the planes and the patterns from the labels."""
+    cards, one = len(orders.positions), _one(state.planes)
+    state.patterns[:] = 0
+    for stage in range(len(state.planes)):
+        plane = one & 0
+        for card in range(cards):
+            bit = one & load(state.labels, card + 1) >> stage
+            plane = plane | bit << load(orders.positions, card)
+        store(state.planes, stage, plane)
+    for card in range(cards):
+        label, before = load(state.labels, card + 1), (one << load(orders.positions, card)) - 1
+        for stage in range(len(state.planes)):
+            bit = (one & label >> stage) << count_ones(before)
+            store(state.patterns, stage, load(state.patterns, stage) | bit)
+            zeros = _lowest_bits(one, cards) & ~load(state.planes, stage)
+            before = _before_at_next_stage(before, zeros, _has_bit(label, stage))
+
+
+@inlined
+def _stand_in(weights: Weights, patterns: Words) -> Lanes:
+    cards, one = weights.cards, _one(patterns)
+    gaps, top_third = _lowest_bits(one, cards - 1), _lowest_bits(one, cards // 3)
+    bottom_third = top_third << cards - 1 - cards // 3
+    twos = threes = fours = top = bottom = squares = count_ones(one & 0)
+    ends = twos * 0.0
+    for stage in range(len(patterns)):
+        pattern = load(patterns, stage)
+        two = gaps & ~(pattern ^ pattern >> 1)
+        three, count = two & two >> 1, count_ones(two)
+        twos += count
+        threes += count_ones(three)
+        fours += count_ones(three & three >> 1)
+        top += count_ones(two & top_third)
+        bottom += count_ones(two & bottom_third)
+        squares += count * count
+        row = count_ones(pattern) << BOTTOM_END | low_word(pattern >> cards - BOTTOM_END)
+        ends += look_up(weights.by_ends, row << TOP_END | low_word(pattern) & 2**TOP_END - 1)
+    each = weights.per_count
+    runs = twos * each[0] + threes * each[1] + fours * each[2]
+    return runs + (top * each[3] + bottom * each[4] + squares * each[5]) + ends
+
+
+@inlined
+def _energy(weights: Weights, patterns: Words) -> Lanes:
+    cards, none = weights.cards, count_ones(_one(patterns) & 0)
+    windows, energy = (cards + STRIDE - 1) // STRIDE, none * 0.0
+    for stage in range(len(patterns)):
+        weight = none + 1e-300
+        for part in range(weights.parts):
+            rest, above, product = load(patterns, stage), none, none + 1.0
+            for window in range(part * windows, (part + 1) * windows):
+                row = above + window * (cards + 1)
+                product *= look_up(weights.windows, row << WINDOW | low_word(rest) & 2**WINDOW - 1)
+                above += count_ones(low_word(rest) & 2**STRIDE - 1)
+                rest = rest >> STRIDE
+            weight += product
+        energy += log_of(weight)
+    return energy
+
+
+@inlined
+def _settle(kept: Lanes, trial: Words, state: Words) -> None:
+    for row in range(len(state)):
+        settled = where(kept, load(trial, row), load(state, row))
+        store(trial, row, settled)
+        store(state, row, settled)
+
+
+@inlined
+def _one(words: Words) -> Lanes:
+    """As wide as those words are."""
+    return load(words, 0) & 0 | 1
+
+
+@inlined
+def _lowest_bits(one: Lanes, count: int) -> Lanes:
+    return (one << count - 1 << 1) - 1  # in two steps, since a count may be the whole width
+
+
+@inlined
+def _has_bit(number: Lanes, place: int) -> Lanes:
+    return number & 1 << place > 0

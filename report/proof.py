@@ -1,0 +1,85 @@
+"""What `mix --prove` found, in words and JSON."""
+
+from math import ceil
+
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.comparison.proof.proved import Proved
+from rifflelab.comparison.verdict import Verdict
+from rifflelab.report.figures import at_least, at_most
+from rifflelab.report.page import counted
+
+PROOF_NOTE = (
+    "A bracket (≥ and ≤) is a pair of simulated bounds that holds the distance with 95% "
+    "confidence, however early the run was stopped. It takes the model as true."
+)
+MOST_SECONDS_WORTH_NAMING = 24 * 3600
+_ROUND_BUDGETS = (30, 60, 120, 300, 600, 1200, 1800)
+
+
+def proof_sentences(name: str, proved: Proved, cards: int) -> str:
+    verdict = proved.verdict
+    found = f"Under {name}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
+    if verdict.enough:
+        found += f"; {verdict.enough} is enough ({_between(proved, verdict.enough)})"
+    sentences = [f"{found}."]
+    if verdict.enough != verdict.at_least:
+        sentences.append(_undecided(proved))
+    if proved.extremes:
+        best, worst = map(_needs, proved.verdicts_at_extremes)
+        other = f"both need {best}" if best == worst else f"need {best} and {worst}"
+        sentences.append(
+            "That holds for the fitted model. Of the hands that the recordings also allow, one of "
+            f"the best-mixing and one of the worst {other}."
+        )
+    else:
+        sentences.append("That holds for the model, and for real hands only as far as they fit it.")
+    return " ".join(sentences)
+
+
+def proof_document(proved: Proved) -> dict[str, object]:
+    return {
+        **proved.verdict.record(),
+        "brackets": [
+            {"riffles": count, **proved.proof.bracket(count)._asdict()}
+            for count in sorted(proved.proof.annealed)
+        ],
+        "extremes": [verdict.record() for verdict in proved.verdicts_at_extremes],
+        "budget_to_settle": _budget_to_settle(proved),
+        "work": proved.proof.work + sum(proof.work for proof in proved.extremes),
+        "stopped": proved.was_stopped,
+    }
+
+
+def _between(proved: Proved, count: int) -> str:
+    lower, upper = proved.proof.bracket(count)
+    places = 3 if (upper or 1) < 0.1 or round(proved.threshold, 2) != proved.threshold else 2
+    ends = at_least(lower, places), at_most(upper or 1, places)
+    return f"distance between {ends[0][1:]} and {ends[1][1:]}"
+
+
+def _undecided(proved: Proved) -> str:
+    verdict = proved.verdict
+    if verdict.at_least > MOST_RIFFLES:
+        return f"How many are enough is undecided: --prove goes up to {MOST_RIFFLES} riffles."
+    count = verdict.enough - 1 if verdict.enough else verdict.at_least
+    question = f"Whether {count} is enough is undecided ({_between(proved, count)})"
+    if budget := _budget_to_settle(proved):
+        return f"{question}: another run of mix with --budget {budget} may settle it."
+    if proved.seconds_to_settle is None:
+        return f"{question}: nothing was tried yet, so run mix with --budget 60."
+    return f"{question}, and even a day's --budget is unlikely to settle it."
+
+
+def _budget_to_settle(proved: Proved) -> int | None:
+    seconds = proved.seconds_to_settle
+    if seconds is None or seconds > MOST_SECONDS_WORTH_NAMING:
+        return None
+    return next((each for each in _ROUND_BUDGETS if each >= seconds), 3600 * ceil(seconds / 3600))
+
+
+def _needs(verdict: Verdict) -> str:
+    if verdict.enough is None:
+        return f"at least {verdict.at_least}"
+    if verdict.enough == verdict.at_least:
+        return str(verdict.enough)
+    return f"from {verdict.at_least} to {verdict.enough}"
