@@ -15,7 +15,8 @@ from rifflelab.models.table import RiffleTable
 FURTHER_ON = (0, 1, 2, 4, 8)
 """While the verdict is open, these many more riffles than the least are tried."""
 OPEN, ASKED, ENOUGH, NEARBY, ASIDE = 8, 8, 2, 1, 2
-"""Claims on the time, for each unit of a bracket's width."""
+"""Claims on the time, for each unit of a bracket's width, up to WIDEST."""
+WIDEST = 0.2
 WORTH_A_BET = 0.01
 
 
@@ -44,9 +45,11 @@ class Goal:
                 for count in counts_around(verdict)
             }
         claims = {n: claim for n, claim in claims.items() if self.proof.lower(n) < FAR_FROM_UNIFORM}
-        claims |= dict.fromkeys(_open_counts(verdict), ASIDE if self.is_aside else OPEN)
+        for rank, count in enumerate(_open_counts(verdict)):
+            claim = (ASIDE if self.is_aside else OPEN) / 2**rank
+            claims[count] = max(claim, claims.get(count, 0))
         return {
-            count: claim * self.proof.bracket(count).width
+            count: claim * min(self.proof.bracket(count).width, WIDEST)
             for count, claim in claims.items()
             if count <= MOST_RIFFLES
         }
@@ -59,7 +62,9 @@ class Goal:
         lower, upper = self.proof.bracket(count)
         is_open = lower <= self.threshold < (upper or 1)
         to_beat = self.threshold - WORTH_A_BET if is_open else lower + WORTH_A_BET
-        return evidence.batch(self.table, ahead, evidence.guess(lower) > to_beat, self.stream)
+        return evidence.batch(
+            self.table, ahead, evidence.outlook.guess(lower) > to_beat, self.stream
+        )
 
     def add(self, batch: Batch, found: Estimates) -> None:
         self.proof.annealed[batch.riffles].add(batch, found, self.proof.lower(batch.riffles))
@@ -67,7 +72,7 @@ class Goal:
 
 
 def _open_counts(verdict: Verdict) -> list[int]:
-    counts = [verdict.at_least + more for more in FURTHER_ON]
+    counts = {verdict.at_least + more for more in FURTHER_ON}
     if verdict.enough is None:
-        return counts
-    return [count for count in (*counts, verdict.enough - 1) if counts[0] <= count < verdict.enough]
+        return sorted(counts)
+    return sorted({*counts, verdict.enough - 1} & {*range(verdict.at_least, verdict.enough)})

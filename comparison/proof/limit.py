@@ -6,7 +6,8 @@ k-fold with chance 1/k at most. So a candidate whose gambler gets rich is too hi
 """
 
 from dataclasses import dataclass, field
-from math import log
+from math import ceil, log
+from typing import Self
 
 import numpy as np
 
@@ -18,6 +19,8 @@ ALL_BUT_SURE = 1e-9
 _CANDIDATES = np.arange(0, 1, STEP)
 _MOST_AT_RISK = 0.75
 """The share of the money that one term may lose."""
+_STAKES_HOLD_FOR = 0.25
+"""Times as many terms as they were learnt from."""
 
 
 @dataclass
@@ -28,6 +31,11 @@ class Moments:
     total: float
     squares: float
 
+    @classmethod
+    def guessed(cls, mean: float, variance: float, weight: float) -> Self:
+        """To count as that many terms."""
+        return cls(weight, weight * mean, weight * (variance + mean**2))
+
     @property
     def mean(self) -> float:
         return self.total / self.weight
@@ -36,16 +44,10 @@ class Moments:
     def variance(self) -> float:
         return max(self.squares / self.weight - self.mean**2, 1e-9)
 
-    def add(self, terms: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(terms)) if weights is None else weights
-        self.weight += float(weights.sum())
-        self.total += float((weights * terms).sum())
-        self.squares += float((weights * terms**2).sum())
-
-    def fade(self, weight: float) -> None:
-        """Count all that went before as that many terms, at most."""
-        share = min(weight / self.weight, 1.0)
-        self.weight, self.total, self.squares = (share * each for each in vars(self).values())
+    def add(self, terms: Floats) -> None:
+        self.weight += len(terms)
+        self.total += float(terms.sum())
+        self.squares += float((terms**2).sum())
 
 
 @dataclass
@@ -59,7 +61,18 @@ class RunningLimit:
     log_most_money: Floats = field(default_factory=lambda: np.zeros(len(_CANDIDATES)))
 
     def add(self, terms: Floats, expected: Moments) -> None:
-        """`expected` sets the stakes, so it must not have seen these terms."""
+        """`expected` sets the stakes, and learns of each term only once it has been bet on."""
+        while len(terms):
+            piece, terms = np.split(terms, [ceil(expected.weight * _STAKES_HOLD_FOR)])
+            self._bet(piece, expected)
+            expected.add(piece)
+
+    def value(self, miss_chance: float) -> float:
+        """The number lies below this, but for that chance over the whole run."""
+        standing = np.flatnonzero(self.log_most_money < -log(miss_chance))
+        return round(float(standing[-1] + 1) * STEP, 6)
+
+    def _bet(self, terms: Floats, expected: Moments) -> None:
         playing = (expected.mean < _CANDIDATES) & (self.log_most_money < -log(ALL_BUT_SURE))
         candidates = _CANDIDATES[playing]
         edges = candidates - expected.mean
@@ -68,8 +81,3 @@ class RunningLimit:
         )
         self.log_money[playing] += np.log1p(stakes * (candidates - terms[:, None])).sum(axis=0)
         self.log_most_money = np.maximum(self.log_most_money, self.log_money)
-
-    def value(self, miss_chance: float) -> float:
-        """The number lies below this, but for that chance over the whole run."""
-        standing = np.flatnonzero(self.log_most_money < -log(miss_chance))
-        return round(float(standing[-1] + 1) * STEP, 6)

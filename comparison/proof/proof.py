@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rifflelab.comparison.proof.evidence import ERRORS_IN_A_MARGIN, Evidence
+from rifflelab.comparison.proof.evidence import Evidence
 from rifflelab.comparison.proof.limit import ALL_BUT_SURE, STEP
 from rifflelab.comparison.verdict import Verdict
 from rifflelab.models.refusal import Refusal
-
-SLOW_FALL = 1.5
-"""Halving the slack takes 2^this times the sweeps: 2 for mild hands, and about 3 for a dealer's."""
 
 
 class Bracket(NamedTuple):
@@ -52,16 +49,10 @@ class Proof:
 
     def work_to_settle(self, count: int, threshold: float) -> float | None:
         """A rough guess at the further work that would put that count on one side."""
-        evidence, lower = self.annealed.get(count), self.lower(count)
+        evidence = self.annealed.get(count)
         if evidence is None or not evidence.batches:
             return None
-        variance, gap = evidence.terms_above.variance, evidence.guess(lower) - threshold
-        if gap > 0:  # a lower limit's terms span twice as much
-            variance = 4 * evidence.terms_below.variance
-        room = max(abs(gap), evidence.margin / ERRORS_IN_A_MARGIN, STEP) / 2
-        longer = max(evidence.slack(lower) / room, 1) ** SLOW_FALL
-        decks = variance * (ERRORS_IN_A_MARGIN / room) ** 2
-        return max(decks * longer * evidence.sweeps * evidence.work_per_sweep, 2 * evidence.work)
+        return max(evidence.outlook.work_to_settle(self.lower(count), threshold), evidence.work)
 
     def check(self, count: int) -> None:
         """A wrong sampler gives a confident wrong number, which only this can show."""

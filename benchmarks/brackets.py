@@ -1,0 +1,98 @@
+"""What the annealer's brackets reach. Run either on an idle machine:
+
+python benchmarks/brackets.py six           beside exact six-card distances; three minutes
+python benchmarks/brackets.py [MODEL...]    52 cards, each on a budget; about an hour for all
+"""
+
+import os
+import sys
+from tempfile import TemporaryDirectory
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import rifflelab
+from rifflelab.comparison.enumeration import enumerated_law
+from rifflelab.comparison.proof.batch import Batch
+from rifflelab.comparison.proof.evidence import Evidence
+from rifflelab.comparison.proof.outlook import Outlook
+from rifflelab.comparison.proof.proof import Bracket
+from rifflelab.comparison.runner import Stream, run_all
+from rifflelab.models.hands import Hands
+from rifflelab.models.markov import Markov
+from rifflelab.models.routine import ONE_RIFFLE
+from rifflelab.models.table import RiffleTable
+
+# Only a model that is lopsided shows a pattern that is scored upside down.
+SIX_CARD_MODELS = {
+    "markov:0.2": Markov.staying(0.2),
+    "markov:0.7": Markov.staying(0.7),
+    "lopsided hands": Hands(
+        cut_centre=-0.3,
+        bottom_first=1.2,
+        neatness=0.5,
+        top_half=0.9,
+        drift=-0.8,
+        start_bottom=-1.2,
+        finish_top=1.1,
+        neatness_spread=-0.3,
+    ),
+}
+TELLING, CLOSE = 0.15, 0.02
+"""Where the distance is over the first, both bounds should be within the second of it."""
+CASES = {
+    "markov:0.4": (7, 60),
+    "markov:0.7": (11, 60),
+    **dict.fromkeys(["markov:0.2", "casual", "vegas", "dealer", "amateur"], (None, 600)),
+}
+"""The count asked about, and the budget."""
+
+
+def annealed_bracket(table: RiffleTable, riffles: int, sweeps: int, decks: int) -> Bracket:
+    """From the annealer alone, with no quick test and no enumeration."""
+    evidence, size = Evidence(riffles, outlooks=[Outlook(sweeps)]), 2000
+    batches = [
+        Batch(table, riffles, sweeps, True, Stream(0).at(riffles, done), size)
+        for done in range(0, decks, size)
+    ]
+    for batch, found in zip(batches, run_all(Batch.run, batches), strict=True):
+        evidence.add(batch, found, known_lower=0)
+    return Bracket(evidence.lower(), evidence.upper())
+
+
+def six_card_fault(table: RiffleTable, riffles: int, bracket: Bracket) -> str:
+    exact = enumerated_law(ONE_RIFFLE, riffles, table).distance
+    if not bracket.lower <= exact <= bracket.upper:
+        return f"{bracket} misses {exact:.4f}"
+    is_loose = exact > TELLING and max(exact - bracket.lower, bracket.upper - exact) > CLOSE
+    return f"{bracket} is loose round {exact:.4f}" if is_loose else ""
+
+
+def six_cards() -> bool:
+    faults = []
+    for name, model in SIX_CARD_MODELS.items():
+        table = model.table(6)
+        for riffles in range(1, 9):
+            bracket = annealed_bracket(table, riffles, sweeps=4000, decks=40_000)
+            exact = enumerated_law(ONE_RIFFLE, riffles, table).distance
+            faults.append(six_card_fault(table, riffles, bracket))
+            figures = f"{bracket.lower:.4f} <= {exact:.4f} <= {bracket.upper:.4f}"
+            print(f"{name} after {riffles}: {figures} {faults[-1]}", flush=True)
+    return not any(faults)
+
+
+def full_deck(model: str) -> None:
+    riffles, budget = CASES[model]
+    with TemporaryDirectory() as empty:
+        os.environ["RIFFLELAB_CACHE"] = empty
+        answer = rifflelab.mix(model, riffles=riffles, budget=budget)
+    (verdict,), (result,) = answer.verdicts, answer.results
+    print(f"{model} in {budget} s: at least {verdict.at_least}, enough {verdict.enough}")
+    for mixing in result.mixings:
+        print(f"  after {mixing.count}: {mixing.lower:.4f} to {mixing.upper or 1:.4f}", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["six"]:
+        sys.exit(not six_cards())
+    for name in sys.argv[1:] or CASES:
+        full_deck(name)
