@@ -1,11 +1,12 @@
 """What the annealer's brackets reach. Run either on an idle machine:
 
 python benchmarks/brackets.py six           beside exact six-card distances; three minutes
-python benchmarks/brackets.py [MODEL...]    52 cards, each on a budget; about an hour for all
+python benchmarks/brackets.py [MODEL...]    52 cards, each on a budget; 26 minutes for all
 """
 
 import os
 import sys
+from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -42,21 +43,30 @@ TELLING, CLOSE = 0.15, 0.02
 CASES = {
     "markov:0.4": (7, 60),
     "markov:0.7": (11, 60),
-    **dict.fromkeys(["markov:0.2", "casual", "vegas", "dealer", "amateur"], (None, 600)),
+    "casual": (None, 30),
+    "vegas": (None, 30),
+    "markov:0.2": (None, 120),
+    "amateur": (None, 600),
+    "dealer": (None, 600),
 }
 """The count asked about, and the budget."""
 
 
+def annealed_brackets(
+    table: RiffleTable, riffles: int, sweeps: int, decks: int
+) -> Iterator[Bracket]:
+    """As they tighten, from the annealer alone: no quick test, and no enumeration."""
+    evidence, size = Evidence(riffles, outlooks=[Outlook(sweeps)]), 500
+    for done in range(0, decks, 2 * size):
+        streams = (Stream(0).at(riffles, done, half) for half in (0, 1))
+        batches = [Batch(table, riffles, sweeps, True, stream, size) for stream in streams]
+        for batch, found in zip(batches, run_all(Batch.run, batches), strict=True):
+            evidence.add(batch, found, known_lower=0)
+        yield Bracket(evidence.lower(), evidence.upper())
+
+
 def annealed_bracket(table: RiffleTable, riffles: int, sweeps: int, decks: int) -> Bracket:
-    """From the annealer alone, with no quick test and no enumeration."""
-    evidence, size = Evidence(riffles, outlooks=[Outlook(sweeps)]), 2000
-    batches = [
-        Batch(table, riffles, sweeps, True, Stream(0).at(riffles, done), size)
-        for done in range(0, decks, size)
-    ]
-    for batch, found in zip(batches, run_all(Batch.run, batches), strict=True):
-        evidence.add(batch, found, known_lower=0)
-    return Bracket(evidence.lower(), evidence.upper())
+    return list(annealed_brackets(table, riffles, sweeps, decks))[-1]
 
 
 def six_card_fault(table: RiffleTable, riffles: int, bracket: Bracket) -> str:

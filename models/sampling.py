@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.models.arrays import Floats, inlined, kernel
+from rifflelab.models.arrays import Floats, Ints, inlined, kernel
 from rifflelab.models.kernels import PACKET_CLASSES
 from rifflelab.models.lane_maths import new_generators, random_word, uniform
 from rifflelab.models.lanes import LANES, WORD_BITS, Words, load, look_up, same_bits, store, where
@@ -45,6 +45,11 @@ def draw_evenly(cards: int, count: int, rng: np.random.Generator) -> Packed:
     packed = rng.integers(2**WORD_BITS, size=(ceil(cards / WORD_BITS), count), dtype=np.uint64)
     packed[-1] >>= np.uint64(-cards % WORD_BITS)
     return packed
+
+
+def count_heads(tosses: int, count: int, rng: np.random.Generator) -> Ints:
+    """Binomial(tosses, 1/2), quicker than numpy draws it."""
+    return np.asarray(np.bitwise_count(draw_evenly(tosses, count, rng)).sum(axis=0, dtype=np.int64))
 
 
 @kernel

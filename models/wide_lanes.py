@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import extending
 
+from rifflelab.models.arrays import Bools
 from rifflelab.models.lanes import (
     LANES,
     WORD_BITS,
@@ -35,6 +36,15 @@ class Wide(NamedTuple):
 def new_words(rows: int, bits: int) -> Words:
     """Zeros. Wide ones are [row, low or high, lane]."""
     return np.zeros((rows, LANES) if bits <= WORD_BITS else (rows, 2, LANES), dtype=np.uint64)
+
+
+def words_of(flags: Bools, bits: int) -> Words:
+    """Each row of flags as a word, the same in every lane."""
+    words = new_words(len(flags), bits)
+    padded = np.pad(flags, ((0, 0), (0, MOST_BITS - flags.shape[1])))
+    halves = np.packbits(padded, axis=1, bitorder="little").view("<u8")
+    words[:] = halves[:, :1] if bits <= WORD_BITS else halves[:, :, None]
+    return words
 
 
 def low_word(lanes: Lanes) -> Lanes:

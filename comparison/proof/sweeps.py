@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.comparison.proof.weights import BOTTOM_END, STRIDE, TOP_END, WINDOW, Weights
+from rifflelab.comparison.proof.stand_in import BOTTOM_END, TOP_END
+from rifflelab.comparison.proof.weights import STRIDE, WINDOW, Weights
 from rifflelab.models.arrays import Bools, Floats, inlined, kernel
 from rifflelab.models.lane_maths import log_of, random_word, uniform
 from rifflelab.models.lanes import LANES, Lanes, Words, count_ones, load, look_up, store, where
@@ -159,10 +160,9 @@ def _spell(orders: Orders, state: Labelling) -> None:
 
 @inlined
 def _stand_in(weights: Weights, patterns: Words) -> Lanes:
-    cards, one = weights.cards, _one(patterns)
-    gaps, top_third = _lowest_bits(one, cards - 1), _lowest_bits(one, cards // 3)
-    bottom_third = top_third << cards - 1 - cards // 3
-    twos = threes = fours = top = bottom = squares = count_ones(one & 0)
+    cards, one, (each, zones, by_ends) = weights.cards, _one(patterns), weights.stand_in
+    gaps, low_zone, high_zone = _lowest_bits(one, cards - 1), load(zones, 0), load(zones, 1)
+    twos = threes = fours = low = high = squares = count_ones(one & 0)
     ends = twos * 0.0
     for stage in range(len(patterns)):
         pattern = load(patterns, stage)
@@ -171,14 +171,13 @@ def _stand_in(weights: Weights, patterns: Words) -> Lanes:
         twos += count
         threes += count_ones(three)
         fours += count_ones(three & three >> 1)
-        top += count_ones(two & top_third)
-        bottom += count_ones(two & bottom_third)
+        low += count_ones(two & low_zone)
+        high += count_ones(two & high_zone)
         squares += count * count
         row = count_ones(pattern) << BOTTOM_END | low_word(pattern >> cards - BOTTOM_END)
-        ends += look_up(weights.by_ends, row << TOP_END | low_word(pattern) & 2**TOP_END - 1)
-    each = weights.per_count
-    runs = twos * each[0] + threes * each[1] + fours * each[2]
-    return runs + (top * each[3] + bottom * each[4] + squares * each[5]) + ends
+        ends += look_up(by_ends, row << TOP_END | low_word(pattern) & 2**TOP_END - 1)
+    runs = twos * each[0] + squares * each[1] + threes * each[2]
+    return runs + (fours * each[3] + low * each[4] + high * each[5]) + ends
 
 
 @inlined

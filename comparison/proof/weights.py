@@ -1,31 +1,25 @@
-"""A pattern's weight, log(2^n P(pattern)), in the two forms that the annealer reads.
+"""A pattern's weight, log(2^n P(pattern)), as the annealer reads it: a look-up for four cards.
 
-A pattern is a word here: bit i is the half of the card at position i. The exact form takes a
-look-up for every four cards. The stand-in takes a few counts of bits, and only steers.
+A pattern is a word here, whose bit i is the half of the card at position i.
 """
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.models.arrays import Floats, Patterns, cuts_of, kernel
+from rifflelab.comparison.proof.stand_in import StandIn, stand_in_for
+from rifflelab.models.arrays import Floats, kernel
 from rifflelab.models.kernels import PACKET_CLASSES
 from rifflelab.models.table import RiffleTable
 
 STRIDE = 4
 WINDOW = STRIDE + PACKET_CLASSES
 """The cards of one look-up, and those that fell just before them."""
-TOP_END, BOTTOM_END = 7, 3
-"""How many cards at each end the stand-in looks up. A last packet is forced, and may be long."""
 LEAST_CHANCE = 1e-30
 """An impossible drop counts as this, so that every weight is a number."""
-
-_TRAINING_PATTERNS = 2000
-_RIDGE = 0.3
 
 
 class Weights(NamedTuple):
@@ -33,10 +27,7 @@ class Weights(NamedTuple):
     parts: int
     windows: NDArray[np.float32]
     """Flat [part, window, bottom-half cards above it, its bits]: 2^k P(its k cards fall so)."""
-    per_count: Floats
-    """The stand-in's coefficients, in the order of `_counts`."""
-    by_ends: NDArray[np.float32]
-    """The rest of the stand-in. Flat [cards in the bottom half, bottom end, top end]."""
+    stand_in: StandIn
 
 
 def weights_of(table: RiffleTable) -> Weights:
@@ -54,54 +45,7 @@ class _Keyed:
 def _weights_of(keyed: _Keyed) -> Weights:
     table = keyed.table
     windows = _window_chances(table.start, table.switch).ravel()
-    return Weights(table.cards, len(table.switch), windows, *_fit_stand_in(table))
-
-
-def _fit_stand_in(table: RiffleTable) -> tuple[Floats, NDArray[np.float32]]:
-    """By least squares, on patterns from all along the anneal."""
-    cards, patterns = table.cards, _training_patterns(table)
-    every_cut = [float(comb(cards, cut)) for cut in range(cards + 1)]
-    by_cut = np.log(np.maximum(table.cut_chances(), LEAST_CHANCE) / every_cut)
-    cuts, log_chances = cuts_of(patterns), table.log_chances(patterns)
-    counts = _counts(patterns)
-    kinds = [
-        np.eye(cards + 1)[cuts],
-        np.eye(2**BOTTOM_END)[_as_number(patterns[:, -BOTTOM_END:])],
-        np.eye(2**TOP_END)[_as_number(patterns[:, :TOP_END])],
-    ]
-    possible = np.isfinite(log_chances)
-    design, target = np.hstack([counts, *kinds])[possible], (log_chances - by_cut[cuts])[possible]
-    design -= design.mean(axis=0)
-    fitted = np.linalg.solve(
-        design.T @ design + _RIDGE * np.eye(design.shape[1]), design.T @ target
-    )
-    # Rounded, so that the last digits of a linear algebra library cannot change a run.
-    ends = np.cumsum([part.shape[1] for part in (counts, *kinds[:-1])])
-    per_count, cut, bottom, top = np.split(fitted.round(3), ends)
-    by_ends = (by_cut.round(3) + cut)[::-1, None, None] + bottom[:, None] + top
-    return per_count, by_ends.astype(np.float32).ravel()
-
-
-def _training_patterns(table: RiffleTable) -> Patterns:
-    """The model's own, the same with a few cards changed, and GSR's."""
-    rng = np.random.default_rng(0)
-    own = table.sample(_TRAINING_PATTERNS, rng)
-    changed = [own ^ (rng.random(own.shape) < share) for share in (0, 0.04, 0.5)]
-    return np.vstack(changed)
-
-
-def _counts(patterns: Patterns) -> Floats:
-    """Runs of two, three and four; runs of two in the top and bottom thirds; the first, squared."""
-    third = patterns.shape[1] // 3
-    twos = patterns[:, 1:] == patterns[:, :-1]
-    threes = twos[:, 1:] & twos[:, :-1]
-    fours = threes[:, 1:] & threes[:, :-1]
-    counts = [runs.sum(axis=1) for runs in (twos, threes, fours, twos[:, :third], twos[:, -third:])]
-    return np.column_stack([*counts, counts[0] ** 2]).astype(float)
-
-
-def _as_number(bits: Patterns) -> NDArray[np.int64]:
-    return np.asarray(bits @ (1 << np.arange(bits.shape[1])))
+    return Weights(table.cards, len(table.switch), windows, stand_in_for(table))
 
 
 @kernel

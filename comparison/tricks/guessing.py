@@ -49,23 +49,23 @@ class Guessing(Trick):
 
 @kernel
 def right_by_longest_run(decks: Decks) -> Floats:
-    """Of runs that are equally long, the earliest is taken."""
+    """Of runs that are equally long, the earliest is taken.
+
+    The deck is undealt from its last card, so that runs only grow and none is searched for.
+    """
     count, cards = decks.shape
     right = np.zeros(count)
-    run_from = np.zeros(cards + 1, dtype=np.int64)  # its length at a run's first card, else 0
+    run_at = np.empty(cards + 2, dtype=np.int64)  # by card + 1: a run's length, at both its ends
     for row in range(count):
-        run_from[0], guess = cards, 0
-        for card in decks[row]:
-            right[row] += card == guess
-            first = np.int64(card)
-            while not run_from[first]:
-                first -= 1
-            after = first + run_from[first] - card - 1
-            if after:
-                run_from[card + 1] = after
-            run_from[first] = card - first
-            if first == guess:  # other runs only shrink, so the longest has not changed
-                guess = int(run_from.argmax())
+        run_at[:], longest, guess, hits = 0, 0, 0, 0
+        for place in range(cards - 1, -1, -1):
+            card = decks[row, place] + 1
+            first, last = card - run_at[card - 1], card + run_at[card + 1]
+            length = run_at[first] = run_at[last] = last - first + 1
+            is_best = length * (cards + 1) - first > longest * (cards + 1) - guess
+            longest, guess = (length, first) if is_best else (longest, guess)
+            hits += card == guess
+        right[row] = hits
     return right
 
 

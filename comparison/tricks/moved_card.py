@@ -9,6 +9,7 @@ from rifflelab.comparison.tricks.moves import move_card
 from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.arrays import Decks, Floats, Ints, kernel
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.sampling import count_heads
 
 BINOMIAL, UNIFORM = "binomial", "uniform"
 
@@ -45,7 +46,7 @@ class MovedCardTrick(Trick):
         count, cards = decks.shape
         places = np.zeros(count, dtype=np.int64) if places is None else places
         if self.depth == BINOMIAL:
-            depths = rng.binomial(cards - 1, 0.5, size=count)
+            depths = count_heads(cards - 1, count, rng)
         elif self.depth == UNIFORM:
             depths = rng.integers(1, cards, size=count)  # left on top, it was not pushed in
         else:

@@ -7,7 +7,7 @@ from small_decks import EXAMPLES, pattern_chances
 from trick_rates import NOISE, rates
 
 import rifflelab
-from rifflelab.comparison import runner
+from rifflelab.comparison import workers
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.comparison.tricks.limit import Limit, limit_of
 from rifflelab.comparison.tricks.shuffling import draw_patterns
@@ -183,7 +183,7 @@ def test_spectators_stand_beside_the_users_own_hands(run, tmp_path):
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):
     together = rates("premo", ["gsr", "dealer"], riffles="3-5", trials=20_000, seed=5)
-    monkeypatch.setattr(runner, "MAX_WORKERS", 1)
+    monkeypatch.setattr(workers, "cores", lambda: 1)
     assert rates("premo", "dealer", riffles=4, trials=20_000, seed=5) == [together[4]]
     assert rates("premo", "dealer", riffles=4, trials=20_000, seed=6) != [together[4]]
 

@@ -6,7 +6,7 @@ from scipy.stats import binom, binomtest, chi2_contingency
 from small_decks import EXAMPLES, order_chances
 
 import rifflelab
-from rifflelab.comparison import runner
+from rifflelab.comparison import workers
 from rifflelab.comparison.deals.precision import to_precision
 from rifflelab.comparison.deals.sampling import BATCHES, decks_per_draw
 from rifflelab.comparison.deals.tally import Tally
@@ -96,7 +96,7 @@ def test_a_routine_without_chance_is_exact():
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):
     together = rows(["void", "an ace"], ["gsr", "dealer"], riffles="3-4", trials=9000, seed=5)
-    monkeypatch.setattr(runner, "MAX_WORKERS", 1)
+    monkeypatch.setattr(workers, "cores", lambda: 1)
     assert rows("an ace", "dealer", riffles=4, trials=9000, seed=5) == together[-1:]
     assert rows("an ace", "dealer", riffles=4, trials=9000, seed=6) != together[-1:]
 
@@ -106,7 +106,7 @@ def test_batches_are_tested_as_scipy_would_and_a_drift_is_caught(monkeypatch):
     tally = Tally(sizes, hits, hits.sum(), 1, np.empty(0), 1)
     assert tally.batch_p_value == pytest.approx(chi2_contingency([hits, sizes - hits]).pvalue)
 
-    monkeypatch.setattr(runner, "MAX_WORKERS", 1)
+    monkeypatch.setattr(workers, "cores", lambda: 1)
     calls = iter(range(10**6))
     answer = rifflelab.deal(lambda _: next(calls) % 2000 < 1000, routine="cut", trials=2000)
     assert answer.batches_agree is False

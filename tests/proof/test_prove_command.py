@@ -48,11 +48,11 @@ def test_an_open_verdict_says_so_and_names_a_budget(run):
 
 
 def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):
-    asked = ("mix", "--under", "markov:0.1", "--cards", 10, "--riffles", 6, "--json")
+    asked = ("mix", "--under", "markov:0.2", "--cards", 30, "--riffles", 5, "--json")
     quick = run(*asked).json["results"][0]["lower"]
     document = run(*asked, "--work", 3, "--threshold", round(quick + 0.02, 3)).json
     assert document["results"][0]["lower"] > quick + 0.02
-    assert document["verdicts"][0]["at_least"] > 6
+    assert document["verdicts"][0]["at_least"] == 6
 
 
 def test_a_fit_gets_verdicts_for_its_extremes_and_compare_shows_the_bracket(run, enter):

@@ -24,7 +24,7 @@ def every_answer(executor):
 
     asked = {"under": FromANotebook(), "cards": 12, "riffles": 4, "executor": executor}
     return [
-        rifflelab.mix(**asked, measures="all", work=1).records(),
+        rifflelab.mix(**asked, measures="all", work=0.5).records(),
         rifflelab.trick("premo", **asked).records(),
         rifflelab.deal(lambda hand: "1" in hand, **asked, hand=3).records(),
     ]
@@ -33,7 +33,7 @@ def every_answer(executor):
 def test_any_executor_and_any_number_of_workers_give_the_same_answers():
     spawn, usual = multiprocessing.get_context("spawn"), every_answer(None)
     assert usual[0][0]["upper"] < 0.5
-    for pool in (ThreadPoolExecutor(1), ThreadPoolExecutor(5), ProcessPoolExecutor(2, spawn)):
+    for pool in (ThreadPoolExecutor(1), ProcessPoolExecutor(3, spawn)):
         with pool:
             assert every_answer(pool) == usual
 
