@@ -172,6 +172,21 @@ def known_recording(connection: Connection | None, recording_id: int) -> Stored:
     raise Refusal(f"There is no recording {recording_id}. `rifflelab list WHO` shows the ids.")
 
 
+def recording_keyed(connection: Connection, key: str) -> Stored | None:
+    """Removed or not, so that a late retry cannot bring back what was undone."""
+    return _first(connection, recordings.c.id.asc(), recordings.c.key == key)
+
+
+def latest_recordings(
+    connection: Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
+) -> list[Stored]:
+    """One page of the recordings in use, or of the removed ones, latest first."""
+    query = select(recordings.c.id).join(sittings)
+    query = query.where(sittings.c.shuffler_id == shuffler.id, ~_KEPT if removed else _KEPT)
+    page = query.order_by(_POSITION.desc(), recordings.c.id.desc()).offset(skip).limit(count)
+    return list(_stored(connection, recordings.c.id.in_(connection.scalars(page).all())))[::-1]
+
+
 def recordings_by(
     connection: Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
 ) -> Iterator[Stored]:

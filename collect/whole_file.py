@@ -10,11 +10,11 @@ from rifflelab.models.refusal import Refusal
 
 
 @contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
-    """Yield a draft to write, which then takes the name `target`. Never replaces a file."""
+def written_whole(target: Path, *, may_replace: bool = False) -> Iterator[Path]:
+    """Yield a draft to write, which then takes the name `target`."""
     draft = target.parent / f".rifflelab-{uuid.uuid4().hex}.part"
     try:
-        if target.exists():
+        if target.exists() and not may_replace:
             raise Refusal(f"{target} already exists. Choose another name, or delete it first.")
         draft.touch()
         yield draft

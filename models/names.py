@@ -5,6 +5,11 @@ import unicodedata
 BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
 
 
+def as_model(shuffler: str) -> str:
+    """The MODEL that means this shuffler, even if a built-in model has the same name."""
+    return f"@{shuffler}" if name_key(shuffler) in BUILT_IN_MODELS else shuffler
+
+
 def name_key(name: str) -> str:
     """What two spellings of one shuffler's name have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")

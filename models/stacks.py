@@ -31,6 +31,11 @@ def _cards_of(run: str) -> list[Card]:
     return [RANKS[rank] + first[-1] for rank in range(begin, end + step, step)]
 
 
+def named_stacks() -> dict[str, Deck]:
+    """All but `numbered`, which has no size of its own."""
+    return dict(_stacks())
+
+
 def stack_names() -> list[str]:
     return [*_stacks(), NUMBERED]
 

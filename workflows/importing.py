@@ -62,9 +62,12 @@ def import_file(
     labels: Labels | None = None,
     dry_run: bool = False,
     skip_bad: bool = False,
+    uploaded: bytes | None = None,
 ) -> Imported:
+    """With `uploaded`, those are the file's bytes, and `file` is a name that is never opened."""
     try:
-        contents = read_contents(file_bytes(file), answers, column, labels)
+        data = file_bytes(file) if uploaded is None else uploaded
+        contents = read_contents(data, answers, column, labels)
     except Refusal as refusal:
         raise Refusal(f"{file}: {refusal} Nothing was stored.") from None
     names_in_file = shufflers_named(contents.rows)
