@@ -5,17 +5,20 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 EDITABLE := --config-settings editable_mode=strict --editable
 
 # A strict editable install links each file, so it is redone when the list of files changes.
-FOLDERS := api cli collect comparison data fitting migrations models report workflows
+FOLDERS := api cli collect comparison data fitting migrations models report web workflows
 FILE_LIST := $(shell find $(FOLDERS) -type f ! -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-$(FILE_LIST)
 
-.PHONY: demo test lint install
+.PHONY: demo test test-browser lint install
 
 demo: install
 	$(BIN)/rifflelab demo
 
 test: install
 	$(BIN)/pytest
+
+test-browser: install $(VENV)/browser-tools
+	$(BIN)/pytest tests/browser
 
 lint: install $(VENV)/lint-tools
 	$(BIN)/ruff check .
@@ -37,4 +40,8 @@ $(INSTALLED): pyproject.toml | $(BIN)/python
 
 $(VENV)/lint-tools: pyproject.toml | $(INSTALLED)
 	$(PIP) install $(EDITABLE) '.[test,lint]'
+	touch $@
+
+$(VENV)/browser-tools: pyproject.toml | $(INSTALLED)
+	$(PIP) install $(EDITABLE) '.[test,browser]'
 	touch $@

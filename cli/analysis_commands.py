@@ -9,6 +9,7 @@ from rifflelab.cli.analysis_options import (
     MODEL_HELP,
     Cards,
     Deck,
+    Plot,
     RecordedCards,
     Repeats,
     Riffles,
@@ -23,6 +24,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
+from rifflelab.cli.plots import plot_file, plot_fit, plot_mix
 from rifflelab.models.given import user_path
 
 
@@ -41,6 +43,7 @@ def fit(
         Path | None,
         typer.Option(metavar="FILE", help="Save the best model, for --under file:FILE."),
     ] = None,
+    plot: Plot = None,
     cards: RecordedCards = None,
     since: Since = None,
     until: Until = None,
@@ -51,6 +54,7 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Describe a shuffler's packets and cut, and find the model that fits best."""
+    plot = plot_file(plot)
     with lab_for(context) as lab:
         from rifflelab.models import model_file
         from rifflelab.report.fit import fit_document, fit_page
@@ -60,6 +64,8 @@ def fit(
         model_file.save(found.estimate(), user_path(save))
         warn(f"Saved the {found.best} model. Use it with --under file:{save}")
     answer(as_json, fit_page(found, with_checks=check), fit_document(found))
+    if plot:
+        plot_fit(found, lab, plot)
 
 
 def compare(
@@ -109,6 +115,7 @@ def mix(
     advise: Annotated[
         bool, typer.Option("--advise", help="Find the cheapest change that mends the worst leak.")
     ] = False,
+    plot: Plot = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -118,6 +125,7 @@ def mix(
     as_json: AsJson = False,
 ) -> None:
     """Measure how far from random a deck is, what gives it away, and what to change."""
+    plot = plot_file(plot)
     with lab_for(context) as lab:
         from rifflelab.report.mixing import mix_document, mix_page
         from rifflelab.workflows.mixing import ask_mix
@@ -127,6 +135,8 @@ def mix(
         series = series_of(riffles, routine, repeats)
         found = ask_mix(resolve_all(under, lab), series, lab, measure or (), among, advise)
     answer(as_json, mix_page(found), mix_document(found))
+    if plot:
+        plot_mix(found, plot)
 
 
 def rank(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,6 +44,9 @@ Cards = Annotated[
 ]
 RecordedCards = Annotated[
     str | None, typer.Option(metavar="N", help="Only this deck size.", rich_help_panel=_FILTERS)
+]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also draw the answer, as .png or .svg.")
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same output.")]
 Since = Annotated[

@@ -8,7 +8,13 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli import analysis_commands, deal_command, recording_commands, trick_commands
+from rifflelab.cli import (
+    analysis_commands,
+    browser_commands,
+    deal_command,
+    recording_commands,
+    trick_commands,
+)
 from rifflelab.cli.output import warn
 from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
@@ -42,7 +48,7 @@ def choose_database(
 ) -> None:
     """Record your riffles, fit your hands, and see what they do to tricks and mixing.
 
-    New here? Try `rifflelab demo`, then `rifflelab record YOURNAME`.
+    New here? Try `rifflelab demo`, then `rifflelab record YOURNAME` or `rifflelab serve`.
     """
     context.obj = user_path(db) if db else user_data_path("rifflelab") / "rifflelab.db"
 
@@ -51,6 +57,7 @@ recording_commands.register(app)
 analysis_commands.register(app)
 trick_commands.register(app)
 deal_command.register(app)
+browser_commands.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

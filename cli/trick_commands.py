@@ -9,6 +9,7 @@ from rifflelab.cli.analysis_options import (
     MODEL_HELP,
     Cards,
     Deck,
+    Plot,
     Repeats,
     Riffles,
     Routine,
@@ -21,6 +22,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson
 from rifflelab.cli.output import answer
+from rifflelab.cli.plots import plot_file, plot_trick
 from rifflelab.collect.choices import Direction
 
 TRICK_HELP = (
@@ -78,6 +80,7 @@ def trick(
     trials: Annotated[
         int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
     ] = None,
+    plot: Plot = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -87,6 +90,7 @@ def trick(
     as_json: AsJson = False,
 ) -> None:
     """Simulate how often a trick works after some riffles or a routine."""
+    plot = plot_file(plot)
     with lab_for(context) as lab:
         from rifflelab.comparison.tricks.catalogue import trick_named
         from rifflelab.report.tricks import trick_document, trick_page
@@ -98,6 +102,8 @@ def trick(
         found = ask_trick(chosen, shufflers_for(under, lab, alone), series, lab, trials)
         page, document = trick_page(found), trick_document(found)
     answer(as_json, page, document)
+    if plot:
+        plot_trick(found, plot)
 
 
 def find(

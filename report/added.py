@@ -1,9 +1,10 @@
 """What `add` did, and what it took for granted."""
 
 from rifflelab.collect.entry import Habits
+from rifflelab.collect.store import Stored
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.report.cautions import about_a_guessed_size, about_the_weave, caution_page
-from rifflelab.report.echo import echo, name_warnings
+from rifflelab.report.echo import describe, doubts, echo, how_read, name_warnings, pictures
 from rifflelab.report.listing import recording_document
 from rifflelab.report.page import Note, Page
 from rifflelab.workflows.adding import Added
@@ -30,6 +31,19 @@ def added_page(added: Added) -> Page:
         )
     page += name_warnings([] if past.name else [added.stored.sitting.shuffler])
     return page + caution_page(_cautions(added))
+
+
+def saved_page(stored: Stored) -> Page:
+    """The echo for a page that has its own heading, and buttons in place of commands."""
+    entry = stored.entry
+    said = describe(entry)
+    return [
+        f"{said[0].upper()}{said[1:]}",
+        *pictures(entry),
+        *doubts(entry, "correct its number of riffles."),
+        *caution_page(about_the_weave(entry.observation)),
+        Note(how_read(entry)),
+    ]
 
 
 def added_document(added: Added) -> dict[str, object]:

@@ -7,7 +7,7 @@ from rifflelab.report.figures import cards_with_range
 from rifflelab.report.leaks import distance, leak_meaning
 from rifflelab.report.page import Page, Table, listed
 
-_OUTCOMES = {
+OUTCOMES = {
     Outcome.MENDS: "mends it",
     Outcome.HIDES: "only hides it",
     Outcome.UNPROVEN: "may only hide it",
@@ -47,9 +47,7 @@ def advice_table(name: str, advice: Advice) -> Page:
     def row(words: str, mixing: Mixing, outcome: str) -> list[str]:
         return [words, f"{mixing.worst_card_distance.value:.3f}", distance(mixing), outcome]
 
-    rows = [
-        row(each.change.words, each.mixing, _OUTCOMES[each.outcome]) for each in advice.attempts
-    ]
+    rows = [row(each.change.words, each.mixing, OUTCOMES[each.outcome]) for each in advice.attempts]
     headings = ["change", "worst card", "distance", "outcome"]
     title = f"{name}: changes to `{advice.routine}`, cheapest first"
     return [Table(headings, [row("none", advice.before, ""), *rows], title)] if rows else []

@@ -20,7 +20,7 @@ from rifflelab.models.pattern import (
 )
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.models.threads import count_threads, count_ways
-from rifflelab.report.page import Note, Page, Picture, counted
+from rifflelab.report.page import Note, Page, Picture, Spread, Weave, counted
 
 ENDS = {
     Direction.TOP_FIRST: "top card first",
@@ -86,13 +86,13 @@ def stripes(symbols: str, labels: dict[str, str]) -> str:
 
 def interleave(pattern: Pattern, title: str = "") -> Picture:
     drawn = stripes(pattern, {TOP: "top half", BOTTOM: "bottom half"})
-    return Picture(f"{title:<13}v top card\n{drawn}")
+    return Weave(f"{title:<13}v top card\n{drawn}", pattern, title)
 
 
 def rows_of_13(deck: Deck, title: str) -> Picture:
     rows = (deck[start : start + _CARDS_IN_A_ROW] for start in range(0, len(deck), _CARDS_IN_A_ROW))
     lines = (" ".join(f"{card:>3}" for card in row) for row in rows)
-    return Picture("\n".join([f"{title}, top card first:", *lines]))
+    return Spread("\n".join([f"{title}, top card first:", *lines]), deck, title)
 
 
 def pictures(entry: Entry) -> Page:

@@ -2,7 +2,8 @@
 
 from dataclasses import asdict
 
-from rifflelab.models.card import Deck
+from rifflelab.models.card import Card, Deck
+from rifflelab.report.faces import face
 from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
 from rifflelab.report.small_print import cautions
 from rifflelab.workflows.find import Finding
@@ -12,14 +13,10 @@ DRAWING_WIDTH = 78
 
 
 def find_page(found: Finding) -> Page:
-    rows = [
-        [each.card, "yes" if each.alone else "no", str(each.place), str(each.score)]
-        for each in found.ranking[:SUSPECTS_SHOWN]
-    ]
     return [
         _lead(found),
         *cautions(found.cautions),
-        Table(["card", "alone on its thread", "place", "score"], rows, "Likeliest first", 2),
+        suspects_table(found),
         f"The spread has {counted(len(found.threads), 'thread')}, one a row, top card at the left:",
         *_drawing(found),
         Note(
@@ -30,6 +27,35 @@ def find_page(found: Finding) -> Page:
             "card is the right one."
         ),
     ]
+
+
+def reveal_page(found: Finding, moved: Card | None = None, guess: Card | None = None) -> Page:
+    """What goes above a drawing of the threads. In a game, the `moved` card is known."""
+    threads = f"The spread has {counted(len(found.threads), 'thread')}"
+    if moved is None:
+        return [f"{_lead(found)} {threads}.", *cautions(found.cautions)]
+    suspect = next(each for each in found.ranking if each.card == moved)
+    others = sum(each.alone for each in found.ranking) - suspect.alone
+    if not suspect.alone:
+        clue = "it happened to fall where it fits on one, so the threads do not give it away"
+    elif others:
+        clue = f"it lies on one by itself, but there {'are' if others > 1 else 'is'} {others} more"
+        clue += " like that"
+    else:
+        clue = "it is the only card on a thread by itself"
+    outcome = "Found it. " if guess == moved else "Not that one. " if guess else ""
+    return [
+        f"{outcome}The moved card was the {face(moved)['name']}, at place {suspect.place}.",
+        f"{threads}, and {clue}.",
+    ]
+
+
+def suspects_table(found: Finding) -> Table:
+    rows = [
+        [each.card, "yes" if each.alone else "no", str(each.place), str(each.score)]
+        for each in found.ranking[:SUSPECTS_SHOWN]
+    ]
+    return Table(["card", "alone on its thread", "place", "score"], rows, "Likeliest first", 2)
 
 
 def find_document(found: Finding) -> dict[str, object]:

@@ -26,7 +26,7 @@ _ORDERS_TO_READ_BACK = 30
 _NAMES_TO_LIST = 10
 
 
-def imported_page(result: Imported) -> Page:
+def imported_page(result: Imported, *, with_next_step: bool = True) -> Page:
     page: Page = [_headline(result), *_what_is_new(result)]
     if result.skipped:
         lines = problem_lines(result.skipped, _SKIPPED_TO_LIST)
@@ -34,7 +34,7 @@ def imported_page(result: Imported) -> Page:
     page += repeats_page(result) + _notes_on_the_file(result)
     page += caution_page(_cautions(result))
     names = list(dict.fromkeys(arrival.details.shuffler for arrival in result.new))
-    if names and not result.dry_run:
+    if names and with_next_step and not result.dry_run:
         page += name_warnings(result.new_names)
         page.append(Picture(f"Next: {next_command('compare', names[0])}"))
     return page

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from rifflelab.collect.entry import Entry
 from rifflelab.collect.store import Correction, Stored
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
@@ -39,6 +40,16 @@ def everyone_page(tallies: dict[str, Tally]) -> Page:
         f"{counted(len(tallies), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
         Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
     ]
+
+
+def editable_text(entry: Entry) -> str:
+    """What is stored, top card first, in a notation that reads back with no questions."""
+    match seen := entry.observation:
+        case SeenCut(_, cut):
+            return f"cut {cut}"
+        case SeenPattern():
+            return seen.pattern
+    return " ".join(entry.end)
 
 
 def everyone_document(tallies: dict[str, Tally]) -> dict[str, object]:

@@ -31,6 +31,22 @@ class Picture:
     text: str
 
 
+@dataclass(frozen=True)
+class Weave(Picture):
+    """A riffle, for a front end that can draw it better than `text` does."""
+
+    pattern: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Spread(Picture):
+    """Likewise a deck, top card first."""
+
+    cards: Sequence[str]
+    title: str
+
+
 Page = list[str | Table | Note | Picture]
 
 

@@ -29,6 +29,11 @@ def announce(card_moves: float, progress: Progress, mend: str) -> None:
     seconds = card_moves / MOVES_PER_SECOND
     if seconds > TOO_LONG:
         raise Refusal(f"That would take about {seconds / 3600:,.0f} hours on two cores. {mend}")
+    if progress.most_minutes and seconds > 60 * progress.most_minutes:
+        raise Refusal(
+            f"That would take about {seconds / 60 + 0.5:.0f} minutes on two cores, and the limit "
+            f"here is {progress.most_minutes}. {mend} Or ask on the command line."
+        )
     if seconds > WORTH_SAYING:
         progress.warn(f"This may take about {seconds / 60 + 0.5:.0f} minutes on two cores. {mend}")
 

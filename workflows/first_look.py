@@ -1,10 +1,10 @@
 """Plain counts of a few riffles: the first answer of a sitting, before any model is fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from rifflelab.models.pattern import bottom_card_stays, cut_of, packets_of, top_card_stays
+from rifflelab.models.pattern import Pattern, bottom_card_stays, cut_of, packets_of, top_card_stays
 from rifflelab.models.recording import Observation, SeenCut, SeenPattern
 
 
@@ -27,8 +27,16 @@ class FirstLook:
         return (self.cards + 2) / (2 * (self.cards + 1))
 
 
-def first_look(observations: Sequence[Observation]) -> FirstLook:
-    patterns: list[str] = []
+@dataclass(frozen=True)
+class Sample:
+    """The patterns and cuts that are known, in the order recorded."""
+
+    patterns: list[Pattern]
+    cuts: list[int]
+
+
+def sample_of(observations: Iterable[Observation]) -> Sample:
+    patterns: list[Pattern] = []
     cuts: list[int] = []
     for seen in observations:
         patterns += seen.patterns
@@ -36,6 +44,12 @@ def first_look(observations: Sequence[Observation]) -> FirstLook:
             cuts.append(seen.cut)
         elif not (isinstance(seen, SeenPattern) and seen.separated):
             cuts += map(cut_of, seen.patterns)
+    return Sample(patterns, cuts)
+
+
+def first_look(observations: Sequence[Observation]) -> FirstLook:
+    sample = sample_of(observations)
+    patterns, cuts = sample.patterns, sample.cuts
     packets = [size for pattern in patterns for size in packets_of(pattern)]
     return FirstLook(
         cards=observations[0].cards,

@@ -22,6 +22,8 @@ class Lab:
     """The deck size asked about. Recordings of that size are preferred, but not required."""
     seed: int = 0
     progress: Progress = field(default_factory=Progress)
+    reads_files: bool = True
+    """Whether a MODEL may name a path. One that came in a request may not."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.seed, Integral) or self.seed < 0:

@@ -33,6 +33,9 @@ def resolve(text: str, lab: Lab | None = None) -> Estimate:
     if head.casefold() not in BUILT_IN_MODELS:
         return _shuffler(text, head, parts, lab)
 
+    if head.casefold() == "file" and not lab.reads_files:
+        raise Refusal("The browser opens no model files. Use file:PATH on the command line.")
+
     shadowed = name_key(head) in map(name_key, _names_if_readable(lab))
     mend = f"For the shuffler {head}, write @{text}."
     try:

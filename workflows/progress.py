@@ -4,6 +4,9 @@
 class Progress:
     """Silent. A front end overrides each method."""
 
+    most_minutes: int | None = None
+    """A front end's own limit: work that would take longer is refused before it starts."""
+
     def expect(self, steps: int) -> None:
         """That many more steps are to come."""
 

@@ -1,0 +1,1 @@
+"""Every figure, drawn once for the browser, the report and `--plot`."""

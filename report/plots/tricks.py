@@ -1,0 +1,60 @@
+"""The chart of a trick's success as the shuffles mount."""
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+
+from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.models.interval import Interval
+from rifflelab.report.plots import chart
+from rifflelab.report.plots.chart import COLOURS, Chart, label, looks_for
+from rifflelab.workflows.compare import Comparison
+from rifflelab.workflows.questions import Answer
+from rifflelab.workflows.tricks import TrickAnswer
+
+
+def trick_chart(answer: TrickAnswer) -> Chart:
+    in_cards = answer.measures[0].counts_cards
+    return _chart(answer, answer.trick.title, answer.rates, answer.pure_chance, in_cards=in_cards)
+
+
+def premo_chart(comparison: Comparison) -> Chart:
+    rates = [
+        {count: column.tricks[Premo.name, count] for count in comparison.series.counts}
+        for column in comparison.columns
+    ]
+    luck = Premo().pure_chance(comparison.cards)
+    return _chart(comparison, Premo.title, rates, luck, in_cards=False)
+
+
+def _chart(
+    answer: Answer,
+    trick: str,
+    rates: Sequence[Mapping[int, Interval]],
+    pure_chance: float,
+    *,
+    in_cards: bool,
+) -> Chart:
+    counts, names = answer.series.counts, [estimate.name for estimate in answer.estimates]
+
+    def draw(axes: Axes) -> None:
+        entries = []
+        for which, (name, look) in enumerate(zip(names, looks_for(names), strict=True)):
+            places = chart.dodged(len(counts), which, len(names), 0.25)
+            values = [rates[which][count] for count in counts]
+            entries.append((chart.points(axes, places, values, look, joined=True), label(name)))
+        luck = axes.axhline(pure_chance, color=COLOURS["ink"], linewidth=0.7)
+        chart.counts_along_the_bottom(axes, answer.series)
+        if in_cards:
+            axes.set(ylim=(0, None), ylabel="cards right, on average")
+        else:
+            chart.shares_up_the_side(axes, "how often it works", 1)
+        chart.legend(axes, [*entries, (luck, "pure chance")])
+
+    return Chart(
+        f"How well {trick} does with {answer.cards} cards",
+        "Simulated. Upright lines are 95% intervals; for recorded hands they also allow for how "
+        "few riffles were recorded. Pure chance is exact.",
+        draw,
+        3.0 + 0.1 * len(names),
+    )

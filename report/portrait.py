@@ -1,0 +1,91 @@
+"""One pair of hands on one sheet: the verdict, then each finding with its picture."""
+
+from dataclasses import replace
+
+from rifflelab.fitting.results import Fit
+from rifflelab.report.fit import fit_page
+from rifflelab.report.history import history_page
+from rifflelab.report.illustrated import drawn
+from rifflelab.report.leaks import headline_sentences
+from rifflelab.report.mixing import mix_page
+from rifflelab.report.neatness import neatness_sentence
+from rifflelab.report.page import Page, Picture, counted
+from rifflelab.report.plots.habits import fit_charts, sittings_chart
+from rifflelab.report.plots.mixing import landings_chart, mix_charts
+from rifflelab.report.plots.render import drawing
+from rifflelab.report.plots.tricks import trick_chart
+from rifflelab.report.sheet import Choice, Section, Sheet
+from rifflelab.report.small_print import cautions
+from rifflelab.report.tricks import trick_page
+from rifflelab.report.verdict import verdict_points
+from rifflelab.workflows.portrait import Portrait
+from rifflelab.workflows.selection import UNSTATED
+
+_BY_FIT = "Models that fit worse than the best have intervals that do not allow for that."
+
+
+def portrait_sheet(portrait: Portrait) -> Sheet:
+    fit = portrait.fit
+    return Sheet(
+        f"How {fit.name} shuffles",
+        [_habits(portrait), _mixing(portrait), _tricks(portrait), _progress(portrait)],
+        _basis(fit),
+        verdict_points(fit, portrait.own),
+        fit.cautions,
+    )
+
+
+def _basis(fit: Fit) -> str:
+    riffles = counted(fit.riffles, f"{'simulated' if fit.simulated else 'recorded'} riffle")
+    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
+    return f"From {riffles} of {fit.cards} cards{technique}."
+
+
+def _details(page: Page, fit: Fit) -> Page:
+    """Without what the top of the sheet has said, or what a chart shows better."""
+    said = cautions(fit.cautions)
+    return [block for block in page if block not in said and not isinstance(block, Picture)]
+
+
+def _habits(portrait: Portrait) -> Section:
+    fit = portrait.fit
+    return Section(
+        "Packets and cut",
+        [neatness_sentence(fit)],
+        drawn(*fit_charts(fit, portrait.sample)),
+        _details(fit_page(fit, with_checks=True), fit),
+    )
+
+
+def _mixing(portrait: Portrait) -> Section:
+    fit, mix, own = portrait.fit, portrait.mix, portrait.own
+    landings = Choice(
+        "Riffles",
+        {
+            str(riffles): drawing(landings_chart(fit.name, riffles, chances))
+            for riffles, chances in portrait.landings.items()
+        },
+        str(own.headline.mixing.count),
+    )
+    lead = headline_sentences(fit.name, own.headline, mix.series, mix.cards)
+    details = [block for block in _details(mix_page(mix), fit) if block != lead]
+    return Section(
+        "Mixing, and the worst leak", [lead], [*drawn(*mix_charts(mix)), landings], details
+    )
+
+
+def _tricks(portrait: Portrait) -> Section:
+    lead, *details = _details(trick_page(portrait.premo), portrait.fit)
+    beside, by_fit = trick_chart(portrait.premo), trick_chart(portrait.premo_by_fit)
+    title = "The same under each fitted model"
+    return Section(
+        "Can a magician find a card?",
+        ["In Premo, a card is moved in a shuffled deck and the performer names it.", lead],
+        drawn(beside, replace(by_fit, title=title, caption=f"{_BY_FIT} {by_fit.caption}")),
+        details,
+    )
+
+
+def _progress(portrait: Portrait) -> Section:
+    lead, *details = _details(history_page(portrait.history), portrait.fit)
+    return Section("Progress", [lead], drawn(sittings_chart(portrait.history)), details)

@@ -1,0 +1,104 @@
+"""The first thing said about a pair of hands: what is wrong, and what to change, in plain words."""
+
+from rifflelab.comparison.advice import Advice, Attempt
+from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
+from rifflelab.comparison.mixing import Mixing
+from rifflelab.comparison.verdict import Verdict
+from rifflelab.fitting.results import Fit
+from rifflelab.models.routine import Routine
+from rifflelab.models.steps.step import Riffle
+from rifflelab.report.figures import how_often, percent, percent_with_range
+from rifflelab.report.leaks import STICKY, distance, leak_meaning
+from rifflelab.report.page import counted, listed
+from rifflelab.report.sheet import Point
+from rifflelab.workflows.mixing import MixResult
+
+_WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"
+_FITTED = "Worked out from a model fitted to the riffles. Brackets hold 95% intervals."
+
+
+def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
+    mixing = result.headline.mixing
+    points = [_what_is_wrong(fit, mixing), _how_many(result.headline.verdict, fit.cards)]
+    if result.advice and mixing.leak:
+        points.insert(1, _what_to_change(result.advice, fit.cards))
+    return points
+
+
+def _sticky_end(mixing: Mixing, cards: int) -> str | None:
+    """The end card that is the worst leak, if it gives itself away by staying put."""
+    for end, fate in (("top", mixing.top), ("bottom", mixing.bottom)):
+        if mixing.leak == f"{end} card" and fate.stays.low > STICKY / cards:
+            return end
+    return None
+
+
+def _what_is_wrong(fit: Fit, mixing: Mixing) -> Point:
+    after = f"After {counted(mixing.count, 'riffle')}"
+    if end := _sticky_end(mixing, fit.cards):
+        stays = (mixing.top if end == "top" else mixing.bottom).stays
+        reason = (
+            f"{after} it is still on the {end} {how_often(stays)}. In a random deck that would be "
+            f"{percent(1 / fit.cards)}."
+        )
+        return Point(_WRONG, f"The {end} card stays on the {end}.", reason, _FITTED)
+    if mixing.leak is None:
+        reason = f"{after} no test finds a leak. More recordings may yet show one."
+        return Point(_WRONG, "Nothing that these riffles can show.", reason, _FITTED)
+    reason = (
+        f"{after} that is the worst leak found. The best bet on the order has an edge of "
+        f"{distance(mixing)}, where 0 is a random deck, 1 is a sure thing, and under 0.5 is "
+        "usually called mixed."
+    )
+    standing = "Exact for the model." if mixing.is_exact else "A bound, under the fitted model."
+    return Point(_WRONG, _sentence(leak_meaning(mixing.leak)), reason, standing)
+
+
+def _what_to_change(advice: Advice, cards: int) -> Point:
+    standing = "Predicted, not yet recorded. Record a sitting the new way to check it."
+    remedy = advice.remedy
+    if remedy is None:
+        reason = f"None of the {len(advice.attempts)} changes tried mends it."
+        return Point(_CHANGE, "No small change is enough.", reason, "Under the fitted model.")
+    reason = _how_to(remedy)
+    if end := _sticky_end(advice.before, cards):
+        stays = (remedy.mixing.top if end == "top" else remedy.mixing.bottom).stays
+        reason += f" The {end} card would then stay {percent_with_range(stays, 1)} of the time."
+    if others := [_in_words(each.change.routine) for each in advice.remedies[1:2]]:
+        reason += f" Or instead: {listed(others)}."
+    return Point(_CHANGE, _sentence(remedy.change.words), reason, standing)
+
+
+def _how_to(remedy: Attempt) -> str:
+    routine = remedy.change.routine
+    if isinstance(first := routine.steps[0], Riffle) and first != Riffle():
+        half = "top" if first == Riffle(0) else "bottom"
+        return (
+            f"Begin every riffle by dropping cards from the half that was the {half} of the deck."
+        )
+    return _sentence(_in_words(routine))
+
+
+def _in_words(routine: Routine) -> str:
+    """`3 riffles, a cut, 4 riffles`."""
+    return ", ".join(
+        counted(times, "riffle") if isinstance(step, Riffle) else f"a {step}"
+        for step, times in routine.runs
+    )
+
+
+def _how_many(verdict: Verdict, cards: int) -> Point:
+    fewest, textbook = verdict.at_least, f"The textbook riffle needs {gsr_riffles_needed(cards)}."
+    if verdict.gave_up:
+        return Point(_HOW_MANY, f"Even {fewest - 1} are too few.", textbook, "A lower bound.")
+    if verdict.enough is None:
+        reason = f"Nothing here shows that {fewest}, or any other number, is enough. {textbook}"
+        return Point(_HOW_MANY, f"At least {fewest}, and maybe more.", reason, "A lower bound.")
+    answer = f"At least {fewest}; {verdict.enough} are enough."
+    if verdict.enough == fewest:
+        answer = f"{counted(fewest, 'riffle')}."
+    return Point(_HOW_MANY, answer, textbook, "Bounded from both sides, under the fitted model.")
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."

@@ -1,0 +1,1 @@
+"""The browser app: parse a request, call a workflow, show a report."""

@@ -1,0 +1,137 @@
+"""From a filled-in form to its answer. These run in a worker, never in the server."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rifflelab.comparison.deals.deal import TableOptions
+from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.models.given import check_range
+from rifflelab.models.refusal import Refusal
+from rifflelab.report import illustrated
+from rifflelab.report.portrait import portrait_sheet
+from rifflelab.report.sheet import Section, Sheet
+from rifflelab.report.standings import standings_page
+from rifflelab.web.fields import number
+from rifflelab.web.worker import Question
+from rifflelab.workflows.card_table import CardTable, lay_table
+from rifflelab.workflows.compare import compare
+from rifflelab.workflows.deals import ask_deal, sized_for
+from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.mixing import ask_mix
+from rifflelab.workflows.models import is_own_hands, resolve_all
+from rifflelab.workflows.portrait import portrait
+from rifflelab.workflows.progress import Progress
+from rifflelab.workflows.selection import FILTER_NAMES, Filters
+from rifflelab.workflows.series import Series, series_of
+from rifflelab.workflows.standings import rank
+from rifflelab.workflows.tricks import TRIALS_RANGE, ask_trick
+
+MOST_MODELS = 6
+MOST_TRIALS = 2_000_000
+MOST_MINUTES = 10
+
+
+def _hands(question: Question, progress: Progress) -> Sheet:
+    """It has no size to choose, so it has no limit but the command line's."""
+    filters = Filters().narrowed(**{name: question.fields.get(name) for name in FILTER_NAMES})
+    lab = Lab(question.database, filters, progress=progress, reads_files=False)
+    found = portrait(question.fields["who"], lab)
+    progress.expect(1)
+    progress.begin("Drawing the pictures")
+    return portrait_sheet(found)
+
+
+def _compare(question: Question, progress: Progress) -> Sheet:
+    lab = _lab(question, progress)
+    people = [model for model in question.models if is_own_hands(model)]
+    if not people:
+        raise Refusal("Tick at least one shuffler who has recordings.")
+    others = [model for model in question.models if model != people[0]] or ["gsr"]
+    comparison = compare(people[0], others, lab, question.fields.get("routine"))
+    fits = [lab.fit(who) for who in people]
+    sheet = illustrated.compare_sheet(comparison, fits)
+    with_drops = [who for who, fit in zip(people, fits, strict=True) if fit.drops]
+    if len(with_drops) < 2:
+        return sheet
+    ranked = Section("Who is closest to a dealer", standings_page(rank(with_drops, lab)))
+    return replace(sheet, sections=[*sheet.sections, ranked])
+
+
+def _mix(question: Question, progress: Progress) -> Sheet:
+    lab, said = _lab(question, progress), question.fields
+    series, measures = _series(question), [said["measure"]] if "measure" in said else []
+    estimates = resolve_all(question.models, lab)
+    return illustrated.mix_sheet(ask_mix(estimates, series, lab, measures, None, "advise" in said))
+
+
+def _trick(question: Question, progress: Progress) -> Sheet:
+    lab, said = _lab(question, progress), question.fields
+    trick = trick_named(
+        said.get("trick", ""),
+        guesses=number(said, "guesses"),
+        depth=said.get("depth"),
+        rule=said.get("rule"),
+        classes=number(said, "classes"),
+    )
+    series, trials = _series(question, trick.fewest_riffles), _trials(question)
+    estimates = resolve_all(question.models, lab)
+    return illustrated.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
+
+
+def _deal(question: Question, progress: Progress) -> Sheet:
+    lab, said = _lab(question, progress), question.fields
+    deck = DeckOptions(
+        start=said.get("start"),
+        lands=number(said, "lands"),
+        holding=said.get("holding"),
+        decks=number(said, "decks"),
+        jokers=number(said, "jokers"),
+        without=said.get("without"),
+        wild=said.get("wild"),
+    )
+    table = TableOptions(
+        hand=number(said, "hand"),
+        players=number(said, "players"),
+        seat=said.get("seat"),
+        packet=number(said, "packet"),
+        board=number(said, "board"),
+        burn=number(said, "burn"),
+    )
+    events = [said["event"]] if "event" in said else []
+    series, trials = _series(question), _trials(question)
+    estimates = resolve_all(question.models, sized_for(deck, lab))
+    return illustrated.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
+
+
+def _table(question: Question, progress: Progress) -> CardTable:
+    return lay_table(question.models[0], _lab(question, progress))
+
+
+def _lab(question: Question, progress: Progress) -> Lab:
+    if len(question.models) > MOST_MODELS:
+        raise Refusal(f"That is {len(question.models)} pairs of hands. Choose up to {MOST_MODELS}.")
+    progress.most_minutes = MOST_MINUTES
+    cards, seed = number(question.fields, "cards"), number(question.fields, "seed") or 0
+    return Lab(question.database, cards=cards, seed=seed, progress=progress, reads_files=False)
+
+
+def _series(question: Question, fewest: int = 1) -> Series:
+    said = question.fields
+    return series_of(said.get("riffles"), said.get("routine"), said.get("repeats"), fewest)
+
+
+def _trials(question: Question) -> int | None:
+    trials = number(question.fields, "trials")
+    check_range("--trials", trials, TRIALS_RANGE[0], MOST_TRIALS)
+    return trials
+
+
+ANALYSES: dict[str, Callable[[Question, Progress], Sheet | CardTable]] = {
+    "hands": _hands,
+    "compare": _compare,
+    "mix": _mix,
+    "trick": _trick,
+    "deal": _deal,
+    "table": _table,
+}

@@ -1,0 +1,46 @@
+"""The app: its pages behind the guard, and what becomes of a refusal."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from starlette.exceptions import HTTPException
+
+from rifflelab.models.refusal import Refusal
+from rifflelab.web import analysis_pages, assets, find_pages, record_pages, store_pages
+from rifflelab.web.guard import Door, Guard
+from rifflelab.web.jobs import Jobs
+from rifflelab.web.site import Site, fragment
+
+
+def create_app(database: Path, door: Door) -> FastAPI:
+    site = Site(database, Jobs())
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            site.jobs.close()
+
+    def refuse(request: Request, error: Exception) -> Response:
+        """A script puts the refusal in place on its page. Anyone else gets a page of it."""
+        if not isinstance(error, Refusal):
+            status = error.status_code if isinstance(error, HTTPException) else 404
+            return site.page("refused.html", status, refusal="There is no such page.")
+        if request.headers.get("x-rifflelab") == "fragment":
+            return HTMLResponse(fragment("refusal.html", refusal=error), 422)
+        return site.page("refused.html", 422, refusal=error)
+
+    # No generated API pages: they load their scripts from the network.
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.state.site = site
+    app.add_middleware(Guard, door=door)
+    for error in (Refusal, HTTPException, RequestValidationError):
+        app.add_exception_handler(error, refuse)
+    for pages in (record_pages, store_pages, analysis_pages, find_pages, assets):
+        app.include_router(pages.router)
+    return app

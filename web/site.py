@@ -1,0 +1,74 @@
+"""What every page is given: the database, the running work, and the templates."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from os import fsencode
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import PackageLoader
+
+from rifflelab.models.names import as_model
+from rifflelab.report.echo import describe, sitting_facts
+from rifflelab.report.html import environment
+from rifflelab.web import fields
+from rifflelab.web.jobs import Jobs
+
+
+def link(path: str, **query: object) -> str:
+    """Names go in the query, where a slash or a dot means nothing."""
+    said = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+    return f"{path}?{said}" if said else path
+
+
+def go_to(path: str, **query: object) -> RedirectResponse:
+    """After a change, so that a reload does not make it again."""
+    return RedirectResponse(link(path, **query), 303)
+
+
+_TEMPLATES = environment(PackageLoader("rifflelab.web"))
+_TEMPLATES.filters |= {
+    "reworded": fields.reworded,
+    "asked_about": fields.asked_about,
+    "describe": describe,
+    "sitting_facts": sitting_facts,
+    "as_model": as_model,
+}
+_TEMPLATES.globals |= {"link": link, "LABELS": fields.LABELS, "CHOICES": fields.CHOICES}
+
+
+def fragment(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+@dataclass(frozen=True)
+class Site:
+    database: Path
+    jobs: Jobs
+
+    def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
+        # The browser keeps unsaved riffles under this, so that they never reach another database.
+        store = sha256(fsencode(self.database.resolve())).hexdigest()[:12]
+        shared = {"store": store, "working": self.jobs.unfinished(), "job": None, "who": None}
+        return HTMLResponse(fragment(template, **shared | values), status)
+
+
+def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+async def _posted(request: Request) -> fields.Said:
+    return fields.filled_in(await request.form())
+
+
+def _queried(request: Request) -> fields.Said:
+    return fields.filled_in(request.query_params)
+
+
+Here = Annotated[Site, Depends(_site)]
+Posted = Annotated[fields.Said, Depends(_posted)]
+Queried = Annotated[fields.Said, Depends(_queried)]

@@ -1,0 +1,57 @@
+// On every page: watch long work, and point out riffles that are not saved yet.
+
+import {
+  Kept, Refused, byId, counted, element, pointAtQuestions, request, showHtml, showTrouble,
+} from "./page.js";
+
+const POLL_MILLISECONDS = 400;
+
+async function watch(box) {
+  const path = `/jobs/${box.dataset.job}`;
+  box.querySelector("[data-cancel]").onclick = () =>
+    request(`${path}/cancel`, {}).then((status) => show(box, status), (error) => fail(box, error));
+  while (box.isConnected) {
+    await request(path).then((status) => show(box, status), (error) => fail(box, error));
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+  }
+}
+
+function show(box, status) {
+  if (!box.isConnected) return;
+  if ("quiet" in box.dataset) return status.html && box.remove();
+  if (status.html) {
+    const place = box.parentElement;
+    showHtml(place, status.html);
+    if (location.hash === "#answer" && !document.activeElement.matches("input, select")) {
+      place.scrollIntoView();
+    }
+    return document.dispatchEvent(new Event("answered"));
+  }
+  // More steps are announced as the work goes on, so the bar is held from sliding back.
+  const bar = box.querySelector("progress");
+  if (status.begun > 1) bar.value = Math.max(bar.value, (status.begun - 1) / status.expected);
+  box.querySelector("[data-step]").textContent = status.step;
+  if (status.warning) box.querySelector("[data-warning]").textContent = status.warning;
+}
+
+function fail(box, error) {
+  if ("quiet" in box.dataset) box.remove();
+  else if (error instanceof Refused) showTrouble(box.parentElement, error);
+  else box.querySelector("[data-step]").textContent = `${error.message} Trying again.`;
+}
+
+function pointOutUnsaved() {
+  for (const { who, outbox } of Kept.all("record:")) {
+    if (!outbox.length || who === byId("recorder")?.dataset.who) continue;
+    const link = element("a", "", "Open the recorder to finish.");
+    link.href = `/record?${new URLSearchParams({ who })}`;
+    const note = element("p", "caution", `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `);
+    note.append(link);
+    byId("main").prepend(note);
+  }
+}
+
+document.querySelectorAll("[data-job]").forEach(watch);
+pointOutUnsaved();
+pointAtQuestions(document);
+document.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });

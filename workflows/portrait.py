@@ -1,0 +1,67 @@
+"""Everything that is found about one pair of hands, for the browser and for `report`."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from numpy.linalg import matrix_power
+
+from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.uncertainty import riffle_model_of
+from rifflelab.fitting.results import Fit
+from rifflelab.models.arrays import Floats
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.compare import REFERENCES
+from rifflelab.workflows.first_look import Sample, sample_of
+from rifflelab.workflows.history import History, history
+from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.mixing import MixAnswer, MixResult, ask_mix
+from rifflelab.workflows.models import replay_of, resolve
+from rifflelab.workflows.series import series_of
+from rifflelab.workflows.tricks import TrickAnswer, ask_trick
+
+
+@dataclass(frozen=True)
+class Portrait:
+    fit: Fit
+    sample: Sample
+    history: History
+    premo: TrickAnswer
+    """Under the best model, a replay if there are recordings enough, GSR and the dealer."""
+    premo_by_fit: TrickAnswer
+    """Under each model that was fitted."""
+    mix: MixAnswer
+    """Under the best model, with advice; then under GSR and the dealer."""
+    landings: dict[int, Floats]
+    """By riffles: the chance that the card at [position] ends at [position]."""
+
+    @property
+    def own(self) -> MixResult:
+        return self.mix.results[0]
+
+
+def recorded_sample(who: str, lab: Lab) -> Sample:
+    return sample_of(recording.observation for recording in lab.select(who).recordings)
+
+
+def portrait(who: str, lab: Lab) -> Portrait:
+    sample, fit = recorded_sample(who, lab), lab.fit(who)
+    own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
+    lab, riffles = replace(lab, cards=fit.cards), series_of()
+
+    advised = ask_mix([own], riffles, lab, with_advice=True)
+    beside = ask_mix(references, riffles, lab)
+    mix = replace(
+        advised, estimates=[own, *references], results=[*advised.results, *beside.results]
+    )
+
+    replays = []
+    with suppress(Refusal):  # too few recordings
+        replays.append(replay_of(who, lab))
+    premo = ask_trick(Premo(), [own, *replays, *references], riffles, lab)
+    fitted = [fit.estimate(each.name) for each in fit.models if each.name != "gsr"]
+    by_fit = ask_trick(Premo(), [*fitted, references[0]], riffles, lab)
+
+    once = riffle_model_of(own).table(fit.cards).one_card_moves()
+    most = advised.results[0].headline.mixing.count + 1
+    landings = {count: matrix_power(once, count) for count in range(1, most + 1)}
+    return Portrait(fit, sample, history(who, lab), premo, by_fit, mix, landings)
