@@ -37,16 +37,15 @@ def reveal_page(found: Finding, moved: Card | None = None, guess: Card | None = 
     suspect = next(each for each in found.ranking if each.card == moved)
     others = sum(each.alone for each in found.ranking) - suspect.alone
     if not suspect.alone:
-        clue = "it happened to fall where it fits on one, so the threads do not give it away"
+        clue = "happened to fall where it fits on one, so the threads do not give it away"
     elif others:
-        clue = f"it lies on one by itself, but there {'are' if others > 1 else 'is'} {others} more"
-        clue += " like that"
+        clue = f"is on a thread by itself, but so {'are' if others > 1 else 'is'} {others} more"
     else:
-        clue = "it is the only card on a thread by itself"
+        clue = "is the only one on a thread by itself"
     outcome = "Found it. " if guess == moved else "Not that one. " if guess else ""
     return [
         f"{outcome}The moved card was the {face(moved)['name']}, at place {suspect.place}.",
-        f"{threads}, and {clue}.",
+        f"{threads}. That card {clue}.",
     ]
 
 

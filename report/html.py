@@ -13,7 +13,7 @@ from rifflelab.report.sheet import Sheet
 
 # Narrow, so that backticks in a name stay what they are.
 _QUOTED_ROUTINE = re.compile(
-    r"`([-\w*:=.() ]*(?:riffle|cut|strip|box|overhand|faro|:\d)[-\w*:=.() ]*)`"
+    r"`([-\w*:=.() ]*(?:riffle|cut|strip|box|overhand|faro|room|uniform|:\d)[-\w*:=.() ]*)`"
 )
 
 

@@ -9,7 +9,7 @@ from rifflelab.report.illustrated import drawn
 from rifflelab.report.leaks import headline_sentences
 from rifflelab.report.mixing import mix_page
 from rifflelab.report.neatness import neatness_sentence
-from rifflelab.report.page import Page, Picture, counted
+from rifflelab.report.page import Note, Page, Picture, counted
 from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
@@ -18,21 +18,35 @@ from rifflelab.report.sheet import Choice, Section, Sheet
 from rifflelab.report.small_print import cautions
 from rifflelab.report.tricks import trick_page
 from rifflelab.report.verdict import verdict_points
+from rifflelab.workflows.first_look import Sample
+from rifflelab.workflows.mixing import MixResult
 from rifflelab.workflows.portrait import Portrait
 from rifflelab.workflows.selection import UNSTATED
 
+_PREMO = "In the trick called Premo, a card is moved in a shuffled deck and the performer names it."
+_NAMES = (
+    "gsr is the textbook riffle. A name alone is the model that fits those hands best; with "
+    ":replay, the recorded riffles themselves are reused."
+)
 _BY_FIT = "Models that fit worse than the best have intervals that do not allow for that."
 
 
-def portrait_sheet(portrait: Portrait) -> Sheet:
-    fit = portrait.fit
-    return Sheet(
-        f"How {fit.name} shuffles",
-        [_habits(portrait), _mixing(portrait), _tricks(portrait), _progress(portrait)],
-        _basis(fit),
-        verdict_points(fit, portrait.own),
-        fit.cautions,
+def opening_sheet(fit: Fit, sample: Sample, own: MixResult) -> Sheet:
+    """The top of the whole sheet."""
+    habits = Section(
+        "Packets and cut",
+        [neatness_sentence(fit)],
+        drawn(*fit_charts(fit, sample)),
+        _details(fit_page(fit, with_checks=True), fit),
     )
+    verdict = verdict_points(fit, own)
+    return Sheet(f"How {fit.name} shuffles", [habits], _basis(fit), verdict, fit.cautions)
+
+
+def portrait_sheet(portrait: Portrait) -> Sheet:
+    opening = opening_sheet(portrait.fit, portrait.sample, portrait.own)
+    rest = [_mixing(portrait), _tricks(portrait), _progress(portrait)]
+    return replace(opening, sections=[*opening.sections, *rest])
 
 
 def _basis(fit: Fit) -> str:
@@ -45,16 +59,6 @@ def _details(page: Page, fit: Fit) -> Page:
     """Without what the top of the sheet has said, or what a chart shows better."""
     said = cautions(fit.cautions)
     return [block for block in page if block not in said and not isinstance(block, Picture)]
-
-
-def _habits(portrait: Portrait) -> Section:
-    fit = portrait.fit
-    return Section(
-        "Packets and cut",
-        [neatness_sentence(fit)],
-        drawn(*fit_charts(fit, portrait.sample)),
-        _details(fit_page(fit, with_checks=True), fit),
-    )
 
 
 def _mixing(portrait: Portrait) -> Section:
@@ -80,7 +84,7 @@ def _tricks(portrait: Portrait) -> Section:
     title = "The same under each fitted model"
     return Section(
         "Can a magician find a card?",
-        ["In Premo, a card is moved in a shuffled deck and the performer names it.", lead],
+        [_PREMO, lead, Note(_NAMES)],
         drawn(beside, replace(by_fit, title=title, caption=f"{_BY_FIT} {by_fit.caption}")),
         details,
     )

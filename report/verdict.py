@@ -1,7 +1,7 @@
 """The first thing said about a pair of hands: what is wrong, and what to change, in plain words."""
 
 from rifflelab.comparison.advice import Advice, Attempt
-from rifflelab.comparison.gsr_mixing import gsr_riffles_needed
+from rifflelab.comparison.gsr_mixing import gsr_law, gsr_riffles_needed
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.comparison.verdict import Verdict
 from rifflelab.fitting.results import Fit
@@ -45,13 +45,16 @@ def _what_is_wrong(fit: Fit, mixing: Mixing) -> Point:
     if mixing.leak is None:
         reason = f"{after} no test finds a leak. More recordings may yet show one."
         return Point(_WRONG, "Nothing that these riffles can show.", reason, _FITTED)
+    textbook = gsr_law(fit.cards, mixing.count).distance
     reason = (
         f"{after} that is the worst leak found. The best bet on the order has an edge of "
         f"{distance(mixing)}, where 0 is a random deck, 1 is a sure thing, and under 0.5 is "
-        "usually called mixed."
+        f"usually called mixed. The textbook riffle leaves {textbook:.3f}."
     )
     standing = "Exact for the model." if mixing.is_exact else "A bound, under the fitted model."
-    return Point(_WRONG, _sentence(leak_meaning(mixing.leak)), reason, standing)
+    # Every riffle leaks a little, so a leak alone is not a fault of these hands.
+    question = _WRONG if mixing.lower > textbook else "The worst leak"
+    return Point(question, _sentence(leak_meaning(mixing.leak)), reason, standing)
 
 
 def _what_to_change(advice: Advice, cards: int) -> Point:

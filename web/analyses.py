@@ -9,11 +9,11 @@ from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.models.given import check_range
 from rifflelab.models.refusal import Refusal
 from rifflelab.report import illustrated
-from rifflelab.report.portrait import portrait_sheet
+from rifflelab.report.portrait import opening_sheet, portrait_sheet
 from rifflelab.report.sheet import Section, Sheet
 from rifflelab.report.standings import standings_page
 from rifflelab.web.fields import number
-from rifflelab.web.worker import Question
+from rifflelab.web.worker import Question, Relay
 from rifflelab.workflows.card_table import CardTable, lay_table
 from rifflelab.workflows.compare import compare
 from rifflelab.workflows.deals import ask_deal, sized_for
@@ -32,11 +32,13 @@ MOST_TRIALS = 2_000_000
 MOST_MINUTES = 10
 
 
-def _hands(question: Question, progress: Progress) -> Sheet:
+def _hands(question: Question, progress: Relay) -> Sheet:
     """It has no size to choose, so it has no limit but the command line's."""
     filters = Filters().narrowed(**{name: question.fields.get(name) for name in FILTER_NAMES})
     lab = Lab(question.database, filters, progress=progress, reads_files=False)
-    found = portrait(question.fields["who"], lab)
+    found = portrait(
+        question.fields["who"], lab, lambda *known: progress.so_far(opening_sheet(*known))
+    )
     progress.expect(1)
     progress.begin("Drawing the pictures")
     return portrait_sheet(found)
@@ -127,7 +129,7 @@ def _trials(question: Question) -> int | None:
     return trials
 
 
-ANALYSES: dict[str, Callable[[Question, Progress], Sheet | CardTable]] = {
+ANALYSES: dict[str, Callable[[Question, Relay], Sheet | CardTable]] = {
     "hands": _hands,
     "compare": _compare,
     "mix": _mix,

@@ -75,8 +75,13 @@ def _form_and_answer(
 
 
 @router.get("/jobs/{job_id}")
-def job_status(site: Here, job_id: str) -> dict[str, object]:
-    return _status(site.jobs.known(job_id))
+def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
+    """A page that has nothing to show yet asks for what there is `so-far`."""
+    job = site.jobs.known(job_id)
+    status = _status(job)
+    if job.is_unfinished and job.so_far and "so-far" in said:
+        status["so_far"] = fragment("so_far.html", sheet=job.so_far)
+    return status
 
 
 @router.post("/jobs/{job_id}/cancel")

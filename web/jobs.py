@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.sheet import Sheet
 from rifflelab.web.worker import Message, Question, Worker
 from rifflelab.workflows.lookup import last_change
 
@@ -39,6 +40,7 @@ class Job:
     warning: str = ""
     expected: int = 0
     begun: int = 0
+    so_far: Sheet | None = None
     result: Any = None
     worker: Worker | None = None
 
@@ -54,6 +56,8 @@ class Job:
                 self.step, self.begun = step, self.begun + 1
             case "warn", warning:
                 self.warning = warning
+            case "so far", sheet:
+                self.so_far = sheet
             case ending, result:
                 self.result, self.state, self.worker = result, State(ending), None
 

@@ -26,7 +26,7 @@ class Server:
         self, database: Path, port: int, *, phone: bool = False, address: str | None = None
     ) -> None:
         shuffler_names(database)  # refuses an unfit file now, and upgrades before any thread starts
-        address = _address_for_a_phone(address) if phone else LOOPBACK
+        address = address_for_a_phone(address) if phone else LOOPBACK
         try:
             self._socket = socket.create_server((address, port))
         except OSError as error:
@@ -55,7 +55,7 @@ class Server:
             uvicorn.Server(config).run([self._socket])
 
 
-def _address_for_a_phone(asked: str | None) -> str:
+def address_for_a_phone(asked: str | None) -> str:
     own = [
         IPv4Address(each.ip)
         for adapter in ifaddr.get_adapters()

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.sheet import Sheet
 from rifflelab.workflows.progress import Progress
 
 Message = tuple[str, Any]
-"""`expect`, `begin` or `warn` as in Progress; and last, `done` or `refused`."""
+"""`expect`, `begin`, `warn` or `so far` as in Relay; and last, `done` or `refused`."""
 ENDINGS = ("done", "refused")
 
 
@@ -59,7 +60,9 @@ class Worker:
         self._process.join()
 
 
-class _Relay(Progress):
+class Relay(Progress):
+    """Progress, passed on to the server."""
+
     def __init__(self, pipe: Connection) -> None:
         self._pipe = pipe
 
@@ -72,6 +75,10 @@ class _Relay(Progress):
     def warn(self, message: str) -> None:
         self._pipe.send(("warn", message))
 
+    def so_far(self, sheet: Sheet) -> None:
+        """Something to read while the rest is worked out."""
+        self._pipe.send(("so far", sheet))
+
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which stops us
@@ -80,10 +87,10 @@ def _serve(pipe: Connection) -> None:
         os.nice(10)  # recording comes first
     with suppress(EOFError, BrokenPipeError):  # the server has gone
         while True:
-            pipe.send(_answer(pipe.recv(), _Relay(pipe)))
+            pipe.send(_answer(pipe.recv(), Relay(pipe)))
 
 
-def _answer(question: Question, progress: Progress) -> Message:
+def _answer(question: Question, progress: Relay) -> Message:
     from rifflelab.web.analyses import ANALYSES  # only this process needs the numerical libraries
 
     try:

@@ -1,5 +1,6 @@
 """Everything that is found about one pair of hands, for the browser and for `report`."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -43,12 +44,17 @@ def recorded_sample(who: str, lab: Lab) -> Sample:
     return sample_of(recording.observation for recording in lab.select(who).recordings)
 
 
-def portrait(who: str, lab: Lab) -> Portrait:
+def portrait(
+    who: str, lab: Lab, early: Callable[[Fit, Sample, MixResult], None] | None = None
+) -> Portrait:
+    """`early` is given what the verdict rests on, which is known long before the rest."""
     sample, fit = recorded_sample(who, lab), lab.fit(who)
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
     lab, riffles = replace(lab, cards=fit.cards), series_of()
 
     advised = ask_mix([own], riffles, lab, with_advice=True)
+    if early:
+        early(fit, sample, advised.results[0])
     beside = ask_mix(references, riffles, lab)
     mix = replace(
         advised, estimates=[own, *references], results=[*advised.results, *beside.results]

@@ -98,7 +98,7 @@ def legend(axes: Axes, entries: Sequence[tuple[object, str]]) -> None:
         handles,
         labels,
         loc="lower left",
-        bbox_to_anchor=(-0.14, 1.01),
+        bbox_to_anchor=(-0.14, 1.04),
         ncols=2 if max(map(len, labels)) <= _LONGEST_NAME - 3 else 1,
         frameon=False,
         borderaxespad=0,
@@ -121,7 +121,8 @@ def points(
         linestyle=look.dash if joined else "none",
         markersize=4.5,
         linewidth=1.3,
-        elinewidth=1.6,
+        elinewidth=1.2,
+        capsize=0 if joined else 2.5,
         clip_on=False,
     )
     return drawn.lines[0]

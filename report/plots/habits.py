@@ -12,7 +12,6 @@ from matplotlib.ticker import MaxNLocator
 from rifflelab.fitting.results import Fit
 from rifflelab.models.arrays import as_array
 from rifflelab.models.gsr import Gsr
-from rifflelab.models.interval import Interval
 from rifflelab.models.published import reference_shufflers, solve
 from rifflelab.report.page import counted
 from rifflelab.report.plots import chart
@@ -45,7 +44,7 @@ def packets_chart(fits: Sequence[Fit]) -> Chart | None:
         entries: list[tuple[object, str]] = []
         width = 0.5 / len(people)
         for which, ((fit, shares), look) in enumerate(
-            zip(people, looks_for([""] * len(people)), strict=True)
+            zip(people, looks_for(["someone"] * len(people)), strict=True)
         ):
             places = [place - 0.17 for place in chart.dodged(len(_SIZES), which, len(people))]
             axes.bar(places, [s.value for s in shares], width, color=look.colour, alpha=0.3)
@@ -53,8 +52,8 @@ def packets_chart(fits: Sequence[Fit]) -> Chart | None:
             entries.append((mark, label(fit.name, _standing(fit))))
         for which, (name, look, known) in enumerate(references):
             places = [place + 0.17 + 0.11 * which for place in range(len(known))]
-            exact = [Interval.exact(share) for share in known]
-            entries.append((chart.points(axes, places, exact, look, joined=False), name))
+            [marks] = axes.plot(places, known, look.marker, color=look.colour, markersize=4.5)
+            entries.append((marks, name))
         chart.categories(axes, _SIZES, "cards that fall together from one half")
         chart.shares_up_the_side(axes, "share of packets", 1)
         chart.legend(axes, entries)
@@ -126,7 +125,7 @@ def stripes_chart(fit: Fit, sample: Sample) -> Chart | None:
         chart.legend(axes, [(Patch(color=colour), half) for half, colour in halves.items()])
 
     unknown = fit.riffles - riffles
-    left_out = f" {unknown:,} in ambiguous orders cannot be drawn." if unknown > 0 else ""
+    left_out = f" {unknown:,} in ambiguous orders cannot be drawn." if fit.ambiguous_orders else ""
     return Chart(
         "Every riffle as a stripe",
         f"{counted(riffles, f'{_standing(fit)} riffle')}, one a row, first at the top. Wide blocks "

@@ -70,9 +70,9 @@ def _bracket(axes: Axes, places: Sequence[float], mixings: Sequence[Mixing], loo
     for place, mixing in zip(places, mixings, strict=True):
         if mixing.is_exact:
             continue
-        ceiling = 1 if mixing.upper is None else mixing.upper
+        ceiling = _ceiling(mixing)
         axes.vlines(place, mixing.lower, ceiling, look.colour, linewidth=6, alpha=0.3, gid="band")
-        if mixing.upper is not None:
+        if ceiling < 1:
             axes.plot(place, ceiling, "_", color=look.colour, mew=2, ms=8, clip_on=False, gid="cap")
     # Joining lower bounds would draw a curve that looks like the distance itself.
     [marks] = axes.plot(
@@ -87,10 +87,15 @@ def _bracket(axes: Axes, places: Sequence[float], mixings: Sequence[Mixing], loo
     return marks
 
 
+def _ceiling(mixing: Mixing) -> float:
+    """An upper bound of nearly 1 says no more than an unknown one."""
+    return 1 if mixing.upper is None or mixing.upper > 0.999 else mixing.upper
+
+
 def _standing(mixings: Sequence[Mixing]) -> str:
     if all(mixing.is_exact for mixing in mixings):
         return "exact"
-    return "at least" if all(mixing.upper is None for mixing in mixings) else "bounds"
+    return "at least" if all(_ceiling(mixing) == 1 for mixing in mixings) else "bounds"
 
 
 def landings_chart(name: str, riffles: int, chances: Floats) -> Chart:
@@ -108,6 +113,7 @@ def landings_chart(name: str, riffles: int, chances: Floats) -> Chart:
         ticks, words = [0, cards // 2 - 1, cards - 1], ["top", str(cards // 2), "bottom"]
         axes.set_xticks(ticks, words)
         axes.set_yticks(ticks, words, rotation=90, va="center")
+        axes.get_yticklabels()[-1].set_verticalalignment("bottom")
         axes.set(xlabel="where it lands", ylabel="where a card starts")
         axes.grid(False)
         axes.spines[:].set_visible(True)

@@ -40,7 +40,7 @@ def _chart(
     def draw(axes: Axes) -> None:
         entries = []
         for which, (name, look) in enumerate(zip(names, looks_for(names), strict=True)):
-            places = chart.dodged(len(counts), which, len(names), 0.25)
+            places = chart.dodged(len(counts), which, len(names), 0.08)
             values = [rates[which][count] for count in counts]
             entries.append((chart.points(axes, places, values, look, joined=True), label(name)))
         luck = axes.axhline(pure_chance, color=COLOURS["ink"], linewidth=0.7)

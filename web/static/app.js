@@ -11,7 +11,8 @@ async function watch(box) {
   box.querySelector("[data-cancel]").onclick = () =>
     request(`${path}/cancel`, {}).then((status) => show(box, status), (error) => fail(box, error));
   while (box.isConnected) {
-    await request(path).then((status) => show(box, status), (error) => fail(box, error));
+    await request(box.previousElementSibling?.matches(".so-far:empty") ? `${path}?so-far=1` : path)
+      .then((status) => show(box, status), (error) => fail(box, error));
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
 }
@@ -27,6 +28,7 @@ function show(box, status) {
     }
     return document.dispatchEvent(new Event("answered"));
   }
+  if (status.so_far) showHtml(box.previousElementSibling, status.so_far);
   // More steps are announced as the work goes on, so the bar is held from sliding back.
   const bar = box.querySelector("progress");
   if (status.begun > 1) bar.value = Math.max(bar.value, (status.begun - 1) / status.expected);

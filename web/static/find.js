@@ -24,7 +24,7 @@ function play(table) {
     game.deck.forEach((card, place) => {
       const back = backs.get(card);
       back.style.setProperty("--along", place / (start.length - 1));
-      back.style.zIndex = place;
+      back.style.zIndex = start.length - place;
       back.dataset.place = place;
       back.dataset.half = cut ? (place < cut ? "T" : "B") : "";
     });
@@ -80,13 +80,14 @@ function play(table) {
       card.classList.toggle("guessed", card.dataset.card === guess);
     }
     show("over", `After ${counted(game.riffles, "riffle")}, the ringed card is the one that was moved.`);
-    byId("threads").focus();
+    byId("threads").focus({ preventScroll: true });
+    byId("threads").scrollIntoView({ block: "nearest" });
   }
 
   const nameTheCut = () => (byId("cut-here").textContent = `Cut at ${byId("cut").value} and riffle`);
   byId("ribbon").append(...backs.values());
   byId("ribbon").onclick = ({ target }) =>
-    target.dataset.place && queue(() => riffle(Math.max(target.dataset.place, 1)));
+    target.dataset.place && queue(() => riffle(Math.min(Number(target.dataset.place) + 1, start.length - 1)));
   byId("riffle").onclick = () => queue(() => riffle());
   byId("cut").oninput = nameTheCut;
   byId("cut-here").onclick = () => queue(() => riffle(byId("cut").value));

@@ -57,7 +57,7 @@ export function pointAtQuestions(place) {
     for (const control of document.getElementsByName(name)) {
       if (control.closest("[hidden]")) continue;
       control.closest("label")?.classList.add("asked");
-      control.closest("details")?.setAttribute("open", "");
+      control.closest("details:not(.stays-folded)")?.setAttribute("open", "");
     }
   }
 }

@@ -96,6 +96,7 @@ function save() {
     else state.outbox.push(item);
     leavePads(state, item);
   });
+  byId("settings").open = false;
   byId("saved").replaceChildren();
   outbox.send();
 }
@@ -256,6 +257,9 @@ const outbox = new Outbox(kept, {
   onSaved(state, item, { html, order }) {
     // A repair may have changed the order that the next one starts from.
     if (order.length && !state.outbox.length) state.last = order;
+    // These two belong to one riffle, and would misread the next.
+    if (item.method === "typed" && !state.typed.text) Object.assign(state.typed, { cut: "", first: "" });
+    state.remembered = "";
     showHtml(byId("saved"), html);
   },
   onRefused(state, item) {
@@ -297,11 +301,9 @@ change((state) => {
   const remembered = JSON.stringify([served.reading, served.sitting, setup.last]);
   const isUnderWay = state.outbox.length || Object.values(state.drafts).some((draft) => draft.length);
   state.who = who;
-  if (remembered === state.remembered) return;
-  if (!isUnderWay) {
-    Object.assign(state, { reading: served.reading, sitting: served.sitting, last: setup.last });
-    state.chain.start = served.chain.start;
-  }
+  if (isUnderWay || remembered === state.remembered) return;
+  Object.assign(state, { reading: served.reading, sitting: served.sitting, last: setup.last });
+  state.chain.start = served.chain.start;
   state.remembered = remembered;
 });
 byId("settings").open = Boolean(unanswered(kept.value));

@@ -4,39 +4,47 @@ import { Refused, byId, element, request, showHtml, showTrouble } from "./page.j
 
 const PATIENCE_SECONDS = 600;
 
-const form = byId("upload");
-const preview = byId("preview");
+const [form, preview, question] = ["upload", "preview", "question"].map(byId);
 const limit = JSON.parse(form.dataset.limit);
 let previewed = null;
 
+/** Above the fields that would answer it. */
+function ask(error) {
+  preview.replaceChildren();
+  showTrouble(question, error);
+  question.focus();
+}
+
 async function send(body) {
+  question.replaceChildren();
   preview.replaceChildren(element("p", "note", "Reading the file…"));
   try {
     const html = await request("/upload", body, PATIENCE_SECONDS);
-    if (body === previewed || body.has("store")) showHtml(preview, html);
+    if (body !== previewed && !body.has("store")) return;
+    showHtml(preview, html);
+    preview.focus();
   } catch (error) {
-    showTrouble(preview, error);
+    ask(error);
   }
-  preview.focus();
 }
 
 form.onsubmit = async (event) => {
   event.preventDefault();
   const body = (previewed = new FormData(form));
   const file = body.get("file");
-  if (file.size > limit.bytes) return showTrouble(preview, new Refused(limit.refusal));
+  if (file.size > limit.bytes) return ask(new Refused(limit.refusal));
   try {
     body.set("file", new Blob([await file.arrayBuffer()]), file.name);
   } catch {
-    return showTrouble(preview, new Error("The file has changed or moved. Choose it again."));
+    return ask(new Error("The file has changed or moved. Choose it again."));
   }
   send(body);
 };
 
-// A preview holds only for the answers that it was made with. A question stays up to be answered.
+// A preview holds only for the answers that it was made with.
 form.oninput = () => {
   previewed = null;
-  if (!preview.querySelector(".refusal")) preview.replaceChildren();
+  preview.replaceChildren();
 };
 
 preview.onclick = ({ target }) => {

@@ -1,0 +1,38 @@
+"""A real `rifflelab serve` and a real Chromium, for the browser's tests and its benchmark."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser
+
+_CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+@contextmanager
+def serving(database: Path, *options: str, port: int = 0) -> Iterator[str]:
+    """Yields the link that the server prints."""
+    command = [Path(sys.executable).with_name("rifflelab"), "--db", database, "serve", *options]
+    with subprocess.Popen([*command, f"--port={port}"], stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout is not None
+            yield server.stdout.readline().decode().split()[-1]
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def chromium() -> Iterator["Browser"]:
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), "")
+    if not path:
+        raise FileNotFoundError("No Chromium is on PATH. Install it, or name it in CHROMIUM.")
+    with sync_playwright() as driver, closing(driver.chromium.launch(executable_path=path)) as one:
+        yield one

@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import expect
+from served import chromium, serving
+
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def link(database, keep_out_of_the_users_folders):
+    with serving(database) as printed:
+        yield printed
+
+
+def watched_page(browser, **settings):
+    """Any test fails if a script throws, or a page asks for anything off this machine."""
+    context = browser.new_context(**settings)
+    faults = []
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    own = ("http://127.0.0.1:", "file:", "data:")
+    context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+    yield context.new_page()
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(browser):
+    yield from watched_page(browser)
+
+
+@pytest.fixture
+def phone(browser):
+    yield from watched_page(browser, **PHONE)
