@@ -53,7 +53,7 @@ def time_recording(page: Page, link: str) -> dict[str, float]:
 
     page.goto(f"{link}record?who=me")
     page.locator("#settings").evaluate("details => details.open = true")
-    page.check("[name=read][value=top-first]")
+    page.check("#reading [value=top-first]")
     page.check("[name=top][value=L]")
     tap = median(page.evaluate(TIME_A_TAP) for _ in range(REPEATS))
     for _ in range(REPEATS):

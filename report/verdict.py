@@ -4,25 +4,29 @@ from rifflelab.comparison.advice import Advice, Attempt
 from rifflelab.comparison.gsr_mixing import gsr_law, gsr_riffles_needed
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.comparison.verdict import Verdict
-from rifflelab.fitting.results import Fit
+from rifflelab.fitting.results import ENOUGH_RIFFLES, Fit
 from rifflelab.models.routine import Routine
 from rifflelab.models.steps.step import Riffle
 from rifflelab.report.figures import how_often, percent, percent_with_range
 from rifflelab.report.leaks import STICKY, distance, leak_meaning
-from rifflelab.report.page import counted, listed
+from rifflelab.report.page import counted
 from rifflelab.report.sheet import Point
 from rifflelab.workflows.mixing import MixResult
 
 _WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"
-_FITTED = "Worked out from a model fitted to the riffles. Brackets hold 95% intervals."
+_FITTED = "Worked out from a model fitted to the riffles."
+_WITH_INTERVALS = f"{_FITTED} Brackets hold 95% intervals."
 
 
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
-    mixing = result.headline.mixing
-    points = [_what_is_wrong(fit, mixing), _how_many(result.headline.verdict, fit.cards)]
-    if result.advice and mixing.leak:
-        points.insert(1, _what_to_change(result.advice, fit.cards))
-    return points
+    mixing, how_many = result.headline.mixing, _how_many(result.headline.verdict, fit.cards)
+    fault = _fault(mixing, fit.cards)
+    if fault is None and fit.riffles < ENOUGH_RIFFLES:
+        more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
+        reason = f"No fault shows yet, but so few could hide a large one. {more}"
+        return [Point(_WRONG, "Too few riffles to say.", reason, _FITTED), how_many]
+    changes = [_what_to_change(result.advice, fit.cards)] if result.advice and mixing.leak else []
+    return [fault or _no_fault(mixing), *changes, how_many]
 
 
 def _sticky_end(mixing: Mixing, cards: int) -> str | None:
@@ -33,28 +37,35 @@ def _sticky_end(mixing: Mixing, cards: int) -> str | None:
     return None
 
 
-def _what_is_wrong(fit: Fit, mixing: Mixing) -> Point:
+def _fault(mixing: Mixing, cards: int) -> Point | None:
+    """Every riffle leaks a little, so a leak is a fault only if it is worse than the textbook's."""
     after = f"After {counted(mixing.count, 'riffle')}"
-    if end := _sticky_end(mixing, fit.cards):
+    if end := _sticky_end(mixing, cards):
         stays = (mixing.top if end == "top" else mixing.bottom).stays
         reason = (
             f"{after} it is still on the {end} {how_often(stays)}. In a random deck that would be "
-            f"{percent(1 / fit.cards)}."
+            f"{percent(1 / cards)}."
         )
-        return Point(_WRONG, f"The {end} card stays on the {end}.", reason, _FITTED)
-    if mixing.leak is None:
-        reason = f"{after} no test finds a leak. More recordings may yet show one."
-        return Point(_WRONG, "Nothing that these riffles can show.", reason, _FITTED)
-    textbook = gsr_law(fit.cards, mixing.count).distance
+        return Point(_WRONG, f"The {end} card stays on the {end}.", reason, _WITH_INTERVALS)
+    textbook = gsr_law(cards, mixing.count).distance
+    if mixing.leak is None or mixing.lower <= textbook:
+        return None
     reason = (
-        f"{after} that is the worst leak found. The best bet on the order has an edge of "
-        f"{distance(mixing)}, where 0 is a random deck, 1 is a sure thing, and under 0.5 is "
-        f"usually called mixed. The textbook riffle leaves {textbook:.3f}."
+        f"{after} the best bet on the order has an edge of {distance(mixing)}, where 0 is a random "
+        f"deck and 1 is a sure thing. The textbook riffle leaves {textbook:.3f} (exact)."
     )
-    standing = "Exact for the model." if mixing.is_exact else "A bound, under the fitted model."
-    # Every riffle leaks a little, so a leak alone is not a fault of these hands.
-    question = _WRONG if mixing.lower > textbook else "The worst leak"
-    return Point(question, _sentence(leak_meaning(mixing.leak)), reason, standing)
+    return Point(_WRONG, _sentence(leak_meaning(mixing.leak)), reason, f"{_FITTED} ≥ is a bound.")
+
+
+def _no_fault(mixing: Mixing) -> Point:
+    found = "no test finds a leak"
+    if mixing.leak:
+        found = f"the worst leak found is that {leak_meaning(mixing.leak)}"
+    reason = (
+        f"After {counted(mixing.count, 'riffle')} {found}. Nothing shows these hands to be worse "
+        "than the textbook riffle, which is no proof that they are as good."
+    )
+    return Point(_WRONG, "No clear fault.", reason, _FITTED)
 
 
 def _what_to_change(advice: Advice, cards: int) -> Point:
@@ -62,13 +73,13 @@ def _what_to_change(advice: Advice, cards: int) -> Point:
     remedy = advice.remedy
     if remedy is None:
         reason = f"None of the {len(advice.attempts)} changes tried mends it."
-        return Point(_CHANGE, "No small change is enough.", reason, "Under the fitted model.")
+        return Point(_CHANGE, "No small change is enough.", reason, _FITTED)
     reason = _how_to(remedy)
     if end := _sticky_end(advice.before, cards):
         stays = (remedy.mixing.top if end == "top" else remedy.mixing.bottom).stays
         reason += f" The {end} card would then stay {percent_with_range(stays, 1)} of the time."
-    if others := [_in_words(each.change.routine) for each in advice.remedies[1:2]]:
-        reason += f" Or instead: {listed(others)}."
+    if others := [_in_words(each.change.routine) for each in advice.remedies[1:]]:
+        reason += f" Or instead: {others[0]}."
     return Point(_CHANGE, _sentence(remedy.change.words), reason, standing)
 
 
@@ -79,7 +90,7 @@ def _how_to(remedy: Attempt) -> str:
         return (
             f"Begin every riffle by dropping cards from the half that was the {half} of the deck."
         )
-    return _sentence(_in_words(routine))
+    return f"That makes the routine: {_in_words(routine)}."
 
 
 def _in_words(routine: Routine) -> str:

@@ -54,13 +54,13 @@ def bracket_chart(answer: MixAnswer) -> Chart:
         chart.counts_along_the_bottom(axes, answer.series)
         axes.set(ylim=(0, 1), ylabel="edge of the best bet")
         axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["none", "0.25", "0.5", "0.75", "sure"])
-        chart.legend(axes, [*entries, (rule, "mixed, if below this")])
+        chart.legend(axes, [*entries, (rule, "the usual standard")])
 
     return Chart(
         f"How far {answer.cards} cards are from random",
-        "A mark with no band is exact. Otherwise the truth lies somewhere in the band: its foot is "
-        "a lower bound, and a cap is an upper bound. A band with no cap is open, so it can show "
-        "that a deck is not mixed but never that it is.",
+        "A mark with no band is exact. Otherwise the truth lies somewhere in the band: the mark at "
+        "its foot is a lower bound, and a cap is an upper bound. A deck is shown to be mixed only "
+        "where the whole band is under the line.",
         draw,
         3.1 + 0.1 * len(results),
     )
@@ -172,7 +172,7 @@ def advice_chart(name: str, advice: Advice) -> Chart | None:
             )
         axes.set_yticks(range(len(rows)), [fill(words, 18) for words, _, _ in rows], size=9)
         axes.tick_params(axis="y", length=0, labelcolor=COLOURS["ink"])
-        axes.set(xlim=(0, min(1.5 * axes.get_xlim()[1], 1)), ylim=(len(rows) - 0.4, -0.6))
+        axes.set(xlim=(0, min(1.7 * axes.get_xlim()[1], 1)), ylim=(len(rows) - 0.4, -0.6))
         axes.set_xlabel(f"edge in betting on {'one card' if follows_a_card else 'the order'}")
         axes.grid(False)
 

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 from matplotlib import style
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from rifflelab.report.plots.chart import COLOURS, Chart, plain
 from rifflelab.report.sheet import Drawing
@@ -59,8 +60,8 @@ def picture(charts: Sequence[Chart], cautions: Sequence[str], kind: str) -> byte
     across = min(len(charts), 3)
     down = -(-len(charts) // across)
     with _styled({}):
-        size = ((WIDTH + 0.3) * across, (above + below) * down)
-        figure = Figure(figsize=size, layout="constrained")
+        size = ((WIDTH + 0.4) * across, (above + below) * down)
+        figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.08))
         panels = figure.subfigures(down, across, squeeze=False).flat
         for chart, caption, panel in zip(charts, captions, panels, strict=False):
             plot, foot = panel.subfigures(2, 1, height_ratios=[above, below])

@@ -8,7 +8,7 @@ from served import serving
 def begin(page, link, who="me"):
     """Bottom card first, with the top half in the left hand."""
     page.goto(f"{link}record?who={who}")
-    page.get_by_label("The bottom card").check()
+    page.get_by_role("radio", name="The bottom card").check()
     page.get_by_label("Left hand").check()
 
 
@@ -29,7 +29,7 @@ def test_a_newcomer_is_told_what_to_do_and_records_by_touch(phone, link, run):
     expect(phone.get_by_text("Nothing is recorded yet")).to_be_visible()
     phone.get_by_label("Name of the shuffler").fill("me")
     phone.get_by_role("button", name="Start recording").tap()
-    phone.get_by_label("The top card").tap()
+    phone.get_by_role("radio", name="The top card").tap()
     phone.get_by_label("Right hand").tap()
     pads = {"T": phone.locator(".pad", has_text="Right"), "B": phone.locator(".pad").first}
     for half in P:
@@ -43,9 +43,10 @@ def test_a_newcomer_is_told_what_to_do_and_records_by_touch(phone, link, run):
 
 def test_packet_buttons_and_the_rest(page, link, run):
     begin(page, link)
-    for name in ("Left: 3", "Right: 5", "Left: 2", "Right: the rest"):
+    page.locator(".pad").first.press("Space")
+    for name in ("Left: 2", "Right: 5", "Left: 2", "Right: the rest"):
         page.get_by_role("button", name=name).click()
-    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Save").press("Enter")
     expect_saved(page, 1)
     assert stored(run) == ["B" * 42 + "TT" + "BBBBB" + "TTT"]
 
@@ -76,8 +77,8 @@ def test_answers_that_misread_a_sitting_are_asked_again(page, link, run):
     expect_saved(page, 1)
     accepted(run("edit", "--sitting", 1, "--reverse"))
     page.reload()
-    expect(page.get_by_label("The bottom card")).to_be_visible()
-    expect(page.get_by_label("The bottom card")).not_to_be_checked()
+    expect(page.get_by_role("radio", name="The bottom card")).to_be_visible()
+    expect(page.get_by_role("radio", name="The bottom card")).not_to_be_checked()
 
 
 def test_undo_takes_back_a_tap_and_then_a_whole_riffle(page, link, run):
@@ -150,7 +151,7 @@ def test_a_miscount_can_be_mended_by_hand(page, link, run):
 
 def test_a_chain_of_orders_by_card_grid_and_by_keys(page, link, run):
     page.goto(f"{link}record?who=me")
-    page.get_by_label("Deck order").check()
+    page.get_by_role("radio", name="Deck order").check()
     page.locator("#chain").get_by_label("Starting order").select_option("sorted")
     first, *rest = (page.locator(f"#grid [data-card='{card}']") for card in after(SORTED, P))
     first.click()

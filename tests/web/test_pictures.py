@@ -16,7 +16,7 @@ from rifflelab.report.verdict import verdict_points
 from rifflelab.workflows.first_look import Sample
 
 NAME = "_<b>$\\x$ &#0072b2 王"
-BOTTOM_ALWAYS_STAYS = [f"{pattern}B" for pattern in patterns(30, cards=7)]
+BOTTOM_ALWAYS_STAYS = [f"{pattern}B" for pattern in patterns(30, cards=4)]
 
 
 def axes_of(chart):
@@ -71,6 +71,22 @@ def test_the_verdict_says_enough_only_with_an_upper_bound(fit, mix, enough, answ
     [result] = mix.results
     result = replace(result, headline=replace(result.headline, verdict=Verdict(6, enough)))
     assert verdict_points(fit, result)[-1].answer == answer
+
+
+@pytest.mark.parametrize(
+    ("riffles", "above_gsr", "answer"),
+    [
+        (4, -0.1, "Too few riffles to say."),
+        (50, -0.1, "No clear fault."),
+        (50, 0.1, "Runs of the old order survive."),
+    ],
+)
+def test_a_leak_is_a_fault_only_if_it_is_worse_than_gsr_s(fit, mix, riffles, above_gsr, answer):
+    [result] = mix.results
+    exact = result.headline.mixing
+    bounded = replace(exact, lower=exact.lower + above_gsr, upper=None)
+    result = replace(result, headline=replace(result.headline, mixing=bounded))
+    assert verdict_points(replace(fit, riffles=riffles, cards=5), result)[0].answer == answer
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ export function listenToPads(onTap) {
       pressed = true;
       if (event.button === 0) tap();
     };
-    button.onkeydown = () => (pressed = false);
+    button.addEventListener("keydown", () => (pressed = false));
     button.onmousedown = (event) => event.preventDefault(); // so that Enter still saves
     button.onclick = (event) => {
       if (!pressed && event.detail === 0) tap(); // from a key or a screen reader

@@ -132,6 +132,7 @@ function repair(number) {
     Object.assign(item, { refusal: "", isBack: false, isEdited: false });
     item.fields.repair = number;
   });
+  byId("entry").focus({ preventScroll: true });
   outbox.send();
 }
 
@@ -288,8 +289,10 @@ byId("put-back").onclick = () => change((state) => {
   else putBack(state, state.outbox[0]);
 });
 byId("discard").onclick = discard;
-byId("fault").onclick = ({ target }) => target.name === "repair" && repair(target.value);
-byId("saved").onclick = ({ target }) => target.dataset.undo && takeBack(target.dataset.undo);
+byId("recorder").onclick = ({ target }) => {
+  if (target.name === "repair") repair(target.value);
+  else if (target.dataset.undo) takeBack(target.dataset.undo);
+};
 for (const id of ["back", "clear", "save"]) byId(id).onmousedown = (event) => event.preventDefault();
 addEventListener("storage", () => {
   kept.reread();
