@@ -162,6 +162,8 @@ def _standing_note(comparison: Comparison) -> str:
     counted_from = "simulated riffles" if fit.simulated else "measured riffles"
     own = f"For {fit.name}, the model that fits best is used: {fit.best}"
     if people := [each.estimate.name for each in comparison.columns if each.is_measured]:
+        if people != [fit.name]:  # another's may be simulated, and a caution then says so
+            counted_from = "recordings"
         own += f". The packets and cut of {listed(people)} are counted from the {counted_from}"
     if any(each.name.startswith(f"{fit.name}:") for each in comparison.estimates):
         own += "; a colon marks another fit to the same hands"
