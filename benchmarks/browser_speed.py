@@ -22,7 +22,7 @@ LISTS = ("", "recordings?who=me", "recordings?who=me&page=9999", "record?who=me"
 LONG_WORK = "try/trick?trick=premo&under=gsr&under=dealer&riffles=1-40&trials=2000000&ask=1"
 REPEATS = 25
 
-# From the finger's event until the frame after the one that draws it has begun.
+# From the finger's event until the frame that draws it.
 TIME_A_TAP = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   await frame();
@@ -56,6 +56,7 @@ def time_recording(page: Page, link: str) -> dict[str, float]:
     page.check("#reading [value=top-first]")
     page.check("[name=top][value=L]")
     tap = median(page.evaluate(TIME_A_TAP) for _ in range(REPEATS))
+    assert page.locator("#count").inner_text().startswith(f"{REPEATS} of"), "taps were lost"
     for _ in range(REPEATS):
         page.keyboard.press("Backspace")
     return {"a tap is drawn": tap, "seven keys, and the riffle is saved": milliseconds(save)}
