@@ -20,6 +20,9 @@ from rifflelab.workflows.models import replay_of, resolve
 from rifflelab.workflows.series import series_of
 from rifflelab.workflows.tricks import TrickAnswer, ask_trick
 
+_STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
+"""Roughly, for the progress bar."""
+
 
 @dataclass(frozen=True)
 class Portrait:
@@ -52,10 +55,12 @@ def portrait(
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
     lab, riffles = replace(lab, cards=fit.cards), series_of()
 
-    advised = ask_mix([own], riffles, lab, with_advice=True)
-    if early:
-        early(fit, sample, advised.results[0])
-    beside = ask_mix(references, riffles, lab)
+    with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
+        with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):
+            advised = ask_mix([own], riffles, lab, with_advice=True)
+        if early:
+            early(fit, sample, advised.results[0])
+        beside = ask_mix(references, riffles, lab)
     mix = replace(
         advised, estimates=[own, *references], results=[*advised.results, *beside.results]
     )

@@ -1,5 +1,8 @@
 """How long work tells a front end how far it has got."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Progress:
     """Silent. A front end overrides each method."""
@@ -8,10 +11,17 @@ class Progress:
     """A front end's own limit: work that would take longer is refused before it starts."""
 
     def expect(self, steps: int) -> None:
-        """That many more steps are to come."""
+        """That many more steps are to come, or if it is negative, fewer."""
 
     def begin(self, step: str) -> None:
         """The last step, if any, is done, and this one starts."""
 
     def warn(self, message: str) -> None:
         """Something to know before the work is done, such as how long it may take."""
+
+    @contextmanager
+    def with_more_to_come(self, steps: int) -> Iterator[None]:
+        """Leaves room for later work that will announce itself, so a bar does not fill early."""
+        self.expect(steps)
+        yield
+        self.expect(-steps)

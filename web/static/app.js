@@ -1,7 +1,15 @@
 // On every page: watch long work, and point out riffles that are not saved yet.
 
 import {
-  Kept, Refused, byId, counted, element, pointAtQuestions, request, showHtml, showTrouble,
+  Kept,
+  Refused,
+  byId,
+  counted,
+  element,
+  pointAtQuestions,
+  request,
+  showHtml,
+  showTrouble,
 } from "./page.js";
 
 const POLL_MILLISECONDS = 400;
@@ -9,10 +17,17 @@ const POLL_MILLISECONDS = 400;
 async function watch(box) {
   const path = `/jobs/${box.dataset.job}`;
   box.querySelector("[data-cancel]").onclick = () =>
-    request(`${path}/cancel`, {}).then((status) => show(box, status), (error) => fail(box, error));
+    request(`${path}/cancel`, {}).then(
+      (status) => show(box, status),
+      (error) => fail(box, error),
+    );
   while (box.isConnected) {
-    await request(box.previousElementSibling?.matches(".so-far:empty") ? `${path}?so-far=1` : path)
-      .then((status) => show(box, status), (error) => fail(box, error));
+    await request(
+      box.previousElementSibling?.matches(".so-far:empty") ? `${path}?so-far=1` : path,
+    ).then(
+      (status) => show(box, status),
+      (error) => fail(box, error),
+    );
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
 }
@@ -47,7 +62,11 @@ function pointOutUnsaved() {
     if (!outbox.length || who === byId("recorder")?.dataset.who) continue;
     const link = element("a", "", "Open the recorder to finish.");
     link.href = `/record?${new URLSearchParams({ who })}`;
-    const note = element("p", "caution", `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `);
+    const note = element(
+      "p",
+      "caution",
+      `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `,
+    );
     note.append(link);
     byId("main").prepend(note);
   }

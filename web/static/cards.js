@@ -26,7 +26,8 @@ export function cardFace(card, tag = "span") {
 
 export function describeStart(start) {
   if (!start) return "";
-  const shown = (cards) => cards.join(" ").replace(/[SHCD]\b/g, (suit) => `${SUITS[suit][0]}\ufe0e`);
+  const shown = (cards) =>
+    cards.join(" ").replace(/[SHCD]\b/g, (suit) => `${SUITS[suit][0]}\ufe0e`);
   return `Check that it began, top first: ${shown(start.slice(0, 3))} … ${shown(start.slice(-3))}`;
 }
 
@@ -38,8 +39,10 @@ export function moveByArrows(group) {
     const column = cards.filter((card) => card.offsetLeft === event.target.offsetLeft);
     const level = column.indexOf(event.target);
     const next = {
-      ArrowLeft: cards[here - 1], ArrowRight: cards[here + 1],
-      ArrowUp: column[level - 1], ArrowDown: column[level + 1],
+      ArrowLeft: cards[here - 1],
+      ArrowRight: cards[here + 1],
+      ArrowUp: column[level - 1],
+      ArrowDown: column[level + 1],
     }[event.key];
     if (!next) return;
     event.preventDefault();
@@ -49,7 +52,9 @@ export function moveByArrows(group) {
 }
 
 export function cardButtons(cards) {
-  return cards.map((card, place) => Object.assign(cardFace(card, "button"), { tabIndex: place ? -1 : 0 }));
+  return cards.map((card, place) =>
+    Object.assign(cardFace(card, "button"), { tabIndex: place ? -1 : 0 }),
+  );
 }
 
 export class CardGrid {
@@ -73,11 +78,15 @@ export class CardGrid {
     if (String(suits.flat()) !== String(this.#cards)) {
       this.#cards = suits.flat();
       const buttons = cardButtons(this.#cards);
-      this.grid.replaceChildren(...suits.filter((suit) => suit.length).map((suit) => {
-        const row = element("div");
-        row.append(...buttons.splice(0, suit.length));
-        return row;
-      }));
+      this.grid.replaceChildren(
+        ...suits
+          .filter((suit) => suit.length)
+          .map((suit) => {
+            const row = element("div");
+            row.append(...buttons.splice(0, suit.length));
+            return row;
+          }),
+      );
     }
     this.#tapped = tapped;
     for (const button of this.grid.querySelectorAll("button")) {

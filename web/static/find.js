@@ -59,7 +59,10 @@ function play(table) {
     Object.assign(game, { deck, riffles: game.riffles + 1 });
     layOut();
     deck.forEach((card, place) => (backs.get(card).dataset.half = pattern[place]));
-    const next = game.riffles < USUAL_RIFFLES ? "Riffle again." : "Now move a card, or riffle on to hide it better.";
+    const next =
+      game.riffles < USUAL_RIFFLES
+        ? "Riffle again."
+        : "Now move a card, or riffle on to hide it better.";
     show("shuffle", `${counted(game.riffles, "riffle")}, the last cut at ${top}. ${next}`);
   }
 
@@ -67,7 +70,10 @@ function play(table) {
     if (game.stage !== "shuffle") return;
     Object.assign(game, await ask("move"));
     byId("face-up").replaceChildren(...cardButtons(game.deck));
-    show("guess", "The top card was pushed in somewhere near the middle. Follow A♠, 2♠, 3♠ … through the spread: which card is out of step?");
+    show(
+      "guess",
+      "The top card was pushed in somewhere near the middle. Follow A♠, 2♠, 3♠ … through the spread: which card is out of step?",
+    );
     byId("face-up").firstChild.focus({ preventScroll: true });
   }
 
@@ -79,15 +85,20 @@ function play(table) {
       card.classList.toggle("marked", card.dataset.card === game.moved);
       card.classList.toggle("guessed", card.dataset.card === guess);
     }
-    show("over", `After ${counted(game.riffles, "riffle")}, the ringed card is the one that was moved.`);
+    show(
+      "over",
+      `After ${counted(game.riffles, "riffle")}, the ringed card is the one that was moved.`,
+    );
     byId("threads").focus({ preventScroll: true });
     byId("threads").scrollIntoView({ block: "nearest" });
   }
 
-  const nameTheCut = () => (byId("cut-here").textContent = `Cut at ${byId("cut").value} and riffle`);
+  const nameTheCut = () =>
+    (byId("cut-here").textContent = `Cut at ${byId("cut").value} and riffle`);
   byId("ribbon").append(...backs.values());
   byId("ribbon").onclick = ({ target }) =>
-    target.dataset.place && queue(() => riffle(Math.min(Number(target.dataset.place) + 1, start.length - 1)));
+    target.dataset.place &&
+    queue(() => riffle(Math.min(Number(target.dataset.place) + 1, start.length - 1)));
   byId("riffle").onclick = () => queue(() => riffle());
   byId("cut").oninput = nameTheCut;
   byId("cut-here").onclick = () => queue(() => riffle(byId("cut").value));
@@ -95,10 +106,11 @@ function play(table) {
   byId("face-up").onclick = ({ target }) =>
     target.closest("button") && queue(() => reveal(target.closest("button").dataset.card));
   byId("show").onclick = () => queue(() => reveal());
-  byId("again").onclick = () => queue(() => {
-    begin();
-    byId("riffle").focus();
-  });
+  byId("again").onclick = () =>
+    queue(() => {
+      begin();
+      byId("riffle").focus();
+    });
   moveByArrows(byId("face-up"));
   nameTheCut();
   begin();

@@ -38,15 +38,18 @@ export class Outbox {
   }
 
   async #deliver({ fields }) {
-    const settle = (how) => this.kept.change((state) => {
-      if (state.outbox[0]?.fields.key === fields.key) how(state); // else another tab was first
-    });
+    const settle = (how) =>
+      this.kept.change((state) => {
+        if (state.outbox[0]?.fields.key === fields.key) how(state); // else another tab was first
+      });
     try {
       const reply = await request("/record", fields, PATIENCE_SECONDS);
       settle((state) => this.onSaved(state, state.outbox.shift(), reply));
     } catch (error) {
       if (!(error instanceof Refused)) return error.message;
-      settle((state) => this.onRefused(state, Object.assign(state.outbox[0], { refusal: error.html })));
+      settle((state) =>
+        this.onRefused(state, Object.assign(state.outbox[0], { refusal: error.html })),
+      );
     }
     return "";
   }

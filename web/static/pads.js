@@ -18,9 +18,14 @@ export const sidesOf = (taps) => taps.flatMap((tap) => Array(tap.cards).fill(tap
 
 /** As packets if any was tapped as one, since a miscount can then be offered repairs. */
 export function textOf(taps, method) {
-  const symbols = sidesOf(taps).map((side) => SIDES[method][side].symbol).join("");
+  const symbols = sidesOf(taps)
+    .map((side) => SIDES[method][side].symbol)
+    .join("");
   if (!taps.some((tap) => tap.sized)) return symbols;
-  return symbols.match(/(.)\1*/g).map((run) => run[0] + run.length).join(" ");
+  return symbols
+    .match(/(.)\1*/g)
+    .map((run) => run[0] + run.length)
+    .join(" ");
 }
 
 /** `size` is a number of cards, or "rest". */
@@ -63,7 +68,13 @@ export function drawPads(taps, method, deckSize, topSymbol, read) {
   const bar = (place, y, height) => `M${place} ${y}h.8v${height}h-.8z`;
   const places = Array.from({ length: Math.max(deckSize, sides.length) }, (_, place) => place);
   byId("live").setAttribute("viewBox", `0 0 ${places.length} 10`);
-  empty.setAttribute("d", places.slice(sides.length).map((place) => bar(place, 4.5, 1)).join(""));
+  empty.setAttribute(
+    "d",
+    places
+      .slice(sides.length)
+      .map((place) => bar(place, 4.5, 1))
+      .join(""),
+  );
 
   const counts = SIDES[method].map(({ symbol, name, keys }, side) => {
     const own = places.filter((place) => sides[place] === side);
@@ -82,6 +93,9 @@ export function drawPads(taps, method, deckSize, topSymbol, read) {
   });
   byId("halves").textContent = counts.join(", ");
 
-  const ends = { "top-first": ["top card", "bottom card"], "drop-order": ["bottom card", "top card"] };
+  const ends = {
+    "top-first": ["top card", "bottom card"],
+    "drop-order": ["bottom card", "top card"],
+  };
   [byId("first-end").textContent, byId("last-end").textContent] = ends[read] ?? ["first", "last"];
 }

@@ -101,7 +101,8 @@ export class Kept {
 
   reread() {
     try {
-      if (this.isSafe) this.value = { ...this.value, ...JSON.parse(localStorage.getItem(this.key)) };
+      if (this.isSafe)
+        this.value = { ...this.value, ...JSON.parse(localStorage.getItem(this.key)) };
     } catch {
       this.write();
     }

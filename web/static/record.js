@@ -4,7 +4,15 @@ import { CardGrid, describeStart } from "./cards.js";
 import { Outbox, newKey } from "./outbox.js";
 import { SIDES, addSizeKey, addTap, drawPads, listenToPads, sidesOf, textOf } from "./pads.js";
 import {
-  Kept, byId, counted, fillIn, isShortcut, request, showHtml, showTrouble, valuesOf,
+  Kept,
+  byId,
+  counted,
+  fillIn,
+  isShortcut,
+  request,
+  showHtml,
+  showTrouble,
+  valuesOf,
 } from "./page.js";
 
 const MOST_CARDS = 520;
@@ -59,9 +67,11 @@ function fieldsOf(state) {
   if (method === "typed") return { ...shared, ...state.typed };
   if (method === "order") {
     // An earlier order that is still waiting may yet be repaired, so the server supplies that one.
-    const follows = state.chain.start === "last" && state.outbox.some((item) => item.method === method && !item.isBack);
+    const isWaiting = state.outbox.some((item) => item.method === method && !item.isBack);
+    const follows = state.chain.start === "last" && isWaiting && !onThePads(state);
     const start = follows ? "" : startOf(state).join(" ");
-    return { ...shared, ...state.chain, start, cards: "", notation: "order", text: draftOf(state).join(" ") };
+    const text = draftOf(state).join(" ");
+    return { ...shared, ...state.chain, start, cards: "", notation: "order", text };
   }
   const taps = { text: textOf(draftOf(state), method), other_hand: state.otherHand || "" };
   const mash = method === "sleeves" && { top: "D", technique: shared.technique || "mash" };
@@ -91,7 +101,10 @@ function save() {
     const [method, refused] = [methodOf(state), onThePads(state)];
     const fields = fieldsOf(state);
     const item = { method, draft: draftOf(state), start: state.chain.start, last: state.last };
-    item.fields = { ...fields, key: fields.text === refused?.fields.text ? refused.fields.key : newKey() };
+    item.fields = {
+      ...fields,
+      key: fields.text === refused?.fields.text ? refused.fields.key : newKey(),
+    };
     if (refused) state.outbox[0] = item;
     else state.outbox.push(item);
     leavePads(state, item);
@@ -211,8 +224,15 @@ function draw() {
 
 function drawSummary({ reading, sitting }, method) {
   const end = { "top-first": "top card first", "drop-order": "bottom card first" }[reading.read];
-  const facts = [method !== "order" && `${sitting.cards || "?"} cards`, method in SIDES && end, sitting.deck, sitting.technique];
-  byId("settings-summary").textContent = ["Set up", facts.filter(Boolean).join(", ")].filter(Boolean).join(": ");
+  const facts = [
+    method !== "order" && `${sitting.cards || "?"} cards`,
+    method in SIDES && end,
+    sitting.deck,
+    sitting.technique,
+  ];
+  byId("settings-summary").textContent = ["Set up", facts.filter(Boolean).join(", ")]
+    .filter(Boolean)
+    .join(": ");
 }
 
 function drawOutbox(state) {
@@ -224,13 +244,18 @@ function drawOutbox(state) {
   }
   byId("fault").classList.toggle("edited", Boolean(first?.isEdited));
   byId("fault-actions").hidden = !fault || Boolean(onThePads(state));
-  byId("put-back").disabled = Boolean(fault) && !first.isBack && draftOf(state, first.method).length > 0;
+  byId("put-back").disabled =
+    Boolean(fault) && !first.isBack && draftOf(state, first.method).length > 0;
 
   const waiting = counted(state.outbox.length - Boolean(fault), "riffle");
   const notes = [
-    !kept.isSafe && "This browser is not keeping your taps, so a reload would lose what is unsaved.",
+    !kept.isSafe &&
+      "This browser is not keeping your taps, so a reload would lose what is unsaved.",
     fault && state.outbox.length > 1 && `Waiting behind the one below: ${waiting}.`,
-    first && !fault && outbox.trouble && `${outbox.trouble} Kept in this browser until it can be saved: ${waiting}. You can go on tapping.`,
+    first &&
+      !fault &&
+      outbox.trouble &&
+      `${outbox.trouble} Kept in this browser until it can be saved: ${waiting}. You can go on tapping.`,
   ].filter(Boolean);
   byId("waiting").textContent = notes.join(" ");
   byId("waiting").hidden = !notes.length;
@@ -243,25 +268,32 @@ function takeKey({ key, target, repeat }) {
   const method = methodOf(kept.value);
   const side = SIDES[method]?.findIndex(({ keys }) => keys.includes(key.toLowerCase())) ?? -1;
   if (key === "Backspace") edit((draft) => draft.pop());
-  else if (repeat) return false; // a finger resting on a key is not a run of cards
+  else if (repeat)
+    return false; // a finger resting on a key is not a run of cards
   else if (key === "Enter" && !target.matches("a, button, summary")) save();
   else if (method === "order") return grid.takeKey(key);
   else if (side >= 0) edit((taps, state) => addTap(taps, side, 1, deckSize(state)));
-  else if (/^[1-9.]$/.test(key)) edit((taps, state) => addSizeKey(taps, key === "." ? "rest" : key, deckSize(state)));
+  else if (/^[1-9.]$/.test(key))
+    edit((taps, state) => addSizeKey(taps, key === "." ? "rest" : key, deckSize(state)));
   else if (key.toLowerCase() === "x") edit((_, state) => (state.otherHand = !state.otherHand));
   else return false;
   return true;
 }
 
-const grid = new CardGrid(byId("grid"), byId("tapped"), (card) => edit((order) => order.push(card)));
+const grid = new CardGrid(byId("grid"), byId("tapped"), (card) =>
+  edit((order) => order.push(card)),
+);
 const outbox = new Outbox(kept, {
   onSaved(state, item, { html, order }) {
     // A repair may have changed the order that the next one starts from.
     if (order.length && !state.outbox.length) state.last = order;
     // These two belong to one riffle, and would misread the next.
-    if (item.method === "typed" && !state.typed.text) Object.assign(state.typed, { cut: "", first: "" });
+    if (item.method === "typed" && !state.typed.text)
+      Object.assign(state.typed, { cut: "", first: "" });
     state.remembered = "";
     showHtml(byId("saved"), html);
+    // The echo is how a misreading is caught, but the pads must not move under a finger.
+    if (!draftOf(state).length) byId("saved").scrollIntoView({ block: "nearest" });
   },
   onRefused(state, item) {
     if (!draftOf(state, item.method).length) putBack(state, item);
@@ -277,23 +309,30 @@ addEventListener("keydown", (event) => {
 });
 for (const id of FORMS) {
   const remember = (state) => (state[id] = valuesOf(byId(id)));
-  byId(id).oninput = () => (id === "method" ? change(remember) : edit((_, state) => remember(state)));
+  byId(id).oninput = () =>
+    id === "method" ? change(remember) : edit((_, state) => remember(state));
   byId(id).onsubmit = (event) => event.preventDefault();
 }
-byId("other-hand").onchange = ({ target }) => edit((_, state) => (state.otherHand = target.checked));
+byId("method").onchange = () => {
+  if (unanswered(kept.value)) byId("settings").open = true;
+};
+byId("other-hand").onchange = ({ target }) =>
+  edit((_, state) => (state.otherHand = target.checked));
 byId("back").onclick = () => edit((draft) => draft.pop());
 byId("clear").onclick = clear;
 byId("save").onclick = save;
-byId("put-back").onclick = () => change((state) => {
-  if (state.outbox[0].isBack) state.method.method = state.outbox[0].method;
-  else putBack(state, state.outbox[0]);
-});
+byId("put-back").onclick = () =>
+  change((state) => {
+    if (state.outbox[0].isBack) state.method.method = state.outbox[0].method;
+    else putBack(state, state.outbox[0]);
+  });
 byId("discard").onclick = discard;
 byId("recorder").onclick = ({ target }) => {
   if (target.name === "repair") repair(target.value);
   else if (target.dataset.undo) takeBack(target.dataset.undo);
 };
-for (const id of ["back", "clear", "save"]) byId(id).onmousedown = (event) => event.preventDefault();
+for (const id of ["back", "clear", "save"])
+  byId(id).onmousedown = (event) => event.preventDefault();
 addEventListener("storage", () => {
   kept.reread();
   draw();
@@ -302,7 +341,8 @@ addEventListener("storage", () => {
 // What the database remembers wins, as after a sitting was reversed, unless a riffle is under way.
 change((state) => {
   const remembered = JSON.stringify([served.reading, served.sitting, setup.last]);
-  const isUnderWay = state.outbox.length || Object.values(state.drafts).some((draft) => draft.length);
+  const isUnderWay =
+    state.outbox.length || Object.values(state.drafts).some((draft) => draft.length);
   state.who = who;
   if (isUnderWay || remembered === state.remembered) return;
   Object.assign(state, { reading: served.reading, sitting: served.sitting, last: setup.last });

@@ -1,11 +1,22 @@
 // A real spread, tapped in card by card.
 
 import { CardGrid, describeStart } from "./cards.js";
-import { Kept, byId, fillIn, isShortcut, request, showHtml, showTrouble, valuesOf } from "./page.js";
+import {
+  Kept,
+  byId,
+  fillIn,
+  isShortcut,
+  request,
+  showHtml,
+  showTrouble,
+  valuesOf,
+} from "./page.js";
 
 const stacks = JSON.parse(byId("real").dataset.stacks);
 const kept = new Kept("spread", { how: valuesOf(byId("how")), cards: [] });
-const grid = new CardGrid(byId("grid"), byId("tapped"), (card) => change(({ cards }) => cards.push(card)));
+const grid = new CardGrid(byId("grid"), byId("tapped"), (card) =>
+  change(({ cards }) => cards.push(card)),
+);
 
 function change(alter) {
   kept.change(alter);
