@@ -10,6 +10,7 @@ from rifflelab.cli.analysis_options import (
     Cards,
     Cluster,
     Deck,
+    Plot,
     RecordedCards,
     Repeats,
     Riffles,
@@ -24,6 +25,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
+from rifflelab.cli.plots import plot_file, plot_fit, plot_mix
 from rifflelab.models.given import user_path
 from rifflelab.workflows.budget import USUAL_SECONDS, budget_of, ended_by_ctrl_c
 
@@ -75,6 +77,7 @@ def fit(
         Path | None,
         typer.Option(metavar="FILE", help="Save the best model, for --under file:FILE."),
     ] = None,
+    plot: Plot = None,
     cards: RecordedCards = None,
     since: Since = None,
     until: Until = None,
@@ -85,6 +88,7 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Describe a shuffler's packets and cut, and find the model that fits best."""
+    plot = plot_file(plot)
     with lab_for(context) as lab:
         from rifflelab.models import model_file
         from rifflelab.report.fit import fit_document, fit_page
@@ -94,6 +98,8 @@ def fit(
         model_file.save(found.estimate(), user_path(save))
         warn(f"Saved the {found.best} model. Use it with --under file:{save}")
     answer(as_json, fit_page(found, with_checks=check), fit_document(found))
+    if plot:
+        plot_fit(found, lab, plot)
 
 
 def compare(
@@ -148,6 +154,7 @@ def mix(
     work: Work = None,
     threshold: Threshold = 0.5,
     cluster: Cluster = None,
+    plot: Plot = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -157,7 +164,7 @@ def mix(
     as_json: AsJson = False,
 ) -> None:
     """Measure how far from random a deck is, what gives it away, and what to change."""
-    allowed = budget_of(prove, budget, work)
+    allowed, plot = budget_of(prove, budget, work), plot_file(plot)
     with ended_by_ctrl_c(allowed), lab_for(context) as lab:
         from rifflelab.report.mixing import mix_document, mix_page
         from rifflelab.workflows.mixing import ask_mix
@@ -168,6 +175,8 @@ def mix(
         estimates = resolve_all(under, lab)
         found = ask_mix(estimates, series, lab, measure or (), among, advise, threshold, allowed)
     answer(as_json, mix_page(found), mix_document(found))
+    if plot:
+        plot_mix(found, plot)
 
 
 def rank(

@@ -10,6 +10,7 @@ from rifflelab.cli.analysis_options import (
     Cards,
     Cluster,
     Deck,
+    Plot,
     Repeats,
     Riffles,
     Routine,
@@ -22,6 +23,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson
 from rifflelab.cli.output import answer
+from rifflelab.cli.plots import plot_file, plot_trick
 from rifflelab.collect.choices import Direction
 
 TRICK_HELP = (
@@ -80,6 +82,7 @@ def trick(
         int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
     ] = None,
     cluster: Cluster = None,
+    plot: Plot = None,
     since: Since = None,
     until: Until = None,
     sitting: Sitting = None,
@@ -89,6 +92,7 @@ def trick(
     as_json: AsJson = False,
 ) -> None:
     """Simulate how often a trick works after some riffles or a routine."""
+    plot = plot_file(plot)
     with lab_for(context) as lab:
         from rifflelab.comparison.tricks.catalogue import trick_named
         from rifflelab.report.tricks import trick_document, trick_page
@@ -100,6 +104,8 @@ def trick(
         found = ask_trick(chosen, shufflers_for(under, lab, alone), series, lab, trials)
         page, document = trick_page(found), trick_document(found)
     answer(as_json, page, document)
+    if plot:
+        plot_trick(found, plot)
 
 
 def find(
