@@ -108,7 +108,7 @@ def _proof_notes(answer: MixAnswer) -> list[str]:
     proofs = [result.headline.proved for result in answer.results if result.headline.proved]
     if proofs:
         stopped = " The run was stopped early." if proofs[0].was_stopped else ""
-        return [f"{PROOF_NOTE}{stopped} Another --prove goes on from this one."]
+        return [f"{PROOF_NOTE}{stopped} A later proof goes on from this one."]
     if answer.was_to_prove:
         return ["--prove had nothing to add: it bounds riffles whose law is not known exactly."]
     return []

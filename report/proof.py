@@ -24,16 +24,18 @@ def proof_sentences(name: str, proved: Proved, cards: int) -> str:
     sentences = [f"{found}."]
     if verdict.enough != verdict.at_least:
         sentences.append(_undecided(proved))
-    if proved.extremes:
-        best, worst = map(_needs, proved.verdicts_at_extremes)
-        other = f"both need {best}" if best == worst else f"need {best} and {worst}"
-        sentences.append(
-            "That holds for the fitted model. Of the hands that the recordings also allow, one of "
-            f"the best-mixing and one of the worst {other}."
-        )
-    else:
-        sentences.append("That holds for the model, and for real hands only as far as they fit it.")
-    return " ".join(sentences)
+    return " ".join([*sentences, standing_sentences(proved)])
+
+
+def standing_sentences(proved: Proved) -> str:
+    if not proved.extremes:
+        return "That holds for the model, and for real hands only as far as they fit it."
+    best, worst = map(_needs, proved.verdicts_at_extremes)
+    other = f"both need {best} riffles" if best == worst else f"need {best} and {worst} riffles"
+    return (
+        "That holds for the fitted model. Of the hands that the recordings also allow, one of the "
+        f"best-mixing and one of the worst {other}."
+    )
 
 
 def proof_document(proved: Proved) -> dict[str, object]:
@@ -64,10 +66,10 @@ def _undecided(proved: Proved) -> str:
     count = verdict.enough - 1 if verdict.enough else verdict.at_least
     question = f"Whether {count} is enough is undecided ({_between(proved, count)})"
     if budget := _budget_to_settle(proved):
-        return f"{question}: another run of mix with --budget {budget} may settle it."
+        return f"{question}: going on with --budget {budget} may settle it."
     if proved.seconds_to_settle is None:
-        return f"{question}: nothing was tried yet, so run mix with --budget 60."
-    return f"{question}, and even a day's --budget is unlikely to settle it."
+        return f"{question}: nothing has been tried, so give --budget 60."
+    return f"{question}, and even a day's work is unlikely to settle it."
 
 
 def _budget_to_settle(proved: Proved) -> int | None:

@@ -3,23 +3,25 @@
 from rifflelab.comparison.advice import Advice, Attempt
 from rifflelab.comparison.gsr_mixing import gsr_law, gsr_riffles_needed
 from rifflelab.comparison.mixing import Mixing
-from rifflelab.comparison.verdict import Verdict
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Fit
 from rifflelab.models.routine import Routine
 from rifflelab.models.steps.step import Riffle
 from rifflelab.report.figures import how_often, percent, percent_with_range
 from rifflelab.report.leaks import STICKY, distance, leak_meaning
 from rifflelab.report.page import counted
+from rifflelab.report.proof import standing_sentences
 from rifflelab.report.sheet import Point
-from rifflelab.workflows.mixing import MixResult
+from rifflelab.workflows.mixing import Headline, MixResult
 
 _WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"
 _FITTED = "Worked out from a model fitted to the riffles."
-_WITH_INTERVALS = f"{_FITTED} Brackets hold 95% intervals."
+_WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 
 
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
-    mixing, how_many = result.headline.mixing, _how_many(result.headline.verdict, fit.cards)
+    # A proof's bounds take the model as true, and a fault must show in spite of the fit's doubt.
+    mixing = result.advice.before if result.advice else result.headline.mixing
+    how_many = _how_many(result.headline, fit.cards)
     fault = _fault(mixing, fit.cards)
     if fault is None and fit.riffles < ENOUGH_RIFFLES:
         more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
@@ -101,8 +103,11 @@ def _in_words(routine: Routine) -> str:
     )
 
 
-def _how_many(verdict: Verdict, cards: int) -> Point:
+def _how_many(headline: Headline, cards: int) -> Point:
+    verdict = headline.verdict
     fewest, textbook = verdict.at_least, f"The textbook riffle needs {gsr_riffles_needed(cards)}."
+    if headline.proved:
+        textbook = f"{standing_sentences(headline.proved)} {textbook}"
     if verdict.gave_up:
         return Point(_HOW_MANY, f"Even {fewest - 1} are too few.", textbook, "A lower bound.")
     if verdict.enough is None:

@@ -14,6 +14,7 @@ from rifflelab.report.sheet import Section, Sheet
 from rifflelab.report.standings import standings_page
 from rifflelab.web.fields import number
 from rifflelab.web.worker import Question, Relay
+from rifflelab.workflows.budget import Budget, budget_of
 from rifflelab.workflows.card_table import CardTable, lay_table
 from rifflelab.workflows.compare import compare
 from rifflelab.workflows.deals import ask_deal, sized_for
@@ -33,11 +34,14 @@ MOST_MINUTES = 10
 
 
 def _hands(question: Question, progress: Relay) -> Sheet:
-    """It has no size to choose, so it has no limit but the command line's."""
+    """It has no size to choose, so only a proof has a limit of its own."""
     filters = Filters().narrowed(**{name: question.fields.get(name) for name in FILTER_NAMES})
     lab = Lab(question.database, filters, progress=progress, reads_files=False)
     found = portrait(
-        question.fields["who"], lab, lambda *known: progress.so_far(opening_sheet(*known))
+        question.fields["who"],
+        lab,
+        lambda *known: progress.so_far(opening_sheet(*known)),
+        _budget(question),
     )
     progress.expect(1)
     progress.begin("Drawing the pictures")
@@ -64,7 +68,10 @@ def _mix(question: Question, progress: Progress) -> Sheet:
     lab, said = _lab(question, progress), question.fields
     series, measures = _series(question), [said["measure"]] if "measure" in said else []
     estimates = resolve_all(question.models, lab)
-    return illustrated.mix_sheet(ask_mix(estimates, series, lab, measures, None, "advise" in said))
+    found = ask_mix(
+        estimates, series, lab, measures, None, "advise" in said, budget=_budget(question)
+    )
+    return illustrated.mix_sheet(found)
 
 
 def _trick(question: Question, progress: Progress) -> Sheet:
@@ -121,6 +128,12 @@ def _lab(question: Question, progress: Progress) -> Lab:
 def _series(question: Question, fewest: int = 1) -> Series:
     said = question.fields
     return series_of(said.get("riffles"), said.get("routine"), said.get("repeats"), fewest)
+
+
+def _budget(question: Question) -> Budget | None:
+    seconds = number(question.fields, "budget")
+    check_range("--budget", seconds, 0, 60 * MOST_MINUTES)
+    return budget_of(False, seconds, None)
 
 
 def _trials(question: Question) -> int | None:

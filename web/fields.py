@@ -17,6 +17,7 @@ Kind = TypeVar("Kind", bound=StrEnum)
 LABELS = {
     "advise": "Find the cheapest mend",
     "board": "Shared cards",
+    "budget": "Seconds of proof",
     "burn": "Cards burnt",
     "cards": "Cards in the deck",
     "classes": "Classes of card",

@@ -124,5 +124,12 @@ class Jobs:
             with self._lock:
                 if job.is_unfinished:
                     job.hear(message)
+                if not job.is_unfinished and "budget" in job.question.fields:
+                    self._outdate_all_but(job)  # they would now show its brackets
         with self._lock:
             self._idle.append(worker)
+
+    def _outdate_all_but(self, job: Job) -> None:
+        for other in self._jobs:
+            if other is not job and not other.is_unfinished:
+                other.as_of = "outdated"

@@ -20,7 +20,7 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.budget import Budget
 from rifflelab.workflows.duration import announce, mixing_moves
 from rifflelab.workflows.lab import Lab
-from rifflelab.workflows.proving import prove
+from rifflelab.workflows.proving import prove, proved_before
 from rifflelab.workflows.questions import Answer, deck_size
 from rifflelab.workflows.series import Series
 
@@ -103,8 +103,9 @@ def ask_mix(
     with_advice: bool = False,
     threshold: float = THRESHOLD,
     budget: Budget | None = None,
+    with_earlier_proofs: bool = False,
 ) -> MixAnswer:
-    """With a `budget`, distances are bounded from above too."""
+    """With a `budget`, or earlier proofs in the cache, distances are bounded from above too."""
     among = None if among is None else _count_of_decks(among)
     cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
     _check_threshold(threshold)
@@ -116,7 +117,7 @@ def ask_mix(
     )
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
-    proofs: list[Proved | None] = [None] * len(studies)
+    proofs = [proved_before(each) if with_earlier_proofs else None for each in studies]
     if budget:
         proofs = prove(
             dict(zip(studies, estimates, strict=True)), series.counts, threshold, budget, lab

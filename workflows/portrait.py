@@ -11,6 +11,7 @@ from rifflelab.comparison.uncertainty import riffle_model_of
 from rifflelab.fitting.results import Fit
 from rifflelab.models.arrays import Floats
 from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.budget import Budget
 from rifflelab.workflows.compare import REFERENCES
 from rifflelab.workflows.first_look import Sample, sample_of
 from rifflelab.workflows.history import History, history
@@ -48,7 +49,10 @@ def recorded_sample(who: str, lab: Lab) -> Sample:
 
 
 def portrait(
-    who: str, lab: Lab, early: Callable[[Fit, Sample, MixResult], None] | None = None
+    who: str,
+    lab: Lab,
+    early: Callable[[Fit, Sample, MixResult], None] | None = None,
+    budget: Budget | None = None,
 ) -> Portrait:
     """`early` is given what the verdict rests on, which is known long before the rest."""
     sample, fit = recorded_sample(who, lab), lab.fit(who)
@@ -57,10 +61,12 @@ def portrait(
 
     with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
         with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):
-            advised = ask_mix([own], riffles, lab, with_advice=True)
+            advised = ask_mix(
+                [own], riffles, lab, with_advice=True, budget=budget, with_earlier_proofs=True
+            )
         if early:
             early(fit, sample, advised.results[0])
-        beside = ask_mix(references, riffles, lab)
+        beside = ask_mix(references, advised.series, lab, with_earlier_proofs=True)
     mix = replace(
         advised, estimates=[own, *references], results=[*advised.results, *beside.results]
     )

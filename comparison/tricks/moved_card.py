@@ -48,7 +48,7 @@ class MovedCardTrick(Trick):
         if self.depth == BINOMIAL:
             depths = count_heads(cards - 1, count, rng)
         elif self.depth == UNIFORM:
-            depths = rng.integers(1, cards, size=count)  # left on top, it was not pushed in
+            depths = rng.integers(1, cards, size=(count,))  # left on top, it was not pushed in
         else:
             depths = np.full(count, int(self.depth))
         return move_card(decks, places, depths), decks[np.arange(count), places].astype(np.int64)

@@ -44,17 +44,19 @@ def bracket_chart(answer: MixAnswer) -> Chart:
     results = answer.results if answer.hands else answer.results[:1]
     names = [each.estimate.name if answer.hands else "any hands" for each in results]
 
+    standard = "the usual standard" if answer.threshold == THRESHOLD else "your standard"
+
     def draw(axes: Axes) -> None:
         entries = []
         for which, (result, look) in enumerate(zip(results, looks_for(names), strict=True)):
             places = chart.dodged(len(result.mixings), which, len(results), 0.66)
             mark = _bracket(axes, places, result.mixings, look)
             entries.append((mark, label(names[which], _standing(result.mixings))))
-        rule = axes.axhline(THRESHOLD, color=COLOURS["ink"], linewidth=0.7)
+        rule = axes.axhline(answer.threshold, color=COLOURS["ink"], linewidth=0.7)
         chart.counts_along_the_bottom(axes, answer.series)
         axes.set(ylim=(0, 1), ylabel="edge of the best bet")
         axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["none", "0.25", "0.5", "0.75", "sure"])
-        chart.legend(axes, [*entries, (rule, "the usual standard")])
+        chart.legend(axes, [*entries, (rule, standard)])
 
     return Chart(
         f"How far {answer.cards} cards are from random",

@@ -44,7 +44,7 @@ def test_the_verdict_is_a_sentence_that_still_names_the_leak(run):
 def test_an_open_verdict_says_so_and_names_a_budget(run):
     text = said(run("mix", "--under", "dealer", "--work", 0.5))
     assert "need at least 7 riffles. Whether 7 is enough is undecided" in text
-    assert re.search(r"--budget \d+ may settle it|even a day's --budget", text)
+    assert re.search(r"--budget \d+ may settle it|even a day's work", text)
 
 
 def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):

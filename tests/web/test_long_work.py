@@ -3,6 +3,7 @@ import time
 import numpy as np
 import pytest
 from riffle_samples import SORTED, P, after
+from simulated_hands import patterns_from
 
 from rifflelab.models.refusal import Refusal
 from rifflelab.web.analyses import ANALYSES
@@ -109,3 +110,16 @@ def test_the_table_riffles_at_any_cut_that_is_tapped(hands):
     assert deck[0] != moved
     with pytest.raises(Refusal, match="AS"):
         table.riffle(tuple(SORTED[1:]), None, rng)
+
+
+def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, enter):
+    enter("me", patterns_from("casual", 30, cards=10))
+
+    def how_many(**fields):
+        job = jobs.ask(Question("hands", database, {"who": "me", **fields}), "", "")
+        until(lambda: not job.is_unfinished)
+        return job.result.verdict[-1]
+
+    assert how_many().standing == "A lower bound."
+    assert "That holds for the fitted model" in how_many(budget="2").reason
+    assert "That holds for the fitted model" in how_many().reason
