@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 
 import cloudpickle
 
+from rifflelab.models.refusal import Refusal
+
 Result = TypeVar("Result")
 
 _chosen: ContextVar[Executor | None] = ContextVar("chosen", default=None)
@@ -25,6 +27,11 @@ def cores() -> int:
 @contextmanager
 def running_on(executor: Executor | None) -> Iterator[None]:
     """Send chunks of simulation there. None means this machine's cores."""
+    if not isinstance(executor, Executor | None):
+        raise Refusal(
+            f"{executor!r} is not an executor. Give one from concurrent.futures, such as "
+            "ThreadPoolExecutor(4), or a Dask client's get_executor()."
+        )
     token = _chosen.set(executor)
     try:
         yield

@@ -79,7 +79,7 @@ def _needed_sentences(name: str, headline: Headline, series: Series, cards: int)
         in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
         only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
         sentences = [] if series.is_plain else [*sentences, only]
-        sentences.append(proof_sentences(name, proved, cards))
+        sentences.append(proof_sentences(name, proved, cards, with_advice=series.is_plain))
     if threshold != THRESHOLD:
         sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
     return " ".join(sentences)
@@ -103,7 +103,7 @@ def _verdict_sentence(
     if verdict.enough:
         return f"{deck} need at least {needed}, and at most {verdict.enough}."
     if verdict.at_least == 1 and not series.is_plain:
-        return f"No test shows that {needed} is too few, and none can show that it is enough."
+        return f"No test shows that {needed} is too few, and none has shown that it is enough."
     sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
     if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards, threshold):
         sentence += ", and it is no sign of mixing faster than GSR's riffles"

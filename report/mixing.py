@@ -2,6 +2,7 @@
 
 from rifflelab.comparison.gsr_mixing import rule_of_thumb
 from rifflelab.comparison.mixing import Mixing
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.models.interval import flattened
 from rifflelab.models.steps.packets import Overhand
 from rifflelab.report.advice import ADVICE_NOTE, advice_document, advice_sentence, advice_table
@@ -106,6 +107,8 @@ def _row(mixing: Mixing) -> list[str]:
 
 def _proof_notes(answer: MixAnswer) -> list[str]:
     proofs = [result.headline.proved for result in answer.results if result.headline.proved]
+    if proofs and all(proved.verdict.at_least > MOST_RIFFLES for proved in proofs):
+        return [f"--prove goes up to {MOST_RIFFLES} riffles, which are too few."]
     if proofs:
         stopped = " The run was stopped early." if proofs[0].was_stopped else ""
         return [f"{PROOF_NOTE}{stopped} A later proof goes on from this one."]

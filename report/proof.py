@@ -9,20 +9,21 @@ from rifflelab.report.figures import at_least, at_most
 from rifflelab.report.page import counted
 
 PROOF_NOTE = (
-    "A bracket (≥ and ≤) is a pair of simulated bounds that holds the distance with 95% "
-    "confidence, however early the run was stopped. It takes the model as true."
+    "A bracket (≥ and ≤) is a pair of simulated 95% confidence limits for the distance, "
+    "however early the run was stopped. It takes the model as true."
 )
 MOST_SECONDS_WORTH_NAMING = 24 * 3600
 _ROUND_BUDGETS = (30, 60, 120, 300, 600, 1200, 1800)
 
 
-def proof_sentences(name: str, proved: Proved, cards: int) -> str:
+def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool = True) -> str:
     verdict = proved.verdict
-    found = f"Under {name}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
+    under = f"Under the model fitted to {name}" if proved.extremes else f"Under {name}"
+    found = f"{under}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
     if verdict.enough:
         found += f"; {verdict.enough} is enough ({_between(proved, verdict.enough)})"
     sentences = [f"{found}."]
-    if verdict.enough != verdict.at_least:
+    if verdict.enough != verdict.at_least and with_advice:
         sentences.append(_undecided(proved))
     return " ".join([*sentences, standing_sentences(proved)])
 
@@ -31,11 +32,13 @@ def standing_sentences(proved: Proved) -> str:
     if not proved.extremes:
         return "That holds for the model, and for real hands only as far as they fit it."
     best, worst = map(_needs, proved.verdicts_at_extremes)
-    other = f"both need {best} riffles" if best == worst else f"need {best} and {worst} riffles"
-    return (
-        "That holds for the fitted model. Of the hands that the recordings also allow, one of the "
-        f"best-mixing and one of the worst {other}."
-    )
+    other = f"Better and worse hands that the recordings also allow need {best}"
+    if best != worst:
+        other = (
+            f"The recordings also allow better hands, which need {best}, and worse ones, which "
+            f"need {worst}"
+        )
+    return f"That holds for the fitted model. {other}."
 
 
 def proof_document(proved: Proved) -> dict[str, object]:
@@ -66,9 +69,9 @@ def _undecided(proved: Proved) -> str:
     count = verdict.enough - 1 if verdict.enough else verdict.at_least
     question = f"Whether {count} is enough is undecided ({_between(proved, count)})"
     if budget := _budget_to_settle(proved):
-        return f"{question}: going on with --budget {budget} may settle it."
+        return f"{question}: at a rough guess, going on with --budget {budget} may settle it."
     if proved.seconds_to_settle is None:
-        return f"{question}: nothing has been tried, so give --budget 60."
+        return f"{question}: the proof ended before it got there. Give it a longer --budget."
     return f"{question}, and even a day's work is unlikely to settle it."
 
 
@@ -81,7 +84,7 @@ def _budget_to_settle(proved: Proved) -> int | None:
 
 def _needs(verdict: Verdict) -> str:
     if verdict.enough is None:
-        return f"at least {verdict.at_least}"
+        return f"{verdict.at_least} riffles or more"
     if verdict.enough == verdict.at_least:
-        return str(verdict.enough)
-    return f"from {verdict.at_least} to {verdict.enough}"
+        return counted(verdict.enough, "riffle")
+    return f"{verdict.at_least} to {verdict.enough} riffles"

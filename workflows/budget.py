@@ -1,5 +1,6 @@
 """How much a proof may spend: seconds on the clock, or a fixed amount of work."""
 
+import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from threading import Event, current_thread, main_thread
 from rifflelab.models.refusal import Refusal
 
 USUAL_SECONDS = 60
+_STOPPING = b"\nStopping with the brackets so far. Ctrl-C again quits.\n"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def ended_by_ctrl_c(budget: Budget | None) -> Iterator[None]:
 
     def end_budget(*_: object) -> None:
         budget.stop.set()
+        os.write(2, _STOPPING)  # a buffered stream may be in the middle of a write
         signal.signal(signal.SIGINT, usual)
 
     signal.signal(signal.SIGINT, end_budget)

@@ -38,6 +38,13 @@ class Proofs:
     def work(self) -> float:
         return sum(proof.work for proof in (self.fitted, *self.extremes.values()))
 
+    def merged(self, other: "Proofs") -> "Proofs":
+        extremes = {
+            draw: proof.merged(other.extremes.get(draw, Proof()))
+            for draw, proof in self.extremes.items()
+        }
+        return Proofs(self.fitted.merged(other.fitted), extremes)
+
     def proved(self, threshold: float, was_stopped: bool = False) -> Proved:
         return Proved(self.fitted, list(self.extremes.values()), threshold, was_stopped)
 
@@ -92,10 +99,10 @@ def prove(
 
 def _goals(study: MixingStudy, proofs: Proofs, asked: list[int], threshold: float) -> list[Goal]:
     stream, cards = study.stream.at("prove"), study.cards
-    at_least = _run_quick_tests(study, proofs.fitted, threshold, asked)
+    _run_quick_tests(study, proofs.fitted, threshold, asked)
     goals = [Goal(study.model.table(cards), proofs.fitted, threshold, stream, asked)]
     if study.draws and not proofs.extremes:
-        proofs.extremes = {draw: Proof() for draw in _extreme_draws(study, at_least)}
+        proofs.extremes = {draw: Proof() for draw in _extreme_draws(study)}
     for draw, proof in proofs.extremes.items():
         drawn = study.of_draw(draw)
         _run_quick_tests(drawn, proof, threshold, ())
@@ -106,19 +113,18 @@ def _goals(study: MixingStudy, proofs: Proofs, asked: list[int], threshold: floa
 
 def _run_quick_tests(
     study: MixingStudy, proof: Proof, threshold: float, asked: Sequence[int]
-) -> int:
-    """Returns the fewest riffles that they leave open."""
+) -> None:
     at_least = verdict_as_fitted(study, threshold).at_least
     for count in {max(at_least - 1, 1), at_least, at_least + 1, *asked}:
         proof.tested[count] = study.after(count).lower_as_fitted
     # The search may have ruled that count out by a formula, which `after` only simulates.
     passed = float(np.nextafter(threshold, 1))
     proof.tested[at_least - 1] = max(proof.tested.get(at_least - 1, 0), passed)
-    return at_least
 
 
-def _extreme_draws(study: MixingStudy, count: int) -> list[int]:
+def _extreme_draws(study: MixingStudy) -> list[int]:
     """Those at the two ends of the middle 95%, ranked by their worst quick test."""
+    count = verdict_as_fitted(study, THRESHOLD).at_least  # where the tests see most difference
     edges = np.max([bound.by_draw for bound in study.bounds(count) if bound.by_draw], axis=0)
     ranked, outside = np.argsort(edges, kind="stable"), int(TAIL * len(edges))
     return [int(ranked[outside]), int(ranked[-1 - outside])]
@@ -157,8 +163,7 @@ def _so_far(goals: list[Goal]) -> str:
 
 def _save(proofs: dict[str, Proofs]) -> None:
     for key, found in proofs.items():
-        if (kept := recall(key, Proofs)) is None or kept.work <= found.work:
-            keep(key, found)
+        keep(key, found.merged(recall(key, Proofs) or Proofs()))
 
 
 def _key(study: MixingStudy) -> str:

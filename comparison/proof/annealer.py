@@ -7,6 +7,7 @@ and Salakhutdinov 2015).
 """
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -72,13 +73,13 @@ class Annealer:
     def _work_in_lanes(self, orders: Orders, labels: Words, in_reverse: bool) -> Floats:
         cards, weights, work = self.table.cards, weights_of(self.table), np.zeros(LANES)
         state = Labelling(labels, new_words(self.riffles, cards), new_words(self.riffles, cards))
-        generators, at_once = new_generators(self.rng), MOVES_PER_CALL // cards
-        for done in range(0, self.sweeps, at_once):
+        generators, at_once = new_generators(self.rng), MOVES_PER_CALL // (2 * cards)
+        steps = ceil(self.sweeps / 2)
+        for done in range(0, steps, at_once):
             check_still_wanted()
-            times = np.arange(done, min(done + at_once, self.sweeps) + 1) / self.sweeps
+            times = np.arange(done, min(done + at_once, steps) + 1) / steps
             powers = _powers(1 - times if in_reverse else times)
-            downwards = self.rng.random(len(powers) - 1) < 0.5
-            work += anneal(weights, orders, state, powers, downwards, generators)
+            work += anneal(weights, orders, state, powers, generators)
         return work
 
 

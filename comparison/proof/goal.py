@@ -68,7 +68,7 @@ class Goal:
 
     def add(self, batch: Batch, found: Estimates) -> None:
         self.proof.annealed[batch.riffles].add(batch, found, self.proof.lower(batch.riffles))
-        self.proof.check(batch.riffles)
+        self.proof.bracket(batch.riffles)  # raises if the bounds contradict each other
 
 
 def _open_counts(verdict: Verdict) -> list[int]:

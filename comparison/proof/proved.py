@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rifflelab.comparison.mixing import Mixing, MixingStudy
-from rifflelab.comparison.proof.limit import STEP
 from rifflelab.comparison.proof.proof import Proof
 from rifflelab.comparison.verdict import LOOK_AHEAD, MAX_RIFFLES, Verdict, verdict_as_fitted
 from rifflelab.models.routine import ONE_RIFFLE
+
+ALLOWANCE = 3
+"""Other counts take their share of a budget, and early guesses run low."""
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,15 @@ class Proved:
         if count < verdict.at_least:
             return None
         work = self.proof.work_to_settle(count, self.threshold)
-        return work and 1.5 * work  # the other counts take their share
+        return work and ALLOWANCE * work
 
     def mixing(self, study: MixingStudy, count: int) -> Mixing:
         """No step before or after some riffles in a row can undo their work."""
         quick = study.after(count)
         lower, upper = self.proof.bracket(study.unit.repeated(count).riffles_in_a_row)
         lower = max(quick.lower_as_fitted, lower if study.unit == ONE_RIFFLE else 0)
-        uppers = [
-            each for each in (quick.upper, upper and max(upper, lower + STEP)) if each is not None
-        ]
+        # A routine's own lower bound may pass an upper one that has missed.
+        uppers = [each for each in (quick.upper, upper) if each is not None and each >= lower]
         return replace(quick, lower=lower, lower_as_fitted=lower, upper=min(uppers, default=None))
 
     def verdict_for(self, study: MixingStudy) -> Verdict:

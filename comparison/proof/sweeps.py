@@ -4,7 +4,7 @@
 that they spell. Stage k is the riffle that bit k of a label belongs to, so stage 0 is the last.
 It reads the cards sorted by their lower bits, and then by final position.
 
-A sweep runs on the stand-in, and is then kept or undone as a whole by what the stand-in missed
+A pair of sweeps runs on the stand-in, and is then kept or undone as a whole by what the stand-in missed
 (Liu's surrogate transition). So the stand-in affects the speed, and never the law.
 """
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from rifflelab.comparison.proof.stand_in import BOTTOM_END, TOP_END
 from rifflelab.comparison.proof.weights import STRIDE, WINDOW, Weights
-from rifflelab.models.arrays import Bools, Floats, inlined, kernel
+from rifflelab.models.arrays import Floats, inlined, kernel
 from rifflelab.models.lane_maths import log_of, random_word, uniform
 from rifflelab.models.lanes import LANES, Lanes, Words, count_ones, load, look_up, store, where
 from rifflelab.models.wide_lanes import low_word
@@ -42,24 +42,23 @@ def anneal(
     orders: Orders,
     state: Labelling,
     powers: Floats,
-    downwards: Bools,
     generators: Words,
 ) -> Floats:
     """Take the weight's power through `powers`, and return each lane's sum of change x energy.
 
-    A sweep is made midway between each two powers, through the cards in the direction given.
-    With fair directions each step is reversible, so this is its own reverse.
+    Midway between each two powers it sweeps down the deck and back. That reads the same both
+    ways, so each step is reversible, and the anneal is its own reverse.
     """
     _spell(orders, state)
     trial = Labelling(state.labels.copy(), state.planes.copy(), state.patterns.copy())
     proposed = state.patterns.copy()
     energy, stand_in = _energy(weights, state.patterns), _stand_in(weights, state.patterns)
     work = energy * 0.0
-    for step in range(len(downwards)):
+    for step in range(len(powers) - 1):
         power = (powers[step] + powers[step + 1]) / 2
         work += energy * (power - powers[step])
-        new_stand_in = _sweep(
-            weights, orders, trial, proposed, stand_in, power, downwards[step], generators
+        new_stand_in = _sweep_and_return(
+            weights, orders, trial, proposed, stand_in, power, generators
         )
         new_energy = _energy(weights, trial.patterns)
         missed = (new_energy - energy) - (new_stand_in - stand_in)
@@ -75,20 +74,19 @@ def anneal(
 
 
 @inlined
-def _sweep(
+def _sweep_and_return(
     weights: Weights,
     orders: Orders,
     state: Labelling,
     proposed: Words,
     stand_in: Lanes,
     power: float,
-    downwards: bool,
     generators: Words,
 ) -> Lanes:
-    """Offer each card another label. Returns the stand-in energy that is reached."""
+    """Offer each card another label, down the deck and back. Returns the stand-in energy that is reached."""
     cards, one = weights.cards, _one(proposed)
-    for turn in range(cards):
-        card = cards - 1 - turn if downwards else turn
+    for turn in range(2 * cards - 1):
+        card = min(turn, 2 * cards - 2 - turn)
         random, old = random_word(generators), load(state.labels, card + 1)
         lowest = load(state.labels, card) + load(orders.starts_thread, card)
         highest = load(state.labels, card + 2) - load(orders.starts_thread, card + 1)

@@ -2,7 +2,7 @@ from math import comb, factorial, lgamma, log
 
 import numpy as np
 import pytest
-from brackets import SIX_CARD_MODELS, annealed_bracket, annealed_brackets, six_card_fault
+from brackets import CLOSE, SIX_CARD_MODELS, annealed_bracket, annealed_brackets, six_card_fault
 from scipy.special import logsumexp
 from simulated_hands import table_of
 from small_decks import EXAMPLES, order_chances
@@ -57,9 +57,9 @@ def test_a_sweep_keeps_labels_patterns_and_energy_in_step(cards, monkeypatch):
     def energies(state):
         return np.array([(table.log_chances(each) + cards * log(2)).sum() for each in spelt(state)])
 
-    def checked_kernel(weights, orders, state, powers, downwards, generators):
+    def checked_kernel(weights, orders, state, powers, generators):
         before = energies(state)
-        work = kernel(weights, orders, state, np.array([-1.0, 1.0]), downwards, generators)
+        work = kernel(weights, orders, state, np.array([-1.0, 1.0]), generators)
         assert work == pytest.approx(before + energies(state), abs=1e-3)
         words = np.moveaxis(state.patterns.reshape(riffles, -1, 8), 2, 0).copy()
         bits = np.unpackbits(words.view(np.uint8), axis=2, bitorder="little")
@@ -103,7 +103,8 @@ def test_six_card_brackets_hold_the_exact_distance_closely(name, riffles):
     table = SIX_CARD_MODELS[name].table(6)
     # The limits may be looked at along the way, so this stops as soon as they are close.
     brackets = annealed_brackets(table, riffles, sweeps=4 ** (2 + riffles), decks=60_000)
-    assert "" in (six_card_fault(table, riffles, bracket) for bracket in brackets)
+    narrow = (each for each in brackets if each.width < 4 * CLOSE)
+    assert "" in (six_card_fault(table, riffles, bracket) for bracket in narrow)
 
 
 def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypatch):

@@ -53,6 +53,11 @@ def test_limits_serve_their_neighbours_in_one_direction_only():
 
 
 def test_an_upper_bound_well_below_a_lower_one_is_an_error():
-    Proof({7: 0.301}, {7: steady(7, 0.3)}).check(7)
     with pytest.raises(Refusal, match="fell below the lower bound"):
-        Proof({7: 0.4}, {7: steady(7, 0.3)}).check(7)
+        Proof({8: 0.4}, {7: steady(7, 0.3)}).verdict(0.5)
+
+
+def test_limits_that_just_cross_give_a_wider_bracket_and_not_a_narrow_one():
+    evidence = steady(7, 0.5, count=200)
+    lower, upper = Proof({7: evidence.upper() + 0.001}, {7: evidence}).bracket(7)
+    assert upper - lower > 0.02

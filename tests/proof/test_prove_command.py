@@ -64,7 +64,7 @@ def test_a_fit_gets_verdicts_for_its_extremes_and_compare_shows_the_bracket(run,
     assert best["at_least"] < worst["at_least"]
     text = said(run("mix", "--under", "me", "--budget", 0))
     assert "That holds for the fitted model" in text
-    assert "one of the worst need" in text
+    assert "and worse ones, which need" in text
     after = run("compare", "me", "gsr", "--json").json
     assert before["verdicts"][0]["enough"] is None
     assert after["verdicts"][0]["enough"] == verdict["enough"] >= verdict["at_least"]
@@ -79,6 +79,16 @@ def test_a_later_run_goes_on_from_the_cache_but_not_for_another_model_or_seed(ru
     assert work("vegas", "--budget", 0) == first >= 0.5
     assert work("casual", "--budget", 0) == work("vegas", "--budget", 0, "--seed", 1) == 0
     assert work("vegas", "--work", 0.1) < first == work("vegas", "--budget", 0)
+
+
+def test_a_fresh_run_at_other_counts_keeps_the_cached_verdict():
+    def verdict(**options):
+        return rifflelab.mix("vegas", cards=10, **options).verdicts[0]
+
+    settled = verdict(work=0.5)
+    verdict(work=0.7, threshold=0.05)
+    assert verdict(budget=0) == settled
+    assert settled.enough == settled.at_least
 
 
 def test_ctrl_c_prints_the_brackets_so_far_and_keeps_them(run, monkeypatch):
