@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rifflelab.fitting import measures
 from rifflelab.models.catalogue import FULLEST, MODELS
 from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.gsr import Gsr
@@ -19,6 +20,19 @@ ENOUGH_RIFFLES = 20
 NEARLY_FARO = 0.97
 FEWEST_CARDS_NEVER_ALIKE = 20
 """From this size on, two riffles by ordinary hands are hardly ever the same."""
+_AT_THE_TABLE = {
+    measures.SINGLES: "how often cards fall singly",
+    measures.PAIRS: "how often cards fall in pairs",
+    measures.LONGER: "how often three or more cards fall together",
+    measures.CUT_MEAN: "where the deck is cut",
+    measures.CUT_SD: "how much the cut varies",
+    measures.FIRST_PACKET: "how many cards fall together at the start",
+    measures.LAST_PACKET: "how many cards fall together at the end",
+    measures.TOP_STAYS: "how often the top card stays",
+    measures.BOTTOM_STAYS: "how often the bottom card stays",
+    measures.NEATNESS_SD: "how much neater some riffles are than others",
+    measures.EQUAL_NEIGHBOURS: "how often two packets in a row are the same size",
+}
 
 
 @dataclass(frozen=True)
@@ -159,15 +173,17 @@ class Fit:
             )
         if stuck := [fitted.name for fitted in self.models if not fitted.converged]:
             cautions.append(f"The search did not settle for {', '.join(stuck)}: treat it as rough.")
-        missed = "; ".join(check.measure for check in self.checks if not check.passes)
+        missed = "; ".join(
+            _AT_THE_TABLE[check.measure] for check in self.checks if not check.passes
+        )
         if self.passing_model is None:
             cautions.append(
-                f"No model fits {self.name} in every way. The best, {self.best}, misses: {missed}. "
+                f"No model fits {self.name} in every way: even the best is wrong about {missed}. "
                 "Results may be off by more than their intervals."
             )
         elif missed:
             cautions.append(
-                f"The {self.best} model misses something in {self.name}'s riffles: {missed}. "
+                f"The model that predicts {self.name} best ({self.best}) is wrong about {missed}. "
                 f"Compare with {self.name}:{self.passing_model}, which passes every check."
             )
         return tuple(cautions)

@@ -20,7 +20,8 @@ _QUOTED_ROUTINE = re.compile(
 def environment(*loaders: BaseLoader) -> Environment:
     """With the templates that the browser and the report share, after those of `loaders`.
 
-    A front end may replace the filter `reworded`, which advice about options passes through.
+    A front end may replace the filters `reworded` and `without_commands`, which advice about
+    options and commands passes through.
     """
     found = Environment(
         loader=ChoiceLoader([*loaders, PackageLoader("rifflelab.report")]),
@@ -35,6 +36,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         "around_routines": _QUOTED_ROUTINE.split,
         "face": face,
         "reworded": str,
+        "without_commands": str,
     }
     return found
 

@@ -33,12 +33,12 @@ _BY_FIT = "Models that fit worse than the best have intervals that do not allow 
 
 def opening_sheet(fit: Fit, sample: Sample, own: MixResult) -> Sheet:
     """The top of the whole sheet."""
-    habits = Section(
-        "Packets and cut",
-        [neatness_sentence(fit)],
-        drawn(*fit_charts(fit, sample)),
-        _details(fit_page(fit, with_checks=True), fit),
-    )
+    lead = neatness_sentence(fit)
+    details = [
+        block.removeprefix(f"{lead} ") if isinstance(block, str) else block
+        for block in _details(fit_page(fit, with_checks=True), fit)
+    ]
+    habits = Section("Packets and cut", [lead], drawn(*fit_charts(fit, sample)), details)
     verdict = verdict_points(fit, own)
     return Sheet(f"How {fit.name} shuffles", [habits], _basis(fit), verdict, fit.cautions)
 

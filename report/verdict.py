@@ -105,18 +105,23 @@ def _in_words(routine: Routine) -> str:
 
 def _how_many(headline: Headline, cards: int) -> Point:
     verdict = headline.verdict
-    fewest, textbook = verdict.at_least, f"The textbook riffle needs {gsr_riffles_needed(cards)}."
+    fewest, usual = verdict.at_least, gsr_riffles_needed(cards)
+    textbook = f"The textbook riffle needs {usual}."
+    if verdict.enough is None and fewest < usual:
+        textbook += " This is no sign that these hands need fewer."
     if headline.proved:
         textbook = f"{standing_sentences(headline.proved)} {textbook}"
     if verdict.gave_up:
         return Point(_HOW_MANY, f"Even {fewest - 1} are too few.", textbook, "A lower bound.")
     if verdict.enough is None:
-        reason = f"Nothing here shows that {fewest}, or any other number, is enough. {textbook}"
+        unshown = "The proof so far does not show" if headline.proved else "Nothing here shows"
+        reason = f"{unshown} that {fewest}, or any other number, is enough. {textbook}"
         return Point(_HOW_MANY, f"At least {fewest}, and maybe more.", reason, "A lower bound.")
     answer = f"At least {fewest}; {verdict.enough} are enough."
     if verdict.enough == fewest:
         answer = f"{counted(fewest, 'riffle')}."
-    return Point(_HOW_MANY, answer, textbook, "Bounded from both sides, under the fitted model.")
+    reason = f"Enough by the seven-shuffle rule's standard, which a leak can survive. {textbook}"
+    return Point(_HOW_MANY, answer, reason, "Bounded from both sides, under the fitted model.")
 
 
 def _sentence(words: str) -> str:

@@ -75,6 +75,27 @@ _OPTION = re.compile(
     rf"(?: (?P<value>{_VALUES}|new-deck|numbered|\d+|[A-Z])(?![\w|-]))?"
 )
 
+_FOR_A_TERMINAL = {
+    r"start with `rifflelab record WHO`": "start under Record",
+    r"Enter some with `rifflelab record`": "Enter some under Record",
+    r"`rifflelab list` shows": "The first page shows",
+    r"`rifflelab list WHO` shows": "Browse, under Record, shows",
+    r"`rifflelab show ID` reads back": "Once they are stored, Browse shows",
+    r"correct it with `rifflelab edit ID --riffles N`": "correct it under Browse once it is stored",
+    r"`rifflelab trick premo` tells": "Premo, under Try, tells",
+    r"`fit WHO --check` shows": "My hands names",
+    r"going on with --budget (\d+)": r"another \1 seconds of proof",
+    r"Give it a longer --budget": "Run it for longer",
+    r"--prove (goes|handles)": r"a proof \1",
+    r"--advise finds the cheapest mend for the leak; --measure all shows more": "The Try page "
+    "can find the cheapest mend for the leak, and show more measures",
+    r"mix --prove was run": "A proof was run",
+    r"leave out --prove": "go without a proof",
+    # Cancel kills the worker, which therefore cannot save as it does on Ctrl-C.
+    r"^(After \d+): ([\d.]+ to [\d.]+)\. Stopping keeps it$": r"\1 riffles, the distance from "
+    r"random is \2. Cancel loses only the last 20 seconds of proof.",
+}
+
 
 def filled_in(form: FormData | QueryParams) -> dict[str, str]:
     """A field left empty was not said."""
@@ -102,6 +123,13 @@ def answers_from(said: Said) -> Answers:
     return Answers().but(**known, date=read_date(said["date"]) if "date" in said else None)
 
 
+def without_commands(text: str) -> str:
+    """Whole phrases only, so it is safe on a sentence that holds a name or a note."""
+    for phrase, for_a_page in _FOR_A_TERMINAL.items():
+        text = re.sub(phrase, for_a_page, text)
+    return text
+
+
 def reworded(text: str) -> str:
     """Advice about options, as advice about fields: `give --cards 51` is `set “Cards…” to 51`."""
 
@@ -114,7 +142,7 @@ def reworded(text: str) -> str:
         value = found["value"] and (f" to {found['value']}" if verb else f" = {found['value']}")
         return f"{verb}{label}{value or ''}"
 
-    return _OPTION.sub(as_field, text)
+    return _OPTION.sub(as_field, without_commands(text))
 
 
 def asked_about(text: str) -> list[str]:

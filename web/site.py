@@ -32,6 +32,7 @@ def go_to(path: str, **query: object) -> RedirectResponse:
 _TEMPLATES = environment(PackageLoader("rifflelab.web"))
 _TEMPLATES.filters |= {
     "reworded": fields.reworded,
+    "without_commands": fields.without_commands,
     "asked_about": fields.asked_about,
     "describe": describe,
     "sitting_facts": sitting_facts,

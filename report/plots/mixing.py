@@ -11,6 +11,7 @@ from rifflelab.comparison.advice import Advice, Outcome
 from rifflelab.comparison.gsr_mixing import THRESHOLD
 from rifflelab.comparison.mixing import Mixing
 from rifflelab.models.arrays import Floats
+from rifflelab.models.steps.step import Riffle
 from rifflelab.report.advice import OUTCOMES
 from rifflelab.report.figures import at_least, percent
 from rifflelab.report.leaks import STICKY
@@ -183,8 +184,10 @@ def advice_chart(name: str, advice: Advice) -> Chart | None:
         if follows_a_card
         else "≥ marks a lower bound: a shorter bar means only that the tests find less."
     )
+    steps = advice.routine.steps
+    routine = counted(len(steps), "riffle") if set(steps) == {Riffle()} else advice.routine
     return Chart(
-        f"Changes to {advice.routine} for {name}",
+        f"Changes to {routine} for {name}",
         f"Cheapest first. {standing} The changes are assumed, not recorded.",
         draw,
         0.8 + 0.44 * len(rows),

@@ -98,3 +98,16 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(page, link, enter):
                ).map((one) => one.outerHTML)"""
         )
         assert not missed, path
+
+
+def test_a_proof_is_offered_only_beside_an_answer(page, link, enter):
+    enter("me", patterns(12, cards=12))
+    prove = page.get_by_role("button", name="Prove for a minute")
+    page.goto(f"{link}hands?who=me&sitting=9")
+    expect(page.get_by_role("alert")).to_be_visible(timeout=LONG_WORK)
+    expect(prove).to_be_hidden()
+    page.goto(f"{link}hands?who=me&budget=600")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert not prove.is_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(prove).to_be_visible()

@@ -233,3 +233,20 @@ def test_long_work_shows_progress_lets_recording_go_on_and_can_be_cancelled(page
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     assert stored(run) == [P]
+
+
+def test_a_double_tap_on_a_slow_network_reverses_once(page, link, enter, run):
+    enter("me", [P])
+    page.goto(f"{link}recordings/1")
+
+    def answer_slowly(route):
+        reply = route.fetch(max_redirects=0)
+        page.wait_for_timeout(600)
+        route.fulfill(response=reply)
+
+    page.route("**/recordings/1", answer_slowly)
+    page.get_by_role("button", name="It was read backwards").evaluate(
+        "(button) => { button.click(); setTimeout(() => button.click(), 200); }"
+    )
+    expect(page.get_by_text("Reversed.", exact=True)).to_be_visible()
+    assert stored(run) == [P[::-1]]

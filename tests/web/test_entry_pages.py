@@ -168,3 +168,14 @@ def test_with_no_database_each_page_says_how_to_start(client, database, path):
 )
 def test_advice_about_options_names_the_fields(advice, for_a_form):
     assert reworded(advice) == for_a_form
+
+
+@pytest.mark.parametrize("path", ["/hands?who=nobody", "/export", "/recordings/9", "/sittings/9"])
+def test_a_refusal_points_to_a_page_and_not_to_a_command(client, path):
+    refusal = client.get(path).text.partition('class="refusal"')[2]
+    assert "There " in refusal
+    assert "rifflelab" not in refusal
+
+
+def test_an_address_with_a_budget_but_no_question_shows_the_form(client):
+    assert 'name="budget" value="5"' in client.get("/try/mix?budget=5").text

@@ -1,3 +1,4 @@
+import re
 import time
 
 import numpy as np
@@ -6,12 +7,16 @@ from riffle_samples import SORTED, P, after
 from simulated_hands import patterns_from
 
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.sheet import Section, Sheet
 from rifflelab.web.analyses import ANALYSES
+from rifflelab.web.fields import without_commands
 from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
+from rifflelab.web.site import fragment
 from rifflelab.web.worker import Question
 from rifflelab.workflows.card_table import lay_table
 from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.progress import Progress
+from rifflelab.workflows.proving import SECONDS_BETWEEN_SAVES
 
 LONG = {"trick": "premo", "riffles": "1-60", "trials": "2000000"}
 
@@ -123,3 +128,14 @@ def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, e
     assert how_many().standing == "A lower bound."
     assert "That holds for the fitted model" in how_many(budget="2").reason
     assert "That holds for the fitted model" in how_many().reason
+
+
+def test_a_proof_is_reported_without_options_and_cancel_says_what_it_loses(database, enter):
+    enter("me", patterns_from("casual", 30, cards=20))
+    steps, progress = [], Progress()
+    progress.begin = lambda step: steps.append(without_commands(step))
+    sheet = ANALYSES["mix"](Question("mix", database, {"budget": "2"}, ("me",)), progress)
+    assert not re.search("--(budget|prove)", fragment("so_far.html", sheet=sheet))
+    assert any(f"only the last {SECONDS_BETWEEN_SAVES} seconds" in step for step in steps)
+    undecided = Sheet("", [Section("", ["7: going on with --budget 30 may settle it."])])
+    assert "another 30 seconds of proof may" in fragment("so_far.html", sheet=undecided)

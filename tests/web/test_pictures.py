@@ -9,11 +9,13 @@ from riffle_samples import accepted, patterns, refused
 
 import rifflelab
 from rifflelab.comparison.verdict import Verdict
+from rifflelab.fitting.check import MEASURES_CHECKED
 from rifflelab.report.plots.habits import cut_chart, packets_chart
 from rifflelab.report.plots.mixing import bracket_chart
 from rifflelab.report.plots.render import drawing
 from rifflelab.report.verdict import verdict_points
 from rifflelab.workflows.first_look import Sample
+from rifflelab.workflows.proving import Proofs
 
 NAME = "_<b>$\\x$ &#0072b2 王"
 BOTTOM_ALWAYS_STAYS = [f"{pattern}B" for pattern in patterns(30, cards=4)]
@@ -124,8 +126,30 @@ def test_the_report_is_one_file_that_names_the_leak(run, enter, tmp_path):
     assert wrong["answer"] == "The bottom card stays on the bottom."
     page = file.read_text(encoding="utf-8")
     assert wrong["answer"] in page
+    assert page.count("packets are single cards:") == 1
+    assert re.search(r"<h3>Changes to \d+ riffles? for ", page)
     assert f"How {html.escape(NAME)} shuffles" in page
     assert not re.search("<b>|<script|<link|@import", page)
     links = re.findall(r'(?:href="|src="|url\()(.{5})', page)
     assert links
     assert all(link.startswith(("#", "data:")) for link in links)
+
+
+def test_a_weak_lower_bound_does_not_read_as_beating_the_textbook(fit, mix):
+    [result] = mix.results
+
+    def reason(verdict, proved=None):
+        judged = replace(result, headline=replace(result.headline, verdict=verdict, proved=proved))
+        return verdict_points(replace(fit, cards=52), judged)[-1].reason
+
+    assert "no sign that these hands need fewer" in reason(Verdict(6, None))
+    assert "no sign" not in reason(Verdict(8, None)) + reason(Verdict(6, 6))
+    assert "a leak can survive" in reason(Verdict(8, 8))
+    assert reason(Verdict(8, None), Proofs().proved(0.5)).startswith("The proof so far does not")
+
+
+def test_each_check_that_fails_is_named_in_card_table_words(fit):
+    assert len(fit.checks) == MEASURES_CHECKED
+    for check in fit.checks:
+        failed = replace(fit, checks=(replace(check, observed=-1),), passing_model=None)
+        assert re.search("even the best is wrong about (how|where) ", failed.cautions[-1])

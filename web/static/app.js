@@ -72,6 +72,18 @@ function pointOutUnsaved() {
   }
 }
 
+/** A double tap on "It was read backwards" would otherwise reverse twice, and say it was done. */
+function postOnlyOnce() {
+  let isSent = false;
+  addEventListener("pageshow", () => (isSent = false));
+  addEventListener("submit", (event) => {
+    if (event.target.getAttribute("method") !== "post") return;
+    if (isSent) event.preventDefault();
+    isSent = true;
+  });
+}
+
+postOnlyOnce();
 document.querySelectorAll("[data-job]").forEach(watch);
 pointOutUnsaved();
 pointAtQuestions(document);
