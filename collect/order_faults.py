@@ -4,8 +4,8 @@ Places are counted from the top card, which is place 1.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
 from rifflelab.collect.misread import MAX_REPAIRS
 from rifflelab.models.card import Card, Deck, card_named, is_joker, starting_positions
@@ -14,6 +14,7 @@ from rifflelab.models.threads import Order, count_threads
 
 _CARDS_TO_NAME = 6
 _MOST_FAULTS_TO_MEND = 3
+_MOST_FAR_SWAPS = 10
 # In a smaller deck, riffles can by chance do what an overhand shuffle does.
 _CARDS_TO_TELL_AN_OVERHAND = 20
 RIFFLES_IN_WORDS = {1: "one riffle", 2: "two riffles", 3: "three riffles"}
@@ -110,10 +111,26 @@ def what_happened(order: Order, riffles: int) -> str | None:
     return f"{cause} It could be {with_a_cut}{RIFFLES_IN_WORDS[needed]}, or a slip in typing."
 
 
-def mended_swaps(deck: Deck) -> Iterator[Mended]:
-    for place, (above, below) in enumerate(pairwise(deck)):
-        swapped = (*deck[:place], below, above, *deck[place + 2 :])
-        yield f"swap {above} and {below} (places {place + 1} and {place + 2})", swapped
+def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
+    """Of neighbours; failing that, of any two cards, as when 7H and 7D are taken for each other."""
+
+    def mending(pairs: Iterable[tuple[int, int]]) -> Iterator[Mended]:
+        for upper, lower in pairs:
+            cards = list(deck)
+            cards[upper], cards[lower] = deck[lower], deck[upper]
+            if riffles_needed(starting_positions(start, cards)) <= riffles:
+                places = f"(places {upper + 1} and {lower + 1})"
+                yield f"swap {deck[upper]} and {deck[lower]} {places}", tuple(cards)
+
+    if neighbours := list(mending(pairwise(range(len(deck))))):
+        return neighbours
+    # A swap that mends must move a card at the end of a thread, and joins four threads at most.
+    places = [deck.index(card) for card in start]
+    breaks = [pair for pair in pairwise(places) if pair[0] > pair[1]]
+    ends = {place for pair in breaks for place in pair} if len(breaks) < 2**riffles + 4 else set()
+    pairs = {(min(end, other), max(end, other)) for end in ends for other in range(len(deck))}
+    found = list(islice(mending(sorted(pairs)), _MOST_FAR_SWAPS + 1))
+    return found if len(found) <= _MOST_FAR_SWAPS else []
 
 
 def mended_cards(deck: Deck, start: Deck, riffles: int) -> list[Mended]:

@@ -118,7 +118,7 @@ class OrderDraft:
             yield from replace(self, riffles=needed)._if_a_riffle(
                 f"it was {needed} riffles with no cut (--riffles {needed})", start
             )
-        for description, deck in mended_swaps(self.deck):
+        for description, deck in mended_swaps(self.deck, start, self.riffles):
             yield from replace(self, deck=deck)._if_a_riffle(description, start)
 
     def _if_a_riffle(self, description: str, start: Deck) -> Iterator[tuple[str, Entry]]:

@@ -35,6 +35,7 @@ def neatness_sentence(fit: Fit) -> str:
     above = [name for name in apart if marks[name] > singles.value]
     places = [
         f"{word} than {_PLACES[name]} at {percent(marks[name])}"
+        + " (by a sharper test than that interval)" * (marks[name] in singles)
         for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
         for name in names
     ]

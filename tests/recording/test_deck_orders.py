@@ -305,3 +305,11 @@ def test_each_named_deck_goes_on_from_its_own_last_order(run):
     accepted(run("add", "me", line(after(SORTED, Q)), *FROM_SORTED, "--deck", "blue"))
     accepted(run("add", "me", line(after(ONCE, R)), "--deck", "red"))
     assert stored(run) == [P, Q, R]
+
+
+def test_two_distant_cards_taken_for_each_other_are_offered_back(run):
+    mistaken = [{"7H": "7D", "7D": "7H"}.get(card, card) for card in ONCE]
+    said = " ".join(refused(run("add", "me", line(mistaken), *FROM_SORTED)).split())
+    number = re.search(r"(\d+)\. swap 7[HD] and 7[HD]", said)[1]
+    accepted(run("add", "me", line(mistaken), *FROM_SORTED, "--repair", number))
+    assert run("list", "me", "--json").json["riffles"][0]["pattern"] == P
