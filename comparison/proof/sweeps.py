@@ -4,8 +4,8 @@
 that they spell. Stage k is the riffle that bit k of a label belongs to, so stage 0 is the last.
 It reads the cards sorted by their lower bits, and then by final position.
 
-A pair of sweeps runs on the stand-in, and is then kept or undone as a whole by what the stand-in missed
-(Liu's surrogate transition). So the stand-in affects the speed, and never the law.
+A pair of sweeps runs on the stand-in, and is then kept or undone as a whole by what the stand-in
+missed (Liu's surrogate transition). So the stand-in affects the speed, and never the law.
 """
 
 from typing import NamedTuple
@@ -83,7 +83,7 @@ def _sweep_and_return(
     power: float,
     generators: Words,
 ) -> Lanes:
-    """Offer each card another label, down the deck and back. Returns the stand-in energy that is reached."""
+    """Offer each card another label, down the deck and back. Returns the new stand-in energy."""
     cards, one = weights.cards, _one(proposed)
     for turn in range(2 * cards - 1):
         card = min(turn, 2 * cards - 2 - turn)
