@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/rifflelab demo
 
 test: install
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 test-browser: install $(VENV)/browser-tools
 	$(BIN)/pytest tests/browser

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +11,7 @@ from rifflelab.comparison.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.uncertainty import widened
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks
 from rifflelab.models.gsr import Gsr
-from rifflelab.models.interval import NORMAL_QUANTILE, Interval
+from rifflelab.models.interval import Interval
 from rifflelab.models.riffle_model import RiffleModel
 from rifflelab.models.routine import Routine, RoutineShuffle
 from rifflelab.models.steps.uniform import Uniform
@@ -87,5 +86,4 @@ class Simulation:
 
 
 def mean_of(values: Floats, most: float = np.inf) -> Interval:
-    mean, reach = float(values.mean()), NORMAL_QUANTILE * float(values.std()) / sqrt(len(values))
-    return Interval(mean, max(mean - reach, 0.0), min(mean + reach, most))
+    return Interval.of_mean(float(values.mean()), float(values.var()), len(values), most)

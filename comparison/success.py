@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from math import sqrt
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from rifflelab.comparison.tricks.trick import Measure, Trick
 from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widened, without_noise
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.interval import NORMAL_QUANTILE, Interval
+from rifflelab.models.interval import Interval
 from rifflelab.models.routine import ONE_RIFFLE, Routine
 
 TRIALS = 100_000
@@ -98,6 +97,5 @@ def successes(
 
 def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
     """A normal interval, widened by the draws once their own noise is taken out."""
-    reach = NORMAL_QUANTILE * sqrt(variance / (trials - 1))
-    own = Interval(mean, max(mean - reach, 0), min(mean + reach, cards))
+    own = Interval.of_mean(mean, variance, trials, cards)
     return widened(own, without_noise(drawn, variance / DECKS_PER_DRAW), most=cards)

@@ -1,7 +1,7 @@
 """A number with its 95% interval."""
 
 from dataclasses import astuple, dataclass
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 from typing import Self
 
 from scipy.special import ndtri
@@ -30,6 +30,12 @@ class Interval:
         return cls(
             share, max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
         )
+
+    @classmethod
+    def of_mean(cls, mean: float, variance: float, trials: int, most: float = inf) -> Self:
+        """A normal interval, for the mean of many numbers from 0 to `most`."""
+        reach = NORMAL_QUANTILE * sqrt(variance / (trials - 1))
+        return cls(mean, max(mean - reach, 0.0), min(mean + reach, most))
 
     @property
     def reach(self) -> float:

@@ -7,13 +7,11 @@ item    = NAME[:SETTING][*COUNT] | (routine)[*COUNT]
 import re
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import NoReturn
 
-from rifflelab.models.refusal import Refusal, pointing_at
+from rifflelab.models.refusal import Refusal
 from rifflelab.models.routine import Routine
+from rifflelab.models.scanner import Scanner
 from rifflelab.models.steps.catalogue import STEPS
-
-MAX_LENGTH = 300
 
 _NO_WASH = "A wash is not modelled"
 NAMED_ROUTINES = {
@@ -35,38 +33,31 @@ _OTHER_NAMES = {
     "random": "uniform",
 }
 _TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine"
-_STEP = re.compile(rf"({_TWO_WORDS}|[a-z][a-z_-]*)(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?", re.I)
-_COUNT = re.compile(r"\s*(?:[*\u00d7]|x(?=\s*\d))\s*([^\s,;*()]*(?:,\d+)*)", re.I)
-_BETWEEN = re.compile(r"(?:[\s,;]|then\b)*", re.I)
+_STEP = rf"({_TWO_WORDS}|[a-z][a-z_-]*)(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?"
+_COUNT = r"\s*(?:[*\u00d7]|x(?=\s*\d))\s*([^\s,;*()]*(?:,\d+)*)"
+_BETWEEN = r"(?:[\s,;]|then\b)*"
 
 
 def read_routine(text: str) -> tuple[Routine, int]:
     """The routine as a unit and its repeats: `overhand*500` is one overhand, 500 times."""
     if not isinstance(text, str):
         raise Refusal(f"Give a routine as text, like 'riffle*2 cut', not as {text!r}.")
-    if len(text) > MAX_LENGTH:
-        raise Refusal(
-            f"A routine may have {MAX_LENGTH} characters, not {len(text):,}. Shorten it with "
-            "counts and brackets, as in (riffle cut)*5."
-        )
-    return _Reader(" ".join(text.split())).routine()
+    shorten = ", with counts and brackets as in (riffle cut)*5"
+    return _Reader(text, "the routine", shorten).routine()
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
-
+class _Reader(Scanner):
     def routine(self, opened_at: int | None = None) -> tuple[Routine, int]:
         items, start = [], self.at
-        while self._take(_BETWEEN) and self.text[self.at : self.at + 1] not in ("", ")"):
+        while self.take_sign(_BETWEEN) and self.text[self.at : self.at + 1] not in ("", ")"):
             items.append(self._item())
-        is_closed = self.at < len(self.text)
+        is_closed = not self.is_done
         if is_closed and opened_at is None:
-            self._refuse(self.at, "this bracket was never opened. Remove it.")
+            self.refuse(self.at, "this bracket was never opened. Remove it.", width=1)
         if opened_at is not None and not is_closed:
-            self._refuse(opened_at, "this bracket is never closed. Add a ) after it.", width=1)
+            self.refuse(opened_at, "this bracket is never closed. Add a ) after it.", width=1)
         if not items:
-            self._refuse(start, "there is no step here. Write one, as in riffle*2 box riffle cut.")
+            self.refuse(start, "there is no step here. Write one, as in riffle*2 box riffle cut.")
         if len(items) == 1:
             return items[0]
         parts = [unit.repeated(times) for unit, times in items]
@@ -85,44 +76,36 @@ class _Reader:
             self.at += 1
         else:
             unit, times = self._step(), 1
-        if count := self._take(_COUNT):
+        if count := self.take_sign(_COUNT):
             if not re.fullmatch(r"[0-9]{1,9}", count[1]) or not int(count[1]):
                 mend = "a count is a whole number from 1 up, with no commas, as in riffle*3."
-                self._refuse(count.start(1), mend)
+                self.refuse(count.start(1), mend)
             times *= int(count[1])
         try:
             unit.repeated(times)
         except Refusal as refusal:
-            self._refuse(start, f"it is too long. {refusal}")
+            self.refuse(start, f"it is too long. {refusal}")
         return unit, times
 
     def _step(self) -> Routine:
         start = self.at
-        if not (found := self._take(_STEP)):
-            self._refuse(start, "a step was expected. Its count comes after it, as in riffle*3.")
+        if not (found := self.take_sign(_STEP)):
+            self.refuse(start, "a step was expected. Its count comes after it, as in riffle*3.")
         name, setting = re.sub("[ _]", "-", found[1].lower()), found[3] or found[2]
         name = _OTHER_NAMES.get(name, name)
         if name in NAMED_ROUTINES:
             if setting is not None:
-                self._refuse(found.end(1), f"{name} takes no setting.")
+                self.refuse(found.end(1), f"{name} takes no setting.")
             steps, remark = NAMED_ROUTINES[name]
             remarks = (f"{name} is {steps}. {remark}",)
             return replace(read_routine(steps)[0], spelling=name, remarks=remarks)
         if name not in STEPS:
-            self._refuse(start, _unknown(name), width=len(found[1]))
+            self.refuse(start, _unknown(name), width=len(found[1]))
         kind = STEPS[name]
         try:
             return Routine((kind.usual if setting is None else kind.with_setting(setting.lower()),))
         except ValueError:
-            self._refuse(found.end(1), f"{name} takes {kind.setting}.")
-
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self.at):
-            self.at = found.end()
-        return found
-
-    def _refuse(self, start: int, cause: str, width: int | None = None) -> NoReturn:
-        raise pointing_at("the routine", self.text, start, width or self.at - start, cause)
+            self.refuse(found.end(1), f"{name} takes {kind.setting}.")
 
 
 def _unknown(name: str) -> str:

@@ -7,10 +7,10 @@ import re
 
 import numpy as np
 
-from rifflelab.comparison.deals.scanner import Scanner
 from rifflelab.comparison.deals.starting_deck import StartingDeck, is_playing_card
 from rifflelab.models.arrays import Bools
 from rifflelab.models.card import RANKS, RANKS_BY_WORD, SUITS, card_named, is_joker
+from rifflelab.models.scanner import Scanner
 
 BETWEEN_KINDS = r",? ?or\b|[,/]"
 TEN_VALUES = ("10", "J", "Q", "K")

@@ -21,10 +21,10 @@ from rifflelab.comparison.deals.counts import Amount, Count, Run
 from rifflelab.comparison.deals.dealing import WHOLE_DECK, WHOLE_HAND, Part, Place
 from rifflelab.comparison.deals.events import Event, Joined, Not
 from rifflelab.comparison.deals.poker import PokerHand
-from rifflelab.comparison.deals.scanner import WORD_END, Scanner
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.scanner import WORD_END, Scanner
 
 MAX_NESTING = 20
 

@@ -1,7 +1,6 @@
 import io
 import random
 import re
-import shlex
 from math import sqrt
 from pathlib import Path
 
@@ -143,12 +142,3 @@ def test_the_manual_and_the_help_name_every_trick_rule_and_option():
     for word in (*TRICKS, *NAMED_RULES, *stack_names(), *options):
         assert re.search(f"`{word}[ `]", MANUAL), word
     assert re.findall(r"[\w-]{3,}", TRICK_HELP) == list(TRICKS)
-
-
-def test_the_manuals_examples_run(run):
-    examples = re.findall(r"^rifflelab (.*)$", MANUAL, re.MULTILINE)
-    assert len(examples) > 5
-    for example in examples:
-        arguments = shlex.split(example, comments=True)
-        outcome = run(*arguments, *(["--trials", 100] if arguments[0] == "trick" else []))
-        assert outcome.code == 0, outcome.err

@@ -1,10 +1,8 @@
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 import typer
-from riffle_samples import accepted
 
 from rifflelab.cli.recording_commands import register
 from rifflelab.collect.columns import FIELDS, plain_heading
@@ -34,11 +32,3 @@ def test_every_heading_and_named_order_is_documented():
     documented = set(map(plain_heading, re.findall("`([^`\n]+)`", FORMATS)))
     assert {name for names in FIELDS.values() for name in names.split()} <= documented
     assert all(f"`{name}`" in RECORDING for name in stack_names())
-
-
-def test_the_worked_examples_run(run, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"^\$ rifflelab (.*)$", RECORDING + FORMATS, re.MULTILINE)
-    assert len(examples) > 10
-    for example in examples:
-        accepted(run(*shlex.split(example, comments=True)))

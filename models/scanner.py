@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from rifflelab.models.refusal import Refusal, pointing_at
+from rifflelab.models.refusal import Refusal
 
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"
@@ -13,10 +13,11 @@ _PLAIN = str.maketrans("\u2013\u0131\u0130\u017f", "-iIs", "\ufe0f")
 
 
 class Scanner:
-    def __init__(self, text: str, where: str) -> None:
+    def __init__(self, text: str, where: str, how_to_shorten: str = "") -> None:
         """`where` names the text in a refusal, as in `the event`."""
         if len(text) > MAX_LENGTH:
-            raise Refusal(f"In {where}: {len(text):,} characters are too many. Use {MAX_LENGTH}.")
+            too_many = f"{len(text):,} characters are too many. Use {MAX_LENGTH}"
+            raise Refusal(f"In {where}: {too_many}{how_to_shorten}.")
         self.text = " ".join(text.translate(_PLAIN).split())
         self.where, self.at = where, 0
 
@@ -36,6 +37,9 @@ class Scanner:
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()
 
-    def refuse(self, start: int, cause: str) -> NoReturn:
+    def refuse(self, start: int, cause: str, width: int | None = None) -> NoReturn:
+        """Quote the text, and underline what was read from `start` on, or else the next word."""
         marked = self.since(start) or self.text[start:].partition(" ")[0]
-        raise pointing_at(self.where, self.text, start, len(marked), cause)
+        pointer = " " * start + "^" * max(width or len(marked), 1)
+        place = f"In {self.where}, at character {start + 1}"
+        raise Refusal(f"{place}: {cause}\n    {self.text}\n    {pointer}")
