@@ -89,10 +89,14 @@ def interleave(pattern: Pattern, title: str = "") -> Picture:
     return Weave(f"{title:<13}v top card\n{drawn}", pattern, title)
 
 
-def rows_of_13(deck: Deck, title: str) -> Picture:
+def card_rows(deck: Deck) -> str:
+    """With nothing but cards in them, so that they can be copied into another command."""
     rows = (deck[start : start + _CARDS_IN_A_ROW] for start in range(0, len(deck), _CARDS_IN_A_ROW))
-    lines = (" ".join(f"{card:>3}" for card in row) for row in rows)
-    return Spread("\n".join([f"{title}, top card first:", *lines]), deck, title)
+    return "\n".join(" ".join(f"{card:>3}" for card in row) for row in rows)
+
+
+def rows_of_13(deck: Deck, title: str) -> Picture:
+    return Spread(f"{title}, top card first:\n{card_rows(deck)}", deck, title)
 
 
 def pictures(entry: Entry) -> Page:

@@ -1,11 +1,10 @@
 """`stack` in words, rows of cards and JSON."""
 
-from rifflelab.models.card import Deck
 from rifflelab.models.class_rule import ClassRule
+from rifflelab.report.echo import card_rows
 from rifflelab.report.page import Note, Page, Picture, Table, listed
 from rifflelab.workflows.stack import Stack, every_stack
 
-CARDS_ACROSS = 13
 CLASS_NAMES = {2: ("Ruly", "Unruly"), 3: ("First class", "Second class", "Third class")}
 
 
@@ -18,7 +17,7 @@ def stack_page(stack: Stack | None) -> Page:
     lead = f"{stack.name} has these {len(stack.order)} cards, from the top of a face-down deck."
     if stack.is_users_own:
         lead = f"This set-up passes: its {len(stack.order)} cards obey the rule, in strict turn."
-    page: Page = [lead, _rows(stack.order)]
+    page: Page = [lead, Picture(card_rows(stack.order))]
     if stack.rule is None:
         return [*page, Note(stack.source)]
     another = " Another --seed gives another order." * (not stack.is_users_own)
@@ -44,11 +43,5 @@ def _classes(rule: ClassRule) -> Page:
     left_out = f" Leave out {listed(rule.left_out)}." if rule.left_out else ""
     page: Page = [f"The rule is: {rule}.{left_out}"]
     for name, cards in zip(CLASS_NAMES[len(rule.classes)], rule.classes, strict=True):
-        page.append(Picture(f"{name}:\n{_rows(cards).text}"))
+        page.append(Picture(f"{name}:\n{card_rows(cards)}"))
     return page
-
-
-def _rows(cards: Deck) -> Picture:
-    """With nothing but cards in them, so that they can be copied into another command."""
-    rows = (cards[start : start + CARDS_ACROSS] for start in range(0, len(cards), CARDS_ACROSS))
-    return Picture("\n".join(" ".join(card.rjust(3) for card in row) for row in rows))
