@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rifflelab.cli.options import database
+from rifflelab.models.names import BUILT_IN_EXAMPLES
 
 if TYPE_CHECKING:
     from rifflelab.workflows.lab import Lab
 
-MODEL_HELP = (
-    "gsr, dealer, vegas, casual, amateur, markov:0.2, shares:66,26,5, file:PATH, a shuffler's "
-    "name, NAME:clump or NAME:replay."
-)
+MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump or NAME:replay."
 _FILTERS = "Which recordings"
 
 Under = Annotated[

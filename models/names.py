@@ -3,6 +3,7 @@
 import unicodedata
 
 BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
+BUILT_IN_EXAMPLES = "gsr, dealer, vegas, casual, amateur, markov:0.2, shares:66,26,5, file:PATH"
 
 
 def as_model(shuffler: str) -> str:

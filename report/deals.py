@@ -10,7 +10,7 @@ from rifflelab.comparison.deals.study import BOUND, EXACT, Chance
 from rifflelab.report.figures import percent_with_range
 from rifflelab.report.page import Note, Page, Table, counted, listed, side_by_side
 from rifflelab.report.series import count_heading, shuffles
-from rifflelab.report.small_print import cautions, notes
+from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, cautions, notes
 from rifflelab.workflows.deals import DealAnswer
 
 MODELS_ACROSS = 3
@@ -186,7 +186,7 @@ def _how_simulated(answer: DealAnswer) -> str:
     shuffled = f"{fewest:,} to " * (fewest < most) + f"{most:,}"
     said = f"Figures not marked exact are simulated on {shuffled} shuffles, with 95% intervals."
     if any(len(tally.under_draws) for tally in tallies):
-        said += " The interval of a fitted model also allows for how few riffles were recorded."
+        said += f" {ALLOWS_FOR_THE_FIT}"
     if answer.batches_agree:
         gap = max(tally.batch_shares.max() - tally.batch_shares.min() for tally in tallies)
         points = f"{100 * gap:.{_places(gap or 1, 2)}f} points"

@@ -10,11 +10,11 @@ from rifflelab.collect.turning import read_backwards, with_halves_swapped
 from rifflelab.models.names import name_key
 from rifflelab.models.recording import SeenCut, SeenPattern
 from rifflelab.report.page import Note, Page, Picture, counted, listed
+from rifflelab.workflows.correcting import SITTING_FACTS
 from rifflelab.workflows.importing import Imported
 
 _MOST_TO_LIST = 10
 _MOST_IDS_IN_A_COMMAND = 200
-_SITTING_FACTS = ("date", "deck", "technique")
 _TURNS: dict[str, Callable[[Entry], Entry]] = {
     "--reverse": read_backwards,
     "--swap-halves": with_halves_swapped,
@@ -93,7 +93,7 @@ def _edits_to_match(result: Imported) -> list[str]:
                 f"rifflelab edit {twin.id} {_turn_between([(new, twin)]) or _retyped(new, twin)}"
                 for new, twin in different
             ]
-        for fact in _SITTING_FACTS:
+        for fact in SITTING_FACTS:
             said = {getattr(new.details, fact) for new, _ in pairs}
             if len(said) == 1 and (value := said.pop()) not in (None, getattr(sitting, fact)):
                 commands.append(f"{subject} --{fact} {shlex.quote(str(value))}")

@@ -7,6 +7,8 @@ from rifflelab.report.figures import more_riffles
 from rifflelab.report.page import Note, Page, listed
 from rifflelab.workflows.questions import Answer
 
+ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how few riffles were recorded."
+
 
 def cautions(texts: Iterable[str]) -> Page:
     return [f"Caution: {text}" for text in texts]

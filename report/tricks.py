@@ -8,7 +8,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.report.figures import cards_with_range, percent, percent_with_range
 from rifflelab.report.page import Note, Page, Table, counted, listed, side_by_side
 from rifflelab.report.series import count_heading, shuffles
-from rifflelab.report.small_print import cautions, notes
+from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, cautions, notes
 from rifflelab.workflows.tricks import TrickAnswer
 
 MODELS_ACROSS = 3
@@ -18,7 +18,7 @@ RARE = 0.005
 
 def trick_page(answer: TrickAnswer) -> Page:
     value, *details = answer.measures
-    doubt = " The interval of a fitted model also allows for how few riffles were recorded."
+    is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
     # More recordings cannot narrow the interval of a trick that never failed.
     is_certain = all(
         _never_failed(answer, count, each)
@@ -32,10 +32,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         *(table for each in details for table in _tables(answer, each, _detail_title(each))),
         *cautions(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),
-        Note(
-            f"{answer.trials:,} performances each."
-            + doubt * any(estimate.uncertainty is not None for estimate in answer.estimates)
-        ),
+        Note(f"{answer.trials:,} performances each." + f" {ALLOWS_FOR_THE_FIT}" * is_fitted),
         *(map(Note, answer.notes) if is_certain else notes(answer)),
     ]
 

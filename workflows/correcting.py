@@ -28,7 +28,7 @@ from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.adding import read_or_repair
 
-_SITTING_FIELDS = ("date", "deck", "technique")
+SITTING_FACTS = ("date", "deck", "technique")
 _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 
 
@@ -48,11 +48,11 @@ class Edit:
     @property
     def rereads(self) -> bool:
         said = self.answers.model_dump(exclude_defaults=True).keys()
-        return bool(said - {*_SITTING_FIELDS, "separated"}) or self.text is not None
+        return bool(said - {*SITTING_FACTS, "separated"}) or self.text is not None
 
     @property
     def sitting_details(self) -> dict[str, object]:
-        said = {name: getattr(self.answers, name) for name in _SITTING_FIELDS}
+        said = {name: getattr(self.answers, name) for name in SITTING_FACTS}
         said["shuffler"] = self.shuffler
         return {name: value or None for name, value in said.items() if value is not None}
 

@@ -11,7 +11,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.given import user_path
 from rifflelab.models.gsr import Gsr
 from rifflelab.models.markov import Markov
-from rifflelab.models.names import BUILT_IN_MODELS, name_key
+from rifflelab.models.names import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.published import Published, reference_shufflers, solve
 from rifflelab.models.refusal import Refusal
@@ -140,8 +140,7 @@ def _unknown(who: str, lab: Lab) -> str:
     names = lab.shufflers()
     nobody = "none yet" if lab.database and lab.database.exists() else f"no file {lab.database} yet"
     return (
-        f"There is no model or shuffler called {who!r}. Models: gsr, dealer, vegas, casual, "
-        "amateur, markov:0.2, shares:66,26,5, file:PATH. "
+        f"There is no model or shuffler called {who!r}. Models: {BUILT_IN_EXAMPLES}. "
         f"Shufflers: {', '.join(names[:20]) or nobody}{', ...' * (len(names) > 20)}."
     )
 
