@@ -1,5 +1,6 @@
 """A number with its 95% interval."""
 
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from math import hypot, inf, sqrt
 from typing import Self
@@ -57,3 +58,7 @@ def flattened(name: str, number: Interval | None) -> dict[str, float | None]:
     """As three keys of a flat record."""
     values = astuple(number) if number else (None, None, None)
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def all_flattened(numbers: Mapping[str, Interval | None]) -> dict[str, float | None]:
+    return {key: x for name, each in numbers.items() for key, x in flattened(name, each).items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from rifflelab.comparison.verdict import Verdict
-from rifflelab.models.interval import flattened
+from rifflelab.models.interval import all_flattened
 from rifflelab.report.figures import (
     UNKNOWN,
     more_riffles,
@@ -67,11 +67,7 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         "fit": fit_document(comparison.fit),
         "habits": [
             {"model": column.estimate.name, "measured": column.is_measured}
-            | {
-                key: number
-                for name, habit in vars(column.habits).items()
-                for key, number in flattened(name, habit).items()
-            }
+            | all_flattened(vars(column.habits))
             for column in comparison.columns
         ],
         "leads_in_singles": [

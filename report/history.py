@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.interval import Interval, all_flattened
 from rifflelab.report.figures import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.neatness import neater_or_clumpier
 from rifflelab.report.page import Note, Page, Table
@@ -42,11 +42,7 @@ def history_document(history: History) -> dict[str, object]:
                 "simulated": summary.sitting.simulated,
                 "riffles": summary.riffles,
             }
-            | {
-                key: number
-                for name, measured in _measures(summary).items()
-                for key, number in flattened(name, measured).items()
-            }
+            | all_flattened(_measures(summary))
             for summary in history.sittings
         ],
         "change_in_singles": {name: change and asdict(change) for name, change in changes.items()},

@@ -10,7 +10,7 @@ from rifflelab.comparison.tricks.limit import Limit, limit_of
 from rifflelab.comparison.tricks.trick import WORKS, Measure, Trick
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.given import check_range
-from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.interval import Interval, all_flattened
 from rifflelab.models.names import BUILT_IN_MODELS
 from rifflelab.models.steps.packets import DeckCut
 from rifflelab.models.steps.step import Riffle
@@ -87,11 +87,7 @@ class TrickAnswer(Answer):
         return [
             {"model": estimate.name, **self.series.record(count), **vars(success.value)}
             | {"kind": "simulated"}
-            | {
-                key: number
-                for measure in self.measures[1:]
-                for key, number in flattened(measure.key, success.measures[measure]).items()
-            }
+            | all_flattened({each.key: success.measures[each] for each in self.measures[1:]})
             for estimate, by_count in zip(self.estimates, self.successes, strict=True)
             for count, success in by_count.items()
         ]
