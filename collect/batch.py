@@ -12,7 +12,7 @@ from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.dates import date_order_of, read_date
 from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
 from rifflelab.collect.misread import Misread, Route
-from rifflelab.collect.notation import Draft, deck_size, draft_of
+from rifflelab.collect.notation import Draft, commonest_size, draft_of
 from rifflelab.collect.orders import OrderDraft
 from rifflelab.collect.past import Past
 from rifflelab.collect.problems import Problem
@@ -147,7 +147,7 @@ class _BatchReader:
     def _read_riffles(self, name: str, drafted: list[_Drafted]) -> None:
         past = self._past_of(name)
         lengths = [item.draft.length for item in drafted if item.draft and not item.answers.cards]
-        usual = cache(lambda: deck_size(None, None, lengths))
+        usual = cache(lambda: commonest_size(lengths))
         for item in drafted:
             if item.draft and not isinstance(item.draft, OrderDraft):
                 with self._noting_problem(item.index):

@@ -82,10 +82,8 @@ def draft_of(typed: str, answers: Answers, habits: Habits) -> Draft:
     return whole_or_pieces(draft_packets(typed, text, answers, habits), text)
 
 
-def deck_size(said: int | None, last: int | None, lengths: Iterable[int | None]) -> int:
-    """A dropped keystroke is a valid smaller deck, so an entry's own length is trusted last."""
-    if size := said or last:
-        return size
+def commonest_size(lengths: Iterable[int | None]) -> int:
+    """The last resort for a deck's size, since a dropped keystroke is a valid smaller deck."""
     counts = Counter(length for length in lengths if length)
     return checked_size(
         max(counts, key=lambda n: (counts[n], n == STANDARD_DECK, n), default=STANDARD_DECK)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.entry import Entry, Habits, Reading, validating
-from rifflelab.collect.notation import deck_size, draft_of
+from rifflelab.collect.notation import commonest_size, draft_of
 from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
 from rifflelab.collect.shufflers import find_shuffler, known_shuffler, set_habits
 from rifflelab.collect.store import decks_used, latest_recording
@@ -65,8 +65,8 @@ def read_entry(text: str, answers: Answers, past: Past) -> Entry:
     with validating():
         draft = draft_of(text, answers, past.habits)
         if not isinstance(draft, OrderDraft):
-            last = past.cards_of(answers.deck)
-            return draft.entry(deck_size(answers.cards, last, [draft.length]))
+            known = answers.cards or past.cards_of(answers.deck)
+            return draft.entry(known or commonest_size([draft.length]))
         start = _start_for(draft, answers, past)
         check_start_size(start, answers)
         return draft.entry_from(start)
