@@ -20,8 +20,6 @@ ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class CardFate:
-    card: int
-    """The position that it began at."""
     stays: Interval
     distance: Interval
     """Of its place from a uniform one."""
@@ -71,7 +69,7 @@ class Landings:
         haunt = _shortest_half(self.chances[0, card])
         distance = across_draws(self.distances[:, card])
         stays, in_haunt = self._chance(card, [card]), self._chance(card, list(haunt))
-        return CardFate(card, stays, distance, haunt, in_haunt)
+        return CardFate(stays, distance, haunt, in_haunt)
 
     def bound(self) -> Bound:
         """The exact bet that the worst-mixed card lies where it is likelier than by chance."""

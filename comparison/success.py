@@ -28,12 +28,9 @@ class Success:
     measures: dict[Measure, Interval]
 
     @property
-    def headline(self) -> Measure:
-        return next(iter(self.measures))
-
-    @property
     def value(self) -> Interval:
-        return self.measures[self.headline]
+        """The first measure."""
+        return next(iter(self.measures.values()))
 
 
 def success_rates(
