@@ -1,4 +1,4 @@
-"""The analysis commands. Each imports its numerical work on use; `lab_for` reads its filters."""
+"""`fit`, `compare`, `rank`, `history` and `demo`. `lab_for` reads their filters and seed."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,16 +19,10 @@ from rifflelab.cli.analysis_options import (
     Until,
     lab_for,
 )
-from rifflelab.cli.mix_command import mix
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
 from rifflelab.cli.plots import plot_file, plot_fit
 from rifflelab.models.given import user_path
-
-
-def register(app: typer.Typer) -> None:
-    for command in (fit, compare, mix, rank, history, demo):
-        app.command(rich_help_panel="Analyse")(command)
 
 
 def fit(

@@ -25,11 +25,6 @@ from rifflelab.report.files import checked_target, write
 USUAL_PORT = 8052
 
 
-def register(app: typer.Typer) -> None:
-    for command in (serve, report):
-        app.command(rich_help_panel="In the browser")(command)
-
-
 def serve(
     context: typer.Context,
     port: Annotated[

@@ -76,10 +76,6 @@ Precision = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Tricks and deals")(deal)
-
-
 def deal(
     context: typer.Context,
     events: Events,

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,46 @@ from rifflelab.cli import (
     analysis_commands,
     browser_commands,
     deal_command,
-    recording_commands,
+    entry_commands,
+    mix_command,
+    record_command,
+    store_commands,
     trick_commands,
 )
 from rifflelab.cli.output import warn
 from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
+
+COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
+    "Record": [
+        record_command.record,
+        entry_commands.add,
+        entry_commands.import_,
+        store_commands.list_,
+        store_commands.show_,
+        store_commands.edit,
+        store_commands.remove,
+        store_commands.restore,
+        store_commands.rename,
+        store_commands.export,
+        store_commands.backup,
+    ],
+    "Analyse": [
+        analysis_commands.fit,
+        analysis_commands.compare,
+        mix_command.mix,
+        analysis_commands.rank,
+        analysis_commands.history,
+        analysis_commands.demo,
+    ],
+    "Tricks and deals": [
+        trick_commands.trick,
+        trick_commands.find,
+        trick_commands.stack,
+        deal_command.deal,
+    ],
+    "In the browser": [browser_commands.serve, browser_commands.report],
+}
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -53,11 +88,9 @@ def choose_database(
     context.obj = user_path(db) if db else user_data_path("rifflelab") / "rifflelab.db"
 
 
-recording_commands.register(app)
-analysis_commands.register(app)
-trick_commands.register(app)
-deal_command.register(app)
-browser_commands.register(app)
+for panel, commands in COMMANDS_BY_PANEL.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -44,11 +44,6 @@ Classes = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    for command in (trick, find, stack):
-        app.command(rich_help_panel="Tricks and deals")(command)
-
-
 def trick(
     context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help=TRICK_HELP)],

@@ -9,7 +9,8 @@ import typer
 from simulated_hands import orders_from
 
 import rifflelab
-from rifflelab.cli.trick_commands import TRICK_HELP, register
+from rifflelab.cli.main import app
+from rifflelab.cli.trick_commands import TRICK_HELP
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.class_rule import NAMED_RULES
 from rifflelab.models.stacks import stack_named, stack_names
@@ -129,8 +130,6 @@ def test_bad_input_is_refused(run, arguments, message):
 
 
 def test_the_manual_and_the_help_name_every_trick_rule_and_option():
-    app = typer.Typer()
-    register(app)
     commands = typer.main.get_command(app).commands
     options = {
         option

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from rifflelab.cli.recording_commands import register
+from rifflelab.cli.main import app
 from rifflelab.collect.columns import FIELDS, plain_heading
 from rifflelab.models.stacks import stack_names
 
@@ -14,9 +14,8 @@ FORMATS = (DOCS / "formats.md").read_text(encoding="utf-8")
 
 
 def recording_commands():
-    app = typer.Typer()
-    register(app)
-    return typer.main.get_command(app).commands
+    commands = typer.main.get_command(app).commands
+    return {name: each for name, each in commands.items() if each.rich_help_panel == "Record"}
 
 
 @pytest.mark.parametrize("name", recording_commands())
