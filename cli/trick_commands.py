@@ -1,4 +1,4 @@
-"""The commands for tricks. Each imports its numerical work on use."""
+"""`trick`, `find` and `stack`. Each imports its numerical work on use."""
 
 import sys
 from typing import Annotated

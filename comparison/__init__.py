@@ -1,1 +1,1 @@
-"""Tricks and mixing under an estimate."""
+"""Tricks, deals and mixing under an estimate."""

@@ -1,1 +1,1 @@
-"""Observations in, an estimate out."""
+"""Observations in, a fit out."""

@@ -1,4 +1,4 @@
-"""Observations in, a fit out."""
+"""The steps of a fit, in order: gather the evidence, rank the models, test and check."""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""The shared nouns, the riffle models and their kernels."""
+"""The shared nouns, the riffle models and their kernels, and routines."""

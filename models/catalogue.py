@@ -11,3 +11,4 @@ MODELS: dict[str, type[RiffleModel]] = {
     model.name: model for model in (Gsr, Markov, Cut, Clump, Hands)
 }
 FULLEST: type[RiffleModel] = Hands
+"""It weighs the ways to an ambiguous order, and lends its uncertainty to the best model."""

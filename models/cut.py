@@ -35,6 +35,9 @@ class Cut(RiffleModel):
     The centre is n expit(cut_centre) and the spread about exp(cut_spread) times GSR's, so both
     carry over to other deck sizes. The law is normal, but for a few cuts in a hundred that follow
     Student's t with three degrees of freedom, whose tails keep every cut possible.
+
+    A subclass that is listed in the catalogue is fitted from its `terms`, so it must not override
+    `switch_log_odds` or `first_log_odds`.
     """
 
     name = "cut"

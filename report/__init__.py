@@ -1,1 +1,1 @@
-"""Results as sentences, tables and JSON."""
+"""Results as sentences, tables, JSON, charts and HTML."""

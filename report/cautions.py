@@ -1,4 +1,4 @@
-"""What was stored as typed, but is more often a slip than the truth."""
+"""Cautions about what was stored as typed, but is more often a slip than the truth."""
 
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
 from rifflelab.models.recording import Observation, SeenPattern
