@@ -1,4 +1,4 @@
-"""The commands for tricks. Each imports its numerical work on use."""
+"""`trick`, `find` and `stack`. Each imports its numerical work on use."""
 
 import sys
 from typing import Annotated
@@ -42,11 +42,6 @@ Rule = Annotated[
 Classes = Annotated[
     int | None, typer.Option(metavar="N", help="For half-in-the-bag: 2 classes of card, or 3.")
 ]
-
-
-def register(app: typer.Typer) -> None:
-    for command in (trick, find, stack):
-        app.command(rich_help_panel="Tricks and deals")(command)
 
 
 def trick(

@@ -1,7 +1,8 @@
 """A number with its 95% interval."""
 
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 from typing import Self
 
 from scipy.special import ndtri
@@ -31,6 +32,12 @@ class Interval:
             share, max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
         )
 
+    @classmethod
+    def of_mean(cls, mean: float, variance: float, trials: int, most: float = inf) -> Self:
+        """A normal interval, for the mean of many numbers from 0 to `most`."""
+        reach = NORMAL_QUANTILE * sqrt(variance / (trials - 1))
+        return cls(mean, max(mean - reach, 0.0), min(mean + reach, most))
+
     @property
     def reach(self) -> float:
         """The longer of the two arms."""
@@ -51,3 +58,7 @@ def flattened(name: str, number: Interval | None) -> dict[str, float | None]:
     """As three keys of a flat record."""
     values = astuple(number) if number else (None, None, None)
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def all_flattened(numbers: Mapping[str, Interval | None]) -> dict[str, float | None]:
+    return {key: x for name, each in numbers.items() for key, x in flattened(name, each).items()}

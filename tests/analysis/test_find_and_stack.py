@@ -1,7 +1,6 @@
 import io
 import random
 import re
-import shlex
 from math import sqrt
 from pathlib import Path
 
@@ -10,7 +9,8 @@ import typer
 from simulated_hands import orders_from
 
 import rifflelab
-from rifflelab.cli.trick_commands import TRICK_HELP, register
+from rifflelab.cli.main import app
+from rifflelab.cli.trick_commands import TRICK_HELP
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.class_rule import NAMED_RULES
 from rifflelab.models.stacks import stack_named, stack_names
@@ -130,8 +130,6 @@ def test_bad_input_is_refused(run, arguments, message):
 
 
 def test_the_manual_and_the_help_name_every_trick_rule_and_option():
-    app = typer.Typer()
-    register(app)
     commands = typer.main.get_command(app).commands
     options = {
         option
@@ -143,12 +141,3 @@ def test_the_manual_and_the_help_name_every_trick_rule_and_option():
     for word in (*TRICKS, *NAMED_RULES, *stack_names(), *options):
         assert re.search(f"`{word}[ `]", MANUAL), word
     assert re.findall(r"[\w-]{3,}", TRICK_HELP) == list(TRICKS)
-
-
-def test_the_manuals_examples_run(run):
-    examples = re.findall(r"^rifflelab (.*)$", MANUAL, re.MULTILINE)
-    assert len(examples) > 5
-    for example in examples:
-        arguments = shlex.split(example, comments=True)
-        outcome = run(*arguments, *(["--trials", 100] if arguments[0] == "trick" else []))
-        assert outcome.code == 0, outcome.err

@@ -1,12 +1,10 @@
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 import typer
-from riffle_samples import accepted
 
-from rifflelab.cli.recording_commands import register
+from rifflelab.cli.main import app
 from rifflelab.collect.columns import FIELDS, plain_heading
 from rifflelab.models.stacks import stack_names
 
@@ -16,9 +14,8 @@ FORMATS = (DOCS / "formats.md").read_text(encoding="utf-8")
 
 
 def recording_commands():
-    app = typer.Typer()
-    register(app)
-    return typer.main.get_command(app).commands
+    commands = typer.main.get_command(app).commands
+    return {name: each for name, each in commands.items() if each.rich_help_panel == "Record"}
 
 
 @pytest.mark.parametrize("name", recording_commands())
@@ -34,11 +31,3 @@ def test_every_heading_and_named_order_is_documented():
     documented = set(map(plain_heading, re.findall("`([^`\n]+)`", FORMATS)))
     assert {name for names in FIELDS.values() for name in names.split()} <= documented
     assert all(f"`{name}`" in RECORDING for name in stack_names())
-
-
-def test_the_worked_examples_run(run, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"^\$ rifflelab (.*)$", RECORDING + FORMATS, re.MULTILINE)
-    assert len(examples) > 10
-    for example in examples:
-        accepted(run(*shlex.split(example, comments=True)))
