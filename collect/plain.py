@@ -70,7 +70,7 @@ def _row(line: Written, cells: dict[str, str]) -> Row:
     if _has_other_cells(line.text):
         fault = (
             "It has other cells beside the riffle, and no header that is known. Put a header above "
-            "the rows, such as `name,pattern`, or give --column with the riffle's column number."
+            "the rows, such as `name,pattern`, or give --column with a heading or a number."
         )
         return Row(line.place, line.text, fault=fault, label=line.person)
     return Row(line.place, line.text, cells, label=line.person)

@@ -98,8 +98,12 @@ def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> 
         return [cell for line in lines[:1000] for cell in line.cells[index : index + 1] if cell]
 
     def holds_text(index: int) -> bool:
-        """Not row numbers or packet sizes, which are short."""
-        return any(len(cell) >= (7 if cell.isdigit() else MIN_CARDS) for cell in values(index))
+        return any(map(_is_text, values(index)))
+
+    def mostly_text(index: int) -> bool:
+        """A word such as `Total` under a column of row numbers does not make them riffles."""
+        cells = values(index)
+        return holds_text(index) and 2 * sum(map(_is_text, cells)) >= len(cells)
 
     def moved(field: str, index: int) -> dict[str, int]:
         return {name: at for name, at in columns.items() if at != index} | {field: index}
@@ -126,12 +130,17 @@ def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> 
         if len(sizes) == 1 and one_packet_a_line:
             return moved("packet", sizes[0])
     for field in ("riffle", "riffles"):
-        if field in columns and not one_packet_a_line and holds_text(columns[field]):
+        if field in columns and not one_packet_a_line and mostly_text(columns[field]):
             return moved("pattern", columns[field])
     unknown = [at for at, heading in enumerate(headings) if field_of(heading) is None]
     if "cut" in columns and packet is None and not any(map(holds_text, unknown)):
         return columns
     raise no_such_column(None, headings)
+
+
+def _is_text(cell: str) -> bool:
+    """Not a row number or a packet size, which are short."""
+    return len(cell) >= (7 if cell.isdigit() else MIN_CARDS)
 
 
 def _could_be_packet_sizes(values: list[str]) -> bool:

@@ -229,3 +229,17 @@ def test_two_orders_in_a_row_ask_for_a_header(run, import_):
     assert "2 orders side by side" in refused(import_(row))
     accepted(import_(lines("start,order", row)))
     assert stored(run) == [P]
+
+
+def test_a_footer_does_not_turn_row_numbers_into_riffles(run, import_, workbook):
+    sheet = workbook(Log=[["Riffle", "Result"], [1, P], [2, Q], [3, R], ["Average"]])
+    assert "Which column holds the riffles?" in refused(import_(sheet))
+    accepted(import_(sheet, "--column", "Result", "--skip-bad"))
+    assert stored(run) == [P, Q, R]
+
+
+def test_an_unknown_heading_under_a_title_can_be_named(run, import_, workbook):
+    sheet = workbook(Log=[["Date:", "3 Dec 2026"], ["Attempt", "Cards (T/B)"], [1, P], [2, Q]])
+    assert "--column with a heading" in refused(import_(sheet))
+    accepted(import_(sheet, "--column", "Cards (T/B)"))
+    assert stored(run) == [P, Q]
