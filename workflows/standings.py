@@ -12,6 +12,7 @@ from rifflelab.models.pattern import checked_size
 from rifflelab.models.published import reference_shufflers
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.models import resolve
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Standings:
     """Closest to 80/18 first."""
     cards: int
     cautions: Sequence[str]
+    dealer: Mixing
+    """What the 80/18 model leaves after as many riffles."""
 
     def places(self, row: Standing) -> tuple[int, int]:
         """The best and the worst place that the evidence leaves open."""
@@ -57,14 +60,17 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
 
     cards = mode(fit.cards for fit, _ in fits.values()) if lab.cards is None else lab.cards
     usual = gsr_riffles_needed(checked_size(cards))
-    lab.progress.expect(len(fits))
+    lab.progress.expect(len(fits) + 1)
     rows = []
     for fit, drops in fits.values():
         lab.progress.begin(f"Mixing under {fit.name}")
         mixing = MixingStudy(fit.estimate(), cards, lab.stream).after(usual)
         rows.append(Standing(fit, drops, gap_to_dealer(drops), mixing))
     rows.sort(key=lambda row: row.gap.value)
-    return Standings(rows, cards, [*left_out, *_cautions([row.fit for row in rows], cards)])
+    lab.progress.begin("Mixing under dealer")
+    dealer = MixingStudy(resolve("dealer"), cards, lab.stream).after(usual)
+    cautions = [*left_out, *_cautions([row.fit for row in rows], cards)]
+    return Standings(rows, cards, cautions, dealer)
 
 
 def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:

@@ -196,6 +196,16 @@ def test_rank_shows_ties_and_keeps_neatness_apart_from_leaks(run, enter):
     assert "tie as closest" in run("rank", "neat", "stuck").out
 
 
+def test_rank_sets_the_dealer_below_the_class(run, enter):
+    enter("me", patterns_from("gsr", 5, cards=12))
+    dealer = run("rank", "--json").json["dealer_mixing"]
+    mixed = run("mix", "--under", "dealer", "--cards", 12, "--riffles", dealer["riffles"], "--json")
+    assert dealer["lower"] == mixed.json["results"][0]["lower"]
+    assert ["-", "dealer", "-", "80", "18"] in [
+        row.split()[:5] for row in run("rank").out.split("\n")
+    ]
+
+
 def test_a_replay_serves_tricks_but_not_mixing(run, enter):
     enter("few", patterns_from("dealer", 4))
     enter("me", patterns_from("dealer", 100))
