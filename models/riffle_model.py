@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from math import comb
 from typing import Any, ClassVar, Self
@@ -18,6 +19,8 @@ from rifflelab.models.table import RiffleTable
 
 MAX_LOG_ODDS = 30.0
 """Keeps every chance a representable distance from 0 and 1, so that every pattern is possible."""
+
+_LAWS = ("cut_weights", "first_log_odds", "switch_log_odds", "neatness_mixture")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,18 @@ class RiffleModel:
     name: ClassVar[str] = "unnamed"
     summary: ClassVar[str] = ""
     priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
+
+    def __init_subclass__(cls, **keywords: object) -> None:
+        """A misspelt law would never be called, and the model would pass for GSR unnoticed."""
+        super().__init_subclass__(**keywords)
+        public = [name for name in vars(cls) if name not in _LAWS and not name.startswith("_")]
+        for law in _LAWS:
+            is_inherited = getattr(cls, law) is getattr(RiffleModel, law)
+            if is_inherited and (near := get_close_matches(law, public, cutoff=0.9)):
+                raise Refusal(
+                    f"{cls.__name__}.{near[0]} would never be called. Name it {law}, or start its "
+                    "name with an underscore if it is a helper."
+                )
 
     def __init__(self, **coefficients: float) -> None:
         if unknown := sorted(coefficients.keys() - self.priors.keys()):

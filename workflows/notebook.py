@@ -189,6 +189,8 @@ def _read(patterns: Iterable[str]) -> list[SeenPattern]:
 
 
 def _checked(models: Sequence[type[RiffleModel]]) -> Sequence[type[RiffleModel]]:
+    if isinstance(models, type):
+        raise Refusal(f"Give a list of models, even for one: extra_models=[{models.__name__}].")
     taken = set(MODELS)
     for model in models:
         if not (isinstance(model, type) and issubclass(model, RiffleModel)):

@@ -127,3 +127,16 @@ def test_saving_overwrites_only_a_model_file(fit, tmp_path):
     with pytest.raises(rifflelab.Refusal, match="exists and is not a model file"):
         rifflelab.save(fit, riffles)
     assert riffles.read_text() == "TBBT"
+
+
+def test_a_misspelt_law_is_refused_rather_than_left_as_gsr():
+    with pytest.raises(rifflelab.Refusal, match=r"switch_logodds would never.*switch_log_odds"):
+
+        class Misspelt(rifflelab.RiffleModel):
+            def switch_logodds(self, drop):
+                return 1.0
+
+
+def test_one_extra_model_needs_its_list():
+    with pytest.raises(rifflelab.Refusal, match=r"extra_models=\[RiffleModel\]"):
+        rifflelab.fit(["TBBT"], extra_models=rifflelab.RiffleModel)
