@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING
 
 from rifflelab.models.estimate import Estimate
@@ -51,6 +52,12 @@ class Answer(ABC):
         import pandas as pd
 
         return pd.DataFrame(self.records())
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows. The frame alone would leave out the cautions."""
+        lines = [*(f"Caution: {each}" for each in self.cautions), *self.notes]
+        table = self.to_frame().to_html(index=False)
+        return table + "".join(f"<p>{escape(line)}</p>" for line in lines)
 
 
 def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:

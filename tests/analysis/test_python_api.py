@@ -140,3 +140,11 @@ def test_a_misspelt_law_is_refused_rather_than_left_as_gsr():
 def test_one_extra_model_needs_its_list():
     with pytest.raises(rifflelab.Refusal, match=r"extra_models=\[RiffleModel\]"):
         rifflelab.fit(["TBBT"], extra_models=rifflelab.RiffleModel)
+
+
+def test_a_notebook_shows_an_answer_as_a_table_with_its_cautions():
+    few = rifflelab.fit(patterns_from("gsr", 3, cards=12), name="<me>")
+    shown = rifflelab.trick("premo", few, riffles=2, trials=200)._repr_html_()
+    assert "<table" in shown
+    assert "Caution: &lt;me&gt; has only 3 riffles" in shown
+    assert "<me>" not in shown
