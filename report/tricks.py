@@ -81,7 +81,7 @@ def _never_failed(answer: TrickAnswer, count: int, measure: Measure) -> bool:
 
 def _sentence(answer: TrickAnswer, count: int, measure: Measure) -> str:
     when = f"After {shuffles(answer.series, count)}" if count else "With cuts only"
-    subject = "a set-up woven by hand" if measure == WOVEN else answer.trick.title
+    subject = "a set-up woven by hand" if measure == WOVEN else answer.trick.full_title
     names = [estimate.name for estimate in answer.estimates]
     if _never_failed(answer, count, measure):
         under = listed(names, "or")

@@ -25,6 +25,10 @@ class Premo(MovedCardTrick):
     title: ClassVar[str] = "Premo"
     guesses: int = 1
 
+    @property
+    def full_title(self) -> str:
+        return self.title if self.guesses == 1 else f"{self.title} with {self.guesses} guesses"
+
     def check_size(self, cards: int) -> None:
         super().check_size(cards)
         check_range("--guesses", self.guesses, 1, cards)

@@ -36,6 +36,11 @@ class Trick(ABC):
     interrupts_shuffling: ClassVar[bool] = False
     """Whether it acts between the steps, so that every count is shuffled afresh."""
 
+    @property
+    def full_title(self) -> str:
+        """With any setting that changes what counts as success."""
+        return self.title
+
     def deck_size(self, usual: int) -> int:
         """The size to use when the user names none."""
         return usual

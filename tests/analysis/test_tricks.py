@@ -222,3 +222,8 @@ def test_a_trick_that_never_worked_keeps_an_upper_limit():
 def test_an_impossible_request_is_refused(name, settings, message):
     with pytest.raises(rifflelab.Refusal, match=message):
         rifflelab.trick(name, **settings)
+
+
+def test_the_first_sentence_says_how_many_guesses_were_allowed(run):
+    out = run("trick", "premo", "--riffles", 6, "--guesses", 26, "--alone", "--trials", 500).out
+    assert "Premo with 26 guesses works" in out.splitlines()[0]
