@@ -91,6 +91,7 @@ def _published(name: str, published: Published, options: list[str]) -> Estimate:
             raise Refusal(f"{option!r} is no option here. The only one is like `:{CUT_SD}1`.")
         published = replace(published, cut_sd=_number(option.removeprefix(CUT_SD)))
     shares = "/".join(f"{100 * share:g}" for share in published.shares)
+    shares += "% single cards" if len(published.shares) == 1 else ""
     whose = f" published for {published.who}" if published.who else ""
     note = (
         f"{name} is solved to the packet shares{whose} ({shares}). The rest is assumed: a "

@@ -227,3 +227,8 @@ def test_an_impossible_request_is_refused(name, settings, message):
 def test_the_first_sentence_says_how_many_guesses_were_allowed(run):
     out = run("trick", "premo", "--riffles", 6, "--guesses", 26, "--alone", "--trials", 500).out
     assert "Premo with 26 guesses works" in out.splitlines()[0]
+
+
+def test_the_spectators_note_says_what_its_one_share_is(run):
+    out = run("trick", "premo", "--under", "casual", "--riffles", 4, "--trials", 500).out
+    assert "(60% single cards)" in out
