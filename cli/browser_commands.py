@@ -84,8 +84,8 @@ def report(
     target = checked_target(output, ".html", ".htm")
     with lab_for(context) as lab:
         from rifflelab.report.html import standalone
+        from rifflelab.report.page import caution_page
         from rifflelab.report.portrait import portrait_sheet
-        from rifflelab.report.small_print import cautions
         from rifflelab.workflows.portrait import portrait
 
         sheet = portrait_sheet(portrait(who, lab))
@@ -93,7 +93,7 @@ def report(
     said = [f"{point.question}: {point.answer} {point.reason}" for point in sheet.verdict]
     answer(
         as_json,
-        [*said, *cautions(sheet.cautions), f"Wrote the report to {output}."],
+        [*said, *caution_page(sheet.cautions), f"Wrote the report to {output}."],
         {
             "file": str(target),
             "verdict": [asdict(point) for point in sheet.verdict],

@@ -71,12 +71,18 @@ def import_(
     ] = None,
     dates: Annotated[
         DateOrder | None,
-        typer.Option(metavar="ORDER", help="day-first or month-first, for dates like 01/02/2025."),
+        typer.Option(
+            metavar="ORDER",
+            help="day-first or month-first, for dates like 01/02/2025.",
+            case_sensitive=False,
+        ),
     ] = None,
     labels: Annotated[
         Labels | None,
         typer.Option(
-            metavar="KIND", help="names if labels, headings or sheets are shufflers; else ignore."
+            metavar="KIND",
+            help="names if labels, headings or sheets are shufflers; else ignore.",
+            case_sensitive=False,
         ),
     ] = None,
     top: option.Top = None,

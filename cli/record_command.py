@@ -24,7 +24,9 @@ def record(
     method: Annotated[
         Method | None,
         typer.Option(
-            metavar="KIND", help="spread (the usual), sleeves, or order to type deck orders."
+            metavar="KIND",
+            help="spread (the usual), sleeves, or order to type deck orders.",
+            case_sensitive=False,
         ),
     ] = None,
     top: option.Top = None,

@@ -164,7 +164,12 @@ def export(
     ] = None,
     form: Annotated[
         ExportFormat | None,
-        typer.Option("--format", metavar="KIND", help="csv or jsonl. Else as FILE's name says."),
+        typer.Option(
+            "--format",
+            metavar="KIND",
+            help="csv or jsonl. Else as FILE's name says.",
+            case_sensitive=False,
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

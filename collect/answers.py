@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import (
     Frozen,
-    Habits,
     Reading,
+    ReadingHabits,
     SittingDetails,
     Text,
     validating,
@@ -98,7 +98,7 @@ class Answers(Frozen):
         with validating():
             return self.model_validate(dict(self) | said)
 
-    def direction(self, habits: Habits, *, has_default: bool) -> Direction:
+    def direction(self, habits: ReadingHabits, *, has_default: bool) -> Direction:
         read = self.read or (Direction.TOP_FIRST if has_default else habits.read)
         if read is None:
             raise Refusal(WHICH_END)
@@ -109,7 +109,7 @@ class Answers(Frozen):
             return HANDS[str(reading.symbols)[0]]
         return HANDS.get((self.top or "").upper())
 
-    def first_half(self, habits: Habits) -> Half | None:
+    def first_half(self, habits: ReadingHabits) -> Half | None:
         if not isinstance(self.first, Hand):
             return self.first
         top_hand = self.top_hand() or HANDS.get(habits.top_of({LEFT, RIGHT}) or "")

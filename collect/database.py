@@ -13,8 +13,8 @@ from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from rifflelab.collect.revisions import apply_revisions, known_revisions
-from rifflelab.collect.whole_file import written_whole
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.whole_file import written_whole
 
 APPLICATION_ID = 0x52464C42  # "RFLB", set by the first revision
 SECONDS_TO_WAIT_FOR_A_WRITER = 60

@@ -92,7 +92,7 @@ class Reading(Frozen):
     repair: str | None = None
 
 
-class Habits(Frozen):
+class ReadingHabits(Frozen):
     """A shuffler's remembered answers. `symbols` holds pairs, each with the top half's first."""
 
     read: Direction | None = None
@@ -101,13 +101,13 @@ class Habits(Frozen):
     def top_of(self, symbols: set[str]) -> str | None:
         return next((pair[0] for pair in self.symbols if set(pair) == symbols), None)
 
-    def after(self, reading: Reading) -> "Habits":
+    def after(self, reading: Reading) -> "ReadingHabits":
         """Notations that have a default teach nothing about those that have none."""
         pair = reading.symbols
         if reading.notation in (Notation.ORDER, Notation.CUT) or set(pair or ()) == {TOP, BOTTOM}:
             return self
         others = tuple(known for known in self.symbols if set(known) != set(pair or ""))
-        return Habits(read=reading.read, symbols=(*others, pair) if pair else others)
+        return ReadingHabits(read=reading.read, symbols=(*others, pair) if pair else others)
 
 
 @dataclass(frozen=True, slots=True)

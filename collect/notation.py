@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Notation
-from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Habits, Reading
+from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Reading, ReadingHabits
 from rifflelab.collect.misread import KEYS, Misread, Route
 from rifflelab.collect.orders import OrderDraft, draft_order
 from rifflelab.collect.packets import PacketsDraft, draft_packets, names_its_halves, size_words
@@ -57,7 +57,7 @@ def tidied(text: str) -> str:
     return text.strip()
 
 
-def draft_of(typed: str, answers: Answers, habits: Habits) -> Draft:
+def draft_of(typed: str, answers: Answers, habits: ReadingHabits) -> Draft:
     if len(typed) > MAX_TEXT_LENGTH:
         raise Refusal(f"That is {len(typed):,} characters. An entry may have {MAX_TEXT_LENGTH:,}.")
     text = tidied(typed)
@@ -108,7 +108,7 @@ def is_order(text: str, answers: Answers) -> bool:
     return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.8 * len(cards)
 
 
-def _notation_of(text: str, answers: Answers, habits: Habits) -> Notation:
+def _notation_of(text: str, answers: Answers, habits: ReadingHabits) -> Notation:
     if is_order(text, answers):
         return Notation.ORDER
     symbols = bare_symbols(text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rifflelab.collect.answers import WHICH_END, Answers
 from rifflelab.collect.choices import Direction, Half, Notation
-from rifflelab.collect.entry import Entry, Habits, Reading
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits
 from rifflelab.collect.misread import KEYS, Misread, Route, miscount, unless_another_deck
 from rifflelab.collect.symbols import symbol_reading
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP
@@ -126,7 +126,7 @@ def names_its_halves(text: str) -> bool:
     return is_named and ("U" in text or "D" not in text)
 
 
-def draft_packets(typed: str, text: str, answers: Answers, habits: Habits) -> PacketsDraft:
+def draft_packets(typed: str, text: str, answers: Answers, habits: ReadingHabits) -> PacketsDraft:
     first: Half | None
     if names_its_halves(text):
         sizes = _sizes(re.findall("[0-9]+", text))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from rifflelab.collect.answers import Answers
-from rifflelab.collect.entry import Entry, Habits, Reading, validating
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
 from rifflelab.collect.notation import commonest_size, draft_of
 from rifflelab.collect.orders import OrderDraft, check_start_size, starting_order
 from rifflelab.collect.shufflers import find_shuffler, known_shuffler, set_habits
@@ -22,7 +22,7 @@ class Past:
     """`name` is None for someone new. The sizes and `order` are from their latest recordings."""
 
     name: str | None = None
-    habits: Habits = field(default_factory=Habits)
+    habits: ReadingHabits = field(default_factory=ReadingHabits)
     cards: int | None = None
     order: Deck | None = None
     deck_sizes: Mapping[str, int] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from rifflelab.collect.entry import Habits, checked_name
+from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.schema import shufflers, sittings
 from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Refusal
@@ -17,7 +17,7 @@ _NAMES_TO_LIST = 12
 class Shuffler:
     id: int
     name: str
-    habits: Habits
+    habits: ReadingHabits
 
 
 def all_names(connection: Connection | None) -> list[str]:
@@ -31,7 +31,9 @@ def find_shuffler(connection: Connection | None, who: str) -> Shuffler | None:
         return None
     key = name_key(who).encode(errors="replace").decode()
     row = connection.execute(select(shufflers).where(shufflers.c.name_key == key)).first()
-    return Shuffler(row.id, row.name, Habits.model_validate_json(row.habits)) if row else None
+    return (
+        Shuffler(row.id, row.name, ReadingHabits.model_validate_json(row.habits)) if row else None
+    )
 
 
 def known_shuffler(connection: Connection | None, who: str) -> Shuffler:
@@ -60,7 +62,7 @@ def set_name(connection: Connection, shuffler: Shuffler, name: str) -> None:
     connection.execute(update(shufflers).filter_by(id=shuffler.id).values(_name_columns(name)))
 
 
-def set_habits(connection: Connection, shuffler: Shuffler, habits: Habits) -> None:
+def set_habits(connection: Connection, shuffler: Shuffler, habits: ReadingHabits) -> None:
     connection.execute(
         update(shufflers).filter_by(id=shuffler.id).values(habits=habits.model_dump_json())
     )

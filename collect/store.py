@@ -229,7 +229,9 @@ def latest_recording(
 ) -> Stored | None:
     conditions = [sittings.c.shuffler_id == shuffler.id, _KEPT]
     if deck:
-        conditions.append(func.lower(sittings.c.deck) == func.lower(deck))
+        used = {name for name, _, _ in decks_used(connection, shuffler) if name}
+        spellings = [name for name in used if name.casefold() == deck.casefold()]
+        conditions.append(sittings.c.deck.in_(spellings))  # SQLite's lower() knows only ASCII
     if orders_only:
         conditions.append(recordings.c.end_order.is_not(None))
     return _first(connection, _POSITION.desc(), *conditions)

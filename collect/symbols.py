@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rifflelab.collect.answers import WHICH_END, Answers
 from rifflelab.collect.choices import Direction, Half, Notation
-from rifflelab.collect.entry import Entry, Habits, Reading
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits
 from rifflelab.collect.misread import miscount, unless_another_deck
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.recording import SeenPattern
@@ -52,14 +52,16 @@ def bare_symbols(text: str) -> str:
     return symbols
 
 
-def draft_symbols(typed: str, text: str, answers: Answers, habits: Habits) -> SymbolsDraft:
+def draft_symbols(typed: str, text: str, answers: Answers, habits: ReadingHabits) -> SymbolsDraft:
     symbols = bare_symbols(text)
     _check_two_symbols(symbols)
     reading = symbol_reading(symbols, answers, habits, Notation.SYMBOLS)
     return SymbolsDraft(typed, symbols, reading, answers)
 
 
-def symbol_reading(symbols: str, answers: Answers, habits: Habits, notation: Notation) -> Reading:
+def symbol_reading(
+    symbols: str, answers: Answers, habits: ReadingHabits, notation: Notation
+) -> Reading:
     """Settle which of the two symbols is the top half, and which end was typed first."""
     pair = set(symbols)
     top = _top_symbol(symbols, answers, habits)
@@ -85,7 +87,7 @@ def _shared_reading(notation: Notation, read: Direction, symbols: str) -> Readin
     return Reading(notation=notation, read=read, symbols=symbols)
 
 
-def _top_symbol(symbols: str, answers: Answers, habits: Habits) -> str | None:
+def _top_symbol(symbols: str, answers: Answers, habits: ReadingHabits) -> str | None:
     pair = set(symbols)
     said = answers.top
     if said and (said in pair or said.upper() in pair):

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from rifflelab.comparison.runner import Stream, in_chunks, run_all
-from rifflelab.comparison.tricks.shuffling import Hands, Shuffling
+from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
 from rifflelab.comparison.tricks.trick import Measure, Trick
 from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, draw_models, widened, without_noise
 from rifflelab.models.arrays import Floats
@@ -60,7 +60,7 @@ def successes(
     for trick in tricks:
         trick.check_size(cards)
 
-    def totals(hands: Hands, decks: int, stream: Stream) -> dict[tuple[Case, Measure], Floats]:
+    def totals(hands: SizedHands, decks: int, stream: Stream) -> dict[tuple[Case, Measure], Floats]:
         """The sum of each measure, and of its square."""
         shuffling, sums = Shuffling(hands, decks, stream.at("riffles").rng()), {}
         for count in sorted(set(counts)):
@@ -71,12 +71,12 @@ def successes(
                     sums[(trick.name, count), measure] = np.array([each.sum(), (each * each).sum()])
         return sums
 
-    hands, models = Hands.of(estimate.model, unit, cards), draw_models(estimate, stream)
+    hands, models = SizedHands.of(estimate.model, unit, cards), draw_models(estimate, stream)
     chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
-            Hands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
+            SizedHands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
     )

@@ -25,8 +25,7 @@ FEWEST_DEGREES_OF_FREEDOM = 5
 
 class Posterior:
     def __init__(self, model: type[RiffleModel], evidence: Evidence) -> None:
-        # A user's subclass may override a law that the ladder's shortcut never reads.
-        if issubclass(model, Cut) and model in MODELS.values():
+        if issubclass(model, Cut) and model in MODELS.values() and _has_only_terms(model):
             self.likelihood: Likelihood = LadderLikelihood(model, evidence)
         else:
             self.likelihood = Likelihood(model, evidence)
@@ -106,3 +105,9 @@ class Posterior:
 def _root(directions: Floats, variances: Floats) -> Floats:
     """The symmetric square root, which does not depend on the signs of the directions."""
     return np.asarray(directions * np.sqrt(variances) @ directions.T)
+
+
+def _has_only_terms(model: type[Cut]) -> bool:
+    """The ladder's shortcut reads a model's terms, and would miss a law that it overrides."""
+    laws = ("switch_log_odds", "first_log_odds")
+    return all(getattr(model, law) is getattr(Cut, law) for law in laws)

@@ -12,6 +12,7 @@ from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.whole_file import written_whole
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -138,7 +139,8 @@ def save(estimate: Estimate, path: Path) -> None:
     try:
         if path.is_file() and path.stat().st_size and not _is_model_file(path):
             raise Refusal(f"{path} exists and is not a model file. Choose another name.")
-        path.write_text(text + "\n", encoding="utf-8")
+        with written_whole(path, may_replace=True) as draft:
+            draft.write_text(text + "\n", encoding="utf-8")
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 

@@ -1,12 +1,12 @@
 """What `add` did, and what it took for granted."""
 
-from rifflelab.collect.entry import Habits
+from rifflelab.collect.entry import ReadingHabits
 from rifflelab.collect.store import Stored
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.report.cautions import about_a_guessed_size, about_the_weave, caution_page
 from rifflelab.report.echo import describe, doubts, echo, how_read, name_warnings, pictures
 from rifflelab.report.listing import recording_document
-from rifflelab.report.page import Note, Page
+from rifflelab.report.page import Note, Page, caution_page
+from rifflelab.report.slips import about_a_guessed_size, about_the_weave
 from rifflelab.workflows.adding import Added
 
 
@@ -14,7 +14,11 @@ def added_page(added: Added) -> Page:
     entry, answers, past = added.stored.entry, added.answers, added.past
     page = echo(added.stored, "Stored recording")
     asked_for = answers.read and (answers.top or not entry.reading.symbols)
-    if not asked_for and Habits() != past.habits and Habits().after(entry.reading) != Habits():
+    if (
+        not asked_for
+        and ReadingHabits() != past.habits
+        and ReadingHabits().after(entry.reading) != ReadingHabits()
+    ):
         page.append(Note("What you did not say this time is remembered from before."))
     if entry.start:
         how = "the last order you entered" if entry.start == past.order else "an order"

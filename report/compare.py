@@ -23,10 +23,9 @@ from rifflelab.report.leaks import (
 )
 from rifflelab.report.mixing import headline_document
 from rifflelab.report.neatness import neater_or_clumpier, neatness_sentence
-from rifflelab.report.page import Note, Page, Table, listed, side_by_side
+from rifflelab.report.page import Note, Page, Table, caution_page, listed, side_by_side
 from rifflelab.report.proof import PROOF_NOTE
 from rifflelab.report.series import count_heading, shuffles
-from rifflelab.report.small_print import cautions
 from rifflelab.workflows.compare import TRICKS, Column, Comparison
 from rifflelab.workflows.mixing import Headline
 
@@ -47,7 +46,7 @@ def compare_page(comparison: Comparison) -> Page:
     return [
         "\n".join(sentences),
         *side_by_side(_table(comparison), MODELS_ACROSS),
-        *cautions(comparison.cautions),
+        *caution_page(comparison.cautions),
         Note(_standing_note(comparison)),
         Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
         *_proof_note(comparison),

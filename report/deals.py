@@ -8,9 +8,9 @@ from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.sampling import BATCHES
 from rifflelab.comparison.deals.study import BOUND, EXACT, Chance
 from rifflelab.report.figures import percent_with_range
-from rifflelab.report.page import Note, Page, Table, counted, listed, side_by_side
+from rifflelab.report.page import Note, Page, Table, caution_page, counted, listed, side_by_side
 from rifflelab.report.series import count_heading, shuffles
-from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, cautions, notes
+from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, notes
 from rifflelab.workflows.deals import DealAnswer
 
 MODELS_ACROSS = 3
@@ -33,7 +33,7 @@ def deal_page(answer: DealAnswer) -> Page:
             for seats in by_event
             for part in side_by_side(_table(answer, seats), MODELS_ACROSS)
         ),
-        *cautions(answer.cautions),
+        *caution_page(answer.cautions),
         *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
         *(notes(answer) if fit_matters else map(Note, answer.notes)),
     ]

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from rifflelab.collect.whole_file import written_whole
 from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.whole_file import written_whole
 from rifflelab.report.page import listed
 
 

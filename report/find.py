@@ -4,8 +4,7 @@ from dataclasses import asdict
 
 from rifflelab.models.card import Card, Deck
 from rifflelab.report.faces import face
-from rifflelab.report.page import Note, Page, Picture, Table, counted, listed
-from rifflelab.report.small_print import cautions
+from rifflelab.report.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.workflows.find import Finding
 
 SUSPECTS_SHOWN = 5
@@ -15,7 +14,7 @@ DRAWING_WIDTH = 78
 def find_page(found: Finding) -> Page:
     return [
         _lead(found),
-        *cautions(found.cautions),
+        *caution_page(found.cautions),
         suspects_table(found),
         f"The spread has {counted(len(found.threads), 'thread')}, one a row, top card at the left:",
         *_drawing(found),
@@ -33,7 +32,7 @@ def reveal_page(found: Finding, moved: Card | None = None, guess: Card | None = 
     """What goes above a drawing of the threads. In a game, the `moved` card is known."""
     threads = f"The spread has {counted(len(found.threads), 'thread')}"
     if moved is None:
-        return [f"{_lead(found)} {threads}.", *cautions(found.cautions)]
+        return [f"{_lead(found)} {threads}.", *caution_page(found.cautions)]
     suspect = next(each for each in found.ranking if each.card == moved)
     others = sum(each.alone for each in found.ranking) - suspect.alone
     if not suspect.alone:

@@ -15,8 +15,7 @@ from rifflelab.report.figures import (
     percent_with_range,
 )
 from rifflelab.report.neatness import neatness_scale, neatness_sentence
-from rifflelab.report.page import Note, Page, Table, counted, listed
-from rifflelab.report.small_print import cautions
+from rifflelab.report.page import Note, Page, Table, caution_page, counted, listed
 from rifflelab.workflows.selection import UNSTATED
 
 _PHRASES = {
@@ -40,7 +39,7 @@ def fit_page(fit: Fit, *, with_checks: bool = False) -> Page:
     page += [_habits_table(fit), _ranking_table(fit)]
     if with_checks:
         page.append(_checks_table(fit))
-    page += cautions(fit.cautions)
+    page += caution_page(fit.cautions)
     if fit.ambiguous_orders:
         page.append(
             Note(

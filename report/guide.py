@@ -9,7 +9,6 @@ from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import stack_names
-from rifflelab.report.cautions import about_the_weave, caution_page
 from rifflelab.report.echo import (
     ENDS,
     describe,
@@ -21,7 +20,8 @@ from rifflelab.report.echo import (
     stripes,
 )
 from rifflelab.report.listing import recording_document
-from rifflelab.report.page import Note, Page, Picture, counted
+from rifflelab.report.page import Note, Page, Picture, caution_page, counted
+from rifflelab.report.slips import about_the_weave
 from rifflelab.workflows.first_look import FirstLook
 from rifflelab.workflows.recorder import (
     Dropped,

@@ -5,8 +5,7 @@ from dataclasses import asdict
 from rifflelab.models.interval import Interval, all_flattened
 from rifflelab.report.figures import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.neatness import neater_or_clumpier
-from rifflelab.report.page import Note, Page, Table
-from rifflelab.report.small_print import cautions
+from rifflelab.report.page import Note, Page, Table, caution_page
 from rifflelab.workflows.history import History, SittingSummary
 
 
@@ -19,7 +18,7 @@ def history_page(history: History) -> Page:
             [_row(summary) for summary in history.sittings],
             text_columns=2,
         ),
-        *cautions(history.cautions),
+        *caution_page(history.cautions),
         Note(
             "Counted from the recordings; only an ambiguous order needs a model, to weigh the ways "
             "to it. Ranges and ± are 95% intervals."

@@ -8,7 +8,6 @@ from rifflelab.collect.problems import problem_lines
 from rifflelab.models.names import name_key
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import SeenOrder
-from rifflelab.report.cautions import about_a_guessed_size, about_the_weave, caution_page
 from rifflelab.report.echo import (
     describe,
     how_read,
@@ -18,7 +17,8 @@ from rifflelab.report.echo import (
     rows_of_13,
 )
 from rifflelab.report.imported_again import repeats_cautions, repeats_page, some
-from rifflelab.report.page import Note, Page, Picture, Table, counted
+from rifflelab.report.page import Note, Page, Picture, Table, caution_page, counted
+from rifflelab.report.slips import about_a_guessed_size, about_the_weave
 from rifflelab.workflows.importing import Imported
 
 _SKIPPED_TO_LIST = 200

@@ -8,7 +8,6 @@ from rifflelab.collect.entry import Entry
 from rifflelab.collect.store import Correction, Stored
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
-from rifflelab.report.cautions import about_the_weave, caution_page
 from rifflelab.report.echo import (
     describe,
     echo,
@@ -18,12 +17,13 @@ from rifflelab.report.echo import (
     rows_of_13,
     sitting_facts,
 )
-from rifflelab.report.page import Note, Page, Picture, Table, counted
-from rifflelab.workflows.browsing import Listing, Tally, tally_of
+from rifflelab.report.page import Note, Page, Picture, Table, caution_page, counted
+from rifflelab.report.slips import about_the_weave
+from rifflelab.workflows.browsing import Listing, RecordingCounts, tally_of
 from rifflelab.workflows.correcting import Edited
 
 
-def everyone_page(tallies: dict[str, Tally]) -> Page:
+def everyone_page(tallies: dict[str, RecordingCounts]) -> Page:
     if not tallies:
         return ["Nothing is recorded yet. Start with: rifflelab record WHO"]
     rows = [
@@ -52,7 +52,7 @@ def editable_text(entry: Entry) -> str:
     return " ".join(entry.end)
 
 
-def everyone_document(tallies: dict[str, Tally]) -> dict[str, object]:
+def everyone_document(tallies: dict[str, RecordingCounts]) -> dict[str, object]:
     return {
         "shufflers": [
             {

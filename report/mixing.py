@@ -15,10 +15,10 @@ from rifflelab.report.leaks import (
     leak_name,
 )
 from rifflelab.report.measures import measure_notes, measure_tables
-from rifflelab.report.page import Note, Page, Table
+from rifflelab.report.page import Note, Page, Table, caution_page
 from rifflelab.report.proof import PROOF_NOTE, proof_document
 from rifflelab.report.series import count_heading
-from rifflelab.report.small_print import cautions, notes
+from rifflelab.report.small_print import notes
 from rifflelab.workflows.mixing import Headline, MixAnswer, MixResult, flat_figures
 
 
@@ -36,7 +36,7 @@ def mix_page(answer: MixAnswer) -> Page:
     return [
         *sentences,
         *tables,
-        *cautions(answer.cautions),
+        *caution_page(answer.cautions),
         Note(DISTANCE_NOTE),
         *map(Note, _proof_notes(answer)),
         Note(leak_legend([mixing.leak for result in results for mixing in result.mixings])),

@@ -1,6 +1,6 @@
 """What every report is made of: paragraphs and tables of plain text, for a front end to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 SCREEN_WIDTH = 80
@@ -48,6 +48,10 @@ class Spread(Picture):
 
 
 Page = list[str | Table | Note | Picture]
+
+
+def caution_page(cautions: Iterable[str]) -> Page:
+    return [f"Caution: {caution}" for caution in cautions]
 
 
 def side_by_side(table: Table, across: int) -> list[Table]:

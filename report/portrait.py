@@ -9,13 +9,12 @@ from rifflelab.report.illustrated import drawn
 from rifflelab.report.leaks import headline_sentences
 from rifflelab.report.mixing import mix_page
 from rifflelab.report.neatness import neatness_sentence
-from rifflelab.report.page import Note, Page, Picture, counted
+from rifflelab.report.page import Note, Page, Picture, caution_page, counted
 from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
 from rifflelab.report.plots.tricks import trick_chart
 from rifflelab.report.sheet import Choice, Section, Sheet
-from rifflelab.report.small_print import cautions
 from rifflelab.report.tricks import trick_page
 from rifflelab.report.verdict import verdict_points
 from rifflelab.workflows.first_look import Sample
@@ -57,7 +56,7 @@ def _basis(fit: Fit) -> str:
 
 def _details(page: Page, fit: Fit) -> Page:
     """Without what the top of the sheet has said, or what a chart shows better."""
-    said = cautions(fit.cautions)
+    said = caution_page(fit.cautions)
     return [block for block in page if block not in said and not isinstance(block, Picture)]
 
 

@@ -1,17 +1,12 @@
-"""The cautions and notes that go with an answer."""
+"""The notes that go with an answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from rifflelab.report.figures import more_riffles
 from rifflelab.report.page import Note, Page, listed
 from rifflelab.workflows.questions import Answer
 
 ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how few riffles were recorded."
-
-
-def cautions(texts: Iterable[str]) -> Page:
-    return [f"Caution: {text}" for text in texts]
 
 
 def notes(answer: Answer) -> Page:

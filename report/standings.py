@@ -3,8 +3,7 @@
 from rifflelab.models.interval import flattened
 from rifflelab.report.figures import plus_or_minus
 from rifflelab.report.leaks import DISTANCE_NOTE, distance, leak_legend, leak_name
-from rifflelab.report.page import Note, Page, Table, listed
-from rifflelab.report.small_print import cautions
+from rifflelab.report.page import Note, Page, Table, caution_page, listed
 from rifflelab.workflows.standings import Standing, Standings
 
 
@@ -22,7 +21,7 @@ def standings_page(standings: Standings) -> Page:
             [*(_row(standings, row) for row in rows), _dealer_row(standings)],
             text_columns=2,
         ),
-        *cautions(standings.cautions),
+        *caution_page(standings.cautions),
         Note(
             "A range of places is a tie: the recordings cannot order those people. 'Off 80/18' is "
             "the percentage of packets that would have to change size. Shares are counted from "

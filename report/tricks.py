@@ -6,9 +6,9 @@ from rifflelab.comparison.tricks.trick import WORKS, Measure
 from rifflelab.comparison.verdict import MAX_RIFFLES
 from rifflelab.models.interval import Interval
 from rifflelab.report.figures import cards_with_range, percent, percent_with_range
-from rifflelab.report.page import Note, Page, Table, counted, listed, side_by_side
+from rifflelab.report.page import Note, Page, Table, caution_page, counted, listed, side_by_side
 from rifflelab.report.series import count_heading, shuffles
-from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, cautions, notes
+from rifflelab.report.small_print import ALLOWS_FOR_THE_FIT, notes
 from rifflelab.workflows.tricks import TrickAnswer
 
 MODELS_ACROSS = 3
@@ -30,7 +30,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
         f"{_pure_chance(answer)} {_limits(answer)}",
         *(table for each in details for table in _tables(answer, each, _detail_title(each))),
-        *cautions(answer.cautions),
+        *caution_page(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),
         Note(f"{answer.trials:,} performances each." + f" {ALLOWS_FOR_THE_FIT}" * is_fitted),
         *(map(Note, answer.notes) if is_certain else notes(answer)),

@@ -9,6 +9,8 @@ import typer
 
 import rifflelab
 from rifflelab.cli.main import app
+from rifflelab.comparison.measures.catalogue import MEASURES
+from rifflelab.models.steps.catalogue import STEPS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -65,3 +67,9 @@ def test_the_readme_lists_every_page():
     assert [
         path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in readme
     ] == []
+
+
+@pytest.mark.parametrize(("option", "names"), [("measure", MEASURES), ("routine", STEPS)])
+def test_the_help_lists_every_choice(option, names):
+    (text,) = (each.help for each in COMMANDS["mix"].params if each.name == option)
+    assert [name for name in names if name not in text] == []

@@ -81,6 +81,8 @@ def add(
             return Added(earlier, answers, past)
         shuffler = find_shuffler(connection, name)
         latest = latest_recording(connection, shuffler) if shuffler else None
+        if latest and (latest.sitting.deck or "").casefold() == (details.deck or "").casefold():
+            details = details.model_copy(update={"deck": latest.sitting.deck})
         if latest and details_of(latest.sitting, top_hand=details.top_hand) == details:
             sitting = latest.sitting
         else:

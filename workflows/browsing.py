@@ -23,7 +23,7 @@ RECORDINGS_A_PAGE = 40
 
 
 @dataclass
-class Tally:
+class RecordingCounts:
     recordings: int = 0
     riffles: int = 0
     cuts_alone: int = 0
@@ -60,16 +60,16 @@ class Leaf:
     pages: int
 
 
-def tally_of(recordings: Iterable[Stored]) -> Tally:
-    tally = Tally()
+def tally_of(recordings: Iterable[Stored]) -> RecordingCounts:
+    tally = RecordingCounts()
     for stored in recordings:
         tally.count(stored)
     return tally
 
 
-def everyone(database: Path) -> dict[str, Tally]:
+def everyone(database: Path) -> dict[str, RecordingCounts]:
     with reading(database) as connection:
-        tallies = {name: Tally() for name in all_names(connection)}
+        tallies = {name: RecordingCounts() for name in all_names(connection)}
         for stored in recordings_by(connection, None):
             tallies[stored.sitting.shuffler].count(stored)
     return tallies

@@ -15,6 +15,7 @@ from typing import TypeVar
 from platformdirs import user_cache_path
 
 Result = TypeVar("Result")
+_SOURCES = ("data", "models", "fitting", "comparison", "workflows")
 
 
 def cached(key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
@@ -56,7 +57,7 @@ def _code_version() -> bytes:
 def code_fingerprint() -> str:
     """Of the code that results come from, since a clone changes between version numbers."""
     digest = sha256()
-    folders = [files(f"rifflelab.{name}") for name in ("data", "models", "fitting", "comparison")]
+    folders = [files(f"rifflelab.{name}") for name in _SOURCES]
     while folders:
         for source in sorted(folders.pop().iterdir(), key=lambda source: source.name):
             if source.is_file():

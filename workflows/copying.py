@@ -9,8 +9,8 @@ from rifflelab.collect.database import back_up, check_intact, reading, unused_na
 from rifflelab.collect.export import write_export
 from rifflelab.collect.shufflers import known_shuffler
 from rifflelab.collect.store import recordings_by
-from rifflelab.collect.whole_file import written_whole
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.whole_file import written_whole
 
 _FORMAT_BY_SUFFIX = {
     ".csv": ExportFormat.CSV,

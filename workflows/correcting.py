@@ -11,7 +11,7 @@ from rifflelab.collect import store
 from rifflelab.collect.answers import Answers
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.database import reading, writing
-from rifflelab.collect.entry import Entry, Habits, checked_name, validating
+from rifflelab.collect.entry import Entry, ReadingHabits, checked_name, validating
 from rifflelab.collect.notation import is_order
 from rifflelab.collect.orders import OrderDraft
 from rifflelab.collect.past import Past
@@ -164,9 +164,9 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
             changed.append(replace(old, entry=turned))
             store.correct(connection, old, changed[-1], _what_changed(change))
     # The remembered answers may be what misread this sitting, so they are asked again.
-    forget = any(Habits().after(new.entry.reading) != Habits() for new in changed)
+    forget = any(ReadingHabits().after(new.entry.reading) != ReadingHabits() for new in changed)
     if forget:
-        set_habits(connection, known_shuffler(connection, sitting.shuffler), Habits())
+        set_habits(connection, known_shuffler(connection, sitting.shuffler), ReadingHabits())
     drop_unused_names(connection)
     unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
     return Edited(
@@ -213,7 +213,7 @@ def _reread(old: Stored, change: Edit) -> Entry:
     elif text is None:
         answers = answers.but(notation=Notation.ORDER, read=answers.read or entry.reading.read)
         text = " ".join(entry.end if answers.read is Direction.TOP_FIRST else entry.end[::-1])
-    past = Past(None, Habits().after(entry.reading), seen.cards, entry.start or None)
+    past = Past(None, ReadingHabits().after(entry.reading), seen.cards, entry.start or None)
     if entry.end and is_order(text, answers):
         answers = answers.but(riffles=answers.riffles or seen.riffles)
     new = read_or_repair(text, answers, past, change.repair)

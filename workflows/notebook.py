@@ -86,7 +86,7 @@ def mix(
     routine: str | None = None,
     repeats: Counts = None,
     cards: int | None = None,
-    measures: str | Sequence[str] = (),
+    measure: str | Sequence[str] = (),
     among: float | None = None,
     advise: bool = False,
     prove: bool = False,
@@ -98,7 +98,7 @@ def mix(
 ) -> MixAnswer:
     """Distance from a uniform deck: exact where the law is known, else a bound or a bracket."""
     lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
-    names = [measures] if isinstance(measures, str) else measures
+    names = [measure] if isinstance(measure, str) else measure
     allowed = budget_of(prove, budget, work)
     with ended_by_ctrl_c(allowed), running_on(executor):
         return ask_mix(_estimates(under), series, lab, names, among, advise, threshold, allowed)

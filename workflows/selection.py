@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from rifflelab.collect.dates import read_date
 from rifflelab.models.recording import Recording, Sitting, Technique
 from rifflelab.models.refusal import Refusal
 
@@ -132,7 +133,7 @@ def _parse(name: str, text: str) -> object:
     try:
         if name == "sitting":
             return tuple(map(int, text.split(",")))
-        return int(text) if name == "cards" else datetime.date.fromisoformat(text)
+        return int(text) if name == "cards" else read_date(text)
     except ValueError:
         example = {"sitting": "3 or 3,4", "cards": "52"}.get(name, "2026-01-31")
         raise Refusal(f"Cannot read {text!r} as `{name}`. Write it like {example}.") from None

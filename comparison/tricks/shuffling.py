@@ -12,7 +12,7 @@ from rifflelab.models.table import RiffleTable
 
 
 @dataclass(frozen=True)
-class Hands:
+class SizedHands:
     """One model's way with a deck of one size."""
 
     cards: int
@@ -20,7 +20,7 @@ class Hands:
     unit: RoutineShuffle
 
     @classmethod
-    def of(cls, model: ShuffleModel, unit: Routine, cards: int) -> "Hands":
+    def of(cls, model: ShuffleModel, unit: Routine, cards: int) -> "SizedHands":
         shuffle = unit.shuffle(model, cards)
         return cls(cards, shuffle.riffles.get(Riffle()) or model.shuffle(cards), shuffle)
 
@@ -31,7 +31,7 @@ class Shuffling:
     `rounds` only rises, so that each count goes on from the decks of the one before.
     """
 
-    def __init__(self, hands: Hands, count: int, rng: np.random.Generator) -> None:
+    def __init__(self, hands: SizedHands, count: int, rng: np.random.Generator) -> None:
         self.hands, self.count, self.cards = hands, count, hands.cards
         self.rounds = self._rounds_done = 0
         self._decks, self._rng = self.new_decks(), rng

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rifflelab.comparison.tricks.shuffling import Hands, draw_patterns
+from rifflelab.comparison.tricks.shuffling import SizedHands, draw_patterns
 from rifflelab.models.arrays import Patterns
 from rifflelab.models.table import RiffleTable
 
 
-def draw_weaves(hands: Hands, count: int, rng: np.random.Generator) -> Patterns:
+def draw_weaves(hands: SizedHands, count: int, rng: np.random.Generator) -> Patterns:
     half = hands.cards // 2
     if isinstance(hands.riffle, RiffleTable):
         only_half = np.asarray(np.arange(hands.cards + 1) == half, dtype=float)

@@ -139,7 +139,7 @@ def test_filters_choose_recordings(run):
     def riffles(*options):
         return run("fit", "trainee", "--json", *options).json["riffles"]
 
-    assert riffles("--since", "2026-02-10") == 30
+    assert riffles("--since", "2026-02-10") == riffles("--since", "10 Feb 2026") == 30
     assert riffles("--until", "2026-01-10") == riffles("--deck", "CASUAL") == 15
     assert riffles("--sitting", "1,3") == 30
     assert "sitting 3: 2026-03-10" in refusal(run("fit", "trainee", "--since", "2027-01-01"))

@@ -18,7 +18,7 @@ from rifflelab.models.threads import count_threads
 
 @cache
 def gsr(cards=52, measures="cards,threads,separation,information,matching"):
-    frame = rifflelab.mix(riffles="1-10", cards=cards, measures=measures).to_frame()
+    frame = rifflelab.mix(riffles="1-10", cards=cards, measure=measures).to_frame()
     return frame.set_index("riffles")
 
 
@@ -57,7 +57,7 @@ def test_matching_decks_match_the_published_table():
 
 
 def test_colours_match_reference_figures():
-    frame = rifflelab.mix(riffles="4-7", measures="colours").to_frame()
+    frame = rifflelab.mix(riffles="4-7", measure="colours").to_frame()
     assert list(frame["colours_distance"]) == pytest.approx([0.103, 0.053, 0.026, 0.013], abs=0.003)
 
 
@@ -167,7 +167,7 @@ def by_hand(text, table):
 def test_every_measure_holds_the_enumerated_value(text, model, is_enumerated, monkeypatch):
     if not is_enumerated:
         monkeypatch.setattr(mixing, "MAX_ENUMERATED_CARDS", 0)
-    (row,) = rifflelab.mix(model, routine=text, cards=6, measures="all").records()
+    (row,) = rifflelab.mix(model, routine=text, cards=6, measure="all").records()
     for key, exact in by_hand(text, model.table(6)).items():
         low, high = row[f"{key}_low"], row[f"{key}_high"]
         # Many 95% intervals are checked at once, so a simulated one is doubled in width.
@@ -188,7 +188,7 @@ def test_the_chance_of_each_colouring_matches_enumeration():
 def test_entropy_and_matching_of_one_riffle_match_enumeration(model):
     chances = np.array(list(pattern_chances(model.table(8)).values()))
     assert chance_of_same_pattern(model.table(8)) == pytest.approx(chances @ chances)
-    (row,) = rifflelab.mix(model, riffles=1, cards=8, measures="information").records()
+    (row,) = rifflelab.mix(model, riffles=1, cards=8, measure="information").records()
     is_exact = row["bits_per_riffle_kind"] == "exact"
     assert is_exact == (model.name != "hands")
     assert row["bits_per_riffle"] == pytest.approx(
@@ -203,7 +203,7 @@ def test_a_dealers_entropy_matches_the_reference_figure_which_has_a_normal_cut()
 
 
 def test_a_dealers_information_is_bracketed():
-    (row,) = rifflelab.mix("dealer", riffles=3, measures="information").records()
+    (row,) = rifflelab.mix("dealer", riffles=3, measure="information").records()
     assert row["information_left_low"] == pytest.approx(
         1 - 3 * row["bits_per_riffle"] / log2(factorial(52))
     )
@@ -217,7 +217,7 @@ def test_cuts_alone_never_mix(run):
 def test_a_fits_uncertainty_reaches_every_measure():
     fit = rifflelab.fit(patterns_from("casual", 10, cards=12))
     (fitted,), (fixed,) = (
-        rifflelab.mix(under, riffles=3, cards=12, measures="all").records()
+        rifflelab.mix(under, riffles=3, cards=12, measure="all").records()
         for under in (fit.estimate("clump"), fit.estimate("clump").model)
     )
     for key in (key for key in fitted if f"{key}_kind" in fitted and key != "separation"):

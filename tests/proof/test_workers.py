@@ -24,7 +24,7 @@ def every_answer(executor):
 
     asked = {"under": FromANotebook(), "cards": 12, "riffles": 4, "executor": executor}
     return [
-        rifflelab.mix(**asked, measures="all", work=0.5).records(),
+        rifflelab.mix(**asked, measure="all", work=0.5).records(),
         rifflelab.trick("premo", **asked).records(),
         rifflelab.deal(lambda hand: "1" in hand, **asked, hand=3).records(),
     ]

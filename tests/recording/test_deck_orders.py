@@ -313,3 +313,14 @@ def test_two_distant_cards_taken_for_each_other_are_offered_back(run):
     number = re.search(r"(\d+)\. swap 7[HD] and 7[HD]", said)[1]
     accepted(run("add", "me", line(mistaken), *FROM_SORTED, "--repair", number))
     assert run("list", "me", "--json").json["riffles"][0]["pattern"] == P
+
+
+def test_a_decks_name_ignores_case_in_any_alphabet(run):
+    accepted(run("add", "me", line(after(SORTED, Q)), *FROM_SORTED, "--deck", "blue"))
+    accepted(run("add", "me", line(ONCE), *FROM_SORTED, "--deck", "Ägypten"))
+    accepted(run("add", "me", line(after(SORTED, R)), *FROM_SORTED, "--deck", "Blue"))
+    accepted(run("add", "me", line(after(ONCE, Q)), "--deck", "ägypten"))
+    accepted(run("add", "me", line(after(after(ONCE, Q), R)), "--deck", "ÄGYPTEN"))
+    fourth, fifth = run("list", "me", "--json").json["riffles"][3:]
+    assert (fourth["pattern"], fifth["pattern"]) == (Q, R)
+    assert fourth["sitting"] == fifth["sitting"]

@@ -2,7 +2,6 @@
 
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
 from rifflelab.models.recording import Observation, SeenPattern
-from rifflelab.report.page import Page
 
 _CARDS_EASILY_MISCOUNTED = 2
 
@@ -29,7 +28,3 @@ def about_a_guessed_size(cards: int, mend: str) -> list[str]:
         f"That is {cards} cards, not {STANDARD_DECK}, and the deck is taken to have {cards} cards "
         f"from now on. If a key was {slip}, {mend}"
     ]
-
-
-def caution_page(cautions: list[str]) -> Page:
-    return [f"Caution: {caution}" for caution in cautions]
