@@ -1,6 +1,7 @@
 """What a fit finds, as plain records. Light to import, so that a cached fit loads quickly."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING
 
 from rifflelab.fitting import measures
@@ -240,3 +241,8 @@ class Fit:
         import pandas as pd
 
         return pd.DataFrame(self.records())
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        table = self.to_frame().drop(columns="coefficients").to_html(index=False)
+        return table + "".join(f"<p>Caution: {escape(each)}</p>" for each in self.cautions)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from rifflelab.models.refusal import Refusal
@@ -39,11 +40,13 @@ class Worker:
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=[theirs], daemon=True)
         self._process.start()
+        self._reaping = Lock()  # of two threads that wait for a process, one is told that it lives
         theirs.close()
 
     @property
     def is_alive(self) -> bool:
-        return self._process.is_alive()
+        with self._reaping:
+            return self._process.is_alive()
 
     def ask(self, question: Question) -> Iterator[Message]:
         try:
@@ -56,8 +59,9 @@ class Worker:
         yield message
 
     def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
+        with self._reaping:
+            self._process.kill()
+            self._process.join()
 
 
 class Relay(Progress):

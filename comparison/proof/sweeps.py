@@ -110,7 +110,9 @@ def _another_label(old: Lanes, lowest: Lanes, highest: Lanes, random: Lanes) -> 
     others = highest - lowest
     step = (random >> 32) * (others & 2**32 - 1) >> 32
     onward = old + where(_has_bit(random, 31), step + 1, others - step)
-    return where(onward > highest, onward - others - 1, onward)
+    # With just two labels, a card that always moved would be put back by the return sweep.
+    stays = others + (random >> 62) * 2 < 2
+    return where(stays, old, where(onward > highest, onward - others - 1, onward))
 
 
 @inlined

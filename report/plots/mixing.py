@@ -56,12 +56,14 @@ def bracket_chart(answer: MixAnswer) -> Chart:
         rule = axes.axhline(answer.threshold, color=COLOURS["ink"], linewidth=0.7)
         chart.counts_along_the_bottom(axes, answer.series)
         axes.set(ylim=(0, 1), ylabel="edge of the best bet")
-        axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["none", "0.25", "0.5", "0.75", "sure"])
+        axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["none: 0", "0.25", "0.5", "0.75", "sure: 1"])
         chart.legend(axes, [*entries, (rule, standard)])
 
     return Chart(
         f"How far {answer.cards} cards are from random",
-        "A mark with no band is exact. Otherwise the truth lies somewhere in the band: the mark at "
+        "Exact."
+        if all(mixing.is_exact for result in results for mixing in result.mixings)
+        else "A mark with no band is exact. Otherwise the truth lies somewhere in the band: the mark at "
         "its foot is a lower bound, and a cap is an upper bound. A deck is shown to be mixed only "
         "where the whole band is under the line.",
         draw,

@@ -15,7 +15,9 @@ from rifflelab.workflows.tricks import TrickAnswer
 
 def trick_chart(answer: TrickAnswer) -> Chart:
     in_cards = answer.measures[0].counts_cards
-    return _chart(answer, answer.trick.title, answer.rates, answer.pure_chance, in_cards=in_cards)
+    return _chart(
+        answer, answer.trick.full_title, answer.rates, answer.pure_chance, in_cards=in_cards
+    )
 
 
 def premo_chart(comparison: Comparison) -> Chart:

@@ -248,7 +248,7 @@ def test_a_bound_in_a_table_is_marked_and_rounded_outwards(run):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"measures": "color"}, "Choose from: cards, colours"),
+        ({"measure": "color"}, "Choose from: cards, colours"),
         ({"among": 1}, "from 2 to"),
         ({"among": "2,5"}, "whole number"),
         ({"routine": ["cut"]}, "as text"),

@@ -148,3 +148,10 @@ def test_a_notebook_shows_an_answer_as_a_table_with_its_cautions():
     assert "<table" in shown
     assert "Caution: &lt;me&gt; has only 3 riffles" in shown
     assert "<me>" not in shown
+
+
+def test_a_fit_shows_in_a_notebook_as_its_models_and_cautions_with_its_name_as_text():
+    shown = rifflelab.fit(patterns_from("gsr", 2, cards=8), name="<b>")._repr_html_()
+    assert "<td>clump</td>" in shown
+    assert "Caution: " in shown
+    assert "<b>" not in shown

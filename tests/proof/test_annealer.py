@@ -2,7 +2,7 @@ from math import comb, factorial, lgamma, log
 
 import numpy as np
 import pytest
-from brackets import CLOSE, SIX_CARD_MODELS, annealed_bracket, annealed_brackets, six_card_fault
+from brackets import SIX_CARD_MODELS, annealed_bracket, six_card_bracket, six_card_fault
 from scipy.special import logsumexp
 from simulated_hands import table_of
 from small_decks import EXAMPLES, order_chances
@@ -101,10 +101,7 @@ def test_a_wrong_stand_in_slows_the_anneal_but_does_not_bend_it(monkeypatch):
 @pytest.mark.parametrize("riffles", [1, 2, 3])
 def test_six_card_brackets_hold_the_exact_distance_closely(name, riffles):
     table = SIX_CARD_MODELS[name].table(6)
-    # The limits may be looked at along the way, so this stops as soon as they are close.
-    brackets = annealed_brackets(table, riffles, sweeps=4 ** (2 + riffles), decks=60_000)
-    narrow = (each for each in brackets if each.width < 4 * CLOSE)
-    assert "" in (six_card_fault(table, riffles, bracket) for bracket in narrow)
+    assert not six_card_fault(table, riffles, six_card_bracket(name, riffles))
 
 
 def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypatch):
