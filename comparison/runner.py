@@ -11,9 +11,9 @@ import numpy as np
 
 from rifflelab.comparison.workers import cores, workers
 
-CARDS_PER_CHUNK = 250_000
-"""Small enough to stay in the processor's cache, and for Ctrl-C not to wait."""
-CHUNKS_TO_SEND = 64
+CARDS_PER_CHUNK = 500_000
+"""Small enough for the processor's cache, and large enough that threads seldom wait for the GIL."""
+CHUNKS_TO_SEND = 32
 """One chunk is not worth the journey to another process."""
 TASKS_AFAR = 256
 

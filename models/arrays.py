@@ -55,7 +55,9 @@ def cuts_of(patterns: Patterns) -> Ints:
 
 
 def new_decks(count: int, cards: int) -> Decks:
-    return np.tile(np.arange(cards, dtype=np.int16), (count, 1))
+    decks = np.empty((count, cards), dtype=np.int16)
+    decks[:] = np.arange(cards, dtype=np.int16)  # unlike np.tile, this lets other threads run
+    return decks
 
 
 def every_order(cards: int) -> Decks:

@@ -42,7 +42,7 @@ def draw_packed(openings: Openings, switch: Floats, count: int, rng: np.random.G
 
 
 def draw_evenly(cards: int, count: int, rng: np.random.Generator) -> Packed:
-    packed = rng.integers(2**WORD_BITS, size=(ceil(cards / WORD_BITS), count), dtype=np.uint64)
+    packed = rng.bit_generator.random_raw((ceil(cards / WORD_BITS), count))
     packed[-1] >>= np.uint64(-cards % WORD_BITS)
     return packed
 

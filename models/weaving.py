@@ -27,11 +27,8 @@ def riffle_decks(decks: Decks, patterns: Patterns) -> Decks:
 
 
 def riffle_by_packed(decks: Decks, packed: Packed) -> Decks:
-    # A deck's last step runs over into the next deck, so the last deck needs room after it.
-    padded = np.append(decks, np.zeros(_STEP, dtype=decks.dtype)).astype(np.int16, copy=False)
-    riffled = np.empty_like(padded)
-    _weave_decks(padded, packed, decks.shape[1], _SOURCES.ravel(), riffled)
-    return riffled[: decks.size].reshape(decks.shape)
+    flat = np.ascontiguousarray(decks, dtype=np.int16).ravel()
+    return _weave_decks(flat, packed, decks.shape[1], _SOURCES.ravel()).reshape(decks.shape)
 
 
 def unpacked(packed: Packed, cards: int) -> Patterns:
@@ -40,7 +37,18 @@ def unpacked(packed: Packed, cards: int) -> Patterns:
 
 
 @kernel
-def _weave_decks(decks: Decks, packed: Packed, cards: int, sources: Decks, riffled: Decks) -> None:
+def _weave_decks(decks: Decks, packed: Packed, cards: int, sources: Decks) -> Decks:
+    """A deck's last step runs over into the next deck, so the last few need room after them."""
+    riffled = np.empty(len(decks) + _STEP, dtype=np.int16)
+    safe = max(packed.shape[1] - (_STEP + cards - 1) // cards, 0)
+    last = np.append(decks[safe * cards :], np.zeros(_STEP, dtype=np.int16))
+    _weave_rows(decks, packed[:, :safe], cards, sources, riffled)
+    _weave_rows(last, packed[:, safe:], cards, sources, riffled[safe * cards :])
+    return riffled[: len(decks)]
+
+
+@kernel
+def _weave_rows(decks: Decks, packed: Packed, cards: int, sources: Decks, riffled: Decks) -> None:
     for row in range(packed.shape[1]):
         top, bottom = row * cards, (row + 1) * cards
         for word in range(len(packed)):
