@@ -128,7 +128,7 @@ def test_a_52_card_bracket_holds_the_distance_from_the_recursion():
     table = IndependentHalves().table(52)
     decks, _ = annealer(table, 6, 1).shuffled(10_000)
     distance = np.mean(np.maximum(1 - np.exp(-exact_log_ratios(decks, 6)), 0))
-    lower, upper = annealed_bracket(table, 6, sweeps=2000, decks=1000)
+    lower, upper = annealed_bracket(table, 6, sweeps=2000, decks=2000)
     assert distance - 0.15 < lower < distance < upper < distance + 0.08
 
 
