@@ -19,7 +19,7 @@ from rifflelab.workflows.simulated import store_simulated
 
 SIZES = (100, 10_000)
 LISTS = ("", "recordings?who=me", "recordings?who=me&page=9999", "record?who=me")
-LONG_WORK = "try/trick?trick=premo&under=gsr&under=dealer&riffles=1-40&trials=2000000&ask=1"
+LONG_WORK = "try/trick?trick=premo&under=dealer&riffles=45&cards=520&trials=2000000&ask=1"
 REPEATS = 25
 
 # From the finger's event until the frame that draws it.

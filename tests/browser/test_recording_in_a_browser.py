@@ -224,8 +224,8 @@ def test_browse_correct_remove_and_restore(page, link, run, enter):
 
 
 def test_long_work_shows_progress_lets_recording_go_on_and_can_be_cancelled(page, link, run):
-    page.goto(f"{link}try/trick?trick=premo&under=gsr&riffles=1-60&trials=2000000&ask=1")
-    expect(page.get_by_text("Performing Premo under gsr")).to_be_visible(timeout=120_000)
+    page.goto(f"{link}try/trick?trick=premo&under=dealer&riffles=45&cards=520&trials=2000000&ask=1")
+    expect(page.get_by_text("Performing Premo under dealer")).to_be_visible(timeout=120_000)
     begin(page, link)
     page.keyboard.type(f"{keys(P)}\n")
     expect_saved(page, 1)

@@ -18,7 +18,7 @@ from rifflelab.workflows.lab import Lab
 from rifflelab.workflows.progress import Progress
 from rifflelab.workflows.proving import SECONDS_BETWEEN_SAVES
 
-LONG = {"trick": "premo", "riffles": "1-60", "trials": "2000000"}
+LONG = {"trick": "premo", "riffles": "45", "cards": "520", "trials": "2000000"}
 
 
 def until(condition):
