@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rifflelab.fitting.results import Fit
+    from rifflelab.functions import deal, fit, load, mix, save, trick
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
-    from rifflelab.models.riffle_model import RiffleModel
-    from rifflelab.workflows.notebook import deal, fit, load, mix, save, trick
+    from rifflelab.models.riffles.base import RiffleModel
 
 __all__ = [
     "Estimate",
@@ -32,7 +32,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'rifflelab' has no attribute {name!r}")
-        return getattr(import_module("rifflelab.workflows.notebook"), name)
+        return getattr(import_module("rifflelab.functions"), name)
 
     def __dir__() -> list[str]:
         return __all__

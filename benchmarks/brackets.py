@@ -12,16 +12,15 @@ from tempfile import TemporaryDirectory
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import rifflelab
-from rifflelab.comparison.enumeration import enumerated_law
-from rifflelab.comparison.proof.batch import Batch
-from rifflelab.comparison.proof.evidence import Evidence
-from rifflelab.comparison.proof.outlook import Outlook
-from rifflelab.comparison.proof.proof import Bracket
-from rifflelab.comparison.runner import Stream, run_all
-from rifflelab.models.hands import Hands
-from rifflelab.models.markov import Markov
-from rifflelab.models.routine import ONE_RIFFLE
-from rifflelab.models.table import RiffleTable
+from rifflelab.comparison.engine.runner import Stream, run_all
+from rifflelab.comparison.mixing.exact.enumeration import enumerated_law
+from rifflelab.comparison.proof.batch import AnnealBatch
+from rifflelab.comparison.proof.brackets import Bracket, DistanceLimits
+from rifflelab.comparison.proof.plan import AnnealPlan
+from rifflelab.models.riffles.hands import Hands
+from rifflelab.models.riffles.markov import Markov
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.models.routines.routine import ONE_RIFFLE
 
 # Only a model that is lopsided shows a pattern that is scored upside down.
 SIX_CARD_MODELS = {
@@ -56,13 +55,13 @@ def annealed_brackets(
     table: RiffleTable, riffles: int, sweeps: int, decks: int
 ) -> Iterator[Bracket]:
     """As they tighten, from the annealer alone: no quick test, and no enumeration."""
-    evidence, size = Evidence(riffles, outlooks=[Outlook(sweeps)]), 500
+    limits, size = DistanceLimits(riffles, plans=[AnnealPlan(sweeps)]), 500
     for done in range(0, decks, 2 * size):
         streams = (Stream(0).at(riffles, done, half) for half in (0, 1))
-        batches = [Batch(table, riffles, sweeps, True, stream, size) for stream in streams]
-        for batch, found in zip(batches, run_all(Batch.run, batches), strict=True):
-            evidence.add(batch, found, known_lower=0)
-        yield Bracket(evidence.lower(), evidence.upper())
+        batches = [AnnealBatch(table, riffles, sweeps, True, stream, size) for stream in streams]
+        for batch, found in zip(batches, run_all(AnnealBatch.run, batches), strict=True):
+            limits.add(batch, found, known_lower=0)
+        yield Bracket(limits.lower(), limits.upper())
 
 
 def annealed_bracket(table: RiffleTable, riffles: int, sweeps: int, decks: int) -> Bracket:

@@ -15,7 +15,7 @@ from urllib.request import urlopen
 from playwright.sync_api import Page
 from served import chromium, serving
 
-from rifflelab.workflows.simulated import store_simulated
+from rifflelab.workflows.recording.adding import store_simulated
 
 SIZES = (100, 10_000)
 LISTS = ("", "recordings?who=me", "recordings?who=me&page=9999", "record?who=me")

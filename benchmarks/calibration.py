@@ -15,22 +15,21 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 import pandas as pd
 
-from rifflelab.comparison.runner import Stream
-from rifflelab.comparison.success import success_rates
+from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.fitting.counts import count_packets
-from rifflelab.fitting.describe import describe_drops
+from rifflelab.comparison.tricks.success import success_rates
+from rifflelab.fitting.describe import count_packets, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
 from rifflelab.models.arrays import as_text, new_decks
+from rifflelab.models.compiled.weaving import riffle_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.recording import SeenOrder, SeenPattern
-from rifflelab.models.table import RiffleTable
-from rifflelab.models.weaving import riffle_decks
-from rifflelab.workflows.models import resolve
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.workflows.context.resolve import resolve
 
 CARDS = 52
 SIZES = (5, 20, 100)

@@ -20,11 +20,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 import rifflelab
-from rifflelab.comparison.runner import CARDS_PER_CHUNK, Stream
-from rifflelab.comparison.simulation import Simulation
-from rifflelab.comparison.workers import running_on
+from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream
+from rifflelab.comparison.engine.simulation import Simulation
+from rifflelab.comparison.engine.workers import running_on
 from rifflelab.models.arrays import as_text
-from rifflelab.models.routine import ONE_RIFFLE
+from rifflelab.models.routines.routine import ONE_RIFFLE
 
 CARDS, RIFFLES, DECKS, ROUNDS = 52, 7, 1_000_000, 7
 TRIALS = 200_000

@@ -12,7 +12,7 @@ from rifflelab.cli.options import database
 from rifflelab.models.names import BUILT_IN_EXAMPLES
 
 if TYPE_CHECKING:
-    from rifflelab.workflows.lab import Lab
+    from rifflelab.workflows.context.lab import Lab
 
 MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump or NAME:replay."
 _FILTERS = "Which recordings"
@@ -87,9 +87,9 @@ def lab_for(context: typer.Context) -> Iterator["Lab"]:
     from rifflelab.cli.progress import progress_bar
 
     with progress_bar() as progress:
-        from rifflelab.workflows.cluster import on_cluster
-        from rifflelab.workflows.lab import Lab
-        from rifflelab.workflows.selection import FILTER_NAMES, Filters
+        from rifflelab.workflows.context.cluster import on_cluster
+        from rifflelab.workflows.context.lab import Lab
+        from rifflelab.workflows.context.selection import FILTER_NAMES, Filters
 
         typed = {name: context.params.get(name) for name in FILTER_NAMES}
         cards = typed.pop("cards") if isinstance(typed["cards"], int) else None

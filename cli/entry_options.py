@@ -9,7 +9,7 @@ from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Technique
 
 if TYPE_CHECKING:
-    from rifflelab.collect.answers import Answers
+    from rifflelab.collect.options import EntryOptions
 
 _HOW = "How it is written"
 _SITTING = "The sitting"
@@ -64,12 +64,14 @@ NoteText = Annotated[str | None, _option(_SITTING, "TEXT", "Anything worth remem
 SittingId = Annotated[int | None, _option(_SITTING, "N", "A whole sitting, in place of an ID.")]
 
 
-def answers_from(context: Context) -> "Answers":
+def entry_options_from(context: Context) -> "EntryOptions":
     """Gather the command's options that are named like the fields of Answers."""
-    from rifflelab.collect.answers import Answers
-    from rifflelab.collect.dates import read_date
+    from rifflelab.collect.options import EntryOptions
+    from rifflelab.collect.readers.dates import read_date
 
-    said = {name: value for name, value in context.params.items() if name in Answers.model_fields}
+    said = {
+        name: value for name, value in context.params.items() if name in EntryOptions.model_fields
+    }
     if said.get("date") is not None:
         said["date"] = read_date(said["date"])
-    return Answers().but(**said)
+    return EntryOptions().but(**said)

@@ -9,16 +9,14 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli import (
-    analysis_commands,
-    browser_commands,
-    deal_command,
-    entry_commands,
-    mix_command,
-    record_command,
-    store_commands,
-    trick_commands,
-)
+from rifflelab.cli.commands import analysis as analysis_commands
+from rifflelab.cli.commands import browser as browser_commands
+from rifflelab.cli.commands import deal as deal_command
+from rifflelab.cli.commands import entry as entry_commands
+from rifflelab.cli.commands import mix as mix_command
+from rifflelab.cli.commands import record as record_command
+from rifflelab.cli.commands import store as store_commands
+from rifflelab.cli.commands import tricks as trick_commands
 from rifflelab.cli.output import warn
 from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal

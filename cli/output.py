@@ -9,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 
-from rifflelab.report.page import Note, Page, Picture, Table
+from rifflelab.report.blocks.page import Note, Page, Picture, Table
 
 MAX_PARAGRAPH_WIDTH = 100
 

@@ -10,9 +10,9 @@ from rifflelab.report.files import checked_target, write
 if TYPE_CHECKING:
     from rifflelab.fitting.results import Fit
     from rifflelab.report.plots.chart import Chart
-    from rifflelab.workflows.lab import Lab
-    from rifflelab.workflows.mixing import MixAnswer
-    from rifflelab.workflows.tricks import TrickAnswer
+    from rifflelab.workflows.analysis.mix import MixAnswer
+    from rifflelab.workflows.analysis.trick import TrickAnswer
+    from rifflelab.workflows.context.lab import Lab
 
 
 def plot_file(typed: Path | None) -> Path | None:
@@ -21,7 +21,7 @@ def plot_file(typed: Path | None) -> Path | None:
 
 def plot_fit(fit: "Fit", lab: "Lab", target: Path) -> None:
     from rifflelab.report.plots.habits import fit_charts
-    from rifflelab.workflows.portrait import recorded_sample
+    from rifflelab.workflows.analysis.portrait import recorded_sample
 
     _save(fit_charts(fit, recorded_sample(fit.name, lab)), fit.cautions, target)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from rifflelab.cli.output import console, printable
-from rifflelab.workflows.progress import Progress
+from rifflelab.workflows.context.progress import Progress
 
 
 class ProgressBar(Progress):

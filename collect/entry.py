@@ -4,6 +4,7 @@ import datetime
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import (
@@ -17,7 +18,7 @@ from pydantic import (
 from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
-from rifflelab.models.card import Deck
+from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.names import name_key
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import (
@@ -34,6 +35,7 @@ from rifflelab.models.threads import count_threads
 
 MAX_NAME_LENGTH = 80
 MAX_TEXT_LENGTH = 10_000
+_SWAP = str.maketrans(TOP + BOTTOM, BOTTOM + TOP)
 
 
 def checked_name(name: str) -> str:
@@ -143,3 +145,31 @@ class Entry:
             ):
                 raise Refusal(f"These two orders are not {riffles} riffles apart.")
         return self
+
+
+def read_backwards(entry: Entry) -> Entry:
+    """A cut alone has no direction."""
+    reading = entry.reading.model_copy(update={"read": entry.reading.read.opposite})
+    match seen := entry.observation:
+        case SeenPattern(pattern):
+            return replace(entry, observation=replace(seen, pattern=pattern[::-1]), reading=reading)
+        case SeenOrder(_, riffles):
+            start, end = entry.start[::-1], entry.end[::-1]
+            turned = SeenOrder(starting_positions(start, end), riffles)
+            return replace(entry, observation=turned, reading=reading, start=start, end=end)
+    return entry
+
+
+def with_halves_swapped(entry: Entry) -> Entry:
+    """A deck order shows which half was which, so it cannot have them swapped."""
+    match seen := entry.observation:
+        case SeenPattern(pattern):
+            symbols = entry.reading.symbols
+            return replace(
+                entry,
+                observation=replace(seen, pattern=pattern.translate(_SWAP)),
+                reading=entry.reading.model_copy(update={"symbols": symbols and symbols[::-1]}),
+            )
+        case SeenCut(cards, cut):
+            return replace(entry, observation=SeenCut(cards, cards - cut))
+    return entry

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.comparison.runner import Stream, run_all
-from rifflelab.comparison.uncertainty import across_draws, draw_riffle_models, riffle_model_of
+from rifflelab.comparison.engine.runner import Stream, run_all
+from rifflelab.comparison.engine.uncertainty import (
+    across_draws,
+    draw_riffle_models,
+    riffle_model_of,
+)
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rifflelab.fitting.check import check_fit
+from rifflelab.fitting.checks import check_fit
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.ranking import rank_models
 from rifflelab.fitting.results import Check, Fit, FittedModel
-from rifflelab.fitting.ties import best_of_tied
-from rifflelab.models.catalogue import MODELS
+from rifflelab.fitting.selection import best_of_tied, rank_models
 from rifflelab.models.recording import Observation
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import MODELS
 
 
 def fit_observations(

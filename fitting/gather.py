@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rifflelab.fitting.evidence import Evidence, lay_out
-from rifflelab.models.catalogue import FULLEST
 from rifflelab.models.recording import Observation
+from rifflelab.models.riffles.catalogue import FULLEST
 
 GUIDING_ROUNDS = 2
 

@@ -6,31 +6,30 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import binomtest, chi2, norm
 
-from rifflelab.fitting import measures
-from rifflelab.fitting.choices import count_choices
-from rifflelab.fitting.counts import count_packets
-from rifflelab.fitting.describe import describe_cuts, describe_drops, share_of
+from rifflelab.fitting import features
+from rifflelab.fitting.describe import count_packets, describe_cuts, describe_drops, share_of
+from rifflelab.fitting.drop_counts import count_drops
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.results import SIGNIFICANCE, Cuts, Difference, Drops, HypothesisTest
 from rifflelab.models.arrays import Bools, Floats
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.published import reference_shufflers
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.published import reference_shufflers
 
 GSR_WEIGHTS = {
-    measures.SINGLES: 0.6,
-    measures.PAIRS: 0.1,
-    measures.LONGER: 0.1,
-    measures.CUT_MEAN: 0.075,
-    measures.CUT_SD: 0.075,
-    measures.TOP_STAYS: 0.075,
-    measures.BOTTOM_STAYS: 0.075,
+    features.SINGLES: 0.6,
+    features.PAIRS: 0.1,
+    features.LONGER: 0.1,
+    features.CUT_MEAN: 0.075,
+    features.CUT_SD: 0.075,
+    features.TOP_STAYS: 0.075,
+    features.BOTTOM_STAYS: 0.075,
 }
 """Most goes to neatness, the way in which every published shuffler differs from GSR. Pairs and
 longer packets are two names for one test."""
 BEYOND_DOUBT = 1e-6
 """Differences clearer than this are listed in their natural order."""
 
-Finding = tuple[float, Difference]
+Tested = tuple[float, Difference]
 """A p-value, and the difference that it is about."""
 
 
@@ -56,14 +55,14 @@ def against_dealer(evidence: Evidence) -> HypothesisTest | None:
         return None
     counts = count_packets(evidence.patterns)
     findings = []
-    for size, measure in enumerate((measures.SINGLES, measures.PAIRS)):
+    for size, measure in enumerate((features.SINGLES, features.PAIRS)):
         share = share_of(evidence, counts.by_size[size], counts.packets)
         published = reference_shufflers()["dealer"].shares[size]
         findings.append((share.p_value(published), Difference(measure, share.value, published)))
     return _bonferroni(findings, [1, 1])
 
 
-def _bonferroni(findings: list[Finding], weights: list[float]) -> HypothesisTest:
+def _bonferroni(findings: list[Tested], weights: list[float]) -> HypothesisTest:
     adjusted = [
         (min(p_value * sum(weights) / weight, 1.0), difference)
         for (p_value, difference), weight in zip(findings, weights, strict=True)
@@ -75,9 +74,9 @@ def _bonferroni(findings: list[Finding], weights: list[float]) -> HypothesisTest
     )
 
 
-def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Finding]:
+def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Tested]:
     """Score tests. Under GSR each drop is a fresh coin of known bias, so one riffle is enough."""
-    choices = count_choices(evidence)
+    choices = count_drops(evidence)
     switches, made = (tally[choices.is_drop] for tally in choices.tally(rows.astype(float)))
     if not made.sum():
         return []
@@ -91,34 +90,34 @@ def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Fi
     singles, pairs = Gsr().table(evidence.cards).packet_shares()[:2].tolist()
     after_a_single = np.where(choices.drops.packet == 1, 1.0, -1.0)
     plainest = max(
-        Difference(measures.PAIRS, drops.packet_shares[1].value, pairs),
-        Difference(measures.LONGER, drops.longer_share.value, 1 - singles - pairs),
+        Difference(features.PAIRS, drops.packet_shares[1].value, pairs),
+        Difference(features.LONGER, drops.longer_share.value, 1 - singles - pairs),
         key=lambda difference: abs(difference.observed - difference.expected),
     )
-    neatness = Difference(measures.SINGLES, drops.packet_shares[0].value, singles)
+    neatness = Difference(features.SINGLES, drops.packet_shares[0].value, singles)
     return [(p_value(np.ones(len(made))), neatness), (p_value(after_a_single), plainest)]
 
 
-def _cuts_against_gsr(evidence: Evidence, rows: Bools, measured: Cuts) -> list[Finding]:
+def _cuts_against_gsr(evidence: Evidence, rows: Bools, measured: Cuts) -> list[Tested]:
     cuts, cards = evidence.cuts[rows], evidence.cards
     centred = binomtest(int(cuts.sum()), len(cuts) * cards).pvalue
-    findings = [(float(centred), Difference(measures.CUT_MEAN, measured.mean.value, cards / 2))]
+    findings = [(float(centred), Difference(features.CUT_MEAN, measured.mean.value, cards / 2))]
     if measured.sd and (freedom := len(cuts) - 1):
         scatter, variance = float(np.var(cuts)) * len(cuts), cards / 4
         # Cuts are whole numbers, so they may all be equal, which a chi-square never allows.
         too_tight = chi2.cdf((scatter + 1) / variance, freedom)
         spread = 2 * float(min(too_tight, chi2.sf(scatter / variance, freedom)))
-        findings.append((spread, Difference(measures.CUT_SD, measured.sd.value, sqrt(variance))))
+        findings.append((spread, Difference(features.CUT_SD, measured.sd.value, sqrt(variance))))
     return findings
 
 
-def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Finding]:
+def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Tested]:
     if not rows.any():
         return []
     counts, expected = count_packets(evidence.patterns[rows]), 0.5 + 0.5**evidence.cards
     ends = (
-        (measures.TOP_STAYS, counts.top_stays, drops.top_stays),
-        (measures.BOTTOM_STAYS, counts.bottom_stays, drops.bottom_stays),
+        (features.TOP_STAYS, counts.top_stays, drops.top_stays),
+        (features.BOTTOM_STAYS, counts.bottom_stays, drops.bottom_stays),
     )
     return [
         (

@@ -4,7 +4,7 @@ import numpy as np
 
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.models.arrays import Floats
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
 
 STEP = 1e-5
 LOG_OF_IMPOSSIBLE = -700.0

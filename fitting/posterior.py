@@ -6,13 +6,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from rifflelab.fitting.evidence import Evidence
-from rifflelab.fitting.ladder import LadderLikelihood
+from rifflelab.fitting.glm import GlmLikelihood
 from rifflelab.fitting.likelihood import Likelihood
 from rifflelab.models.arrays import Floats, Ints
-from rifflelab.models.catalogue import MODELS
-from rifflelab.models.cut import Cut
 from rifflelab.models.estimate import CoefficientSpread
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import MODELS
+from rifflelab.models.riffles.cut import Cut
 
 CURVATURE_STEP = 1e-3
 SETTLED = 0.01
@@ -26,7 +26,7 @@ FEWEST_DEGREES_OF_FREEDOM = 5
 class Posterior:
     def __init__(self, model: type[RiffleModel], evidence: Evidence) -> None:
         if issubclass(model, Cut) and model in MODELS.values() and _has_only_terms(model):
-            self.likelihood: Likelihood = LadderLikelihood(model, evidence)
+            self.likelihood: Likelihood = GlmLikelihood(model, evidence)
         else:
             self.likelihood = Likelihood(model, evidence)
         self.prior_means = model().values

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
-from rifflelab.fitting import measures
-from rifflelab.models.catalogue import FULLEST, MODELS
+from rifflelab.fitting import features
 from rifflelab.models.estimate import CoefficientSpread, Estimate
-from rifflelab.models.gsr import Gsr
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import FULLEST, MODELS
+from rifflelab.models.riffles.gsr import Gsr
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,17 +22,17 @@ NEARLY_FARO = 0.97
 FEWEST_CARDS_NEVER_ALIKE = 20
 """From this size on, two riffles by ordinary hands are hardly ever the same."""
 _AT_THE_TABLE = {
-    measures.SINGLES: "how often cards fall singly",
-    measures.PAIRS: "how often cards fall in pairs",
-    measures.LONGER: "how often three or more cards fall together",
-    measures.CUT_MEAN: "where the deck is cut",
-    measures.CUT_SD: "how much the cut varies",
-    measures.FIRST_PACKET: "how many cards fall together at the start",
-    measures.LAST_PACKET: "how many cards fall together at the end",
-    measures.TOP_STAYS: "how often the top card stays",
-    measures.BOTTOM_STAYS: "how often the bottom card stays",
-    measures.NEATNESS_SD: "how much neater some riffles are than others",
-    measures.EQUAL_NEIGHBOURS: "how often two packets in a row are the same size",
+    features.SINGLES: "how often cards fall singly",
+    features.PAIRS: "how often cards fall in pairs",
+    features.LONGER: "how often three or more cards fall together",
+    features.CUT_MEAN: "where the deck is cut",
+    features.CUT_SD: "how much the cut varies",
+    features.FIRST_PACKET: "how many cards fall together at the start",
+    features.LAST_PACKET: "how many cards fall together at the end",
+    features.TOP_STAYS: "how often the top card stays",
+    features.BOTTOM_STAYS: "how often the bottom card stays",
+    features.NEATNESS_SD: "how much neater some riffles are than others",
+    features.EQUAL_NEIGHBOURS: "how often two packets in a row are the same size",
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
-from rifflelab.fitting.counts import count_packets
+from rifflelab.fitting.describe import count_packets
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.models.interval import LEVEL, Interval
 

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from rifflelab.models.arrays import Floats
-from rifflelab.models.riffle_model import RiffleModel
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.shuffle import ShuffleModel
 
 

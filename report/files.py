@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.whole_file import written_whole
-from rifflelab.report.page import listed
+from rifflelab.models.user_files import written_whole
+from rifflelab.report.blocks.page import listed
 
 
 def checked_target(typed: Path, *suffixes: str) -> Path:

@@ -4,7 +4,7 @@ import numpy as np
 
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.recording import SeenOrder
-from rifflelab.workflows.models import resolve
+from rifflelab.workflows.context.resolve import resolve
 
 
 def table_of(model, cards=52):

@@ -7,12 +7,12 @@ from math import factorial
 import numpy as np
 
 from rifflelab.models.arrays import as_array
-from rifflelab.models.clump import Clump
-from rifflelab.models.cut import Cut
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.hands import Hands
-from rifflelab.models.markov import Markov
 from rifflelab.models.pattern import riffled
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.cut import Cut
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.hands import Hands
+from rifflelab.models.riffles.markov import Markov
 
 # Lopsided on purpose: a symmetric model would hide a pattern scored upside down.
 EXAMPLES = [

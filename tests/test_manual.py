@@ -9,8 +9,8 @@ import typer
 
 import rifflelab
 from rifflelab.cli.main import app
-from rifflelab.comparison.measures.catalogue import MEASURES
-from rifflelab.models.steps.catalogue import STEPS
+from rifflelab.comparison.mixing.measures.catalogue import MEASURES
+from rifflelab.models.routines.steps.catalogue import STEPS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -8,32 +8,32 @@ from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.models.given import check_range
 from rifflelab.models.refusal import Refusal
-from rifflelab.report import illustrated
-from rifflelab.report.portrait import opening_sheet, portrait_sheet
-from rifflelab.report.sheet import Section, Sheet
-from rifflelab.report.standings import standings_page
+from rifflelab.report.analysis import illustrated
+from rifflelab.report.analysis.portrait import opening_sheet, portrait_sheet
+from rifflelab.report.analysis.rank import standings_page
+from rifflelab.report.blocks.sheet import Section, Sheet
 from rifflelab.web.fields import number
-from rifflelab.web.worker import Question, Relay
-from rifflelab.workflows.budget import Budget, budget_of
-from rifflelab.workflows.card_table import CardTable, lay_table
-from rifflelab.workflows.compare import compare
-from rifflelab.workflows.deals import ask_deal, sized_for
-from rifflelab.workflows.lab import Lab
-from rifflelab.workflows.mixing import ask_mix
-from rifflelab.workflows.models import is_own_hands, resolve_all
-from rifflelab.workflows.portrait import portrait
-from rifflelab.workflows.progress import Progress
-from rifflelab.workflows.selection import FILTER_NAMES, Filters
-from rifflelab.workflows.series import Series, series_of
-from rifflelab.workflows.standings import rank
-from rifflelab.workflows.tricks import TRIALS_RANGE, ask_trick
+from rifflelab.web.worker import AnalysisRequest, Relay
+from rifflelab.workflows.analysis.card_table import CardTable, lay_table
+from rifflelab.workflows.analysis.compare import compare
+from rifflelab.workflows.analysis.deal import ask_deal, sized_for
+from rifflelab.workflows.analysis.mix import ask_mix
+from rifflelab.workflows.analysis.portrait import portrait
+from rifflelab.workflows.analysis.rank import rank
+from rifflelab.workflows.analysis.trick import TRIALS_RANGE, ask_trick
+from rifflelab.workflows.context.budget import Budget, budget_of
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.progress import Progress
+from rifflelab.workflows.context.resolve import is_own_hands, resolve_all
+from rifflelab.workflows.context.selection import FILTER_NAMES, Filters
+from rifflelab.workflows.context.series import Series, series_of
 
 MOST_MODELS = 6
 MOST_TRIALS = 2_000_000
 MOST_MINUTES = 10
 
 
-def _hands(question: Question, progress: Relay) -> Sheet:
+def _hands(question: AnalysisRequest, progress: Relay) -> Sheet:
     """It has no size to choose, so only a proof has a limit of its own."""
     filters = Filters().narrowed(**{name: question.fields.get(name) for name in FILTER_NAMES})
     lab = Lab(question.database, filters, progress=progress, reads_files=False)
@@ -48,7 +48,7 @@ def _hands(question: Question, progress: Relay) -> Sheet:
     return portrait_sheet(found)
 
 
-def _compare(question: Question, progress: Progress) -> Sheet:
+def _compare(question: AnalysisRequest, progress: Progress) -> Sheet:
     lab = _lab(question, progress)
     people = [model for model in question.models if is_own_hands(model)]
     if not people:
@@ -64,7 +64,7 @@ def _compare(question: Question, progress: Progress) -> Sheet:
     return replace(sheet, sections=[*sheet.sections, ranked])
 
 
-def _mix(question: Question, progress: Progress) -> Sheet:
+def _mix(question: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(question, progress), question.fields
     series, measures = _series(question), [said["measure"]] if "measure" in said else []
     estimates = resolve_all(question.models, lab)
@@ -74,7 +74,7 @@ def _mix(question: Question, progress: Progress) -> Sheet:
     return illustrated.mix_sheet(found)
 
 
-def _trick(question: Question, progress: Progress) -> Sheet:
+def _trick(question: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(question, progress), question.fields
     trick = trick_named(
         said.get("trick", ""),
@@ -88,7 +88,7 @@ def _trick(question: Question, progress: Progress) -> Sheet:
     return illustrated.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
 
 
-def _deal(question: Question, progress: Progress) -> Sheet:
+def _deal(question: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(question, progress), question.fields
     deck = DeckOptions(
         start=said.get("start"),
@@ -113,11 +113,11 @@ def _deal(question: Question, progress: Progress) -> Sheet:
     return illustrated.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
 
 
-def _table(question: Question, progress: Progress) -> CardTable:
+def _table(question: AnalysisRequest, progress: Progress) -> CardTable:
     return lay_table(question.models[0], _lab(question, progress))
 
 
-def _lab(question: Question, progress: Progress) -> Lab:
+def _lab(question: AnalysisRequest, progress: Progress) -> Lab:
     if len(question.models) > MOST_MODELS:
         raise Refusal(f"That is {len(question.models)} pairs of hands. Choose up to {MOST_MODELS}.")
     progress.most_minutes = MOST_MINUTES
@@ -125,24 +125,24 @@ def _lab(question: Question, progress: Progress) -> Lab:
     return Lab(question.database, cards=cards, seed=seed, progress=progress, reads_files=False)
 
 
-def _series(question: Question, fewest: int = 1) -> Series:
+def _series(question: AnalysisRequest, fewest: int = 1) -> Series:
     said = question.fields
     return series_of(said.get("riffles"), said.get("routine"), said.get("repeats"), fewest)
 
 
-def _budget(question: Question) -> Budget | None:
+def _budget(question: AnalysisRequest) -> Budget | None:
     seconds = number(question.fields, "budget")
     check_range("--budget", seconds, 0, 60 * MOST_MINUTES)
     return budget_of(False, seconds, None)
 
 
-def _trials(question: Question) -> int | None:
+def _trials(question: AnalysisRequest) -> int | None:
     trials = number(question.fields, "trials")
     check_range("--trials", trials, TRIALS_RANGE[0], MOST_TRIALS)
     return trials
 
 
-ANALYSES: dict[str, Callable[[Question, Relay], Sheet | CardTable]] = {
+ANALYSES: dict[str, Callable[[AnalysisRequest, Relay], Sheet | CardTable]] = {
     "hands": _hands,
     "compare": _compare,
     "mix": _mix,

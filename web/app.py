@@ -10,9 +10,13 @@ from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.web import analysis_pages, assets, find_pages, record_pages, store_pages
+from rifflelab.web import assets
 from rifflelab.web.guard import Door, Guard
 from rifflelab.web.jobs import Jobs
+from rifflelab.web.pages import analysis as analysis_pages
+from rifflelab.web.pages import find as find_pages
+from rifflelab.web.pages import record as record_pages
+from rifflelab.web.pages import store as store_pages
 from rifflelab.web.site import Site, fragment
 
 

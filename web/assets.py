@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from fastapi import APIRouter, HTTPException, Response
 
-from rifflelab.report.html import style_sheet
+from rifflelab.report.blocks.html import style_sheet
 
 router = APIRouter()
 

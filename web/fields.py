@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from starlette.datastructures import FormData, QueryParams
 
-from rifflelab.collect.answers import Answers
-from rifflelab.collect.dates import read_date
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.dates import read_date
 from rifflelab.models.refusal import Refusal
 
 Said = Mapping[str, str]
@@ -118,9 +118,9 @@ def one_of(kind: type[Kind], said: Said, name: str) -> Kind | None:
         raise Refusal(f"In “{LABELS[name]}”: choose from {', '.join(kind)}.") from None
 
 
-def answers_from(said: Said) -> Answers:
-    known = {name: said[name] for name in Answers.model_fields.keys() & said.keys() - {"date"}}
-    return Answers().but(**known, date=read_date(said["date"]) if "date" in said else None)
+def entry_options_from(said: Said) -> EntryOptions:
+    known = {name: said[name] for name in EntryOptions.model_fields.keys() & said.keys() - {"date"}}
+    return EntryOptions().but(**known, date=read_date(said["date"]) if "date" in said else None)
 
 
 def without_commands(text: str) -> str:

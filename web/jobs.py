@@ -8,9 +8,9 @@ from enum import StrEnum
 from typing import Any
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.sheet import Sheet
-from rifflelab.web.worker import Message, Question, Worker
-from rifflelab.workflows.lookup import last_change
+from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.web.worker import AnalysisRequest, Worker, WorkerMessage
+from rifflelab.workflows.recording.browsing import last_change
 
 WORKERS = 2
 """So that a quick question need not wait behind one long one."""
@@ -30,7 +30,7 @@ class State(StrEnum):
 class Job:
     """`link` is the page that asked. `result` is the answer, or the words of a refusal."""
 
-    question: Question
+    question: AnalysisRequest
     title: str
     link: str
     as_of: object
@@ -48,7 +48,7 @@ class Job:
     def is_unfinished(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
 
-    def hear(self, message: Message) -> None:
+    def hear(self, message: WorkerMessage) -> None:
         match message:
             case "expect", steps:
                 self.expected += steps
@@ -69,7 +69,7 @@ class Jobs:
         self._lock = threading.RLock()
         self._pool = ThreadPoolExecutor(WORKERS)
 
-    def ask(self, question: Question, title: str, link: str) -> Job:
+    def ask(self, question: AnalysisRequest, title: str, link: str) -> Job:
         """The job that has this answer or is working on it, or else a new one."""
         as_of = last_change(question.database)
         with self._lock:

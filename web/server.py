@@ -14,7 +14,7 @@ import uvicorn
 from rifflelab.models.refusal import Refusal
 from rifflelab.web.app import create_app
 from rifflelab.web.guard import Door
-from rifflelab.workflows.lookup import shuffler_names
+from rifflelab.workflows.recording.browsing import shuffler_names
 
 LOOPBACK = "127.0.0.1"
 

@@ -12,8 +12,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import PackageLoader
 
 from rifflelab.models.names import as_model
-from rifflelab.report.echo import describe, sitting_facts
-from rifflelab.report.html import environment
+from rifflelab.report.blocks.html import environment
+from rifflelab.report.recording.echo import describe, sitting_facts
 from rifflelab.web import fields
 from rifflelab.web.jobs import Jobs
 

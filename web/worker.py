@@ -13,16 +13,16 @@ from threading import Lock
 from typing import Any
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.sheet import Sheet
-from rifflelab.workflows.progress import Progress
+from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.workflows.context.progress import Progress
 
-Message = tuple[str, Any]
+WorkerMessage = tuple[str, Any]
 """`expect`, `begin`, `warn` or `so far` as in Relay; and last, `done` or `refused`."""
 ENDINGS = ("done", "refused")
 
 
 @dataclass(frozen=True)
-class Question:
+class AnalysisRequest:
     """`kind` names a function in `analyses`, and `fields` is the form as it was filled in."""
 
     kind: str
@@ -48,7 +48,7 @@ class Worker:
         with self._reaping:
             return self._process.is_alive()
 
-    def ask(self, question: Question) -> Iterator[Message]:
+    def ask(self, question: AnalysisRequest) -> Iterator[WorkerMessage]:
         try:
             self._pipe.send(question)
             while (message := self._pipe.recv())[0] not in ENDINGS:
@@ -94,7 +94,7 @@ def _serve(pipe: Connection) -> None:
             pipe.send(_answer(pipe.recv(), Relay(pipe)))
 
 
-def _answer(question: Question, progress: Relay) -> Message:
+def _answer(question: AnalysisRequest, progress: Relay) -> WorkerMessage:
     from rifflelab.web.analyses import ANALYSES  # only this process needs the numerical libraries
 
     try:

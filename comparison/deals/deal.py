@@ -6,11 +6,11 @@ from numbers import Real
 
 import numpy as np
 
-from rifflelab.comparison.deals.bridge import BRIDGE_HAND
 from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
-from rifflelab.comparison.deals.event_text import read_event
-from rifflelab.comparison.deals.events import Event, Look
-from rifflelab.comparison.deals.function import Function, HandFunction, name_of
+from rifflelab.comparison.deals.events.bridge import BRIDGE_HAND
+from rifflelab.comparison.deals.events.event import Event, LookAt
+from rifflelab.comparison.deals.events.function import Function, HandFunction, name_of
+from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
 from rifflelab.models.given import check_range
@@ -77,7 +77,7 @@ class Deal:
             for condition in self.event.conditions
         )
 
-    def holds(self, look: Look) -> Bools:
+    def holds(self, look: LookAt) -> Bools:
         """[deck, round]."""
         by_seat = self.event.holds(look)
         return np.asarray(by_seat.all(axis=2) if self.seat == EVERY_SEAT else by_seat.any(axis=2))

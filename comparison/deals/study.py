@@ -1,25 +1,103 @@
 """The chances of some deals under one estimate: exact where they can be, else simulated."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from rifflelab.comparison.deals.deal import Deal
-from rifflelab.comparison.deals.sampling import Case, Sampler
-from rifflelab.comparison.deals.tally import Tally
-from rifflelab.comparison.runner import Stream
-from rifflelab.comparison.uncertainty import draw_models
-from rifflelab.models.arrays import new_decks
-from rifflelab.models.estimate import Estimate
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.interval import Interval
-from rifflelab.models.routine import Routine
-from rifflelab.models.steps.uniform import Uniform
+import numpy as np
 
+from rifflelab.comparison.deals.deal import Deal
+from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally
+from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks, run_all
+from rifflelab.comparison.engine.uncertainty import draw_models
+from rifflelab.models.arrays import Floats, new_decks
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.steps.uniform import Uniform
+from rifflelab.models.shuffle import Shuffle, ShuffleModel
+
+BATCHES = 10
+FEWEST_DECKS_PER_DRAW = 200
+CHUNKS_WORTH_SHARING = 8
+
+DealCase = tuple[Deal, int]
+"""A deal, and how many times the routine is done before it."""
 EXACT, SIMULATED, BOUND = "exact", "simulated", "bound"
 
 UniformChances = Mapping[Deal, float | None]
 """None where there is no exact value."""
+
+
+def decks_per_draw(trials: int) -> int:
+    return max(trials // TRIALS_PER_DRAWN_DECK, FEWEST_DECKS_PER_DRAW)
+
+
+@dataclass(frozen=True, eq=False)
+class Sampler:
+    """Every case sees the same shuffles, so no tally depends on which others were asked for."""
+
+    cases: Sequence[DealCase]
+    """By rising count."""
+    unit: Routine
+    model: ShuffleModel
+    draws: Sequence[ShuffleModel]
+    cards: int
+
+    def moves(self, trials: int) -> float:
+        """The work that `tallies` takes, in card moves."""
+        rounds = max((count for _, count in self.cases), default=0)
+        shuffling = rounds * len(self.unit.steps) * self.cards
+        judging = sum(deal.moves_per_deck for deal, _ in self.cases)
+        return (trials + len(self.draws) * decks_per_draw(trials)) * (shuffling + judging)
+
+    def tallies(self, trials: int, stream: Stream) -> list[Tally]:
+        sizes = np.diff(np.arange(BATCHES + 1) * trials // BATCHES)
+        shuffle, per_draw = self.unit.shuffle(self.model, self.cards), decks_per_draw(trials)
+
+        def batch(index: int) -> Floats:
+            return self._sums(shuffle, int(sizes[index]), stream.at("batch", index))
+
+        def draw(index: int) -> Floats:
+            drawn = self.unit.shuffle(self.draws[index], self.cards)
+            return self._sums(drawn, per_draw, stream.at("draw", index))
+
+        batches = self._each(batch, BATCHES, trials // BATCHES)
+        draws = self._each(draw, len(self.draws), per_draw)
+        return [
+            Tally(
+                sizes,
+                batches[:, case, 0],
+                float(batches[:, case, 1].sum()),
+                deal.rounds,
+                draws[:, case, 0] / per_draw,
+                per_draw,
+            )
+            for case, (deal, _) in enumerate(self.cases)
+        ]
+
+    def _each(self, work: Callable[[int], Floats], jobs: int, decks: int) -> Floats:
+        """Small jobs run side by side. Large ones go in turn, so that Ctrl-C need not wait."""
+        is_large = decks * self.cards > CHUNKS_WORTH_SHARING * CARDS_PER_CHUNK
+        results = [work(job) for job in range(jobs)] if is_large else run_all(work, range(jobs))
+        return np.reshape(results, (jobs, len(self.cases), 2))
+
+    def _sums(self, shuffle: Shuffle, decks: int, stream: Stream) -> Floats:
+        """For each case, the sum of the decks' scores and of their squares."""
+
+        def chunk(count: int, stream: Stream) -> Floats:
+            shuffled, done, rng = new_decks(count, self.cards), 0, stream.rng()
+            sums = []
+            for deal, wanted in self.cases:
+                for _ in range(wanted - done):
+                    shuffled = shuffle.apply(shuffled, rng)
+                done = wanted
+                scores = deal.scores(shuffled)
+                sums.append((scores.sum(), (scores**2).sum()))
+            return np.array(sums, dtype=float)
+
+        return np.asarray(sum(in_chunks(chunk, decks, self.cards, stream)))
 
 
 @dataclass(frozen=True)
@@ -49,7 +127,7 @@ class Chance:
 
 @dataclass(frozen=True)
 class DealStudy:
-    exact: Mapping[Case, float]
+    exact: Mapping[DealCase, float]
     sampler: Sampler
     """For the other cases."""
     stream: Stream
@@ -81,7 +159,7 @@ class DealStudy:
         sampler = Sampler(unknown, Routine((Uniform(),)), Gsr(), [], cards)
         return cls(exact, sampler, stream.at("uniform deal"))
 
-    def chances(self, tallies: Sequence[Tally]) -> dict[Case, Chance]:
+    def chances(self, tallies: Sequence[Tally]) -> dict[DealCase, Chance]:
         """From the sampler's tallies."""
         simulated = zip(self.sampler.cases, tallies, strict=True)
         return {
@@ -91,8 +169,8 @@ class DealStudy:
 
 
 def _after_a_fixed_routine(
-    cases: Sequence[Case], unit: Routine, cards: int, stream: Stream
-) -> dict[Case, float]:
+    cases: Sequence[DealCase], unit: Routine, cards: int, stream: Stream
+) -> dict[DealCase, float]:
     """Faros, pile deals and counted cuts make one order, so one deck tells all."""
     once = unit.shuffle(Gsr(), cards).apply(new_decks(1, cards), stream.rng())[0]
     deck, done, chances = new_decks(1, cards), 0, {}

@@ -1,15 +1,19 @@
 """How often an event came up in a simulation, and what may be said from that."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
+from itertools import count
+from math import ceil, sqrt
 
 import numpy as np
 from scipy.special import chdtrc, gammaincinv
 
-from rifflelab.comparison.uncertainty import DRAWS, widened
+from rifflelab.comparison.engine.uncertainty import DRAWS, widened
+from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.arrays import Floats, Ints
-from rifflelab.models.interval import TAIL, Interval
+from rifflelab.models.interval import NORMAL_QUANTILE, TAIL, Interval
+from rifflelab.models.refusal import Refusal
 
 VARIANCE_ERROR = sqrt(2 / (DRAWS - 1))
 """The relative standard error of a variance across the draws."""
@@ -18,6 +22,17 @@ SURE = 4
 FEWEST_FOR_A_VARIANCE = 30
 FEWEST_PER_BATCH = 5
 FEW_HITS = 3
+TRIALS_PER_DRAWN_DECK = 25
+"""Draws get more decks as the trials grow, so that more trials always narrow an interval."""
+PILOT_TRIALS = 10_000
+MOST_FOR_THE_FIT = 0.9
+"""If the fit takes more of the target than this, the trials needed grow without limit."""
+MOST_GROWTH = 10
+"""Under a fit, runs grow by steps, since each may show that the target is out of reach."""
+SPARE_FOR_ROUNDS = 1.25
+"""What a shoe is worth is itself an estimate."""
+SPARE_FOR_DRAWS = 1 + 3 * VARIANCE_ERROR * TRIALS_PER_DRAWN_DECK
+"""For the noise that an interval leaves in the draws, and two standard errors more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,3 +122,45 @@ def _wilson(share: float, trials: float) -> Interval:
     if misses > 0 and round(misses) <= FEW_HITS:
         high = max(high, 1 - float(gammaincinv(misses, TAIL)) / trials)
     return Interval(share, low, high)
+
+
+def to_precision(
+    simulate: Callable[[int, int], list[Tally]], target: float, most_trials: int
+) -> list[Tally]:
+    """Simulate until each interval reaches `target` at most, unless its fit leaves no room.
+
+    Adding trials until an interval looks narrow favours runs that were lucky. So, after Stein's
+    two stages, one run only sets the size of the next, and `simulate(trials, stage)` deals fresh
+    decks at each. The size has room to spare: under a fixed model, the second run all but never
+    needs a third. A fit's share of the width cannot be foretold so well, so there the answer is a
+    larger run after a narrow one.
+    """
+    tallies = simulate(PILOT_TRIALS, 0)
+    is_fitted, was_promised = len(tallies[0].under_draws) > 0, False
+    for stage in count(1):
+        done = tallies[0].trials
+        hopeful = [tally for tally in tallies if tally.fit_floor < MOST_FOR_THE_FIT * target]
+        is_narrow = all(tally.interval.reach <= target for tally in hopeful)
+        if is_narrow and was_promised:
+            break
+        was_promised = is_narrow or not is_fitted
+        trials = max((_trials_for(tally, target) for tally in hopeful), default=TRIALS)
+        trials = max(trials, done if stage == 1 else 2 * done)
+        # A pilot is too small to show that the fit, and not the cost, is what stands in the way.
+        if trials > most_trials and not (is_fitted and stage == 1):
+            raise Refusal(
+                f"--precision {target:g} would take about {trials:,} trials, and a run may have "
+                f"{most_trials:,}. Ask for a wider interval."
+            )
+        tallies = simulate(min(trials, MOST_GROWTH * done) if is_fitted else trials, stage)
+    return tallies
+
+
+def _trials_for(tally: Tally, target: float) -> int:
+    """Wilson's limit p lies z sqrt(p (1 - p) / n) from the share: solve that for n."""
+    room = sqrt(target**2 - tally.fit_floor**2)
+    possible = Interval.wilson(tally.share, tally.trials * tally.deck_worth, SURE)
+    limit = min(possible.high + room, 1 - possible.low + room, 0.5)
+    trials = NORMAL_QUANTILE**2 * limit * (1 - limit) / room**2 / tally.deck_worth
+    trials *= SPARE_FOR_ROUNDS if tally.rounds > 1 else 1
+    return ceil(trials * (SPARE_FOR_DRAWS if len(tally.under_draws) else 1))

@@ -11,12 +11,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from rifflelab.comparison.deals.counts import Run
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.dealing import Part
-from rifflelab.comparison.deals.events import Event, Not
-from rifflelab.comparison.deals.poker import PokerHand
-from rifflelab.comparison.deals.poker_counts import MOST_CARDS_COUNTED, poker_counts
+from rifflelab.comparison.deals.events.counts import LongestRun
+from rifflelab.comparison.deals.events.event import Event, Not
+from rifflelab.comparison.deals.events.poker import MOST_CARDS_COUNTED, PokerHand, poker_counts
 from rifflelab.models.arrays import Decks, Floats
 
 MAX_MOVES = 75_000_000
@@ -38,12 +37,12 @@ def _by_formula(deal: Deal, event: Event) -> Fraction | None:
     if isinstance(event, Not):
         chance = _by_formula(deal, event.event)
         return None if chance is None else 1 - chance
-    if not isinstance(event, Run | PokerHand):
+    if not isinstance(event, LongestRun | PokerHand):
         return None
     _, seats, seen = deal.positions[event.place].shape
     if seats > 1:
         return None
-    if isinstance(event, Run):
+    if isinstance(event, LongestRun):
         return event.uniform_chance(seen)
     if event.deck.wild_cards or seen > MOST_CARDS_COUNTED:
         return None

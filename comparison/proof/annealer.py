@@ -11,16 +11,16 @@ from math import ceil
 
 import numpy as np
 
-from rifflelab.comparison.gsr_mixing import gsr_law
+from rifflelab.comparison.engine.workers import check_still_wanted
+from rifflelab.comparison.mixing.exact.gsr import gsr_law
 from rifflelab.comparison.proof.sweeps import Labelling, Orders, anneal
 from rifflelab.comparison.proof.weights import weights_of
-from rifflelab.comparison.workers import check_still_wanted
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks, positions_of
-from rifflelab.models.lane_maths import new_generators
-from rifflelab.models.lanes import LANES, Words
-from rifflelab.models.table import RiffleTable
-from rifflelab.models.weaving import riffle_decks
-from rifflelab.models.wide_lanes import MOST_BITS, new_words
+from rifflelab.models.compiled.lane_maths import new_generators
+from rifflelab.models.compiled.lanes import LANES, Words
+from rifflelab.models.compiled.weaving import riffle_decks
+from rifflelab.models.compiled.wide_lanes import MOST_BITS, new_words
+from rifflelab.models.riffles.table import RiffleTable
 
 MOST_CARDS = MOST_BITS
 MOST_RIFFLES = 32

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.proof.annealer import Annealer
-from rifflelab.comparison.runner import Stream
 from rifflelab.models.arrays import Floats, new_decks
-from rifflelab.models.lanes import LANES, WORD_BITS
-from rifflelab.models.steps.uniform import Uniform
-from rifflelab.models.table import RiffleTable
+from rifflelab.models.compiled.lanes import LANES, WORD_BITS
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.models.routines.steps.uniform import Uniform
 
 RESCORES_PER_SECOND = 6e8
 """Patterns that two ordinary cores rescore. It is fixed, so that work is alike on every machine."""
@@ -16,7 +16,7 @@ USUAL_WORK = 0.1
 MOST_DECKS = 512
 
 
-class Estimates(NamedTuple):
+class LogRatios(NamedTuple):
     """Of log L, for each deck."""
 
     shuffled_in_reverse: Floats
@@ -25,7 +25,7 @@ class Estimates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Batch:
+class AnnealBatch:
     table: RiffleTable
     riffles: int
     sweeps: int
@@ -50,12 +50,12 @@ class Batch:
         rescores = (2 + self.both_ways) * self.decks * self.sweeps * cards * self.riffles
         return slowness * rescores / RESCORES_PER_SECOND
 
-    def run(self) -> Estimates:
+    def run(self) -> LogRatios:
         rng = self.stream.rng()
         annealer = Annealer(self.table, self.riffles, self.sweeps, rng)
         shuffled, labels = annealer.shuffled(self.decks)
         uniform = Uniform().apply(new_decks(self.decks, self.table.cards), rng)
-        return Estimates(
+        return LogRatios(
             annealer.reverse(shuffled, labels),
             annealer.forward(uniform),
             annealer.forward(shuffled) if self.both_ways else None,

@@ -1,4 +1,4 @@
-"""Spending work on proofs, batch by batch, wherever it is most wanted.
+"""Spending work on proofs, batch by batch, on the counts that a verdict most needs.
 
 Each batch is chosen in the light of the earlier ones, taken strictly in order. So the same work
 gives the same brackets, however many workers there are and whichever of them finishes first.
@@ -7,13 +7,25 @@ gives the same brackets, however many workers there are and whichever of them fi
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from rifflelab.comparison.proof.batch import USUAL_WORK, Batch, Estimates
-from rifflelab.comparison.proof.goal import Goal
-from rifflelab.comparison.workers import workers
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.engine.workers import workers
+from rifflelab.comparison.mixing.study import FAR_FROM_UNIFORM
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.comparison.proof.batch import USUAL_WORK, AnnealBatch, LogRatios
+from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
+from rifflelab.models.riffles.table import RiffleTable
 
+FURTHER_ON = (0, 1, 2, 4, 8)
+"""While the verdict is open, these many more riffles than the least are tried."""
+OPEN, ASKED, ENOUGH, NEARBY, ASIDE = 8, 8, 2, 1, 2
+"""Claims on the time, for each unit of a bracket's width, up to WIDEST."""
+WIDEST = 0.2
+WORTH_A_BET = 0.01
 SHARE_AHEAD = 1 / 10
 """Work that is handed out before its forerunners are back, as a share of the work done."""
 FEWEST_AHEAD, MOST_AHEAD = 4, 512
@@ -21,10 +33,66 @@ PATIENCE = 0.1
 """Seconds between two askings of whether to go on."""
 
 
+def counts_around(verdict: Verdict) -> range:
+    """From the last that is too few to the one after enough."""
+    return range(max(verdict.at_least - 1, 1), (verdict.enough or verdict.at_least + 1) + 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    table: RiffleTable
+    proof: Proof
+    threshold: float
+    stream: Stream
+    asked: Sequence[int] = ()
+    """Counts to tighten. With none, those around the verdict are."""
+    is_aside: bool = False
+    """Only the verdict matters, and it matters less."""
+
+    def shares(self) -> dict[int, float]:
+        """How the time should be split among counts."""
+        verdict, claims = self.proof.verdict(self.threshold), {}
+        if not self.is_aside:
+            claims = dict.fromkeys(self.asked, ASKED) or {
+                count: ENOUGH if count == verdict.enough else NEARBY
+                for count in counts_around(verdict)
+            }
+        claims = {n: claim for n, claim in claims.items() if self.proof.lower(n) < FAR_FROM_UNIFORM}
+        for rank, count in enumerate(_open_counts(verdict)):
+            claim = (ASIDE if self.is_aside else OPEN) / 2**rank
+            claims[count] = max(claim, claims.get(count, 0))
+        return {
+            count: claim * min(self.proof.bracket(count).width, WIDEST)
+            for count, claim in claims.items()
+            if count <= MOST_RIFFLES
+        }
+
+    def work_at(self, count: int) -> float:
+        return self.proof.annealed[count].work if count in self.proof.annealed else 0.0
+
+    def batch(self, count: int, ahead: int) -> AnnealBatch:
+        limits = self.proof.annealed.setdefault(count, DistanceLimits(count))
+        lower, upper = self.proof.bracket(count)
+        is_open = lower <= self.threshold < (upper or 1)
+        to_beat = self.threshold - WORTH_A_BET if is_open else lower + WORTH_A_BET
+        return limits.batch(self.table, ahead, limits.plan.guess(lower) > to_beat, self.stream)
+
+    def add(self, batch: AnnealBatch, found: LogRatios) -> None:
+        self.proof.annealed[batch.riffles].add(batch, found, self.proof.lower(batch.riffles))
+        self.proof.bracket(batch.riffles)  # raises if the bounds contradict each other
+
+
+def _open_counts(verdict: Verdict) -> list[int]:
+    counts = {verdict.at_least + more for more in FURTHER_ON}
+    if verdict.enough is None:
+        return sorted(counts)
+    return sorted({*counts, verdict.enough - 1} & {*range(verdict.at_least, verdict.enough)})
+
+
 class _Job(NamedTuple):
     goal: Goal
-    batch: Batch
-    future: Future[Estimates]
+    batch: AnnealBatch
+    future: Future[LogRatios]
 
 
 def search(goals: Sequence[Goal], goes_on: Callable[[float], bool], most_work: float = inf) -> None:
@@ -56,7 +124,7 @@ def _has_room(jobs: deque[_Job], done: float) -> bool:
     return sum(later) < max(SHARE_AHEAD * done, 1.5 * oldest)
 
 
-def _next(goals: Sequence[Goal], jobs: deque[_Job]) -> tuple[Goal, Batch] | None:
+def _next(goals: Sequence[Goal], jobs: deque[_Job]) -> tuple[Goal, AnnealBatch] | None:
     """For the count that is furthest behind its share."""
 
     def ahead(goal: Goal, count: int) -> list[float]:

@@ -12,12 +12,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.comparison.proof.stand_in import BOTTOM_END, TOP_END
+from rifflelab.comparison.proof.surrogate import BOTTOM_END, TOP_END
 from rifflelab.comparison.proof.weights import STRIDE, WINDOW, Weights
 from rifflelab.models.arrays import Floats, inlined, kernel
-from rifflelab.models.lane_maths import log_of, random_word, uniform
-from rifflelab.models.lanes import LANES, Lanes, Words, count_ones, load, look_up, store, where
-from rifflelab.models.wide_lanes import low_word
+from rifflelab.models.compiled.lane_maths import log_of, random_word, uniform
+from rifflelab.models.compiled.lanes import (
+    LANES,
+    Lanes,
+    Words,
+    count_ones,
+    load,
+    look_up,
+    store,
+    where,
+)
+from rifflelab.models.compiled.wide_lanes import low_word
 
 
 class Orders(NamedTuple):
@@ -52,21 +61,21 @@ def anneal(
     _spell(orders, state)
     trial = Labelling(state.labels.copy(), state.planes.copy(), state.patterns.copy())
     proposed = state.patterns.copy()
-    energy, stand_in = _energy(weights, state.patterns), _stand_in(weights, state.patterns)
+    energy, surrogate = _energy(weights, state.patterns), _surrogate(weights, state.patterns)
     work = energy * 0.0
     for step in range(len(powers) - 1):
         power = (powers[step] + powers[step + 1]) / 2
         work += energy * (power - powers[step])
-        new_stand_in = _sweep_and_return(
-            weights, orders, trial, proposed, stand_in, power, generators
+        new_surrogate = _sweep_and_return(
+            weights, orders, trial, proposed, surrogate, power, generators
         )
         new_energy = _energy(weights, trial.patterns)
-        missed = (new_energy - energy) - (new_stand_in - stand_in)
+        missed = (new_energy - energy) - (new_surrogate - surrogate)
         kept = log_of(uniform(random_word(generators))) < power * missed
         _settle(kept, trial.labels, state.labels)
         _settle(kept, trial.planes, state.planes)
         _settle(kept, trial.patterns, state.patterns)
-        energy, stand_in = where(kept, new_energy, energy), where(kept, new_stand_in, stand_in)
+        energy, surrogate = where(kept, new_energy, energy), where(kept, new_surrogate, surrogate)
         work += energy * (powers[step + 1] - power)
     result = np.empty((1, LANES))
     store(result, 0, work)
@@ -79,7 +88,7 @@ def _sweep_and_return(
     orders: Orders,
     state: Labelling,
     proposed: Words,
-    stand_in: Lanes,
+    surrogate: Lanes,
     power: float,
     generators: Words,
 ) -> Lanes:
@@ -93,15 +102,15 @@ def _sweep_and_return(
         new = _another_label(old, lowest, highest, random)
         own = one << load(orders.positions, card)
         _move(state, own, old, new, cards, proposed)
-        new_stand_in = _stand_in(weights, proposed)
-        accepted = log_of(uniform(random << 33 | 1 << 32)) < power * (new_stand_in - stand_in)
-        stand_in, new = where(accepted, new_stand_in, stand_in), where(accepted, new, old)
+        new_surrogate = _surrogate(weights, proposed)
+        accepted = log_of(uniform(random << 33 | 1 << 32)) < power * (new_surrogate - surrogate)
+        surrogate, new = where(accepted, new_surrogate, surrogate), where(accepted, new, old)
         store(state.labels, card + 1, new)
         for stage in range(len(proposed)):
             plane, pattern = load(state.planes, stage), load(state.patterns, stage)
             store(state.planes, stage, where(_has_bit(old ^ new, stage), plane ^ own, plane))
             store(state.patterns, stage, where(accepted, load(proposed, stage), pattern))
-    return stand_in
+    return surrogate
 
 
 @inlined
@@ -159,8 +168,8 @@ def _spell(orders: Orders, state: Labelling) -> None:
 
 
 @inlined
-def _stand_in(weights: Weights, patterns: Words) -> Lanes:
-    cards, one, (each, zones, by_ends) = weights.cards, _one(patterns), weights.stand_in
+def _surrogate(weights: Weights, patterns: Words) -> Lanes:
+    cards, one, (each, zones, by_ends) = weights.cards, _one(patterns), weights.surrogate
     gaps, low_zone, high_zone = _lowest_bits(one, cards - 1), load(zones, 0), load(zones, 1)
     twos = threes = fours = low = high = squares = count_ones(one & 0)
     ends = twos * 0.0

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.comparison.proof.stand_in import StandIn, stand_in_for
+from rifflelab.comparison.proof.surrogate import Surrogate, surrogate_for
 from rifflelab.models.arrays import Floats, kernel
-from rifflelab.models.kernels import PACKET_CLASSES
-from rifflelab.models.table import RiffleTable
+from rifflelab.models.compiled.table_sums import PACKET_CLASSES
+from rifflelab.models.riffles.table import RiffleTable
 
 STRIDE = 4
 WINDOW = STRIDE + PACKET_CLASSES
@@ -27,7 +27,7 @@ class Weights(NamedTuple):
     parts: int
     windows: NDArray[np.float32]
     """Flat [part, window, bottom-half cards above it, its bits]: 2^k P(its k cards fall so)."""
-    stand_in: StandIn
+    surrogate: Surrogate
 
 
 def weights_of(table: RiffleTable) -> Weights:
@@ -45,7 +45,7 @@ class _Keyed:
 def _weights_of(keyed: _Keyed) -> Weights:
     table = keyed.table
     windows = _window_chances(table.start, table.switch).ravel()
-    return Weights(table.cards, len(table.switch), windows, stand_in_for(table))
+    return Weights(table.cards, len(table.switch), windows, surrogate_for(table))
 
 
 @kernel

@@ -9,8 +9,7 @@ from rifflelab.comparison.tricks.half_in_the_bag import HalfInTheBag
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.long_distance import LongDistance
 from rifflelab.comparison.tricks.new_age import NewAge
-from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.premo_stage import PremoStage
+from rifflelab.comparison.tricks.premo import Premo, PremoStage
 from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.refusal import Refusal
 

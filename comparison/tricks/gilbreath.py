@@ -10,7 +10,7 @@ import numpy as np
 from rifflelab.comparison.tricks.shuffling import Shuffling, draw_patterns
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Trick
 from rifflelab.models.arrays import Decks, Ints, cuts_of
-from rifflelab.models.weaving import riffle_decks
+from rifflelab.models.compiled.weaving import riffle_decks
 
 
 @dataclass(frozen=True)

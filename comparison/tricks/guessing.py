@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import Shuffling
-from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances, Trick
+from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
 from rifflelab.models.arrays import Decks, Floats, kernel
-from rifflelab.models.steps.shelf import Shelf
+from rifflelab.models.routines.steps.shelf import Shelf
 
-CARDS_RIGHT = Measure("cards_right", "Cards guessed right", counts_cards=True)
+CARDS_RIGHT = Statistic("cards_right", "Cards guessed right", counts_cards=True)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,8 @@ from typing import ClassVar
 import numpy as np
 
 from rifflelab.comparison.tricks import elimination
-from rifflelab.comparison.tricks.moves import cut_anywhere, move_card
-from rifflelab.comparison.tricks.shuffling import Shuffling
-from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances, Trick
-from rifflelab.comparison.tricks.weave import draw_weaves
+from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere, draw_weaves, move_card
+from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns, positions_of
 from rifflelab.models.class_rule import ClassRule, choose_rule
 from rifflelab.models.refusal import Refusal
@@ -20,9 +18,11 @@ from rifflelab.models.refusal import Refusal
 SMALLEST_PILE = 3
 """In a smaller one, no card is outnumbered."""
 
-TWO_STAND_OUT = Measure("two_stand_out", "just the two chosen cards stand out")
-ENLIGHTENED = Measure("enlightened", "it works and the performer learns early which card is whose")
-WOVEN = Measure("woven", "it works from a hand-woven set-up")
+TWO_STAND_OUT = Statistic("two_stand_out", "just the two chosen cards stand out")
+ENLIGHTENED = Statistic(
+    "enlightened", "it works and the performer learns early which card is whose"
+)
+WOVEN = Statistic("woven", "it works from a hand-woven set-up")
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from rifflelab.comparison.tricks.moved_card import (
     sequence_scores,
 )
 from rifflelab.comparison.tricks.shuffling import Shuffling
-from rifflelab.comparison.tricks.trick import WORKS, Measure, Performances
+from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic
 from rifflelab.models.arrays import positions_of
 
-KEPT_BACK = Measure("kept_back", "the card is in the other half")
-NAMED_UNSEEN = Measure("named_unseen", "it is there and is still named")
+KEPT_BACK = Statistic("kept_back", "the card is in the other half")
+NAMED_UNSEEN = Statistic("named_unseen", "it is there and is still named")
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.comparison.tricks.moves import move_card
+from rifflelab.comparison.tricks.shuffling import move_card
 from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.models.compiled.sampling import count_heads
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.sampling import count_heads
 
 BINOMIAL, UNIFORM = "binomial", "uniform"
 

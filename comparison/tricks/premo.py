@@ -1,5 +1,6 @@
-"""Charles Jordan's Premo, as Bayer and Diaconis (1992) simulated it."""
+"""Charles Jordan's Premo: as Bayer and Diaconis (1992) simulated it, and as he performed it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,8 +11,7 @@ from rifflelab.comparison.tricks.moved_card import (
     chances_of_naming,
     sequence_scores,
 )
-from rifflelab.comparison.tricks.moves import cut_anywhere
-from rifflelab.comparison.tricks.shuffling import Shuffling
+from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere
 from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
 from rifflelab.models.given import check_range
@@ -53,3 +53,31 @@ class Premo(MovedCardTrick):
 
     def chances_of_finding(self, moved: Ints, decks: Decks) -> Floats:
         return chances_of_naming(sequence_scores(positions_of(decks)), moved, self.guesses)
+
+
+@dataclass(frozen=True)
+class PremoStage(Premo):
+    """Much harder than `Premo`. A riffle about doubles each distance round the deck, so a card
+    that was moved by half the deck comes back close to its old neighbours.
+    """
+
+    name: ClassVar[str] = "premo-stage"
+    title: ClassVar[str] = "Premo in Jordan's order"
+    usual_riffles: ClassVar[Sequence[int]] = range(1, 6)
+    interrupts_shuffling: ClassVar[bool] = True
+
+    def protocol(self, cards: int) -> str:
+        return (
+            "A deck in known order is cut before every riffle. Ahead of the last riffle (or the "
+            f"last step, if there is no riffle) it is cut, and its top card is {self.pushed_in}. "
+            f"Jordan used three riffles in all. {self.performers_rule}"
+        )
+
+    def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
+        decks, riffles = shuffling.new_decks(), set(shuffling.riffle_places())
+        last_riffle = shuffling.last_riffle_place()
+        for place, step in enumerate(shuffling.steps()):
+            if place == last_riffle:
+                decks, moved = self.push_in(cut_anywhere(decks, rng), rng)
+            decks = step.apply(cut_anywhere(decks, rng) if place in riffles else decks, rng)
+        return {WORKS: self.chances_of_finding(moved, decks)}

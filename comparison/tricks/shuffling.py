@@ -1,14 +1,14 @@
-"""The shuffling that a trick is handed: whose hands, which routine, and how many times."""
+"""What is done to a trick's decks: shuffles by some hands, weaves, cuts and a moved card."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.models.arrays import Decks, Patterns, new_decks, positions_of
-from rifflelab.models.routine import Routine, RoutineShuffle
+from rifflelab.models.arrays import Decks, Ints, Patterns, kernel, new_decks, positions_of
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.models.routines.routine import Routine, RoutineShuffle
+from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.models.shuffle import Shuffle, ShuffleModel
-from rifflelab.models.steps.step import Riffle
-from rifflelab.models.table import RiffleTable
 
 
 @dataclass(frozen=True)
@@ -69,3 +69,48 @@ def draw_patterns(riffle: Shuffle, count: int, cards: int, rng: np.random.Genera
     rises = np.diff(positions_of(orders), axis=1) > 0
     last_of_top_half = rises.cumprod(axis=1).sum(axis=1, keepdims=True)
     return np.asarray(orders > last_of_top_half, dtype=np.uint8)
+
+
+def draw_weaves(hands: SizedHands, count: int, rng: np.random.Generator) -> Patterns:
+    half = hands.cards // 2
+    if isinstance(hands.riffle, RiffleTable):
+        only_half = np.asarray(np.arange(hands.cards + 1) == half, dtype=float)
+        return hands.riffle.with_cuts(only_half).sample(count, rng)
+    return with_equal_halves(draw_patterns(hands.riffle, count, hands.cards, rng))
+
+
+def with_equal_halves(patterns: Patterns) -> Patterns:
+    """A replay has its own cuts. Its cards drop as recorded until a pile is used up."""
+    drops, half = patterns[:, ::-1], patterns.shape[1] // 2
+    from_bottom = drops.cumsum(axis=1)
+    from_top = np.arange(1, 2 * half + 1) - from_bottom
+    is_surplus = np.where(drops, from_bottom, from_top) > half
+    return np.asarray(drops ^ is_surplus, dtype=np.uint8)[:, ::-1]
+
+
+def cut_anywhere(decks: Decks, rng: np.random.Generator) -> Decks:
+    """A uniform cut, completed."""
+    return _cut(decks, rng.integers(decks.shape[1], size=len(decks)))
+
+
+@kernel
+def _cut(decks: Decks, cuts: Ints) -> Decks:
+    count, cards = decks.shape
+    completed = np.empty_like(decks)
+    for row in range(count):
+        for place in range(cards):
+            completed[row, place] = decks[row, place + cuts[row] - cards]
+    return completed
+
+
+@kernel
+def move_card(decks: Decks, places: Ints, depths: Ints) -> Decks:
+    """Take out the card at each place, and put it back under that many others."""
+    moved = decks.copy()
+    for row in range(len(decks)):
+        for place in range(places[row], depths[row]):
+            moved[row, place] = decks[row, place + 1]
+        for place in range(depths[row], places[row]):
+            moved[row, place + 1] = decks[row, place]
+        moved[row, depths[row]] = decks[row, places[row]]
+    return moved

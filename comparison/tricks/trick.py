@@ -12,7 +12,7 @@ from rifflelab.models.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
-class Measure:
+class Statistic:
     """Something that is averaged over performances: a chance, unless it counts cards."""
 
     key: str
@@ -20,9 +20,9 @@ class Measure:
     counts_cards: bool = False
 
 
-WORKS = Measure("works", "Success")
+WORKS = Statistic("works", "Success")
 
-Performances = dict[Measure, Floats | Bools]
+Performances = dict[Statistic, Floats | Bools]
 """One number a deck for each measure. The first is the trick's value, and one is `WORKS`."""
 
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from rifflelab.models.interval import Interval
-from rifflelab.workflows.series import Series
+from rifflelab.workflows.context.series import Series
 
 COLOURS = {
     "ink": "#1f2328",

@@ -9,15 +9,15 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from rifflelab.fitting.first_look import Sample
 from rifflelab.fitting.results import Fit
 from rifflelab.models.arrays import as_array
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.published import reference_shufflers, solve
-from rifflelab.report.page import counted
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.published import reference_shufflers, solve
+from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import DEALER, GSR, OWN, Chart, Look, label, looks_for
-from rifflelab.workflows.first_look import Sample
-from rifflelab.workflows.history import History
+from rifflelab.workflows.analysis.history import History
 
 _SIZES = ("1", "2", "3", "4", "5 or more")
 _VEGAS = Look(chart.COLOURS["ink"], "x", ":")

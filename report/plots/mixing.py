@@ -7,18 +7,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
-from rifflelab.comparison.advice import Advice, Outcome
-from rifflelab.comparison.gsr_mixing import THRESHOLD
-from rifflelab.comparison.mixing import Mixing
+from rifflelab.comparison.mixing.advice import Advice, Outcome
+from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.models.arrays import Floats
-from rifflelab.models.steps.step import Riffle
-from rifflelab.report.advice import OUTCOMES
-from rifflelab.report.figures import at_least, percent
-from rifflelab.report.leaks import STICKY
-from rifflelab.report.page import counted
+from rifflelab.models.routines.steps.step import Riffle
+from rifflelab.report.analysis.mixing.advice import OUTCOMES
+from rifflelab.report.analysis.mixing.leaks import STICKY
+from rifflelab.report.blocks.numbers import at_least, percent
+from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, Look, label, looks_for
-from rifflelab.workflows.mixing import MixAnswer
+from rifflelab.workflows.analysis.mix import MixAnswer
 
 _DOUBLINGS = 2
 """The colours of the landing chart run from a quarter of the fair chance to four times it."""

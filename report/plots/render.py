@@ -14,8 +14,8 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from rifflelab.report.blocks.sheet import Drawing
 from rifflelab.report.plots.chart import COLOURS, Chart, plain
-from rifflelab.report.sheet import Drawing
 
 WIDTH = 4.5
 """In inches. Narrow, so that the type is still legible when a phone scales the chart to fit."""

@@ -8,9 +8,9 @@ from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.models.interval import Interval
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, label, looks_for
-from rifflelab.workflows.compare import Comparison
-from rifflelab.workflows.questions import Answer
-from rifflelab.workflows.tricks import TrickAnswer
+from rifflelab.workflows.analysis.answer import Answer
+from rifflelab.workflows.analysis.compare import Comparison
+from rifflelab.workflows.analysis.trick import TrickAnswer
 
 
 def trick_chart(answer: TrickAnswer) -> Chart:

@@ -1,5 +1,5 @@
 import rifflelab
-from rifflelab.comparison.advice import Outcome
+from rifflelab.comparison.mixing.advice import Outcome
 
 
 def advice_for(under, **settings):

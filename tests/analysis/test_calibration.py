@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from rifflelab.comparison.uncertainty import DECKS_PER_DRAW, DRAWS, widened
+from rifflelab.comparison.engine.uncertainty import DECKS_PER_DRAW, DRAWS, widened
 from rifflelab.models.interval import Interval
 
 

@@ -9,7 +9,7 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
-from rifflelab.models.clump import Clump
+from rifflelab.models.riffles.clump import Clump
 
 QUICK = ("--trials", 2000, "--alone")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from rifflelab.models.interval import Interval
-from rifflelab.report.figures import at_least, at_most, plus_or_minus
-from rifflelab.report.page import Table, side_by_side
+from rifflelab.report.blocks.numbers import at_least, at_most, plus_or_minus
+from rifflelab.report.blocks.page import Table, side_by_side
 
 
 @pytest.mark.parametrize(

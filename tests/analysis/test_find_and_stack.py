@@ -9,13 +9,13 @@ import typer
 from simulated_hands import orders_from
 
 import rifflelab
+from rifflelab.cli.commands.tricks import TRICK_HELP
 from rifflelab.cli.main import app
-from rifflelab.cli.trick_commands import TRICK_HELP
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.class_rule import NAMED_RULES
 from rifflelab.models.stacks import stack_named, stack_names
-from rifflelab.workflows.find import find_moved_card
-from rifflelab.workflows.lab import Lab
+from rifflelab.workflows.analysis.find import find_moved_card
+from rifflelab.workflows.context.lab import Lab
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "tricks.md").read_text(encoding="utf-8")
 

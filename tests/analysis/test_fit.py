@@ -5,13 +5,13 @@ import pytest
 from simulated_hands import orders_from, patterns_from, table_of
 
 import rifflelab
-from rifflelab.fitting import measures
+from rifflelab.fitting import features
 from rifflelab.fitting.fit import fit_observations
-from rifflelab.models.clump import Clump
-from rifflelab.models.cut import Cut
 from rifflelab.models.pattern import cut_of, packets_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
-from rifflelab.report.fit import fit_document, fit_page
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.cut import Cut
+from rifflelab.report.analysis.fit import fit_document, fit_page
 
 FARO = "TB" * 26
 AWKWARD = {
@@ -177,8 +177,8 @@ def test_ambiguous_orders_are_kept_and_recover_clumpy_hands():
     assert fit.best == "markov"
     assert fit.is_gsr.rejected
     quoted = {found.measure: found.observed for found in fit.is_gsr.differences}
-    assert quoted[measures.CUT_SD] == fit.cuts.sd.value
-    assert quoted[measures.SINGLES] == fit.drops.packet_shares[0].value
+    assert quoted[features.CUT_SD] == fit.cuts.sd.value
+    assert quoted[features.SINGLES] == fit.drops.packet_shares[0].value
 
 
 def test_hands_that_no_model_fits_are_flagged():
@@ -186,17 +186,17 @@ def test_hands_that_no_model_fits_are_flagged():
     halves = ["TB" * 13, "TTBB" * 6 + "TB"]
     fit = rifflelab.fit(["".join(rng.choice(halves, 2)) for _ in range(60)])
     assert fit.passing_model is None
-    assert measures.EQUAL_NEIGHBOURS in [check.measure for check in fit.checks if not check.passes]
+    assert features.EQUAL_NEIGHBOURS in [check.measure for check in fit.checks if not check.passes]
     assert "No model fits" in fit.estimate().cautions[-1]
 
 
 @pytest.mark.parametrize(
     ("truth", "measure"),
     [
-        (Cut(cut_centre=0.2), measures.CUT_MEAN),
-        (Cut(cut_spread=-1), measures.CUT_SD),
-        (Clump(bottom_first=3), measures.BOTTOM_STAYS),
-        ("markov:0.6", measures.SINGLES),
+        (Cut(cut_centre=0.2), features.CUT_MEAN),
+        (Cut(cut_spread=-1), features.CUT_SD),
+        (Clump(bottom_first=3), features.BOTTOM_STAYS),
+        ("markov:0.6", features.SINGLES),
     ],
 )
 def test_the_gsr_test_names_what_differs(truth, measure):

@@ -5,17 +5,17 @@ import pytest
 from simulated_hands import patterns_from
 from small_decks import EXAMPLES, order_chances, pattern_chances
 
-from rifflelab.fitting import ways
+from rifflelab.fitting import evidence as ways
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.ladder import LadderLikelihood
+from rifflelab.fitting.glm import GlmLikelihood
 from rifflelab.fitting.likelihood import Likelihood
 from rifflelab.fitting.posterior import Posterior
 from rifflelab.models.arrays import as_text
-from rifflelab.models.clump import Clump
-from rifflelab.models.cut import Cut
-from rifflelab.models.markov import Markov
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.cut import Cut
+from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.threads import ways_to
 
 EVERY_KIND = [
@@ -55,7 +55,7 @@ def test_every_kind_of_recording_has_its_enumerated_chance(model):
 @pytest.mark.parametrize("model", [m for m in EXAMPLES if isinstance(m, Cut)], ids=lambda m: m.name)
 def test_the_ladder_matches_the_table_in_value_and_slope(model):
     evidence, used = evidence_of(EVERY_KIND), np.array([1.0, 1, 1, 1, 0, 1, 1])
-    plain, quick = (kind(type(model), evidence) for kind in (Likelihood, LadderLikelihood))
+    plain, quick = (kind(type(model), evidence) for kind in (Likelihood, GlmLikelihood))
     assert quick.of_recordings(model.values) == pytest.approx(plain.of_recordings(model.values))
     assert quick.total_and_slope(model.values, used)[1] == pytest.approx(
         plain.total_and_slope(model.values, used)[1], abs=1e-6

@@ -8,11 +8,11 @@ from simulated_hands import patterns_from
 from small_decks import EXAMPLES, distance_of, pattern_chances, routine_chances
 
 import rifflelab
-from rifflelab.comparison import mixing
-from rifflelab.comparison.measures.groups import _last_red_terms, colouring_ratios
-from rifflelab.comparison.measures.matching import chance_of_same_pattern
-from rifflelab.models.clump import Clump
-from rifflelab.models.gsr import Gsr
+from rifflelab.comparison.mixing import study as mixing
+from rifflelab.comparison.mixing.measures.groups import _last_red_terms, colouring_ratios
+from rifflelab.comparison.mixing.measures.matching import chance_of_same_pattern
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.threads import count_threads
 
 

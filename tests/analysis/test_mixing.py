@@ -4,14 +4,14 @@ from simulated_hands import patterns_from
 from small_decks import EXAMPLES, enumerated_distance
 
 import rifflelab
-from rifflelab.comparison.gsr_mixing import gsr_law
-from rifflelab.comparison.mixing import MixingStudy
-from rifflelab.comparison.runner import Stream
-from rifflelab.comparison.scores import MAX_APART, Scorer, tally_decks
-from rifflelab.comparison.verdict import Verdict, verdict_of
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, tally_decks
+from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.markov import Markov
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.threads import count_threads
 
 

@@ -2,7 +2,7 @@ import pytest
 from simulated_hands import table_of
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.workflows.models import resolve
+from rifflelab.workflows.context.resolve import resolve
 
 
 @pytest.mark.parametrize(

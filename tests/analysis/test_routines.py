@@ -10,14 +10,14 @@ from scipy.stats import chisquare
 from small_decks import EXAMPLES, distance_of, routine_chances
 
 import rifflelab
-from rifflelab.comparison.measures.threads import threads_of
-from rifflelab.comparison.mixing import MixingStudy
-from rifflelab.comparison.one_card import moves_of
-from rifflelab.comparison.runner import Stream
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.mixing.measures.threads import threads_of
+from rifflelab.comparison.mixing.one_card import moves_of
+from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import new_decks
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.routine_text import read_routine
-from rifflelab.models.steps.catalogue import STEPS
+from rifflelab.models.routines.parse import read_routine
+from rifflelab.models.routines.steps.catalogue import STEPS
 
 HANDS = EXAMPLES[-1]
 ROUTINES = [
@@ -188,7 +188,7 @@ def test_a_run_of_hours_is_refused_and_one_of_minutes_is_announced(run, monkeypa
     )
 
     assert not run("mix", "--routine", "riffle cut", "--cards", 10).err
-    monkeypatch.setattr("rifflelab.workflows.duration.MOVES_PER_SECOND", 1e5)
+    monkeypatch.setattr("rifflelab.workflows.context.duration.MOVES_PER_SECOND", 1e5)
     assert "minutes on two cores" in run("mix", "--routine", "riffle cut", "--cards", 10).err
 
 

@@ -7,15 +7,15 @@ from scipy.stats import chisquare
 from small_decks import EXAMPLES, every_pattern, pattern_chances
 
 from rifflelab.models.arrays import as_array, as_text, new_decks
-from rifflelab.models.catalogue import MODELS
-from rifflelab.models.clump import Clump
-from rifflelab.models.gsr import Gsr
-from rifflelab.models.hands import Hands
-from rifflelab.models.markov import Markov
+from rifflelab.models.compiled.weaving import riffle_decks
 from rifflelab.models.pattern import bottom_card_stays, cut_of, packets_of, riffled
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffle_model import RiffleModel
-from rifflelab.models.weaving import riffle_decks
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import MODELS
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.hands import Hands
+from rifflelab.models.riffles.markov import Markov
 
 each_model = pytest.mark.parametrize("model", EXAMPLES, ids=lambda model: model.name)
 

@@ -16,8 +16,8 @@ from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.comparison.tricks.guessing import right_by_direction, right_by_longest_run
 from rifflelab.models.arrays import every_order
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.markov import Markov
 from rifflelab.models.pattern import cut_of, riffled
+from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.threads import count_threads, thread_numbers
 
 LOPSIDED = EXAMPLES[-1]

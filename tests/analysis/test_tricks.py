@@ -7,15 +7,15 @@ from small_decks import EXAMPLES, pattern_chances
 from trick_rates import NOISE, rates
 
 import rifflelab
-from rifflelab.comparison import workers
+from rifflelab.comparison.engine import workers
 from rifflelab.comparison.tricks.catalogue import TRICKS
-from rifflelab.comparison.tricks.limit import Limit, limit_of
 from rifflelab.comparison.tricks.shuffling import draw_patterns
+from rifflelab.comparison.tricks.success import Limit, limit_of
 from rifflelab.models.arrays import as_array, as_text
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.gsr import Gsr
 from rifflelab.models.interval import Interval
-from rifflelab.models.replay import Replay
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.replay import Replay
 
 CARDS = 6
 

@@ -9,8 +9,8 @@ from simulated_hands import patterns_from
 
 import rifflelab
 from rifflelab.cli.main import app
-from rifflelab.comparison.deals.catalogue import CARD_GAME_EVENTS, LAND_EVENTS
 from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS
 from rifflelab.models.stacks import stack_named
 
 DOCS = Path(__file__).parents[2] / "docs"

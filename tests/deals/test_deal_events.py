@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rifflelab import Refusal
-from rifflelab.comparison.deals.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
-from rifflelab.comparison.deals.counts import longest_runs
 from rifflelab.comparison.deals.deal import TableOptions
 from rifflelab.comparison.deals.deck_options import DeckOptions
-from rifflelab.comparison.deals.poker import POKER_HANDS, PokerHand, best_hands
+from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
+from rifflelab.comparison.deals.events.counts import longest_runs
+from rifflelab.comparison.deals.events.poker import POKER_HANDS, PokerHand, best_hands
 from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.models.card import RANKS, SUITS
 

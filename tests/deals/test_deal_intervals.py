@@ -6,11 +6,10 @@ from scipy.stats import binom, binomtest, chi2_contingency
 from small_decks import EXAMPLES, order_chances
 
 import rifflelab
-from rifflelab.comparison import workers
-from rifflelab.comparison.deals.precision import to_precision
-from rifflelab.comparison.deals.sampling import BATCHES, decks_per_draw
-from rifflelab.comparison.deals.tally import Tally
-from rifflelab.comparison.uncertainty import DRAWS, across_draws
+from rifflelab.comparison.deals.study import BATCHES, decks_per_draw
+from rifflelab.comparison.deals.tally import Tally, to_precision
+from rifflelab.comparison.engine import workers
+from rifflelab.comparison.engine.uncertainty import DRAWS, across_draws
 
 RUNS = 1000
 FEWEST_COVERED = binom.ppf(0.001, RUNS, 0.95)

@@ -4,11 +4,11 @@ import pytest
 from simulated_hands import table_of
 
 from rifflelab.models.arrays import as_text, cuts_of
-from rifflelab.models.lane_maths import log_of, new_generators, random_word, uniform
-from rifflelab.models.lanes import LANES, count_ones, load, store
+from rifflelab.models.compiled.lane_maths import log_of, new_generators, random_word, uniform
+from rifflelab.models.compiled.lanes import LANES, count_ones, load, store
+from rifflelab.models.compiled.weaving import riffle_decks
+from rifflelab.models.compiled.wide_lanes import new_words
 from rifflelab.models.pattern import packets_of, riffled
-from rifflelab.models.weaving import riffle_decks
-from rifflelab.models.wide_lanes import new_words
 
 WORD = 2**64
 

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from rifflelab.comparison.proof.evidence import Evidence
-from rifflelab.comparison.proof.limit import Moments, RunningLimit
-from rifflelab.comparison.proof.proof import Proof
-from rifflelab.comparison.verdict import Verdict
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
+from rifflelab.comparison.proof.confidence import Moments, RunningLimit
 from rifflelab.models.refusal import Refusal
 
 
@@ -16,7 +15,7 @@ def limit_after(*batches):
 
 
 def steady(riffles, term, count=3000):
-    return Evidence(riffles, above=limit_after(np.full(count, term)))
+    return DistanceLimits(riffles, above=limit_after(np.full(count, term)))
 
 
 def test_looking_after_every_batch_breaks_a_plain_limit_but_not_this_one():
@@ -37,7 +36,7 @@ def test_early_terms_from_short_anneals_do_not_hold_the_limit_up():
 
 
 def test_no_terms_prove_nothing():
-    assert (Evidence(7).lower(), Evidence(7).upper()) == (0, 1)
+    assert (DistanceLimits(7).lower(), DistanceLimits(7).upper()) == (0, 1)
 
 
 def test_limits_serve_their_neighbours_in_one_direction_only():
@@ -58,6 +57,6 @@ def test_an_upper_bound_well_below_a_lower_one_is_an_error():
 
 
 def test_limits_that_just_cross_give_a_wider_bracket_and_not_a_narrow_one():
-    evidence = steady(7, 0.5, count=200)
-    lower, upper = Proof({7: evidence.upper() + 0.001}, {7: evidence}).bracket(7)
+    limits = steady(7, 0.5, count=200)
+    lower, upper = Proof({7: limits.upper() + 0.001}, {7: limits}).bracket(7)
     assert upper - lower > 0.02

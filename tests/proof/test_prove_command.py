@@ -5,8 +5,8 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
-from rifflelab.comparison.gsr_mixing import gsr_law
-from rifflelab.comparison.proof.goal import Goal
+from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.proof.search import Goal
 
 SMALL = ("--cards", 12)
 

@@ -9,10 +9,10 @@ import pytest
 from distributed import LocalCluster
 
 import rifflelab
-from rifflelab.comparison.proof.goal import Goal
-from rifflelab.comparison.runner import CARDS_PER_CHUNK, Stream, in_chunks
-from rifflelab.comparison.workers import cores
-from rifflelab.workflows import cluster as clustering
+from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks
+from rifflelab.comparison.engine.workers import cores
+from rifflelab.comparison.proof.search import Goal
+from rifflelab.workflows.context import cluster as clustering
 
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
 

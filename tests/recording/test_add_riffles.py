@@ -5,8 +5,8 @@ from riffle_samples import P, Q, accepted, patterns, refused, run_apart, sizes, 
 
 from rifflelab.models.recording import SeenCut, SeenPattern
 from rifflelab.models.refusal import Refusal
-from rifflelab.workflows.lookup import recordings_of, shuffler_names
-from rifflelab.workflows.simulated import store_simulated
+from rifflelab.workflows.recording.adding import store_simulated
+from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
 
 DROP = ("--read", "drop-order")
 LOPSIDED = "TTBTBBTTTBTB"  # a cut of 7, in packets 2 1 1 2 3 1 1 1

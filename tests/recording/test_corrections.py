@@ -4,7 +4,7 @@ import io
 import pytest
 from riffle_samples import SORTED, P, Q, R, accepted, after, line, refused, spelt, stored
 
-from rifflelab.workflows.simulated import store_simulated
+from rifflelab.workflows.recording.adding import store_simulated
 
 ACTIVE_TEXT = ['=HYPERLINK("x")', "+1", "-1", "@SUM(A1)", "'quoted", "# no", 'a,"b"\nc', "é ♠"]
 

@@ -14,12 +14,12 @@ from alembic.migration import MigrationContext
 from riffle_samples import P, Q, accepted, command, patterns, refused, run_apart, stored
 from sqlalchemy import CheckConstraint, inspect
 
-from rifflelab.collect import revisions
-from rifflelab.collect.answers import Answers
-from rifflelab.collect.database import writing
-from rifflelab.collect.schema import metadata
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.store import revisions
+from rifflelab.collect.store.database import writing
+from rifflelab.collect.store.schema import metadata
 from rifflelab.models.refusal import Refusal
-from rifflelab.workflows.recorder import Recorder
+from rifflelab.workflows.recording.recorder import Recorder
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -180,7 +180,7 @@ def test_a_full_disk_stores_nothing_and_says_so(run, database, big_file, tmp_pat
 
 def test_a_guided_sitting_outlasts_a_full_disk(run, database, monkeypatch):
     accepted(run("add", "me", P))
-    recorder = Recorder(database, "me", Answers(), None)
+    recorder = Recorder(database, "me", EntryOptions(), None)
     connect = sqlite3.connect
 
     def with_no_room(*arguments, **settings):

@@ -19,7 +19,7 @@ from riffle_samples import (
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.recording import SeenOrder
 from rifflelab.models.stacks import stack_named, stack_names
-from rifflelab.workflows.lookup import recordings_of
+from rifflelab.workflows.recording.browsing import recordings_of
 
 ONCE = after(SORTED, P)
 FROM_SORTED = ("--start", "sorted")

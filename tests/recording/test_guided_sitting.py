@@ -20,12 +20,12 @@ from riffle_samples import (
     stored,
 )
 
-from rifflelab.collect.answers import Answers
-from rifflelab.collect.keys import read_keys
+from rifflelab.collect.notation.keys import read_keys
+from rifflelab.collect.options import EntryOptions
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.guide import progress
-from rifflelab.workflows.lookup import recordings_of
-from rifflelab.workflows.recorder import Recorder
+from rifflelab.report.recording.guide import progress
+from rifflelab.workflows.recording.browsing import recordings_of
+from rifflelab.workflows.recording.recorder import Recorder
 
 KNOWN = ("--top", "left", "--read", "drop-order")
 
@@ -128,9 +128,9 @@ def test_json_is_all_that_goes_to_standard_output(record):
 
 
 def test_the_live_count_and_picture(database):
-    spread = Recorder(database, "me", Answers(), None)
+    spread = Recorder(database, "me", EntryOptions(), None)
     assert progress(spread, "l21r") == "left   ||..\nright  ..||\n4 of 52 cards (2 left, 2 right)\n"
-    by_order = Recorder(database, "me", Answers(start="sorted"), None)
+    by_order = Recorder(database, "me", EntryOptions(start="sorted"), None)
     assert progress(by_order, line(SORTED[:50]) + " as ") == (
         "50 of 52 cards   AS twice   to come: QD KD\n"
     )

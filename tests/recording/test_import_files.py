@@ -18,8 +18,8 @@ from riffle_samples import (
     stored,
 )
 
-from rifflelab.collect import rows
-from rifflelab.workflows.lookup import recordings_of
+from rifflelab.collect.readers import rows
+from rifflelab.workflows.recording.browsing import recordings_of
 
 DROP = ("--read", "drop-order")
 MARCH_4, MARCH_25 = datetime.date(2025, 3, 4), datetime.date(2025, 3, 25)

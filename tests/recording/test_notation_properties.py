@@ -10,14 +10,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from riffle_samples import SORTED, P, Q, after, line, packets, sizes, spelt
 
-from rifflelab.collect.answers import Answers
-from rifflelab.collect.batch import read_batch
-from rifflelab.collect.entry import Reading
-from rifflelab.collect.files import read_contents
-from rifflelab.collect.keys import read_keys
-from rifflelab.collect.misread import Misread
-from rifflelab.collect.past import Past, read_entry
-from rifflelab.collect.turning import read_backwards, with_halves_swapped
+from rifflelab.collect.entry import Reading, read_backwards, with_halves_swapped
+from rifflelab.collect.importing.batch import read_batch
+from rifflelab.collect.notation.keys import read_keys
+from rifflelab.collect.notation.repairs import Misread
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.detect import read_contents
+from rifflelab.collect.store.remembered import Remembered, read_entry
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.threads import ways_to
 
@@ -35,8 +34,8 @@ def as_typed(cards, read):
     return cards if read == "top-first" else cards[::-1]
 
 
-def entry_of(text, **answers):
-    return read_entry(text, Answers(**answers), Past())
+def entry_of(text, **options):
+    return read_entry(text, EntryOptions(**options), Remembered())
 
 
 @given(any_riffle, ends, st.permutations("TBLRASxo012|.#/+-♠é"), st.sampled_from(["", " "]))
@@ -206,7 +205,7 @@ any_file = st.one_of(
     ),
 )
 any_answers = st.builds(
-    Answers,
+    EntryOptions,
     top=st.sampled_from([None, "1", "L", "#"]),
     read=st.none() | ends,
     cut=st.sampled_from([None, None, 2]),
@@ -217,14 +216,14 @@ any_answers = st.builds(
 
 @settings(max_examples=1500)
 @given(any_file, any_answers, st.sampled_from([None, None, None, "2", "order"]))
-def test_arbitrary_bytes_give_entries_or_a_refusal(data, answers, column):
+def test_arbitrary_bytes_give_entries_or_a_refusal(data, options, column):
     try:
-        rows = read_contents(data, answers, column).rows
+        rows = read_contents(data, options, column).rows
     except Refusal as refusal:
         assert str(refusal).endswith((".", ".csv"))  # noqa: PT017
         return
-    batch = read_batch(rows, answers, "me", lambda _: Past())
-    accounted_for = [one.place for one in (*batch.arrivals, *batch.problems)] + batch.starts
+    batch = read_batch(rows, options, "me", lambda _: Remembered())
+    accounted_for = [one.place for one in (*batch.file_entries, *batch.problems)] + batch.starts
     assert sorted(accounted_for) == sorted(row.place for row in rows)
     assert all(problem.place and problem.cause for problem in batch.problems)
 
@@ -248,20 +247,20 @@ good_or_spoilt = st.one_of(
 def test_every_line_of_a_file_is_stored_or_reported(typed, layout):
     header, form = layout
     data = "\n".join([header, *(form.format(text) for text, _ in typed)]).encode()
-    answers = Answers(cards=52)
-    batch = read_batch(read_contents(data, answers).rows, answers, "me", lambda _: Past())
+    options = EntryOptions(cards=52)
+    batch = read_batch(read_contents(data, options).rows, options, "me", lambda _: Remembered())
     found = {problem.place: None for problem in batch.problems}
-    found |= {one.place: one.entry.observation.pattern for one in batch.arrivals}
+    found |= {one.place: one.entry.observation.pattern for one in batch.file_entries}
     assert found == {f"line {n}": pattern for n, (_, pattern) in enumerate(typed, 2)}
 
 
 @settings(max_examples=600)
 @given(st.text() | word_soup | cell, any_answers)
-def test_arbitrary_text_gives_an_entry_a_refusal_or_valid_repairs(text, answers):
+def test_arbitrary_text_gives_an_entry_a_refusal_or_valid_repairs(text, options):
     with suppress(Refusal):
         read_keys(text, 52)
         try:
-            entries = [read_entry(text, answers, Past())]
+            entries = [read_entry(text, options, Remembered())]
         except Misread as misread:
             entries = [repair.entry for repair in misread.repairs]
         assert all(4 <= entry.observation.cards <= 520 for entry in entries)

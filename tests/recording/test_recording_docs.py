@@ -5,7 +5,7 @@ import pytest
 import typer
 
 from rifflelab.cli.main import app
-from rifflelab.collect.columns import FIELDS, plain_heading
+from rifflelab.collect.readers.columns import FIELDS, plain_heading
 from rifflelab.models.stacks import stack_names
 
 DOCS = Path(__file__).parents[2] / "docs"

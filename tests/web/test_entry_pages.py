@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from riffle_samples import SORTED, P, Q, R, accepted, after, line, lines, patterns, spelt, stored
 
-from rifflelab.collect import store
-from rifflelab.collect.answers import Answers
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.store import recordings as store
 from rifflelab.web.fields import reworded
-from rifflelab.workflows import adding
+from rifflelab.workflows.recording import adding
 
 KEY = "ab" * 16
 
@@ -44,7 +44,7 @@ def test_racing_retries_store_once(database, run):
     accepted(run("add", "me", P))
     with ThreadPoolExecutor(6) as pool:
         tries = pool.map(
-            lambda _: adding.add(database, "me", Q, Answers(), retry_key=KEY), range(6)
+            lambda _: adding.add(database, "me", Q, EntryOptions(), retry_key=KEY), range(6)
         )
     assert {added.stored.id for added in tries} == {2}
     assert stored(run) == [P, Q]
@@ -76,7 +76,7 @@ FILES = {
 
 
 @pytest.mark.parametrize(("text", "answers"), FILES.values(), ids=FILES)
-def test_an_upload_asks_and_reads_exactly_as_import_does(client, run, tmp_path, text, answers):
+def test_an_upload_asks_and_reads_exactly_as_import_does(client, run, tmp_path, text, options):
     (file := tmp_path / "riffles.txt").write_text(text)
     other = ("--db", tmp_path / "other.db")
     command = (*other, "import", file, "--shuffler", "me")
@@ -86,10 +86,10 @@ def test_an_upload_asks_and_reads_exactly_as_import_does(client, run, tmp_path, 
     shown = html.unescape(upload(client, text, shuffler="me", store="true").text)
     assert all(reworded(question).strip() in shown for question in asked.splitlines())
 
-    flags = [f"--{name}={value}".removesuffix("=true") for name, value in answers.items()]
+    flags = [f"--{name}={value}".removesuffix("=true") for name, value in options.items()]
     accepted(run(*command, *flags))
     for _ in range(2):
-        assert upload(client, text, shuffler="me", store="true", **answers).is_success
+        assert upload(client, text, shuffler="me", store="true", **options).is_success
     assert run("list", "me", "--json").json == run(*other, "list", "me", "--json").json
 
 

@@ -7,16 +7,16 @@ from riffle_samples import SORTED, P, after
 from simulated_hands import patterns_from
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.sheet import Section, Sheet
+from rifflelab.report.blocks.sheet import Section, Sheet
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.fields import without_commands
 from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
 from rifflelab.web.site import fragment
-from rifflelab.web.worker import Question
-from rifflelab.workflows.card_table import lay_table
-from rifflelab.workflows.lab import Lab
-from rifflelab.workflows.progress import Progress
-from rifflelab.workflows.proving import SECONDS_BETWEEN_SAVES
+from rifflelab.web.worker import AnalysisRequest
+from rifflelab.workflows.analysis.card_table import lay_table
+from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.progress import Progress
 
 LONG = {"trick": "premo", "riffles": "45", "cards": "520", "trials": "2000000"}
 
@@ -37,13 +37,13 @@ def jobs():
 @pytest.fixture
 def answer(database):
     def work_out(kind, *models, **fields):
-        return ANALYSES[kind](Question(kind, database, fields, models), Progress())
+        return ANALYSES[kind](AnalysisRequest(kind, database, fields, models), Progress())
 
     return work_out
 
 
 def test_an_answer_is_kept_until_the_recordings_change(jobs, database, enter):
-    question = Question("table", database, {}, ("gsr",))
+    question = AnalysisRequest("table", database, {}, ("gsr",))
     job = jobs.ask(question, "", "")
     until(lambda: not job.is_unfinished)
     assert job.state is State.DONE
@@ -54,11 +54,11 @@ def test_an_answer_is_kept_until_the_recordings_change(jobs, database, enter):
 
 def test_cancelling_or_losing_a_worker_ends_its_job_and_lets_the_next_run(jobs, database):
     asked = [
-        jobs.ask(Question("trick", database, LONG | {"seed": str(seed)}), "", "")
+        jobs.ask(AnalysisRequest("trick", database, LONG | {"seed": str(seed)}), "", "")
         for seed in range(MOST_UNFINISHED)
     ]
     with pytest.raises(Refusal, match="Too much work"):
-        jobs.ask(Question("trick", database, LONG), "", "")
+        jobs.ask(AnalysisRequest("trick", database, LONG), "", "")
     cancelled, lost, waiting = asked[:3]
     until(lambda: cancelled.worker and lost.worker)
     assert waiting.state is State.WAITING
@@ -121,7 +121,7 @@ def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, e
     enter("me", patterns_from("casual", 30, cards=10))
 
     def how_many(**fields):
-        job = jobs.ask(Question("hands", database, {"who": "me", **fields}), "", "")
+        job = jobs.ask(AnalysisRequest("hands", database, {"who": "me", **fields}), "", "")
         until(lambda: not job.is_unfinished)
         return job.result.verdict[-1]
 
@@ -134,7 +134,7 @@ def test_a_proof_is_reported_without_options_and_cancel_says_what_it_loses(datab
     enter("me", patterns_from("casual", 30, cards=20))
     steps, progress = [], Progress()
     progress.begin = lambda step: steps.append(without_commands(step))
-    sheet = ANALYSES["mix"](Question("mix", database, {"budget": "2"}, ("me",)), progress)
+    sheet = ANALYSES["mix"](AnalysisRequest("mix", database, {"budget": "2"}, ("me",)), progress)
     assert not re.search("--(budget|prove)", fragment("so_far.html", sheet=sheet))
     assert any(f"only the last {SECONDS_BETWEEN_SAVES} seconds" in step for step in steps)
     undecided = Sheet("", [Section("", ["7: going on with --budget 30 may settle it."])])

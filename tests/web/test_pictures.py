@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 from riffle_samples import accepted, patterns, refused
 
 import rifflelab
-from rifflelab.comparison.verdict import Verdict
-from rifflelab.fitting.check import MEASURES_CHECKED
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.fitting.checks import MEASURES_CHECKED
+from rifflelab.fitting.first_look import Sample
+from rifflelab.report.analysis.verdict import verdict_points
 from rifflelab.report.plots.habits import cut_chart, packets_chart
 from rifflelab.report.plots.mixing import bracket_chart
 from rifflelab.report.plots.render import drawing
-from rifflelab.report.verdict import verdict_points
-from rifflelab.workflows.first_look import Sample
-from rifflelab.workflows.proving import Proofs
+from rifflelab.workflows.analysis.proving import Proofs
 
 NAME = "_<b>$\\x$ &#0072b2 王"
 BOTTOM_ALWAYS_STAYS = [f"{pattern}B" for pattern in patterns(30, cards=4)]

@@ -1,0 +1,1 @@
+"""The commands. Each imports its work on use, so that `--help` is quick."""

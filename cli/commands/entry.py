@@ -1,0 +1,118 @@
+"""`add` and `import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rifflelab.cli import entry_options as option
+from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.output import answer
+from rifflelab.collect.choices import DateOrder, Labels
+
+
+def add(
+    context: typer.Context,
+    who: Who,
+    text: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TEXT", help="A pattern, packet sizes or a deck order. None for a cut alone."
+        ),
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    first: option.First = None,
+    cut: option.Cut = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    notation: option.WhichNotation = None,
+    separated: option.Separated = False,
+    repair: option.Repair = None,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add one riffle, deck order or cut.
+
+    \b
+    rifflelab add me TBBTTB...
+    rifflelab add me LRRLLR... --top L --read drop-order
+    rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
+    rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
+    """
+    from rifflelab.report.recording.added import added_document, added_page
+    from rifflelab.workflows.recording import adding
+
+    options = option.entry_options_from(context)
+    added = adding.add(
+        database(context), who, " ".join(text or ()), options, note=note, repair=repair
+    )
+    answer(as_json, added_page(added), added_document(added))
+
+
+def import_(
+    context: typer.Context,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Plain text, CSV, TSV, xlsx or JSON Lines.")
+    ],
+    shuffler: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Whose riffles, unless the file says.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Preview, and store nothing.")] = False,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Store the good rows, and list the others.")
+    ] = False,
+    column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The heading or number of the riffles.")
+    ] = None,
+    dates: Annotated[
+        DateOrder | None,
+        typer.Option(
+            metavar="ORDER",
+            help="day-first or month-first, for dates like 01/02/2025.",
+            case_sensitive=False,
+        ),
+    ] = None,
+    labels: Annotated[
+        Labels | None,
+        typer.Option(
+            metavar="KIND",
+            help="names if labels, headings or sheets are shufflers; else ignore.",
+            case_sensitive=False,
+        ),
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    first: option.First = None,
+    cut: option.Cut = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    notation: option.WhichNotation = None,
+    separated: option.Separated = False,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add the riffles in a file. Rows that are already stored are not added again."""
+    from rifflelab.report.recording.imported import imported_document, imported_page
+    from rifflelab.workflows.recording.importing import import_file
+
+    result = import_file(
+        database(context),
+        file,
+        option.entry_options_from(context).but(sitting_note=note),
+        shuffler=shuffler,
+        column=column,
+        dates=dates,
+        labels=labels,
+        dry_run=dry_run,
+        skip_bad=skip_bad,
+    )
+    answer(as_json, imported_page(result), imported_document(result))

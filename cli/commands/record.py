@@ -1,0 +1,118 @@
+"""`record`: the guided sitting, at a terminal or from a pipe."""
+
+import io
+import sys
+from contextlib import redirect_stdout, suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rifflelab.cli import entry_options as option
+from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.output import printable, show, show_json, warn
+from rifflelab.collect.choices import Method
+from rifflelab.models.refusal import Refusal
+from rifflelab.report.blocks.page import Note
+
+if TYPE_CHECKING:
+    from rifflelab.workflows.recording.recorder import Recorder
+
+
+def record(
+    context: typer.Context,
+    who: Who,
+    method: Annotated[
+        Method | None,
+        typer.Option(
+            metavar="KIND",
+            help="spread (the usual), sleeves, or order to type deck orders.",
+            case_sensitive=False,
+        ),
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    separated: option.Separated = False,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record riffles one after another, with guidance. Start here."""
+    from rifflelab.report.recording import guide
+    from rifflelab.workflows.recording.recorder import Recorder
+
+    options = option.entry_options_from(context).but(sitting_note=note)
+    recorder = Recorder(database(context), who, options, method)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        show(guide.opening_page(recorder))
+        at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+        with suppress(EOFError, KeyboardInterrupt):
+            if at_a_terminal:
+                _at_a_terminal(recorder)
+            else:
+                _from_a_pipe(recorder)
+        print()
+        show(guide.closing_page(recorder))
+    if as_json:
+        show_json(guide.closing_document(recorder))
+    if recorder.question and recorder.unsaved:
+        raise Refusal(
+            f"The question about {recorder.unsaved} was not answered, so it was not saved. "
+            "Answer on the line after it, or give --read and --top."
+        )
+    if recorder.stopped_at_a_question and not at_a_terminal:
+        raise Refusal("The size of the deck was not given, so nothing was saved. Give --cards N.")
+    if recorder.refused and not at_a_terminal:
+        raise Refusal(f"Refused {recorder.refused} of the lines, as shown above.")
+
+
+def _at_a_terminal(recorder: "Recorder") -> None:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.output import create_output
+
+    from rifflelab.report.recording import guide
+
+    def prompt() -> str:
+        """The count and picture stand above the line, and go when it is entered."""
+        live = "" if session.app.is_done else guide.progress(recorder, session.default_buffer.text)
+        return printable(live + guide.prompt_for(recorder))
+
+    session: PromptSession[str] = PromptSession(prompt, output=create_output(sys.stdout))
+    while not recorder.finished:
+        print()
+        try:
+            reply = recorder.take(session.prompt())
+        except Refusal as refusal:
+            show([str(refusal)])
+            if recorder.unsaved and not recorder.question:
+                session.history.append_string(recorder.unsaved)
+                show([Note("Not saved. The Up arrow brings the line back to correct it.")])
+        else:
+            show(guide.reply_page(recorder, reply))
+
+
+def _from_a_pipe(recorder: "Recorder") -> None:
+    from rifflelab.report.recording import guide
+
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if recorder.question:
+        print()
+        show([guide.prompt_for(recorder)])
+    for number, line in enumerate(sys.stdin, 1):
+        try:
+            page = guide.reply_page(recorder, recorder.take(line))
+        except Refusal as refusal:
+            warn(f"Line {number}: {refusal}")
+            if recorder.question:  # the lines below are riffles, and must not be taken for answers
+                return
+            continue
+        if recorder.finished:
+            return
+        if page := [guide.prompt_for(recorder)] if recorder.question else page:
+            print()
+            show(page)

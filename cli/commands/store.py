@@ -1,0 +1,213 @@
+"""Commands on what is stored: look at it, correct it, copy it."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rifflelab.cli import entry_options as option
+from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.output import answer, printable, show, show_json
+from rifflelab.collect.choices import ExportFormat
+from rifflelab.models.refusal import Refusal
+from rifflelab.report.blocks.page import Page, counted
+
+AnyoneOrWho = Annotated[
+    str | None, typer.Argument(metavar="[WHO]", help="A shuffler. Without one, everyone.")
+]
+Ids = Annotated[list[int] | None, typer.Argument(metavar="ID...", help="Recordings, from `list`.")]
+
+
+def list_(
+    context: typer.Context,
+    who: AnyoneOrWho = None,
+    removed: Annotated[bool, typer.Option("--removed", help="List removed recordings.")] = False,
+    last: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many recordings to print. JSON has all.")
+    ] = 200,
+    as_json: AsJson = False,
+) -> None:
+    """List the shufflers, or one shuffler's sittings and recordings."""
+    from rifflelab.report.recording import listing as report
+    from rifflelab.workflows.recording import browsing
+
+    if who is None:
+        if removed:
+            raise Refusal("Whose removed recordings? rifflelab list WHO --removed")
+        tallies = browsing.everyone(database(context))
+        answer(as_json, report.everyone_page(tallies), report.everyone_document(tallies))
+        return
+    listing = browsing.listing(database(context), who, removed=removed)
+    if as_json:
+        show_json(report.listing_document(listing))
+    else:
+        show(report.listing_page(listing, last))
+
+
+def show_(
+    context: typer.Context,
+    recording: Annotated[int, typer.Argument(metavar="ID", help="A recording, from `list`.")],
+    as_json: AsJson = False,
+) -> None:
+    """Draw one recording, with what was typed and how it was read."""
+    from rifflelab.report.recording.listing import recording_document, recording_page
+    from rifflelab.workflows.recording.browsing import one_recording
+
+    found = one_recording(database(context), recording)
+    answer(as_json, recording_page(*found), recording_document(*found))
+
+
+def edit(
+    context: typer.Context,
+    recording: Annotated[
+        int | None, typer.Argument(metavar="[ID]", help="A recording, from `list`.")
+    ] = None,
+    text: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEXT]", help="What it should have been.")
+    ] = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="It was read backwards.")] = False,
+    swap_halves: Annotated[
+        bool, typer.Option("--swap-halves", help="The top half was taken for the bottom.")
+    ] = False,
+    separated: Annotated[
+        bool | None, typer.Option(help="Whether the halves were prepared, not cut.")
+    ] = None,
+    shuffler: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Move the sitting to this shuffler.")
+    ] = None,
+    top: option.Top = None,
+    read: option.Read = None,
+    first: option.First = None,
+    cut: option.Cut = None,
+    cards: option.Cards = None,
+    start: option.Start = None,
+    riffles: option.Riffles = None,
+    notation: option.WhichNotation = None,
+    repair: option.Repair = None,
+    sitting: option.SittingId = None,
+    date: option.Date = None,
+    deck: option.DeckName = None,
+    technique: option.WhichTechnique = None,
+    note: option.NoteText = None,
+    as_json: AsJson = False,
+) -> None:
+    """Correct one recording, or a whole sitting. The old text is kept."""
+    from rifflelab.report.recording.listing import edited_document, edited_page
+    from rifflelab.workflows.recording import correcting
+
+    change = correcting.Edit(
+        option.entry_options_from(context),
+        text=" ".join(text) if text else None,
+        repair=repair,
+        separated=separated,
+        reverse=reverse,
+        swap_halves=swap_halves,
+        note=note,
+        shuffler=shuffler,
+    )
+    edited = correcting.edit(database(context), recording, sitting, change)
+    answer(as_json, edited_page(edited), edited_document(edited))
+
+
+def remove(
+    context: typer.Context,
+    recordings: Ids = None,
+    sitting: option.SittingId = None,
+    as_json: AsJson = False,
+) -> None:
+    """Leave recordings out of every answer. `restore` brings them back."""
+    from rifflelab.report.recording.listing import removed_page
+    from rifflelab.workflows.recording import correcting
+
+    ids = correcting.remove(database(context), recordings or [], sitting)
+    answer(as_json, removed_page(ids, sitting), {"removed": ids})
+
+
+def restore(
+    context: typer.Context,
+    recordings: Ids = None,
+    sitting: option.SittingId = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring back removed recordings."""
+    from rifflelab.report.recording.listing import restored_page
+    from rifflelab.workflows.recording import correcting
+
+    ids = correcting.restore(database(context), recordings or [], sitting)
+    answer(as_json, restored_page(ids), {"restored": ids})
+
+
+def rename(
+    context: typer.Context,
+    who: Who,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new name.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give a shuffler another name."""
+    from rifflelab.report.recording.echo import name_warnings
+    from rifflelab.workflows.recording import correcting
+
+    old, new = correcting.rename(database(context), who, name)
+    page: Page = [f"{old} is now called {new}.", *name_warnings([new])]
+    answer(as_json, page, {"was": old, "shuffler": new})
+
+
+def export(
+    context: typer.Context,
+    who: AnyoneOrWho = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Without it, standard output."),
+    ] = None,
+    form: Annotated[
+        ExportFormat | None,
+        typer.Option(
+            "--format",
+            metavar="KIND",
+            help="csv or jsonl. Else as FILE's name says.",
+            case_sensitive=False,
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write recordings as CSV or JSON Lines that `import` reads back whole."""
+    from rifflelab.workflows.recording import copying
+
+    if output is not None:
+        count = copying.export_file(database(context), who, _destination(output), form)
+        page: Page = [f"Wrote {counted(count, 'recording')} to {output}."]
+        answer(as_json, page, {"file": output, "recordings": count})
+    elif as_json:
+        raise Refusal("--json reports on a file, so give -o FILE. For JSON Lines: --format jsonl")
+    else:
+        text = io.StringIO(newline=None)
+        copying.export(database(context), who, text, form or ExportFormat.CSV)
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.write(printable(text.getvalue()) if sys.stdout.isatty() else text.getvalue())
+
+
+def backup(
+    context: typer.Context,
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE]", help="A file or folder. Without it, beside the database."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy the whole database, safely even while it is in use."""
+    from rifflelab.workflows.recording import copying
+
+    copy = copying.backup(database(context), _destination(target) if target else None)
+    page: Page = [f"Backed up to {copy}. To use the copy, name it with --db."]
+    answer(as_json, page, {"file": str(copy)})
+
+
+def _destination(typed: str) -> Path:
+    """A Path forgets the slash at its end, and would take a missing folder for a file."""
+    if typed.endswith(("/", os.sep, "/.")) and not Path(typed).is_dir():
+        raise Refusal(f"There is no folder {typed}. Make it first, or name a file.")
+    return Path(typed)

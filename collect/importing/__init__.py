@@ -1,0 +1,1 @@
+"""From a file's rows to entries, set beside those that are stored already."""

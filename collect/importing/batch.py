@@ -1,0 +1,231 @@
+"""A file's rows as entries: each is accepted, a start or a problem, never silently dropped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from rifflelab.collect.choices import DateOrder
+from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
+from rifflelab.collect.importing.chains import Chain, WrongEnd
+from rifflelab.collect.importing.problems import Problem
+from rifflelab.collect.importing.reconcile import FileEntry, Naming, key_for
+from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
+from rifflelab.collect.notation.orders import OrderDraft
+from rifflelab.collect.notation.repairs import Misread, Route
+from rifflelab.collect.options import EntryOptions, whole_number
+from rifflelab.collect.readers.dates import date_order_of, read_date
+from rifflelab.collect.readers.rows import Row
+from rifflelab.collect.store.remembered import Remembered
+from rifflelab.models.names import name_key
+from rifflelab.models.refusal import Refusal
+
+_PROBLEMS_WITH_REPAIRS = 20
+_MOST_EDITS = 10**9
+_OPTION_WINS = ("cards", "notation")
+_OPTION_CELLS = frozenset(EntryOptions.model_fields)
+
+
+@dataclass(frozen=True)
+class ImportBatch:
+    """`starts` are the places of rows that only open a chain.
+
+    `wrong_end` if a whole chain needs another --read. `guessed_sizes` came from lengths alone.
+    """
+
+    file_entries: list[FileEntry]
+    problems: list[Problem]
+    starts: list[str]
+    wrong_end: bool
+    guessed_sizes: set[int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Drafted:
+    """`draft` is None for a row that only names a starting order."""
+
+    index: int
+    number: int
+    options: EntryOptions
+    draft: Draft | None
+
+
+def read_batch(
+    rows: Sequence[Row],
+    options: EntryOptions,
+    shuffler: str | None,
+    remembered_of: Callable[[str], Remembered],
+    dates: DateOrder | None = None,
+) -> ImportBatch:
+    return _BatchReader(rows, options, shuffler, remembered_of, dates).read()
+
+
+def shufflers_named(rows: Sequence[Row]) -> list[str]:
+    names = {row.cells["shuffler"]: None for row in rows if "shuffler" in row.cells}
+    return list({name_key(name): name for name in names}.values())
+
+
+class _BatchReader:
+    """Rows are drafted first, because the deck's size and cards are judged from all of them."""
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        options: EntryOptions,
+        shuffler: str | None,
+        remembered_of: Callable[[str], Remembered],
+        dates: DateOrder | None,
+    ) -> None:
+        self._rows = rows
+        self._given = options
+        self._shuffler = shuffler
+        names = shufflers_named(rows)
+        self._has_names = bool(names)
+        self._one_name_for_all = shuffler is not None and len(names) < 2
+        self._remembered_of = cache(remembered_of)
+        self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
+        self._options = lru_cache(maxsize=4096)(self._options_with)
+        self._sitting = lru_cache(maxsize=4096)(EntryOptions.sitting)
+        self._file_entries: dict[int, FileEntry] = {}
+        self._problems: dict[int, Problem] = {}
+        self._starts: list[str] = []
+        self._wrong_end = False
+        self._guessed_sizes: set[int] = set()
+
+    def read(self) -> ImportBatch:
+        for name, drafted in self._drafts_by_shuffler().items():
+            self._read_riffles(name, drafted)
+            chains = defaultdict(list)
+            for item in drafted:
+                if item.draft is None or isinstance(item.draft, OrderDraft):
+                    chains[item.options.deck, item.options.cards].append(item)
+            for chain in chains.values():
+                self._read_chain(name, chain)
+        return ImportBatch(
+            [self._file_entries[index] for index in sorted(self._file_entries)],
+            [self._problems[index] for index in sorted(self._problems)],
+            self._starts,
+            self._wrong_end,
+            self._guessed_sizes,
+        )
+
+    def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
+        drafted = defaultdict(list)
+        spelling: dict[str, str] = {}
+        # Rows are numbered under the file's own names, so that no option changes their keys.
+        numbers: Counter[str | None] = Counter()
+        for index, row in enumerate(self._rows):
+            name = None if self._one_name_for_all else row.cells.get("shuffler")
+            name = name or self._shuffler or ""
+            name = spelling.setdefault(name_key(name), name)
+            in_file = _naming(name, row.cells.get("shuffler")).in_file
+            numbers[in_file] += 1
+            with self._noting_problem(index):
+                if row.fault:
+                    raise Refusal(row.fault)
+                if not name and self._has_names:
+                    raise Refusal("Its name is blank. Fill it in on every row that it holds for.")
+                if not name:
+                    raise Refusal("Whose riffle is this? Give --shuffler WHO.")
+                options = self._options(*(c for c in row.cells.items() if c[0] in _OPTION_CELLS))
+                draft = None
+                if row.text or "start" not in row.cells:
+                    draft = draft_of(row.text, options, self._remembered_of(name).habits)
+                drafted[name].append(_Drafted(index, numbers[in_file], options, draft))
+        return drafted
+
+    def _options_with(self, *cells: tuple[str, str]) -> EntryOptions:
+        """A cell wins over an option, except for the deck's size and the notation."""
+        said: dict[str, object] = dict(cells)
+        if "date" in said:
+            said["date"] = read_date(str(said["date"]), self._dates)
+        return self._given.but(
+            **said | {name: getattr(self._given, name) or said.get(name) for name in _OPTION_WINS}
+        )
+
+    def _read_riffles(self, name: str, drafted: list[_Drafted]) -> None:
+        remembered = self._remembered_of(name)
+        lengths = [item.draft.length for item in drafted if item.draft and not item.options.cards]
+        usual = cache(lambda: commonest_size(lengths))
+        for item in drafted:
+            if item.draft and not isinstance(item.draft, OrderDraft):
+                with self._noting_problem(item.index):
+                    known = item.options.cards or remembered.cards_of(item.options.deck)
+                    self._accept(name, item, item.draft.entry(known or usual()))
+                    if not known:
+                        self._guessed_sizes.add(usual())
+
+    def _read_chain(self, name: str, items: list[_Drafted]) -> None:
+        orders = [item.draft for item in items if isinstance(item.draft, OrderDraft)]
+        chain = Chain(orders, self._given.start)
+        for item in items:
+            row, entry = self._rows[item.index], None
+            if row.opens_chain:
+                chain.start_afresh()
+            if own_start := "start" in row.cells:
+                chain.start_at(row.cells["start"])
+            with self._noting_problem(item.index):
+                if isinstance(item.draft, OrderDraft):
+                    entry = chain.step_to(item.draft, item.options, own_start=own_start)
+                if entry:
+                    self._accept(name, item, entry)
+                else:
+                    self._starts.append(row.place)
+
+    def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
+        assert item.draft is not None
+        row = self._rows[item.index]
+        details: SittingDetails = self._sitting(item.options, name, entry.observation.cards, None)
+        key, is_distinctive = key_for(
+            item.draft.content, entry.observation, item.number, details.date
+        )
+        top_hand = item.options.top_hand(entry.reading)
+        entry = replace(entry, note=row.cells.get("note"), key=row.cells.get("key", key))
+        if exported := "key" in row.cells:
+            reading = _exported_reading(row.cells.get("reading")) or entry.reading
+            entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
+        self._file_entries[item.index] = FileEntry(
+            row.place,
+            details,
+            row.cells.get("sitting"),
+            top_hand,
+            entry,
+            is_distinctive,
+            _naming(name, row.cells.get("shuffler")),
+            exported,
+            _edits_in(row) if exported else 0,
+        )
+
+    @contextmanager
+    def _noting_problem(self, index: int) -> Iterator[None]:
+        try:
+            with validating():
+                yield
+        except Refusal as refusal:
+            cause, repairs = str(refusal), []
+            self._wrong_end |= isinstance(refusal, WrongEnd)
+            if isinstance(refusal, Misread):
+                cause = refusal.told(Route.FILE)
+                if len(self._problems) < _PROBLEMS_WITH_REPAIRS:
+                    repairs = [repair.description for repair in refusal.repairs]
+            self._problems[index] = Problem(self._rows[index].place, cause, tuple(repairs))
+
+
+@lru_cache(maxsize=4096)
+def _naming(name: str, in_file: str | None) -> Naming:
+    return Naming(
+        name_key(name), name_key(in_file).encode(errors="replace").decode() if in_file else None
+    )
+
+
+def _edits_in(row: Row) -> int:
+    edits = whole_number(row.cells.get("edits", 0))
+    if not 0 <= edits <= _MOST_EDITS:
+        raise Refusal("Its rifflelab_edits is not a count of edits. Export the file again.")
+    return edits
+
+
+@lru_cache(maxsize=64)
+def _exported_reading(cell: str | None) -> Reading | None:
+    return Reading.model_validate_json(cell) if cell else None

@@ -1,0 +1,106 @@
+"""The deck orders of a file, read one after another: each is the start of the next."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rifflelab.collect.choices import Direction
+from rifflelab.collect.entry import Entry
+from rifflelab.collect.notation.order_faults import looks_reversed
+from rifflelab.collect.notation.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.options import EntryOptions
+from rifflelab.models.card import Deck, card_named, starting_positions
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import stack_named
+
+_ENDS = {Direction.TOP_FIRST: "top card first", Direction.DROP_ORDER: "bottom card first"}
+
+
+class WrongEnd(Refusal):
+    """The whole chain runs against its named start, so no part of it is worth storing."""
+
+
+class Chain:
+    """An order starts the next step also when it was not reached by a riffle.
+
+    Two orders that are both read from the wrong end are a valid riffle, the mirror image of the
+    true one. So once an order looks reversed, every step is held back until the chain turns again.
+    """
+
+    _opening: Deck | None
+    _before: Deck | None
+    _last_whole: Deck | None
+    _mirrored: bool
+
+    def __init__(self, orders: Sequence[OrderDraft], start: str | None) -> None:
+        self._cards = _usual_cards(orders)
+        self._orders = len(orders)
+        self._next_start = start
+        self._begin(None, is_named=False)
+
+    def start_at(self, text: str) -> None:
+        self._next_start = text
+
+    def start_afresh(self) -> None:
+        """The next order is only a start."""
+        self._next_start = None
+        self._begin(None, is_named=False)
+
+    def step_to(self, draft: OrderDraft, options: EntryOptions, *, own_start: bool) -> Entry | None:
+        """None for an order that only opens the chain. `own_start` if its row names the start."""
+        text, self._next_start = self._next_start, None
+        if text:
+            self._begin(None, is_named=False)
+            self._is_first = False
+            cards = options.cards or len(self._cards)
+            self._cards = starting_order(text, options, cards)
+            self._begin(self._cards, is_named=bool(stack_named(text, cards)))
+        before, is_first, was_mirrored = self._before, self._is_first, self._mirrored
+        self._before, self._is_first = None, False
+        check_start_size(self._cards, options)
+        if Counter(draft.deck) == Counter(self._cards):
+            self._reach(draft)
+            self._check_not_mirrored(draft, was_mirrored)
+        if before is None:
+            draft.check_cards(self._cards)
+            if not is_first:
+                raise Refusal("The order before it cannot be read, so neither can this step.")
+            if self._orders == 1:
+                raise Refusal("What order was the deck in before this one? Give --start.")
+            return None
+        if text and draft.deck == before and not own_start:
+            return None
+        return draft.entry_from(before, self._opening)
+
+    def _begin(self, start: Deck | None, *, is_named: bool) -> None:
+        self._opening = self._before = self._last_whole = start
+        self._only_a_name_to_go_by = is_named
+        self._is_first, self._mirrored = True, False
+
+    def _reach(self, draft: OrderDraft) -> None:
+        if self._last_whole:
+            order = starting_positions(self._last_whole, draft.deck)
+            self._mirrored ^= looks_reversed(order, draft.riffles)
+        self._only_a_name_to_go_by &= self._mirrored
+        self._before = self._last_whole = draft.deck
+        self._opening = self._opening or draft.deck
+
+    def _check_not_mirrored(self, draft: OrderDraft, was_mirrored: bool) -> None:
+        other_way = draft.reading.read.opposite
+        if self._mirrored and self._only_a_name_to_go_by:
+            raise WrongEnd(
+                "The chain fits its starting order only in reverse, so its steps are held back. "
+                f"If it is typed {_ENDS[other_way]}, give --read {other_way}."
+            )
+        if self._mirrored and not was_mirrored:
+            raise Refusal(
+                "It fits the order before it only in reverse. Type the two from the same end or, "
+                "if the deck itself was reversed, put a line `start:` above this one."
+            )
+        if was_mirrored:
+            raise Refusal("Held back, since the order before it seems to run from the other end.")
+
+
+def _usual_cards(orders: Sequence[OrderDraft]) -> Deck:
+    """The cards that at least half of the orders hold. The rest are slips."""
+    counts = Counter(card for order in orders for card in dict.fromkeys(order.deck))
+    return tuple(card for card, n in counts.items() if 2 * n >= len(orders) and card_named(card))

@@ -1,0 +1,160 @@
+"""Telling the notations apart. A text becomes a draft, and a draft of the right size an entry.
+
+Nothing here guesses: where two readings would both be valid riffles, it asks.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rifflelab.collect.choices import Notation
+from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Reading, ReadingHabits
+from rifflelab.collect.notation.orders import OrderDraft, draft_order
+from rifflelab.collect.notation.packets import (
+    PacketsDraft,
+    draft_packets,
+    names_its_halves,
+    size_words,
+)
+from rifflelab.collect.notation.repairs import KEYS, Misread, Route
+from rifflelab.collect.notation.side_by_side import SideBySide, whole_or_pieces
+from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols, draft_symbols
+from rifflelab.collect.options import EntryOptions
+from rifflelab.models.card import card_named, card_words
+from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
+from rifflelab.models.recording import SeenCut
+from rifflelab.models.refusal import Refusal
+
+CUT_PREFIX = re.compile(r"cut\s*[:=]?\s*([0-9]{1,3})(?:\s*[:;,|]\s*|\s+|$)", re.IGNORECASE)
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+E\+?|E\+)[0-9]+", re.IGNORECASE)
+_ROUNDED_TO_15_DIGITS = re.compile(r"[1-9][0-9]{14,16}0{15,}")
+_CUT_READING = Reading(notation=Notation.CUT)
+
+
+@dataclass(frozen=True, slots=True)
+class CutDraft:
+    typed: str
+    cut: int
+
+    @property
+    def content(self) -> str:
+        return f"cut {self.cut}"
+
+    @property
+    def length(self) -> None:
+        """A cut does not say how large the deck is."""
+
+    def entry(self, cards: int) -> Entry:
+        return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)
+
+
+Draft = SymbolsDraft | PacketsDraft | OrderDraft | CutDraft | SideBySide
+
+
+def tidied(text: str) -> str:
+    """Full-width and invisible characters come from phones and pasted web pages."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return text.strip()
+
+
+def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
+    if len(typed) > MAX_TEXT_LENGTH:
+        raise Refusal(f"That is {len(typed):,} characters. An entry may have {MAX_TEXT_LENGTH:,}.")
+    text = tidied(typed)
+    if prefix := CUT_PREFIX.match(text):
+        options, text = options.but(cut=prefix[1]), text[prefix.end() :]
+    elif options.notation is Notation.CUT:
+        options, text = options.but(cut=text or None), ""
+    if not text:
+        if options.cut is None:
+            raise Refusal("There is no riffle here. Give a pattern, packets, an order or a cut.")
+        if options.separated:
+            raise Refusal("Halves that were separated beforehand say nothing of the cut.")
+        return CutDraft(typed, options.cut)
+    _check_not_a_rounded_number(text, options)
+    notation = options.notation or _notation_of(text, options, habits)
+    if notation is Notation.ORDER:
+        return draft_order(typed, text, options)
+    if (options.riffles or 1) > 1:
+        raise Refusal("Only a deck order can show several riffles. Leave out --riffles.")
+    if notation is Notation.SYMBOLS:
+        return whole_or_pieces(draft_symbols(typed, text, options, habits), text)
+    return whole_or_pieces(draft_packets(typed, text, options, habits), text)
+
+
+def commonest_size(lengths: Iterable[int | None]) -> int:
+    """The last resort for a deck's size, since a dropped keystroke is a valid smaller deck."""
+    counts = Counter(length for length in lengths if length)
+    return checked_size(
+        max(counts, key=lambda n: (counts[n], n == STANDARD_DECK, n), default=STANDARD_DECK)
+    )
+
+
+def is_order(text: str, options: EntryOptions) -> bool:
+    """Whether `text` lists cards: with suits, or numbers that hardly repeat."""
+    if options.notation:
+        return options.notation is Notation.ORDER
+    if len(set(text)) <= 3 or names_its_halves(text):
+        return False
+    words = card_words(text)
+    cards = [card for card in map(card_named, words) if card]
+    if len(set(cards)) < 3 or 2 * len(cards) < len(words):
+        return False
+    if 2 * sum(map(str.isdigit, cards)) < len(cards):
+        return True
+    if options.start or (options.riffles or 1) > 1:
+        return True
+    says_packets = options.first or options.cut is not None or CUT_PREFIX.match(text)
+    return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.8 * len(cards)
+
+
+def _notation_of(text: str, options: EntryOptions, habits: ReadingHabits) -> Notation:
+    if is_order(text, options):
+        return Notation.ORDER
+    symbols = bare_symbols(text)
+    digits = sum(map(str.isdigit, symbols))
+    if digits and len(set(symbols)) > 2 and names_its_halves(text):
+        return Notation.PACKETS
+    only_digits = digits == len(symbols) or (len(set(symbols)) > 2 and digits > 0.75 * len(symbols))
+    if not only_digits or (options.top or "").isdigit():
+        return Notation.SYMBOLS
+    if any(word.startswith("0") or "00" in word for word in size_words(text)):
+        return Notation.SYMBOLS if len(set(symbols)) == 2 else Notation.PACKETS
+    if options.first or options.cut is not None:
+        return Notation.PACKETS
+    if len(text) < MIN_CARDS and text.isdigit():
+        raise Misread(
+            f"{text} is too short for a riffle. If it is a cut alone, write `cut {text}`.",
+            mends={Route.FILE: "If every row is one, give --notation cut."},
+        )
+    if len(set(symbols)) != 2:
+        return Notation.PACKETS
+    if "0" in symbols or habits.top_of(set(symbols)):
+        return Notation.SYMBOLS
+    one, other = sorted(set(symbols))
+    for_a_command = (
+        f"For hands, name the one that held the top half: --top {one} or --top {other}. For packet "
+        "sizes give --cut N or --first top|bottom. Either way, say which end comes first: "
+        "--read drop-order or --read top-first."
+    )
+    keys = f"For hands, type {KEYS} instead. For packet sizes, begin the line with {KEYS}."
+    raise Misread(
+        f"Are {one} and {other} hands, or packet sizes?",
+        mends={Route.COMMAND: for_a_command, Route.SITTING: keys},
+    )
+
+
+def _check_not_a_rounded_number(text: str, options: EntryOptions) -> None:
+    rounded = options.notation is None and _ROUNDED_TO_15_DIGITS.fullmatch(text)
+    if rounded or _SCIENTIFIC.fullmatch(text):
+        option = "If it really ends in that many 0s, give --notation symbols." if rounded else ""
+        raise Misread(
+            f"A spreadsheet turned this into the number {text[:60]} and lost the cards after the "
+            "15th. Format the column as Text, or use letters, and type it again.",
+            mends={Route.COMMAND: option, Route.SITTING: ""},
+        )

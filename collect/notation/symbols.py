@@ -1,0 +1,123 @@
+"""A riffle written card by card, in any two symbols."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rifflelab.collect.choices import Direction, Half, Notation
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits
+from rifflelab.collect.notation.repairs import miscount, unless_another_deck
+from rifflelab.collect.options import WHICH_END, EntryOptions
+from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.recording import SeenPattern
+from rifflelab.models.refusal import Refusal
+
+_WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolsDraft:
+    typed: str
+    content: str
+    reading: Reading
+    options: EntryOptions
+
+    @property
+    def length(self) -> int:
+        return len(self.content)
+
+    def entry(self, cards: int) -> Entry:
+        if self.length != cards:
+            raise Refusal(
+                f"{miscount(self.length, cards)} Read the riffle again. "
+                + unless_another_deck(self.length)
+            )
+        pattern = self.content.translate(str.maketrans(str(self.reading.symbols), TOP + BOTTOM))
+        if self.options.cut not in (None, pattern.count(TOP)):
+            raise Refusal(
+                f"{pattern.count(TOP)} cards come from the top half, but the cut is given as "
+                f"{self.options.cut}. Correct one of them, or check --top."
+            )
+        if self.reading.read is Direction.DROP_ORDER:
+            pattern = pattern[::-1]
+        return Entry(self.typed, SeenPattern(pattern, self.options.separated), self.reading)
+
+
+def bare_symbols(text: str) -> str:
+    """Without spacing, punctuation or letter case, except where those are the two symbols."""
+    symbols = "".join(text.replace("\ufe0f", "").split())
+    for tidy in (str.upper, lambda text: text.translate(_WITHOUT_SEPARATORS)):
+        if len(set(symbols)) != 2 or len(set(tidy(symbols))) == 2:
+            symbols = tidy(symbols)
+    return symbols
+
+
+def draft_symbols(
+    typed: str, text: str, options: EntryOptions, habits: ReadingHabits
+) -> SymbolsDraft:
+    symbols = bare_symbols(text)
+    _check_two_symbols(symbols)
+    reading = symbol_reading(symbols, options, habits, Notation.SYMBOLS)
+    return SymbolsDraft(typed, symbols, reading, options)
+
+
+def symbol_reading(
+    symbols: str, options: EntryOptions, habits: ReadingHabits, notation: Notation
+) -> Reading:
+    """Settle which of the two symbols is the top half, and which end was typed first."""
+    pair = set(symbols)
+    top = _top_symbol(symbols, options, habits)
+    if top is None:
+        one, other = sorted(pair)
+        unusable = f"--top {options.top} is not one of the symbols. " if options.top else ""
+        and_then = "" if options.read or habits.read else f" {WHICH_END}"
+        raise Refusal(
+            f"{unusable}Which symbol is the top half, {one} or {other}? "
+            f"Give --top {one} or --top {other}.{and_then}"
+        )
+    first = options.first_half(habits)
+    if first and (first is Half.TOP) != (symbols[0] == top):
+        raise Refusal(
+            f"It begins with {symbols[0]}, which is not the {first} half. Check --first and --top."
+        )
+    read = options.direction(habits, has_default=pair == {TOP, BOTTOM})
+    return _shared_reading(notation, read, top + (pair - {top}).pop())
+
+
+@lru_cache(maxsize=64)
+def _shared_reading(notation: Notation, read: Direction, symbols: str) -> Reading:
+    return Reading(notation=notation, read=read, symbols=symbols)
+
+
+def _top_symbol(symbols: str, options: EntryOptions, habits: ReadingHabits) -> str | None:
+    pair = set(symbols)
+    said = options.top
+    if said and (said in pair or said.upper() in pair):
+        return said if said in pair else said.upper()
+    if pair == {TOP, BOTTOM}:
+        return TOP
+    if said:
+        return None
+    if isinstance(options.first, Half):
+        return symbols[0] if options.first is Half.TOP else (pair - {symbols[0]}).pop()
+    as_many_as_the_cut = [symbol for symbol in pair if symbols.count(symbol) == options.cut]
+    return habits.top_of(pair) or (as_many_as_the_cut[0] if len(as_many_as_the_cut) == 1 else None)
+
+
+def _check_two_symbols(symbols: str) -> None:
+    if len(set(symbols)) == 2:
+        return
+    counts = Counter(symbols)
+    if len(counts) < 2:
+        raise Refusal("A riffle needs cards from both halves, so two symbols, as in TBBTTB.")
+    usual = dict(counts.most_common(2))
+    if sum(usual.values()) < 0.75 * len(symbols):
+        raise Refusal(
+            f"{symbols[:40]!r} is not a pattern (TBBT...), packet sizes (2 1 1 3 ...), "
+            "a deck order (AS 2S ...) or a cut (cut 24)."
+        )
+    place, stray = next((n, symbol) for n, symbol in enumerate(symbols, 1) if symbol not in usual)
+    raise Refusal(
+        f"Card {place} is {stray!r}, but the other cards are {' and '.join(sorted(usual))}. "
+        "Correct it or take it out."
+    )

@@ -1,0 +1,254 @@
+"""From a file's bytes to its rows. The format is told from the content, not from the name."""
+
+import codecs
+import csv
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rifflelab.collect.choices import Labels
+from rifflelab.collect.importing.reconcile import latest_versions
+from rifflelab.collect.notation.detect import is_order
+from rifflelab.collect.notation.side_by_side import holds_a_pattern
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.columns import (
+    HEADER_SEARCH_ROWS,
+    header_score,
+    no_such_column,
+    numbered_columns,
+)
+from rifflelab.collect.readers.labels import person_in, settle_labels
+from rifflelab.collect.readers.layout import MOST_ROWS, check_runs_across
+from rifflelab.collect.readers.plain import read_plain
+from rifflelab.collect.readers.rows import (
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
+    Contents,
+    Line,
+    check_column_count,
+    check_row_count,
+)
+from rifflelab.collect.readers.table import read_sheet, read_table
+from rifflelab.models.refusal import Refusal
+
+_DELIMITERS = "\t;,|"
+_ANY_CELL = re.compile(r'[^\s;,|"]+')
+_CARDS_IN_A_ROW = 13
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SAVE_AS = "Save it as plain text, CSV or xlsx."
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": f"It is an old or password-protected Office file. {_SAVE_AS}",
+    b"SQLite format 3": "It is a database. Export from it: rifflelab --db FILE export -o NEW.csv",
+    b"{\\rtf": f"It is rich text. {_SAVE_AS}",
+    b"%PDF": f"It is a PDF. {_SAVE_AS}",
+}
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to ask for, so the read is bounded as well.
+            if path.stat().st_size <= MAX_FILE_BYTES:
+                data = file.read(MAX_FILE_BYTES + 1)
+                if len(data) <= MAX_FILE_BYTES:
+                    return data
+    except OSError as error:
+        raise Refusal(f"It cannot be read: {error.strerror}. Check the name.") from None
+    raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it.")
+
+
+def read_contents(
+    data: bytes, options: EntryOptions, column: str | None = None, labels: Labels | None = None
+) -> Contents:
+    contents = _contents(data, options, column)
+    settle_labels(contents, labels)
+    contents.rows = latest_versions(contents.rows)
+    return contents
+
+
+def _contents(data: bytes, options: EntryOptions, column: str | None) -> Contents:
+    contents = Contents()
+    if data.startswith(b"PK\x03\x04"):
+        _read_workbook(data, options, column, contents)
+        return contents
+    lines = _lines_of(data)
+    first = next((line.lstrip() for line in lines if _has_content(line)), "")
+    if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
+        headings, table = _json_table(lines)
+        read_table(headings, table, column, contents)
+        return contents
+    if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
+        raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters. Split it.")
+    if len(lines) <= MOST_ROWS:
+        _check_layout([_ANY_CELL.findall(line)[:MAX_COLUMNS] for line in lines], options)
+    if table := _delimited_table(lines, column):
+        read_sheet(table, options, column, contents)
+    elif column:
+        raise no_such_column(column, re.split(f"[{_DELIMITERS}]", first))
+    else:
+        read_plain(((f"line {n}", line) for n, line in enumerate(lines, 1)), options, contents)
+    return contents
+
+
+def _check_layout(table: list[list[str]], options: EntryOptions) -> None:
+    """Headings such as `card 1` settle that a riffle runs across."""
+    headings = (
+        re.findall(r"[^\W\d]+ ?[0-9]+", " ".join(row)) for row in table[:HEADER_SEARCH_ROWS]
+    )
+    if not any(numbered_columns(row)[0] in ("card", "position", "pos") for row in headings):
+        check_runs_across(table, options.cards)
+
+
+def _has_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
+
+
+def _read_workbook(
+    data: bytes, options: EntryOptions, column: str | None, contents: Contents
+) -> None:
+    """Every sheet that has a header or a riffle is read. Without any, the first sheet is."""
+    from rifflelab.collect.readers.workbook import sheets_of  # openpyxl imports numpy
+
+    def is_wanted(line: Line) -> bool:
+        if header_score(line.cells, column):
+            return True
+        if column and not column.isdecimal():
+            return False
+        texts = [*line.cells, " ".join(line.cells)]
+        return any(map(holds_a_pattern, texts)) or _is_long_order(texts[-1])
+
+    sheets = sheets_of(data)
+    wanted = [name for name in sheets if any(map(is_wanted, sheets[name][:HEADER_SEARCH_ROWS]))]
+    wanted = wanted or list(sheets)[:1]
+    for name in wanted:
+        if len(sheets[name]) <= MOST_ROWS:
+            _check_layout([line.cells for line in sheets[name]], options)
+        before = len(contents.rows)
+        read_sheet(sheets[name], options, column, contents)
+        if len(wanted) > 1 and (person := person_in(name)):
+            theirs = contents.rows[before:]
+            contents.rows[before:] = [replace(row, label=row.label or person) for row in theirs]
+    contents.unused_sheets += [name for name in sheets if name not in wanted]
+
+
+def _is_long_order(text: str) -> bool:
+    """Not a row of figures in a summary."""
+    return len(text.split()) >= _CARDS_IN_A_ROW and is_order(text[:MAX_LINE_LENGTH], EntryOptions())
+
+
+def _lines_of(data: bytes) -> list[str]:
+    for signature, advice in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise Refusal(advice)
+    text = _decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    if "\x00" in text:
+        raise Refusal(f"It is not text. {_SAVE_AS}")
+    check_row_count(max(text.count("\n"), text.count("\r")) - 1)
+    return re.findall(".*\n|.+", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _decoded(data: bytes) -> str:
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    opening = data[:2000]
+    if not encodings and 4 * opening.count(0) > len(opening):
+        encodings = ["utf-16-le" if opening[1::2].count(0) > opening[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise Refusal("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
+    """Split by the delimiter that gives the best header. Empty if the file is no table."""
+    filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
+    scores = {
+        delimiter: max(
+            (
+                header_score(line.split(delimiter), column)
+                for line in filled[:HEADER_SEARCH_ROWS]
+                if delimiter in line or column
+            ),
+            default=0,
+        )
+        for delimiter in _DELIMITERS
+    }
+    delimiter = max(scores, key=scores.__getitem__)
+    if column and column.isdecimal() and not scores[delimiter]:
+        delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), " ")
+        if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
+            delimiter = ","
+    elif not scores[delimiter]:
+        return []
+    return list(_split(lines, delimiter))
+
+
+def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
+    # Strict, because a quote that never closes would otherwise swallow the rows below it.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            check_column_count(len(cells))
+            yield Line(f"line {number}", [sys.intern(cell.strip()) for cell in cells])
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"Line {number} is not valid CSV ({error}). Check its quotes.") from None
+
+
+def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
+    column_of: dict[str, int] = {}
+    table = []
+    for place, item in _json_items(lines):
+        if not isinstance(item, dict):
+            fault = (
+                'It is not one JSON object, such as {"pattern": "TBBT"}. Check quotes and commas.'
+            )
+            table.append(Line(place, [], fault))
+            continue
+        # Keys that differ only in letter case are one column.
+        cells = {
+            column_of.setdefault(key.casefold(), len(column_of)): _json_text(value)
+            for key, value in item.items()
+        }
+        check_column_count(len(column_of))
+        table.append(Line(place, [cells.get(index, "") for index in range(len(column_of))]))
+    return list(column_of), table
+
+
+def _json_items(lines: list[str]) -> Iterator[tuple[str, object]]:
+    """One object a line, or else one array or one object laid out over many lines."""
+    filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
+    one_a_line = isinstance(_json_value(filled[0][1]), dict)
+    if not one_a_line and (whole := _json_value("".join(line for _, line in filled))):
+        items = whole if isinstance(whole, list) else [whole]
+        check_row_count(len(items))
+        yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
+    else:
+        yield from ((f"line {n}", _json_value(line.rstrip().rstrip(","))) for n, line in filled)
+
+
+def _json_value(text: str) -> object:
+    """Numbers stay as written, since a pattern of digits is no number. None if it is not JSON."""
+    try:
+        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(item if isinstance(item, str) else "?" for item in value)
+    if isinstance(value, dict):
+        return "{...}"
+    return "" if value is None else sys.intern(str(value).strip())

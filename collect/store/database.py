@@ -1,0 +1,196 @@
+"""Opening the database safely: one transaction a job, and a plain refusal when the file is unfit.
+
+The rollback journal is kept, not WAL: the database stays one file that people can copy or sync.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from rifflelab.collect.store.revisions import apply_revisions, known_revisions
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.user_files import written_whole
+
+APPLICATION_ID = 0x52464C42  # "RFLB", set by the first revision
+SECONDS_TO_WAIT_FOR_A_WRITER = 60
+_SMALLEST_DATABASE_BYTES = 512
+
+_FOREIGN = "is not a rifflelab database. Name another file with --db."
+_DAMAGED = "is damaged. Keep it, and put a backup in its place or name another file with --db."
+_READ_ONLY = "or its folder is read-only. Allow writing, or name a copy with --db."
+_TROUBLES = {
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_ERROR: _DAMAGED,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may use it and its folder.",
+    sqlite3.SQLITE_FULL: "cannot be written: the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "cannot be read or written: the disk may be full. Check it and retry.",
+    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again.",
+}
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Connection | None]:
+    """A consistent view of the database, or None if there is none yet. Never creates one."""
+    with _explained(path):
+        if not _exists(path) or _revision_on_disk(path) is None:
+            yield None
+            return
+        _bring_up_to_date(path)
+        with _transaction(path, "BEGIN") as connection:
+            yield connection
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Connection]:
+    """One all-or-nothing change. Creates the database if there is none."""
+    with _explained(path):
+        if not _exists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _connect(path, mode="rwc").close()
+        _bring_up_to_date(path)
+        with _change(path) as connection:
+            yield connection
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Copy the database as it stands between two changes."""
+    with _explained(path), written_whole(target) as draft, closing(_connect(path)) as source:
+        try:
+            with closing(_connect(draft)) as copy:
+                source.backup(copy)
+        except sqlite3.OperationalError as error:
+            raise Refusal(
+                f"Cannot write the backup {target}: {error}. Check that the disk has room."
+            ) from None
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now, before any typing, a file that a later change would be refused for."""
+    with _explained(path):
+        if _exists(path) and _revision_on_disk(path):
+            with _change(path):
+                pass
+
+
+def check_intact(connection: Connection, path: Path) -> None:
+    if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+        raise _refusal(path, _DAMAGED)
+
+
+def unused_name(path: Path, label: str) -> Path:
+    """A free name beside the database, such as `rifflelab.LABEL.db`."""
+    labels = (label if number == 1 else f"{label}-{number}" for number in count(1))
+    names = (path.with_name(f"{path.stem}.{label}.db") for label in labels)
+    return next(name for name in names if not name.exists())
+
+
+def _exists(path: Path) -> bool:
+    if not path.exists():
+        return False
+    # SQLite would take a file of one byte for an empty database, and write over it.
+    if not path.is_file() or 0 < path.stat().st_size < _SMALLEST_DATABASE_BYTES:
+        raise _refusal(path, _FOREIGN)
+    return True
+
+
+def _revision_on_disk(path: Path) -> str | None:
+    with _transaction(path, "BEGIN") as connection:
+        return _revision(connection, path)
+
+
+def _revision(connection: Connection, path: Path) -> str | None:
+    """None for an empty file. Refuses a file that this version must not touch."""
+    ask = connection.exec_driver_sql
+    application = ask("PRAGMA application_id").scalar()
+    if not application and not ask("SELECT count(*) FROM sqlite_master").scalar():
+        return None
+    if application != APPLICATION_ID:
+        raise _refusal(path, _FOREIGN)
+    revision = ask("SELECT version_num FROM alembic_version").scalar()
+    if revision is None:
+        raise _refusal(path, _DAMAGED)
+    if revision not in known_revisions():
+        raise _refusal(
+            path, f"was written by a newer rifflelab (revision {revision}). Upgrade rifflelab."
+        )
+    return str(revision)
+
+
+def _bring_up_to_date(path: Path) -> None:
+    latest = known_revisions()[-1]
+    if _revision_on_disk(path) == latest:
+        return
+    # With foreign keys on, rebuilding a table can silently empty the tables that refer to it.
+    with _change(path, foreign_keys=False) as connection:
+        revision = _revision(connection, path)
+        if revision == latest:  # another process got the lock first
+            return
+        if revision is not None:
+            back_up(path, unused_name(path, f"before-{latest}"))
+        apply_revisions(connection)
+        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise _refusal(path, "cannot be upgraded without losing recordings.")
+
+
+@contextmanager
+def _change(path: Path, *, foreign_keys: bool = True) -> Iterator[Connection]:
+    # An administrator can write to any file, but a file marked read-only is meant to stay as it is.
+    if not path.stat().st_mode & 0o222:
+        raise _refusal(path, _READ_ONLY)
+    # The lock is taken at once, because SQLite does not wait for a reader that turns writer.
+    with _transaction(path, "BEGIN IMMEDIATE", foreign_keys=foreign_keys) as connection:
+        check_intact(connection, path)
+        yield connection
+
+
+@contextmanager
+def _transaction(path: Path, begin: str, *, foreign_keys: bool = True) -> Iterator[Connection]:
+    def connect() -> sqlite3.Connection:
+        driver = _connect(path)
+        driver.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+        driver.execute("PRAGMA synchronous = FULL")
+        return driver
+
+    engine = create_engine("sqlite://", creator=connect, poolclass=NullPool)
+    # Left to itself the driver begins no transaction before a change of schema.
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    with engine.begin() as connection:
+        yield connection
+
+
+def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    """Readers ask to write too, so that they can roll back what a killed writer left."""
+    return sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=SECONDS_TO_WAIT_FOR_A_WRITER,
+        isolation_level=None,
+    )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        # The driver gives no code when stored text is not UTF-8.
+        code = getattr(cause, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if code not in _TROUBLES:
+            raise
+        raise _refusal(path, f"{_TROUBLES[code]} SQLite says: {cause}.") from error
+    except OSError as error:
+        raise _refusal(
+            path, f"cannot be used: {error.strerror}. Name another with --db."
+        ) from error
+
+
+def _refusal(path: Path, trouble: str) -> Refusal:
+    return Refusal(f"{path} {trouble} Nothing was changed.")

@@ -1,0 +1,351 @@
+"""Sittings and recordings in the store. The caller owns the transaction."""
+
+import datetime
+import uuid
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from itertools import islice, repeat
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    bindparam,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
+from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
+from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler
+from rifflelab.models.card import card_named, starting_positions
+from rifflelab.models.recording import (
+    Observation,
+    Recording,
+    SeenCut,
+    SeenOrder,
+    SeenPattern,
+    Sitting,
+)
+from rifflelab.models.refusal import Refusal
+
+_ROWS_PER_INSERT = 2_000
+_IDS_PER_QUERY = 500
+_LARGEST_ID = 2**63 - 1
+_KEPT = recordings.c.removed_at.is_(None)
+_POSITION = func.coalesce(recordings.c.position, recordings.c.id)
+_BETWEEN_NAMES = ":"  # no shuffler's name has one
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """The file that a recording came from, and the names that it came under.
+
+    `edits` counts its corrections, those made before it was exported too. `position` stands in for
+    the id in the order of recordings, so that a mended row can take its place between others.
+    """
+
+    source: str | None = None
+    names: tuple[str, ...] = ()
+    edits: int = 0
+    position: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A recording with everything that the store knows about it."""
+
+    id: int
+    sitting: Sitting
+    entry: Entry
+    removed_at: datetime.datetime | None = None
+    provenance: Provenance = Provenance()
+
+    @property
+    def removed(self) -> bool:
+        return self.removed_at is not None
+
+    @property
+    def recording(self) -> Recording:
+        return Recording(self.id, self.sitting, self.entry.typed, self.entry.observation)
+
+
+@dataclass(frozen=True)
+class Correction:
+    date: datetime.date
+    change: str
+    typed_before: str
+
+
+def details_of(sitting: Sitting, **changes: object) -> SittingDetails:
+    with validating():
+        return SittingDetails.model_validate(asdict(sitting) | changes)
+
+
+def add_sitting(connection: Connection, details: SittingDetails) -> Sitting:
+    added = connection.execute(insert(sittings), _sitting_columns(connection, details))
+    return known_sitting(connection, added.lastrowid)
+
+
+def change_sitting(connection: Connection, sitting_id: int, details: SittingDetails) -> Sitting:
+    columns = _sitting_columns(connection, details)
+    connection.execute(update(sittings).filter_by(id=sitting_id).values(columns))
+    return known_sitting(connection, sitting_id)
+
+
+def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
+    if connection is not None and abs(sitting_id) <= _LARGEST_ID:
+        for sitting in _sittings(connection, sittings.c.id == sitting_id).values():
+            return sitting
+    raise Refusal(f"There is no sitting {sitting_id}. `rifflelab list WHO` shows the sittings.")
+
+
+def add_entries(
+    connection: Connection,
+    entries: Iterable[tuple[Sitting, Entry]],
+    provenances: Iterable[Provenance] | None = None,
+) -> None:
+    now = _now()
+    rows = (
+        _entry_columns(sitting, entry)
+        | {
+            "key": entry.key or uuid.uuid4().hex,
+            "recorded_at": now,
+            "source": provenance.source,
+            "imported_as": _BETWEEN_NAMES.join(provenance.names) or None,
+            "edits": provenance.edits,
+            "position": provenance.position,
+        }
+        for (sitting, entry), provenance in zip(
+            entries, provenances or repeat(Provenance()), strict=False
+        )
+    )
+    while batch := list(islice(rows, _ROWS_PER_INSERT)):
+        connection.execute(insert(recordings), batch)
+
+
+def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> Stored:
+    add_entries(connection, [(sitting, entry)])
+    return known_recording(connection, connection.scalars(select(func.last_insert_rowid())).one())
+
+
+def correct(connection: Connection, before: Stored, after: Stored, change: str) -> None:
+    """Replace a recording under its own id, keeping the text that it had."""
+    edits = max(before.provenance.edits + 1, after.provenance.edits)
+    columns = _entry_columns(after.sitting, after.entry) | {"edits": edits}
+    connection.execute(update(recordings).filter_by(id=before.id), columns)
+    connection.execute(
+        insert(corrections),
+        {
+            "recording_id": before.id,
+            "corrected_at": _now(),
+            "change": change,
+            "typed_before": before.entry.typed,
+        },
+    )
+
+
+def corrections_of(connection: Connection, recording_id: int) -> list[Correction]:
+    query = select(corrections).filter_by(recording_id=recording_id).order_by(corrections.c.id)
+    return [
+        Correction(row.corrected_at.date(), row.change, row.typed_before)
+        for row in connection.execute(query)
+    ]
+
+
+def set_removed(connection: Connection, ids: Sequence[int], *, removed: bool) -> None:
+    if ids:
+        connection.execute(
+            update(recordings)
+            .where(recordings.c.id == bindparam("which"))
+            .values(removed_at=_now() if removed else None),
+            [{"which": recording_id} for recording_id in ids],
+        )
+
+
+def known_recording(connection: Connection | None, recording_id: int) -> Stored:
+    if connection is not None and abs(recording_id) <= _LARGEST_ID:
+        for stored in _stored(connection, recordings.c.id == recording_id):
+            return stored
+    raise Refusal(f"There is no recording {recording_id}. `rifflelab list WHO` shows the ids.")
+
+
+def recording_keyed(connection: Connection, key: str) -> Stored | None:
+    """Removed or not, so that a late retry cannot bring back what was undone."""
+    return _first(connection, recordings.c.id.asc(), recordings.c.key == key)
+
+
+def latest_recordings(
+    connection: Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
+) -> list[Stored]:
+    """One page of the recordings in use, or of the removed ones, latest first."""
+    query = select(recordings.c.id).join(sittings)
+    query = query.where(sittings.c.shuffler_id == shuffler.id, ~_KEPT if removed else _KEPT)
+    page = query.order_by(_POSITION.desc(), recordings.c.id.desc()).offset(skip).limit(count)
+    return list(_stored(connection, recordings.c.id.in_(connection.scalars(page).all())))[::-1]
+
+
+def recordings_by(
+    connection: Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
+) -> Iterator[Stored]:
+    """One shuffler's recordings, or everyone's, in the order recorded."""
+    if connection is not None:
+        whose = [sittings.c.shuffler_id == shuffler.id] if shuffler else []
+        yield from _stored(connection, *whose, *([] if with_removed else [_KEPT]))
+
+
+def recordings_in(connection: Connection, sitting: Sitting) -> list[Stored]:
+    """Removed ones too, so that a correction still holds when they are restored."""
+    return list(_stored(connection, sittings.c.id == sitting.id))
+
+
+def fingerprint_in(key: str) -> str:
+    return key.partition("-")[0]
+
+
+def sittings_sharing(
+    connection: Connection | None, fingerprints: Container[str], source: str
+) -> Iterator[Stored]:
+    """Every recording of each sitting that has one of these fingerprints, or this source."""
+    if connection is None:
+        return
+    column = recordings.c
+    rows = connection.execute(select(column.sitting_id, column.key, column.source))
+    wanted = sorted(
+        {one for one, key, file in rows if file == source or fingerprint_in(key) in fingerprints}
+    )
+    for at in range(0, len(wanted), _IDS_PER_QUERY):
+        yield from _stored(connection, sittings.c.id.in_(wanted[at : at + _IDS_PER_QUERY]))
+
+
+def latest_recording(
+    connection: Connection,
+    shuffler: Shuffler,
+    *,
+    orders_only: bool = False,
+    deck: str | None = None,
+) -> Stored | None:
+    conditions = [sittings.c.shuffler_id == shuffler.id, _KEPT]
+    if deck:
+        used = {name for name, _, _ in decks_used(connection, shuffler) if name}
+        spellings = [name for name in used if name.casefold() == deck.casefold()]
+        conditions.append(sittings.c.deck.in_(spellings))  # SQLite's lower() knows only ASCII
+    if orders_only:
+        conditions.append(recordings.c.end_order.is_not(None))
+    return _first(connection, _POSITION.desc(), *conditions)
+
+
+def decks_used(
+    connection: Connection, shuffler: Shuffler
+) -> list[tuple[str | None, str | None, int]]:
+    """The name, technique and size of each deck, with the one that was used last at the end."""
+    facts = (sittings.c.deck, sittings.c.technique, sittings.c.cards)
+    query = select(*facts).join(recordings).where(sittings.c.shuffler_id == shuffler.id, _KEPT)
+    latest_last = query.group_by(*facts).order_by(func.max(_POSITION))
+    return [(row.deck, row.technique, row.cards) for row in connection.execute(latest_last)]
+
+
+def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> Stored | None:
+    """The step that starts where this one ends or, if not `later`, ends where this one starts."""
+    column, entry = recordings.c, stored.entry
+    here = stored.id if stored.provenance.position is None else stored.provenance.position
+    if later:
+        shares_an_order = (here < _POSITION) & (column.start_order == " ".join(entry.end))
+    else:
+        shares_an_order = (here > _POSITION) & (column.end_order == " ".join(entry.start))
+    same_hands = shufflers.c.name == stored.sitting.shuffler
+    nearest = _POSITION.asc() if later else _POSITION.desc()
+    return _first(connection, nearest, shares_an_order, same_hands, _KEPT)
+
+
+def _first(
+    connection: Connection, order: ColumnElement[Any], *conditions: ColumnElement[bool]
+) -> Stored | None:
+    query = select(recordings.c.id).select_from(recordings.join(sittings).join(shufflers))
+    found = connection.scalar(query.where(*conditions).order_by(order).limit(1))
+    return None if found is None else known_recording(connection, found)
+
+
+def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Stored]:
+    query = select(recordings).join(sittings).where(*conditions)
+    needed = query.with_only_columns(recordings.c.sitting_id).correlate(None)
+    sitting_of = _sittings(connection, sittings.c.id.in_(needed))
+    for row in connection.execute(query.order_by(_POSITION, recordings.c.id)).mappings():
+        sitting = sitting_of[row["sitting_id"]]
+        try:
+            entry = _entry(row, sitting.cards)
+        except (ValueError, LookupError) as error:
+            raise Refusal(
+                f"Recording {row['id']} is damaged in the database. Put a backup in its place."
+            ) from error
+        provenance = _provenance(row["source"], row["imported_as"], row["edits"], row["position"])
+        yield Stored(row["id"], sitting, entry, row["removed_at"], provenance)
+
+
+@lru_cache(maxsize=256)
+def _provenance(
+    source: str | None, names: str | None, edits: int, position: float | None
+) -> Provenance:
+    return Provenance(source, tuple(names.split(_BETWEEN_NAMES)) if names else (), edits, position)
+
+
+def _sittings(connection: Connection, condition: ColumnElement[bool]) -> dict[int, Sitting]:
+    query = select(sittings, shufflers.c.name.label("shuffler")).join(shufflers).where(condition)
+    with validating():
+        return {
+            row["id"]: Sitting(id=row["id"], **dict(SittingDetails.model_validate(dict(row))))
+            for row in connection.execute(query).mappings()
+        }
+
+
+def _entry(row: RowMapping, cards: int) -> Entry:
+    start, end = (
+        tuple(card_named(card) or card for card in (row[column] or "").split())
+        for column in ("start_order", "end_order")
+    )
+    observation: Observation
+    if row["pattern"] is not None:
+        observation = SeenPattern(row["pattern"], row["separated"])
+    elif row["cut"] is not None:
+        observation = SeenCut(cards, row["cut"])
+    else:
+        observation = SeenOrder(starting_positions(start, end), row["riffles"])
+    reading = _reading(row["reading"])
+    return Entry(row["typed"], observation, reading, start, end, row["note"], row["key"])
+
+
+@lru_cache(maxsize=256)
+def _reading(stored: str) -> Reading:
+    return Reading.model_validate_json(stored)
+
+
+def _entry_columns(sitting: Sitting, entry: Entry) -> dict[str, object]:
+    seen = entry.observation
+    if seen.cards != sitting.cards:
+        raise Refusal(f"That has {seen.cards} cards, but the sitting's deck has {sitting.cards}.")
+    return {
+        "sitting_id": sitting.id,
+        "typed": entry.typed,
+        "reading": entry.reading.model_dump_json(exclude_none=True),
+        "pattern": seen.pattern if isinstance(seen, SeenPattern) else None,
+        "separated": isinstance(seen, SeenPattern) and seen.separated,
+        "cut": seen.cut if isinstance(seen, SeenCut) else None,
+        "start_order": " ".join(entry.start) or None,
+        "end_order": " ".join(entry.end) or None,
+        "riffles": seen.riffles,
+        "note": entry.note,
+    }
+
+
+def _sitting_columns(connection: Connection, details: SittingDetails) -> dict[str, object]:
+    shuffler = ensure_shuffler(connection, details.shuffler)
+    return details.model_dump(exclude={"shuffler"}) | {"shuffler_id": shuffler.id}
+
+
+def _now() -> datetime.datetime:
+    """In UTC, without the zone, which SQLite would drop."""
+    return datetime.datetime.now(datetime.UTC).replace(tzinfo=None)

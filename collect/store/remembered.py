@@ -1,0 +1,93 @@
+"""What the store remembers of a shuffler, and reading one more entry in that light."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
+from rifflelab.collect.notation.detect import commonest_size, draft_of
+from rifflelab.collect.notation.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.store.recordings import decks_used, latest_recording
+from rifflelab.collect.store.shufflers import find_shuffler, known_shuffler, set_habits
+from rifflelab.models.card import Deck
+from rifflelab.models.recording import Technique
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import NUMBERED, stack_names
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """`name` is None for someone new. The sizes and `order` are from their latest recordings."""
+
+    name: str | None = None
+    habits: ReadingHabits = field(default_factory=ReadingHabits)
+    cards: int | None = None
+    order: Deck | None = None
+    deck_sizes: Mapping[str, int] = field(default_factory=dict)
+    mashed_cards: int | None = None
+
+    def known_size(self, deck: str | None) -> int | None:
+        return self.deck_sizes.get(deck.casefold()) if deck else None
+
+    def cards_of(self, deck: str | None) -> int | None:
+        """The size that this deck had last, or else the size of the last deck."""
+        return self.known_size(deck) or self.cards
+
+
+def remembered_of(connection: Connection | None, who: str, deck: str | None = None) -> Remembered:
+    """`order` is the last order of `deck`, if it has one."""
+    shuffler = find_shuffler(connection, who)
+    if connection is None or shuffler is None:
+        return Remembered()
+    decks = decks_used(connection, shuffler)
+    mashed = [cards for _, technique, cards in decks if technique == Technique.MASH]
+    latest = latest_recording(connection, shuffler, orders_only=True, deck=deck)
+    if deck and not latest:
+        latest = latest_recording(connection, shuffler, orders_only=True)
+    return Remembered(
+        shuffler.name,
+        shuffler.habits,
+        cards=decks[-1][2] if decks else None,
+        order=latest.entry.end if latest else None,
+        deck_sizes={name.casefold(): cards for name, _, cards in decks if name},
+        mashed_cards=mashed[-1] if mashed else None,
+    )
+
+
+def remember(connection: Connection, who: str, reading: Reading) -> None:
+    shuffler = known_shuffler(connection, who)
+    set_habits(connection, shuffler, shuffler.habits.after(reading))
+
+
+def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entry:
+    with validating():
+        draft = draft_of(text, options, remembered.habits)
+        if not isinstance(draft, OrderDraft):
+            known = options.cards or remembered.cards_of(options.deck)
+            return draft.entry(known or commonest_size([draft.length]))
+        start = _start_for(draft, options, remembered)
+        check_start_size(start, options)
+        return draft.entry_from(start)
+
+
+def _start_for(draft: OrderDraft, options: EntryOptions, remembered: Remembered) -> Deck:
+    """The order given, else the shuffler's last order of these cards, else 1, 2, 3 ..."""
+    if options.start is None:
+        shared = len(set(remembered.order or ()) & set(draft.deck))
+        if (
+            remembered.order
+            and 2 * shared > draft.length
+            and options.cards in (None, len(remembered.order))
+        ):
+            return remembered.order
+        if 2 * sum(map(str.isdigit, draft.deck)) < draft.length:
+            raise Refusal(
+                "What order was the deck in before? Give --start with its cards, or with one of: "
+                f"{', '.join(stack_names())}."
+            )
+    # The highest number counts, so that a card left out is missed and not a smaller deck.
+    highest = max((int(card) for card in draft.deck if card.isdecimal()), default=draft.length)
+    cards = options.cards or remembered.cards_of(options.deck) or highest
+    return starting_order(options.start or NUMBERED, options, cards)

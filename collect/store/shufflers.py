@@ -1,0 +1,108 @@
+"""Shufflers in the store: their names, their remembered answers and how much each has stored."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from rifflelab.collect.entry import ReadingHabits, checked_name
+from rifflelab.collect.store.schema import recordings, shufflers, sittings
+from rifflelab.models.names import name_key
+from rifflelab.models.refusal import Refusal
+
+_NAMES_TO_LIST = 12
+
+
+@dataclass(frozen=True)
+class Shuffler:
+    id: int
+    name: str
+    habits: ReadingHabits
+
+
+def all_names(connection: Connection | None) -> list[str]:
+    if connection is None:
+        return []
+    return list(connection.scalars(select(shufflers.c.name).order_by(shufflers.c.name_key)))
+
+
+def find_shuffler(connection: Connection | None, who: str) -> Shuffler | None:
+    if connection is None:
+        return None
+    key = name_key(who).encode(errors="replace").decode()
+    row = connection.execute(select(shufflers).where(shufflers.c.name_key == key)).first()
+    return (
+        Shuffler(row.id, row.name, ReadingHabits.model_validate_json(row.habits)) if row else None
+    )
+
+
+def known_shuffler(connection: Connection | None, who: str) -> Shuffler:
+    if shuffler := find_shuffler(connection, who):
+        return shuffler
+    names = {name_key(name): name for name in all_names(connection)}
+    if not names:
+        advice = "Nothing is recorded yet: start with `rifflelab record WHO`."
+    elif close := get_close_matches(name_key(who), names, n=1):
+        advice = f"Did you mean {names[close[0]]}?"
+    elif len(names) <= _NAMES_TO_LIST:
+        advice = f"The shufflers are: {', '.join(names.values())}."
+    else:
+        advice = "`rifflelab list` shows the shufflers."
+    raise Refusal(f"There is no shuffler called {who!r}. {advice}")
+
+
+def ensure_shuffler(connection: Connection, who: str) -> Shuffler:
+    if shuffler := find_shuffler(connection, who):
+        return shuffler
+    connection.execute(insert(shufflers).values(**_name_columns(who), habits="{}"))
+    return known_shuffler(connection, who)
+
+
+def set_name(connection: Connection, shuffler: Shuffler, name: str) -> None:
+    connection.execute(update(shufflers).filter_by(id=shuffler.id).values(_name_columns(name)))
+
+
+def set_habits(connection: Connection, shuffler: Shuffler, habits: ReadingHabits) -> None:
+    connection.execute(
+        update(shufflers).filter_by(id=shuffler.id).values(habits=habits.model_dump_json())
+    )
+
+
+def drop_unused_names(connection: Connection) -> None:
+    in_use = select(sittings.c.shuffler_id)
+    connection.execute(delete(shufflers).where(shufflers.c.id.not_in(in_use)))
+
+
+def _name_columns(name: str) -> dict[str, str]:
+    return {"name": checked_name(name), "name_key": name_key(name)}
+
+
+@dataclass(frozen=True)
+class Totals:
+    """All but `removed` count only what is in use."""
+
+    name: str
+    sittings: int
+    recordings: int
+    riffles: int
+    simulated: int
+    removed: int
+
+
+def totals_by_shuffler(connection: Connection, only: Shuffler | None = None) -> list[Totals]:
+    kept, riffles = recordings.c.removed_at.is_(None), func.sum(recordings.c.riffles)
+    query = (
+        select(
+            shufflers.c.name,
+            func.count(recordings.c.sitting_id.distinct()).filter(kept),
+            func.count(recordings.c.id).filter(kept),
+            func.coalesce(riffles.filter(kept), 0),
+            func.coalesce(riffles.filter(kept, sittings.c.simulated), 0),
+            func.count(recordings.c.removed_at),
+        )
+        .select_from(shufflers.outerjoin(sittings).outerjoin(recordings))
+        .where(*([shufflers.c.id == only.id] if only else []))
+        .group_by(shufflers.c.id)
+        .order_by(shufflers.c.name_key)
+    )
+    return [Totals(*row) for row in connection.execute(query)]

@@ -1,0 +1,1 @@
+"""What can be asked of a deal. `parse.py` reads the words."""

@@ -1,0 +1,267 @@
+"""Reading an event. Nothing that the user types is ever run.
+
+event  = all, all, ...             apart by "or"
+all    = term, term, ...           apart by "and"
+term   = "not" term | (event) | READY | amount cards ["in a row"] [place]
+cards  = kind, kind, ...           apart by "or", commas or slashes
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import NoReturn
+
+import numpy as np
+
+from rifflelab.comparison.deals.card_text import BETWEEN_KINDS, required_kind, take_kind
+from rifflelab.comparison.deals.dealing import WHOLE_DECK, WHOLE_HAND, Part, Place
+from rifflelab.comparison.deals.events import bridge
+from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
+from rifflelab.comparison.deals.events.counts import Amount, Count, LongestRun
+from rifflelab.comparison.deals.events.event import Event, Joined, Not
+from rifflelab.comparison.deals.events.poker import PokerHand
+from rifflelab.comparison.deals.starting_deck import StartingDeck
+from rifflelab.models.arrays import Bools
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.scanner import WORD_END, Scanner
+
+MAX_NESTING = 20
+
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
+_NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL_NUMBERS.split())}
+_N = rf"(\d{{1,9}}|{'|'.join(_NUMBER_WORDS)})"
+_AMOUNTS: dict[str, Callable[..., Amount]] = {
+    f"(?:at least |>= ?){_N}": Amount,
+    f"(?:at most |no more than |<= ?){_N}": lambda most: Amount(0, most),
+    f"(?:more than |> ?){_N}": lambda bar: Amount(bar + 1),
+    f"(?:fewer than |less than |< ?){_N}": lambda bar: Amount(0, bar - 1),
+    f"exactly {_N}": lambda count: Amount(count, count),
+    f"between {_N} and {_N}": Amount,
+    f"{_N}(?: to |-){_N}": Amount,
+    rf"{_N}(?: or more|\+)": Amount,
+    f"{_N} or (?:fewer|less)": lambda most: Amount(0, most),
+    "no": lambda: Amount(0, 0),
+    "an?|any|the": lambda: Amount(1),
+}
+_NAMES = [*CARD_GAME_EVENTS, *LAND_EVENTS]
+# Longest first, or `straight` would be read out of `straight flush`.
+_ANY_NAME = "|".join(
+    name.replace(" ", "[ _-]") for name in sorted([*_NAMES, *OTHER_NAMES], key=len, reverse=True)
+)
+_ANY_LAND_EVENT = "land[ _-](?:screw|flood|run)"
+_READY = f"(at least )?(?:an? )?({_ANY_NAME})(?: hand)?( or better)?"
+_SHAPE = r"(?:an? )?(\d\d?(?:-\d\d?){3}|\d\d?(?:=\d\d?){3}|\d{4}(?! [a-z]+s\b))(?: shape| hand)?"
+_POINTS = "(?:high[- ]card )?points?|hcp"
+_NO_AS_NOT = rf"no(?= (?:{_ANY_NAME}){WORD_END}| {_N} [a-z]+ (?:in a row|together))"
+_NARROWED = re.compile(r"(?:red|black) (?!cards?$)|.* of ", re.IGNORECASE)
+_IN = "(?:in|among) (?:(?:the|my|an?) )?"
+
+
+def read_event(text: str, deck: StartingDeck) -> Event:
+    return _Reader(text, deck).whole()
+
+
+class _Reader(Scanner):
+    def __init__(self, text: str, deck: StartingDeck) -> None:
+        super().__init__(text, "the event")
+        self.deck = deck
+        self.unplaced: dict[Event, int] = {}
+        """Counts that name no place, and where each begins."""
+
+    def whole(self) -> Event:
+        event = self._event(0)
+        if self.text.startswith(")", self.at):
+            self.refuse(self.at, "this bracket was never opened. Remove it.")
+        if not self.is_done:
+            self.refuse(
+                self.at,
+                "cannot read on from here. Join conditions with `and` or `or`, and write a "
+                "place like `in 7 cards` or `in the top 10`.",
+            )
+        return event
+
+    def _event(self, depth: int) -> Event:
+        return self._joined("or", lambda: self._joined("and", lambda: self._term(depth)))
+
+    def _joined(self, word: str, read_part: Callable[[], Event]) -> Event:
+        parts = [read_part()]
+        while self.take(f"(?:, ?)?{word}"):
+            parts.append(read_part())
+        last = parts[-1].conditions[-1]
+        if last not in self.unplaced and last.place not in (WHOLE_HAND, WHOLE_DECK):
+            for start in (self.unplaced[each] for each in parts[:-1] if each in self.unplaced):
+                self.refuse(
+                    start,
+                    f"does '{str(last.place).strip()}' go with the first part too? Give each part "
+                    "its own place, which may be `in my hand`.",
+                )
+        return parts[0] if len(parts) == 1 else Joined(tuple(parts), needs_all=word == "and")
+
+    def _term(self, depth: int) -> Event:
+        start = self.at
+        if depth > MAX_NESTING:
+            self.refuse(start, f"this is nested more than {MAX_NESTING} deep. Write it flatter.")
+        if self.take(f"not|{_NO_AS_NOT}"):
+            return Not(self._term(depth + 1))
+        if self.take_sign(r"\("):
+            event = self._event(depth + 1)
+            if not self.take_sign(r"\)"):
+                self.refuse(start, "this bracket is never closed. Add a ) after its last word.")
+            return event
+        if not self._own_card_is_next() and (found := self.take(_READY)):
+            return self._ready(found)
+        if found := self.take(_SHAPE):
+            return self._shape(found)
+        return self._count()
+
+    def _own_card_is_next(self) -> bool:
+        """A card called `natural order` is no blackjack."""
+        rest = re.sub("^an? ", "", self.text[self.at :].lower())
+        return not self.deck.has_suits and any(
+            rest.startswith(name) and not re.match(_ANY_LAND_EVENT, rest)
+            for name in self.deck.own_names
+        )
+
+    def _ready(self, found: re.Match[str]) -> Event:
+        name = re.sub("[_-]", " ", found[2].lower())
+        name, or_better = OTHER_NAMES.get(name, name), bool(found[1] or found[3])
+        event: Event
+        if name in LAND_EVENTS:
+            try:
+                event = read_event(LAND_EVENTS[name], self.deck)
+            except Refusal:
+                cause = f"this means {LAND_EVENTS[name]}, and the deck has too few lands."
+                self.refuse(found.start(), f"{cause} Give them, as in --cards 60 --lands 24.")
+        else:
+            self._need_suits(found.start())
+            event = CARD_GAME_EVENTS[name](self.deck)
+        if isinstance(event, PokerHand) and self.take("of"):
+            self.refuse(found.start(), "count the cards instead, as in 'at least 2 aces'.")
+        if isinstance(event, PokerHand):
+            return replace(event, or_better=or_better, place=self._place() or WHOLE_HAND)
+        if or_better:
+            self.refuse(found.start(), f"only poker hands are ranked. Write {name} by itself.")
+        return event
+
+    def _shape(self, found: re.Match[str]) -> Event:
+        self._need_suits(found.start())
+        typed = found[1]
+        shape = tuple(map(int, typed if typed.isdecimal() else re.split("[-=]", typed)))
+        if sum(shape) != bridge.BRIDGE_HAND:
+            self.refuse(
+                found.start(),
+                f"these suits add up to {sum(shape)} cards. Make them {bridge.BRIDGE_HAND}, as in "
+                "4-3-3-3.",
+            )
+        if "=" in typed:
+            return bridge.suit_by_suit(self.deck, shape)
+        return bridge.in_any_suits(self.deck, f"a {'-'.join(map(str, shape))} bridge hand", shape)
+
+    def _count(self) -> Event:
+        start, amount = self.at, self._amount()
+        if amount is None:
+            self._refuse_unknown()
+        noun_start = self.at
+        kind: type[Count]
+        if self.deck.has_suits and self.take(_POINTS):
+            kind, noun, worth = bridge.Points, "high-card points", bridge.points_of(self.deck)
+        else:
+            kinds = self._kinds()
+            worth, noun = np.any(kinds, axis=0).astype(np.int64), self.since(noun_start)
+            kind = LongestRun if self.take("in a row|together") else Count
+            if len(kinds) > 1 and amount not in (Amount(1), Amount(0, 0)):
+                noun += " (counted together)"
+        if kind is LongestRun and self.text[start:noun_start].strip().lower() == "no":
+            amount = Amount(0, 1)
+        if isinstance(amount, int):
+            if kind is not LongestRun and amount:
+                self.refuse(start, f"say which is meant: at least {amount}, or exactly {amount}.")
+            amount = Amount(amount) if amount else Amount(0, 0)
+        if amount.most is not None and amount.most < amount.least:
+            self.refuse(start, "no count fits this. Write the smaller first, as in 2 to 4.")
+        if amount.least > worth.sum():
+            self.refuse(start, f"the deck holds only {worth.sum()}. Ask for that many or fewer.")
+        place = self._place()
+        count = kind(
+            amount, noun, worth, place or (WHOLE_DECK if kind is LongestRun else WHOLE_HAND)
+        )
+        if place is None and kind is not LongestRun:
+            self.unplaced[count] = start
+        return count
+
+    def _amount(self) -> Amount | int | None:
+        """A bare number stays one: whether it is clear depends on what follows."""
+        for pattern, amount_of in _AMOUNTS.items():
+            if found := self.take(pattern):
+                return amount_of(*map(_number, found.groups()))
+        return _number(found[1]) if (found := self.take(_N)) else None
+
+    def _kinds(self) -> list[Bools]:
+        start, kinds, is_narrowed = self.at, [], set()
+        while True:
+            kind_start = self.at
+            kinds.append(required_kind(self, self.deck))
+            if self.deck.has_suits and (kinds[-1].sum() > 1 or " " in self.since(kind_start)):
+                is_narrowed.add(bool(_NARROWED.match(self.since(kind_start))))
+            before = self.at
+            if not self.take_sign(BETWEEN_KINDS) or self._term_is_next():
+                self.at = before
+                break
+        if len(is_narrowed) > 1:
+            self.refuse(
+                start,
+                "does the colour or suit go with every card here? Repeat it, as in 'a red ace or "
+                "red king', or part them, as in 'a red ace or any king'.",
+            )
+        return kinds
+
+    def _term_is_next(self) -> bool:
+        """Tells `an ace or ten` from `an ace or ten hearts in a row`."""
+        start = self.at
+        is_term = bool(self.take_sign(r"\(") or self.take(f"and|not|{_READY}|{_SHAPE}"))
+        if not is_term and (amount := self._amount()) is not None:
+            could_be_cards = self.since(start).isalnum() or "-" in self.since(start)
+            is_term = (
+                not could_be_cards
+                or amount == Amount(0, 0)
+                or bool(self.take(_POINTS))
+                or take_kind(self, self.deck) is not None
+            )
+        self.at = start
+        return is_term
+
+    def _place(self) -> Place | None:
+        start = self.at
+        if self.take(f"(?:anywhere )?{_IN}(?:deck|shoe|library)|anywhere"):
+            return WHOLE_DECK
+        if found := self.take(f"on (?:the )?(top|bottom)|{_IN}(top|bottom) card"):
+            return Place(Part[(found[1] or found[2]).upper()], 1)
+        if found := self.take(f"{_IN}(top |bottom |first |opening |hand of )?{_N}(?: cards?)?"):
+            if not (size := _number(found[2])):
+                self.refuse(start, "there are no cards here. Give 1 or more.")
+            end = (found[1] or "").strip().upper()
+            return Place(Part[end] if end in ("TOP", "BOTTOM") else Part.HAND, size)
+        return WHOLE_HAND if self.take(f"{_IN}(?:opening )?hand") else None
+
+    def _need_suits(self, start: int) -> None:
+        if not self.deck.has_suits:
+            self.refuse(
+                start,
+                f"this needs playing cards, and these {len(self.deck)} have no suits. Leave out "
+                "--cards, --lands and --holding; --without 2..6 makes a short pack.",
+            )
+
+    def _refuse_unknown(self) -> NoReturn:
+        names = [name.replace(" ", "-") for name in _NAMES]
+        close = get_close_matches(self.text[self.at :].lower(), names, n=1, cutoff=0.7)
+        mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
+        self.refuse(
+            self.at,
+            f"unknown event. {mend} Or state your own, like 'at least 1 ace', '4-3-3-3' or "
+            "'4 lands in a row'.",
+        )
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() else _NUMBER_WORDS[word.casefold()]

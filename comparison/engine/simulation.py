@@ -1,0 +1,89 @@
+"""Decks put through one routine: under a model, under each draw of it, or uniformly at random."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
+from rifflelab.comparison.engine.uncertainty import widened
+from rifflelab.models.arrays import Decks, Floats, Ints, new_decks
+from rifflelab.models.interval import Interval
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.routines.routine import Routine, RoutineShuffle
+from rifflelab.models.routines.steps.uniform import Uniform
+
+DECKS_PER_DRAW = 400
+"""Fewer than for a trick: what noise is left can only lower a bound or widen an interval."""
+DECKS_FOR_A_MEAN = 40_000
+FULL_EFFORT_MOVES = 4000
+"""Past this many card moves a deck, fewer decks are simulated, and the margins widen."""
+LEAST_EFFORT = 0.02
+
+Result = TypeVar("Result")
+Work = Callable[[Decks], Result]
+
+
+def effort(steps: int, cards: int) -> float:
+    """The share of the usual decks that a routine this long is given."""
+    return min(max(FULL_EFFORT_MOVES / (steps * cards), LEAST_EFFORT), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    routine: Routine
+    model: RiffleModel
+    draws: list[RiffleModel]
+    cards: int
+    stream: Stream
+
+    @cached_property
+    def shuffle(self) -> RoutineShuffle:
+        return self.routine.shuffle(self.model, self.cards)
+
+    def affordable(self, decks: int) -> int:
+        return round(decks * effort(len(self.routine.steps), self.cards))
+
+    def uniform(self) -> "Simulation":
+        """The same, for a perfect shuffle."""
+        return Simulation(Routine((Uniform(),)), Gsr(), [], self.cards, self.stream.at("uniform"))
+
+    def on_decks(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
+        """`work` on each chunk of shuffled decks."""
+        shuffle, cards = self.shuffle, self.cards
+
+        def chunk(count: int, stream: Stream) -> Result:
+            return work(shuffle.apply(new_decks(count, cards), stream.rng()))
+
+        return list(in_chunks(chunk, decks, cards, self.stream.at(purpose)))
+
+    def on_draws(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
+        """`work` on that many decks under each draw."""
+
+        def under(draw: int) -> Result:
+            shuffle = self.routine.shuffle(self.draws[draw], self.cards)
+            rng = self.stream.at(purpose, "draw", draw).rng()
+            return work(shuffle.apply(new_decks(decks, self.cards), rng))
+
+        return run_all(under, range(len(self.draws)))
+
+    def mean(
+        self,
+        statistic: Work[Floats | Ints],
+        purpose: str,
+        most: float = np.inf,
+        decks: int = DECKS_FOR_A_MEAN,
+    ) -> Interval:
+        """Of a number from 0 to `most` for each deck, allowing for noise and for the fit."""
+        values = np.concatenate(self.on_decks(statistic, self.affordable(decks), purpose))
+        drawn = self.on_draws(
+            lambda decks: statistic(decks).mean(), self.affordable(DECKS_PER_DRAW), purpose
+        )
+        return widened(mean_of(values.astype(float), most), np.array(drawn), most=most)
+
+
+def mean_of(values: Floats, most: float = np.inf) -> Interval:
+    return Interval.of_mean(float(values.mean()), float(values.var()), len(values), most)

@@ -1,0 +1,169 @@
+"""The cheapest change to a routine that mends its worst leak.
+
+Every change is judged by all the tests, retrained on it, so hiding from one test earns nothing.
+One card is followed exactly, so any change can be shown to mend that. A leak of the whole deck is
+only bounded, by tests made for riffles, so there only more shuffling counts as a mend.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from heapq import merge
+
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.one_card import Landings, moves_of
+from rifflelab.comparison.mixing.study import Mixing, MixingStudy
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.routines.routine import MAX_STEPS, Routine
+from rifflelab.models.routines.steps.packets import DeckCut, Strip
+from rifflelab.models.routines.steps.step import Riffle, Step
+
+WELL_HIDDEN = 0.05
+"""The distance under which no single card counts as a leak."""
+WHOLE_DECK_GAIN = 0.6
+"""A leak of the whole deck is mended when the best bound falls to this share of what it was."""
+NOISE = 0.01
+MOST_EXTRA_RIFFLES = 16
+MOST_GAPS = 8
+COSTS = {"habit": 0, "cut": 1, "strip": 2, "riffle": 4}
+"""Roughly the seconds that each takes at the table. Any other step counts as a riffle."""
+MOST_ROUNDS = 4
+USUAL_TRIES = 7
+
+
+class Outcome(StrEnum):
+    MENDS = "mends"
+    HIDES = "hides"
+    """The sign that gave the leak away is gone, but other tests still find it."""
+    UNPROVEN = "unproven"
+    """The tests find less, but a step among the riffles may only have blinded them."""
+    HELPS = "helps"
+    TOO_LITTLE = "too little"
+    """The deck is still so far from uniform that no change in distance could show."""
+    FAILS = "fails"
+
+
+@dataclass(frozen=True)
+class Change:
+    words: str
+    routine: Routine
+    cost: int
+
+
+@dataclass(frozen=True)
+class Attempt:
+    change: Change
+    mixing: Mixing
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Advice:
+    routine: Routine
+    before: Mixing
+    attempts: list[Attempt]
+    """Cheapest first. Empty if no leak was found."""
+
+    @property
+    def remedies(self) -> list[Attempt]:
+        return [each for each in self.attempts if each.outcome is Outcome.MENDS]
+
+    @property
+    def remedy(self) -> Attempt | None:
+        return next(iter(self.remedies), None)
+
+
+def advise(
+    estimate: Estimate, study: MixingStudy, count: int, stream: Stream, begin: Callable[[str], None]
+) -> Advice:
+    """Everything up to the cost of one riffle is tried; dearer changes only until one mends."""
+    advice = Advice(study.unit.repeated(count), study.after(count), [])
+    if advice.before.leak is None:
+        return advice
+    changes = merge(_more_rounds(study, count), _changes(study, count), key=lambda each: each.cost)
+    for change in changes:
+        if advice.remedy and change.cost > COSTS["riffle"]:
+            break
+        begin(change.words)
+        changed = MixingStudy(estimate, study.cards, stream, change.routine)
+        advice.attempts.append(Attempt(change, changed.after(1), _judge(study, count, changed)))
+    return advice
+
+
+def _more_rounds(study: MixingStudy, count: int) -> Iterator[Change]:
+    routine = study.unit.repeated(count)
+    if routine.riffles == len(routine.steps):
+        return
+    kinds: dict[type, str] = {DeckCut: "cut", Strip: "strip"}
+    cost = sum(COSTS[kinds.get(type(step), "riffle")] for step in routine.steps)
+    for rounds in range(2, min(MOST_ROUNDS, MAX_STEPS // len(routine.steps)) + 1):
+        words = "do it all twice" if rounds == 2 else f"do it all {rounds} times"
+        yield Change(words, routine.repeated(rounds), (rounds - 1) * cost)
+
+
+def _changes(study: MixingStudy, count: int) -> Iterator[Change]:
+    routine = study.unit.repeated(count)
+    table, steps = study.model.table(study.cards), routine.steps
+
+    def worst_card(routine: Routine) -> float:
+        return round(Landings(moves_of(routine, table)[None]).worst_distance.value, 3)
+
+    def between(routine: Routine, step: Step) -> Iterator[Routine]:
+        """With the step in whichever gap hides single cards best; the middle wins a tie."""
+        steps = routine.steps
+        gaps = sorted(range(1, len(steps)), key=lambda gap: abs(2 * gap + 1 - len(steps)))
+        options = [Routine((*steps[:gap], step, *steps[gap:])) for gap in gaps[:MOST_GAPS]]
+        if options and step.fewest_cards() <= study.cards:
+            yield min(options, key=worst_card)
+
+    if Riffle() in steps and not study.is_gsr:
+        half = int(table.start.sum(axis=(0, 1)).argmin())
+        habit = Routine(tuple(Riffle(half) if step == Riffle() else step for step in steps))
+        yield Change(f"let the {('top', 'bottom')[half]} half fall first", habit, COSTS["habit"])
+    yield Change("cut at the end", Routine((*steps, DeckCut())), COSTS["cut"])
+    for name, step in (("cut", DeckCut()), ("strip", Strip())):
+        for option in between(routine, step):
+            yield Change(f"{name} part way through", option, COSTS[name])
+    for extra in range(1, MOST_EXTRA_RIFFLES + 1):
+        longer, cost = Routine(steps + (Riffle(),) * extra), extra * COSTS["riffle"]
+        words = "riffle once more" if extra == 1 else f"riffle {extra} more times"
+        yield Change(words, longer, cost)
+        if _leaks_a_card(study, count):
+            for option in between(longer, DeckCut()):
+                yield Change(f"{words}, and cut part way through", option, cost + COSTS["cut"])
+
+
+def _leaks_a_card(study: MixingStudy, count: int) -> bool:
+    return study.after(count).leak == study.landings(count).bound().test
+
+
+def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
+    before, after = study.after(count), changed.after(1)
+    if after.is_far:
+        return Outcome.TOO_LITTLE
+    was, now = before.lower_as_fitted, after.lower_as_fitted
+    if not changed.laws(1):  # a bound is set beside a bound, never beside an exact distance
+        was = max(bound.as_fitted for bound in study.bounds(count))
+    is_lower = now < was - NOISE and after.lower < before.lower
+
+    if _leaks_a_card(study, count):
+        if is_lower and now <= THRESHOLD and after.worst_card_distance.value < WELL_HIDDEN:
+            return Outcome.MENDS
+        stayed, stays = (
+            landings.fate(before.worst_card).stays.value - 1 / study.cards
+            for landings in (study.landings(count), changed.landings(1))
+        )
+        if stayed > WELL_HIDDEN and stays < stayed / 4:
+            return Outcome.HIDES
+    elif is_lower and not (changed.laws(1) or _only_adds(study.unit.repeated(count), changed.unit)):
+        return Outcome.UNPROVEN
+    elif is_lower and now <= min(WHOLE_DECK_GAIN * was, THRESHOLD):
+        return Outcome.MENDS
+    return Outcome.HELPS if is_lower else Outcome.FAILS
+
+
+def _only_adds(routine: Routine, changed: Routine) -> bool:
+    """More shuffling at the end, and more than a cut, which only turns the deck round."""
+    added = changed.steps[len(routine.steps) :]
+    return changed.steps == routine.steps + added and added != (DeckCut(),)

@@ -1,0 +1,1 @@
+"""Lower bounds on the distance from random, by simulation."""

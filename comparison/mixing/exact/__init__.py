@@ -1,0 +1,1 @@
+"""Laws of the whole order that are known exactly."""

@@ -1,0 +1,183 @@
+"""How far from uniform a routine leaves a deck: exact where its law is known, else bounded."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.linalg import matrix_power
+
+from rifflelab.comparison.engine.runner import Stream, run_all
+from rifflelab.comparison.engine.simulation import Simulation
+from rifflelab.comparison.engine.uncertainty import (
+    across_draws,
+    draw_riffle_models,
+    riffle_model_of,
+)
+from rifflelab.comparison.mixing.bounds.bets import COMBINED, Bound, betting_bounds
+from rifflelab.comparison.mixing.bounds.counting import counting_bound
+from rifflelab.comparison.mixing.exact.enumeration import MAX_ENUMERATED_CARDS, enumerated_law
+from rifflelab.comparison.mixing.exact.known_laws import (
+    LONGEST_RUN,
+    law_of_routine,
+    laws_of_stretches,
+)
+from rifflelab.comparison.mixing.exact.order_law import OrderLaw
+from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw, moves_of
+from rifflelab.models.arrays import Floats
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
+
+NO_LEAK = 0.02
+FAR_FROM_UNIFORM = 0.9
+PLAINEST_LEAK_SHARE = 0.75
+"""A single card is named as the leak if it shows this much of what the best single test does."""
+
+
+@dataclass(frozen=True)
+class Mixing:
+    count: int
+    """Repeats of the study's routine."""
+    lower: float
+    """The distance is at least this, allowing for simulation noise and the fit's uncertainty."""
+    lower_as_fitted: float
+    upper: float | None
+    top: OneCardLaw
+    bottom: OneCardLaw
+    worst_card: int
+    worst_card_distance: Interval
+    leak: str | None
+    """The single test that shows most: `top card`, `bottom card`, `card N`, or a bet's name."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+    @property
+    def is_far(self) -> bool:
+        """So far from uniform that the distance tells a player nothing."""
+        return self.lower > FAR_FROM_UNIFORM
+
+    def record(self) -> dict[str, object]:
+        return {
+            "kind": "exact" if self.is_exact else "bound",
+            "lower": self.lower,
+            "upper": self.upper,
+            "lower_as_fitted": self.lower_as_fitted,
+            "leak": self.leak,
+            **flattened("top_stays", self.top.stays),
+            **flattened("bottom_stays", self.bottom.stays),
+            "worst_card": self.worst_card + 1,
+            **flattened("worst_card_distance", self.worst_card_distance),
+        }
+
+
+class MixingStudy:
+    """One estimate, deck size and routine. Each count is worked out once, on its own seed."""
+
+    def __init__(
+        self, estimate: Estimate, cards: int, stream: Stream, unit: Routine = ONE_RIFFLE
+    ) -> None:
+        unit.check_size(cards)
+        self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
+        self._estimate, self._given_stream = estimate, stream
+        self.model = riffle_model_of(estimate)
+        self.draws = draw_riffle_models(estimate, stream) if unit.riffles else []
+        # A fit that cannot be told from GSR has not been shown to be GSR.
+        self.is_gsr = type(self.model) is Gsr and not self.draws
+        self.after = cache(self._after)
+        self.laws = cache(self._laws)
+        self.bounds = cache(self._bounds)
+
+    def of_riffles_alone(self) -> "MixingStudy":
+        if self.unit == ONE_RIFFLE:
+            return self
+        return MixingStudy(self._estimate, self.cards, self._given_stream)
+
+    def of_draw(self, draw: int) -> "MixingStudy":
+        """Taking one draw of the fit as true."""
+        drawn = Estimate(self._estimate.name, self.draws[draw])
+        return MixingStudy(drawn, self.cards, self._given_stream, self.unit)
+
+    def simulation(self, count: int) -> Simulation:
+        routine = self.unit.repeated(count)
+        return Simulation(routine, self.model, self.draws, self.cards, self.stream.at(count))
+
+    def landings(self, count: int) -> Landings:
+        return Landings(matrix_power(self._moves, count))
+
+    def has_formula(self, count: int) -> bool:
+        return law_of_routine(self.unit.repeated(count), self.cards, self.is_gsr) is not None
+
+    def gsr_riffles(self, count: int) -> int:
+        """How many GSR riffles it comes to, or 0 if no formula for those applies."""
+        routine = self.unit.repeated(count)
+        riffles = routine.riffles_in_a_row
+        return riffles if self.is_gsr and len(routine.steps) == riffles <= LONGEST_RUN else 0
+
+    def stretches(self, count: int) -> list[OrderLaw]:
+        """Exact laws that the routine's own is no further from uniform than."""
+        return laws_of_stretches(self.unit.repeated(count), self.cards, self.is_gsr)
+
+    def upper(self, count: int) -> float | None:
+        """Needs no simulation."""
+        if laws := self.laws(count):
+            return across_draws([law.distance for law in laws]).high
+        return min((law.distance for law in self.stretches(count)), default=None)
+
+    def _laws(self, count: int) -> list[OrderLaw]:
+        """The exact law under the model, then under each draw. Empty if it is not known."""
+        if law := law_of_routine(self.unit.repeated(count), self.cards, self.is_gsr):
+            return [law]
+        if self.cards > MAX_ENUMERATED_CARDS:
+            return []
+        return run_all(
+            lambda model: enumerated_law(self.unit, count, model.table(self.cards)),
+            [self.model, *self.draws],
+        )
+
+    def _bounds(self, count: int) -> list[Bound]:
+        """From every test, the one-card test first."""
+        landings, simulation = self.landings(count), self.simulation(count)
+        bounds = [landings.bound(), *betting_bounds(simulation, landings.chances[0])]
+        return [*bounds, counting_bound(simulation, max(bound.lower for bound in bounds))]
+
+    @cached_property
+    def _moves(self) -> Floats:
+        """[model, position, position]"""
+        models = [self.model, *self.draws]
+        return np.array(run_all(lambda model: moves_of(self.unit, model.table(self.cards)), models))
+
+    def _after(self, count: int) -> Mixing:
+        landings, laws = self.landings(count), self.laws(count)
+        distance = across_draws([law.distance for law in laws] or [0.0])
+        mixing = Mixing(
+            count,
+            distance.low,
+            distance.value,
+            self.upper(count),
+            landings.fate(0),
+            landings.fate(self.cards - 1),
+            landings.worst_card,
+            landings.worst_distance,
+            leak=None,
+        )
+        if laws and distance.value < NO_LEAK:
+            return mixing
+        if laws:
+            return replace(mixing, leak=laws[0].leak or _leak(self.bounds(count)))
+        bounds = self.bounds(count)
+        return replace(
+            mixing,
+            lower=max(bound.lower for bound in bounds),
+            lower_as_fitted=max(bound.as_fitted for bound in bounds),
+            leak=_leak(bounds),
+        )
+
+
+def _leak(bounds: list[Bound]) -> str | None:
+    best = max((bound for bound in bounds if bound.test != COMBINED), key=lambda bound: bound.lower)
+    if best.lower < NO_LEAK:
+        return None
+    return bounds[0].test if bounds[0].lower >= PLAINEST_LEAK_SHARE * best.lower else best.test

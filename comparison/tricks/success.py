@@ -1,0 +1,141 @@
+"""How often a trick works under an estimate, and the most riffles at which it still does."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+
+import numpy as np
+
+from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
+from rifflelab.comparison.engine.uncertainty import (
+    DECKS_PER_DRAW,
+    draw_models,
+    widened,
+    without_noise,
+)
+from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
+from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
+from rifflelab.comparison.tricks.trick import Statistic, Trick
+from rifflelab.models.arrays import Floats
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
+from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
+
+TRIALS = 100_000
+
+TrickCase = tuple[str, int]
+"""A trick's name, and a count of the routine."""
+RELIABLE = 0.9
+
+
+@dataclass(frozen=True)
+class Success:
+    """Everything that was measured of one trick after one count."""
+
+    measures: dict[Statistic, Interval]
+
+    @property
+    def value(self) -> Interval:
+        """The first measure."""
+        return next(iter(self.measures.values()))
+
+
+def success_rates(
+    tricks: Sequence[Trick],
+    estimate: Estimate,
+    counts: Sequence[int],
+    cards: int,
+    stream: Stream,
+    trials: int = TRIALS,
+    unit: Routine = ONE_RIFFLE,
+) -> dict[TrickCase, Interval]:
+    """Only the value of each trick."""
+    found = successes(tricks, estimate, counts, cards, stream, trials, unit)
+    return {case: success.value for case, success in found.items()}
+
+
+def successes(
+    tricks: Sequence[Trick],
+    estimate: Estimate,
+    counts: Sequence[int],
+    cards: int,
+    stream: Stream,
+    trials: int = TRIALS,
+    unit: Routine = ONE_RIFFLE,
+) -> dict[TrickCase, Success]:
+    """No result depends on which others were asked for."""
+    for trick in tricks:
+        trick.check_size(cards)
+
+    def totals(
+        hands: SizedHands, decks: int, stream: Stream
+    ) -> dict[tuple[TrickCase, Statistic], Floats]:
+        """The sum of each measure, and of its square."""
+        shuffling, sums = Shuffling(hands, decks, stream.at("riffles").rng()), {}
+        for count in sorted(set(counts)):
+            shuffling.rounds = count
+            for trick in tricks:
+                performances = trick.perform(shuffling, stream.at(trick.name, count).rng())
+                for measure, each in performances.items():
+                    sums[(trick.name, count), measure] = np.array([each.sum(), (each * each).sum()])
+        return sums
+
+    hands, models = SizedHands.of(estimate.model, unit, cards), draw_models(estimate, stream)
+    chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
+    in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
+    draws = run_all(
+        lambda draw: totals(
+            SizedHands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
+        ),
+        range(len(models)),
+    )
+    found: dict[TrickCase, dict[Statistic, Interval]] = {}
+    for case, measure in in_all:
+        mean, mean_square = in_all[case, measure] / trials
+        drawn = np.array([draw[case, measure][0] for draw in draws]) / DECKS_PER_DRAW
+        found.setdefault(case, {})[measure] = (
+            _mean_cards(float(mean), max(float(mean_square - mean**2), 0.0), trials, drawn, cards)
+            if measure.counts_cards
+            else widened(Interval.wilson(float(mean), trials), drawn, DECKS_PER_DRAW)
+        )
+    return {case: Success(measures) for case, measures in found.items()}
+
+
+def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
+    """A normal interval, widened by the draws once their own noise is taken out."""
+    own = Interval.of_mean(mean, variance, trials, cards)
+    return widened(own, without_noise(drawn, variance / DECKS_PER_DRAW), most=cards)
+
+
+@dataclass(frozen=True)
+class Limit:
+    """None where even the fewest riffles are too many. The search stops at `MAX_RIFFLES`."""
+
+    riffles: int | None
+    low: int | None
+    """By the low end of each rate's interval."""
+    high: int | None
+
+
+def limit_of(rate_after: Callable[[int], Interval], fewest: int) -> Limit:
+    """Takes it that one more riffle never helps the performer."""
+    rate = cache(rate_after)
+    return Limit(
+        _most(lambda riffles: rate(riffles).value, fewest),
+        _most(lambda riffles: rate(riffles).low, fewest),
+        _most(lambda riffles: rate(riffles).high, fewest),
+    )
+
+
+def _most(chance: Callable[[int], float], fewest: int) -> int | None:
+    """Double the riffles until the trick fails, then halve the gap."""
+    works, probe = None, fewest
+    while chance(probe) >= RELIABLE:
+        if probe == MAX_RIFFLES:
+            return probe
+        works, probe = probe, min(max(2 * probe, 1), MAX_RIFFLES)
+    if works is None:
+        return None
+    between = range(works + 1, probe)
+    return works + bisect_left(between, True, key=lambda riffles: chance(riffles) < RELIABLE)

@@ -1,0 +1,1 @@
+"""Loops compiled by numba, and the vector lanes in which they work on eight decks at once."""

@@ -1,0 +1,173 @@
+"""The base of every riffle model: a class is a model, and an instance holds its coefficients."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property, lru_cache
+from math import comb
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+
+from rifflelab.models.arrays import Bools, Floats, Ints
+from rifflelab.models.compiled.table_sums import PACKET_CLASSES
+from rifflelab.models.pattern import checked_size
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffles.table import RiffleTable
+
+MAX_LOG_ODDS = 30.0
+"""Keeps every chance a representable distance from 0 and 1, so that every pattern is possible."""
+
+_LAWS = ("cut_weights", "first_log_odds", "switch_log_odds", "neatness_mixture")
+
+
+@dataclass(frozen=True, eq=False)
+class Drop:
+    """The moments between two cards, as arrays that broadcast together."""
+
+    cards: int
+    from_top: Bools
+    """Whether the last card came from the top half."""
+    packet: Ints
+    """Cards in the packet so far: 1, 2, 3, or 4 for four and more."""
+    top_left: Ints
+    bottom_left: Ints
+
+    @cached_property
+    def left(self) -> Ints:
+        return self.top_left + self.bottom_left
+
+    @cached_property
+    def this_left(self) -> Ints:
+        return np.where(self.from_top, self.top_left, self.bottom_left)
+
+    @cached_property
+    def other_left(self) -> Ints:
+        return self.left - self.this_left
+
+    @cached_property
+    def gsr_log_odds(self) -> Floats:
+        """GSR's log odds of a switch: log(cards left in the other half / in this half)."""
+        return log_ratio(self.other_left, self.this_left)
+
+    @classmethod
+    def at(cls, cards: int, indices: tuple[NDArray[Any], ...]) -> Self:
+        """The drops at these indices into a table's [half, packet - 1, top left, bottom left]."""
+        half, packet, top_left, bottom_left = indices
+        return cls(cards, half == 0, packet + 1, top_left, bottom_left)
+
+
+def state_shape(cards: int) -> tuple[int, int, int, int]:
+    return 2, PACKET_CLASSES, cards + 1, cards + 1
+
+
+@lru_cache(maxsize=2)
+def every_drop(cards: int) -> Drop:
+    return Drop.at(cards, np.indices(state_shape(cards), sparse=True))
+
+
+def log_ratio(these: Ints, those: Ints) -> Floats:
+    """An empty half forces the drop whatever the odds, so it counts as one card here."""
+    return np.asarray(np.log(np.maximum(these, 1) / np.maximum(those, 1)))
+
+
+class RiffleModel:
+    """A way of riffling. As it stands this is GSR; a subclass overrides the laws that differ.
+
+    `priors` names each coefficient, with the mean and standard deviation of its normal prior.
+    A coefficient may be any real number, and is read with `self["name"]`.
+    """
+
+    name: ClassVar[str] = "unnamed"
+    summary: ClassVar[str] = ""
+    priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
+
+    def __init_subclass__(cls, **keywords: object) -> None:
+        """A misspelt law would never be called, and the model would pass for GSR unnoticed."""
+        super().__init_subclass__(**keywords)
+        public = [name for name in vars(cls) if name not in _LAWS and not name.startswith("_")]
+        for law in _LAWS:
+            is_inherited = getattr(cls, law) is getattr(RiffleModel, law)
+            if is_inherited and (near := get_close_matches(law, public, cutoff=0.9)):
+                raise Refusal(
+                    f"{cls.__name__}.{near[0]} would never be called. Name it {law}, or start its "
+                    "name with an underscore if it is a helper."
+                )
+
+    def __init__(self, **coefficients: float) -> None:
+        if unknown := sorted(coefficients.keys() - self.priors.keys()):
+            raise Refusal(
+                f"The model {self.name} has no coefficient {unknown[0]!r}. "
+                f"It has: {', '.join(self.priors) or 'none'}."
+            )
+        means = {name: mean for name, (mean, _) in self.priors.items()}
+        self.coefficients = means | {name: float(value) for name, value in coefficients.items()}
+
+    @classmethod
+    def from_values(cls, values: Floats) -> Self:
+        return cls(**dict(zip(cls.priors, values, strict=True)))
+
+    @property
+    def values(self) -> Floats:
+        return np.array(list(self.coefficients.values()))
+
+    def __getitem__(self, name: str) -> float:
+        return self.coefficients[name]
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={value:.3g}" for name, value in self.coefficients.items())
+        return f"{type(self).__name__}({shown})"
+
+    def cut_weights(self, cards: int) -> ArrayLike:
+        """Numbers in proportion to the chances of cutting 0, 1, ... `cards` cards."""
+        return [comb(cards, cut) / 2**cards for cut in range(cards + 1)]
+
+    def first_log_odds(self, top: Ints, bottom: Ints) -> ArrayLike:
+        """Log odds that the bottom half falls first, given the sizes of the halves."""
+        return log_ratio(bottom, top)
+
+    def switch_log_odds(self, drop: Drop) -> ArrayLike:
+        """Log odds that the next card comes from the other half."""
+        return drop.gsr_log_odds
+
+    def neatness_mixture(self) -> tuple[Floats, Floats]:
+        """Chances of, and amounts by which, a whole riffle shifts its log odds of a switch."""
+        return np.ones(1), np.zeros(1)
+
+    def table(self, cards: int) -> RiffleTable:
+        checked_size(cards)
+        weights, shifts = self.neatness_mixture()
+        start = weights[:, None, None] * self._openings(cards)
+        switch = self._switches(cards, shifts)
+        if not (np.all(start >= 0) and np.isfinite(start.sum() + switch.sum())):
+            raise Refusal(
+                f"{self!r} gives a chance that is negative or not a number at {cards} cards. "
+                "Its cut weights must be 0 or more, and its log odds must be numbers."
+            )
+        return RiffleTable(start, switch)
+
+    def shuffle(self, cards: int) -> RiffleTable:
+        return self.table(cards)
+
+    def _openings(self, cards: int) -> Floats:
+        top = np.arange(cards + 1)
+        log_odds = _bounded(self.first_log_odds(top, cards - top))
+        bottom_first = expit(np.broadcast_to(log_odds, top.shape))
+        bottom_first[0], bottom_first[cards] = 1.0, 0.0
+        cuts = np.broadcast_to(np.asarray(self.cut_weights(cards), dtype=float), top.shape)
+        return np.asarray((cuts / cuts.sum() * [1 - bottom_first, bottom_first]).T)
+
+    def _switches(self, cards: int, shifts: Floats) -> Floats:
+        odds_against = np.exp(-_bounded(self.switch_log_odds(every_drop(cards))))
+        switch = np.empty((len(shifts), *state_shape(cards)))
+        for part, shift in enumerate(_bounded(shifts)):
+            switch[part] = 1 / (1 + np.maximum(odds_against * np.exp(-shift), 1e-13))
+        switch[:, 0, :, :, 0] = switch[:, 1, :, 0, :] = 0.0
+        switch[:, 0, :, 0, :] = switch[:, 1, :, :, 0] = 1.0
+        return switch
+
+
+def _bounded(log_odds: ArrayLike) -> Floats:
+    return np.asarray(log_odds, dtype=float).clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)

@@ -1,0 +1,14 @@
+"""The riffle models that every fit tries, simplest first."""
+
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.cut import Cut
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.hands import Hands
+from rifflelab.models.riffles.markov import Markov
+
+MODELS: dict[str, type[RiffleModel]] = {
+    model.name: model for model in (Gsr, Markov, Cut, Clump, Hands)
+}
+FULLEST: type[RiffleModel] = Hands
+"""It weighs the ways to an ambiguous order, and lends its uncertainty to the best model."""

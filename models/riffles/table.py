@@ -1,0 +1,119 @@
+"""The one shape that every riffle model compiles to, and all that follows from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+
+import numpy as np
+from scipy.special import entr
+
+from rifflelab.models.arrays import Decks, Floats, Outcomes, Patterns, cuts_of, new_decks
+from rifflelab.models.compiled import sampling
+from rifflelab.models.compiled import table_sums as kernels
+from rifflelab.models.compiled.weaving import Packed, riffle_by_packed, riffle_decks, unpacked
+
+SHARE_CLASSES = 5
+"""Packet shares are given for 1, 2, 3, 4 and 5 or more cards."""
+
+
+@dataclass(frozen=True, eq=False)
+class RiffleTable:
+    """A law for patterns, in drop order. Half 0 is the top half and half 1 the bottom half.
+
+    `start[part, cut, half]` is the chance of that part of the mixture, that cut, and that half
+    falling first. `switch[part, last half, packet so far - 1, top left, bottom left]` is the
+    chance that the next card comes from the other half: 1 once the last card's half is empty,
+    else 0 once the other is.
+    """
+
+    start: Floats
+    switch: Floats
+
+    @property
+    def cards(self) -> int:
+        return int(self.switch.shape[-1]) - 1
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for tables with the same chances."""
+        return sha256(self.start.tobytes() + self.switch.tobytes()).hexdigest()
+
+    def sample(self, count: int, rng: np.random.Generator) -> Patterns:
+        return unpacked(self.sample_packed(count, rng), self.cards)
+
+    def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
+        return sampling.draw_packed(self._openings, self.switch, count, rng)
+
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        self._check_size(decks.shape[1])
+        return riffle_by_packed(decks, self.sample_packed(len(decks), rng))
+
+    def log_chances(self, patterns: Patterns) -> Floats:
+        """The natural logarithm of each pattern's chance."""
+        self._check_size(patterns.shape[1])
+        drops = kernels.log_chances_of_drops(
+            kernels.drop_events(patterns), self.switch.reshape(len(self.switch), -1)
+        )
+        with np.errstate(divide="ignore"):
+            openings = np.log(self.start[:, cuts_of(patterns), patterns[:, -1]])
+        return np.asarray(np.logaddexp.reduce(openings + drops, axis=0))
+
+    def cut_chances(self) -> Floats:
+        return np.asarray(self.start.sum(axis=(0, 2)))
+
+    def with_cuts(self, chances: Floats) -> "RiffleTable":
+        """The same drops after another law for the cut."""
+        factors = chances / np.maximum(self.cut_chances(), np.finfo(float).tiny)
+        start = self.start * factors[:, None]
+        return RiffleTable(start / start.sum(), self.switch)
+
+    def with_first_half(self, half: int) -> "RiffleTable":
+        """The same hands, letting that half fall first whenever it has a card."""
+        start = self.start.copy()
+        start[:, 1:-1] = 0.0
+        start[:, 1:-1, half] = self.start[:, 1:-1].sum(axis=2)
+        return RiffleTable(start, self.switch)
+
+    def cut_mean_and_sd(self) -> tuple[float, float]:
+        chances, cuts = self.cut_chances(), np.arange(self.cards + 1)
+        mean = float(chances @ cuts)
+        return mean, float(np.sqrt(chances @ (cuts - mean) ** 2))
+
+    def packet_shares(self) -> Floats:
+        """Exact long-run shares of packets of 1, 2, 3, 4 and 5 or more cards."""
+        reach = kernels.state_chances(self.start, self.switch, SHARE_CLASSES)
+        classes = np.minimum(np.arange(SHARE_CLASSES), kernels.PACKET_CLASSES - 1)
+        packets = (reach * self.switch[:, :, classes]).sum(axis=(0, 1, 3, 4))
+        return np.asarray(packets / packets.sum())
+
+    def entropy(self) -> float:
+        """Of the pattern together with the part of the mixture, in nats."""
+        reach = kernels.state_chances(self.start, self.switch, kernels.PACKET_CLASSES)
+        drops = reach * (entr(self.switch) + entr(1 - self.switch))
+        return float(entr(self.start).sum() + drops.sum())
+
+    def one_card_moves(self) -> Floats:
+        """The exact chance that one riffle takes the card at [position] to [position]."""
+        return kernels.one_card_moves(self.start, self.switch)
+
+    def outcomes(self) -> Outcomes:
+        """Every result, for a deck small enough to list them."""
+        patterns = np.array(list(product((0, 1), repeat=self.cards)), dtype=np.uint8)
+        orders = riffle_decks(new_decks(len(patterns), self.cards), patterns)
+        return orders, np.exp(self.log_chances(patterns))
+
+    @cached_property
+    def _openings(self) -> sampling.Openings:
+        return sampling.openings_of(self.start)
+
+    def _check_size(self, cards: int) -> None:
+        if cards != self.cards:
+            raise ValueError(f"a table for {self.cards} cards was given {cards}")
+
+
+class EvenTable(RiffleTable):
+    """One that gives every pattern the same chance, so that random bits are a riffle."""
+
+    def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
+        return sampling.draw_evenly(self.cards, count, rng)

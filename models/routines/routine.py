@@ -1,0 +1,106 @@
+"""A routine: shuffles one after another, such as `riffle*2 box riffle cut`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from rifflelab.models.arrays import Decks
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
+from rifflelab.models.shuffle import Shuffle, ShuffleModel
+
+MAX_STEPS = 100_000
+
+Run = tuple[Step | Riffle, int]
+"""A step, and how many times in a row it is done."""
+
+
+@dataclass(frozen=True)
+class Routine:
+    steps: tuple[Step | Riffle, ...]
+    spelling: str = field(default="", compare=False)
+    """Where it is shorter than the steps written out."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+
+    def __str__(self) -> str:
+        return self.spelling or self.written_out
+
+    @property
+    def written_out(self) -> str:
+        return " ".join(f"{step}*{times}" if times > 1 else str(step) for step, times in self.runs)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [(step, len(list(run))) for step, run in groupby(self.steps)]
+
+    @cached_property
+    def riffle_counts(self) -> Counter[Riffle]:
+        return Counter(step for step in self.steps if isinstance(step, Riffle))
+
+    @property
+    def riffles(self) -> int:
+        return self.riffle_counts.total()
+
+    @property
+    def riffles_in_a_row(self) -> int:
+        """The longest run of riffles that are left to habit."""
+        return max((times for step, times in self.runs if step == Riffle()), default=0)
+
+    def is_fixed(self, cards: int) -> bool:
+        """Whether nothing in it is random."""
+        return all(is_fixed(step, cards) for step, _ in self.runs)
+
+    def repeated(self, times: int) -> "Routine":
+        if times * len(self.steps) > MAX_STEPS:
+            raise Refusal(
+                f"That comes to {times * len(self.steps):,} shuffles, and a routine may have "
+                f"{MAX_STEPS:,}. Repeat it fewer times."
+            )
+        if times == 1:
+            return self
+        word = f"({self})" if " " in str(self) or "*" in str(self) else str(self)
+        return Routine(self.steps * times, f"{word}*{times}" * (len(self.runs) > 1), self.remarks)
+
+    @property
+    def notes(self) -> list[str]:
+        """What is assumed about the steps that nobody recorded."""
+        steps = dict.fromkeys(step for step, _ in self.runs if step.assumption())
+        assumed = "; ".join(f"{step}, {step.assumption()}" for step in steps)
+        return [*([f"Assumed, not recorded: {assumed}."] if assumed else []), *self.remarks]
+
+    def check_size(self, cards: int) -> None:
+        for step, _ in self.runs:
+            if isinstance(step, Step) and cards < step.fewest_cards():
+                raise Refusal(
+                    f"The step {step} needs {step.fewest_cards()} cards or more, and the deck has "
+                    f"{cards}. Give it a smaller number after a colon, or give more --cards."
+                )
+
+    def shuffle(self, model: ShuffleModel, cards: int) -> "RoutineShuffle":
+        """This routine for a deck of that size, with every riffle done as `model` does it."""
+        self.check_size(cards)
+        hands = model.shuffle(cards)
+        return RoutineShuffle(self, {riffle: riffle.by(hands) for riffle in self.riffle_counts})
+
+
+@dataclass(frozen=True, eq=False)
+class RoutineShuffle:
+    routine: Routine
+    riffles: dict[Riffle, Shuffle]
+
+    def __iter__(self) -> Iterator[Shuffle]:
+        """Each step in turn, for a trick that does something between two of them."""
+        for step in self.routine.steps:
+            yield self.riffles[step] if isinstance(step, Riffle) else step
+
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        for step in self:
+            decks = step.apply(decks, rng)
+        return decks
+
+
+ONE_RIFFLE = Routine((Riffle(),))

@@ -1,0 +1,69 @@
+"""The steps by name, and the setting that each may take after a colon."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rifflelab.models.pattern import MAX_CARDS
+from rifflelab.models.routines.steps.fixed import Faro, PileDeal
+from rifflelab.models.routines.steps.packets import BOX_PACKETS, DeckCut, Overhand, Strip
+from rifflelab.models.routines.steps.shelf import MAX_SHELVES, Shelf
+from rifflelab.models.routines.steps.step import FIRST_TO_FALL, Riffle, Step
+from rifflelab.models.routines.steps.uniform import Uniform
+
+MIN_BREAK_CHANCE = 0.001
+
+
+def _no_setting(text: str) -> Step:
+    raise ValueError(text)
+
+
+@dataclass(frozen=True)
+class Kind:
+    usual: Step | Riffle
+    with_setting: Callable[[str], Step | Riffle] = _no_setting
+    """Raises ValueError for a setting that it cannot use."""
+    setting: str = "no setting"
+
+
+def _whole(text: str, least: int, most: int = MAX_CARDS) -> int:
+    if not least <= int(text) <= most:
+        raise ValueError(text)
+    return int(text)
+
+
+def _cut(text: str) -> DeckCut:
+    if text in ("uniform", "binomial"):
+        return DeckCut(is_uniform=text == "uniform")
+    return DeckCut(_whole(text, 1))
+
+
+def _overhand(text: str) -> Overhand:
+    if not MIN_BREAK_CHANCE <= float(text) < 1:
+        raise ValueError(text)
+    return Overhand(float(text))
+
+
+STEPS = {
+    "riffle": Kind(
+        Riffle(), lambda text: Riffle(FIRST_TO_FALL.index(text)), " or ".join(FIRST_TO_FALL)
+    ),
+    "cut": Kind(DeckCut(), _cut, "uniform, or a number of cards, as in cut:20"),
+    "strip": Kind(Strip(), lambda text: Strip(_whole(text, 2)), "2 or more packets, as in strip:8"),
+    "box": Kind(Strip(BOX_PACKETS), setting="no setting: it is strip:4"),
+    "overhand": Kind(
+        Overhand(),
+        _overhand,
+        f"the chance of a break at each gap, from {MIN_BREAK_CHANCE} to under 1, as in "
+        "overhand:0.2 for packets of about five cards",
+    ),
+    "faro": Kind(Faro(), lambda text: Faro(bool(("in", "out").index(text))), "in or out"),
+    "out-faro": Kind(Faro()),
+    "in-faro": Kind(Faro(is_out=False)),
+    "pile": Kind(PileDeal(), lambda text: PileDeal(_whole(text, 1)), "the piles, as in pile:5"),
+    "shelf": Kind(
+        Shelf(),
+        lambda text: Shelf(_whole(text, 1, MAX_SHELVES)),
+        f"1 to {MAX_SHELVES:,} shelves, as in shelf:10",
+    ),
+    "uniform": Kind(Uniform()),
+}

@@ -1,0 +1,84 @@
+"""What a step of a routine is: a riffle by the hands in question, or a shuffle that is assumed."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from rifflelab.models.arrays import Decks, Floats, Outcomes
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.models.shuffle import Shuffle
+
+FIRST_TO_FALL = ("top-falls-first", "bottom-falls-first")
+"""Indexed by half, as in a table."""
+
+
+@dataclass(frozen=True)
+class Riffle:
+    first_half: int | None = None
+    """The half that is made to fall first, if that is not left to habit."""
+
+    def __str__(self) -> str:
+        return "riffle" if self.first_half is None else f"riffle:{FIRST_TO_FALL[self.first_half]}"
+
+    def assumption(self) -> str:
+        if self.first_half is None:
+            return ""
+        return "the rest of the riffle goes as it does when that half falls first by chance"
+
+    def by(self, hands: Shuffle) -> Shuffle:
+        if isinstance(hands, RiffleTable):
+            return self.table_from(hands)
+        if self.first_half is not None:
+            raise Refusal(f"A replay cannot change a habit, as {self} does. Leave out `:replay`.")
+        return hands
+
+    def table_from(self, hands: RiffleTable) -> RiffleTable:
+        return hands if self.first_half is None else hands.with_first_half(self.first_half)
+
+
+class Step(ABC):
+    """A shuffle that is the same whoever does it. `str` gives it as a routine spells it."""
+
+    @abstractmethod
+    def assumption(self) -> str:
+        """How it is modelled, as a clause."""
+
+    @abstractmethod
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        """Each deck shuffled once, independently."""
+
+    @abstractmethod
+    def one_card_moves(self, cards: int) -> Floats:
+        """The exact chance that it takes the card at [position] to [position]."""
+
+    @abstractmethod
+    def outcomes(self, cards: int) -> Outcomes:
+        """Every result, for a deck small enough to list them."""
+
+    @abstractmethod
+    def ways(self, cards: int) -> int:
+        """It has at most this many results."""
+
+    def log_ways(self, cards: int, times: int) -> float:
+        """The same, for doing it several times in a row."""
+        return times * log(self.ways(cards))
+
+    def draw_log_chances(
+        self, count: int, cards: int, times: int, rng: np.random.Generator
+    ) -> Floats:
+        """Do it `times` in a row to `count` decks: how likely was the way that each one went?
+
+        Treating all its ways as equally likely keeps a counting bound valid, but weakens it.
+        """
+        return np.full(count, -self.log_ways(cards, times))
+
+    def fewest_cards(self) -> int:
+        return 0
+
+
+def is_fixed(step: Step | Riffle, cards: int) -> bool:
+    """Whether it always makes the same order, as a faro or a counted cut does."""
+    return isinstance(step, Step) and step.ways(cards) == 1

@@ -1,0 +1,1 @@
+"""The answers in words, tables and JSON, one question to a file."""

@@ -1,0 +1,190 @@
+"""`compare`: a few plain sentences, then one table."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.models.interval import all_flattened
+from rifflelab.report.analysis.fit import fit_document
+from rifflelab.report.analysis.mixing.leaks import (
+    DISTANCE_NOTE,
+    distance,
+    headline_sentences,
+    leak_legend,
+    leak_name,
+)
+from rifflelab.report.analysis.mixing.mix import headline_document
+from rifflelab.report.analysis.mixing.proof import PROOF_NOTE
+from rifflelab.report.analysis.neatness import neater_or_clumpier, neatness_sentence
+from rifflelab.report.analysis.phrases import count_heading, shuffles
+from rifflelab.report.blocks.numbers import (
+    UNKNOWN,
+    more_riffles,
+    percent,
+    percent_with_range,
+    plus_or_minus,
+    points_with_range,
+)
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, side_by_side
+from rifflelab.workflows.analysis.compare import COMPARED_TRICKS, Column, Comparison
+from rifflelab.workflows.analysis.mix import Headline
+
+MODELS_ACROSS = 7
+
+
+def compare_page(comparison: Comparison) -> Page:
+    fit, own = comparison.fit, comparison.columns[0]
+    sentences = [
+        neatness_sentence(fit),
+        *_people_sentences(comparison),
+        _premo_sentence(comparison),
+    ]
+    if own.headline:
+        mixing = headline_sentences(fit.name, own.headline, comparison.series, comparison.cards)
+        sentences.insert(len(sentences) if comparison.series.is_plain else 0, mixing)
+    leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
+    return [
+        "\n".join(sentences),
+        *side_by_side(_table(comparison), MODELS_ACROSS),
+        *caution_page(comparison.cautions),
+        Note(_standing_note(comparison)),
+        Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
+        *_proof_note(comparison),
+        Note(" ".join([*comparison.notes[1:], _dealer_cut_note(comparison)])),
+    ]
+
+
+def compare_document(comparison: Comparison) -> dict[str, object]:
+    replayed, series = comparison.replayed_premo, comparison.series
+    premo_after = series.record(comparison.premo_count)
+    headlines = [
+        (each.estimate.name, each.headline) for each in comparison.columns if each.headline
+    ]
+    return {
+        "shuffler": comparison.fit.name,
+        "cards": comparison.cards,
+        "fit": fit_document(comparison.fit),
+        "habits": [
+            {"model": column.estimate.name, "measured": column.is_measured}
+            | all_flattened(vars(column.habits))
+            for column in comparison.columns
+        ],
+        "leads_in_singles": [
+            {"over": other, **asdict(lead)} for other, lead in comparison.leads_in_singles.items()
+        ],
+        "tricks": comparison.records(),
+        "mixing": [
+            {"model": name, **series.record(comparison.mixing_count), **headline.mixing.record()}
+            for name, headline in headlines
+        ],
+        "verdicts": [
+            {"model": name, **headline_document(headline)} for name, headline in headlines
+        ],
+        "replayed_premo": {**premo_after, **asdict(replayed)} if replayed else None,
+        "dealer_premo": [
+            {"cut_sd": cut_sd, **premo_after, **asdict(rate)}
+            for cut_sd, rate in comparison.dealer_premo_by_cut_sd.items()
+        ],
+        "notes": comparison.notes,
+        "cautions": comparison.cautions,
+    }
+
+
+def _people_sentences(comparison: Comparison) -> list[str]:
+    return [
+        f"{comparison.fit.name} is {neater_or_clumpier(lead)} {other}: single cards "
+        f"{points_with_range(lead)}."
+        for other, lead in comparison.leads_in_singles.items()
+    ]
+
+
+def _premo_sentence(comparison: Comparison) -> str:
+    gsr, dealer = (comparison.premo(comparison.column(name)).value for name in ("gsr", "dealer"))
+    after = shuffles(comparison.series, comparison.premo_count)
+    sentence = (
+        f"After {after} Premo finds a moved card "
+        f"{percent_with_range(comparison.premo(comparison.columns[0]))} of the time, against "
+        f"{percent(gsr)} under GSR and {percent(dealer)} for a dealer."
+    )
+    if replayed := comparison.replayed_premo:
+        sentence += (
+            f" Replaying the recordings, with no model, gives {percent_with_range(replayed)}."
+        )
+    return sentence
+
+
+def _table(comparison: Comparison) -> Table:
+    def row(label: str, cell: Callable[[Column], str]) -> list[str]:
+        return [label, *map(cell, comparison.columns)]
+
+    def at(count: int) -> str:
+        return f" at {count}" if series.is_plain else ""
+
+    def trick_row(trick: str, count: int) -> list[str]:
+        return row(f"{trick}{at(count)}, %", lambda c: plus_or_minus(c.tricks[trick, count]))
+
+    def mixing_row(label: str, cell: Callable[[Headline], str]) -> list[str]:
+        return row(label, lambda c: cell(c.headline) if c.headline else UNKNOWN)
+
+    series, own = comparison.series, comparison.fit.name
+    after = at(comparison.mixing_count)
+    return Table(
+        row("", lambda c: c.estimate.name.replace(f"{own}:", ":", c.estimate.name.startswith(own))),
+        [
+            row("single cards, %", lambda c: plus_or_minus(c.habits.singles)),
+            row("pairs, %", lambda c: plus_or_minus(c.habits.pairs)),
+            row("cut", lambda c: plus_or_minus(c.habits.cut_mean, 1, 1)),
+            row("cut sd", lambda c: plus_or_minus(c.habits.cut_sd, 1, 1)),
+            *(trick_row(trick.name, count) for trick in COMPARED_TRICKS for count in series.counts),
+            mixing_row(f"{count_heading(series)} needed", lambda h: _needed(h.verdict)),
+            mixing_row(f"distance{after}", lambda h: distance(h.mixing)),
+            mixing_row(f"bottom{after}, %", lambda h: plus_or_minus(h.mixing.bottom.stays)),
+            mixing_row(
+                f"worst card{after}", lambda h: plus_or_minus(h.mixing.worst_card_distance, 1, 2)
+            ),
+            mixing_row(f"leak{after}", lambda h: leak_name(h.mixing.leak)),
+        ],
+        title="" if series.is_plain else f"After {shuffles(series, comparison.mixing_count)}",
+    )
+
+
+def _needed(verdict: Verdict) -> str:
+    if verdict.cycle:
+        return "never"
+    if verdict.enough is None:
+        return f"≥{verdict.at_least}"
+    return " to ".join(map(str, dict.fromkeys([verdict.at_least, verdict.enough])))
+
+
+def _proof_note(comparison: Comparison) -> Page:
+    names = [c.estimate.name for c in comparison.columns if c.headline and c.headline.proved]
+    return [Note(f"mix --prove was run for {listed(names)}. {PROOF_NOTE}")] if names else []
+
+
+def _standing_note(comparison: Comparison) -> str:
+    fit = comparison.fit
+    counted_from = "simulated riffles" if fit.simulated else "measured riffles"
+    own = f"For {fit.name}, the model that fits best is used: {fit.best}"
+    if people := [each.estimate.name for each in comparison.columns if each.is_measured]:
+        if people != [fit.name]:  # another's may be simulated, and a caution then says so
+            counted_from = "recordings"
+        own += f". The packets and cut of {listed(people)} are counted from the {counted_from}"
+    if any(each.name.startswith(f"{fit.name}:") for each in comparison.estimates):
+        own += "; a colon marks another fit to the same hands"
+    halving = f" {more_riffles(fit.riffles)}." if fit.riffles else ""
+    at = "'At 4' is after 4 riffles. " if comparison.series.is_plain else ""
+    return (
+        f"{own}. {at}'Bottom' is the bottom card still in place, and 'worst card' the distance "
+        "for the one card that is easiest to follow. Tricks are "
+        "simulated; the rest is exact for its model, or a bound (≥). ± is a 95% interval, left off "
+        f"under half a point.{halving}"
+    )
+
+
+def _dealer_cut_note(comparison: Comparison) -> str:
+    rates = [
+        f"{percent(rate.value)} with sd {cut_sd:g}"
+        for cut_sd, rate in comparison.dealer_premo_by_cut_sd.items()
+    ]
+    after = shuffles(comparison.series, comparison.premo_count)
+    return f"The dealer's Premo after {after} would be {listed(rates)}."

@@ -1,0 +1,200 @@
+"""`deal` in words, tables and JSON."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from math import ceil, floor, log10
+
+from rifflelab.comparison.deals.deal import Deal
+from rifflelab.comparison.deals.study import BATCHES, BOUND, EXACT, Chance
+from rifflelab.report.analysis.phrases import ALLOWS_FOR_THE_FIT, count_heading, notes, shuffles
+from rifflelab.report.blocks.numbers import percent_with_range
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Table,
+    caution_page,
+    counted,
+    listed,
+    side_by_side,
+)
+from rifflelab.workflows.analysis.deal import DealAnswer
+
+MODELS_ACROSS = 3
+EXACT_DIGITS = 5
+WORTH_ODDS = 0.01
+"""A chance below this is easier to picture as one in so many."""
+MOST_PLACES = 12
+
+
+def deal_page(answer: DealAnswer) -> Page:
+    by_event = [list(seats) for _, seats in groupby(answer.deals, key=lambda deal: id(deal.event))]
+    # More riffles are advised only where the fit shows in an interval: they cannot lessen noise.
+    fit_matters = any(tally.fit_floor for tally in answer.tallies)
+    ways = {deal.name: way for deal in answer.deals if (way := _how_dealt(deal))}
+    dealt = {*ways.values()} if len({*ways.values()}) < 2 else map(": ".join, ways.items())
+    return [
+        *(_lead(answer, seats) for seats in by_event),
+        *(
+            part
+            for seats in by_event
+            for part in side_by_side(_table(answer, seats), MODELS_ACROSS)
+        ),
+        *caution_page(answer.cautions),
+        *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
+        *(notes(answer) if fit_matters else map(Note, answer.notes)),
+    ]
+
+
+def deal_document(answer: DealAnswer) -> dict[str, object]:
+    return {
+        "cards": answer.cards,
+        "start": answer.deck.cards,
+        "wild": sorted(answer.deck.wild_cards),
+        "events": [
+            {
+                "event": deal.name,
+                "meaning": str(deal),
+                "seat": deal.seat if deal.looks_at_hands else None,
+                "hand": deal.dealing.hand if deal.looks_at_hands else None,
+                "players": deal.dealing.players,
+                "rounds": deal.rounds,
+            }
+            for deal in answer.deals
+        ],
+        "precision": answer.precision,
+        "batches_agree": answer.batches_agree,
+        "results": answer.records(),
+        "notes": answer.notes,
+        "cautions": answer.cautions,
+    }
+
+
+def _lead(answer: DealAnswer, seats: Sequence[Deal]) -> str:
+    """For the first seat and the fewest shuffles; the table has the rest."""
+    deal, count = seats[0], answer.series.counts[0]
+    uniform, chances = answer.uniform[deal], [found[deal, count] for found in answer.chances]
+    if uniform.kind == EXACT and uniform.interval.value in (0, 1):
+        verdict = "certain" if uniform.interval.value else "impossible"
+        return f"Getting {deal} is {verdict} with these cards, however they are shuffled."
+    figures = [
+        f"{_in_words(chance)}{f' under {estimate.name}' * bool(answer.hands)}"
+        for estimate, chance in zip(answer.estimates, chances, strict=True)
+    ]
+    return (
+        f"After {shuffles(answer.series, count)}, the chance of {deal} is "
+        f"{listed(figures if answer.hands else figures[:1])}. "
+        f"From a fully random deck it is {_in_words(uniform)}."
+    )
+
+
+def _table(answer: DealAnswer, seats: Sequence[Deal]) -> Table:
+    by_seat = len(seats) > 1
+    rows = [
+        [
+            f"{count}, seat {deal.seat}" if by_seat else str(count),
+            *(_in_a_cell(found[deal, count]) for found in answer.chances),
+        ]
+        for count in answer.series.counts
+        for deal in seats
+    ]
+    # Seats differ in a random deck only if the event also looks at a place in the deck.
+    uniform = {_in_a_cell(answer.uniform[deal]): deal for deal in seats}
+    for deal in seats if len(uniform) > 1 else seats[:1]:
+        label = f"random, seat {deal.seat}" if len(uniform) > 1 else "random"
+        rows.append([label, *[_in_a_cell(answer.uniform[deal])] * len(answer.estimates)])
+    subject = f"{seats[0].what}, seat by seat" if by_seat else str(seats[0])
+    return Table(
+        [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)],
+        rows,
+        title=f"The chance of {subject}",
+    )
+
+
+def _in_words(chance: Chance) -> str:
+    value, figure = chance.interval.value, _figure(chance)
+    if chance.tally:
+        seen = "it came up every time" if value else "it never came up"
+        limit = f" ({seen} in {counted(chance.tally.trials, 'shuffle')})"
+        return figure + limit * (chance.kind == BOUND)
+    odds = f"1 in {1 / value:,.0f}" if 1e-15 < value < WORTH_ODDS else ""
+    return f"{figure} (exact{f'; about {odds}' * bool(odds)})"
+
+
+def _in_a_cell(chance: Chance) -> str:
+    return f"{_figure(chance)} (exact)" if chance.kind == EXACT else _figure(chance)
+
+
+def _figure(chance: Chance) -> str:
+    """With as many places as the interval earns. A limit is rounded the way that keeps it true."""
+    interval = chance.interval
+    if chance.kind == EXACT:
+        return _exactly(interval.value)
+    places = _places(interval.reach, 1)
+    if chance.kind != BOUND:
+        # Enough places that a chance which came up at all does not pass for 0% or 100%.
+        places = max(places, _places(min(interval.value, 1 - interval.value), 1))
+        return percent_with_range(interval, places)
+    places = _places(interval.reach, 2)
+    scale = 10**places
+    if interval.value:
+        return f"above {floor(100 * interval.low * scale) / scale:.{places}f}%"
+    return f"below {ceil(100 * interval.high * scale) / scale:.{places}f}%"
+
+
+def _exactly(share: float) -> str:
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if share < 0.5:
+        places = _places(share, EXACT_DIGITS)
+        if places > MOST_PLACES + EXACT_DIGITS:
+            return f"{100 * share:.{EXACT_DIGITS}g}%"
+        return f"{100 * share:.{places}f}".rstrip("0").removesuffix(".") + "%"
+    places = max(_places(1 - share, 2), EXACT_DIGITS - 2)
+    return f"{100 * share:.{places}f}%" if places <= MOST_PLACES else "all but 100%"
+
+
+def _places(share: float, digits: int) -> int:
+    """The decimal places that show this many digits of a share, as a percentage."""
+    return max(digits - 1 - floor(log10(100 * share)), 0)
+
+
+def _how_dealt(deal: Deal) -> str:
+    dealing = deal.dealing
+    if not deal.looks_at_hands:
+        is_cut_short = dealing.depth < dealing.cards
+        return f"Anywhere in the deck means the {dealing.depth} cards dealt." * is_cut_short
+    steps = [f"{counted(dealing.burn, 'card')} burnt"] * bool(dealing.burn)
+    if dealing.players == 1:
+        steps.append(f"{counted(dealing.hand, 'card')} to one player")
+    else:
+        at_a_time = min(dealing.packet, dealing.hand)
+        steps.append(
+            f"{counted(dealing.hand, 'card')} to each of {dealing.players} players, "
+            f"{at_a_time} at a time from seat 1"
+        )
+    steps += [f"a board of {dealing.board}"] * bool(dealing.board)
+    said = f"Dealt from the top: {', then '.join(steps)}."
+    if dealing.board:
+        said += f" The board counts in every hand; `in {dealing.hand} cards` leaves it out."
+    if dealing.penetration is not None:
+        said += (
+            f" The top {dealing.depth} cards give {counted(dealing.rounds, 'round')}, and the "
+            "chance is their average. Nobody draws further cards."
+        )
+    return said
+
+
+def _how_simulated(answer: DealAnswer) -> str:
+    tallies = answer.tallies
+    if not tallies:
+        return ""
+    fewest, most = min(each.trials for each in tallies), max(each.trials for each in tallies)
+    shuffled = f"{fewest:,} to " * (fewest < most) + f"{most:,}"
+    said = f"Figures not marked exact are simulated on {shuffled} shuffles, with 95% intervals."
+    if any(len(tally.under_draws) for tally in tallies):
+        said += f" {ALLOWS_FOR_THE_FIT}"
+    if answer.batches_agree:
+        gap = max(tally.batch_shares.max() - tally.batch_shares.min() for tally in tallies)
+        points = f"{100 * gap:.{_places(gap or 1, 2)}f} points"
+        said += f" The {BATCHES} batches of a run differ by up to {points}, which chance explains."
+    return said

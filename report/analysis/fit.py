@@ -1,0 +1,199 @@
+"""`fit` in words, tables and JSON."""
+
+from dataclasses import asdict
+
+from rifflelab.fitting import features
+from rifflelab.fitting.results import Difference, Fit, FittedModel, HypothesisTest
+from rifflelab.models.interval import flattened
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.published import reference_shufflers, solve
+from rifflelab.report.analysis.neatness import neatness_scale, neatness_sentence
+from rifflelab.report.blocks.numbers import (
+    UNKNOWN,
+    cards_with_range,
+    more_riffles,
+    percent,
+    percent_with_range,
+)
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted, listed
+from rifflelab.workflows.context.selection import UNSTATED
+
+_PHRASES = {
+    features.SINGLES: "single cards are {} of packets, not {}",
+    features.PAIRS: "pairs are {} of packets, not {}",
+    features.LONGER: "packets of three or more are {} of packets, not {}",
+    features.CUT_MEAN: "the average cut is {} cards, not {}",
+    features.CUT_SD: "the cut varies by {} cards, not {}",
+    features.TOP_STAYS: "the top card stays {} of the time, not {}",
+    features.BOTTOM_STAYS: "the bottom card stays {} of the time, not {}",
+}
+
+
+def fit_page(fit: Fit, *, with_checks: bool = False) -> Page:
+    page: Page = [f"{neatness_sentence(fit)} {_selection_sentence(fit)}"]
+    if fit.drops:
+        page.append(neatness_scale(fit.drops.packet_shares[0], fit.cards))
+    page.append(_test_sentence("the textbook riffle, GSR", fit.is_gsr))
+    if fit.is_dealer:
+        page.append(_test_sentence("the 80/18 dealer", fit.is_dealer))
+    page += [_habits_table(fit), _ranking_table(fit)]
+    if with_checks:
+        page.append(_checks_table(fit))
+    page += caution_page(fit.cautions)
+    if fit.ambiguous_orders:
+        page.append(
+            Note(
+                f"{counted(fit.ambiguous_orders, 'order')} could have come about in several "
+                "ways. Each way counts by its chance under the hands model."
+            )
+        )
+    if fit.riffles:
+        page.append(Note(f"Ranges are 95% intervals. {more_riffles(fit.riffles)}."))
+    if not with_checks:
+        passed = sum(check.passes for check in fit.checks)
+        page.append(
+            Note(f"The best model passes {passed} of {len(fit.checks)} checks: see --check.")
+        )
+    return page
+
+
+def fit_document(fit: Fit) -> dict[str, object]:
+    drops, cuts = fit.drops, fit.cuts
+    shares = drops.packet_shares if drops else None
+    return {
+        "shuffler": fit.name,
+        "simulated": fit.simulated,
+        "cards": fit.cards,
+        "technique": fit.technique,
+        "riffles": fit.riffles,
+        "recordings": fit.recordings,
+        "ambiguous_orders": fit.ambiguous_orders,
+        "packets": drops.packets if drops else 0,
+        "packet_shares": shares and [share.value for share in shares],
+        "packet_shares_low": shares and [share.low for share in shares],
+        "packet_shares_high": shares and [share.high for share in shares],
+        **flattened("top_stays", drops.top_stays if drops else None),
+        **flattened("bottom_stays", drops.bottom_stays if drops else None),
+        "cut": {
+            "count": cuts.count if cuts else 0,
+            **flattened("mean", cuts.mean if cuts else None),
+            **flattened("sd", cuts.sd if cuts else None),
+        },
+        "best": fit.best,
+        "models": fit.records(),
+        "tests": {"gsr": _test_document(fit.is_gsr), "dealer": _test_document(fit.is_dealer)},
+        "checks": [{**asdict(check), "passes": check.passes} for check in fit.checks],
+        "passing_model": fit.passing_model,
+        "cautions": fit.cautions,
+    }
+
+
+def _test_document(test: HypothesisTest | None) -> dict[str, object] | None:
+    return {"rejected": test.rejected, **asdict(test)} if test else None
+
+
+def _selection_sentence(fit: Fit) -> str:
+    tied = [each.name for each in fit.models if each.tied]
+    if len(tied) == 1:
+        return f"The {fit.best} model predicts these riffles best."
+    return (
+        f"The models {listed(tied)} tie as predictors, so {fit.best} is used: the simplest that "
+        "these riffles leave standing."
+    )
+
+
+def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:
+    p_value = "p < 0.001" if test.p_value < 0.001 else f"p = {test.p_value:.2g}"
+    if not test.rejected:
+        return f"Is this {hypothesis}? It may be: these recordings do not rule it out ({p_value})."
+    effects = "; ".join(map(_effect, test.differences[:3]))
+    return f"Is this {hypothesis}? No ({p_value}): {effects}."
+
+
+def _effect(difference: Difference) -> str:
+    numbers = (difference.observed, difference.expected)
+    return _PHRASES[difference.measure].format(*(_amount(difference.measure, n) for n in numbers))
+
+
+def _amount(measure: str, number: float) -> str:
+    return f"{number:.1f}" if measure in features.IN_CARDS else percent(number)
+
+
+def _habits_table(fit: Fit) -> Table:
+    gsr, dealer = Gsr().table(fit.cards), reference_shufflers()["dealer"]
+    rows = []
+    if drops := fit.drops:
+        singles, pairs, *_ = gsr.packet_shares()
+        ends = float(gsr.one_card_moves()[0, 0])
+        for measure, own, textbook, published in (
+            (features.SINGLES, drops.packet_shares[0], singles, dealer.shares[0]),
+            (features.PAIRS, drops.packet_shares[1], pairs, dealer.shares[1]),
+            (features.LONGER, drops.longer_share, 1 - singles - pairs, 1 - sum(dealer.shares)),
+            (features.TOP_STAYS, drops.top_stays, ends, None),
+            (features.BOTTOM_STAYS, drops.bottom_stays, ends, None),
+        ):
+            shown = UNKNOWN if published is None else percent(published)
+            rows.append([measure, percent_with_range(own, 1), percent(textbook, 1), shown])
+    if cuts := fit.cuts:
+        for measure, cut, textbook, assumed in zip(
+            (features.CUT_MEAN, f"{features.CUT_SD} (sd)"),
+            (cuts.mean, cuts.sd),
+            gsr.cut_mean_and_sd(),
+            solve(dealer).table(fit.cards).cut_mean_and_sd(),
+            strict=True,
+        ):
+            rows.append(
+                [measure, cards_with_range(cut), f"{textbook:.2f}", f"assumed {assumed:.1f}"]
+            )
+    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
+    standing = "simulated" if fit.simulated else "measured"
+    return Table(
+        ["", f"{fit.name} ({standing})", "GSR (exact)", "dealer (published)"],
+        rows,
+        title=f"{counted(fit.riffles, 'riffle')} of {fit.cards} cards{technique}",
+    )
+
+
+def _ranking_table(fit: Fit) -> Table:
+    def behind(each: FittedModel) -> str:
+        if not each.bits_behind:
+            return ""
+        error = "" if each.bits_behind_error is None else f"±{each.bits_behind_error:.2f}"
+        return f"{each.bits_behind:.2f}{error}"
+
+    return Table(
+        ["model", "", "bits", "behind ±se", ""],
+        [
+            [
+                each.name,
+                each.model.summary,
+                f"{each.bits:.2f}",
+                behind(each),
+                "best" if each.name == fit.best else "tie" if each.tied else "",
+            ]
+            for each in fit.models
+        ],
+        title="Surprise at riffles held out of the fit, in bits per riffle: fewer is better",
+        text_columns=2,
+    )
+
+
+def _checks_table(fit: Fit) -> Table:
+    def shown(measure: str, number: float) -> str:
+        return f"{number:.2f}" if measure in features.IN_CARDS else percent(number, 1)
+
+    return Table(
+        ["", "recorded", "predicted", "usual range", ""],
+        [
+            [
+                check.measure,
+                shown(check.measure, check.observed),
+                shown(check.measure, check.predicted.value),
+                f"{shown(check.measure, check.predicted.low)} to "
+                f"{shown(check.measure, check.predicted.high)}",
+                "" if check.passes else "missed",
+            ]
+            for check in fit.checks
+        ],
+        title=f"The recordings beside what the {fit.best} model predicts (simulated)",
+    )

@@ -1,0 +1,87 @@
+"""`mix --advise`: the worst leak, the changes tried, and the cheapest that mends it."""
+
+from rifflelab.comparison.mixing.advice import (
+    WELL_HIDDEN,
+    WHOLE_DECK_GAIN,
+    Advice,
+    Attempt,
+    Outcome,
+)
+from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.models.interval import Interval
+from rifflelab.report.analysis.mixing.leaks import distance, leak_meaning
+from rifflelab.report.blocks.numbers import cards_with_range
+from rifflelab.report.blocks.page import Page, Table, listed
+
+OUTCOMES = {
+    Outcome.MENDS: "mends it",
+    Outcome.HIDES: "only hides it",
+    Outcome.UNPROVEN: "may only hide it",
+    Outcome.TOO_LITTLE: "still far off",
+    Outcome.HELPS: "helps",
+    Outcome.FAILS: "no help",
+}
+ADVICE_NOTE = (
+    "Every change is judged by all the tests, retrained on it, and the best bound must fall to "
+    "under one half. A card's leak is then mended if no card's own distance (worst card, exact for "
+    f"the model) is over {WELL_HIDDEN}. Any other takes more shuffling, enough to bring the bound "
+    f"to {WHOLE_DECK_GAIN:.0%} of what it was: a cut or strip may only blind the tests. A lower "
+    "bound that falls means that they find less, not that nothing is left. Cuts, strips and "
+    "changes of habit are assumed, not recorded."
+)
+
+
+def advice_sentence(advice: Advice) -> str:
+    before, remedy = advice.before, advice.remedy
+    if before.leak is None:
+        return f"Advice: no test finds a leak after `{advice.routine}`, so none can be mended."
+    leak = f"Advice: after `{advice.routine}` the worst leak is that {leak_meaning(before.leak)}."
+    if remedy is None:
+        return f"{leak} None of the {len(advice.attempts)} changes tried mends it."
+    after = remedy.mixing
+    others = [f"`{each.change.routine}`" for each in advice.remedies[1:]]
+    also = f" It is also mended by {listed(others, 'or')}." if others else ""
+    return (
+        f"{leak} The cheapest mend is to {remedy.change.words}: `{remedy.change.routine}`. That "
+        f"takes the worst single card's distance from {_card(before.worst_card_distance)} to "
+        f"{_card(after.worst_card_distance)}, and the whole deck's from {_deck(before)} to "
+        f"{_deck(after)}.{also}"
+    )
+
+
+def advice_table(name: str, advice: Advice) -> Page:
+    def row(words: str, mixing: Mixing, outcome: str) -> list[str]:
+        return [words, f"{mixing.worst_card_distance.value:.3f}", distance(mixing), outcome]
+
+    rows = [row(each.change.words, each.mixing, OUTCOMES[each.outcome]) for each in advice.attempts]
+    headings = ["change", "worst card", "distance", "outcome"]
+    title = f"{name}: changes to `{advice.routine}`, cheapest first"
+    return [Table(headings, [row("none", advice.before, ""), *rows], title)] if rows else []
+
+
+def advice_document(advice: Advice) -> dict[str, object]:
+    def record(attempt: Attempt) -> dict[str, object]:
+        change = attempt.change
+        return {
+            "change": change.words,
+            "routine": str(change.routine),
+            "outcome": attempt.outcome,
+        } | attempt.mixing.record()
+
+    return {
+        "routine": str(advice.routine),
+        "leak": advice.before.leak,
+        "before": advice.before.record(),
+        "remedy": record(advice.remedy) if advice.remedy else None,
+        "tried": [record(attempt) for attempt in advice.attempts],
+    }
+
+
+def _card(distance: Interval) -> str:
+    return (
+        f"{distance.value:.3f}" if distance.low == distance.high else cards_with_range(distance, 3)
+    )
+
+
+def _deck(mixing: Mixing) -> str:
+    return f"{distance(mixing)} ({'exact' if mixing.is_exact else 'the best bound'})"

@@ -1,0 +1,171 @@
+"""What gives a deck away, and how many shuffles it needs, in plain words."""
+
+from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.measures.figure import Figures
+from rifflelab.comparison.mixing.one_card import OneCardLaw
+from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.report.analysis.mixing.proof import proof_sentences
+from rifflelab.report.analysis.phrases import repeats, shuffles
+from rifflelab.report.blocks.numbers import (
+    at_least,
+    at_most,
+    how_often,
+    percent,
+    percent_with_range,
+)
+from rifflelab.workflows.analysis.mix import Headline
+from rifflelab.workflows.context.series import Series
+
+DISTANCE_NOTE = (
+    "Distance is the edge that the best bet has over a random deck: 1 is a sure thing, and the "
+    "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that shuffles "
+    "are too few but never that they are enough. A smaller bound does not mean better mixing."
+)
+STICKY = 2
+"""An end card is worth a sentence when it stays this many times as often as by chance."""
+USABLE_DISTANCE = 0.1
+"""Below this, where an end card goes is of no use to a player."""
+
+_LEAKS = {
+    "threads": ("threads", "runs of the old order survive"),
+    "positions": ("places", "cards tend to land in known places"),
+    "counting": ("too neat", "the shuffles are too few or too alike to reach most orders"),
+    "gap": ("gaps", "cards that began close together end a predictable distance apart"),
+    "zigzags": ("zigzags", "the old order rises and falls through the deck in long stretches"),
+    "fixed": ("fixed", "nothing is random, so the order is always the same"),
+    "top card": ("top", "the top card is easy to follow"),
+    "bottom card": ("bottom", "the bottom card is easy to follow"),
+}
+
+
+def leak_name(leak: str | None) -> str:
+    return _leak_words(leak)[0] if leak else "none"
+
+
+def leak_meaning(leak: str) -> str:
+    return _leak_words(leak)[1]
+
+
+def leak_legend(leaks: list[str | None]) -> str:
+    meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
+    return f"Leaks: {'; '.join(f'{name} = {meaning}' for name, meaning in meanings.items())}."
+
+
+def distance(mixing: Mixing) -> str:
+    if mixing.is_exact:
+        return f"{mixing.lower:.3f}"
+    if mixing.upper is None or mixing.upper > 0.999:
+        return at_least(mixing.lower, 3)
+    return f"{at_least(mixing.lower, 3)}, {at_most(mixing.upper, 3)}"
+
+
+def headline_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
+    """The leak and the verdict. After a short routine, what a player could use comes first."""
+    mixing = headline.mixing
+    after = f"After {shuffles(series, mixing.count)}"
+    needed = _needed_sentences(name, headline, series, cards)
+    if headline.neighbours:
+        top, bottom = _fate("top", mixing.top, cards), _fate("bottom", mixing.bottom, cards)
+        under = f" under {name}" if series.unit.riffles else ""
+        pairs = _neighbours(headline.neighbours, cards)
+        leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
+        far = f"The deck as a whole is far from random{leak}."
+        return f"{after}{under}, {top}, and {bottom}. {pairs} {far} {needed}"
+    leak = _leak_sentence(after, mixing, cards)
+    if leak and headline.proved and (mixing.upper or 1) <= headline.threshold:
+        leak = f"Enough is not perfect. {leak}"
+    return f"{needed} {leak}".strip()
+
+
+def _needed_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
+    proved, threshold = headline.proved, headline.threshold
+    sentences = [_verdict_sentence(name, headline.verdict, series, cards, threshold)]
+    if proved and not proved.verdict.gave_up:
+        in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
+        only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
+        sentences = [] if series.is_plain else [*sentences, only]
+        sentences.append(proof_sentences(name, proved, cards, with_advice=series.is_plain))
+    if threshold != THRESHOLD:
+        sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
+    return " ".join(sentences)
+
+
+def _verdict_sentence(
+    name: str, verdict: Verdict, series: Series, cards: int, threshold: float
+) -> str:
+    deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
+    if verdict.cycle:
+        return (
+            f"Nothing here is random: {repeats(series, verdict.cycle)} will put {cards} cards "
+            "back in their starting order (exact)."
+        )
+    if verdict.gave_up:
+        return f"{deck} are far from random even after {repeats(series, verdict.at_least - 1)}."
+    needed = repeats(series, verdict.at_least)
+    if verdict.enough == verdict.at_least:
+        standing = "exact" if verdict.is_exact else "bounded from both sides"
+        return f"{deck} need {needed} ({standing})."
+    if verdict.enough:
+        return f"{deck} need at least {needed}, and at most {verdict.enough}."
+    if verdict.at_least == 1 and not series.is_plain:
+        return f"No test shows that {needed} is too few, and none has shown that it is enough."
+    sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
+    if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards, threshold):
+        sentence += ", and it is no sign of mixing faster than GSR's riffles"
+    return f"{sentence}."
+
+
+def _leak_sentence(after: str, mixing: Mixing, cards: int) -> str:
+    """Empty if nothing was found."""
+    ends = {"bottom": mixing.bottom.stays, "top": mixing.top.stays}
+    end = max(ends, key=lambda end: ends[end].low)
+    sentences = []
+    if ends[end].low > STICKY / cards:
+        sentences.append(
+            f"{after} the {end} card is still in place {how_often(ends[end])}; in a random deck "
+            f"it would be {percent(1 / cards)}."
+        )
+    if mixing.leak and not (sentences and mixing.leak == f"{end} card"):
+        lead = "The" if sentences else f"{after} the"
+        sentences.append(f"{lead} worst leak found is that {leak_meaning(mixing.leak)}.")
+    return " ".join(sentences)
+
+
+def _fate(end: str, fate: OneCardLaw, cards: int) -> str:
+    if fate.distance.value < USABLE_DISTANCE:
+        return f"the {end} card could be nearly anywhere"
+    if fate.lies_there.low > 1 - 1e-9:
+        return f"the {end} card is always {_places(fate.likely_places, cards)}"
+    return (
+        f"the {end} card has a {percent_with_range(fate.lies_there)} chance of lying "
+        f"{_places(fate.likely_places, cards)} (random: {percent(len(fate.likely_places) / cards)})"
+    )
+
+
+def _places(likely_places: range, cards: int) -> str:
+    if likely_places.start == 0:
+        return "on top" if len(likely_places) == 1 else f"among the top {len(likely_places)}"
+    if likely_places.stop == cards:
+        return (
+            "on the bottom" if len(likely_places) == 1 else f"among the bottom {len(likely_places)}"
+        )
+    if len(likely_places) == 1:
+        return f"at place {likely_places.stop} from the top"
+    return f"at places {likely_places.start + 1} to {likely_places.stop} from the top"
+
+
+def _neighbours(figures: Figures, cards: int) -> str:
+    kept, turned = figures["neighbours"].value or 0, figures["neighbours_reversed"].value or 0
+    pairs, way = (kept, "in order") if kept + 0.5 >= turned else (turned, "but swapped")
+    return (
+        f"On average {pairs:.1f} of the {cards - 1} pairs of neighbours are still together, {way} "
+        f"(simulated; random: {1 - 1 / cards:.1f})."
+    )
+
+
+def _leak_words(leak: str) -> tuple[str, str]:
+    kind, _, number = leak.partition(" ")
+    if kind == "card":
+        return leak, f"the card that began at place {number} from the top is easy to follow"
+    return _LEAKS[leak if leak in _LEAKS else kind]

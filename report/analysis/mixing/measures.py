@@ -1,0 +1,105 @@
+"""The measures that `mix --measure` asks for, as tables."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import ceil, floor
+
+from rifflelab.comparison.mixing.measures.figure import Figure, Figures
+from rifflelab.report.analysis.phrases import count_heading
+from rifflelab.report.blocks.page import Note, Page, Table
+from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
+
+Rounding = Callable[[float], float]
+Spelling = Callable[[float, Rounding], str]
+"""A number as text, rounded the way that keeps a bound true."""
+
+
+def _decimals(places: int, scale: int = 1, unit: str = "") -> Spelling:
+    step = 10**places
+    return lambda number, to: f"{to(round(number * scale * step, 6)) / step:.{places}f}{unit}"
+
+
+def _from_log10(power: float, to: Rounding) -> str:
+    exponent = floor(power + 1e-9)
+    digits = to(round(10 ** (power - exponent + 2), 6)) / 100
+    digits, exponent = (digits / 10, exponent + 1) if digits >= 10 else (digits, exponent)
+    if -3 <= exponent < 6:
+        return f"{digits * 10**exponent:,.{max(2 - exponent, 0)}f}"
+    return f"{digits:.2f}e{exponent}"
+
+
+@dataclass(frozen=True)
+class _Column:
+    heading: str
+    spelling: Spelling
+
+
+_COLUMNS = {
+    "top_card_distance": _Column("top card", _decimals(3)),
+    "bottom_card_distance": _Column("bottom card", _decimals(3)),
+    "any_card_distance": _Column("worst card", _decimals(3)),
+    "colours_distance": _Column("colours only", _decimals(3)),
+    "suits_distance": _Column("suits only", _decimals(3)),
+    "neighbours": _Column("in order", _decimals(2)),
+    "neighbours_reversed": _Column("swapped", _decimals(2)),
+    "threads": _Column("mean threads", _decimals(4)),
+    "separation": _Column("separation", _decimals(3)),
+    "information_left": _Column("information left", _decimals(3, 100, "%")),
+    "bits_per_riffle": _Column("bits a riffle", _decimals(1)),
+    "log10_match_chance": _Column("two decks match", _from_log10),
+    "log10_matches_expected": _Column("pairs expected", _from_log10),
+}
+
+
+def _meanings(answer: MixAnswer) -> dict[str, str]:
+    cards = answer.cards
+    return {
+        "cards": "the distance for someone who follows one card and ignores the rest",
+        "colours": "the distance for someone who sees only colours; the reds began on top",
+        "suits": "the distance for someone who sees only suits; they began in four blocks",
+        "neighbours": f"how many of the {cards - 1} pairs that began side by side still are; a "
+        f"random deck has {1 - 1 / cards:.2f} each way round",
+        "threads": f"runs of the old order; a random deck has {(cards + 1) / 2:g}",
+        "separation": "how far the least likely order falls short of its fair chance; 1 means "
+        "that some order cannot happen",
+        "information": "how much of the starting order could still be worked out; a riffle can "
+        f"remove {cards} bits at most",
+        "matching": "the chance that two decks, shuffled alike from one order, come out the same, "
+        f"and the matching pairs expected among {answer.among:,.12g} decks. 2e-7 is 2 over 10 to "
+        "the 7th power",
+    }
+
+
+def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
+    whose = f"{result.estimate.name}: " if answer.hands else ""
+    return [
+        _table(f"{whose}{name}", count_heading(answer.series), by_count)
+        for name, by_count in result.figures.items()
+    ]
+
+
+def measure_notes(answer: MixAnswer) -> Page:
+    meanings = _meanings(answer)
+    return [Note(f"{name.title()}: {meanings[name]}.") for name in answer.results[0].figures]
+
+
+def _table(title: str, heading: str, by_count: Mapping[int, Figures]) -> Table:
+    keys = [key for key in next(iter(by_count.values())) if key in _COLUMNS]
+
+    def headed(key: str) -> str:
+        kinds = dict.fromkeys(figures[key].kind for figures in by_count.values())
+        return f"{_COLUMNS[key].heading} ({', '.join(kinds)})"
+
+    rows = [
+        [f"{count:,}", *(_cell(figures[key], _COLUMNS[key].spelling) for key in keys)]
+        for count, figures in by_count.items()
+    ]
+    return Table([heading, *map(headed, keys)], rows, title)
+
+
+def _cell(figure: Figure, spelt: Spelling) -> str:
+    low, high = spelt(figure.low, floor), None if figure.high is None else spelt(figure.high, ceil)
+    if figure.value is None:
+        return f"≥{low}" if high is None else f"≥{low}, ≤{high}"
+    value = spelt(figure.value, round)
+    return value if figure.kind == "exact" else f"{value} ({low} to {high})"

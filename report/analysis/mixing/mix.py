@@ -1,0 +1,143 @@
+"""`mix` in words, tables and JSON."""
+
+from rifflelab.comparison.mixing.exact.gsr import rule_of_thumb
+from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.models.interval import flattened
+from rifflelab.models.routines.steps.packets import Overhand
+from rifflelab.report.analysis.mixing.advice import (
+    ADVICE_NOTE,
+    advice_document,
+    advice_sentence,
+    advice_table,
+)
+from rifflelab.report.analysis.mixing.leaks import (
+    DISTANCE_NOTE,
+    distance,
+    headline_sentences,
+    leak_legend,
+    leak_name,
+)
+from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables
+from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
+from rifflelab.report.analysis.phrases import count_heading, notes
+from rifflelab.report.blocks.numbers import percent_with_range
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page
+from rifflelab.workflows.analysis.mix import Headline, MixAnswer, MixResult, flat_figures
+
+
+def mix_page(answer: MixAnswer) -> Page:
+    results = answer.results if answer.hands else answer.results[:1]
+    sentences: Page = []
+    tables: Page = []
+    for result in results:
+        name = result.estimate.name
+        sentences.append(headline_sentences(name, result.headline, answer.series, answer.cards))
+        tables += [_table(answer, result), *measure_tables(answer, result)]
+        if result.advice:
+            sentences.append(advice_sentence(result.advice))
+            tables += advice_table(name, result.advice)
+    return [
+        *sentences,
+        *tables,
+        *caution_page(answer.cautions),
+        Note(DISTANCE_NOTE),
+        *map(Note, _proof_notes(answer)),
+        Note(leak_legend([mixing.leak for result in results for mixing in result.mixings])),
+        *measure_notes(answer),
+        *notes(answer),
+        *map(Note, _last_notes(answer)),
+    ]
+
+
+def mix_document(answer: MixAnswer) -> dict[str, object]:
+    return {
+        "cards": answer.cards,
+        "routine": str(answer.series.unit),
+        "rule_of_thumb": rule_of_thumb(answer.cards),
+        "among": answer.among,
+        "threshold": answer.threshold,
+        "results": answer.records(),
+        "verdicts": [
+            {"model": result.estimate.name, **headline_document(result.headline)}
+            for result in answer.results
+        ],
+        "advice": [
+            {"model": result.estimate.name, **advice_document(result.advice)}
+            for result in answer.results
+            if result.advice
+        ],
+        "notes": answer.notes,
+        "cautions": answer.cautions,
+    }
+
+
+def headline_document(headline: Headline) -> dict[str, object]:
+    """The verdict, and for a short routine what a player could use."""
+    document = headline.verdict.record()
+    if headline.proved:
+        document["proof"] = proof_document(headline.proved)
+    if headline.neighbours:
+        usable = {"repeats": headline.mixing.count, **flat_figures(headline.neighbours)}
+        for end, fate in (("top", headline.mixing.top), ("bottom", headline.mixing.bottom)):
+            usable[f"{end}_places"] = [fate.likely_places.start + 1, fate.likely_places.stop]
+            usable |= flattened(f"{end}_there", fate.lies_there)
+        document["usable"] = usable
+    return document
+
+
+def _table(answer: MixAnswer, result: MixResult) -> Table:
+    standing = "the distance is a bound, the rest exact"
+    if all(mixing.is_exact for mixing in result.mixings):
+        standing = "exact"
+    elif result.estimate.uncertainty and result.headline.proved:
+        standing = "the distance is bounded as fitted; the 95% intervals allow for the fit"
+    elif result.estimate.uncertainty and answer.hands:
+        standing = "the distance is a bound; it and the 95% intervals allow for the fit"
+    subjects = [result.estimate.name] if answer.hands else []
+    subjects += [] if answer.series.is_plain else [str(answer.series.unit)]
+    ends = ["top card stays", "bottom card stays"]
+    return Table(
+        [count_heading(answer.series), "distance", *ends, "worst leak"],
+        [_row(mixing) for mixing in result.mixings],
+        title=f"{': '.join(subjects)} ({standing})",
+    )
+
+
+def _row(mixing: Mixing) -> list[str]:
+    ends = (percent_with_range(end.stays, 1) for end in (mixing.top, mixing.bottom))
+    return [f"{mixing.count:,}", distance(mixing), *ends, leak_name(mixing.leak)]
+
+
+def _proof_notes(answer: MixAnswer) -> list[str]:
+    proofs = [result.headline.proved for result in answer.results if result.headline.proved]
+    if proofs and all(proved.verdict.at_least > MOST_RIFFLES for proved in proofs):
+        return [f"--prove goes up to {MOST_RIFFLES} riffles, which are too few."]
+    if proofs:
+        stopped = " The run was stopped early." if proofs[0].was_stopped else ""
+        return [f"{PROOF_NOTE}{stopped} A later proof goes on from this one."]
+    if answer.was_to_prove:
+        return ["--prove had nothing to add: it bounds riffles whose law is not known exactly."]
+    return []
+
+
+def _last_notes(answer: MixAnswer) -> list[str]:
+    texts, first = [], answer.results[0]
+    if answer.series.is_plain and any(each.name == "gsr" for each in answer.estimates):
+        texts.append(
+            f"GSR's rule for large decks, (3/2) log2 n, gives {rule_of_thumb(answer.cards):.2f}."
+        )
+    if any(isinstance(step, Overhand) for step, _ in answer.series.unit.runs):
+        texts.append(
+            "The published figure of thousands of overhands is an estimate of what is enough, "
+            "which a lower bound can neither confirm nor refute."
+        )
+    if first.advice:
+        texts.append(ADVICE_NOTE)
+    elif not first.figures:
+        is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
+        more = "--advise finds the cheapest mend for the leak; --measure all shows more."
+        if is_open and not answer.was_to_prove:
+            more = f"--prove finds how many are enough; {more}"
+        texts.append(more)
+    return texts

@@ -1,0 +1,90 @@
+"""What `mix --prove` found, in words and JSON."""
+
+from math import ceil
+
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.comparison.proof.brackets import Proved
+from rifflelab.report.blocks.numbers import at_least, at_most
+from rifflelab.report.blocks.page import counted
+
+PROOF_NOTE = (
+    "A bracket (≥ and ≤) is a pair of simulated 95% confidence limits for the distance, "
+    "however early the run was stopped. It takes the model as true."
+)
+MOST_SECONDS_WORTH_NAMING = 24 * 3600
+_ROUND_BUDGETS = (30, 60, 120, 300, 600, 1200, 1800)
+
+
+def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool = True) -> str:
+    verdict = proved.verdict
+    under = f"Under the model fitted to {name}" if proved.extremes else f"Under {name}"
+    found = f"{under}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
+    if verdict.enough:
+        found += f"; {verdict.enough} is enough ({_between(proved, verdict.enough)})"
+    sentences = [f"{found}."]
+    if verdict.enough != verdict.at_least and with_advice:
+        sentences.append(_undecided(proved))
+    return " ".join([*sentences, standing_sentences(proved)])
+
+
+def standing_sentences(proved: Proved) -> str:
+    if not proved.extremes:
+        return "That holds for the model, and for real hands only as far as they fit it."
+    best, worst = map(_needs, proved.verdicts_at_extremes)
+    other = f"Better and worse hands that the recordings also allow need {best}"
+    if best != worst:
+        other = (
+            f"The recordings also allow better hands, which need {best}, and worse ones, which "
+            f"need {worst}"
+        )
+    return f"That holds for the fitted model. {other}."
+
+
+def proof_document(proved: Proved) -> dict[str, object]:
+    return {
+        **proved.verdict.record(),
+        "brackets": [
+            {"riffles": count, **proved.proof.bracket(count)._asdict()}
+            for count in sorted(proved.proof.annealed)
+        ],
+        "extremes": [verdict.record() for verdict in proved.verdicts_at_extremes],
+        "budget_to_settle": _budget_to_settle(proved),
+        "work": proved.proof.work + sum(proof.work for proof in proved.extremes),
+        "stopped": proved.was_stopped,
+    }
+
+
+def _between(proved: Proved, count: int) -> str:
+    lower, upper = proved.proof.bracket(count)
+    places = 3 if (upper or 1) < 0.1 or round(proved.threshold, 2) != proved.threshold else 2
+    ends = at_least(lower, places), at_most(upper or 1, places)
+    return f"distance between {ends[0][1:]} and {ends[1][1:]}"
+
+
+def _undecided(proved: Proved) -> str:
+    verdict = proved.verdict
+    if verdict.at_least > MOST_RIFFLES:
+        return f"How many are enough is undecided: --prove goes up to {MOST_RIFFLES} riffles."
+    count = verdict.enough - 1 if verdict.enough else verdict.at_least
+    question = f"Whether {count} is enough is undecided ({_between(proved, count)})"
+    if budget := _budget_to_settle(proved):
+        return f"{question}: at a rough guess, going on with --budget {budget} may settle it."
+    if proved.seconds_to_settle is None:
+        return f"{question}: the proof ended before it got there. Give it a longer --budget."
+    return f"{question}, and even a day's work is unlikely to settle it."
+
+
+def _budget_to_settle(proved: Proved) -> int | None:
+    seconds = proved.seconds_to_settle
+    if seconds is None or seconds > MOST_SECONDS_WORTH_NAMING:
+        return None
+    return next((each for each in _ROUND_BUDGETS if each >= seconds), 3600 * ceil(seconds / 3600))
+
+
+def _needs(verdict: Verdict) -> str:
+    if verdict.enough is None:
+        return f"{verdict.at_least} riffles or more"
+    if verdict.enough == verdict.at_least:
+        return counted(verdict.enough, "riffle")
+    return f"{verdict.at_least} to {verdict.enough} riffles"

@@ -1,0 +1,168 @@
+"""`trick` in words, tables and JSON."""
+
+from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
+from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
+from rifflelab.comparison.tricks.success import Limit
+from rifflelab.comparison.tricks.trick import WORKS, Statistic
+from rifflelab.models.interval import Interval
+from rifflelab.report.analysis.phrases import ALLOWS_FOR_THE_FIT, count_heading, notes, shuffles
+from rifflelab.report.blocks.numbers import cards_with_range, percent, percent_with_range
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Table,
+    caution_page,
+    counted,
+    listed,
+    side_by_side,
+)
+from rifflelab.workflows.analysis.trick import TrickAnswer
+
+MODELS_ACROSS = 3
+RARE = 0.005
+"""A chance under this is given more decimal places."""
+
+
+def trick_page(answer: TrickAnswer) -> Page:
+    value, *details = answer.measures
+    is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
+    # More recordings cannot narrow the interval of a trick that never failed.
+    is_certain = all(
+        _never_failed(answer, count, each)
+        for count in answer.series.counts
+        for each in answer.measures
+    )
+    return [
+        " ".join(_lead(answer)),
+        *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
+        f"{_pure_chance(answer)} {_limits(answer)}",
+        *(table for each in details for table in _tables(answer, each, _detail_title(each))),
+        *caution_page(answer.cautions),
+        Note(answer.trick.protocol(answer.cards)),
+        Note(f"{answer.trials:,} performances each." + f" {ALLOWS_FOR_THE_FIT}" * is_fitted),
+        *(map(Note, answer.notes) if is_certain else notes(answer)),
+    ]
+
+
+def trick_document(answer: TrickAnswer) -> dict[str, object]:
+    return {
+        "trick": answer.trick.name,
+        "protocol": answer.trick.protocol(answer.cards),
+        "cards": answer.cards,
+        "trials": answer.trials,
+        "unit": "cards" if answer.measures[0].counts_cards else "chance",
+        "pure_chance": answer.pure_chance,
+        "results": answer.records(),
+        "nine_in_ten": [
+            {"model": estimate.name, **vars(limit)}
+            for estimate, limit in zip(answer.estimates, answer.limits, strict=True)
+        ],
+        "notes": answer.notes,
+        "cautions": answer.cautions,
+    }
+
+
+def _lead(answer: TrickAnswer) -> list[str]:
+    """The first count, if the trick never failed there; then the count half-way down its fall."""
+    value, counts, sentences = answer.measures[0], list(answer.series.counts), []
+    if _never_failed(answer, counts[0], value):
+        sentences.append(_sentence(answer, counts.pop(0), value))
+    if counts:
+        values = {count: answer.rates[0][count].value for count in counts}
+        middle = (max(values.values()) + min(values.values())) / 2
+        telling = min(counts, key=lambda count: abs(values[count] - middle))
+        sentences.append(_sentence(answer, telling, value))
+    if WOVEN in answer.measures:
+        sentences.append(_sentence(answer, answer.series.counts[0], WOVEN))
+    return sentences
+
+
+def _never_failed(answer: TrickAnswer, count: int, measure: Statistic) -> bool:
+    return not measure.counts_cards and all(
+        by_count[count].measures[measure].value == 1 for by_count in answer.successes
+    )
+
+
+def _sentence(answer: TrickAnswer, count: int, measure: Statistic) -> str:
+    when = f"After {shuffles(answer.series, count)}" if count else "With cuts only"
+    subject = "a set-up woven by hand" if measure == WOVEN else answer.trick.full_title
+    names = [estimate.name for estimate in answer.estimates]
+    if _never_failed(answer, count, measure):
+        under = listed(names, "or")
+        return f"{when}, {subject} never failed in {answer.trials:,} performances under {under}."
+    values = [by_count[count].measures[measure] for by_count in answer.successes]
+    if measure.counts_cards:
+        verb, unit, figures = "gets", "cards right on average", list(map(_about_cards, values))
+    else:
+        verb, unit, figures = "works", "of the time", list(map(_about, values))
+    figures[0] += f" {unit}"
+    each = [f"{figure} under {name}" for figure, name in zip(figures, names, strict=True)]
+    return f"{when}, {subject} {verb} {listed(each)}."
+
+
+def _about(rate: Interval) -> str:
+    if rate.reach >= RARE:
+        return percent_with_range(rate)
+    if rate.value < RARE:
+        return _figure(rate, WORKS)
+    return _figure(rate, WORKS) if rate.value > 0.999 else f"about {percent(rate.value)}"
+
+
+def _about_cards(mean: Interval) -> str:
+    return cards_with_range(mean, 1) if mean.reach >= 0.05 else f"about {mean.value:.1f}"
+
+
+def _figure(number: Interval, measure: Statistic) -> str:
+    """Only a trick that never failed shows as 100%, and only one that never worked as 0%."""
+    if measure.counts_cards:
+        return cards_with_range(number)
+    value, spread = percent_with_range(number, 2 if number.high < RARE else 1).split(" ", 1)
+    if 0 < number.value < 1:
+        value = {"100.0%": ">99.9%", "0.0%": "<0.1%", "0.00%": "<0.01%"}.get(value, value)
+    return f"{value} {spread}"
+
+
+def _detail_title(measure: Statistic) -> str:
+    return "How often it works" if measure == WORKS else f"How often {measure.heading}"
+
+
+def _tables(answer: TrickAnswer, measure: Statistic, title: str) -> list[Table]:
+    rows = [
+        [str(count), *(_figure(by[count].measures[measure], measure) for by in answer.successes)]
+        for count in answer.series.counts
+    ]
+    headings = [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)]
+    table = Table(headings, rows, f"{title} (simulated, with 95% intervals)")
+    return side_by_side(table, MODELS_ACROSS)
+
+
+def _pure_chance(answer: TrickAnswer) -> str:
+    chance = answer.pure_chance
+    if answer.measures[0].counts_cards:
+        return f"Pure chance gets {chance:.2f} cards right on average (exact)."
+    if chance >= RARE:
+        return f"Pure chance wins {percent(chance, 1)} of the time (exact)."
+    odds = f"{1 / chance:,.0f}" if chance > 1e-12 else f"{1 / chance:.1e}"
+    return f"Pure chance wins once in {odds} (exact)."
+
+
+def _limits(answer: TrickAnswer) -> str:
+    names_by_limit: dict[str, list[str]] = {}
+    for estimate, limit in zip(answer.estimates, answer.limits, strict=True):
+        names_by_limit.setdefault(_limit(limit, answer.trick.fewest_riffles), []).append(
+            estimate.name
+        )
+    each = "; ".join(f"{limit} under {listed(names)}" for limit, names in names_by_limit.items())
+    alone = "" if answer.series.is_plain else ", with riffles in place of the routine"
+    return f"The most riffles at which it still works nine times in ten (simulated{alone}): {each}."
+
+
+def _limit(limit: Limit, fewest: int) -> str:
+    def count(riffles: int | None) -> str:
+        if riffles is None:
+            return f"not even {fewest}"
+        return counted(riffles, "riffle") + " or more" * (riffles == MAX_RIFFLES)
+
+    others = [count(each) for each in (limit.low, limit.high) if each != limit.riffles]
+    doubt = f" (the intervals also allow {listed(others)})" if others else ""
+    return count(limit.riffles) + doubt

@@ -1,0 +1,1 @@
+"""What pages and sheets are made of, and how they become HTML."""

@@ -1,0 +1,1 @@
+"""What the commands that record and correct have to say."""

@@ -1,0 +1,161 @@
+"""One recording in card-table words, so that a misreading can be checked against the deck."""
+
+import shlex
+
+from rifflelab.collect.choices import Direction, Notation
+from rifflelab.collect.entry import Entry
+from rifflelab.collect.notation.order_faults import riffles_needed
+from rifflelab.collect.options import HANDS
+from rifflelab.collect.store.recordings import Stored
+from rifflelab.models.card import Deck
+from rifflelab.models.names import BUILT_IN_MODELS, name_key
+from rifflelab.models.pattern import (
+    BOTTOM,
+    TOP,
+    Pattern,
+    bottom_card_stays,
+    cut_of,
+    packets_of,
+    top_card_stays,
+)
+from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.models.threads import count_threads, count_ways
+from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, counted
+
+ENDS = {
+    Direction.TOP_FIRST: "top card first",
+    Direction.DROP_ORDER: "bottom card first (drop order)",
+}
+
+_CARDS_IN_A_ROW = 13
+_CARDS_IN_A_STRIPE = 60
+
+
+def describe(entry: Entry) -> str:
+    match seen := entry.observation:
+        case SeenCut(cards, cut):
+            return f"a cut alone: {cut} of {cards} cards in the top half."
+        case SeenPattern(pattern, separated):
+            halves = "halves separated beforehand" if separated else f"cut {cut_of(pattern)}"
+            return (
+                f"{len(pattern)} cards, {halves}, {counted(len(packets_of(pattern)), 'packet')}. "
+                + _ends(top_card_stays(pattern), bottom_card_stays(pattern))
+            )
+        case SeenOrder(order, riffles):
+            cuts = ", ".join(str(cut_of(pattern)) for pattern in seen.patterns)
+            known = f", cut {cuts}" if cuts else ""
+            return f"an order of {len(order)} cards after {counted(riffles, 'riffle')}{known}. " + (
+                _ends(order[0] == 0, order[-1] == len(order) - 1)
+            )
+
+
+def _ends(top_stayed: bool, bottom_stayed: bool) -> str:
+    fate = {True: "stayed", False: "changed"}
+    return f"The top card {fate[top_stayed]}, the bottom card {fate[bottom_stayed]}."
+
+
+def how_read(entry: Entry) -> str:
+    reading = entry.reading
+    if reading.notation is Notation.CUT:
+        return "Read as a cut alone."
+    what = {Notation.SYMBOLS: "one symbol a card", Notation.PACKETS: "packet sizes"}
+    parts = [what.get(reading.notation, "a deck order"), ENDS[reading.read]]
+    if reading.symbols:
+        top = reading.symbols[0]
+        hands = set(reading.symbols) == HANDS.keys()
+        parts.append(f"{f'the {HANDS[top]} hand' if hands else top} as the top half")
+    repair = f" Repaired: {reading.repair}." if reading.repair else ""
+    return f"Read as {', '.join(parts)}.{repair}"
+
+
+def stripes(symbols: str, labels: dict[str, str]) -> str:
+    """One row a half, with a stroke for each of its cards."""
+    width = max(map(len, labels.values()))
+    parts = [
+        symbols[start : start + _CARDS_IN_A_STRIPE]
+        for start in range(0, max(len(symbols), 1), _CARDS_IN_A_STRIPE)
+    ]
+    return "\n\n".join(
+        "\n".join(
+            f"{label:<{width}}  {''.join('|' if card == half else '.' for card in part)}"
+            for half, label in labels.items()
+        )
+        for part in parts
+    )
+
+
+def interleave(pattern: Pattern, title: str = "") -> Picture:
+    drawn = stripes(pattern, {TOP: "top half", BOTTOM: "bottom half"})
+    return Weave(f"{title:<13}v top card\n{drawn}", pattern, title)
+
+
+def card_rows(deck: Deck) -> str:
+    """With nothing but cards in them, so that they can be copied into another command."""
+    rows = (deck[start : start + _CARDS_IN_A_ROW] for start in range(0, len(deck), _CARDS_IN_A_ROW))
+    return "\n".join(" ".join(f"{card:>3}" for card in row) for row in rows)
+
+
+def rows_of_13(deck: Deck, title: str) -> Picture:
+    return Spread(f"{title}, top card first:\n{card_rows(deck)}", deck, title)
+
+
+def pictures(entry: Entry) -> Page:
+    if isinstance(entry.observation, SeenOrder):
+        return [rows_of_13(entry.end, "Check it against the deck")]
+    return [interleave(pattern) for pattern in entry.observation.patterns]
+
+
+def doubts(entry: Entry, if_fewer: str) -> Page:
+    """What an order leaves open. `if_fewer` says how to correct the number of riffles."""
+    seen = entry.observation
+    if not isinstance(seen, SeenOrder) or seen.patterns:
+        return []
+    threads = count_threads(seen.order)
+    page: Page = [
+        Note(
+            f"It has {threads} threads, not {2**seen.riffles}, so "
+            f"{count_ways(seen.cards, threads, seen.riffles):,} sequences of riffles could have "
+            "made it. It is kept all the same. Fewer riffles an order leave less doubt."
+        )
+    ]
+    if riffles_needed(seen.order) < seen.riffles:
+        page.append(f"Was it one riffle fewer? That would do to make this order. If so, {if_fewer}")
+    return page
+
+
+def echo(stored: Stored, verb: str) -> Page:
+    entry = stored.entry
+    label = " (simulated)" if stored.sitting.simulated else ""
+    fewer = f"run: rifflelab edit {stored.id} --riffles {entry.observation.riffles - 1}"
+    return [
+        f"{verb} {stored.id} for {stored.sitting.shuffler}{label}: {describe(entry)}",
+        *pictures(entry),
+        *doubts(entry, fewer),
+        Note(how_read(entry)),
+    ]
+
+
+def sitting_facts(sitting: Sitting) -> str:
+    facts = [
+        "simulated, not measured" if sitting.simulated else None,
+        sitting.date and sitting.date.isoformat(),
+        f"{sitting.cards} cards",
+        sitting.deck,
+        sitting.technique,
+        sitting.top_hand and f"top half in the {sitting.top_hand} hand",
+        sitting.notes,
+    ]
+    return ", ".join(fact for fact in facts if fact)
+
+
+def name_warnings(new_names: list[str]) -> Page:
+    return [
+        Note(f"{name} is also a built-in model. Where a MODEL is asked for, write @{name}.")
+        for name in new_names
+        if name_key(name) in BUILT_IN_MODELS
+    ]
+
+
+def next_command(command: str, name: str) -> str:
+    """A line that can be pasted into a shell, whatever the name holds."""
+    return f"rifflelab {command} {shlex.quote('@' + name if name.startswith('-') else name)}"

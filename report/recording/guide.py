@@ -1,0 +1,203 @@
+"""The words of a guided sitting."""
+
+from collections import Counter
+
+from rifflelab.collect.choices import Method
+from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, Keyed, read_keys
+from rifflelab.collect.options import HANDS, LEFT
+from rifflelab.collect.slips import about_the_weave
+from rifflelab.fitting.first_look import FirstLook
+from rifflelab.models.card import card_named, card_words
+from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import stack_names
+from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
+from rifflelab.report.recording.echo import (
+    ENDS,
+    describe,
+    doubts,
+    name_warnings,
+    next_command,
+    pictures,
+    rows_of_13,
+    stripes,
+)
+from rifflelab.report.recording.listing import recording_document
+from rifflelab.workflows.recording.recorder import (
+    Dropped,
+    Question,
+    Recorder,
+    Reply,
+    Saved,
+    Signal,
+    Started,
+    Undone,
+)
+
+_LESSONS = {
+    Method.SPREAD: """\
+1. Cut and riffle as usual, but push the halves only halfway in.
+2. Spread the deck so that you see two rows, one from each hand.
+3. From one end to the other, type the row that each card is in, then Enter.""",
+    Method.SLEEVES: """\
+1. Have every sleeve upright. Cut, and turn the top half end for end.
+2. Mash as usual, and spread the deck.
+3. From one end to the other, type how each card lies, then Enter.
+4. Turn the sleeves upright again for the next mash.""",
+    Method.ORDER: """\
+1. Riffle {riffles}, with no cut or other shuffle before or after.
+2. Deal the cards off the top, face up, into one pile, typing each: AS 10H 7c ...
+3. Press Enter, and turn the pile over. It is the start of the next order.""",
+}
+_SIZES = """
+  {first}2113...   packet sizes, from the {side} first; past 9 write 9+3
+  .          the rest of the deck is one packet
+  x          {other} this time"""
+_KEYS = {
+    Method.SPREAD: "  l r, f j   one card from the left or the right"
+    + _SIZES.format(first="l", side="left", other="the other hand had the top half"),
+    Method.SLEEVES: "  u d        one card upright or upside down"
+    + _SIZES.format(first="u", side="upright half", other="you turned the bottom half"),
+    Method.ORDER: "  start NAME begin again from a named or typed order\n"
+    "  start      begin again from the order that was just refused",
+}
+_COMMANDS = """
+  cut 24     a cut alone
+  undo       take back the last entry (Backspace takes back a key)
+  ? and q    this help, and finish"""
+_ROW_LABELS = (
+    {symbol: str(hand) for symbol, hand in HANDS.items()},
+    {UPRIGHT: "upright", UPSIDE_DOWN: "upside down"},
+    {TOP: "top half", BOTTOM: "bottom half"},
+)
+_QUESTIONS = {
+    Question.HOW_MANY_CARDS: "How many cards are in the deck? ",
+    Question.WHICH_END: "Was the first card you typed the one touching the table? (y/n) ",
+    Question.WHICH_HAND: "Which hand usually takes the top half of the deck? (l/r) ",
+}
+
+
+def opening_page(recorder: Recorder) -> Page:
+    by_order = recorder.method is Method.ORDER
+    size = f" with {recorder.cards} cards (for another deck, give --cards)"
+    deck = "" if by_order or recorder.question else size
+    page: Page = [f"Recording {recorder.name}{deck}. Each riffle is saved as you finish it."]
+    page += _help_page(recorder)
+    if recorder.read:
+        page.append(Note(f"You type the {ENDS[recorder.read]}. To change that, give --read."))
+    if recorder.top_hand and recorder.method is Method.SPREAD:
+        hand = HANDS[recorder.top_hand]
+        page.append(Note(f"Your {hand} hand takes the top half. To change that, give --top."))
+    if recorder.start:
+        page += reply_page(recorder, Started(recorder.start))
+    elif by_order:
+        last = ", or `last` to go on from your last order" if recorder.last_order else ""
+        names = ", ".join(stack_names())
+        page.append(f"What order is the deck in now? Type its cards, or one of {names}{last}.")
+    return page
+
+
+def _help_page(recorder: Recorder) -> Page:
+    times = {1: "once", 2: "twice", 3: "three times"}[recorder.riffles_per_order]
+    lesson = _LESSONS[recorder.method].format(riffles=times)
+    return [Picture(lesson), Picture(_KEYS[recorder.method] + _COMMANDS)]
+
+
+def prompt_for(recorder: Recorder) -> str:
+    if recorder.question:
+        return _QUESTIONS[recorder.question]
+    if recorder.method is not Method.ORDER:
+        return f"riffle {recorder.riffles + 1}> "
+    return f"order {len(recorder.saved) + 1}> " if recorder.start else "start> "
+
+
+def progress(recorder: Recorder, line: str) -> str:
+    """The count and picture of the line being typed, each line ending in a line break."""
+    if recorder.question:
+        return ""
+    if recorder.method is Method.ORDER:
+        return f"{_order_progress(recorder, line)}\n"
+    try:
+        keyed = read_keys(line, recorder.cards) or Keyed("", by_packets=False, other_hand=False)
+    except Refusal as refusal:
+        return f"\n\n{refusal}\n"
+    usual = UPRIGHT if recorder.method is Method.SLEEVES else LEFT
+    labels = next(labels for labels in _ROW_LABELS if (keyed.symbols or usual)[0] in labels)
+    halves = ", ".join(f"{keyed.symbols.count(key)} {label}" for key, label in labels.items())
+    swapped = "; halves the other way round" if keyed.other_hand else ""
+    picture = stripes(keyed.symbols, labels).rpartition("\n\n")[2]
+    return f"{picture}\n{_count(len(keyed.symbols), recorder.cards)} ({halves}{swapped})\n"
+
+
+def _order_progress(recorder: Recorder, line: str) -> str:
+    words = card_words(line)
+    if recorder.start is None:
+        return counted(sum(bool(card_named(word)) for word in words), "card")
+    cards = [card_named(word) or word for word in words]
+    finished = Counter(cards if line.endswith(" ") else cards[:-1])
+    slips = [
+        f"{card} twice" if card in recorder.start else f"{card}?"
+        for card in finished - Counter(recorder.start)
+    ]
+    left = [card for card in recorder.start if card not in cards]
+    to_come = [f"to come: {' '.join(left)}"] if 0 < len(left) <= 5 else []
+    count = _count(len(recorder.start) - len(left), len(recorder.start))
+    return "   ".join([count, *slips[:5], *to_come])
+
+
+def _count(typed: int, cards: int) -> str:
+    state = ": press Enter" if typed == cards else ": too many" if typed > cards else ""
+    return f"{typed} of {cards} cards{state}"
+
+
+def reply_page(recorder: Recorder, reply: Reply) -> Page:
+    match reply:
+        case Saved(stored, look):
+            page: Page = [f"Saved as recording {stored.id}: {describe(stored.entry)}"]
+            page += pictures(stored.entry) + doubts(stored.entry, "type `fewer`.")
+            page += caution_page(about_the_weave(stored.entry.observation))
+            return page + (_first_look_page(look) if look else [])
+        case Undone(stored):
+            return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
+        case Dropped(stored):
+            again = f" `undo` again takes back recording {stored.id}." if stored else ""
+            return [f"Dropped that line, which was not saved.{again}"]
+        case Started(order):
+            return [rows_of_13(order, f"Check that the deck starts with these {len(order)} cards")]
+        case Signal.HELP:
+            return _help_page(recorder)
+    return []
+
+
+def _first_look_page(look: FirstLook) -> Page:
+    if not look.riffles:
+        return ["No first look yet: these orders are ambiguous, and need a fit to be read."]
+    cut = "" if look.mean_cut is None else f" Your mean cut was {look.mean_cut:.1f} cards."
+    left_out = f" It leaves out {look.unknown} in ambiguous orders." if look.unknown else ""
+    return [
+        f"A first look, from only {counted(look.riffles, 'riffle')}: {look.singles} of your "
+        f"{look.packets} packets ({look.singles / look.packets:.0%}) were single cards. The "
+        f"textbook riffle (GSR) gives {look.gsr_singles:.0%}.{cut} The top card stayed on top in "
+        f"{look.top_stayed} and the bottom card stayed in {look.bottom_stayed}; in the textbook "
+        "riffle each stays half the time.",
+        Note(f"These are plain counts, and will move as you record. Aim for twenty.{left_out}"),
+    ]
+
+
+def closing_page(recorder: Recorder) -> Page:
+    if not recorder.saved:
+        return ["Nothing was saved."]
+    cuts = sum(not stored.entry.observation.riffles for stored in recorder.saved)
+    alone = f" and {counted(cuts, 'cut')} alone" if cuts else ""
+    return [
+        *name_warnings([recorder.name] if recorder.is_new else []),
+        f"Saved {counted(recorder.riffles, 'riffle')}{alone} for {recorder.name}. Next:",
+        Picture(next_command("compare", recorder.name)),
+    ]
+
+
+def closing_document(recorder: Recorder) -> dict[str, object]:
+    return {
+        "shuffler": recorder.name,
+        "recordings": [recording_document(stored) for stored in recorder.saved],
+    }

@@ -1,0 +1,226 @@
+"""What is stored, for `list` and `show`, and what a correction changed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from rifflelab.collect.entry import Entry
+from rifflelab.collect.slips import about_the_weave
+from rifflelab.collect.store.recordings import Correction, Stored
+from rifflelab.models.pattern import cut_of
+from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
+from rifflelab.report.recording.echo import (
+    describe,
+    echo,
+    interleave,
+    next_command,
+    pictures,
+    rows_of_13,
+    sitting_facts,
+)
+from rifflelab.workflows.recording.browsing import Listing, RecordingCounts, tally_of
+from rifflelab.workflows.recording.correcting import Edited
+
+
+def everyone_page(tallies: dict[str, RecordingCounts]) -> Page:
+    if not tallies:
+        return ["Nothing is recorded yet. Start with: rifflelab record WHO"]
+    rows = [
+        (
+            name,
+            ", ".join(map(str, sorted({sitting.cards for sitting in tally.sittings}))),
+            f"{len(tally.sittings):,}",
+            f"{tally.riffles:,}" + (f" ({tally.simulated:,} simulated)" if tally.simulated else ""),
+            f"{tally.cuts_alone:,}",
+        )
+        for name, tally in tallies.items()
+    ]
+    return [
+        f"{counted(len(tallies), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
+        Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
+    ]
+
+
+def editable_text(entry: Entry) -> str:
+    """What is stored, top card first, in a notation that reads back with no questions."""
+    match seen := entry.observation:
+        case SeenCut(_, cut):
+            return f"cut {cut}"
+        case SeenPattern():
+            return seen.pattern
+    return " ".join(entry.end)
+
+
+def everyone_document(tallies: dict[str, RecordingCounts]) -> dict[str, object]:
+    return {
+        "shufflers": [
+            {
+                "name": name,
+                "sittings": len(tally.sittings),
+                "recordings": tally.recordings,
+                "riffles": tally.riffles,
+                "simulated": tally.simulated,
+                "cuts_alone": tally.cuts_alone,
+            }
+            for name, tally in tallies.items()
+        ]
+    }
+
+
+def listing_page(listing: Listing, last: int) -> Page:
+    tally = tally_of(listing.recordings)
+    cuts = f" and {counted(tally.cuts_alone, 'cut')} alone" if tally.cuts_alone else ""
+    simulated = f" ({tally.simulated:,} simulated, not measured)" if tally.simulated else ""
+    page: Page = [
+        f"{listing.shuffler} has {'removed ' * listing.removed}{counted(tally.riffles, 'riffle')}"
+        f"{simulated}{cuts} in {counted(len(tally.sittings), 'sitting')}."
+    ]
+    lines: dict[Sitting, list[str]] = defaultdict(list)
+    for stored in listing.recordings[-last:]:
+        lines[stored.sitting] += _lines(stored)
+    for sitting, theirs in lines.items():
+        heading = [f"Sitting {sitting.id}: {sitting_facts(sitting)}", "    id  cut  top card first"]
+        page.append(Picture("\n".join([*heading, *theirs])))
+    if tally.recordings > last:
+        page.append(Note(f"These are the last {last:,}. For all, give --last {tally.recordings}."))
+    if listing.others and not listing.removed:
+        command = next_command("list", listing.shuffler)
+        page.append(Note(f"{listing.others:,} removed: {command} --removed"))
+    return page
+
+
+def _lines(stored: Stored) -> list[str]:
+    seen = stored.entry.observation
+    blank = "(a cut alone)" if isinstance(seen, SeenCut) else "(not known: an ambiguous order)"
+    remark = "  (separated halves)" if isinstance(seen, SeenPattern) and seen.separated else ""
+    return [
+        f"{stored.id:>6}  {'-' if cut is None else cut:>3}  {pattern or blank}{remark}"
+        for pattern, cut in _riffles(stored)
+    ]
+
+
+def _riffles(stored: Stored) -> list[tuple[str | None, int | None]]:
+    """The pattern and the cut of each riffle, None where it is not known."""
+    match seen := stored.entry.observation:
+        case SeenCut(_, cut):
+            return [(None, cut)]
+        case SeenPattern(pattern, separated=True):
+            return [(pattern, None)]
+    known: list[tuple[str | None, int | None]] = [(one, cut_of(one)) for one in seen.patterns]
+    return known or [(None, None)] * seen.riffles
+
+
+def _riffle_items(stored: Stored) -> list[dict[str, object]]:
+    sitting = stored.sitting
+    return [
+        {
+            "recording": stored.id,
+            "pattern": pattern,
+            "cut": cut,
+            "cards": sitting.cards,
+            "sitting": sitting.id,
+            "simulated": sitting.simulated,
+        }
+        for pattern, cut in _riffles(stored)
+    ]
+
+
+def _sitting_item(sitting: Sitting) -> dict[str, object]:
+    return asdict(sitting) | {"date": sitting.date and sitting.date.isoformat()}
+
+
+def listing_document(listing: Listing) -> dict[str, object]:
+    sittings = dict.fromkeys(stored.sitting for stored in listing.recordings)
+    return {
+        "shuffler": listing.shuffler,
+        "sittings": [_sitting_item(sitting) for sitting in sittings],
+        "riffles": [item for stored in listing.recordings for item in _riffle_items(stored)],
+    }
+
+
+def recording_page(stored: Stored, corrections: Sequence[Correction]) -> Page:
+    entry = stored.entry
+    page = echo(stored, "Removed recording" if stored.removed else "Recording")
+    if isinstance(entry.observation, SeenOrder):
+        page[1:1] = [rows_of_13(entry.start, "It started from")]
+        page[3:3] = [
+            interleave(pattern, f"riffle {number}")
+            for number, pattern in enumerate(entry.observation.patterns, 1)
+        ]
+    page.append(Note(f"Typed: {entry.typed}"))
+    if entry.note:
+        page.append(Note(f"Note: {entry.note}"))
+    page.append(Note(f"Sitting {stored.sitting.id}: {sitting_facts(stored.sitting)}"))
+    for correction in corrections:
+        was = f" It was typed: {correction.typed_before}"
+        page.append(
+            Note(
+                f"Edited {correction.date}: {correction.change}."
+                + was * (correction.typed_before != entry.typed)
+            )
+        )
+    return page
+
+
+def recording_document(stored: Stored, corrections: Sequence[Correction] = ()) -> dict[str, object]:
+    entry = stored.entry
+    return {
+        "recording": stored.id,
+        "sitting": _sitting_item(stored.sitting),
+        "typed": entry.typed,
+        "read_as": entry.reading.model_dump(mode="json"),
+        "start": list(entry.start) or None,
+        "order": list(entry.end) or None,
+        "separated": isinstance(entry.observation, SeenPattern) and entry.observation.separated,
+        "note": entry.note,
+        "removed": stored.removed,
+        "riffles": _riffle_items(stored),
+        "corrections": [asdict(one) | {"date": one.date.isoformat()} for one in corrections],
+    }
+
+
+def edited_page(edited: Edited) -> Page:
+    if not edited.whole_sitting and not edited.changed:
+        return ["Nothing changed: that is how it is stored already."]
+    if not edited.whole_sitting:
+        first, *later = edited.changed
+        following = [f"Recording {one.id} now starts from this order." for one in later]
+        cautions = caution_page(about_the_weave(first.entry.observation))
+        return [*echo(first, "Edited recording"), *following, *cautions]
+    sitting = edited.sitting
+    page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {sitting_facts(sitting)}."]
+    for first in edited.changed[:1]:
+        page.append(
+            f"{counted(len(edited.changed), 'recording')} changed. The first is now "
+            + describe(first.entry)
+        )
+        page += pictures(first.entry)
+    if edited.unturned:
+        page.append(
+            Note(
+                f"{counted(edited.unturned, 'recording')} stayed the same: an order has no halves "
+                "to swap, and a cut alone has no direction."
+            )
+        )
+    if edited.forgot_habits:
+        page.append(Note("You will be asked again which end and which half you type first."))
+    return page
+
+
+def edited_document(edited: Edited) -> dict[str, object]:
+    return {
+        "sitting": _sitting_item(edited.sitting),
+        "riffles": [item for stored in edited.changed for item in _riffle_items(stored)],
+    }
+
+
+def removed_page(ids: Sequence[int], sitting: int | None) -> Page:
+    if not ids:
+        return ["That was removed already."]
+    which = " ".join(map(str, ids)) if sitting is None else f"--sitting {sitting}"
+    return [f"Removed {counted(len(ids), 'recording')}. To undo: rifflelab restore {which}"]
+
+
+def restored_page(ids: Sequence[int]) -> Page:
+    return [f"Restored {counted(len(ids), 'recording')}." if ids else "That was not removed."]

@@ -1,0 +1,1 @@
+"""The routes, by the part of the app that they belong to."""

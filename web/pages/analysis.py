@@ -1,0 +1,106 @@
+"""Pages whose answer takes time. Each shows its form at once, and then watches a job."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from rifflelab.models.names import as_model
+from rifflelab.models.refusal import Refusal
+from rifflelab.report.blocks.html import standalone
+from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.web.fields import Said, without_commands
+from rifflelab.web.jobs import Job
+from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
+from rifflelab.web.worker import AnalysisRequest
+from rifflelab.workflows.recording import browsing
+
+router = APIRouter()
+
+_KINDS = {"mix": "A routine", "trick": "A trick", "deal": "A deal"}
+
+
+def recorded_names(site: Site) -> list[str]:
+    return [each.name for each in browsing.totals(site.database) if each.recordings]
+
+
+@router.get("/hands")
+def hands(site: Here, said: Queried) -> Response:
+    names = recorded_names(site)
+    who = said.get("who") or (names[0] if len(names) == 1 else None)
+    if who is None:
+        return site.page("hands.html", names=names, said=said)
+    who = browsing.totals_of(site.database, who).name
+    question = AnalysisRequest("hands", site.database, {**said, "who": who})
+    job = site.jobs.ask(question, f"How {who} shuffles", link("/hands", **question.fields))
+    return site.page("hands.html", names=names, said=said, who=who, job=job)
+
+
+@router.get("/compare")
+def compare(site: Here, request: Request, said: Queried) -> Response:
+    return _form_and_answer(site, request, said, "compare", "Side by side", "compare.html")
+
+
+@router.get("/try")
+def try_first(said: Queried) -> Response:
+    return go_to("/try/mix", who=said.get("who"))
+
+
+@router.get("/try/{kind}")
+def try_one(
+    site: Here, request: Request, said: Queried, kind: Literal["mix", "trick", "deal"]
+) -> Response:
+    return _form_and_answer(site, request, said, kind, _KINDS[kind], "try.html")
+
+
+def _tricks() -> dict[str, str]:
+    from rifflelab.comparison.tricks.catalogue import TRICKS  # it imports numba
+
+    return {name: trick.title for name, trick in TRICKS.items()}
+
+
+def _form_and_answer(
+    site: Site, request: Request, said: Said, kind: str, title: str, template: str
+) -> Response:
+    names, who, job = recorded_names(site), said.get("who"), None
+    if "ask" in said:
+        ticked = [*request.query_params.getlist("under"), *filter(None, [said.get("model")])]
+        question = AnalysisRequest(kind, site.database, said, tuple(dict.fromkeys(ticked)))
+        job = site.jobs.ask(question, title, f"{request.url.path}?{request.url.query}")
+    else:
+        own = [name for name in names if name == who] or names[:1]
+        ticked = [*map(as_model, names[:2] if kind == "compare" and not who else own), "gsr"]
+    values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
+    return site.page(template, 200, who=who, job=job, tricks=_tricks, **values)
+
+
+@router.get("/jobs/{job_id}")
+def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
+    """A page that has nothing to show yet asks for what there is `so-far`."""
+    job = site.jobs.known(job_id)
+    status = _status(job)
+    if job.is_unfinished and job.so_far and "so-far" in said:
+        status["so_far"] = fragment("so_far.html", sheet=job.so_far)
+    return status
+
+
+@router.post("/jobs/{job_id}/cancel")
+def cancel(site: Here, job_id: str) -> dict[str, object]:
+    site.jobs.cancel(job := site.jobs.known(job_id))
+    return _status(job)
+
+
+def _status(job: Job) -> dict[str, object]:
+    if not job.is_unfinished:
+        return {"html": fragment("job.html", job=job)}
+    step = without_commands(job.step)
+    return {"step": step, "begun": job.begun, "expected": job.expected, "warning": job.warning}
+
+
+@router.get("/jobs/{job_id}/report")
+def report(site: Here, job_id: str) -> Response:
+    job = site.jobs.known(job_id)
+    if not isinstance(job.result, Sheet):
+        raise Refusal("That work has no report. Open My hands, and let it finish.")
+    saved_as = {"Content-Disposition": 'attachment; filename="riffle-report.html"'}
+    return HTMLResponse(standalone(job.result), headers=saved_as)

@@ -1,0 +1,81 @@
+"""Find the card: the game on the table, and a real spread. Numerical work is imported on use."""
+
+from typing import TYPE_CHECKING
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from rifflelab.collect.choices import Direction
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import named_stacks
+from rifflelab.web.fields import number, one_of
+from rifflelab.web.jobs import State
+from rifflelab.web.pages.analysis import recorded_names
+from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
+from rifflelab.web.worker import AnalysisRequest
+
+if TYPE_CHECKING:
+    from rifflelab.workflows.analysis.card_table import CardTable
+
+router = APIRouter()
+
+
+@router.get("/find")
+def table(site: Here, said: Queried) -> Response:
+    under = said.get("under", "gsr")
+    question = AnalysisRequest("table", site.database, {}, (under,))
+    job = site.jobs.ask(question, "Laying the table", link("/find", under=under))
+    return site.page(
+        "find.html", who=said.get("who"), names=recorded_names(site), under=under, job=job
+    )
+
+
+@router.post("/find/{job_id}/riffle")
+def riffle(site: Here, job_id: str, said: Posted) -> dict[str, object]:
+    from numpy.random import default_rng
+
+    before = tuple(said.get("deck", "").split())
+    pattern, deck = _table_of(site, job_id).riffle(before, number(said, "cut"), default_rng())
+    return {"pattern": pattern, "deck": deck}
+
+
+@router.post("/find/{job_id}/move")
+def move(site: Here, job_id: str, said: Posted) -> dict[str, object]:
+    from numpy.random import default_rng
+
+    before = tuple(said.get("deck", "").split())
+    moved, deck = _table_of(site, job_id).move_top_card(before, default_rng())
+    return {"moved": moved, "deck": deck}
+
+
+def _table_of(site: Site, job_id: str) -> "CardTable":
+    job = site.jobs.known(job_id)
+    if job.question.kind != "table" or job.state is not State.DONE:
+        raise Refusal("The table is not laid. Reload the page.")
+    laid: CardTable = job.result
+    return laid
+
+
+@router.get("/find/spread")
+def spread(site: Here, said: Queried) -> Response:
+    return site.page("spread.html", who=said.get("who"), stacks=named_stacks())
+
+
+@router.post("/find/threads")
+def threads(said: Posted) -> Response:
+    from rifflelab.report.analysis.find import reveal_page, suspects_table
+    from rifflelab.workflows.analysis.find import find_moved_card
+    from rifflelab.workflows.context.lab import Lab
+
+    read = one_of(Direction, said, "read")
+    found = find_moved_card(said.get("deck", ""), said.get("start"), read, Lab())
+    moved = said["moved"] if said.get("moved") in found.spread else None
+    marked = [each.card for each in found.leaders if found.stands_out]
+    html = fragment(
+        "threads.html",
+        found=found,
+        page=reveal_page(found, moved, said.get("guess")),
+        marked=[moved] if moved else marked,
+        suspects=None if moved else suspects_table(found),
+    )
+    return HTMLResponse(html)

@@ -1,0 +1,101 @@
+"""The first page, and the ways in: taps, keys, the card grid, typing, and a file."""
+
+import datetime
+from pathlib import Path, PureWindowsPath
+
+from fastapi import APIRouter, Response, UploadFile
+from fastapi.responses import HTMLResponse
+
+from rifflelab.collect.choices import DateOrder, Labels
+from rifflelab.collect.options import HANDS
+from rifflelab.models.names import name_key
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import named_stacks
+from rifflelab.report.recording.added import saved_page
+from rifflelab.report.recording.imported import imported_page
+from rifflelab.web.fields import entry_options_from, number, one_of
+from rifflelab.web.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH
+from rifflelab.web.site import Here, Posted, Queried, fragment
+from rifflelab.workflows.recording import adding, browsing, correcting
+from rifflelab.workflows.recording.browsing import latest_sitting, remembered_for, shuffler_names
+from rifflelab.workflows.recording.importing import import_file
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(site: Here) -> Response:
+    return site.page("home.html", everyone=browsing.totals(site.database))
+
+
+@router.get("/record")
+def recorder(site: Here, said: Queried) -> Response:
+    names = shuffler_names(site.database)
+    if "who" not in said:
+        return site.page("whose.html", names=names, refusal=None, said=said)
+    try:
+        remembered = remembered_for(site.database, said["who"])
+    except Refusal as refusal:
+        return site.page("whose.html", 422, names=names, refusal=refusal, said=said)
+    known = {
+        "read": remembered.habits.read,
+        "top": remembered.habits.top_of(set(HANDS)),
+        "cards": remembered.cards or STANDARD_DECK,
+    }
+    sitting = latest_sitting(site.database, said["who"])
+    if sitting and sitting.date == datetime.date.today():
+        known |= {"deck": sitting.deck, "technique": sitting.technique}
+        known["sitting_note"] = sitting.notes
+    setup = {"key": name_key(said["who"]), "stacks": named_stacks(), "last": remembered.order}
+    return site.page("record.html", who=remembered.name, known=known, setup=setup)
+
+
+@router.post("/record")
+def save(site: Here, said: Posted) -> dict[str, object]:
+    added = adding.add(
+        site.database,
+        said.get("who", ""),
+        said.get("text", ""),
+        entry_options_from(said),
+        repair=number(said, "repair"),
+        retry_key=said.get("key", ""),
+        other_hand="other_hand" in said,
+    )
+    stored = added.stored
+    totals = browsing.totals_of(site.database, stored.sitting.shuffler)
+    html = fragment("saved.html", stored=stored, page=saved_page(stored), totals=totals)
+    return {"html": html, "order": stored.entry.end}
+
+
+@router.post("/record/{recording_id}/undo")
+def undo(site: Here, recording_id: int) -> dict[str, object]:
+    correcting.remove(site.database, [recording_id])
+    stored, _ = browsing.one_recording(site.database, recording_id)
+    return {"html": fragment("undone.html", stored=stored), "order": stored.entry.start}
+
+
+@router.get(UPLOAD_PATH)
+def upload_form(site: Here, said: Queried) -> Response:
+    limit = {"bytes": MOST_UPLOAD_BYTES, "refusal": fragment("refusal.html", refusal=TOO_LARGE)}
+    names = shuffler_names(site.database)
+    return site.page("upload.html", who=said.get("who"), names=names, limit=limit)
+
+
+@router.post(UPLOAD_PATH)
+def upload(site: Here, said: Posted, file: UploadFile) -> Response:
+    """Nothing is kept between the preview and the storing: the page sends the file both times."""
+    result = import_file(
+        site.database,
+        Path(PureWindowsPath(file.filename or "").name or "the upload"),
+        entry_options_from(said),
+        shuffler=said.get("shuffler"),
+        column=said.get("column"),
+        dates=one_of(DateOrder, said, "dates"),
+        labels=one_of(Labels, said, "labels"),
+        dry_run="store" not in said,
+        skip_bad="skip-bad" in said,
+        uploaded=file.file.read(),
+    )
+    page = imported_page(result, with_next_step=False)
+    return HTMLResponse(fragment("uploaded.html", result=result, page=page))

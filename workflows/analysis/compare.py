@@ -1,0 +1,152 @@
+"""`compare`: one person's hands beside GSR, the dealer and any other model."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from rifflelab.comparison.habits import Habits, habits_of
+from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.tricks.lone_card import LoneCard
+from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.tricks.success import TRIALS, success_rates
+from rifflelab.fitting.results import Fit
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.analysis.mix import Headline, headline_of
+from rifflelab.workflows.analysis.proving import proved_before
+from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.resolve import CUT_SD, is_own_hands, replay_of, resolve
+from rifflelab.workflows.context.series import Series, series_of
+
+COMPARED_TRICKS = (Premo(), LoneCard())
+TRICK_RIFFLES = (3, 4, 5)
+HEADLINE_RIFFLES = 4
+"""The count at which Premo depends most on whose hands they are."""
+REFERENCES = ("gsr", "dealer")
+OTHER_DEALER_CUTS = (1.0, 3.0)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A replay has tricks and nothing else."""
+
+    estimate: Estimate
+    tricks: dict[tuple[str, int], Interval]
+    habits: Habits
+    headline: Headline | None
+    is_measured: bool = False
+    """Whether the habits are counted from someone's recordings, and not those of a model."""
+
+
+@dataclass(frozen=True)
+class Comparison(Answer):
+    fit: Fit
+    premo_count: int
+    mixing_count: int
+    """The routine as given; else the riffles that GSR needs."""
+    columns: Sequence[Column]
+    """The shuffler's best model first."""
+    replayed_premo: Interval | None
+    dealer_premo_by_cut_sd: dict[float, Interval]
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns[1:] if column.estimate.name == name)
+
+    @property
+    def leads_in_singles(self) -> dict[str, Interval]:
+        """How far the shuffler's share of single cards lies above each other person's."""
+        own, *others = self.columns
+        return {
+            other.estimate.name: own.habits.singles.minus(other.habits.singles)
+            for other in others
+            if own.is_measured and other.is_measured and own.habits.singles and other.habits.singles
+        }
+
+    def premo(self, column: Column) -> Interval:
+        return column.tricks[Premo.name, self.premo_count]
+
+    @property
+    def hands(self) -> Sequence[Estimate]:
+        """Their packets and cut are shown whatever the routine."""
+        return self.estimates
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {"model": column.estimate.name, "trick": trick, **self.series.record(count)}
+            | vars(rate)
+            | {"kind": "simulated"}
+            for column in self.columns
+            for (trick, count), rate in column.tricks.items()
+        ]
+
+
+def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = None) -> Comparison:
+    """With no `others`, every model fitted to the shuffler is shown."""
+    series = series_of(routine=routine).or_counts(TRICK_RIFFLES)
+    fit = lab.fit(who)
+    own = fit.estimate()
+    cards = deck_size([own], lab)
+    lab = replace(lab, cards=cards)
+    estimates = [own]
+    if not others:
+        rivals = [each.name for each in fit.models if each.name not in (fit.best, "gsr")]
+        # The table's own note says that these fit worse, so they add no caution.
+        estimates += [replace(fit.estimate(name), cautions=()) for name in rivals]
+    named = [name for name in dict.fromkeys(others) if name.casefold() not in REFERENCES]
+    estimates += [resolve(name, lab) for name in (*named, *REFERENCES)]
+
+    premo_count = series.counts[0] if routine else HEADLINE_RIFFLES
+    mixing_count = series.counts[0] if routine else gsr_riffles_needed(cards)
+    moves = sum(_moves(estimate, series, mixing_count, cards, lab) for estimate in estimates)
+    announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
+    lab.progress.expect(2 * len(estimates) + 1)
+    columns = [_column(estimate, series, mixing_count, cards, lab) for estimate in estimates]
+    people = {name: lab.fit(name) for name in named if is_own_hands(name)} | {own.name: fit}
+    for index, column in enumerate(columns):
+        if (person := people.get(column.estimate.name)) and person.cards == cards:
+            columns[index] = replace(column, habits=_measured(person), is_measured=True)
+
+    def premo(estimate: Estimate) -> Interval:
+        rates = success_rates(
+            [Premo()], estimate, [premo_count], cards, lab.stream, unit=series.unit
+        )
+        return rates[Premo.name, premo_count]
+
+    lab.progress.begin("Cross-checks")
+    replayed = None
+    with suppress(Refusal):  # too few recordings, or another deck size
+        replayed = premo(replay_of(who, lab))
+    by_cut = {sd: premo(resolve(f"dealer:{CUT_SD}{sd}")) for sd in OTHER_DEALER_CUTS}
+    return Comparison(
+        estimates, cards, series, fit, premo_count, mixing_count, columns, replayed, by_cut
+    )
+
+
+def _moves(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> float:
+    moves = trick_moves(estimate, series, cards, TRIALS)
+    if isinstance(estimate.model, RiffleModel):
+        moves += mixing_moves(MixingStudy(estimate, cards, lab.stream, series.unit), [count], 0, 0)
+    return moves
+
+
+def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> Column:
+    lab.progress.begin(f"Tricks under {estimate.name}")
+    tricks = success_rates(
+        COMPARED_TRICKS, estimate, series.counts, cards, lab.stream, unit=series.unit
+    )
+    lab.progress.begin(f"Mixing under {estimate.name}")
+    if not isinstance(estimate.model, RiffleModel):
+        return Column(estimate, tricks, Habits(None, None, None, None), None)
+    study = MixingStudy(estimate, cards, lab.stream, series.unit)
+    headline = headline_of(study, count, proved=proved_before(study))
+    return Column(estimate, tricks, habits_of(estimate, cards, lab.stream), headline)
+
+
+def _measured(fit: Fit) -> Habits:
+    singles, pairs = fit.drops.packet_shares[:2] if fit.drops else (None, None)
+    return Habits(singles, pairs, *((fit.cuts.mean, fit.cuts.sd) if fit.cuts else (None, None)))

@@ -1,0 +1,104 @@
+"""`find`: the cards of a real spread, ranked as Premo's performer ranks them."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from rifflelab.collect.choices import Direction
+from rifflelab.collect.notation.orders import starting_order
+from rifflelab.collect.notation.whole_deck import check_cards, read_deck
+from rifflelab.collect.options import EntryOptions
+from rifflelab.comparison.tricks.moved_card import sequence_scores
+from rifflelab.models.arrays import positions_of
+from rifflelab.models.card import Card, Deck, starting_positions
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.stacks import NUMBERED, stack_names
+from rifflelab.models.threads import count_threads, thread_numbers
+from rifflelab.workflows.context.lab import Lab
+
+FEWEST_CARDS_A_THREAD = 4.5
+"""With shorter threads, cards that were never moved often look lost. Three riffles of 52 cards, a
+move and a cut stay within this, and four riffles hardly ever do."""
+
+
+@dataclass(frozen=True)
+class Suspect:
+    card: Card
+    place: int
+    """Counted from the top card, which is place 1."""
+    score: int
+    alone: bool
+    """Whether it is on a thread by itself."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    start: Deck
+    spread: Deck
+    threads: list[Deck]
+    ranking: list[Suspect]
+    """Every card, the likeliest first. Equal scores are in an order drawn by lot."""
+    reversed_threads: int
+    """How many threads there would be, had the spread been typed from its other end."""
+
+    @property
+    def leaders(self) -> list[Suspect]:
+        return [each for each in self.ranking if each.score == self.ranking[0].score]
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether any card lies outside the stretch between its two neighbours of the start."""
+        return self.ranking[0].score >= len(self.spread)
+
+    @property
+    def cautions(self) -> list[str]:
+        threads = len(self.threads)
+        if threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
+            return []
+        if self.reversed_threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
+            return [
+                f"The spread has {threads} threads as typed and only {self.reversed_threads} in "
+                "reverse. If it was typed from the other end, change --read."
+            ]
+        return [
+            f"{threads} threads among {len(self.spread)} cards are too many to trust this ranking. "
+            "The deck was riffled too often, was shuffled another way, or had another --start."
+        ]
+
+
+def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> Finding:
+    spread = read_deck(text, read, "the spread")
+    before = _start_for(spread, start, read)
+    check_cards(spread, before, "the spread", "Correct it, or give this deck's order in --start.")
+    order = starting_positions(before, spread)
+    positions = positions_of(np.array([order], dtype=np.int16))
+    scores, numbers = sequence_scores(positions)[0], thread_numbers(order)
+    threads = [
+        tuple(before[card] for card in cards)
+        for _, cards in groupby(range(len(before)), numbers.__getitem__)
+    ]
+    # Any fixed way of parting a tie would favour or shun the moved card; `trick` draws lots too.
+    lots = lab.stream.at("find", " ".join(spread)).rng().permutation(len(before))
+    ranking = [
+        Suspect(
+            before[card],
+            int(positions[0, card]) + 1,
+            int(scores[card]),
+            len(threads[numbers[card]]) == 1,
+        )
+        for card in np.lexsort((lots, -scores))
+    ]
+    return Finding(before, spread, threads, ranking, count_threads(order[::-1]))
+
+
+def _start_for(spread: Deck, start: str | None, read: Direction | None) -> Deck:
+    numbers = [int(card) for card in spread if card.isdecimal()]
+    if start is None and 2 * len(numbers) < len(spread):
+        raise Refusal(
+            "What order was the deck in before it was shuffled? Give --start with its cards, or "
+            f"with one of: {', '.join(stack_names())}."
+        )
+    # The highest number counts, so that a card left out is missed and not a smaller deck.
+    cards = max(numbers, default=len(spread))
+    return starting_order(NUMBERED if start is None else start, EntryOptions(read=read), cards)

@@ -1,0 +1,66 @@
+"""`history`: progress from sitting to sitting, and tiring within one."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rifflelab.fitting import trends
+from rifflelab.fitting.describe import describe_cuts, describe_drops
+from rifflelab.fitting.gather import gather
+from rifflelab.fitting.results import Cuts, Drops
+from rifflelab.models.interval import Interval
+from rifflelab.models.recording import Observation, Sitting
+from rifflelab.workflows.context.lab import Lab
+
+
+@dataclass(frozen=True)
+class SittingSummary:
+    sitting: Sitting
+    riffles: int
+    drops: Drops | None
+    cuts: Cuts | None
+
+
+@dataclass(frozen=True)
+class History:
+    """The changes are in the share of single cards; None where there is too little to say."""
+
+    who: str
+    sittings: Sequence[SittingSummary]
+    """By date, with undated ones first; else in the order entered."""
+    first_to_last: Interval | None
+    per_sitting: Interval | None
+    per_ten_riffles: Interval | None
+    cautions: Sequence[str]
+
+
+def history(who: str, lab: Lab) -> History:
+    selection = lab.select(who)
+    seen: dict[Sitting, list[Observation]] = defaultdict(list)
+    for recording in selection.recordings:
+        seen[recording.sitting].append(recording.observation)
+    sittings = sorted(seen, key=lambda sitting: (sitting.date or datetime.date.min, sitting.id))
+
+    lab.progress.expect(len(sittings))
+    summaries, evidences = [], []
+    for sitting in sittings:
+        lab.progress.begin(f"Sitting {sitting.id}")
+        evidence = gather(seen[sitting], lab.stream.at("sitting", sitting.id).rng())
+        evidences.append(evidence)
+        drops, cuts = describe_drops(evidence), describe_cuts(evidence)
+        summaries.append(SittingSummary(sitting, int(evidence.riffles.sum()), drops, cuts))
+
+    singles = [summary.drops.packet_shares[0] for summary in summaries if summary.drops]
+    recordings = trends.singles_by_recording(evidences)
+    cautions = list(selection.cautions)
+    if len(sittings) > 1 and sittings[0].date is None:
+        cautions.append("Sittings with no date are put first, in the order entered.")
+    return History(
+        selection.who,
+        summaries,
+        first_to_last=singles[-1].minus(singles[0]) if len(singles) > 1 else None,
+        per_sitting=trends.change_per_sitting(recordings),
+        per_ten_riffles=trends.change_per_ten_riffles(recordings),
+        cautions=cautions,
+    )

@@ -1,0 +1,192 @@
+"""`mix`: how far from random a deck is, what gives it away, and what to change."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, advise
+from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.measures.catalogue import measures_named
+from rifflelab.comparison.mixing.measures.figure import Figures, Measure
+from rifflelab.comparison.mixing.measures.matching import DECKS_IN_HISTORY
+from rifflelab.comparison.mixing.measures.neighbours import neighbours
+from rifflelab.comparison.mixing.study import Mixing, MixingStudy
+from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
+from rifflelab.comparison.proof.brackets import Proved
+from rifflelab.comparison.proof.search import counts_around
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.analysis.proving import prove, proved_before
+from rifflelab.workflows.context.budget import Budget
+from rifflelab.workflows.context.duration import announce, mixing_moves
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.series import Series
+
+COUNTS_EITHER_SIDE = 3
+MOST_DECKS = 1e100
+THRESHOLD_RANGE = (0.001, 0.9)
+
+
+@dataclass(frozen=True)
+class Headline:
+    """What is said first about one estimate."""
+
+    mixing: Mixing
+    verdict: Verdict
+    neighbours: Figures | None
+    """Only where the deck is so far from uniform that the distance tells a player nothing."""
+    threshold: float = THRESHOLD
+    proved: Proved | None = None
+    """With it, the distance and the verdict take the model as fitted."""
+
+
+@dataclass(frozen=True)
+class MixResult:
+    estimate: Estimate
+    headline: Headline
+    mixings: Sequence[Mixing]
+    figures: Mapping[str, Mapping[int, Figures]]
+    """By measure, then by count."""
+    advice: Advice | None
+
+
+@dataclass(frozen=True)
+class MixAnswer(Answer):
+    results: Sequence[MixResult]
+    among: float
+    """How many decks `matches_expected` is among."""
+    threshold: float = THRESHOLD
+    was_to_prove: bool = False
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [result.headline.verdict for result in self.results]
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {"model": result.estimate.name, **self.series.record(mixing.count), **mixing.record()}
+            | {
+                key: value
+                for by_count in result.figures.values()
+                for key, value in flat_figures(by_count[mixing.count]).items()
+            }
+            for result in self.results
+            for mixing in result.mixings
+        ]
+
+
+def flat_figures(figures: Figures) -> dict[str, object]:
+    return {
+        name if part == "value" else f"{name}_{part}": value
+        for name, figure in figures.items()
+        for part, value in asdict(figure).items()
+    }
+
+
+def headline_of(
+    study: MixingStudy, count: int, threshold: float = THRESHOLD, proved: Proved | None = None
+) -> Headline:
+    mixing = _mixing(study, count, proved)
+    verdict = proved.verdict_for(study) if proved else verdict_of(study, threshold)
+    usable = neighbours(study, count) if mixing.is_far else None
+    return Headline(mixing, verdict, usable, threshold, proved)
+
+
+def ask_mix(
+    estimates: Sequence[Estimate],
+    series: Series,
+    lab: Lab,
+    measures: Sequence[str] = (),
+    among: float | str | None = None,
+    with_advice: bool = False,
+    threshold: float = THRESHOLD,
+    budget: Budget | None = None,
+    with_earlier_proofs: bool = False,
+) -> MixAnswer:
+    """With a `budget`, or earlier proofs in the cache, distances are bounded from above too."""
+    among = None if among is None else _count_of_decks(among)
+    cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
+    _check_threshold(threshold)
+    # A replay, or a step too large for the deck, is refused here, before any time is spent.
+    studies = [MixingStudy(estimate, cards, lab.stream, series.unit) for estimate in estimates]
+    usual, tries = gsr_riffles_needed(cards, threshold), USUAL_TRIES * with_advice
+    counts = series.counts or range(
+        max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1
+    )
+    moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
+    announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
+    proofs = [proved_before(each) if with_earlier_proofs else None for each in studies]
+    if budget:
+        proofs = prove(
+            dict(zip(studies, estimates, strict=True)), series.counts, threshold, budget, lab
+        )
+    verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
+    if verdicts and not series.counts:
+        counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
+    series = series.or_counts(counts)
+    lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
+    results = [  # taking each study off the list frees its matrices
+        _result(estimate, studies.pop(0), series, lab, chosen, with_advice, threshold, proved)
+        for estimate, proved in zip(estimates, proofs, strict=True)
+    ]
+    among = among or DECKS_IN_HISTORY
+    return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
+
+
+def _check_threshold(threshold: float) -> None:
+    least, most = THRESHOLD_RANGE
+    if not (isinstance(threshold, float | int) and least <= threshold <= most):
+        raise Refusal(
+            f"Cannot use {threshold!r} as --threshold. Give the distance that counts as mixed, "
+            f"from {least} to {most}; the seven-shuffle rule's is {THRESHOLD}."
+        )
+
+
+def _mixing(study: MixingStudy, count: int, proved: Proved | None) -> Mixing:
+    return proved.mixing(study, count) if proved else study.after(count)
+
+
+def _count_of_decks(given: float | str) -> float:
+    with suppress(ValueError):
+        count = float(re.sub(r",(?=\d{3}\b)", "", str(given)))
+        if 2 <= count <= MOST_DECKS and count.is_integer():
+            return count
+    raise Refusal(
+        f"Cannot count matches among {given!r} decks. Give a whole number from 2 to 1e100, "
+        "like 1,000,000 or 1e20."
+    )
+
+
+def _result(
+    estimate: Estimate,
+    study: MixingStudy,
+    series: Series,
+    lab: Lab,
+    measures: Mapping[str, Measure],
+    with_advice: bool,
+    threshold: float,
+    proved: Proved | None,
+) -> MixResult:
+    def begin(step: str) -> None:
+        lab.progress.begin(f"{estimate.name}: {step}")
+
+    mixings, figures = [], {}
+    for count in series.counts:
+        begin(f"mixing after {series.unit.repeated(count)}")
+        mixings.append(_mixing(study, count, proved))
+    begin("how many are needed")
+    usual = gsr_riffles_needed(study.cards, threshold)
+    headline_count = min(
+        mixings,
+        key=lambda each: abs(each.count - usual if series.is_plain else each.lower - threshold),
+    ).count
+    if proved and series.is_plain and not proved.verdict.gave_up:
+        headline_count = proved.verdict.enough or proved.verdict.at_least
+    headline = headline_of(study, headline_count, threshold, proved)
+    for name, measure in measures.items():
+        begin(name)
+        figures[name] = {count: measure(study, count) for count in series.counts}
+    advice = advise(estimate, study, headline_count, lab.stream, begin) if with_advice else None
+    return MixResult(estimate, headline, mixings, figures, advice)

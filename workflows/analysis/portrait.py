@@ -1,0 +1,84 @@
+"""Everything that is found about one pair of hands, for the browser and for `report`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from numpy.linalg import matrix_power
+
+from rifflelab.comparison.engine.uncertainty import riffle_model_of
+from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.fitting.first_look import Sample, sample_of
+from rifflelab.fitting.results import Fit
+from rifflelab.models.arrays import Floats
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.analysis.compare import REFERENCES
+from rifflelab.workflows.analysis.history import History, history
+from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
+from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
+from rifflelab.workflows.context.budget import Budget
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.resolve import replay_of, resolve
+from rifflelab.workflows.context.series import series_of
+
+_STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
+"""Roughly, for the progress bar."""
+
+
+@dataclass(frozen=True)
+class Portrait:
+    fit: Fit
+    sample: Sample
+    history: History
+    premo: TrickAnswer
+    """Under the best model, a replay if there are recordings enough, GSR and the dealer."""
+    premo_by_fit: TrickAnswer
+    """Under each model that was fitted."""
+    mix: MixAnswer
+    """Under the best model, with advice; then under GSR and the dealer."""
+    landings: dict[int, Floats]
+    """By riffles: the chance that the card at [position] ends at [position]."""
+
+    @property
+    def own(self) -> MixResult:
+        return self.mix.results[0]
+
+
+def recorded_sample(who: str, lab: Lab) -> Sample:
+    return sample_of(recording.observation for recording in lab.select(who).recordings)
+
+
+def portrait(
+    who: str,
+    lab: Lab,
+    early: Callable[[Fit, Sample, MixResult], None] | None = None,
+    budget: Budget | None = None,
+) -> Portrait:
+    """`early` is given what the verdict rests on, which is known long before the rest."""
+    sample, fit = recorded_sample(who, lab), lab.fit(who)
+    own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
+    lab, riffles = replace(lab, cards=fit.cards), series_of()
+
+    with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
+        with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):
+            advised = ask_mix(
+                [own], riffles, lab, with_advice=True, budget=budget, with_earlier_proofs=True
+            )
+        if early:
+            early(fit, sample, advised.results[0])
+        beside = ask_mix(references, advised.series, lab, with_earlier_proofs=True)
+    mix = replace(
+        advised, estimates=[own, *references], results=[*advised.results, *beside.results]
+    )
+
+    replays = []
+    with suppress(Refusal):  # too few recordings
+        replays.append(replay_of(who, lab))
+    premo = ask_trick(Premo(), [own, *replays, *references], riffles, lab)
+    fitted = [fit.estimate(each.name) for each in fit.models if each.name != "gsr"]
+    by_fit = ask_trick(Premo(), [*fitted, references[0]], riffles, lab)
+
+    once = riffle_model_of(own).table(fit.cards).one_card_moves()
+    most = advised.results[0].headline.mixing.count + 1
+    landings = {count: matrix_power(once, count) for count in range(1, most + 1)}
+    return Portrait(fit, sample, history(who, lab), premo, by_fit, mix, landings)

@@ -1,0 +1,124 @@
+"""`trick`: how often a trick works, under several estimates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
+from rifflelab.comparison.tricks.success import TRIALS, Limit, Success, limit_of, successes
+from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.given import check_range
+from rifflelab.models.interval import Interval, all_flattened
+from rifflelab.models.names import BUILT_IN_MODELS
+from rifflelab.models.routines.steps.packets import DeckCut
+from rifflelab.models.routines.steps.step import Riffle
+from rifflelab.models.routines.steps.uniform import Uniform
+from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.context.duration import announce, trick_moves
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.resolve import resolve, resolve_all
+from rifflelab.workflows.context.series import Series
+
+TRIALS_RANGE = (100, 100_000_000)
+SPECTATORS = ("casual", "amateur")
+"""In performance it is a spectator who shuffles."""
+
+
+@dataclass(frozen=True)
+class TrickAnswer(Answer):
+    trick: Trick
+    trials: int
+    successes: Sequence[dict[int, Success]]
+    """For each estimate, by count."""
+    lab: Lab
+
+    @property
+    def rates(self) -> list[dict[int, Interval]]:
+        """Only the trick's value: for each estimate, by count."""
+        return [{count: each.value for count, each in found.items()} for found in self.successes]
+
+    @property
+    def measures(self) -> list[Statistic]:
+        """The first is the trick's value."""
+        return list(self.successes[0][self.series.counts[0]].measures)
+
+    @property
+    def hands(self) -> Sequence[Estimate]:
+        """A woven set-up depends on them whatever the routine."""
+        if WOVEN in self.measures:
+            return self.estimates
+        return super().hands if any(self.series.counts) else []
+
+    @property
+    def cautions(self) -> list[str]:
+        found = super().cautions
+        if not all(isinstance(step, Riffle | DeckCut | Uniform) for step in self.series.unit.steps):
+            found.append(
+                "The performer's rule is not tuned to this routine. Someone who knew the routine "
+                "might do far better, so a low figure does not show that the deck is well mixed."
+            )
+        return found
+
+    @property
+    def pure_chance(self) -> float:
+        return self.trick.pure_chance(self.cards)
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        """For each estimate, with riffles alone whatever the routine. Simulated on first use."""
+        self.lab.progress.expect(len(self.estimates))
+        return [self._limit(*each) for each in zip(self.estimates, self.successes, strict=True)]
+
+    def _limit(self, estimate: Estimate, known: dict[int, Success]) -> Limit:
+        def rate_after(riffles: int) -> Interval:
+            if self.series.is_plain and riffles in known:
+                return known[riffles].measures[WORKS]
+            trials = min(self.trials, TRIALS)
+            found = successes([self.trick], estimate, [riffles], self.cards, stream, trials)
+            return found[self.trick.name, riffles].measures[WORKS]
+
+        stream = self.lab.stream
+        self.lab.progress.begin(f"Finding where it stops working under {estimate.name}")
+        return limit_of(rate_after, self.trick.fewest_riffles)
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {"model": estimate.name, **self.series.record(count), **vars(success.value)}
+            | {"kind": "simulated"}
+            | all_flattened({each.key: success.measures[each] for each in self.measures[1:]})
+            for estimate, by_count in zip(self.estimates, self.successes, strict=True)
+            for count, success in by_count.items()
+        ]
+
+
+def shufflers_for(named: Sequence[str] | None, lab: Lab, alone: bool = False) -> list[Estimate]:
+    """Those named, or GSR; and spectators too, unless only built-in models are named."""
+    estimates = resolve_all(named, lab)
+    heads = [text.partition(":")[0].strip().casefold() for text in named or ()]
+    if alone or (named and all(head in BUILT_IN_MODELS for head in heads)):
+        return estimates
+    return [*estimates, *(resolve(name) for name in SPECTATORS if name not in heads)]
+
+
+def ask_trick(
+    trick: Trick, estimates: Sequence[Estimate], series: Series, lab: Lab, trials: int | None = None
+) -> TrickAnswer:
+    cards, series = deck_size(estimates, lab), series.or_counts(trick.usual_riffles)
+    if lab.cards is None:
+        cards = trick.deck_size(cards)
+    trials = TRIALS if trials is None else trials
+    check_range("--trials", trials, *TRIALS_RANGE)
+    trick.check_size(cards)
+    runs = [series]
+    if trick.interrupts_shuffling:
+        runs = [Series(series.unit, [count]) for count in series.counts]
+    moves = sum(trick_moves(estimate, run, cards, trials) for estimate in estimates for run in runs)
+    announce(moves, lab.progress, "Fewer --trials or a shorter routine would be quicker.")
+    lab.progress.expect(len(estimates))
+    by_estimate = []
+    for estimate in estimates:
+        lab.progress.begin(f"Performing {trick.title} under {estimate.name}")
+        found = successes([trick], estimate, series.counts, cards, lab.stream, trials, series.unit)
+        by_estimate.append({count: found[trick.name, count] for count in series.counts})
+    return TrickAnswer(estimates, cards, series, trick, trials, by_estimate, lab)

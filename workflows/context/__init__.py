@@ -1,0 +1,1 @@
+"""What a question is asked in: which recordings, which models, how many shuffles, how long."""

@@ -1,0 +1,70 @@
+"""Saying how long a run will take before it starts, and refusing one that would take hours.
+
+Work is counted in card moves: one card put through one shuffle.
+"""
+
+from collections.abc import Sequence
+
+from rifflelab.comparison.engine import simulation, uncertainty
+from rifflelab.comparison.mixing.bounds import bets
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.mixing.verdict import usual_count
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.context.progress import Progress
+from rifflelab.workflows.context.series import Series
+
+MOVES_PER_SECOND = 1e8
+"""On two ordinary cores. It is fixed, so that every machine refuses the same runs."""
+WORTH_SAYING = 60
+TOO_LONG = 2 * 3600
+
+STEPS_PER_SCORE = 4
+"""Scoring a deck, or performing a trick on it, costs about as much as this many shuffles."""
+PRODUCTS_PER_MOVE = 200
+VERDICT_PROBES = 3
+
+
+def announce(card_moves: float, progress: Progress, mend: str) -> None:
+    """`mend` says how to ask for less."""
+    seconds = card_moves / MOVES_PER_SECOND
+    if seconds > TOO_LONG:
+        raise Refusal(f"That would take about {seconds / 3600:,.0f} hours on two cores. {mend}")
+    if progress.most_minutes and seconds > 60 * progress.most_minutes:
+        raise Refusal(
+            f"That would take about {seconds / 60 + 0.5:.0f} minutes on two cores, and the limit "
+            f"here is {progress.most_minutes}. {mend} Or ask on the command line."
+        )
+    if seconds > WORTH_SAYING:
+        progress.warn(f"This may take about {seconds / 60 + 0.5:.0f} minutes on two cores. {mend}")
+
+
+def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
+    drawn = uncertainty.DRAWS * uncertainty.DECKS_PER_DRAW if estimate.uncertainty else 0
+    steps = max(series.counts) * len(series.unit.steps) + STEPS_PER_SCORE * len(series.counts)
+    return (trials + drawn) * steps * cards
+
+
+def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries: int) -> float:
+    """`tries` are the changes that advice will try."""
+    cards, models = study.cards, 1 + len(study.draws)
+    decks = bets.LEARNING_DECKS + bets.TUNING_DECKS + bets.SCORING_DECKS
+    decks += len(study.draws) * simulation.DECKS_PER_DRAW
+
+    def simulating(count: int) -> float:
+        steps = count * len(study.unit.steps)
+        return decks * simulation.effort(steps, cards) * (steps + STEPS_PER_SCORE) * cards
+
+    def multiplying(matrices: int) -> float:
+        return models * cards**3 * matrices / PRODUCTS_PER_MOVE
+
+    is_exact = study.has_formula(min(counts))
+    probes = VERDICT_PROBES * (1 if study.unit.riffles else 2)
+    rounds = measures / 2 + (not is_exact)
+    one_card = models * cards**3 * bool(study.unit.riffles) + multiplying(len(study.unit.runs))
+    return (
+        sum(rounds * simulating(count) + multiplying(2 * count.bit_length()) for count in counts)
+        + tries * simulating(min(counts))
+        + (not is_exact) * probes * simulating(usual_count(study))
+        + (1 + tries) * one_card
+    )

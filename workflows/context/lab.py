@@ -1,0 +1,68 @@
+"""The setting of a question: which database, which recordings, which seed."""
+
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from pathlib import Path
+
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.fitting.results import Fit
+from rifflelab.models.recording import Observation
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.context.cache import cached
+from rifflelab.workflows.context.progress import Progress
+from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
+from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
+
+
+@dataclass(frozen=True)
+class Lab:
+    database: Path | None = None
+    filters: Filters = field(default_factory=Filters)
+    cards: int | None = None
+    """The deck size asked about. Recordings of that size are preferred, but not required."""
+    seed: int = 0
+    progress: Progress = field(default_factory=Progress)
+    reads_files: bool = True
+    """Whether a MODEL may name a path. One that came in a request may not."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
+
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.seed)
+
+    def shufflers(self) -> list[str]:
+        return shuffler_names(self.database) if self.database else []
+
+    def select(self, who: str) -> Selection:
+        """`who` may carry filters of its own, as in `me:since=2026-01-31`."""
+        if self.database is None:
+            raise Refusal(
+                f"{who!r} is no built-in model. For a shuffler, pass "
+                f"rifflelab.load({who!r}, database=PATH) in its place."
+            )
+        name, *own_filters = who.split(":")
+        filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
+        selection = select(name, recordings_of(self.database, name), filters, self.cards)
+        return replace(selection, who=":".join([selection.who, *own_filters]))
+
+    def fit(self, who: str) -> Fit:
+        self.progress.expect(1)
+        self.progress.begin(f"Fitting {who}")
+        selection = self.select(who)
+        observations = [recording.observation for recording in selection.recordings]
+        fit = cached(f"fit {self.seed} {observations}", Fit, lambda: self._fit(observations))
+        return replace(
+            fit,
+            name=selection.who,
+            technique=selection.technique,
+            simulated=selection.simulated,
+            selection_cautions=selection.cautions,
+        )
+
+    def _fit(self, observations: list[Observation]) -> Fit:
+        from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
+
+        return fit_observations(observations, self.stream.at("fit").rng())

@@ -1,0 +1,139 @@
+"""Which of a shuffler's recordings an answer rests on."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from rifflelab.collect.readers.dates import read_date
+from rifflelab.models.recording import Recording, Sitting, Technique
+from rifflelab.models.refusal import Refusal
+
+ANY_TECHNIQUE = "any"
+UNSTATED = "unstated"
+TECHNIQUES = (*Technique, UNSTATED, ANY_TECHNIQUE)
+
+
+@dataclass(frozen=True)
+class Filters:
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    sitting: tuple[int, ...] | None = None
+    deck: str | None = None
+    technique: str | None = None
+    cards: int | None = None
+
+    def narrowed(self, **typed: str | None) -> "Filters":
+        """With these filters set, from text as a user types it."""
+        given: dict[str, Any] = {
+            name: _parse(name, text) for name, text in typed.items() if text is not None
+        }
+        return replace(self, **given)
+
+    def keeps(self, sitting: Sitting) -> bool:
+        if self.since or self.until:
+            first, last = self.since or datetime.date.min, self.until or datetime.date.max
+            if sitting.date is None or not first <= sitting.date <= last:
+                return False
+        return (
+            (self.sitting is None or sitting.id in self.sitting)
+            and (self.deck is None or self.deck.casefold() == (sitting.deck or "").casefold())
+            and self.technique in (None, ANY_TECHNIQUE, sitting.technique or UNSTATED)
+            and self.cards in (None, sitting.cards)
+        )
+
+
+FILTER_NAMES = tuple(field.name for field in fields(Filters))
+
+
+def split_filter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or name.strip() not in FILTER_NAMES:
+        raise Refusal(
+            f"After a shuffler's name, {text!r} is no filter. Write one like `:since=2026-01-31`, "
+            f"with {', '.join(FILTER_NAMES)}."
+        )
+    return name.strip(), value.strip()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Recordings of one deck size and, unless the user pooled them, one technique."""
+
+    who: str
+    recordings: list[Recording]
+    technique: str
+    cautions: tuple[str, ...]
+
+    @property
+    def simulated(self) -> bool:
+        return any(recording.sitting.simulated for recording in self.recordings)
+
+
+def select(
+    who: str, recordings: Sequence[Recording], filters: Filters, preferred_cards: int | None
+) -> Selection:
+    """Of several sizes or techniques, take the one with most riffles, and say so."""
+    groups: dict[tuple[int, str], list[Recording]] = defaultdict(list)
+    for recording in recordings:
+        sitting = recording.sitting
+        if filters.keeps(sitting):
+            pooled = filters.technique == ANY_TECHNIQUE
+            technique = ANY_TECHNIQUE if pooled else sitting.technique or UNSTATED
+            groups[sitting.cards, technique].append(recording)
+    if not groups:
+        raise Refusal(_nothing_left(who, recordings))
+
+    who = recordings[0].sitting.shuffler
+    riffles = {
+        key: sum(each.observation.riffles for each in group) for key, group in groups.items()
+    }
+    chosen = max(reversed(groups), key=lambda key: (key[0] == preferred_cards, riffles[key]))
+    # A cut alone has no drops for a technique to change, so an unlabelled one serves any.
+    if (bare := (chosen[0], UNSTATED)) != chosen and riffles.get(bare) == 0:
+        groups[chosen] += groups.pop(bare)
+    cautions = []
+    if len(groups) > 1:
+        described = {
+            key: f"{riffles[key] or 'only cuts'} of {key[0]} cards, technique {key[1]}"
+            for key in groups
+        }
+        cautions.append(
+            f"Different deck sizes and techniques are not pooled. Of {who}'s riffles this uses "
+            f"{described.pop(chosen)}, and leaves out {'; '.join(described.values())}. Choose with "
+            "--cards and --technique; `--technique any` pools techniques."
+        )
+    if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
+        cautions.append(f"Sittings of {who} that have no date are left out.")
+    if any(each.sitting.simulated for each in groups[chosen]):
+        cautions.insert(0, f"The riffles of {who} are simulated, not measured.")
+    return Selection(who, groups[chosen], chosen[1], tuple(cautions))
+
+
+def _nothing_left(who: str, recordings: Sequence[Recording]) -> str:
+    if not recordings:
+        return f"{who} has no recordings. Enter some with `rifflelab record`."
+    sittings = list(dict.fromkeys(recording.sitting for recording in recordings))
+    latest = "; ".join(
+        f"sitting {sitting.id}: {sitting.date or 'no date'}, {sitting.cards} cards, "
+        f"deck {sitting.deck or UNSTATED}, technique {sitting.technique or UNSTATED}"
+        for sitting in sittings[-5:]
+    )
+    return f"None of {who}'s recordings passes the filters. Loosen them. The latest are {latest}."
+
+
+def _parse(name: str, text: str) -> object:
+    if name == "deck":
+        return text
+    if name == "technique":
+        if text.casefold() not in TECHNIQUES:
+            raise Refusal(f"The technique {text!r} is not one of: {', '.join(TECHNIQUES)}.")
+        return text.casefold()
+    try:
+        if name == "sitting":
+            return tuple(map(int, text.split(",")))
+        return int(text) if name == "cards" else read_date(text)
+    except ValueError:
+        example = {"sitting": "3 or 3,4", "cards": "52"}.get(name, "2026-01-31")
+        raise Refusal(f"Cannot read {text!r} as `{name}`. Write it like {example}.") from None

@@ -1,0 +1,1 @@
+"""Putting recordings in, looking through them, correcting and copying them."""

@@ -1,0 +1,166 @@
+"""Looking through what is stored. Reading never creates a database."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from math import ceil
+from pathlib import Path
+
+from rifflelab.collect.entry import checked_name
+from rifflelab.collect.store.database import reading
+from rifflelab.collect.store.recordings import (
+    Correction,
+    Stored,
+    corrections_of,
+    known_recording,
+    known_sitting,
+    latest_recording,
+    latest_recordings,
+    recordings_by,
+)
+from rifflelab.collect.store.remembered import Remembered, remembered_of
+from rifflelab.collect.store.shufflers import (
+    Totals,
+    all_names,
+    find_shuffler,
+    known_shuffler,
+    totals_by_shuffler,
+)
+from rifflelab.models.recording import Recording, SeenCut, Sitting
+
+RECORDINGS_A_PAGE = 40
+
+
+@dataclass
+class RecordingCounts:
+    recordings: int = 0
+    riffles: int = 0
+    cuts_alone: int = 0
+    simulated: int = 0
+    sittings: set[Sitting] = field(default_factory=set)
+
+    def count(self, stored: Stored) -> None:
+        seen = stored.entry.observation
+        self.recordings += 1
+        self.riffles += seen.riffles
+        self.cuts_alone += isinstance(seen, SeenCut)
+        self.simulated += seen.riffles * stored.sitting.simulated
+        self.sittings.add(stored.sitting)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Either the recordings in use or the `removed` ones. `others` counts those left out."""
+
+    shuffler: str
+    recordings: list[Stored]
+    removed: bool
+    others: int
+
+
+@dataclass(frozen=True)
+class RecordingsPage:
+    """One page of a shuffler's recordings, latest first."""
+
+    totals: Totals
+    recordings: list[Stored]
+    removed: bool
+    number: int
+    pages: int
+
+
+def tally_of(recordings: Iterable[Stored]) -> RecordingCounts:
+    tally = RecordingCounts()
+    for stored in recordings:
+        tally.count(stored)
+    return tally
+
+
+def everyone(database: Path) -> dict[str, RecordingCounts]:
+    with reading(database) as connection:
+        tallies = {name: RecordingCounts() for name in all_names(connection)}
+        for stored in recordings_by(connection, None):
+            tallies[stored.sitting.shuffler].count(stored)
+    return tallies
+
+
+def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
+    with reading(database) as connection:
+        shuffler = known_shuffler(connection, who)
+        recordings = list(recordings_by(connection, shuffler, with_removed=True))
+    wanted = [stored for stored in recordings if stored.removed == removed]
+    return Listing(shuffler.name, wanted, removed, len(recordings) - len(wanted))
+
+
+def totals(database: Path) -> list[Totals]:
+    """Everyone's, without reading a recording."""
+    with reading(database) as connection:
+        return totals_by_shuffler(connection) if connection else []
+
+
+def totals_of(database: Path, who: str) -> Totals:
+    with reading(database) as connection:
+        shuffler = known_shuffler(connection, who)
+        assert connection is not None
+        return totals_by_shuffler(connection, shuffler)[0]
+
+
+def leaf(database: Path, who: str, number: int = 1, *, removed: bool = False) -> RecordingsPage:
+    """A number past either end gives the nearest page."""
+    with reading(database) as connection:
+        shuffler = known_shuffler(connection, who)
+        assert connection is not None
+        [own] = totals_by_shuffler(connection, shuffler)
+        pages = max(ceil((own.removed if removed else own.recordings) / RECORDINGS_A_PAGE), 1)
+        number = min(max(number, 1), pages)
+        skip = (number - 1) * RECORDINGS_A_PAGE
+        recordings = latest_recordings(
+            connection, shuffler, removed=removed, skip=skip, count=RECORDINGS_A_PAGE
+        )
+    return RecordingsPage(own, recordings, removed, number, pages)
+
+
+def one_sitting(database: Path, sitting_id: int) -> Sitting:
+    with reading(database) as connection:
+        return known_sitting(connection, sitting_id)
+
+
+def one_recording(database: Path, recording_id: int) -> tuple[Stored, list[Correction]]:
+    with reading(database) as connection:
+        stored = known_recording(connection, recording_id)
+        assert connection is not None
+        return stored, corrections_of(connection, recording_id)
+
+
+def shuffler_names(database: Path) -> list[str]:
+    with reading(database) as connection:
+        return all_names(connection)
+
+
+def remembered_for(database: Path, who: str) -> Remembered:
+    """What is remembered of a shuffler, who may be new. `name` is how it would be stored."""
+    with reading(database) as connection:
+        remembered = remembered_of(connection, who)
+    return replace(remembered, name=remembered.name or checked_name(who))
+
+
+def latest_sitting(database: Path, who: str) -> Sitting | None:
+    with reading(database) as connection:
+        shuffler = find_shuffler(connection, who)
+        latest = latest_recording(connection, shuffler) if connection and shuffler else None
+    return latest.sitting if latest else None
+
+
+def last_change(database: Path) -> tuple[int, int] | None:
+    """Differs after any change to the database, so an answer kept under it is never stale."""
+    try:
+        found = database.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size
+
+
+def recordings_of(database: Path, who: str) -> list[Recording]:
+    """In the order recorded, without removed ones. The name ignores case and may start with @."""
+    with reading(database) as connection:
+        shuffler = known_shuffler(connection, who)
+        return [stored.recording for stored in recordings_by(connection, shuffler)]

@@ -1,0 +1,282 @@
+"""Correcting what is stored. Nothing is erased: old texts are kept, and removal can be undone."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from rifflelab.collect.choices import Direction, Notation
+from rifflelab.collect.entry import (
+    Entry,
+    ReadingHabits,
+    checked_name,
+    read_backwards,
+    validating,
+    with_halves_swapped,
+)
+from rifflelab.collect.notation.detect import is_order
+from rifflelab.collect.notation.orders import OrderDraft
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.store import recordings as store
+from rifflelab.collect.store.database import reading, writing
+from rifflelab.collect.store.recordings import Stored
+from rifflelab.collect.store.remembered import Remembered
+from rifflelab.collect.store.shufflers import (
+    drop_unused_names,
+    find_shuffler,
+    known_shuffler,
+    set_habits,
+    set_name,
+)
+from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.recording.adding import read_or_repair
+
+SITTING_FACTS = ("date", "deck", "technique")
+_OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What to change. None leaves a thing as it is, and an empty note or deck clears it."""
+
+    options: EntryOptions
+    text: str | None = None
+    repair: int | None = None
+    separated: bool | None = None
+    reverse: bool = False
+    swap_halves: bool = False
+    note: str | None = None
+    shuffler: str | None = None
+
+    @property
+    def rereads(self) -> bool:
+        said = self.options.model_dump(exclude_defaults=True).keys()
+        return bool(said - {*SITTING_FACTS, "separated"}) or self.text is not None
+
+    @property
+    def sitting_details(self) -> dict[str, object]:
+        said = {name: getattr(self.options, name) for name in SITTING_FACTS}
+        said["shuffler"] = self.shuffler
+        return {name: value or None for name, value in said.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Edited:
+    """`whole_sitting` if the sitting was the subject, not one recording.
+
+    `unturned` counts its recordings that were to be reversed or swapped, and cannot be.
+    """
+
+    sitting: Sitting
+    changed: list[Stored]
+    whole_sitting: bool = False
+    forgot_habits: bool = False
+    unturned: int = 0
+
+
+def edit(database: Path, recording_id: int | None, sitting_id: int | None, change: Edit) -> Edited:
+    _check_one_subject([] if recording_id is None else [recording_id], sitting_id)
+    if change == Edit(EntryOptions()):
+        raise Refusal("What should change? Give a new TEXT, --reverse, --swap-halves or --note.")
+    with _changing(database) as connection, validating():
+        if recording_id is not None:
+            old = store.known_recording(connection, recording_id)
+            return _edit_recording(connection, old, change)
+        return _edit_sitting(connection, store.known_sitting(connection, sitting_id or 0), change)
+
+
+def remove(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
+    """Returns the ids that were not removed already."""
+    with _changing(database) as connection:
+        kept = [old.id for old in _subjects(connection, ids, sitting_id) if not old.removed]
+        store.set_removed(connection, kept, removed=True)
+    return kept
+
+
+def restore(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
+    """For a sitting this undoes its latest removal, so a slip removed earlier stays out."""
+    with _changing(database) as connection:
+        gone = {
+            old.id: old.removed_at
+            for old in _subjects(connection, ids, sitting_id)
+            if old.removed_at
+        }
+        latest = max(gone.values(), default=None)
+        back = [recording_id for recording_id, when in gone.items() if ids or when == latest]
+        store.set_removed(connection, back, removed=False)
+    return back
+
+
+def rename(database: Path, who: str, name: str) -> tuple[str, str]:
+    """Returns the old name and the new, as stored."""
+    name = checked_name(name)
+    with _changing(database) as connection:
+        shuffler, taken = known_shuffler(connection, who), find_shuffler(connection, name)
+        if taken and taken.id != shuffler.id:
+            raise Refusal(
+                f"There is already a shuffler called {taken.name}. If they are one person, move "
+                "each sitting: rifflelab edit --sitting N --shuffler WHO"
+            )
+        set_name(connection, shuffler, name)
+    return shuffler.name, name
+
+
+@contextmanager
+def _changing(database: Path) -> Iterator[Connection]:
+    """Like `writing`, but a correction never creates a database."""
+    with reading(database) as existing:
+        if existing is None:
+            raise Refusal(f"Nothing is recorded in {database} yet. Check --db.")
+    with writing(database) as connection:
+        yield connection
+
+
+def _check_one_subject(ids: Sequence[int], sitting_id: int | None) -> None:
+    if bool(ids) == (sitting_id is not None):
+        raise Refusal("Give either a recording's ID or --sitting N. `rifflelab list WHO` has both.")
+
+
+def _subjects(connection: Connection, ids: Sequence[int], sitting_id: int | None) -> list[Stored]:
+    _check_one_subject(ids, sitting_id)
+    if sitting_id is not None:
+        return store.recordings_in(connection, store.known_sitting(connection, sitting_id))
+    return [store.known_recording(connection, one) for one in dict.fromkeys(ids)]
+
+
+def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
+    if change.rereads or change.separated is not None:
+        raise Refusal(
+            "A whole sitting takes --reverse, --swap-halves, --shuffler, --date, --deck, "
+            "--technique and --note. For anything else, give a recording's ID."
+        )
+    entries = [old.entry for old in store.recordings_in(connection, sitting)]
+    _check_can_turn(entries, change)
+    details = change.sitting_details
+    if change.shuffler and (known := find_shuffler(connection, change.shuffler)):
+        details["shuffler"] = known.name
+    if change.note is not None:
+        details["notes"] = change.note or None
+    if change.swap_halves:
+        details["top_hand"] = _OTHER_HAND[sitting.top_hand]
+    changed_sitting = store.change_sitting(
+        connection, sitting.id, store.details_of(sitting, **details)
+    )
+    changed = []
+    for old in store.recordings_in(connection, changed_sitting):
+        if (turned := _turned(old.entry, change)) != old.entry:
+            changed.append(replace(old, entry=turned))
+            store.correct(connection, old, changed[-1], _what_changed(change))
+    # The remembered answers may be what misread this sitting, so they are asked again.
+    forget = any(ReadingHabits().after(new.entry.reading) != ReadingHabits() for new in changed)
+    if forget:
+        set_habits(connection, known_shuffler(connection, sitting.shuffler), ReadingHabits())
+    drop_unused_names(connection)
+    unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
+    return Edited(
+        changed_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned
+    )
+
+
+def _edit_recording(connection: Connection, old: Stored, change: Edit) -> Edited:
+    if change.sitting_details:
+        raise Refusal(
+            "The shuffler, date, deck and technique belong to the whole sitting: "
+            f"rifflelab edit --sitting {old.sitting.id} ..."
+        )
+    entry = _reread(old, change) if change.rereads else old.entry
+    _check_can_turn([entry], change)
+    entry = _turned(entry, change)
+    if change.separated is not None:
+        if not isinstance(entry.observation, SeenPattern):
+            raise Refusal("Only a pattern can be of separated halves.")
+        entry = replace(entry, observation=SeenPattern(entry.observation.pattern, change.separated))
+    entry = replace(entry, note=old.entry.note if change.note is None else change.note or None)
+    sitting = old.sitting
+    if replace(entry, key=old.entry.key) == old.entry:
+        return Edited(sitting, [])
+    if entry.observation.cards != sitting.cards:
+        resized = store.details_of(sitting, cards=entry.observation.cards)
+        sitting = store.add_sitting(connection, resized)
+    steps = [(old, replace(old, sitting=sitting, entry=entry), _what_changed(change))]
+    if entry.end and old.entry.end:
+        steps += _rejoined_chain(connection, old, entry)
+    for before, after, what in steps:
+        store.correct(connection, before, after, what)
+    return Edited(sitting, [after for _, after, _ in steps])
+
+
+def _reread(old: Stored, change: Edit) -> Entry:
+    """The new text is read with the answers that the old one was read with, unless told."""
+    entry, options, text = old.entry, change.options, change.text
+    seen = entry.observation
+    if text is None and isinstance(seen, SeenPattern):
+        raise Refusal("Give the riffle again as TEXT, or use --reverse or --swap-halves.")
+    if text is None and isinstance(seen, SeenCut):
+        text = f"cut {seen.cut if options.cut is None else options.cut}"
+    elif text is None:
+        options = options.but(notation=Notation.ORDER, read=options.read or entry.reading.read)
+        text = " ".join(entry.end if options.read is Direction.TOP_FIRST else entry.end[::-1])
+    remembered = Remembered(
+        None, ReadingHabits().after(entry.reading), seen.cards, entry.start or None
+    )
+    if entry.end and is_order(text, options):
+        options = options.but(riffles=options.riffles or seen.riffles)
+    new = read_or_repair(text, options, remembered, change.repair)
+    if isinstance(seen, SeenPattern) and isinstance(new.observation, SeenPattern):
+        new = replace(new, observation=replace(seen, pattern=new.observation.pattern))
+    return new if change.text is not None or not entry.end else replace(new, typed=entry.typed)
+
+
+def _rejoined_chain(
+    connection: Connection, old: Stored, entry: Entry
+) -> list[tuple[Stored, Stored, str]]:
+    """An order in a chain also starts the next step, which must still be a riffle."""
+    if entry.start != old.entry.start and (
+        earlier := store.chain_neighbour(connection, old, later=False)
+    ):
+        raise Refusal(
+            f"Recording {old.id} starts from the order of recording {earlier.id}. Edit that one, "
+            f"or the whole chain with --sitting {old.sitting.id}."
+        )
+    later = store.chain_neighbour(connection, old, later=True)
+    if later is None or entry.end == old.entry.end:
+        return []
+    step = later.entry
+    draft = OrderDraft(step.typed, step.end, step.observation.riffles, step.reading)
+    try:
+        rejoined = replace(draft.entry_from(entry.end), note=step.note)
+    except Refusal as refusal:
+        raise Refusal(
+            f"Recording {later.id} starts from this order, and would no longer fit. {refusal} "
+            f"If it is wrong too, remove it first: rifflelab remove {later.id}"
+        ) from None
+    return [(later, replace(later, entry=rejoined), f"its start, recording {old.id}, was edited")]
+
+
+def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
+    if change.swap_halves and entries and all(entry.end for entry in entries):
+        raise Refusal(
+            "A deck order shows which half was on top, so its halves cannot be swapped. If it was "
+            "read from the wrong end, give --reverse."
+        )
+    if change.reverse and entries and not any(entry.observation.riffles for entry in entries):
+        raise Refusal(
+            "A cut alone has no direction. If it counts the bottom half, give --swap-halves."
+        )
+
+
+def _turned(entry: Entry, change: Edit) -> Entry:
+    entry = read_backwards(entry) if change.reverse else entry
+    return with_halves_swapped(entry) if change.swap_halves else entry
+
+
+def _what_changed(change: Edit) -> str:
+    done = {
+        "read again": change.rereads,
+        "reversed": change.reverse,
+        "halves swapped": change.swap_halves,
+    }
+    return ", ".join(what for what, was in done.items() if was) or "details changed"

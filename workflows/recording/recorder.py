@@ -1,0 +1,331 @@
+"""A guided sitting, as a dialogue: a line goes in and a reply comes out. It draws nothing."""
+
+import datetime
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from rifflelab.collect.choices import Direction, Method, Notation
+from rifflelab.collect.entry import Entry, Reading, checked_name, validating
+from rifflelab.collect.notation.detect import CUT_PREFIX, tidied
+from rifflelab.collect.notation.keys import (
+    REST,
+    UPRIGHT,
+    UPSIDE_DOWN,
+    Keyed,
+    other_symbol,
+    read_keys,
+)
+from rifflelab.collect.notation.order_faults import looks_reversed
+from rifflelab.collect.notation.orders import check_start_size, starting_order
+from rifflelab.collect.notation.repairs import KEYS, Misread, Route
+from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
+from rifflelab.collect.store.database import check_writable, reading, writing
+from rifflelab.collect.store.recordings import Stored, add_entry, add_sitting
+from rifflelab.collect.store.remembered import read_entry, remember, remembered_of
+from rifflelab.fitting.first_look import FirstLook, first_look
+from rifflelab.models.card import Deck, starting_positions
+from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
+from rifflelab.models.recording import Sitting, Technique
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.recording import correcting
+
+RIFFLES_FOR_A_FIRST_LOOK = 5
+
+_ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
+
+
+class Question(Enum):
+    HOW_MANY_CARDS = auto()
+    WHICH_END = auto()
+    WHICH_HAND = auto()
+
+
+class Signal(Enum):
+    HELP = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True)
+class Saved:
+    stored: Stored
+    look: FirstLook | None = None
+
+
+@dataclass(frozen=True)
+class Undone:
+    stored: Stored
+
+
+@dataclass(frozen=True)
+class Started:
+    order: Deck
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """`undo` was for a line that was never saved. Another would take back `next_to_undo`."""
+
+    next_to_undo: Stored | None
+
+
+Reply = Saved | Undone | Dropped | Started | Question | Signal
+
+
+class Recorder:
+    """Each riffle is committed as it is finished, and the database is not held in between."""
+
+    def __init__(
+        self, database: Path, who: str, options: EntryOptions, method: Method | None
+    ) -> None:
+        check_writable(database)
+        with reading(database) as connection:
+            remembered = remembered_of(connection, who, options.deck)
+        self.name = remembered.name or checked_name(who)
+        self.is_new = remembered.name is None
+        self.method = method or _method_implied_by(options)
+        self.cards = options.cards or remembered.cards_of(options.deck) or STANDARD_DECK
+        self.saved: list[Stored] = []
+        self.question: Question | None = None
+        self.unsaved = ""
+        self.finished = False
+        self._lines_given_up = 0
+        self._just_refused = False
+        self._starts_left: list[Deck | None] = []
+        self.start: Deck | None = None
+        self._database = database
+        self._remembered = remembered
+        self._sitting: Sitting | None = None
+        self._misread: Misread | None = None
+        self._looked = False
+        self._options = options.model_copy(update={"start": None})
+        if self.method is Method.SLEEVES:
+            self._options = self._options.but(technique=options.technique or Technique.MASH)
+            # Sleeved decks come in every size, so a deck that was riffled is no guide.
+            known = options.cards or remembered.known_size(options.deck) or remembered.mashed_cards
+            self.cards = known or self.cards
+            self.question = None if known else Question.HOW_MANY_CARDS
+        if options.start:
+            self._start_from(options.start)
+            self._starts_left.clear()
+
+    @property
+    def riffles(self) -> int:
+        return sum(stored.entry.observation.riffles for stored in self.saved)
+
+    @property
+    def refused(self) -> int:
+        """Lines that were not saved, and not mended by `fix` or taken up by `start`."""
+        return self._lines_given_up + bool(self.unsaved)
+
+    @property
+    def stopped_at_a_question(self) -> bool:
+        return self.question is not None and self._just_refused
+
+    @property
+    def riffles_per_order(self) -> int:
+        return self._options.riffles or 1
+
+    @property
+    def read(self) -> Direction | None:
+        if self.method is Method.ORDER:
+            return self._options.read or Direction.TOP_FIRST
+        return self._options.read or self._remembered.habits.read
+
+    @property
+    def top_hand(self) -> str | None:
+        """L or R, if known."""
+        said = (self._options.top or "").upper()
+        return said if said in HANDS else self._remembered.habits.top_of(set(HANDS))
+
+    @property
+    def last_order(self) -> Deck | None:
+        return self._remembered.order
+
+    def take(self, line: str) -> Reply:
+        """A Refusal leaves the sitting as it was, with the line in `unsaved`."""
+        line = tidied(line)
+        word, _, rest = line.casefold().partition(" ")
+        if word in ("q", "quit", "done"):
+            self.finished = True
+            return Signal.NOTHING
+        if word in ("?", "help"):
+            return Signal.HELP
+        if not line or line.startswith("# "):
+            return Signal.NOTHING
+        if word == "undo":
+            return self._undo()
+        unsaved, self._just_refused = self.unsaved, False
+        try:
+            return self._act_on(line, word, rest)
+        except Refusal:
+            self._just_refused = True
+            self._lines_given_up += not (unsaved or self.unsaved or self.question)
+            raise
+
+    def _act_on(self, line: str, word: str, rest: str) -> Reply:
+        if self.question is Question.HOW_MANY_CARDS:
+            return self._take_size(line)
+        if self.question:
+            return self._answer(word)
+        if word == "fix":
+            return self._fix(rest)
+        if word == "fewer":
+            return self._one_riffle_fewer()
+        if word in ("start", "start:") and self.method is Method.ORDER:
+            return self._start_from(rest) if rest else self._start_from_refused_order()
+        self._lines_given_up += bool(self.unsaved)
+        self.unsaved, self._misread = line, None
+        if self.method is Method.ORDER and self.start is None:
+            return self._start_from(line)
+        return self._enter(line)
+
+    def _enter(self, line: str) -> Reply:
+        text, options = line, self._options
+        if self.method is Method.ORDER and not CUT_PREFIX.fullmatch(line):
+            options = options.but(notation=Notation.ORDER)
+        elif keyed := read_keys(line, self.cards):
+            self.question = self._question_for(keyed)
+            if self.question:
+                return self.question
+            text, options = keyed.text, options.but(top=self._top_symbol(keyed))
+        remembered = replace(self._remembered, cards=self.cards, order=self.start, deck_sizes={})
+        try:
+            return self._save(read_entry(text, options, remembered))
+        except Misread as misread:
+            self._misread = misread
+            how = "Check the cards. If one of these is what happened, type `fix N`"
+            keys = "u or d" if self.method is Method.SLEEVES else "l or r"
+            raise Refusal(misread.offer(how, Route.SITTING).replace(KEYS, keys)) from None
+
+    def _take_size(self, line: str) -> Reply:
+        """A whole riffle of the expected size answers too, unless `.` made it add up."""
+        if re.fullmatch("[0-9]{1,4}", line):
+            self.cards, self.question = checked_size(int(line)), None
+            return Signal.NOTHING
+        keyed = read_keys(line, self.cards)
+        if not keyed or REST in line or len(keyed.symbols) != self.cards:
+            raise Refusal("Answer with the number of cards in the deck, or begin with --cards N.")
+        self.question, self.unsaved = None, line
+        return self._enter(line)
+
+    def _question_for(self, keyed: Keyed) -> Question | None:
+        """Asked after the first riffle, while the cards are still there to look at."""
+        if keyed.symbols[0] in (TOP, BOTTOM):
+            return None
+        if self.read is None:
+            return Question.WHICH_END
+        return Question.WHICH_HAND if keyed.symbols[0] in HANDS and not self.top_hand else None
+
+    def _top_symbol(self, keyed: Keyed) -> str:
+        tops = {TOP: TOP, BOTTOM: TOP, UPRIGHT: UPSIDE_DOWN, UPSIDE_DOWN: UPSIDE_DOWN}
+        usual = tops.get(keyed.symbols[0]) or str(self.top_hand)
+        return other_symbol(usual) if keyed.other_hand else usual
+
+    def _answer(self, word: str) -> Reply:
+        if self.question is Question.WHICH_END:
+            if word not in ("y", "yes", "n", "no"):
+                raise Refusal("Answer y or n, or begin with --read drop-order or --read top-first.")
+            habits = self._remembered.habits.model_copy(update={"read": _ENDS[word[0]]})
+        else:
+            hand = symbol_for(word).upper()
+            if hand not in HANDS:
+                raise Refusal("Answer l or r, or begin with --top left or --top right.")
+            known = (*self._remembered.habits.symbols, hand + other_symbol(hand))
+            habits = self._remembered.habits.model_copy(update={"symbols": known})
+        self._remembered = replace(self._remembered, habits=habits)
+        return self._enter(self.unsaved)
+
+    def _save(self, entry: Entry) -> Saved:
+        with validating():
+            entry = replace(entry, typed=self.unsaved)
+        usual = self._usual(entry.reading)
+        options = self._options.but(date=self._options.date or datetime.date.today())
+        with writing(self._database) as connection:
+            sitting = self._sitting
+            if sitting is None or sitting.cards != entry.observation.cards:
+                details = options.sitting(
+                    self.name, entry.observation.cards, options.top_hand(usual)
+                )
+                sitting = add_sitting(connection, details)
+            stored = add_entry(connection, sitting, entry)
+            remember(connection, sitting.shuffler, usual)
+        self._sitting, self.unsaved, self._misread = sitting, "", None
+        self.start = entry.end or self.start
+        self.saved.append(stored)
+        self._starts_left.clear()
+        if self._looked or self.riffles < RIFFLES_FOR_A_FIRST_LOOK:
+            return Saved(stored)
+        self._looked = True
+        return Saved(stored, first_look([one.entry.observation for one in self.saved]))
+
+    def _usual(self, reading: Reading) -> Reading:
+        """What to remember: the key for "the other hand this time" is for this time only."""
+        for top in filter(None, (self.top_hand, UPSIDE_DOWN)):
+            if reading.symbols == other_symbol(top) + top:
+                return reading.model_copy(update={"symbols": top + other_symbol(top)})
+        return reading
+
+    def _fix(self, number: str) -> Saved:
+        if self._misread is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
+            raise Refusal("`fix N` takes the number of a repair that was just offered.")
+        return self._save(self._misread.chosen(int(number)))
+
+    def _undo(self) -> Reply:
+        """Takes back the last thing typed, which need not be the last thing saved."""
+        if self.unsaved or self._just_refused:
+            if self.unsaved:
+                self._lines_given_up += not self.question
+                self.question = None
+            self.unsaved, self._misread, self._just_refused = "", None, False
+            return Dropped(self.saved[-1] if self.saved and not self._starts_left else None)
+        if self._starts_left:
+            self.start = self._starts_left.pop()
+            self.cards = len(self.start or ()) or self.cards
+            return Started(self.start) if self.start else Signal.NOTHING
+        if not self.saved:
+            raise Refusal("Nothing has been saved in this sitting, so there is nothing to undo.")
+        correcting.remove(self._database, [self.saved[-1].id])
+        stored = self.saved.pop()
+        self.start, self._misread, self.unsaved = stored.entry.start or self.start, None, ""
+        return Undone(stored)
+
+    def _one_riffle_fewer(self) -> Saved:
+        riffles = self.saved[-1].entry.observation.riffles if self.saved else 0
+        if riffles < 2 or self.unsaved:
+            raise Refusal("`fewer` is for an order just saved as two or three riffles.")
+        change = correcting.Edit(EntryOptions(riffles=riffles - 1))
+        [self.saved[-1]] = correcting.edit(self._database, self.saved[-1].id, None, change).changed
+        return Saved(self.saved[-1])
+
+    def _start_from_refused_order(self) -> Started:
+        """Going on from a reversed order would store the mirror image of every later riffle."""
+        order = starting_order(self.unsaved, self._options, self.cards)
+        if (
+            self.start
+            and set(order) == set(self.start)
+            and looks_reversed(starting_positions(self.start, order), self.riffles_per_order)
+        ):
+            other_way = (self.read or Direction.TOP_FIRST).opposite
+            raise Refusal(
+                "That order seems to be typed from the other end. Type it again, or begin with "
+                f"--read {other_way}. If the deck itself was reversed, type `start` and its cards."
+            )
+        return self._start_from(self.unsaved)
+
+    def _start_from(self, text: str) -> Started:
+        if text.casefold() == "last" and self.last_order:
+            start = self.last_order
+        else:
+            start = starting_order(text, self._options, self.cards)
+        check_start_size(start, self._options)
+        self._starts_left.append(self.start)
+        self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
+        return Started(start)
+
+
+def _method_implied_by(options: EntryOptions) -> Method:
+    if options.start or (options.riffles or 1) > 1:
+        return Method.ORDER
+    return Method.SLEEVES if options.technique is Technique.MASH else Method.SPREAD
