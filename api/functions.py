@@ -13,13 +13,13 @@ from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.fitting.results import Fit
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.given import user_path
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
+from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick

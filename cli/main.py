@@ -17,9 +17,9 @@ from rifflelab.cli.commands import mix as mix_command
 from rifflelab.cli.commands import record as record_command
 from rifflelab.cli.commands import store as store_commands
 from rifflelab.cli.commands import tricks as trick_commands
-from rifflelab.cli.output import warn
-from rifflelab.models.given import user_path
+from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.user_files import user_path
 
 COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
     "Record": [
@@ -98,5 +98,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="rifflelab")
     except Refusal as refusal:
-        warn(f"Error: {refusal}")
+        warn(f"Error: {printable(refusal.message)}")
         sys.exit(1)

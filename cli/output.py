@@ -9,7 +9,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 
-from rifflelab.report.blocks.page import Note, Page, Picture, Table
+from rifflelab.report.blocks.page import Caution, Note, Page, Picture, Table
+from rifflelab.report.voices import TERMINAL
 
 MAX_PARAGRAPH_WIDTH = 100
 
@@ -18,7 +19,8 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u20
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """In the terminal's voice, and safe to print."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], TERMINAL.words(text))
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -37,9 +39,11 @@ def show(page: Page) -> None:
         elif isinstance(block, Picture):
             out.print(printable(block.text), soft_wrap=True)
         else:
-            text, style = (block.text, "dim") if isinstance(block, Note) else (block, None)
+            text = printable(block if isinstance(block, str) else block.text)
+            text = f"Caution: {text}" if isinstance(block, Caution) else text
+            style = "dim" if isinstance(block, Note) else None
             # Through a pipe a sentence stays on one line, where it can be searched for.
-            out.print(printable(text), style=style, width=width, soft_wrap=not out.is_terminal)
+            out.print(text, style=style, width=width, soft_wrap=not out.is_terminal)
 
 
 def answer(as_json: bool, page: Page, document: Mapping[str, object]) -> None:
@@ -48,12 +52,20 @@ def answer(as_json: bool, page: Page, document: Mapping[str, object]) -> None:
         show(page)
         return
     for caution in cast(Sequence[str], document.get("cautions", ())):
-        warn(f"Caution: {caution}")
+        warn(f"Caution: {TERMINAL.words(caution)}")
     show_json(document)
 
 
 def show_json(document: Mapping[str, object]) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    print(json.dumps(_worded(document), indent=2, allow_nan=False))
+
+
+def _worded(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _worded(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_worded, value))
+    return TERMINAL.words(value) if isinstance(value, str) else value
 
 
 def warn(message: str) -> None:

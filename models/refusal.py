@@ -1,5 +1,194 @@
-"""The one error that users are meant to see."""
+"""Refusals and cautions as values: a cause, a place and mends. A `Voice` puts them into words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import PurePath
+from typing import Self
+
+from rifflelab.models.mends import Change, Either, Give, LeaveOut, Mend, Narrow, RunCommand
+
+
+@dataclass(frozen=True)
+class InOption:
+    option: str
+
+
+@dataclass(frozen=True)
+class InText:
+    """The `width` characters of a line from `start`, which are shown underlined."""
+
+    text: str
+    start: int
+    width: int
+
+    def __str__(self) -> str:
+        return f"at character {self.start + 1}"
+
+    @property
+    def excerpt(self) -> str:
+        return f"    {self.text}\n    {' ' * self.start}{'^' * self.width}"
+
+
+class Message(str):
+    """A caution, or any other sentence that comes with mends. As text, it is what Python reads.
+
+    The `cause` names no option. `place` is one or several, outermost first: a path, an `InOption`,
+    an `InText`, or anything whose text names it. `details` are the faults that make up this one,
+    and `repairs` describe the changes that the user may choose among by number.
+
+    Joining or formatting a message keeps only its text. To add to one, make it the cause or a mend
+    of another.
+    """
+
+    cause: str
+    mends: tuple[Mend | str, ...]
+    place: tuple[object, ...]
+    details: Sequence[str]
+    repairs: Sequence[str]
+
+    def __new__(
+        cls,
+        cause: str,
+        *mends: Mend | str,
+        place: object = (),
+        details: Sequence[str] = (),
+        repairs: Sequence[str] = (),
+    ) -> Self:
+        parts = {"cause": cause, "mends": mends, "details": details, "repairs": repairs}
+        draft = super().__new__(cls)
+        vars(draft).update(parts, place=place if type(place) is tuple else (place,))
+        message = super().__new__(cls, Voice().words(draft))
+        vars(message).update(vars(draft))
+        return message
 
 
 class Refusal(ValueError):
-    """Input that rifflelab will not guess at. The message says where, what, and how to mend it."""
+    """Input that rifflelab will not guess at. Its text gives the place, the cause and the mend.
+
+    Args:
+        cause: What is wrong, as a sentence.
+        *mends: What would put it right.
+        place: Where it is wrong, such as "the routine".
+        details: The faults that make up this one, such as a file's bad rows.
+        repairs: Changes to the input that would make it fit.
+
+    Example:
+        >>> try:
+        ...     rifflelab.mix("gsr", riffles=3, routine="riffle cut")
+        ... except rifflelab.Refusal as refusal:
+        ...     "Leave out `riffles`" in str(refusal)
+        True
+    """
+
+    def __init__(
+        self,
+        cause: object = "",
+        *mends: Mend | str,
+        place: object = (),
+        details: Sequence[str] = (),
+        repairs: Sequence[str] = (),
+    ) -> None:
+        if not isinstance(cause, Message) or mends or place or details or repairs:
+            text = cause if isinstance(cause, str) else str(cause)
+            cause = Message(text, *mends, place=place, details=details, repairs=repairs)
+        super().__init__(cause)
+        self.message = cause
+
+    def at(self, place: object, *mends: Mend | str) -> "Refusal":
+        """The same fault, inside a wider place and with any further mends."""
+        old = self.message
+        return Refusal(
+            old.cause,
+            *old.mends,
+            *mends,
+            place=(place, *old.place),
+            details=old.details,
+            repairs=old.repairs,
+        )
+
+
+class Voice:
+    """Words for Python, where an option is a keyword. `report/voices.py` has the other voices.
+
+    A method returns no words for a mend that its users cannot act on, which is then left out.
+    """
+
+    def words(self, message: str) -> str:
+        if not isinstance(message, Message):
+            return message
+        lines = [f"  {self.words(detail)}" for detail in message.details]
+        lines += (each.excerpt for each in message.place if isinstance(each, InText))
+        lines += (f"{n:>4}. {self.words(each)}" for n, each in enumerate(message.repairs, 1))
+        if message.details:
+            return "\n".join(filter(None, [self.cause(message), *lines, self.mends(message)]))
+        return "\n".join([f"{self.cause(message)} {self.mends(message)}".strip(), *lines])
+
+    def cause(self, message: Message) -> str:
+        """With its place."""
+        if not message.place:
+            return self.words(message.cause)
+        place = (self.option(at.option) if isinstance(at, InOption) else at for at in message.place)
+        lead = "" if isinstance(message.place[0], PurePath) else "In "
+        return f"{lead}{', '.join(map(str, place))}: {self.words(message.cause)}"
+
+    def mends(self, message: Message) -> str:
+        def sentence(mend: Mend | str) -> str:
+            if isinstance(mend, str):
+                return self.words(mend)
+            clause = self.clause(mend)
+            return clause and f"{clause[0].upper()}{clause[1:]}."
+
+        return " ".join(filter(None, map(sentence, message.mends)))
+
+    def clause(self, mend: Mend | str) -> str:
+        match mend:
+            case Either(mends):
+                action = ", or ".join(filter(None, map(self.clause, mends)))
+            case RunCommand():
+                action = self.run(mend)
+            case Give(option) | Change(option) | LeaveOut(option) if not self.offers(option):
+                action = ""
+            case Give():
+                action = self.give(mend)
+            case Change(option):
+                action = f"change {self.option(option)}"
+            case LeaveOut(option):
+                action = self.leave_out(option)
+            case _:
+                return str(mend)
+        return action and f"{mend.when and f'{mend.when}, '}{action} {mend.then}".rstrip()
+
+    def offers(self, option: str) -> bool:
+        return True
+
+    def option(self, option: str) -> str:
+        return f"`{option}`"
+
+    def give(self, mend: Give) -> str:
+        values = values_of(mend)
+        if isinstance(mend, Narrow):
+            filters = " or ".join(f"`:{mend.option}={value}`" for value in values or ["..."])
+            return f"add {filters} to the name"
+        plain = (str(value) if isinstance(value, str) else value for value in values)
+        settings = " or ".join(f"{mend.option}={value!r}" for value in plain)
+        return f"pass {settings or f'{mend.how} {self.option(mend.option)}'.lstrip()}"
+
+    def leave_out(self, option: str) -> str:
+        return f"leave out {self.option(option)}"
+
+    def run(self, mend: RunCommand) -> str:
+        if "save" in mend.options:
+            return "call `rifflelab.save`"
+        return f"use the command `rifflelab {mend.command}`"
+
+
+def values_of(mend: Give) -> tuple[object, ...]:
+    return () if mend.value is None else mend.value if type(mend.value) is tuple else (mend.value,)
+
+
+def check_range(given: object, least: int, most: int, place: object) -> None:
+    """None passes: it stands for an option that was left out."""
+    if given is not None and not (isinstance(given, Integral) and least <= int(given) <= most):
+        mend = f"Give a whole number from {least} to {most:,}."
+        raise Refusal(f"it cannot be {given}.", mend, place=place)

@@ -3,7 +3,8 @@
 import re
 from typing import NoReturn
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Mend
+from rifflelab.models.refusal import InText, Refusal
 
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"
@@ -13,13 +14,13 @@ _PLAIN = str.maketrans("\u2013\u0131\u0130\u017f", "-iIs", "\ufe0f")
 
 
 class Scanner:
-    def __init__(self, text: str, where: str, how_to_shorten: str = "") -> None:
-        """`where` names the text in a refusal, as in `the event`."""
+    def __init__(self, text: str, place: object, how_to_shorten: str = "") -> None:
+        """`place` names the text in a refusal."""
         if len(text) > MAX_LENGTH:
-            too_many = f"{len(text):,} characters are too many. Use {MAX_LENGTH}"
-            raise Refusal(f"In {where}: {too_many}{how_to_shorten}.")
+            cause = f"{len(text):,} characters are too many."
+            raise Refusal(cause, f"Use {MAX_LENGTH}{how_to_shorten}.", place=place)
         self.text = " ".join(text.translate(_PLAIN).split())
-        self.where, self.at = where, 0
+        self.place, self.at = place, 0
 
     @property
     def is_done(self) -> bool:
@@ -37,9 +38,10 @@ class Scanner:
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()
 
-    def refuse(self, start: int, cause: str, width: int | None = None) -> NoReturn:
+    def refuse(
+        self, start: int, cause: str, *mends: Mend | str, width: int | None = None
+    ) -> NoReturn:
         """Quote the text, and underline what was read from `start` on, or else the next word."""
         marked = self.since(start) or self.text[start:].partition(" ")[0]
-        pointer = " " * start + "^" * max(width or len(marked), 1)
-        place = f"In {self.where}, at character {start + 1}"
-        raise Refusal(f"{place}: {cause}\n    {self.text}\n    {pointer}")
+        here = InText(self.text, start, max(width or len(marked), 1))
+        raise Refusal(cause, *mends, place=(self.place, here))

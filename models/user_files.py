@@ -1,4 +1,4 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Files that a user names: their paths, and writing one so that it appears whole or not at all."""
 
 import os
 import uuid
@@ -7,6 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rifflelab.models.refusal import Refusal
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. As in a shell, `~name` stays as it is if there is no such user."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
 
 
 @contextmanager

@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from rifflelab.models.given import user_path
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.user_files import written_whole
+from rifflelab.models.user_files import user_path, written_whole
 from rifflelab.report.blocks.page import listed
 
 

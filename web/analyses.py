@@ -6,8 +6,7 @@ from dataclasses import replace
 from rifflelab.comparison.deals.deal import TableOptions
 from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.comparison.tricks.catalogue import trick_named
-from rifflelab.models.given import check_range
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.report.analysis import illustrated
 from rifflelab.report.analysis.portrait import opening_sheet, portrait_sheet
 from rifflelab.report.analysis.rank import standings_page
@@ -132,13 +131,13 @@ def _series(question: AnalysisRequest, fewest: int = 1) -> Series:
 
 def _budget(question: AnalysisRequest) -> Budget | None:
     seconds = number(question.fields, "budget")
-    check_range("--budget", seconds, 0, 60 * MOST_MINUTES)
+    check_range(seconds, 0, 60 * MOST_MINUTES, InOption("budget"))
     return budget_of(False, seconds, None)
 
 
 def _trials(question: AnalysisRequest) -> int | None:
     trials = number(question.fields, "trials")
-    check_range("--trials", trials, TRIALS_RANGE[0], MOST_TRIALS)
+    check_range(trials, TRIALS_RANGE[0], MOST_TRIALS, InOption("trials"))
     return trials
 
 

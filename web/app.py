@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.web import assets
 from rifflelab.web.guard import Door, Guard
 from rifflelab.web.jobs import Jobs
@@ -34,10 +34,10 @@ def create_app(database: Path, door: Door) -> FastAPI:
         """A script puts the refusal in place on its page. Anyone else gets a page of it."""
         if not isinstance(error, Refusal):
             status = error.status_code if isinstance(error, HTTPException) else 404
-            return site.page("refused.html", status, refusal="There is no such page.")
+            return site.page("refused.html", status, refusal=Message("There is no such page."))
         if request.headers.get("x-rifflelab") == "fragment":
-            return HTMLResponse(fragment("refusal.html", refusal=error), 422)
-        return site.page("refused.html", 422, refusal=error)
+            return HTMLResponse(fragment("refusal.html", refusal=error.message), 422)
+        return site.page("refused.html", 422, refusal=error.message)
 
     # No generated API pages: they load their scripts from the network.
     app = FastAPI(lifespan=lifespan, openapi_url=None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.sheet import Sheet
 from rifflelab.web.worker import AnalysisRequest, Worker, WorkerMessage
 from rifflelab.workflows.recording.browsing import last_change
@@ -117,7 +117,7 @@ class Jobs:
             try:
                 worker = job.worker = self._idle.pop() if self._idle else Worker()
             except OSError as error:
-                job.hear(("refused", f"The work could not start: {error.strerror}."))
+                job.hear(("refused", Message(f"The work could not start: {error.strerror}.")))
                 return
             job.state, job.step = State.RUNNING, "Starting (the first run also compiles)"
         for message in worker.ask(job.question):

@@ -14,6 +14,7 @@ from jinja2 import PackageLoader
 from rifflelab.models.names import as_model
 from rifflelab.report.blocks.html import environment
 from rifflelab.report.recording.echo import describe, sitting_facts
+from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
 from rifflelab.web.jobs import Jobs
 
@@ -29,16 +30,14 @@ def go_to(path: str, **query: object) -> RedirectResponse:
     return RedirectResponse(link(path, **query), 303)
 
 
-_TEMPLATES = environment(PackageLoader("rifflelab.web"))
+_TEMPLATES = environment(PAGE, PackageLoader("rifflelab.web"))
 _TEMPLATES.filters |= {
-    "reworded": fields.reworded,
-    "without_commands": fields.without_commands,
-    "asked_about": fields.asked_about,
+    "controls_asked_for": fields.controls_asked_for,
     "describe": describe,
     "sitting_facts": sitting_facts,
     "as_model": as_model,
 }
-_TEMPLATES.globals |= {"link": link, "LABELS": fields.LABELS, "CHOICES": fields.CHOICES}
+_TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
 
 
 def fragment(template: str, **values: object) -> str:

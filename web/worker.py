@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.sheet import Sheet
 from rifflelab.workflows.context.progress import Progress
 
@@ -55,7 +55,8 @@ class Worker:
                 yield message
         except (EOFError, OSError):
             self.stop()
-            message = "refused", "The work stopped short, perhaps for lack of memory. Ask for less."
+            cause = "The work stopped short, perhaps for lack of memory."
+            message = "refused", Message(cause, "Ask for less.")
         yield message
 
     def stop(self) -> None:
@@ -100,9 +101,9 @@ def _answer(question: AnalysisRequest, progress: Relay) -> WorkerMessage:
     try:
         return "done", ANALYSES[question.kind](question, progress)
     except Refusal as refusal:
-        return "refused", str(refusal)
+        return "refused", refusal.message
     except BrokenPipeError:
         raise
     except Exception:
         traceback.print_exc()
-        return "refused", "That failed through a fault in rifflelab. The terminal has the details."
+        return "refused", Message("That failed through a fault in rifflelab. See its terminal.")

@@ -22,7 +22,7 @@ from rifflelab.cli.analysis_options import (
 from rifflelab.cli.options import AsJson, Who
 from rifflelab.cli.output import answer, warn
 from rifflelab.cli.plots import plot_file, plot_fit
-from rifflelab.models.given import user_path
+from rifflelab.models.user_files import user_path
 
 
 def fit(

@@ -87,7 +87,7 @@ def _at_a_terminal(recorder: "Recorder") -> None:
         try:
             reply = recorder.take(session.prompt())
         except Refusal as refusal:
-            show([str(refusal)])
+            show([refusal.message])
             if recorder.unsaved and not recorder.question:
                 session.history.append_string(recorder.unsaved)
                 show([Note("Not saved. The Up arrow brings the line back to correct it.")])
@@ -107,7 +107,7 @@ def _from_a_pipe(recorder: "Recorder") -> None:
         try:
             page = guide.reply_page(recorder, recorder.take(line))
         except Refusal as refusal:
-            warn(f"Line {number}: {refusal}")
+            warn(f"Line {number}: {printable(refusal.message)}")
             if recorder.question:  # the lines below are riffles, and must not be taken for answers
                 return
             continue

@@ -13,9 +13,8 @@ from rifflelab.comparison.deals.events.function import Function, HandFunction, n
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
-from rifflelab.models.given import check_range
 from rifflelab.models.pattern import MAX_CARDS, STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal, check_range
 
 ANY_SEAT, EVERY_SEAT, EACH_SEAT = "any", "every", "each"
 USUAL_HAND = 5
@@ -102,9 +101,9 @@ class TableOptions:
 
     def __post_init__(self) -> None:
         for option in ("hand", "players", "packet"):
-            check_range(f"--{option}", getattr(self, option), 1, MAX_CARDS)
+            check_range(getattr(self, option), 1, MAX_CARDS, InOption(option))
         for option in ("board", "burn"):
-            check_range(f"--{option}", getattr(self, option), 0, MAX_CARDS)
+            check_range(getattr(self, option), 0, MAX_CARDS, InOption(option))
         share: object = self.penetration
         if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
             raise Refusal(

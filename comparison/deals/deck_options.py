@@ -9,9 +9,8 @@ from itertools import compress, groupby
 from rifflelab.comparison.deals.card_text import read_cards
 from rifflelab.comparison.deals.starting_deck import StartingDeck, is_playing_card
 from rifflelab.models.card import Card, Deck, card_named, card_words, is_joker
-from rifflelab.models.given import check_range
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, checked_size
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.models.stacks import NUMBERED, stack_named, stack_names
 
 MAX_DECKS = 8
@@ -39,9 +38,9 @@ class DeckOptions:
         for option in ("start", "without", "wild"):
             if not isinstance(getattr(self, option), str | None):
                 raise Refusal(f"Give `{option}` as text. For a list of cards, use ','.join(cards).")
-        check_range("--lands", self.lands, 1, MAX_CARDS)
-        check_range("--decks", self.decks, 1, MAX_DECKS)
-        check_range("--jokers", self.jokers, 0, MAX_JOKERS)
+        check_range(self.lands, 1, MAX_CARDS, InOption("lands"))
+        check_range(self.decks, 1, MAX_DECKS, InOption("decks"))
+        check_range(self.jokers, 0, MAX_JOKERS, InOption("jokers"))
 
     def build(self, cards: int | None) -> StartingDeck:
         """`cards` is the size that was asked for, if one was."""
@@ -157,7 +156,7 @@ def _held(holding: str | Mapping[str, int] | None) -> list[Card]:
                 f"In --holding, cannot read item {place}, {item.strip()!r}. Give a count and a "
                 "name for each, with commas between, as in '24 land, 4 bolt'."
             )
-        check_range(f"In --holding, the count of {found[2]}", int(found[1]), 1, MAX_CARDS)
+        check_range(int(found[1]), 1, MAX_CARDS, (InOption("holding"), f"the count of {found[2]}"))
         card = card_named(found[2])
         is_standard = card is not None and (is_playing_card(card) or is_joker(card))
         order += [card if card and is_standard else found[2]] * int(found[1])

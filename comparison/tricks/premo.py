@@ -14,7 +14,7 @@ from rifflelab.comparison.tricks.moved_card import (
 from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere
 from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
-from rifflelab.models.given import check_range
+from rifflelab.models.refusal import InOption, check_range
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Premo(MovedCardTrick):
 
     def check_size(self, cards: int) -> None:
         super().check_size(cards)
-        check_range("--guesses", self.guesses, 1, cards)
+        check_range(self.guesses, 1, cards, InOption("guesses"))
 
     def protocol(self, cards: int) -> str:
         return (

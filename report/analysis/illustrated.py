@@ -8,7 +8,7 @@ from rifflelab.report.analysis.compare import compare_page
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.trick import trick_page
-from rifflelab.report.blocks.page import Page
+from rifflelab.report.blocks.page import Caution, Page
 from rifflelab.report.blocks.sheet import Drawing, Section, Sheet
 from rifflelab.report.plots.chart import Chart
 from rifflelab.report.plots.habits import packets_chart
@@ -43,5 +43,5 @@ def compare_sheet(comparison: Comparison, people: Sequence[Fit]) -> Sheet:
 
 def _sheet(page: Page, *charts: Chart | None) -> Sheet:
     """The pictures go between the opening sentences and the first table."""
-    lead: Page = list(takewhile(lambda block: isinstance(block, str), page))
+    lead: Page = list(takewhile(lambda block: isinstance(block, str | Caution), page))
     return Sheet("", [Section("", lead, drawn(*charts)), Section("", page[len(lead) :])])

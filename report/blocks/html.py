@@ -8,8 +8,10 @@ from importlib.resources import files
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from rifflelab.models.card import Card, is_joker
+from rifflelab.models.refusal import Voice
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.report.voices import REPORT
 
 # Narrow, so that backticks in a name stay what they are.
 _QUOTED_ROUTINE = re.compile(
@@ -19,12 +21,8 @@ _SUITS = {"S": ("♠", "spades"), "H": ("♥", "hearts"), "D": ("♦", "diamonds
 _COURT = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
-def environment(*loaders: BaseLoader) -> Environment:
-    """With the templates that the browser and the report share, after those of `loaders`.
-
-    A front end may replace the filters `reworded` and `without_commands`, which advice about
-    options and commands passes through.
-    """
+def environment(voice: Voice, *loaders: BaseLoader) -> Environment:
+    """With the templates that the browser and the report share, after those of `loaders`."""
     found = Environment(
         loader=ChoiceLoader([*loaders, PackageLoader("rifflelab.report")]),
         autoescape=True,
@@ -37,9 +35,8 @@ def environment(*loaders: BaseLoader) -> Environment:
         "counted": counted,
         "around_routines": _QUOTED_ROUTINE.split,
         "face": face,
-        "reworded": str,
-        "without_commands": str,
     }
+    found.globals["voice"] = voice
     return found
 
 
@@ -50,7 +47,7 @@ def style_sheet() -> str:
 
 def standalone(sheet: Sheet) -> str:
     """One file that has no script and loads nothing."""
-    template = environment().get_template("report.html")
+    template = environment(REPORT).get_template("report.html")
     return template.render(sheet=sheet, css=style_sheet(), today=datetime.date.today())
 
 

@@ -25,6 +25,13 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Caution:
+    """A reason to trust an answer less, or to look again at what was stored."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Picture:
     """Lines that must not be wrapped: a drawing, or a command to copy."""
 
@@ -47,11 +54,12 @@ class Spread(Picture):
     title: str
 
 
-Page = list[str | Table | Note | Picture]
+Page = list[str | Table | Note | Caution | Picture]
+"""A paragraph, a note or a caution may be a `Message`, which the front end words."""
 
 
 def caution_page(cautions: Iterable[str]) -> Page:
-    return [f"Caution: {caution}" for caution in cautions]
+    return list(map(Caution, cautions))
 
 
 def side_by_side(table: Table, across: int) -> list[Table]:

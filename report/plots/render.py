@@ -16,6 +16,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from rifflelab.report.blocks.sheet import Drawing
 from rifflelab.report.plots.chart import COLOURS, Chart, plain
+from rifflelab.report.voices import REPORT
 
 WIDTH = 4.5
 """In inches. Narrow, so that the type is still legible when a phone scales the chart to fit."""
@@ -54,7 +55,9 @@ def drawing(chart: Chart) -> Drawing:
 def picture(charts: Sequence[Chart], cautions: Sequence[str], kind: str) -> bytes:
     """Up to three across, as png or svg. It travels without its page, so it has the cautions."""
     captions = [fill(plain(chart.caption), 68) for chart in charts]
-    captions[0] += "".join(f"\n{fill(plain(f'Caution: {each}'), 68)}" for each in cautions)
+    captions[0] += "".join(
+        f"\n{fill(plain(f'Caution: {REPORT.words(each)}'), 68)}" for each in cautions
+    )
     below = _CAPTION_LINE * (max(each.count("\n") for each in captions) + 2)
     above = max(chart.height for chart in charts) + 0.5
     across = min(len(charts), 3)

@@ -9,7 +9,8 @@ from rifflelab.models.names import as_model
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.sheet import Sheet
-from rifflelab.web.fields import Said, without_commands
+from rifflelab.report.voices import PAGE
+from rifflelab.web.fields import Said
 from rifflelab.web.jobs import Job
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
 from rifflelab.web.worker import AnalysisRequest
@@ -93,8 +94,8 @@ def cancel(site: Here, job_id: str) -> dict[str, object]:
 def _status(job: Job) -> dict[str, object]:
     if not job.is_unfinished:
         return {"html": fragment("job.html", job=job)}
-    step = without_commands(job.step)
-    return {"step": step, "begun": job.begun, "expected": job.expected, "warning": job.warning}
+    warning = PAGE.words(job.warning)
+    return {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
 
 
 @router.get("/jobs/{job_id}/report")

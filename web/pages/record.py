@@ -10,7 +10,7 @@ from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.options import HANDS
 from rifflelab.models.names import name_key
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.stacks import named_stacks
 from rifflelab.report.recording.added import saved_page
 from rifflelab.report.recording.imported import imported_page
@@ -37,7 +37,7 @@ def recorder(site: Here, said: Queried) -> Response:
     try:
         remembered = remembered_for(site.database, said["who"])
     except Refusal as refusal:
-        return site.page("whose.html", 422, names=names, refusal=refusal, said=said)
+        return site.page("whose.html", 422, names=names, refusal=refusal.message, said=said)
     known = {
         "read": remembered.habits.read,
         "top": remembered.habits.top_of(set(HANDS)),
@@ -77,7 +77,10 @@ def undo(site: Here, recording_id: int) -> dict[str, object]:
 
 @router.get(UPLOAD_PATH)
 def upload_form(site: Here, said: Queried) -> Response:
-    limit = {"bytes": MOST_UPLOAD_BYTES, "refusal": fragment("refusal.html", refusal=TOO_LARGE)}
+    limit = {
+        "bytes": MOST_UPLOAD_BYTES,
+        "refusal": fragment("refusal.html", refusal=Message(TOO_LARGE)),
+    }
     names = shuffler_names(site.database)
     return site.page("upload.html", who=said.get("who"), names=names, limit=limit)
 

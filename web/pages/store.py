@@ -103,7 +103,7 @@ def _recording_page(
         corrections=corrections,
         said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **(said or {})},
         done=done,
-        refusal=refusal,
+        refusal=refusal and refusal.message,
     )
 
 
@@ -146,5 +146,5 @@ def _sitting_page(
         sitting=found,
         said={**asdict(found), "note": found.notes, **(said or {})},
         done=done,
-        refusal=refusal,
+        refusal=refusal and refusal.message,
     )

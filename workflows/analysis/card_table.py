@@ -9,8 +9,8 @@ from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.card import Card, Deck
-from rifflelab.models.given import check_range
 from rifflelab.models.pattern import STANDARD_DECK, Pattern, riffled
+from rifflelab.models.refusal import check_range
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.stacks import stack_named
 from rifflelab.workflows.context.lab import Lab
@@ -31,7 +31,7 @@ class CardTable:
     def riffle(self, deck: Deck, cut: int | None, rng: np.random.Generator) -> tuple[Pattern, Deck]:
         """With no `cut`, the hands choose their own."""
         self._check(deck)
-        check_range("The cut", cut, 1, len(deck) - 1)
+        check_range(cut, 1, len(deck) - 1, "the cut")
         table = self.table if cut is None else self.table.with_cuts(np.eye(len(deck) + 1)[cut])
         [pattern] = as_text(table.sample(1, rng))
         return pattern, tuple(riffled(deck, pattern))

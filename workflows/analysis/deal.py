@@ -16,10 +16,9 @@ from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.card import is_joker
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.given import check_range
 from rifflelab.models.interval import flattened
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.workflows.analysis.answer import Answer, deck_size
 from rifflelab.workflows.analysis.trick import TRIALS_RANGE
 from rifflelab.workflows.context.duration import announce
@@ -193,7 +192,7 @@ def _run(
 
 
 def _check_effort(trials: int | None, precision: object) -> None:
-    check_range("--trials", trials, *TRIALS_RANGE)
+    check_range(trials, *TRIALS_RANGE, place=InOption("trials"))
     if precision is None:
         return
     if trials is not None:

@@ -8,9 +8,9 @@ from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
 from rifflelab.comparison.tricks.success import TRIALS, Limit, Success, limit_of, successes
 from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.given import check_range
 from rifflelab.models.interval import Interval, all_flattened
 from rifflelab.models.names import BUILT_IN_MODELS
+from rifflelab.models.refusal import InOption, check_range
 from rifflelab.models.routines.steps.packets import DeckCut
 from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.models.routines.steps.uniform import Uniform
@@ -108,7 +108,7 @@ def ask_trick(
     if lab.cards is None:
         cards = trick.deck_size(cards)
     trials = TRIALS if trials is None else trials
-    check_range("--trials", trials, *TRIALS_RANGE)
+    check_range(trials, *TRIALS_RANGE, place=InOption("trials"))
     trick.check_size(cards)
     runs = [series]
     if trick.interrupts_shuffling:

@@ -6,7 +6,6 @@ from importlib.resources import files
 
 from rifflelab.fitting.gather import gather
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.given import user_path
 from rifflelab.models.names import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Refusal
@@ -16,6 +15,7 @@ from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.riffles.published import Published, reference_shufflers, solve
 from rifflelab.models.riffles.replay import MIN_RECORDINGS, Replay
+from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.lab import Lab
 
 REPLAY = "replay"

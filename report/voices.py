@@ -1,0 +1,128 @@
+"""How a mend is worded: as a flag in the terminal, a control on a page, or prose in the report."""
+
+import shlex
+
+from rifflelab.models.mends import Give, RunCommand
+from rifflelab.models.refusal import Voice, values_of
+
+LABELS = {
+    "advise": "Find the cheapest mend",
+    "board": "Shared cards",
+    "budget": "Seconds of proof",
+    "burn": "Cards burnt",
+    "cards": "Cards in the deck",
+    "classes": "Classes of card",
+    "column": "Column of riffles",
+    "cut": "Cut",
+    "date": "Date",
+    "dates": "Dates like 01/02",
+    "deck": "Deck",
+    "decks": "Packs",
+    "depth": "Depth of the moved card",
+    "first": "First packet",
+    "guesses": "Guesses",
+    "hand": "Cards in a hand",
+    "holding": "Your own cards",
+    "jokers": "Jokers",
+    "labels": "Labels in the file",
+    "lands": "Lands",
+    "measure": "More measures",
+    "notation": "Notation",
+    "packet": "Cards dealt at a time",
+    "players": "Players",
+    "read": "End that comes first",
+    "repeats": "Rounds of the routine",
+    "riffles": "Riffles",
+    "routine": "Routine",
+    "rule": "Rule",
+    "seat": "Seat",
+    "seed": "Seed",
+    "separated": "Halves prepared, not cut",
+    "shuffler": "Shuffler",
+    "since": "From",
+    "sitting": "Sittings",
+    "skip_bad": "Skip bad rows",
+    "start": "Starting order",
+    "technique": "Technique",
+    "top": "Top half",
+    "trials": "Trials",
+    "under": "Hands",
+    "until": "Until",
+    "wild": "Wild cards",
+    "without": "Cards taken out",
+}
+"""The options that a page has a control for."""
+
+_FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
+_PAGES = {
+    "record": "open Record",
+    "list": "open Browse",
+    "fit": "open My hands",
+    "trick": "open Try",
+    **dict.fromkeys(("show", "edit", "remove", "restore"), "open it under Browse"),
+}
+
+
+class TerminalVoice(Voice):
+    def option(self, option: str) -> str:
+        return _FLAGS.get(option) or f"--{option.replace('_', '-')}"
+
+    def give(self, mend: Give) -> str:
+        settings = " or ".join(self._setting(mend.option, value) for value in values_of(mend))
+        return f"give {settings or f'{mend.how} {self.option(mend.option)}'.lstrip()}"
+
+    def run(self, mend: RunCommand) -> str:
+        return f"run `{self.command_line(mend)}`"
+
+    def command_line(self, mend: RunCommand) -> str:
+        """One that can be pasted into a shell, whatever a name in it holds."""
+        arguments = (shlex.quote(str(argument)) for argument in mend.arguments)
+        settings = (self._setting(*setting) for setting in mend.options.items())
+        return " ".join(["rifflelab", mend.command, *arguments, *settings])
+
+    def _setting(self, option: str, value: object) -> str:
+        if isinstance(value, bool):
+            return self.option(option if value else f"no_{option}")
+        return f"{self.option(option)} {shlex.quote(str(value))}"
+
+
+class PageVoice(Voice):
+    def offers(self, option: str) -> bool:
+        return option in LABELS
+
+    def option(self, option: str) -> str:
+        return f"“{LABELS.get(option, option)}”"
+
+    def give(self, mend: Give) -> str:
+        control, values = self.option(mend.option), " or ".join(map(str, values_of(mend)))
+        if mend.value is True:
+            return f"tick {control}"
+        if values:
+            return f"set {control} to {values}"
+        return f"choose {mend.how} {control}" if mend.how else f"fill in {control}"
+
+    def leave_out(self, option: str) -> str:
+        return f"clear {self.option(option)}"
+
+    def run(self, mend: RunCommand) -> str:
+        return _PAGES.get(mend.command, f"use `rifflelab {mend.command}` in a terminal")
+
+
+class ReportVoice(PageVoice):
+    """For a file that is sent or printed. Its reader has no controls, and can only ask again."""
+
+    def option(self, option: str) -> str:
+        return LABELS.get(option, option).lower()
+
+    def give(self, mend: Give) -> str:
+        values = " or ".join(str(value) for value in values_of(mend) if value is not True)
+        return f"ask for a new report with “{self.option(mend.option)}”{values and f' as {values}'}"
+
+    def leave_out(self, option: str) -> str:
+        return f"ask for a new report without “{self.option(option)}”"
+
+    def run(self, mend: RunCommand) -> str:
+        return ""
+
+
+TERMINAL, PAGE, REPORT = TerminalVoice(), PageVoice(), ReportVoice()
