@@ -1,13 +1,17 @@
-"""Named starting orders, top card first."""
+"""Starting orders, named or typed. A deck is held top card first."""
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-from rifflelab.models.card import RANKS, Card, Deck
+from rifflelab.models.card import RANKS, Card, Deck, card_named, card_words
+from rifflelab.models.pattern import MIN_CARDS
+from rifflelab.models.refusal import Refusal
 
 NUMBERED = "numbered"
+IN_THE_START = "the starting order"
 
 
 @cache
@@ -56,3 +60,27 @@ def stack_named(name: str, cards: int) -> Deck | None:
     if name == NUMBERED:
         return tuple(str(number) for number in range(1, cards + 1))
     return _stacks().get(name)
+
+
+def starting_order(
+    text: str, cards: int, *, bottom_first: bool = False, other_names: Sequence[str] = ()
+) -> Deck:
+    """The order that `text` names, or whose cards it lists. Listed cards may repeat.
+
+    `cards` is the size of `numbered`. `other_names`, which the caller reads itself, are offered
+    beside the stacks' when `text` is neither.
+    """
+    if (named := stack_named(text, cards)) is not None:
+        return named
+    words = card_words(text)
+    deck = tuple(filter(None, map(card_named, words)))
+    if len(words) < MIN_CARDS or not deck:
+        raise Refusal(
+            f"No starting order is called {text[:40]!r}.",
+            f"Type its cards, or name one of: {', '.join([*stack_names(), *other_names])}.",
+        )
+    for place, word in enumerate(words, 1):
+        if not card_named(word):
+            cause = f"card {place} is {word[:20]!r}, which is not a card."
+            raise Refusal(cause, "Write it like AS, 10H or JK.", place=IN_THE_START)
+    return deck[::-1] if bottom_first else deck

@@ -1,6 +1,5 @@
 """A deck order, read against the order that the deck was in before."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -19,10 +18,18 @@ from rifflelab.collect.notation.order_faults import (
 from rifflelab.collect.notation.repairs import Misread, Route
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
+from rifflelab.models.mends import Give
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.stacks import NUMBERED, stack_named, stack_names
+from rifflelab.models.stacks import (
+    IN_THE_START,
+    NUMBERED,
+    stack_key,
+    stack_named,
+    stack_names,
+    starting_order,
+)
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
 _GO_ON_FROM_HERE = {
@@ -56,11 +63,6 @@ class OrderDraft:
         """Refuse unless this order holds each card of `whole` once."""
         if fault := card_faults(self.deck, whole):
             raise Refusal(fault)
-
-    def as_start(self) -> Deck:
-        self.check_cards(tuple(card for card in Counter(self.deck) if card_named(card)))
-        checked_size(self.length)
-        return self.deck
 
     def entry_from(self, start: Deck, opening: Deck | None = None) -> Entry:
         """`opening` is the first order of the chain, if this is a step of one."""
@@ -138,19 +140,30 @@ def draft_order(typed: str, text: str, options: EntryOptions) -> OrderDraft:
     return OrderDraft(typed, top_first, options.riffles or 1, _READINGS[read])
 
 
-def starting_order(text: str, options: EntryOptions, cards: int) -> Deck:
-    """A named order, or one typed from the same end as the orders that follow it."""
-    if named := stack_named(text, checked_size(cards) if text.lower() == NUMBERED else cards):
-        return named
-    if not any(map(card_named, card_words(text))) or len(card_words(text)) < 4:
-        raise Refusal(
-            f"No starting order is called {text[:40]!r}. Type its cards, or name one of: "
-            f"{', '.join(stack_names())}."
-        )
-    try:
-        return draft_order(text, text, options).as_start()
-    except Refusal as refusal:
-        raise Refusal(f"In the starting order: {refusal}") from None
+def read_start(text: str, options: EntryOptions, cards: int) -> Deck:
+    """A starting order that a riffle can be read from: one in which no card repeats.
+
+    If it is typed, that is from the same end as the orders that follow it.
+    """
+    if stack_key(text) == NUMBERED:
+        checked_size(cards)
+    start = starting_order(text, cards, bottom_first=options.read is Direction.DROP_ORDER)
+    if fault := card_faults(start, tuple(dict.fromkeys(start))):
+        raise Refusal(fault, place=IN_THE_START)
+    checked_size(len(start))
+    return start
+
+
+def start_before(deck: Deck, text: str | None, options: EntryOptions, cards: int | None) -> Deck:
+    """The order in `text`, else 1, 2, 3 ... for a numbered `deck`, of `cards` if known."""
+    numbers = [int(card) for card in deck if card.isdecimal()]
+    if not text and 2 * len(numbers) < len(deck):
+        names = f"with its cards, or with one of: {', '.join(stack_names())}"
+        raise Refusal("What order was the deck in before?", Give("start", then=names))
+    # The highest number counts, so that a card left out is missed and not a smaller deck.
+    start = read_start(text or NUMBERED, options, cards or max(numbers, default=len(deck)))
+    check_start_size(start, options)
+    return start
 
 
 def check_start_size(start: Deck, options: EntryOptions) -> None:

@@ -7,14 +7,12 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
 from rifflelab.collect.notation.detect import commonest_size, draft_of
-from rifflelab.collect.notation.orders import OrderDraft, check_start_size, starting_order
+from rifflelab.collect.notation.orders import OrderDraft, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.recordings import decks_used, latest_recording
 from rifflelab.collect.store.shufflers import find_shuffler, known_shuffler, set_habits
 from rifflelab.models.card import Deck
 from rifflelab.models.recording import Technique
-from rifflelab.models.refusal import Refusal
-from rifflelab.models.stacks import NUMBERED, stack_names
 
 
 @dataclass(frozen=True)
@@ -62,32 +60,14 @@ def remember(connection: Connection, who: str, reading: Reading) -> None:
 
 
 def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entry:
+    """An order goes on from the start given, else from the shuffler's last order of its cards."""
     with validating():
         draft = draft_of(text, options, remembered.habits)
+        known = options.cards or remembered.cards_of(options.deck)
         if not isinstance(draft, OrderDraft):
-            known = options.cards or remembered.cards_of(options.deck)
             return draft.entry(known or commonest_size([draft.length]))
-        start = _start_for(draft, options, remembered)
-        check_start_size(start, options)
-        return draft.entry_from(start)
-
-
-def _start_for(draft: OrderDraft, options: EntryOptions, remembered: Remembered) -> Deck:
-    """The order given, else the shuffler's last order of these cards, else 1, 2, 3 ..."""
-    if options.start is None:
-        shared = len(set(remembered.order or ()) & set(draft.deck))
-        if (
-            remembered.order
-            and 2 * shared > draft.length
-            and options.cards in (None, len(remembered.order))
-        ):
-            return remembered.order
-        if 2 * sum(map(str.isdigit, draft.deck)) < draft.length:
-            raise Refusal(
-                "What order was the deck in before? Give --start with its cards, or with one of: "
-                f"{', '.join(stack_names())}."
-            )
-    # The highest number counts, so that a card left out is missed and not a smaller deck.
-    highest = max((int(card) for card in draft.deck if card.isdecimal()), default=draft.length)
-    cards = options.cards or remembered.cards_of(options.deck) or highest
-    return starting_order(options.start or NUMBERED, options, cards)
+        last = remembered.order or ()
+        is_the_same_deck = 2 * len(set(last) & set(draft.deck)) > draft.length
+        if options.start is None and is_the_same_deck and options.cards in (None, len(last)):
+            return draft.entry_from(last)
+        return draft.entry_from(start_before(draft.deck, options.start, options, known))

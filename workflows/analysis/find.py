@@ -6,14 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from rifflelab.collect.choices import Direction
-from rifflelab.collect.notation.orders import starting_order
+from rifflelab.collect.notation.orders import start_before
 from rifflelab.collect.notation.whole_deck import check_cards, read_deck
 from rifflelab.collect.options import EntryOptions
 from rifflelab.comparison.tricks.moved_card import sequence_scores
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
-from rifflelab.models.refusal import Refusal
-from rifflelab.models.stacks import NUMBERED, stack_names
 from rifflelab.models.threads import count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
 
@@ -69,7 +67,7 @@ class Finding:
 
 def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> Finding:
     spread = read_deck(text, read, "the spread")
-    before = _start_for(spread, start, read)
+    before = start_before(spread, start, EntryOptions(read=read), None)
     check_cards(spread, before, "the spread", "Correct it, or give this deck's order in --start.")
     order = starting_positions(before, spread)
     positions = positions_of(np.array([order], dtype=np.int16))
@@ -90,15 +88,3 @@ def find_moved_card(text: str, start: str | None, read: Direction | None, lab: L
         for card in np.lexsort((lots, -scores))
     ]
     return Finding(before, spread, threads, ranking, count_threads(order[::-1]))
-
-
-def _start_for(spread: Deck, start: str | None, read: Direction | None) -> Deck:
-    numbers = [int(card) for card in spread if card.isdecimal()]
-    if start is None and 2 * len(numbers) < len(spread):
-        raise Refusal(
-            "What order was the deck in before it was shuffled? Give --start with its cards, or "
-            f"with one of: {', '.join(stack_names())}."
-        )
-    # The highest number counts, so that a card left out is missed and not a smaller deck.
-    cards = max(numbers, default=len(spread))
-    return starting_order(NUMBERED if start is None else start, EntryOptions(read=read), cards)

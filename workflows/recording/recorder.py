@@ -18,7 +18,7 @@ from rifflelab.collect.notation.keys import (
     read_keys,
 )
 from rifflelab.collect.notation.order_faults import looks_reversed
-from rifflelab.collect.notation.orders import check_start_size, starting_order
+from rifflelab.collect.notation.orders import check_start_size, read_start
 from rifflelab.collect.notation.repairs import KEYS, Misread, Route
 from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
 from rifflelab.collect.store.database import check_writable, reading, writing
@@ -301,7 +301,7 @@ class Recorder:
 
     def _start_from_refused_order(self) -> Started:
         """Going on from a reversed order would store the mirror image of every later riffle."""
-        order = starting_order(self.unsaved, self._options, self.cards)
+        order = read_start(self.unsaved, self._options, self.cards)
         if (
             self.start
             and set(order) == set(self.start)
@@ -318,7 +318,7 @@ class Recorder:
         if text.casefold() == "last" and self.last_order:
             start = self.last_order
         else:
-            start = starting_order(text, self._options, self.cards)
+            start = read_start(text, self._options, self.cards)
         check_start_size(start, self._options)
         self._starts_left.append(self.start)
         self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
