@@ -24,6 +24,9 @@ class ProgressBar(Progress):
         )
         self.begun += 1
 
+    def bracket(self, riffles: int, lower: float, upper: float | None) -> None:
+        self.begin(f"After {riffles}: {lower:.2f} to {upper or 1:.2f}. Stopping keeps it")
+
     def warn(self, message: str) -> None:
         self.bar.console.print(printable(message), soft_wrap=True)
 

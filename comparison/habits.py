@@ -10,9 +10,12 @@ from rifflelab.comparison.engine.uncertainty import (
     draw_riffle_models,
     riffle_model_of,
 )
+from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.published import reference_shufflers, solve
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,30 @@ class Habits:
     pairs: Interval | None
     cut_mean: Interval | None
     cut_sd: Interval | None
+
+
+@dataclass(frozen=True, eq=False)
+class References:
+    """What a person's packets and cut are set beside."""
+
+    shares: dict[str, tuple[float, ...]]
+    """Of packets of 1, 2, ... cards: exact for `gsr`, and as published for the others."""
+    gsr_end_stays: float
+    cut_chances: dict[str, Floats]
+    """Exact for `gsr`, and assumed for `dealer`."""
+    cut_mean_and_sd: dict[str, tuple[float, float]]
+
+
+def references_at(cards: int) -> References:
+    gsr, published = Gsr().table(cards), reference_shufflers()
+    tables = {"gsr": gsr, "dealer": solve(published["dealer"]).table(cards)}
+    return References(
+        {"gsr": tuple(gsr.packet_shares().tolist())}
+        | {name: each.shares for name, each in published.items()},
+        float(gsr.one_card_moves()[0, 0]),
+        {name: table.cut_chances() for name, table in tables.items()},
+        {name: table.cut_mean_and_sd() for name, table in tables.items()},
+    )
 
 
 def habits_of(estimate: Estimate, cards: int, stream: Stream) -> Habits:

@@ -8,7 +8,7 @@ from rifflelab.fitting.checks import check_fit
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.results import Check, Fit, FittedModel
+from rifflelab.fitting.results import Check, Findings, FittedModel
 from rifflelab.fitting.selection import best_of_tied, rank_models
 from rifflelab.models.recording import Observation
 from rifflelab.models.riffles.base import RiffleModel
@@ -19,7 +19,7 @@ def fit_observations(
     observations: Sequence[Observation],
     rng: np.random.Generator,
     extra_models: Sequence[type[RiffleModel]] = (),
-) -> Fit:
+) -> Findings:
     """`observations` must be one or more, of one deck size."""
     evidence = gather(observations, rng)
     ranked = rank_models([*MODELS.values(), *extra_models], evidence)
@@ -33,7 +33,7 @@ def fit_observations(
 
     best = best_of_tied(ranked, is_gsr, passes)
     whole = [each for each in observations if each.riffles]
-    return Fit(
+    return Findings(
         cards=evidence.cards,
         recordings=evidence.recordings,
         riffles=int(evidence.riffles.sum()),

@@ -9,7 +9,8 @@ from typing import Any
 
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.sheet import Sheet
-from rifflelab.web.worker import AnalysisRequest, Worker, WorkerMessage
+from rifflelab.web.messages import AnalysisRequest, WorkerMessage
+from rifflelab.web.worker import Worker
 from rifflelab.workflows.recording.browsing import last_change
 
 WORKERS = 2

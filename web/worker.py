@@ -4,31 +4,15 @@ import multiprocessing
 import os
 import signal
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from pathlib import Path
 from threading import Lock
-from typing import Any
 
 from rifflelab.models.refusal import Message, Refusal
-from rifflelab.report.blocks.sheet import Sheet
-from rifflelab.workflows.context.progress import Progress
+from rifflelab.web.messages import AnalysisRequest, Relay, WorkerMessage
 
-WorkerMessage = tuple[str, Any]
-"""`expect`, `begin`, `warn` or `so far` as in Relay; and last, `done` or `refused`."""
 ENDINGS = ("done", "refused")
-
-
-@dataclass(frozen=True)
-class AnalysisRequest:
-    """`kind` names a function in `analyses`, and `fields` is the form as it was filled in."""
-
-    kind: str
-    database: Path
-    fields: Mapping[str, str]
-    models: tuple[str, ...] = ()
 
 
 class Worker:
@@ -63,26 +47,6 @@ class Worker:
         with self._reaping:
             self._process.kill()
             self._process.join()
-
-
-class Relay(Progress):
-    """Progress, passed on to the server."""
-
-    def __init__(self, pipe: Connection) -> None:
-        self._pipe = pipe
-
-    def expect(self, steps: int) -> None:
-        self._pipe.send(("expect", steps))
-
-    def begin(self, step: str) -> None:
-        self._pipe.send(("begin", step))
-
-    def warn(self, message: str) -> None:
-        self._pipe.send(("warn", message))
-
-    def so_far(self, sheet: Sheet) -> None:
-        """Something to read while the rest is worked out."""
-        self._pipe.send(("so far", sheet))
 
 
 def _serve(pipe: Connection) -> None:

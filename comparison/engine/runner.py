@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
 
 from rifflelab.comparison.engine.workers import cores, workers
+from rifflelab.models.refusal import Refusal
 
 CARDS_PER_CHUNK = 500_000
 """Small enough for the processor's cache, and large enough that threads seldom wait for the GIL."""
@@ -27,6 +29,10 @@ class Stream:
 
     seed: int
     path: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
 
     def at(self, *names: str | int) -> "Stream":
         keys = (crc32(name.encode()) if isinstance(name, str) else name for name in names)

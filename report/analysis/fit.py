@@ -3,10 +3,8 @@
 from dataclasses import asdict
 
 from rifflelab.fitting import features
-from rifflelab.fitting.results import Difference, Fit, FittedModel, HypothesisTest
+from rifflelab.fitting.results import Difference, FittedModel, HypothesisTest
 from rifflelab.models.interval import flattened
-from rifflelab.models.riffles.gsr import Gsr
-from rifflelab.models.riffles.published import reference_shufflers, solve
 from rifflelab.report.analysis.neatness import neatness_scale, neatness_sentence
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
@@ -16,6 +14,7 @@ from rifflelab.report.blocks.numbers import (
     percent_with_range,
 )
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted, listed
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.context.selection import UNSTATED
 
 _PHRASES = {
@@ -29,10 +28,10 @@ _PHRASES = {
 }
 
 
-def fit_page(fit: Fit, *, with_checks: bool = False) -> Page:
-    page: Page = [f"{neatness_sentence(fit)} {_selection_sentence(fit)}"]
+def fit_page(fit: Fit, *, with_checks: bool = False, with_neatness: bool = True) -> Page:
+    page: Page = [f"{neatness_sentence(fit)} " * with_neatness + _selection_sentence(fit)]
     if fit.drops:
-        page.append(neatness_scale(fit.drops.packet_shares[0], fit.cards))
+        page.append(neatness_scale(fit.drops.packet_shares[0], fit))
     page.append(_test_sentence("the textbook riffle, GSR", fit.is_gsr))
     if fit.is_dealer:
         page.append(_test_sentence("the 80/18 dealer", fit.is_dealer))
@@ -51,9 +50,8 @@ def fit_page(fit: Fit, *, with_checks: bool = False) -> Page:
         page.append(Note(f"Ranges are 95% intervals. {more_riffles(fit.riffles)}."))
     if not with_checks:
         passed = sum(check.passes for check in fit.checks)
-        page.append(
-            Note(f"The best model passes {passed} of {len(fit.checks)} checks: see --check.")
-        )
+        checked = f"The best model passes {passed} of {len(fit.checks)} checks"
+        page.append(Note(f"{checked}: see --check."))
     return page
 
 
@@ -120,15 +118,14 @@ def _amount(measure: str, number: float) -> str:
 
 
 def _habits_table(fit: Fit) -> Table:
-    gsr, dealer = Gsr().table(fit.cards), reference_shufflers()["dealer"]
+    known, dealer = fit.references, fit.references.shares["dealer"]
     rows = []
     if drops := fit.drops:
-        singles, pairs, *_ = gsr.packet_shares()
-        ends = float(gsr.one_card_moves()[0, 0])
+        (singles, pairs, *_), ends = known.shares["gsr"], known.gsr_end_stays
         for measure, own, textbook, published in (
-            (features.SINGLES, drops.packet_shares[0], singles, dealer.shares[0]),
-            (features.PAIRS, drops.packet_shares[1], pairs, dealer.shares[1]),
-            (features.LONGER, drops.longer_share, 1 - singles - pairs, 1 - sum(dealer.shares)),
+            (features.SINGLES, drops.packet_shares[0], singles, dealer[0]),
+            (features.PAIRS, drops.packet_shares[1], pairs, dealer[1]),
+            (features.LONGER, drops.longer_share, 1 - singles - pairs, 1 - sum(dealer)),
             (features.TOP_STAYS, drops.top_stays, ends, None),
             (features.BOTTOM_STAYS, drops.bottom_stays, ends, None),
         ):
@@ -138,8 +135,8 @@ def _habits_table(fit: Fit) -> Table:
         for measure, cut, textbook, assumed in zip(
             (features.CUT_MEAN, f"{features.CUT_SD} (sd)"),
             (cuts.mean, cuts.sd),
-            gsr.cut_mean_and_sd(),
-            solve(dealer).table(fit.cards).cut_mean_and_sd(),
+            known.cut_mean_and_sd["gsr"],
+            known.cut_mean_and_sd["dealer"],
             strict=True,
         ):
             rows.append(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rifflelab.fitting.results import Fit
 from rifflelab.report.analysis.compare import compare_page
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.mixing.mix import mix_page
@@ -17,6 +16,7 @@ from rifflelab.report.plots.render import drawing
 from rifflelab.report.plots.tricks import premo_chart, trick_chart
 from rifflelab.workflows.analysis.compare import Comparison
 from rifflelab.workflows.analysis.deal import DealAnswer
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.mix import MixAnswer
 from rifflelab.workflows.analysis.trick import TrickAnswer
 

@@ -1,12 +1,9 @@
 """Where hands sit from clumpy to dealer-neat, by the one figure that every source publishes."""
 
-from rifflelab.fitting import features
-from rifflelab.fitting.results import Fit
 from rifflelab.models.interval import Interval
-from rifflelab.models.riffles.gsr import Gsr
-from rifflelab.models.riffles.published import reference_shufflers
 from rifflelab.report.blocks.numbers import percent, percent_with_range
 from rifflelab.report.blocks.page import Picture
+from rifflelab.workflows.analysis.fit import Fit
 
 _PLACES = {
     "gsr": "the textbook riffle (GSR)",
@@ -17,20 +14,17 @@ _PLACES = {
 _LOWEST, _HIGHEST, _COLUMNS = 0.3, 1.0, 70
 
 
-def landmarks(cards: int) -> dict[str, float]:
+def _landmarks(fit: Fit) -> dict[str, float]:
     """Shares of single cards, lowest first."""
-    published = {name: each.shares[0] for name, each in reference_shufflers().items()}
-    marks = {"gsr": float(Gsr().table(cards).packet_shares()[0]), **published}
-    return dict(sorted(marks.items(), key=lambda mark: mark[1]))
+    marks = ((name, shares[0]) for name, shares in fit.references.shares.items())
+    return dict(sorted(marks, key=lambda mark: mark[1]))
 
 
 def neatness_sentence(fit: Fit) -> str:
     if fit.drops is None:
         return f"Only cuts of {fit.name} are recorded, so nothing is known of the packets."
-    singles, marks = fit.drops.packet_shares[0], landmarks(fit.cards)
-    # GSR has a sharper test of its own, which the interval must not seem to contradict.
-    is_not_gsr = any(found.measure == features.SINGLES for found in fit.is_gsr.differences)
-    apart = [name for name in marks if marks[name] not in singles or (name == "gsr" and is_not_gsr)]
+    singles, marks = fit.drops.packet_shares[0], _landmarks(fit)
+    apart = [name for name in marks if fit.differs_in_singles(marks[name], is_gsrs=name == "gsr")]
     below = [name for name in apart if marks[name] < singles.value]
     above = [name for name in apart if marks[name] > singles.value]
     places = [
@@ -45,14 +39,14 @@ def neatness_sentence(fit: Fit) -> str:
     )
 
 
-def neatness_scale(singles: Interval, cards: int) -> Picture:
+def neatness_scale(singles: Interval, fit: Fit) -> Picture:
     def column(share: float) -> int:
         return round(max(share - _LOWEST, 0) / (_HIGHEST - _LOWEST) * _COLUMNS)
 
     hands = [" "] * column(singles.low) + ["="] * (column(singles.high) - column(singles.low) + 1)
     hands[column(singles.value)] = "#"
     axis, names, shares = ["-"] * (_COLUMNS + 1), "", ""
-    for name, share in landmarks(cards).items():
+    for name, share in _landmarks(fit).items():
         axis[column(share)] = "+"
         start = max(column(share) - len(name) // 2, len(names) + 1)
         names = names.ljust(start) + name

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rifflelab.fitting.first_look import Sample
-from rifflelab.fitting.results import Fit
 from rifflelab.report.analysis.fit import fit_page
 from rifflelab.report.analysis.history import history_page
 from rifflelab.report.analysis.illustrated import drawn
@@ -18,6 +17,7 @@ from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
 from rifflelab.report.plots.tricks import trick_chart
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.mix import MixResult
 from rifflelab.workflows.analysis.portrait import Portrait
 from rifflelab.workflows.context.selection import UNSTATED
@@ -33,10 +33,7 @@ _BY_FIT = "Models that fit worse than the best have intervals that do not allow 
 def opening_sheet(fit: Fit, sample: Sample, own: MixResult) -> Sheet:
     """The top of the whole sheet."""
     lead = neatness_sentence(fit)
-    details = [
-        block.removeprefix(f"{lead} ") if isinstance(block, str) else block
-        for block in _details(fit_page(fit, with_checks=True), fit)
-    ]
+    details = _details(fit_page(fit, with_checks=True, with_neatness=False), fit)
     habits = Section("Packets and cut", [lead], drawn(*fit_charts(fit, sample)), details)
     verdict = verdict_points(fit, own)
     return Sheet(f"How {fit.name} shuffles", [habits], _basis(fit), verdict, fit.cautions)

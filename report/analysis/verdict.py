@@ -3,7 +3,7 @@
 from rifflelab.comparison.mixing.advice import Advice, Attempt
 from rifflelab.comparison.mixing.exact.gsr import gsr_law, gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing
-from rifflelab.fitting.results import ENOUGH_RIFFLES, Fit
+from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.report.analysis.mixing.leaks import STICKY, distance, leak_meaning
@@ -11,6 +11,7 @@ from rifflelab.report.analysis.mixing.proof import standing_sentences
 from rifflelab.report.blocks.numbers import how_often, percent, percent_with_range
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.blocks.sheet import Point
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.mix import Headline, MixResult
 
 _WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"

@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from rifflelab.fitting.results import ENOUGH_RIFFLES
+from rifflelab.fitting.results import riffles_to_halve
 from rifflelab.models.interval import Interval
 
 UNKNOWN = "-"
@@ -69,9 +69,7 @@ def how_often(chance: Interval) -> str:
 
 
 def more_riffles(riffles: int) -> str:
-    """An interval narrows as the square root of the riffles, once they outweigh the priors."""
-    more = max(3 * riffles, ENOUGH_RIFFLES - riffles)
-    return f"About {more:,} more riffles would halve the intervals"
+    return f"About {riffles_to_halve(riffles):,} more riffles would halve the intervals"
 
 
 def _range(number: Interval, scale: int, places: int) -> str:

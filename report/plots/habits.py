@@ -10,13 +10,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from rifflelab.fitting.first_look import Sample
-from rifflelab.fitting.results import Fit
 from rifflelab.models.arrays import as_array
-from rifflelab.models.riffles.gsr import Gsr
-from rifflelab.models.riffles.published import reference_shufflers, solve
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import DEALER, GSR, OWN, Chart, Look, label, looks_for
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.history import History
 
 _SIZES = ("1", "2", "3", "4", "5 or more")
@@ -33,11 +31,11 @@ def packets_chart(fits: Sequence[Fit]) -> Chart | None:
     people = [(fit, fit.drops.packet_shares) for fit in fits if fit.drops]
     if not people:
         return None
-    published = reference_shufflers()
+    shares_of = fits[0].references.shares
     references = [
-        ("textbook (GSR), exact", GSR, Gsr().table(fits[0].cards).packet_shares().tolist()),
-        ("Las Vegas dealer", _VEGAS, published["vegas"].shares),
-        ("80/18 dealer", DEALER, published["dealer"].shares),
+        ("textbook (GSR), exact", GSR, shares_of["gsr"]),
+        ("Las Vegas dealer", _VEGAS, shares_of["vegas"]),
+        ("80/18 dealer", DEALER, shares_of["dealer"]),
     ]
 
     def draw(axes: Axes) -> None:
@@ -71,8 +69,7 @@ def cut_chart(fit: Fit, sample: Sample) -> Chart | None:
     if not sample.cuts:
         return None
     tally = Counter(sample.cuts)
-    gsr = Gsr().table(fit.cards).cut_chances()
-    dealer = solve(reference_shufflers()["dealer"]).table(fit.cards).cut_chances()
+    gsr, dealer = (fit.references.cut_chances[name] for name in ("gsr", "dealer"))
     shown = [*np.flatnonzero(gsr > _RARE_CUT).tolist(), *tally]
 
     def draw(axes: Axes) -> None:

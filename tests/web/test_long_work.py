@@ -11,8 +11,8 @@ from rifflelab.report.blocks.sheet import Section, Sheet
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.fields import without_commands
 from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
+from rifflelab.web.messages import AnalysisRequest
 from rifflelab.web.site import fragment
-from rifflelab.web.worker import AnalysisRequest
 from rifflelab.workflows.analysis.card_table import lay_table
 from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
 from rifflelab.workflows.context.lab import Lab

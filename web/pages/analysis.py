@@ -12,8 +12,8 @@ from rifflelab.report.blocks.sheet import Sheet
 from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said
 from rifflelab.web.jobs import Job
+from rifflelab.web.messages import AnalysisRequest
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
-from rifflelab.web.worker import AnalysisRequest
 from rifflelab.workflows.recording import browsing
 
 router = APIRouter()

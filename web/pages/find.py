@@ -10,9 +10,9 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
 from rifflelab.web.fields import number, one_of
 from rifflelab.web.jobs import State
+from rifflelab.web.messages import AnalysisRequest
 from rifflelab.web.pages.analysis import recorded_names
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
-from rifflelab.web.worker import AnalysisRequest
 
 if TYPE_CHECKING:
     from rifflelab.workflows.analysis.card_table import CardTable

@@ -1,23 +1,18 @@
 """What every answer shares: one question, put under several estimates."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
-from typing import TYPE_CHECKING
 
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.analysis.frames import Tabular
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 @dataclass(frozen=True)
-class Answer(ABC):
+class Answer(Tabular):
     estimates: Sequence[Estimate]
     cards: int
     series: Series
@@ -43,27 +38,11 @@ class Answer(ABC):
             )
         return list(dict.fromkeys(found))
 
-    @abstractmethod
-    def records(self) -> list[dict[str, object]]:
-        """One flat record for each model and count."""
-
-    def to_frame(self) -> "pd.DataFrame":
-        """One row for each model and count."""
-        import pandas as pd
-
-        return pd.DataFrame(self.records())
-
-    def _repr_html_(self) -> str:
-        """What a notebook shows. The frame alone would leave out the cautions."""
-        lines = [*(f"Caution: {each}" for each in self.cautions), *self.notes]
-        table = self.to_frame().to_html(index=False)
-        return table + "".join(f"<p>{escape(line)}</p>" for line in lines)
-
 
 def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:
     """As asked; else that of the first recorded hands; else 52."""
     if not estimates:
-        raise Refusal("No model was given. Name at least one, such as gsr.")
+        raise Refusal("No model was given.", "Name at least one, such as gsr.")
     if lab.cards is not None:
         return checked_size(lab.cards)
     fitted_first = sorted(estimates, key=lambda each: each.uncertainty is None)

@@ -10,12 +10,12 @@ from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS, success_rates
-from rifflelab.fitting.results import Fit
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.mix import Headline, headline_of
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves

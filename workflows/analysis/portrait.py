@@ -9,10 +9,10 @@ from numpy.linalg import matrix_power
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.fitting.first_look import Sample, sample_of
-from rifflelab.fitting.results import Fit
 from rifflelab.models.arrays import Floats
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.history import History, history
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick

@@ -6,11 +6,12 @@ from statistics import mode
 
 from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops, Fit
+from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
 from rifflelab.models.interval import Interval
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.published import reference_shufflers
+from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 

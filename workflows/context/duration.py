@@ -10,7 +10,8 @@ from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import usual_count
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Mend
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.series import Series
 
@@ -25,18 +26,17 @@ PRODUCTS_PER_MOVE = 200
 VERDICT_PROBES = 3
 
 
-def announce(card_moves: float, progress: Progress, mend: str) -> None:
-    """`mend` says how to ask for less."""
+def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
+    """`mends` say how to ask for less."""
     seconds = card_moves / MOVES_PER_SECOND
+    minutes = f"about {seconds / 60 + 0.5:.0f} minutes on two cores"
     if seconds > TOO_LONG:
-        raise Refusal(f"That would take about {seconds / 3600:,.0f} hours on two cores. {mend}")
+        raise Refusal(f"That would take about {seconds / 3600:,.0f} hours on two cores.", *mends)
     if progress.most_minutes and seconds > 60 * progress.most_minutes:
-        raise Refusal(
-            f"That would take about {seconds / 60 + 0.5:.0f} minutes on two cores, and the limit "
-            f"here is {progress.most_minutes}. {mend} Or ask on the command line."
-        )
+        cause = f"That would take {minutes}, and the limit here is {progress.most_minutes}."
+        raise Refusal(cause, *mends, "Or ask on the command line.")
     if seconds > WORTH_SAYING:
-        progress.warn(f"This may take about {seconds / 60 + 0.5:.0f} minutes on two cores. {mend}")
+        progress.warn(Message(f"This may take {minutes}.", *mends))
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:

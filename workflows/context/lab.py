@@ -1,13 +1,11 @@
 """The setting of a question: which database, which recordings, which seed."""
 
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.fitting.results import Fit
-from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.analysis.fit import Fit, fit_of
 from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
@@ -26,8 +24,7 @@ class Lab:
     """Whether a MODEL may name a path. One that came in a request may not."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or self.seed < 0:
-            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
+        Stream(self.seed)  # refuses a bad seed before any work
 
     @property
     def stream(self) -> Stream:
@@ -40,8 +37,8 @@ class Lab:
         """`who` may carry filters of its own, as in `me:since=2026-01-31`."""
         if self.database is None:
             raise Refusal(
-                f"{who!r} is no built-in model. For a shuffler, pass "
-                f"rifflelab.load({who!r}, database=PATH) in its place."
+                f"{who!r} is no built-in model.",
+                f"For a shuffler, pass rifflelab.load({who!r}, database=PATH) in its place.",
             )
         name, *own_filters = who.split(":")
         filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
@@ -53,7 +50,9 @@ class Lab:
         self.progress.begin(f"Fitting {who}")
         selection = self.select(who)
         observations = [recording.observation for recording in selection.recordings]
-        fit = cached(f"fit {self.seed} {observations}", Fit, lambda: self._fit(observations))
+        fit = cached(
+            f"fit {self.seed} {observations}", Fit, lambda: fit_of(observations, self.seed)
+        )
         return replace(
             fit,
             name=selection.who,
@@ -61,8 +60,3 @@ class Lab:
             simulated=selection.simulated,
             selection_cautions=selection.cautions,
         )
-
-    def _fit(self, observations: list[Observation]) -> Fit:
-        from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
-
-        return fit_observations(observations, self.stream.at("fit").rng())

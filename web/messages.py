@@ -1,0 +1,52 @@
+"""What passes between the server and a worker: a request one way, and progress the other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.workflows.context.progress import Progress
+
+WorkerMessage = tuple[str, Any]
+"""`expect`, `begin`, `warn` or `so far` as in Relay; and last, `done` or `refused`."""
+
+
+@dataclass(frozen=True)
+class AnalysisRequest:
+    """`kind` names a function in `analyses`, and `fields` is the form as it was filled in."""
+
+    kind: str
+    database: Path
+    fields: Mapping[str, str]
+    models: tuple[str, ...] = ()
+
+
+class Relay(Progress):
+    """Progress, passed on to the server."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+
+    def expect(self, steps: int) -> None:
+        self._pipe.send(("expect", steps))
+
+    def begin(self, step: str) -> None:
+        self._pipe.send(("begin", step))
+
+    def bracket(self, riffles: int, lower: float, upper: float | None) -> None:
+        from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
+
+        # Cancel kills the worker, which therefore cannot save as it does on Ctrl-C.
+        self.begin(
+            f"After {riffles} riffles, the distance from random is {lower:.2f} to {upper or 1:.2f}"
+            f". Cancel loses only the last {SECONDS_BETWEEN_SAVES} seconds of proof."
+        )
+
+    def warn(self, message: str) -> None:
+        self._pipe.send(("warn", message))
+
+    def so_far(self, sheet: Sheet) -> None:
+        """Something to read while the rest is worked out."""
+        self._pipe.send(("so far", sheet))

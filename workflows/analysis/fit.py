@@ -1,0 +1,166 @@
+"""`fit`: what was found in someone's riffles, under their name and with its cautions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.habits import References, references_at
+from rifflelab.fitting import features
+from rifflelab.fitting.results import ENOUGH_RIFFLES, Findings
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.mends import Give
+from rifflelab.models.recording import Observation
+from rifflelab.models.refusal import Message
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.workflows.analysis.frames import Tabular
+
+_AT_THE_TABLE = {
+    features.SINGLES: "how often cards fall singly",
+    features.PAIRS: "how often cards fall in pairs",
+    features.LONGER: "how often three or more cards fall together",
+    features.CUT_MEAN: "where the deck is cut",
+    features.CUT_SD: "how much the cut varies",
+    features.FIRST_PACKET: "how many cards fall together at the start",
+    features.LAST_PACKET: "how many cards fall together at the end",
+    features.TOP_STAYS: "how often the top card stays",
+    features.BOTTOM_STAYS: "how often the bottom card stays",
+    features.NEATNESS_SD: "how much neater some riffles are than others",
+    features.EQUAL_NEIGHBOURS: "how often two packets in a row are the same size",
+}
+
+
+@dataclass(frozen=True)
+class Fit(Findings, Tabular):
+    """One person's riffles of one deck size: described, and fitted by every model.
+
+    `rifflelab.fit` makes one. Pass it to `trick`, `mix` or `deal` to use its best model. Shares
+    and the cut have a `.value`, and a 95% interval from `.low` to `.high`.
+
+    Attributes:
+        cards: The size of the deck.
+        recordings: How many entries were used. A deck order may hold up to three riffles.
+        riffles: How many riffles they hold.
+        ambiguous_orders: Deck orders that more than one sequence of riffles could have made.
+        drops: The `packet_shares` of 1, 2, 3, 4 and 5 or more cards, and how often the top and
+            bottom cards stay. None if only cuts were recorded.
+        cuts: The `mean` and `sd` of the top half's size. None if no cut was seen.
+        models: Every model, best predictor of riffles held out of the fit first.
+        best: The name of the simplest model that ties for the lead and is not ruled out.
+        is_gsr: The test of "this is the textbook riffle", with `.rejected` and `.p_value`.
+        is_dealer: The same for a dealer's 80% single cards and 18% pairs (Aldous and Diaconis
+            1986). None if only cuts were recorded.
+        checks: Features of the recordings, each beside the range that the best model predicts.
+        passing_model: The best model if it passes every check, else another that does, or None.
+        repeats: Riffles that are the same, card for card, as an earlier one.
+        name: Whose riffles they are.
+        technique: How they were riffled, if they came from a database.
+        simulated: Whether any of them was simulated, and not measured.
+        selection_cautions: Those about which recordings were used. `cautions` has them all.
+
+    Example:
+        >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
+        >>> me.riffles, round(me.drops.packet_shares[0].value, 2), me.estimate("clump").name
+        (2, 0.67, 'me:clump')
+    """
+
+    name: str = "fit"
+    technique: str | None = None
+    simulated: bool = False
+    selection_cautions: tuple[str, ...] = ()
+
+    @cached_property
+    def references(self) -> References:
+        """GSR and the published shufflers, at this deck size."""
+        return references_at(self.cards)
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """Reasons to trust the fit less than its intervals suggest."""
+        return (*self.selection_cautions, *self._own_cautions())
+
+    def estimate(self, model: str | None = None) -> Estimate:
+        """One fitted model with its uncertainty, for `trick`, `mix`, `deal` or `save`.
+
+        Args:
+            model: Its name, such as "clump". Without one it is the best, whose uncertainty also
+                allows for the terms that it lacks.
+        """
+        found, cautions = super().estimate(model), self.cautions
+        if model is None:
+            note = f"For {self.name}, the model that fits best is used: {self.best}."
+            return replace(found, name=self.name, notes=(note,), cautions=cautions)
+        if model == Gsr.name:
+            cautions += (
+                f"{self.name}:{model} is the textbook riffle. It ignores the recordings, "
+                f"so it says nothing of these hands: for those, write {self.name} alone.",
+            )
+        elif not self.fitted(model).tied:
+            cautions += (
+                f"The {model} model predicts {self.name} worse than {self.best} does, and its "
+                "intervals do not allow for that.",
+            )
+        return replace(found, name=f"{self.name}:{model}", cautions=cautions)
+
+    def records(self) -> list[dict[str, object]]:
+        """One for each model, fewest held-out bits first."""
+        return [
+            {
+                "name": fitted.name,
+                "bits": fitted.bits,
+                "bits_behind": fitted.bits_behind,
+                "bits_behind_error": fitted.bits_behind_error,
+                "tied": fitted.tied,
+                "best": fitted.name == self.best,
+                "converged": fitted.converged,
+                "coefficients": fitted.model.coefficients,
+            }
+            for fitted in self.models
+        ]
+
+    def _own_cautions(self) -> Iterator[Message]:
+        if self.riffles < ENOUGH_RIFFLES:
+            held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
+            yield Message(
+                f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers are "
+                "pulled towards GSR and their intervals are wide.",
+                f"Record about {ENOUGH_RIFFLES - self.riffles} more riffles to start with.",
+            )
+        if self.cuts is None:
+            yield Message(
+                f"No cut of {self.name} was recorded, so one like GSR's is assumed.",
+                "Record a few cuts alone: more separated riffles will not narrow the intervals.",
+            )
+        if self.is_mechanical:
+            yield Message(
+                f"{self.name}'s riffles are nearly all alike, and every fitted model keeps some "
+                "randomness that they lack. Tricks may work more often, and the deck mix less, "
+                "than the intervals allow.",
+                Give("routine", "out-faro", when="For perfect weaves"),
+            )
+        if stuck := ", ".join(fitted.name for fitted in self.models if not fitted.converged):
+            yield Message(f"The search did not settle for {stuck}: treat it as rough.")
+        missed = "; ".join(_AT_THE_TABLE[each.measure] for each in self.checks if not each.passes)
+        if self.passing_model is None:
+            yield Message(
+                f"No model fits {self.name} in every way: even the best is wrong about {missed}. "
+                "Results may be off by more than their intervals."
+            )
+        elif missed:
+            yield Message(
+                f"The model that predicts {self.name} best ({self.best}) is wrong about {missed}.",
+                f"Compare with {self.name}:{self.passing_model}, which passes every check.",
+            )
+
+
+def fit_of(
+    observations: Sequence[Observation],
+    seed: int,
+    extra_models: Sequence[type[RiffleModel]] = (),
+    name: str = "fit",
+) -> Fit:
+    from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
+
+    rng = Stream(seed).at("fit").rng()
+    return Fit(**vars(fit_observations(observations, rng, extra_models)), name=name)
