@@ -17,6 +17,7 @@ from rifflelab.cli.commands import mix as mix_command
 from rifflelab.cli.commands import record as record_command
 from rifflelab.cli.commands import store as store_commands
 from rifflelab.cli.commands import tricks as trick_commands
+from rifflelab.cli.options import with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.user_files import user_path
@@ -88,7 +89,7 @@ def choose_database(
 
 for panel, commands in COMMANDS_BY_PANEL.items():
     for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(with_groups(command))
 
 
 def main(arguments: list[str] | None = None) -> None:

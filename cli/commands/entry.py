@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from rifflelab.cli import entry_options as option
-from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
+from rifflelab.cli.options import AsJson, Except, Who, database
 from rifflelab.cli.output import answer
 from rifflelab.collect.choices import DateOrder, Labels
 
@@ -20,20 +20,9 @@ def add(
             metavar="TEXT", help="A pattern, packet sizes or a deck order. None for a cut alone."
         ),
     ] = None,
-    top: option.Top = None,
-    read: option.Read = None,
-    first: option.First = None,
-    cut: option.Cut = None,
-    cards: option.Cards = None,
-    start: option.Start = None,
-    riffles: option.Riffles = None,
-    notation: option.WhichNotation = None,
-    separated: option.Separated = False,
-    repair: option.Repair = None,
-    date: option.Date = None,
-    deck: option.DeckName = None,
-    technique: option.WhichTechnique = None,
-    note: option.NoteText = None,
+    *,
+    written: NotationOptions,
+    sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
     """Add one riffle, deck order or cut.
@@ -47,9 +36,9 @@ def add(
     from rifflelab.report.recording.added import added_document, added_page
     from rifflelab.workflows.recording import adding
 
-    options = option.entry_options_from(context)
+    options, typed = entry_options(written, sitting), " ".join(text or ())
     added = adding.add(
-        database(context), who, " ".join(text or ()), options, note=note, repair=repair
+        database(context), who, typed, options, note=sitting.note, repair=written.repair
     )
     answer(as_json, added_page(added), added_document(added))
 
@@ -85,19 +74,9 @@ def import_(
             case_sensitive=False,
         ),
     ] = None,
-    top: option.Top = None,
-    read: option.Read = None,
-    first: option.First = None,
-    cut: option.Cut = None,
-    cards: option.Cards = None,
-    start: option.Start = None,
-    riffles: option.Riffles = None,
-    notation: option.WhichNotation = None,
-    separated: option.Separated = False,
-    date: option.Date = None,
-    deck: option.DeckName = None,
-    technique: option.WhichTechnique = None,
-    note: option.NoteText = None,
+    *,
+    written: Annotated[NotationOptions, Except("repair")],
+    sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
     """Add the riffles in a file. Rows that are already stored are not added again."""
@@ -107,7 +86,7 @@ def import_(
     result = import_file(
         database(context),
         file,
-        option.entry_options_from(context).but(sitting_note=note),
+        entry_options(written, sitting).but(sitting_note=sitting.note),
         shuffler=shuffler,
         column=column,
         dates=dates,

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from rifflelab.cli import entry_options as option
-from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
+from rifflelab.cli.options import AsJson, Except, Who, database
 from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat
 from rifflelab.models.refusal import Refusal
@@ -19,6 +19,14 @@ AnyoneOrWho = Annotated[
     str | None, typer.Argument(metavar="[WHO]", help="A shuffler. Without one, everyone.")
 ]
 Ids = Annotated[list[int] | None, typer.Argument(metavar="ID...", help="Recordings, from `list`.")]
+SittingId = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="A whole sitting, in place of an ID.",
+        rich_help_panel=SittingOptions.heading,
+    ),
+]
 
 
 def list_(
@@ -78,20 +86,10 @@ def edit(
     shuffler: Annotated[
         str | None, typer.Option(metavar="WHO", help="Move the sitting to this shuffler.")
     ] = None,
-    top: option.Top = None,
-    read: option.Read = None,
-    first: option.First = None,
-    cut: option.Cut = None,
-    cards: option.Cards = None,
-    start: option.Start = None,
-    riffles: option.Riffles = None,
-    notation: option.WhichNotation = None,
-    repair: option.Repair = None,
-    sitting: option.SittingId = None,
-    date: option.Date = None,
-    deck: option.DeckName = None,
-    technique: option.WhichTechnique = None,
-    note: option.NoteText = None,
+    *,
+    written: Annotated[NotationOptions, Except("separated")],
+    sitting: SittingId = None,
+    details: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
     """Correct one recording, or a whole sitting. The old text is kept."""
@@ -99,13 +97,13 @@ def edit(
     from rifflelab.workflows.recording import correcting
 
     change = correcting.Edit(
-        option.entry_options_from(context),
+        entry_options(written, details).but(separated=separated),
         text=" ".join(text) if text else None,
-        repair=repair,
+        repair=written.repair,
         separated=separated,
         reverse=reverse,
         swap_halves=swap_halves,
-        note=note,
+        note=details.note,
         shuffler=shuffler,
     )
     edited = correcting.edit(database(context), recording, sitting, change)
@@ -115,7 +113,7 @@ def edit(
 def remove(
     context: typer.Context,
     recordings: Ids = None,
-    sitting: option.SittingId = None,
+    sitting: SittingId = None,
     as_json: AsJson = False,
 ) -> None:
     """Leave recordings out of every answer. `restore` brings them back."""
@@ -129,7 +127,7 @@ def remove(
 def restore(
     context: typer.Context,
     recordings: Ids = None,
-    sitting: option.SittingId = None,
+    sitting: SittingId = None,
     as_json: AsJson = False,
 ) -> None:
     """Bring back removed recordings."""
