@@ -16,6 +16,10 @@ class Mend:
     when: str = ""
     then: str = ""
 
+    def around(self, action: str) -> str:
+        """Nothing, if a voice has no words for the action."""
+        return action and f"{self.when and f'{self.when}, '}{action} {self.then}".rstrip()
+
 
 @dataclass(frozen=True)
 class Give(Mend):

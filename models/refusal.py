@@ -157,7 +157,7 @@ class Voice:
                 action = self.leave_out(option)
             case _:
                 return str(mend)
-        return action and f"{mend.when and f'{mend.when}, '}{action} {mend.then}".rstrip()
+        return mend.around(action)
 
     def offers(self, option: str) -> bool:
         return True
@@ -181,6 +181,19 @@ class Voice:
         if "save" in mend.options:
             return "call `rifflelab.save`"
         return f"use the command `rifflelab {mend.command}`"
+
+
+class PlainVoice(Voice):
+    """For words that are stored, or shown where no option can be changed."""
+
+    def offers(self, option: str) -> bool:
+        return False
+
+    def run(self, mend: RunCommand) -> str:
+        return ""
+
+
+PLAIN = PlainVoice()
 
 
 def values_of(mend: Give) -> tuple[object, ...]:

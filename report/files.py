@@ -14,7 +14,9 @@ def checked_target(typed: Path, *suffixes: str) -> Path:
     if target.suffix.lower() not in suffixes:
         raise Refusal(f"Cannot write {typed}: end its name with {listed(suffixes, 'or')}.")
     if not os.path.isdir(target.parent):  # noqa: PTH112 (Path.is_dir raises on some bad names)
-        raise Refusal(f"Cannot write {typed}: there is no folder {target.parent}. Make it first.")
+        raise Refusal(
+            f"Cannot write {typed}: there is no folder {target.parent}.", "Make it first."
+        )
     return target
 
 

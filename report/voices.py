@@ -2,8 +2,8 @@
 
 import shlex
 
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.refusal import Voice, values_of
+from rifflelab.models.mends import Give, Mend, Narrow, RunCommand
+from rifflelab.models.refusal import PlainVoice, Voice, values_of
 
 LABELS = {
     "advise": "Find the cheapest mend",
@@ -108,21 +108,15 @@ class PageVoice(Voice):
         return _PAGES.get(mend.command, f"use `rifflelab {mend.command}` in a terminal")
 
 
-class ReportVoice(PageVoice):
-    """For a file that is sent or printed. Its reader has no controls, and can only ask again."""
+class ReportVoice(PlainVoice):
+    """For a file that is sent or printed. Its reader can only ask for one of other recordings."""
 
-    def option(self, option: str) -> str:
-        return LABELS.get(option, option).lower()
-
-    def give(self, mend: Give) -> str:
-        values = " or ".join(str(value) for value in values_of(mend) if value is not True)
-        return f"ask for a new report with “{self.option(mend.option)}”{values and f' as {values}'}"
-
-    def leave_out(self, option: str) -> str:
-        return f"ask for a new report without “{self.option(option)}”"
-
-    def run(self, mend: RunCommand) -> str:
-        return ""
+    def clause(self, mend: Mend | str) -> str:
+        if not isinstance(mend, Narrow):
+            return super().clause(mend)
+        which = "another" if mend.value is None else mend.value
+        what = {"cards": "deck size"}.get(mend.option, mend.option)
+        return mend.around(f"ask for a report on {which} {what}")
 
 
 TERMINAL, PAGE, REPORT = TerminalVoice(), PageVoice(), ReportVoice()

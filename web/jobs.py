@@ -79,7 +79,7 @@ class Jobs:
                     return job
                 self.cancel(job)
             if len(self.unfinished()) >= MOST_UNFINISHED:
-                raise Refusal("Too much work is waiting. Let some finish, or cancel it.")
+                raise Refusal("Too much work is waiting.", "Let some finish, or cancel it.")
             finished = [job for job in self._jobs if not job.is_unfinished]
             self._jobs = [*finished[-MOST_KEPT:], *self.unfinished()]
             self._jobs.append(job := Job(question, title, link, as_of))
@@ -90,7 +90,7 @@ class Jobs:
         for job in self._jobs:
             if job.id == job_id:
                 return job
-        raise Refusal("That answer is no longer kept. Reload the page to work it out again.")
+        raise Refusal("That answer is no longer kept.", "Reload the page to work it out again.")
 
     def unfinished(self) -> list[Job]:
         return [job for job in self._jobs if job.is_unfinished]

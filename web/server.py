@@ -11,7 +11,8 @@ from pathlib import Path
 import ifaddr
 import uvicorn
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Either, Give
+from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.web.app import create_app
 from rifflelab.web.guard import Door
 from rifflelab.workflows.recording.browsing import shuffler_names
@@ -31,8 +32,9 @@ class Server:
             self._socket = socket.create_server((address, port))
         except OSError as error:
             raise Refusal(
-                f"Cannot listen on port {port} of {address}: {error.strerror}. If rifflelab is "
-                "already running, use that one. Otherwise give another --port."
+                f"Cannot listen on port {port} of {address}: {error.strerror}.",
+                "If rifflelab is already running, use that one.",
+                Give("port", how="another", when="Otherwise"),
             ) from None
         names = (address, "localhost") if address == LOOPBACK else (address,)
         token = secrets.token_urlsafe(16) if phone else None
@@ -65,13 +67,12 @@ def address_for_a_phone(asked: str | None) -> str:
     if asked is not None:
         if asked not in map(str, own):
             choices = ", ".join(map(str, own))
-            raise Refusal(f"--address {asked} is not this computer's. Choose from: {choices}.")
+            cause = f"{asked} is not this computer's."
+            raise Refusal(cause, f"Choose from: {choices}.", place=InOption("address"))
         return asked
     at_home = [one for one in own if one.is_private and not (one.is_loopback or one.is_link_local)]
     if not at_home:
-        raise Refusal(
-            "This computer is on no private network. Join the phone's Wi-Fi, or name an address "
-            "with --address."
-        )
+        mend = Either(("join the phone's Wi-Fi", Give("address")))
+        raise Refusal("This computer is on no private network.", mend)
     # Home routers hand out 192.168 addresses, and container bridges mostly take 172.
     return str(min(at_home, key=lambda one: {192: 0, 10: 1}.get(one.packed[0], 2)))

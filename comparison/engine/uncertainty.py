@@ -33,7 +33,8 @@ def riffle_model_of(estimate: Estimate) -> RiffleModel:
         raise Refusal(
             f"Mixing cannot be measured under {estimate.name}: a replay repeats a few recorded "
             "riffles, so it reaches far fewer orders than the hands do and would look unmixed "
-            "for that reason alone. Leave out `:replay`, or use it with `trick`."
+            "for that reason alone.",
+            "Leave out `:replay`, or use it with a trick.",
         )
     return estimate.model
 

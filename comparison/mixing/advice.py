@@ -11,7 +11,8 @@ from enum import StrEnum
 from heapq import merge
 
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_law
+from rifflelab.comparison.mixing.leak import End, Leak
 from rifflelab.comparison.mixing.one_card import Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.models.estimate import Estimate
@@ -45,7 +46,16 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class Fault:
+    """What is wrong with some hands: an end card that stays, or else a leak worse than GSR's."""
+
+    leak: Leak
+    staying_end: End | None
+    gsr_distance: float
+
+
+@dataclass(frozen=True)
+class RoutineChange:
     words: str
     routine: Routine
     cost: int
@@ -53,7 +63,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Attempt:
-    change: Change
+    change: RoutineChange
     mixing: Mixing
     outcome: Outcome
 
@@ -74,6 +84,14 @@ class Advice:
         return next(iter(self.remedies), None)
 
 
+def fault_in(mixing: Mixing) -> Fault | None:
+    """After riffles alone. Every riffle leaks a little, so a leak is not yet a fault."""
+    gsr_distance = gsr_law(mixing.cards, mixing.count).distance
+    if mixing.leak and (mixing.leaks_by_staying or mixing.lower > gsr_distance):
+        return Fault(mixing.leak, mixing.leaks_by_staying, gsr_distance)
+    return None
+
+
 def advise(
     estimate: Estimate, study: MixingStudy, count: int, stream: Stream, begin: Callable[[str], None]
 ) -> Advice:
@@ -91,7 +109,7 @@ def advise(
     return advice
 
 
-def _more_rounds(study: MixingStudy, count: int) -> Iterator[Change]:
+def _more_rounds(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     routine = study.unit.repeated(count)
     if routine.riffles == len(routine.steps):
         return
@@ -99,10 +117,10 @@ def _more_rounds(study: MixingStudy, count: int) -> Iterator[Change]:
     cost = sum(COSTS[kinds.get(type(step), "riffle")] for step in routine.steps)
     for rounds in range(2, min(MOST_ROUNDS, MAX_STEPS // len(routine.steps)) + 1):
         words = "do it all twice" if rounds == 2 else f"do it all {rounds} times"
-        yield Change(words, routine.repeated(rounds), (rounds - 1) * cost)
+        yield RoutineChange(words, routine.repeated(rounds), (rounds - 1) * cost)
 
 
-def _changes(study: MixingStudy, count: int) -> Iterator[Change]:
+def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     routine = study.unit.repeated(count)
     table, steps = study.model.table(study.cards), routine.steps
 
@@ -120,22 +138,22 @@ def _changes(study: MixingStudy, count: int) -> Iterator[Change]:
     if Riffle() in steps and not study.is_gsr:
         half = int(table.start.sum(axis=(0, 1)).argmin())
         habit = Routine(tuple(Riffle(half) if step == Riffle() else step for step in steps))
-        yield Change(f"let the {('top', 'bottom')[half]} half fall first", habit, COSTS["habit"])
-    yield Change("cut at the end", Routine((*steps, DeckCut())), COSTS["cut"])
+        yield RoutineChange(
+            f"let the {('top', 'bottom')[half]} half fall first", habit, COSTS["habit"]
+        )
+    yield RoutineChange("cut at the end", Routine((*steps, DeckCut())), COSTS["cut"])
     for name, step in (("cut", DeckCut()), ("strip", Strip())):
         for option in between(routine, step):
-            yield Change(f"{name} part way through", option, COSTS[name])
+            yield RoutineChange(f"{name} part way through", option, COSTS[name])
     for extra in range(1, MOST_EXTRA_RIFFLES + 1):
         longer, cost = Routine(steps + (Riffle(),) * extra), extra * COSTS["riffle"]
         words = "riffle once more" if extra == 1 else f"riffle {extra} more times"
-        yield Change(words, longer, cost)
-        if _leaks_a_card(study, count):
+        yield RoutineChange(words, longer, cost)
+        if study.after(count).leaks_a_card:
             for option in between(longer, DeckCut()):
-                yield Change(f"{words}, and cut part way through", option, cost + COSTS["cut"])
-
-
-def _leaks_a_card(study: MixingStudy, count: int) -> bool:
-    return study.after(count).leak == study.landings(count).bound().test
+                yield RoutineChange(
+                    f"{words}, and cut part way through", option, cost + COSTS["cut"]
+                )
 
 
 def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
@@ -147,11 +165,11 @@ def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
         was = max(bound.as_fitted for bound in study.bounds(count))
     is_lower = now < was - NOISE and after.lower < before.lower
 
-    if _leaks_a_card(study, count):
+    if study.after(count).leaks_a_card:
         if is_lower and now <= THRESHOLD and after.worst_card_distance.value < WELL_HIDDEN:
             return Outcome.MENDS
         stayed, stays = (
-            landings.fate(before.worst_card).stays.value - 1 / study.cards
+            landings.law_of(before.worst_card).stays.value - 1 / study.cards
             for landings in (study.landings(count), changed.landings(1))
         )
         if stayed > WELL_HIDDEN and stays < stayed / 4:

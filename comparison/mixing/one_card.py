@@ -8,12 +8,17 @@ from numpy.linalg import matrix_power
 
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.bets import Bound
+from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.models.arrays import Floats
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Riffle, Step
 
+STICKY = 2
+"""A card sticks when it stays this many times as often as by chance."""
+USABLE_DISTANCE = 0.1
+"""Below this, where a card goes is of no use to a player."""
 ROUNDING = 1e-12
 """Taken off a bound, lest rounding lift it past a distance that it equals."""
 
@@ -26,6 +31,12 @@ class OneCardLaw:
     likely_places: range
     """The shortest run of positions that holds it at least half the time."""
     lies_there: Interval
+    is_sticky: bool
+    """Even at the low end of the interval."""
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.distance.value < USABLE_DISTANCE
 
 
 def moves_of(routine: Routine, table: RiffleTable) -> Floats:
@@ -65,20 +76,28 @@ class Landings:
     def worst_distance(self) -> Interval:
         return across_draws(self.distances.max(axis=1))
 
-    def fate(self, card: int) -> OneCardLaw:
+    def law_of(self, card: int) -> OneCardLaw:
         likely_places = _shortest_half(self.chances[0, card])
         distance = across_draws(self.distances[:, card])
         stays, lies_there = self._chance(card, [card]), self._chance(card, list(likely_places))
-        return OneCardLaw(stays, distance, likely_places, lies_there)
+        return OneCardLaw(
+            stays, distance, likely_places, lies_there, stays.low > STICKY / self.cards
+        )
+
+    @property
+    def sticky_ends(self) -> dict[End, int]:
+        """With the place of each."""
+        ends = {End.TOP: 0, End.BOTTOM: self.cards - 1}
+        return {end: card for end, card in ends.items() if self.law_of(card).is_sticky}
 
     def bound(self) -> Bound:
         """The exact bet that the worst-mixed card lies where it is likelier than by chance."""
         card = self.worst_card
         places = np.flatnonzero(self.chances[0, card] > 1 / self.cards).tolist()
         chance, luck = self._chance(card, places), len(places) / self.cards + ROUNDING
-        name = {0: "top card", self.cards - 1: "bottom card"}.get(card, f"card {card + 1}")
+        leak = Leak(Sign.CARD, card + 1, {0: End.TOP, self.cards - 1: End.BOTTOM}.get(card))
         by_draw = tuple(self.distances[1:].max(axis=1))
-        return Bound(name, max(chance.value - luck, 0.0), max(chance.low - luck, 0.0), by_draw)
+        return Bound(leak, max(chance.value - luck, 0.0), max(chance.low - luck, 0.0), by_draw)
 
     def _chance(self, card: int, places: list[int]) -> Interval:
         return across_draws(np.minimum(self.chances[:, card, places].sum(axis=1), 1.0))

@@ -13,7 +13,7 @@ from rifflelab.comparison.engine.uncertainty import (
     draw_riffle_models,
     riffle_model_of,
 )
-from rifflelab.comparison.mixing.bounds.bets import COMBINED, Bound, betting_bounds
+from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import counting_bound
 from rifflelab.comparison.mixing.exact.enumeration import MAX_ENUMERATED_CARDS, enumerated_law
 from rifflelab.comparison.mixing.exact.known_laws import (
@@ -22,6 +22,7 @@ from rifflelab.comparison.mixing.exact.known_laws import (
     laws_of_stretches,
 )
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
+from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw, moves_of
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
@@ -37,6 +38,7 @@ PLAINEST_LEAK_SHARE = 0.75
 
 @dataclass(frozen=True)
 class Mixing:
+    cards: int
     count: int
     """Repeats of the study's routine."""
     lower: float
@@ -47,8 +49,27 @@ class Mixing:
     bottom: OneCardLaw
     worst_card: int
     worst_card_distance: Interval
-    leak: str | None
-    """The single test that shows most: `top card`, `bottom card`, `card N`, or a bet's name."""
+    leak: Leak | None
+    """What the single test that shows most is looking for."""
+
+    @property
+    def ends(self) -> dict[End, OneCardLaw]:
+        return {End.TOP: self.top, End.BOTTOM: self.bottom}
+
+    @property
+    def stickiest_end(self) -> End | None:
+        end = max(reversed(End), key=lambda end: self.ends[end].stays.low)
+        return end if self.ends[end].is_sticky else None
+
+    @property
+    def leaks_a_card(self) -> bool:
+        return self.leak is not None and self.leak.sign is Sign.CARD
+
+    @property
+    def leaks_by_staying(self) -> End | None:
+        """The end card that is the worst leak, if it gives itself away by staying put."""
+        end = self.leak.end if self.leak else None
+        return end if end and self.ends[end].is_sticky else None
 
     @property
     def is_exact(self) -> bool:
@@ -65,7 +86,7 @@ class Mixing:
             "lower": self.lower,
             "upper": self.upper,
             "lower_as_fitted": self.lower_as_fitted,
-            "leak": self.leak,
+            "leak": self.leak and str(self.leak),
             **flattened("top_stays", self.top.stays),
             **flattened("bottom_stays", self.bottom.stays),
             "worst_card": self.worst_card + 1,
@@ -153,12 +174,13 @@ class MixingStudy:
         landings, laws = self.landings(count), self.laws(count)
         distance = across_draws([law.distance for law in laws] or [0.0])
         mixing = Mixing(
+            self.cards,
             count,
             distance.low,
             distance.value,
             self.upper(count),
-            landings.fate(0),
-            landings.fate(self.cards - 1),
+            landings.law_of(0),
+            landings.law_of(self.cards - 1),
             landings.worst_card,
             landings.worst_distance,
             leak=None,
@@ -176,8 +198,9 @@ class MixingStudy:
         )
 
 
-def _leak(bounds: list[Bound]) -> str | None:
-    best = max((bound for bound in bounds if bound.test != COMBINED), key=lambda bound: bound.lower)
+def _leak(bounds: list[Bound]) -> Leak | None:
+    single_tests = (bound for bound in bounds if bound.test.sign is not Sign.COMBINED)
+    best = max(single_tests, key=lambda bound: bound.lower)
     if best.lower < NO_LEAK:
         return None
     return bounds[0].test if bounds[0].lower >= PLAINEST_LEAK_SHARE * best.lower else best.test

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.models.interval import all_flattened
+from rifflelab.models.refusal import PLAIN
 from rifflelab.report.analysis.fit import fit_document
 from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
@@ -27,7 +29,6 @@ from rifflelab.report.blocks.numbers import (
 )
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, side_by_side
 from rifflelab.workflows.analysis.compare import COMPARED_TRICKS, Column, Comparison
-from rifflelab.workflows.analysis.mix import Headline
 
 MODELS_ACROSS = 7
 
@@ -41,7 +42,7 @@ def compare_page(comparison: Comparison) -> Page:
     ]
     if own.headline:
         mixing = headline_sentences(fit.name, own.headline, comparison.series, comparison.cards)
-        sentences.insert(len(sentences) if comparison.series.is_plain else 0, mixing)
+        sentences.insert(len(sentences) if comparison.series.is_plain else 0, PLAIN.words(mixing))
     leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
     return [
         "\n".join(sentences),
@@ -158,7 +159,7 @@ def _needed(verdict: Verdict) -> str:
 
 def _proof_note(comparison: Comparison) -> Page:
     names = [c.estimate.name for c in comparison.columns if c.headline and c.headline.proved]
-    return [Note(f"mix --prove was run for {listed(names)}. {PROOF_NOTE}")] if names else []
+    return [Note(f"A proof was run for {listed(names)}. {PROOF_NOTE}")] if names else []
 
 
 def _standing_note(comparison: Comparison) -> str:

@@ -62,8 +62,8 @@ def _mixing(portrait: Portrait) -> Section:
     landings = Choice(
         "Riffles",
         {
-            str(riffles): drawing(landings_chart(fit.name, riffles, chances))
-            for riffles, chances in portrait.landings.items()
+            str(riffles): drawing(landings_chart(fit.name, riffles, each))
+            for riffles, each in portrait.landings.items()
         },
         str(own.headline.mixing.count),
     )

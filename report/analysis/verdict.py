@@ -1,18 +1,19 @@
 """The first thing said about a pair of hands: what is wrong, and what to change, in plain words."""
 
-from rifflelab.comparison.mixing.advice import Advice, Attempt
-from rifflelab.comparison.mixing.exact.gsr import gsr_law, gsr_riffles_needed
+from rifflelab.comparison.headline import Headline
+from rifflelab.comparison.mixing.advice import Advice, Attempt, Fault
+from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Riffle
-from rifflelab.report.analysis.mixing.leaks import STICKY, distance, leak_meaning
+from rifflelab.report.analysis.mixing.leaks import distance, leak_meaning
 from rifflelab.report.analysis.mixing.proof import standing_sentences
 from rifflelab.report.blocks.numbers import how_often, percent, percent_with_range
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.blocks.sheet import Point
 from rifflelab.workflows.analysis.fit import Fit
-from rifflelab.workflows.analysis.mix import Headline, MixResult
+from rifflelab.workflows.analysis.mix import MixResult
 
 _WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"
 _FITTED = "Worked out from a model fitted to the riffles."
@@ -20,44 +21,29 @@ _WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 
 
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
-    # A proof's bounds take the model as true, and a fault must show in spite of the fit's doubt.
-    mixing = result.advice.before if result.advice else result.headline.mixing
+    mixing, fault = result.unproved, result.fault
     how_many = _how_many(result.headline, fit.cards)
-    fault = _fault(mixing, fit.cards)
     if fault is None and fit.riffles < ENOUGH_RIFFLES:
         more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
         reason = f"No fault shows yet, but so few could hide a large one. {more}"
         return [Point(_WRONG, "Too few riffles to say.", reason, _FITTED), how_many]
-    changes = [_what_to_change(result.advice, fit.cards)] if result.advice and mixing.leak else []
-    return [fault or _no_fault(mixing), *changes, how_many]
+    changes = [_what_to_change(result.advice)] if result.advice and mixing.leak else []
+    return [_fault(fault, mixing) if fault else _no_fault(mixing), *changes, how_many]
 
 
-def _sticky_end(mixing: Mixing, cards: int) -> str | None:
-    """The end card that is the worst leak, if it gives itself away by staying put."""
-    for end, fate in (("top", mixing.top), ("bottom", mixing.bottom)):
-        if mixing.leak == f"{end} card" and fate.stays.low > STICKY / cards:
-            return end
-    return None
-
-
-def _fault(mixing: Mixing, cards: int) -> Point | None:
-    """Every riffle leaks a little, so a leak is a fault only if it is worse than the textbook's."""
+def _fault(fault: Fault, mixing: Mixing) -> Point:
     after = f"After {counted(mixing.count, 'riffle')}"
-    if end := _sticky_end(mixing, cards):
-        stays = (mixing.top if end == "top" else mixing.bottom).stays
+    if end := fault.staying_end:
         reason = (
-            f"{after} it is still on the {end} {how_often(stays)}. In a random deck that would be "
-            f"{percent(1 / cards)}."
+            f"{after} it is still on the {end} {how_often(mixing.ends[end].stays)}. In a random "
+            f"deck that would be {percent(1 / mixing.cards)}."
         )
         return Point(_WRONG, f"The {end} card stays on the {end}.", reason, _WITH_INTERVALS)
-    textbook = gsr_law(cards, mixing.count).distance
-    if mixing.leak is None or mixing.lower <= textbook:
-        return None
     reason = (
         f"{after} the best bet on the order has an edge of {distance(mixing)}, where 0 is a random "
-        f"deck and 1 is a sure thing. The textbook riffle leaves {textbook:.3f} (exact)."
+        f"deck and 1 is a sure thing. The textbook riffle leaves {fault.gsr_distance:.3f} (exact)."
     )
-    return Point(_WRONG, _sentence(leak_meaning(mixing.leak)), reason, f"{_FITTED} ≥ is a bound.")
+    return Point(_WRONG, _sentence(leak_meaning(fault.leak)), reason, f"{_FITTED} ≥ is a bound.")
 
 
 def _no_fault(mixing: Mixing) -> Point:
@@ -71,15 +57,15 @@ def _no_fault(mixing: Mixing) -> Point:
     return Point(_WRONG, "No clear fault.", reason, _FITTED)
 
 
-def _what_to_change(advice: Advice, cards: int) -> Point:
+def _what_to_change(advice: Advice) -> Point:
     standing = "Predicted, not yet recorded. Record a sitting the new way to check it."
     remedy = advice.remedy
     if remedy is None:
         reason = f"None of the {len(advice.attempts)} changes tried mends it."
         return Point(_CHANGE, "No small change is enough.", reason, _FITTED)
     reason = _how_to(remedy)
-    if end := _sticky_end(advice.before, cards):
-        stays = (remedy.mixing.top if end == "top" else remedy.mixing.bottom).stays
+    if end := advice.before.leaks_by_staying:
+        stays = remedy.mixing.ends[end].stays
         reason += f" The {end} card would then stay {percent_with_range(stays, 1)} of the time."
     if others := [_in_words(each.change.routine) for each in advice.remedies[1:]]:
         reason += f" Or instead: {others[0]}."

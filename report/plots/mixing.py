@@ -9,11 +9,11 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from rifflelab.comparison.mixing.advice import Advice, Outcome
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.leak import End
+from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.mixing.study import Mixing
-from rifflelab.models.arrays import Floats
 from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.report.analysis.mixing.advice import OUTCOMES
-from rifflelab.report.analysis.mixing.leaks import STICKY
 from rifflelab.report.blocks.numbers import at_least, percent
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
@@ -103,8 +103,8 @@ def _standing(mixings: Sequence[Mixing]) -> str:
     return "at least" if all(_ceiling(mixing) == 1 for mixing in mixings) else "bounds"
 
 
-def landings_chart(name: str, riffles: int, chances: Floats) -> Chart:
-    cards = len(chances)
+def landings_chart(name: str, riffles: int, landings: Landings) -> Chart:
+    chances, cards = landings.chances[0], landings.cards
 
     def draw(axes: Axes) -> None:
         image = axes.imshow(
@@ -126,18 +126,17 @@ def landings_chart(name: str, riffles: int, chances: Floats) -> Chart:
         scale.set_ticks(
             [-2, -1, 0, 1, 2], labels=["¼ or less", "half", "fair", "twice", "4 times+"]
         )
-        for end, place, text_at in (("top", 0, (0.6, 0.88)), ("bottom", cards - 1, (0.4, 0.12))):
-            if chances[place, place] > STICKY / cards:
-                axes.annotate(
-                    f"{end} card stays {percent(chances[place, place])}",
-                    (place, place),
-                    text_at,
-                    textcoords="axes fraction",
-                    ha="center",
-                    size=9,
-                    bbox={"boxstyle": "round", "fc": COLOURS["paper"], "ec": COLOURS["rule"]},
-                    arrowprops={"arrowstyle": "->", "color": COLOURS["ink"], "shrinkB": 4},
-                )
+        for end, place in landings.sticky_ends.items():
+            axes.annotate(
+                f"{end} card stays {percent(chances[place, place])}",
+                (place, place),
+                (0.6, 0.88) if end is End.TOP else (0.4, 0.12),
+                textcoords="axes fraction",
+                ha="center",
+                size=9,
+                bbox={"boxstyle": "round", "fc": COLOURS["paper"], "ec": COLOURS["rule"]},
+                arrowprops={"arrowstyle": "->", "color": COLOURS["ink"], "shrinkB": 4},
+            )
 
     return Chart(
         f"Where each card lands after {counted(riffles, 'riffle')}",
@@ -153,7 +152,7 @@ def advice_chart(name: str, advice: Advice) -> Chart | None:
         return None
     rows: list[tuple[str, Mixing, Outcome | None]] = [("no change", advice.before, None)]
     rows += [(each.change.words, each.mixing, each.outcome) for each in advice.attempts]
-    follows_a_card = "card" in (advice.before.leak or "").split()
+    follows_a_card = advice.before.leaks_a_card
 
     def draw(axes: Axes) -> None:
         for row, (_, mixing, outcome) in enumerate(rows):

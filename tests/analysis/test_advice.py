@@ -1,5 +1,6 @@
 import rifflelab
 from rifflelab.comparison.mixing.advice import Outcome
+from rifflelab.comparison.mixing.leak import Leak, Sign
 
 
 def advice_for(under, **settings):
@@ -35,7 +36,7 @@ def test_a_cut_is_no_cure_for_too_few_riffles():
 def test_a_strip_that_blinds_the_tests_is_no_remedy():
     advice = advice_for("dealer", riffles=6)
     stripped = next(each for each in advice.attempts if "strip" in each.change.words)
-    assert advice.before.leak == "counting"
+    assert advice.before.leak == Leak(Sign.COUNTING)
     assert stripped.mixing.lower > 0.5
     assert stripped.outcome is Outcome.UNPROVEN
     assert [str(each.change.routine) for each in advice.remedies] == ["riffle*7"]

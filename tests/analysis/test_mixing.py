@@ -7,6 +7,7 @@ import rifflelab
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, tally_decks
 from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
@@ -55,7 +56,7 @@ def test_bounds_come_close_to_gsr_when_it_is_in_disguise():
 def test_a_dealer_is_caught_although_the_threads_look_fine():
     dealer = study("dealer")
     assert dealer.after(6).lower >= 0.85
-    assert dealer.after(6).leak == "counting"
+    assert dealer.after(6).leak == Leak(Sign.COUNTING)
     assert dealer.after(7).lower >= 0.20
     assert verdict_of(dealer) == Verdict(7, None)
 

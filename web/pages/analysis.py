@@ -102,6 +102,6 @@ def _status(job: Job) -> dict[str, object]:
 def report(site: Here, job_id: str) -> Response:
     job = site.jobs.known(job_id)
     if not isinstance(job.result, Sheet):
-        raise Refusal("That work has no report. Open My hands, and let it finish.")
+        raise Refusal("That work has no report.", "Open My hands, and let it finish.")
     saved_as = {"Content-Disposition": 'attachment; filename="riffle-report.html"'}
     return HTMLResponse(standalone(job.result), headers=saved_as)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rifflelab.comparison.habits import Habits, habits_of
+from rifflelab.comparison.headline import Headline, headline_of
 from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
@@ -16,7 +17,6 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer, deck_size
 from rifflelab.workflows.analysis.fit import Fit
-from rifflelab.workflows.analysis.mix import Headline, headline_of
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab

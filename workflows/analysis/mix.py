@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, advise
+from rifflelab.comparison.headline import Headline, headline_count, headline_of, mixing_after
+from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, Fault, advise, fault_in
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.catalogue import measures_named
 from rifflelab.comparison.mixing.measures.figure import Figures, Measure
 from rifflelab.comparison.mixing.measures.matching import DECKS_IN_HISTORY
-from rifflelab.comparison.mixing.measures.neighbours import neighbours
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
+from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.search import counts_around
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.workflows.analysis.answer import Answer, deck_size
 from rifflelab.workflows.analysis.proving import prove, proved_before
 from rifflelab.workflows.context.budget import Budget
@@ -30,19 +30,6 @@ THRESHOLD_RANGE = (0.001, 0.9)
 
 
 @dataclass(frozen=True)
-class Headline:
-    """What is said first about one estimate."""
-
-    mixing: Mixing
-    verdict: Verdict
-    neighbours: Figures | None
-    """Only where the deck is so far from uniform that the distance tells a player nothing."""
-    threshold: float = THRESHOLD
-    proved: Proved | None = None
-    """With it, the distance and the verdict take the model as fitted."""
-
-
-@dataclass(frozen=True)
 class MixResult:
     estimate: Estimate
     headline: Headline
@@ -50,6 +37,15 @@ class MixResult:
     figures: Mapping[str, Mapping[int, Figures]]
     """By measure, then by count."""
     advice: Advice | None
+
+    @property
+    def unproved(self) -> Mixing:
+        """A proof takes the model as true, and a fault must show in spite of the fit's doubt."""
+        return self.advice.before if self.advice else self.headline.mixing
+
+    @property
+    def fault(self) -> Fault | None:
+        return fault_in(self.unproved)
 
 
 @dataclass(frozen=True)
@@ -83,15 +79,6 @@ def flat_figures(figures: Figures) -> dict[str, object]:
         for name, figure in figures.items()
         for part, value in asdict(figure).items()
     }
-
-
-def headline_of(
-    study: MixingStudy, count: int, threshold: float = THRESHOLD, proved: Proved | None = None
-) -> Headline:
-    mixing = _mixing(study, count, proved)
-    verdict = proved.verdict_for(study) if proved else verdict_of(study, threshold)
-    usable = neighbours(study, count) if mixing.is_far else None
-    return Headline(mixing, verdict, usable, threshold, proved)
 
 
 def ask_mix(
@@ -139,13 +126,11 @@ def _check_threshold(threshold: float) -> None:
     least, most = THRESHOLD_RANGE
     if not (isinstance(threshold, float | int) and least <= threshold <= most):
         raise Refusal(
-            f"Cannot use {threshold!r} as --threshold. Give the distance that counts as mixed, "
-            f"from {least} to {most}; the seven-shuffle rule's is {THRESHOLD}."
+            f"it cannot be {threshold!r}.",
+            f"Give the distance that counts as mixed, from {least} to {most}; the seven-shuffle "
+            f"rule's is {THRESHOLD}.",
+            place=InOption("threshold"),
         )
-
-
-def _mixing(study: MixingStudy, count: int, proved: Proved | None) -> Mixing:
-    return proved.mixing(study, count) if proved else study.after(count)
 
 
 def _count_of_decks(given: float | str) -> float:
@@ -154,8 +139,8 @@ def _count_of_decks(given: float | str) -> float:
         if 2 <= count <= MOST_DECKS and count.is_integer():
             return count
     raise Refusal(
-        f"Cannot count matches among {given!r} decks. Give a whole number from 2 to 1e100, "
-        "like 1,000,000 or 1e20."
+        f"Cannot count matches among {given!r} decks.",
+        "Give a whole number from 2 to 1e100, like 1,000,000 or 1e20.",
     )
 
 
@@ -175,18 +160,15 @@ def _result(
     mixings, figures = [], {}
     for count in series.counts:
         begin(f"mixing after {series.unit.repeated(count)}")
-        mixings.append(_mixing(study, count, proved))
+        mixings.append(mixing_after(study, count, proved))
     begin("how many are needed")
-    usual = gsr_riffles_needed(study.cards, threshold)
-    headline_count = min(
-        mixings,
-        key=lambda each: abs(each.count - usual if series.is_plain else each.lower - threshold),
-    ).count
-    if proved and series.is_plain and not proved.verdict.gave_up:
-        headline_count = proved.verdict.enough or proved.verdict.at_least
-    headline = headline_of(study, headline_count, threshold, proved)
+    headline = headline_of(
+        study, headline_count(study, mixings, threshold, proved), threshold, proved
+    )
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}
-    advice = advise(estimate, study, headline_count, lab.stream, begin) if with_advice else None
+    advice = (
+        advise(estimate, study, headline.mixing.count, lab.stream, begin) if with_advice else None
+    )
     return MixResult(estimate, headline, mixings, figures, advice)

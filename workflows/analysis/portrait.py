@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from numpy.linalg import matrix_power
 
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
+from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.fitting.first_look import Sample, sample_of
-from rifflelab.models.arrays import Floats
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
 from rifflelab.workflows.analysis.fit import Fit
@@ -36,8 +36,8 @@ class Portrait:
     """Under each model that was fitted."""
     mix: MixAnswer
     """Under the best model, with advice; then under GSR and the dealer."""
-    landings: dict[int, Floats]
-    """By riffles: the chance that the card at [position] ends at [position]."""
+    landings: dict[int, Landings]
+    """By riffles, under the best model as fitted."""
 
     @property
     def own(self) -> MixResult:
@@ -80,5 +80,5 @@ def portrait(
 
     once = riffle_model_of(own).table(fit.cards).one_card_moves()
     most = advised.results[0].headline.mixing.count + 1
-    landings = {count: matrix_power(once, count) for count in range(1, most + 1)}
+    landings = {count: Landings(matrix_power(once, count)[None]) for count in range(1, most + 1)}
     return Portrait(fit, sample, history(who, lab), premo, by_fit, mix, landings)

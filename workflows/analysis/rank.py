@@ -6,11 +6,12 @@ from statistics import mode
 
 from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
+from rifflelab.fitting.dealer_gap import gap_to_dealer, places_open_to
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
 from rifflelab.models.interval import Interval
+from rifflelab.models.mends import RunCommand
 from rifflelab.models.pattern import checked_size
-from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffles.published import reference_shufflers
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
@@ -36,10 +37,7 @@ class Standings:
     """What the 80/18 model leaves after as many riffles."""
 
     def places(self, row: Standing) -> tuple[int, int]:
-        """The best and the worst place that the evidence leaves open."""
-        ahead = sum(row.gap.minus(other.gap).low > 0 for other in self.rows)
-        behind = sum(other.gap.minus(row.gap).low > 0 for other in self.rows)
-        return 1 + ahead, len(self.rows) - behind
+        return places_open_to(row.gap, [other.gap for other in self.rows])
 
 
 def rank(names: Sequence[str], lab: Lab) -> Standings:
@@ -50,14 +48,14 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
         try:
             fit = lab.fit(name)
             if fit.drops is None:
-                raise Refusal(f"{fit.name} has only cuts. Record some riffles.")
+                raise Refusal(f"{fit.name} has only cuts.", "Record some riffles.")
             fits[fit.name] = fit, fit.drops
         except Refusal as refusal:
             if names:
                 raise
-            left_out.append(f"Left out: {refusal}")
+            left_out.append(Message("Left out:", refusal.message))
     if not fits:
-        raise Refusal(" ".join(["There is nobody to rank. Record some riffles first.", *left_out]))
+        raise Refusal("There is nobody to rank.", "Record some riffles first.", *left_out)
 
     cards = mode(fit.cards for fit, _ in fits.values()) if lab.cards is None else lab.cards
     usual = gsr_riffles_needed(checked_size(cards))
@@ -80,28 +78,16 @@ def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:
         f"Fewer than {ENOUGH_RIFFLES} riffles, so record more": [
             fit.name for fit in fits if fit.riffles < ENOUGH_RIFFLES
         ],
-        "The best model misses something, which `fit WHO --check` shows": [
-            fit.name for fit in fits if fit.passing_model != fit.best
-        ],
         f"Recorded at another size, so mixing at {cards} cards is an extrapolation": [
             f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards
         ],
     }
     cautions = [caution for fit in fits for caution in fit.selection_cautions]
     cautions += (f"{doubt}: {', '.join(names)}." for doubt, names in touched.items() if names)
+    if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):
+        check = RunCommand("fit", ("WHO",), {"check": True}, then="to see what")
+        cautions.append(Message(f"The best model misses something: {missed}.", check))
     if len({fit.technique for fit in fits}) > 1:
         techniques = ", ".join(f"{fit.name} {fit.technique}" for fit in fits)
         cautions.append(f"The techniques differ: {techniques}.")
     return cautions
-
-
-def gap_to_dealer(drops: Drops) -> Interval:
-    """Total variation over singles, pairs and longer packets, which is the largest single gap."""
-    singles, pairs = reference_shufflers()["dealer"].shares
-    measured = (*drops.packet_shares[:2], drops.longer_share)
-    both = list(zip(measured, (singles, pairs, 1 - singles - pairs), strict=True))
-    return Interval(
-        max(abs(share.value - target) for share, target in both),
-        max(max(share.low - target, target - share.high, 0) for share, target in both),
-        max(max(share.high - target, target - share.low) for share, target in both),
-    )

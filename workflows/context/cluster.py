@@ -1,4 +1,4 @@
-"""`--cluster`: sending chunks of simulation to the user's own Dask cluster."""
+"""Sending chunks of simulation to the user's own Dask cluster."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,8 +31,8 @@ def _connect(address: str) -> "Client":
         from distributed import Client
     except ImportError:
         raise Refusal(
-            "--cluster needs Dask, which is not installed. In rifflelab's folder, run: "
-            "pip install '.[cluster]'"
+            "A cluster needs Dask, which is not installed.",
+            "In rifflelab's folder, run: pip install '.[cluster]'",
         ) from None
     try:
         if not address.strip():  # Dask would start a cluster of its own
@@ -40,8 +40,9 @@ def _connect(address: str) -> "Client":
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise Refusal(
-            f"Cannot reach a Dask scheduler at {address!r}: {error}. Start one with "
-            "`dask scheduler`, and give the address that it prints, like tcp://127.0.0.1:8786."
+            f"Cannot reach a Dask scheduler at {address!r}: {error}.",
+            "Start one with `dask scheduler`, and give the address that it prints, like "
+            "tcp://127.0.0.1:8786.",
         ) from None
 
 
@@ -58,9 +59,9 @@ def _check_workers(client: "Client", address: str) -> None:
 
     found = client.run(fingerprint)
     if not found:
-        raise Refusal(f"The cluster has no workers. Start some with: dask worker {address}")
+        raise Refusal("The cluster has no workers.", f"Start some with: dask worker {address}")
     if others := [worker for worker, theirs in found.items() if theirs != code_fingerprint()]:
         raise Refusal(
-            f"The worker at {others[0]} does not have this version of rifflelab. Install the same "
-            "one on every worker, and restart them."
+            f"The worker at {others[0]} does not have this version of rifflelab.",
+            "Install the same one on every worker, and restart them.",
         )

@@ -8,7 +8,7 @@ from rifflelab.fitting.gather import gather
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.names import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.riffles.gsr import Gsr
@@ -34,16 +34,16 @@ def resolve(text: str, lab: Lab | None = None) -> Estimate:
         return _shuffler(text, head, parts, lab)
 
     if head.casefold() == "file" and not lab.reads_files:
-        raise Refusal("The browser opens no model files. Use file:PATH on the command line.")
+        raise Refusal("The browser opens no model files.", "Use file:PATH on the command line.")
 
     shadowed = name_key(head) in map(name_key, _names_if_readable(lab))
     mend = f"For the shuffler {head}, write @{text}."
     try:
         estimate = _built_in(text, head.casefold(), parts)
     except Refusal as refusal:
-        raise Refusal(f"In the model {text!r}: {refusal} {mend * shadowed}".strip()) from None
+        raise refusal.at(f"the model {text!r}", mend * shadowed) from None
     if shadowed:
-        caution = f"{text} is the built-in model. {mend}"
+        caution = Message(f"{text} is the built-in model.", mend)
         return replace(estimate, cautions=(caution, *estimate.cautions))
     return estimate
 
@@ -88,7 +88,7 @@ def _built_in(text: str, kind: str, parts: list[str]) -> Estimate:
 def _published(name: str, published: Published, options: list[str]) -> Estimate:
     for option in options:
         if not option.startswith(CUT_SD):
-            raise Refusal(f"{option!r} is no option here. The only one is like `:{CUT_SD}1`.")
+            raise Refusal(f"{option!r} is no option here.", f"The only one is like `:{CUT_SD}1`.")
         published = replace(published, cut_sd=_number(option.removeprefix(CUT_SD)))
     shares = "/".join(f"{100 * share:g}" for share in published.shares)
     shares += "% single cards" if len(published.shares) == 1 else ""
@@ -116,18 +116,20 @@ def _number(text: str) -> float:
     try:
         return float(text)
     except ValueError:
-        raise Refusal(f"{text!r} is not a number. Write it like 0.2 or 66.") from None
+        raise Refusal(f"{text!r} is not a number.", "Write it like 0.2 or 66.") from None
 
 
 def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
     if lab.database and name_key(who) not in map(name_key, lab.shufflers()):
-        raise Refusal(_unknown(who, lab))
+        raise _unknown(who, lab)
     filters = [part for part in parts if "=" in part]
     models = [part.casefold() for part in parts if "=" not in part]
     if len(models) > 1 or not {*models} <= {*MODELS, REPLAY}:
         raise Refusal(
-            f"In the model {text!r}: cannot read {models[-1]!r}. After a name may come one of "
-            f"{', '.join([*MODELS, REPLAY])}, and filters such as `:since=2026-01-31`."
+            f"cannot read {models[-1]!r}.",
+            f"After a name may come one of {', '.join([*MODELS, REPLAY])}, and filters such as "
+            "`:since=2026-01-31`.",
+            place=f"the model {text!r}",
         )
     who = ":".join([who, *filters])
     if models == [REPLAY]:
@@ -135,14 +137,16 @@ def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
     return replace(lab.fit(who).estimate(*models), name=text)
 
 
-def _unknown(who: str, lab: Lab) -> str:
+def _unknown(who: str, lab: Lab) -> Refusal:
     if who.casefold() in (*MODELS, REPLAY):
-        return f"{who} is fitted to a shuffler. Write WHO:{who}, with the shuffler's name for WHO."
+        mend = f"Write WHO:{who}, with the shuffler's name for WHO."
+        return Refusal(f"{who} is fitted to a shuffler.", mend)
     names = lab.shufflers()
     nobody = "none yet" if lab.database and lab.database.exists() else f"no file {lab.database} yet"
-    return (
-        f"There is no model or shuffler called {who!r}. Models: {BUILT_IN_EXAMPLES}. "
-        f"Shufflers: {', '.join(names[:20]) or nobody}{', ...' * (len(names) > 20)}."
+    return Refusal(
+        f"There is no model or shuffler called {who!r}.",
+        f"Models: {BUILT_IN_EXAMPLES}.",
+        f"Shufflers: {', '.join(names[:20]) or nobody}{', ...' * (len(names) > 20)}.",
     )
 
 
@@ -152,7 +156,8 @@ def replay_of(who: str, lab: Lab) -> Estimate:
     if len(seen) < MIN_RECORDINGS:
         raise Refusal(
             f"A replay needs {MIN_RECORDINGS} recordings of riffles, and {selection.who} has "
-            f"{len(seen)}. Record about {MIN_RECORDINGS - len(seen)} more, or leave out `:replay`."
+            f"{len(seen)}.",
+            f"Record about {MIN_RECORDINGS - len(seen)} more, or leave out `:replay`.",
         )
     evidence = gather(seen, lab.stream.at("fit").rng())
     replay = Replay(evidence.patterns, evidence.row_chances, evidence.recording_of_row)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rifflelab.collect.readers.dates import read_date
+from rifflelab.models.mends import Either, Narrow, RunCommand
 from rifflelab.models.recording import Recording, Sitting, Technique
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 ANY_TECHNIQUE = "any"
 UNSTATED = "unstated"
@@ -51,8 +52,8 @@ def split_filter(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals or name.strip() not in FILTER_NAMES:
         raise Refusal(
-            f"After a shuffler's name, {text!r} is no filter. Write one like `:since=2026-01-31`, "
-            f"with {', '.join(FILTER_NAMES)}."
+            f"After a shuffler's name, {text!r} is no filter.",
+            f"Write one like `:since=2026-01-31`, with {', '.join(FILTER_NAMES)}.",
         )
     return name.strip(), value.strip()
 
@@ -83,7 +84,7 @@ def select(
             technique = ANY_TECHNIQUE if pooled else sitting.technique or UNSTATED
             groups[sitting.cards, technique].append(recording)
     if not groups:
-        raise Refusal(_nothing_left(who, recordings))
+        raise _nothing_left(who, recordings)
 
     who = recordings[0].sitting.shuffler
     riffles = {
@@ -93,16 +94,19 @@ def select(
     # A cut alone has no drops for a technique to change, so an unlabelled one serves any.
     if (bare := (chosen[0], UNSTATED)) != chosen and riffles.get(bare) == 0:
         groups[chosen] += groups.pop(bare)
-    cautions = []
+    cautions: list[str] = []
     if len(groups) > 1:
         described = {
             key: f"{riffles[key] or 'only cuts'} of {key[0]} cards, technique {key[1]}"
             for key in groups
         }
         cautions.append(
-            f"Different deck sizes and techniques are not pooled. Of {who}'s riffles this uses "
-            f"{described.pop(chosen)}, and leaves out {'; '.join(described.values())}. Choose with "
-            "--cards and --technique; `--technique any` pools techniques."
+            Message(
+                f"Different deck sizes and techniques are not pooled. Of {who}'s riffles this uses "
+                f"{described.pop(chosen)}, and leaves out {'; '.join(described.values())}.",
+                Either((Narrow("cards"), Narrow("technique")), when="To choose others"),
+                Narrow("technique", ANY_TECHNIQUE, when="To pool techniques"),
+            )
         )
     if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
         cautions.append(f"Sittings of {who} that have no date are left out.")
@@ -111,16 +115,19 @@ def select(
     return Selection(who, groups[chosen], chosen[1], tuple(cautions))
 
 
-def _nothing_left(who: str, recordings: Sequence[Recording]) -> str:
+def _nothing_left(who: str, recordings: Sequence[Recording]) -> Refusal:
     if not recordings:
-        return f"{who} has no recordings. Enter some with `rifflelab record`."
+        return Refusal(
+            f"{who} has no recordings.", RunCommand("record", (who,), then="to add some")
+        )
     sittings = list(dict.fromkeys(recording.sitting for recording in recordings))
     latest = "; ".join(
         f"sitting {sitting.id}: {sitting.date or 'no date'}, {sitting.cards} cards, "
         f"deck {sitting.deck or UNSTATED}, technique {sitting.technique or UNSTATED}"
         for sitting in sittings[-5:]
     )
-    return f"None of {who}'s recordings passes the filters. Loosen them. The latest are {latest}."
+    cause = f"None of {who}'s recordings passes the filters."
+    return Refusal(cause, f"Loosen them. The latest are {latest}.")
 
 
 def _parse(name: str, text: str) -> object:
@@ -136,4 +143,4 @@ def _parse(name: str, text: str) -> object:
         return int(text) if name == "cards" else read_date(text)
     except ValueError:
         example = {"sitting": "3 or 3,4", "cards": "52"}.get(name, "2026-01-31")
-        raise Refusal(f"Cannot read {text!r} as `{name}`. Write it like {example}.") from None
+        raise Refusal(f"Cannot read {text!r} as `{name}`.", f"Write it like {example}.") from None

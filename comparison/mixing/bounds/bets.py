@@ -13,7 +13,8 @@ from scipy.special import betaincinv
 
 from rifflelab.comparison.engine.simulation import DECKS_PER_DRAW, Simulation, Work
 from rifflelab.comparison.engine.uncertainty import widened
-from rifflelab.comparison.mixing.bounds.scores import SCORE_NAMES, learn_scorer, tally_decks
+from rifflelab.comparison.mixing.bounds.scores import SCORED_LEAKS, learn_scorer, tally_decks
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats
 from rifflelab.models.interval import Interval
 
@@ -21,8 +22,7 @@ LEARNING_DECKS = 30_000
 TUNING_DECKS = 20_000
 SCORING_DECKS = 80_000
 
-COMBINED = "combined"
-MISS_CHANCE = 0.001 / (len(SCORE_NAMES) + 2)
+MISS_CHANCE = 0.001 / (len(SCORED_LEAKS) + 2)
 """Simulation noise lifts any of the bounds past the truth one time in a thousand at most."""
 
 
@@ -30,7 +30,7 @@ MISS_CHANCE = 0.001 / (len(SCORE_NAMES) + 2)
 class Bound:
     """A lower bound on the distance, from one test."""
 
-    test: str
+    test: Leak
     as_fitted: float
     """Holds for the model as it stands, allowing for simulation noise."""
     lower: float
@@ -43,11 +43,11 @@ def betting_bounds(simulation: Simulation, landing: Floats) -> list[Bound]:
     """`landing` is the exact chance that [card] ends at [position]."""
     tallies = simulation.on_decks(tally_decks, simulation.affordable(LEARNING_DECKS), "learn")
     scorer = learn_scorer(np.sum(tallies, axis=0), landing)
-    return bounds_from_scores(simulation, scorer.score, SCORE_NAMES)
+    return bounds_from_scores(simulation, scorer.score, SCORED_LEAKS)
 
 
 def bounds_from_scores(
-    simulation: Simulation, score: Work[Floats], names: Sequence[str]
+    simulation: Simulation, score: Work[Floats], leaks: Sequence[Leak]
 ) -> list[Bound]:
     """Bet that each [deck, score] is high, and then that the best blend of them is."""
     ideal, tuning_decks = simulation.uniform(), simulation.affordable(TUNING_DECKS)
@@ -68,13 +68,13 @@ def bounds_from_scores(
     drawn = np.reshape(simulation.on_draws(wins, per_draw, "score"), (-1, len(thresholds)))
     return [
         bound_from_rates(
-            name,
+            leak,
             limits(won[bet], decks),
             limits(lucky[bet], SCORING_DECKS),
             drawn[:, bet] / per_draw,
             per_draw,
         )
-        for bet, name in enumerate((*names, COMBINED))
+        for bet, leak in enumerate((*leaks, Leak(Sign.COMBINED)))
     ]
 
 
@@ -86,7 +86,7 @@ def limits(wins: int, trials: int) -> Interval:
 
 
 def bound_from_rates(
-    test: str, shuffled: Interval, uniform: Interval, under_draws: Floats, decks_per_draw: int
+    test: Leak, shuffled: Interval, uniform: Interval, under_draws: Floats, decks_per_draw: int
 ) -> Bound:
     def limit(rate: Interval) -> float:
         margin = hypot(rate.value - rate.low, uniform.high - uniform.value)

@@ -10,12 +10,13 @@ import numpy as np
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.engine.simulation import DECKS_PER_DRAW, Simulation
 from rifflelab.comparison.mixing.bounds.bets import Bound, bound_from_rates, limits
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Step
 
-COUNTING = "counting"
+COUNTING = Leak(Sign.COUNTING)
 COUNTING_DECKS = 10_000
 
 
@@ -32,7 +33,7 @@ def share_within_reach(routine: Routine, cards: int) -> float:
 
 def counting_bound(simulation: Simulation, to_beat: float) -> Bound:
     """Where it cannot pass `to_beat`, the draws are spared and its `lower` is 0."""
-    routine, cards, stream = simulation.routine, simulation.cards, simulation.stream.at(COUNTING)
+    routine, cards, stream = simulation.routine, simulation.cards, simulation.stream.at("counting")
 
     def wins(table: RiffleTable, count: int, stream: Stream) -> int:
         rng, log_q = stream.rng(), np.zeros(count)

@@ -6,14 +6,15 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.comparison.mixing.exact.gsr import THREADS, orders_by_threads
-from rifflelab.comparison.mixing.exact.shelf import ZIGZAGS, orders_by_valleys
+from rifflelab.comparison.mixing.exact.gsr import orders_by_threads
+from rifflelab.comparison.mixing.exact.shelf import orders_by_valleys
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats, Ints, kernel
 
 MAX_APART = 6
 SMOOTHING = 0.5
-_GAPS = (f"gap {apart}" for apart in range(1, MAX_APART + 1))
-SCORE_NAMES = (THREADS, "positions", *_GAPS, ZIGZAGS)
+_GAPS = (Leak(Sign.GAP, apart) for apart in range(1, MAX_APART + 1))
+SCORED_LEAKS = (Leak(Sign.THREADS), Leak(Sign.POSITIONS), *_GAPS, Leak(Sign.ZIGZAGS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Scorer:
     by_valleys: Floats
 
     def score(self, decks: Decks) -> Floats:
-        """[deck, score], in the order of SCORE_NAMES."""
+        """[deck, score], in the order of SCORED_LEAKS."""
         return _score(decks, self.by_threads, self.by_position, self.by_gap, self.by_valleys)
 
 

@@ -5,9 +5,9 @@ from itertools import count
 from math import log2
 
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
+from rifflelab.comparison.mixing.leak import Sign
 from rifflelab.models.threads import count_ways
 
-THREADS = "threads"
 THRESHOLD = 0.5
 """The distance below which the seven-shuffle rule calls a deck mixed."""
 
@@ -26,7 +26,7 @@ def orders_by_threads(cards: int) -> tuple[int, ...]:
 def gsr_law(cards: int, riffles: int) -> OrderLaw:
     """An order with r threads has chance C(2^m + n - r, n) / 2^(mn)."""
     ways = [count_ways(cards, threads, riffles) for threads in range(1, cards + 1)]
-    return OrderLaw.counted(cards, orders_by_threads(cards), ways, THREADS)
+    return OrderLaw.counted(cards, orders_by_threads(cards), ways, Sign.THREADS)
 
 
 def gsr_riffles_needed(cards: int, threshold: float = THRESHOLD) -> int:

@@ -9,12 +9,12 @@ import numpy as np
 from rifflelab.comparison.mixing.exact.gsr import gsr_law
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
 from rifflelab.comparison.mixing.exact.shelf import shelf_law
+from rifflelab.comparison.mixing.leak import Sign
 from rifflelab.models.routines.routine import Routine, Run
 from rifflelab.models.routines.steps.shelf import Shelf
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
 from rifflelab.models.routines.steps.uniform import Uniform
 
-FIXED = "fixed"
 LONGEST_RUN = 64
 """A formula's numbers grow with the run, and by then no distance is left to measure."""
 
@@ -25,7 +25,7 @@ def law_of_routine(routine: Routine, cards: int, is_gsr: bool) -> OrderLaw | Non
         return OrderLaw(cards, np.ones(1), np.zeros(1))
     match _from_first_random(reversed(_from_first_random(routine.runs, cards)), cards):
         case []:
-            return OrderLaw.counted(cards, [1, factorial(cards) - 1], [1, 0], FIXED)
+            return OrderLaw.counted(cards, [1, factorial(cards) - 1], [1, 0], Sign.FIXED)
         case [(step, times)] if times <= LONGEST_RUN:
             return _law_of_run(step, times, cards, is_gsr)
     return None

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import logsumexp
 
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Floats
 
 
@@ -20,11 +21,11 @@ class OrderLaw:
     """Of each class."""
     log_ratios: Floats
     """The log of an order's chance over 1/n!, in each class."""
-    leak: str | None = None
+    leak: Leak | None = None
     """What tells the classes apart, if that has a name."""
 
     @classmethod
-    def counted(cls, cards: int, orders: Sequence[int], ways: Sequence[int], leak: str) -> Self:
+    def counted(cls, cards: int, orders: Sequence[int], ways: Sequence[int], sign: Sign) -> Self:
         """Each class has `orders` orders, and each of those is reached in `ways` equal ways."""
         shares = [alike * each for alike, each in zip(orders, ways, strict=True)]
         total, every = sum(shares), factorial(cards)
@@ -32,7 +33,7 @@ class OrderLaw:
             cards,
             np.array([share / total for share in shares]),
             np.array([_log_ratio(each * every, total) for each in ways]),
-            leak,
+            Leak(sign),
         )
 
     @property

@@ -3,9 +3,8 @@
 from functools import cache, lru_cache
 
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
+from rifflelab.comparison.mixing.leak import Sign
 from rifflelab.models.routines.steps.shelf import labellings_by_valleys
-
-ZIGZAGS = "zigzags"
 
 
 @cache
@@ -24,4 +23,4 @@ def orders_by_valleys(cards: int) -> tuple[int, ...]:
 def shelf_law(cards: int, shelves: int, passes: int) -> OrderLaw:
     """Passes multiply the labels, so two through ten shelves equal one through 200."""
     labellings = labellings_by_valleys(cards, (2 * shelves) ** passes // 2)
-    return OrderLaw.counted(cards, orders_by_valleys(cards), labellings, ZIGZAGS)
+    return OrderLaw.counted(cards, orders_by_valleys(cards), labellings, Sign.ZIGZAGS)

@@ -33,7 +33,8 @@ def measures_named(names: Iterable[str], among: float | None = None) -> dict[str
         name = _OTHER_NAMES.get(typed.casefold(), typed.casefold())
         if name != "all" and name not in MEASURES:
             raise Refusal(
-                f"There is no measure called {typed!r}. Choose from: {', '.join(MEASURES)}, all."
+                f"There is no measure called {typed!r}.",
+                f"Choose from: {', '.join(MEASURES)}, all.",
             )
         chosen |= MEASURES if name == "all" else {name: MEASURES[name]}
     if among is not None:

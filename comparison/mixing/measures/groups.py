@@ -5,6 +5,7 @@ from math import comb
 import numpy as np
 
 from rifflelab.comparison.mixing.bounds.bets import bounds_from_scores
+from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import Bools, Decks, Floats
@@ -71,6 +72,6 @@ def _bound(study: MixingStudy, count: int, groups: int) -> Figure:
         alike = (np.sum(seen[:, apart:] == seen[:, :-apart], axis=1) for apart in aparts)
         return np.column_stack([log_ratios[seen, np.arange(cards)].sum(axis=1), *alike])
 
-    names = ["positions", *(f"alike {apart} apart" for apart in aparts)]
-    bounds, upper = bounds_from_scores(study.simulation(count), score, names), study.upper(count)
+    leaks = [Leak(Sign.POSITIONS), *(Leak(Sign.ALIKE, apart) for apart in aparts)]
+    bounds, upper = bounds_from_scores(study.simulation(count), score, leaks), study.upper(count)
     return Figure.bounded([bound.lower for bound in bounds], [] if upper is None else [upper])

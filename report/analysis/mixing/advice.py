@@ -70,7 +70,7 @@ def advice_document(advice: Advice) -> dict[str, object]:
 
     return {
         "routine": str(advice.routine),
-        "leak": advice.before.leak,
+        "leak": advice.before.leak and str(advice.before.leak),
         "before": advice.before.record(),
         "remedy": record(advice.remedy) if advice.remedy else None,
         "tried": [record(attempt) for attempt in advice.attempts],

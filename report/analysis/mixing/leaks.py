@@ -1,10 +1,13 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
+from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.models.refusal import Message
 from rifflelab.report.analysis.mixing.proof import proof_sentences
 from rifflelab.report.analysis.phrases import repeats, shuffles
 from rifflelab.report.blocks.numbers import (
@@ -14,7 +17,6 @@ from rifflelab.report.blocks.numbers import (
     percent,
     percent_with_range,
 )
-from rifflelab.workflows.analysis.mix import Headline
 from rifflelab.workflows.context.series import Series
 
 DISTANCE_NOTE = (
@@ -22,32 +24,25 @@ DISTANCE_NOTE = (
     "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that shuffles "
     "are too few but never that they are enough. A smaller bound does not mean better mixing."
 )
-STICKY = 2
-"""An end card is worth a sentence when it stays this many times as often as by chance."""
-USABLE_DISTANCE = 0.1
-"""Below this, where an end card goes is of no use to a player."""
-
 _LEAKS = {
-    "threads": ("threads", "runs of the old order survive"),
-    "positions": ("places", "cards tend to land in known places"),
-    "counting": ("too neat", "the shuffles are too few or too alike to reach most orders"),
-    "gap": ("gaps", "cards that began close together end a predictable distance apart"),
-    "zigzags": ("zigzags", "the old order rises and falls through the deck in long stretches"),
-    "fixed": ("fixed", "nothing is random, so the order is always the same"),
-    "top card": ("top", "the top card is easy to follow"),
-    "bottom card": ("bottom", "the bottom card is easy to follow"),
+    Sign.THREADS: ("threads", "runs of the old order survive"),
+    Sign.POSITIONS: ("places", "cards tend to land in known places"),
+    Sign.COUNTING: ("too neat", "the shuffles are too few or too alike to reach most orders"),
+    Sign.GAP: ("gaps", "cards that began close together end a predictable distance apart"),
+    Sign.ZIGZAGS: ("zigzags", "the old order rises and falls through the deck in long stretches"),
+    Sign.FIXED: ("fixed", "nothing is random, so the order is always the same"),
 }
 
 
-def leak_name(leak: str | None) -> str:
+def leak_name(leak: Leak | None) -> str:
     return _leak_words(leak)[0] if leak else "none"
 
 
-def leak_meaning(leak: str) -> str:
+def leak_meaning(leak: Leak) -> str:
     return _leak_words(leak)[1]
 
 
-def leak_legend(leaks: list[str | None]) -> str:
+def leak_legend(leaks: list[Leak | None]) -> str:
     meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
     return f"Leaks: {'; '.join(f'{name} = {meaning}' for name, meaning in meanings.items())}."
 
@@ -66,16 +61,16 @@ def headline_sentences(name: str, headline: Headline, series: Series, cards: int
     after = f"After {shuffles(series, mixing.count)}"
     needed = _needed_sentences(name, headline, series, cards)
     if headline.neighbours:
-        top, bottom = _fate("top", mixing.top, cards), _fate("bottom", mixing.bottom, cards)
+        top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
         under = f" under {name}" if series.unit.riffles else ""
         pairs = _neighbours(headline.neighbours, cards)
         leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
         far = f"The deck as a whole is far from random{leak}."
-        return f"{after}{under}, {top}, and {bottom}. {pairs} {far} {needed}"
-    leak = _leak_sentence(after, mixing, cards)
+        return Message(f"{after}{under}, {top}, and {bottom}. {pairs} {far}", needed)
+    leak = _leak_sentence(after, mixing)
     if leak and headline.proved and (mixing.upper or 1) <= headline.threshold:
         leak = f"Enough is not perfect. {leak}"
-    return f"{needed} {leak}".strip()
+    return Message(needed, leak)
 
 
 def _needed_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
@@ -88,7 +83,7 @@ def _needed_sentences(name: str, headline: Headline, series: Series, cards: int)
         sentences.append(proof_sentences(name, proved, cards, with_advice=series.is_plain))
     if threshold != THRESHOLD:
         sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
-    return " ".join(sentences)
+    return Message(*sentences)
 
 
 def _verdict_sentence(
@@ -116,43 +111,39 @@ def _verdict_sentence(
     return f"{sentence}."
 
 
-def _leak_sentence(after: str, mixing: Mixing, cards: int) -> str:
+def _leak_sentence(after: str, mixing: Mixing) -> str:
     """Empty if nothing was found."""
-    ends = {"bottom": mixing.bottom.stays, "top": mixing.top.stays}
-    end = max(ends, key=lambda end: ends[end].low)
     sentences = []
-    if ends[end].low > STICKY / cards:
+    if end := mixing.stickiest_end:
         sentences.append(
-            f"{after} the {end} card is still in place {how_often(ends[end])}; in a random deck "
-            f"it would be {percent(1 / cards)}."
+            f"{after} the {end} card is still in place {how_often(mixing.ends[end].stays)}; in a "
+            f"random deck it would be {percent(1 / mixing.cards)}."
         )
-    if mixing.leak and not (sentences and mixing.leak == f"{end} card"):
+    if mixing.leak and not (end and mixing.leak.end is end):
         lead = "The" if sentences else f"{after} the"
         sentences.append(f"{lead} worst leak found is that {leak_meaning(mixing.leak)}.")
     return " ".join(sentences)
 
 
-def _fate(end: str, fate: OneCardLaw, cards: int) -> str:
-    if fate.distance.value < USABLE_DISTANCE:
+def _where_it_lies(end: End, law: OneCardLaw, cards: int) -> str:
+    if law.is_hidden:
         return f"the {end} card could be nearly anywhere"
-    if fate.lies_there.low > 1 - 1e-9:
-        return f"the {end} card is always {_places(fate.likely_places, cards)}"
+    if law.lies_there.low > 1 - 1e-9:
+        return f"the {end} card is always {_places(law.likely_places, cards)}"
     return (
-        f"the {end} card has a {percent_with_range(fate.lies_there)} chance of lying "
-        f"{_places(fate.likely_places, cards)} (random: {percent(len(fate.likely_places) / cards)})"
+        f"the {end} card has a {percent_with_range(law.lies_there)} chance of lying "
+        f"{_places(law.likely_places, cards)} (random: {percent(len(law.likely_places) / cards)})"
     )
 
 
-def _places(likely_places: range, cards: int) -> str:
-    if likely_places.start == 0:
-        return "on top" if len(likely_places) == 1 else f"among the top {len(likely_places)}"
-    if likely_places.stop == cards:
-        return (
-            "on the bottom" if len(likely_places) == 1 else f"among the bottom {len(likely_places)}"
-        )
-    if len(likely_places) == 1:
-        return f"at place {likely_places.stop} from the top"
-    return f"at places {likely_places.start + 1} to {likely_places.stop} from the top"
+def _places(places: range, cards: int) -> str:
+    if places.start == 0:
+        return "on top" if len(places) == 1 else f"among the top {len(places)}"
+    if places.stop == cards:
+        return "on the bottom" if len(places) == 1 else f"among the bottom {len(places)}"
+    if len(places) == 1:
+        return f"at place {places.stop} from the top"
+    return f"at places {places.start + 1} to {places.stop} from the top"
 
 
 def _neighbours(figures: Figures, cards: int) -> str:
@@ -164,8 +155,10 @@ def _neighbours(figures: Figures, cards: int) -> str:
     )
 
 
-def _leak_words(leak: str) -> tuple[str, str]:
-    kind, _, number = leak.partition(" ")
-    if kind == "card":
-        return leak, f"the card that began at place {number} from the top is easy to follow"
-    return _LEAKS[leak if leak in _LEAKS else kind]
+def _leak_words(leak: Leak) -> tuple[str, str]:
+    if leak.end:
+        return leak.end, f"the {leak.end} card is easy to follow"
+    if leak.sign is Sign.CARD:
+        meaning = f"the card that began at place {leak.number} from the top is easy to follow"
+        return str(leak), meaning
+    return _LEAKS[leak.sign]

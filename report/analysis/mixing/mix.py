@@ -1,9 +1,12 @@
 """`mix` in words, tables and JSON."""
 
+from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.gsr import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.models.interval import flattened
+from rifflelab.models.mends import Give
+from rifflelab.models.refusal import Message
 from rifflelab.models.routines.steps.packets import Overhand
 from rifflelab.report.analysis.mixing.advice import (
     ADVICE_NOTE,
@@ -23,7 +26,7 @@ from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
 from rifflelab.report.analysis.phrases import count_heading, notes
 from rifflelab.report.blocks.numbers import percent_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
-from rifflelab.workflows.analysis.mix import Headline, MixAnswer, MixResult, flat_figures
+from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, flat_figures
 
 
 def mix_page(answer: MixAnswer) -> Page:
@@ -79,9 +82,9 @@ def headline_document(headline: Headline) -> dict[str, object]:
         document["proof"] = proof_document(headline.proved)
     if headline.neighbours:
         usable = {"repeats": headline.mixing.count, **flat_figures(headline.neighbours)}
-        for end, fate in (("top", headline.mixing.top), ("bottom", headline.mixing.bottom)):
-            usable[f"{end}_places"] = [fate.likely_places.start + 1, fate.likely_places.stop]
-            usable |= flattened(f"{end}_there", fate.lies_there)
+        for end, law in headline.mixing.ends.items():
+            usable[f"{end}_places"] = [law.likely_places.start + 1, law.likely_places.stop]
+            usable |= flattened(f"{end}_there", law.lies_there)
         document["usable"] = usable
     return document
 
@@ -112,12 +115,12 @@ def _row(mixing: Mixing) -> list[str]:
 def _proof_notes(answer: MixAnswer) -> list[str]:
     proofs = [result.headline.proved for result in answer.results if result.headline.proved]
     if proofs and all(proved.verdict.at_least > MOST_RIFFLES for proved in proofs):
-        return [f"--prove goes up to {MOST_RIFFLES} riffles, which are too few."]
+        return [f"A proof goes up to {MOST_RIFFLES} riffles, which are too few."]
     if proofs:
         stopped = " The run was stopped early." if proofs[0].was_stopped else ""
         return [f"{PROOF_NOTE}{stopped} A later proof goes on from this one."]
     if answer.was_to_prove:
-        return ["--prove had nothing to add: it bounds riffles whose law is not known exactly."]
+        return ["A proof had nothing to add: it bounds riffles whose law is not known exactly."]
     return []
 
 
@@ -136,8 +139,10 @@ def _last_notes(answer: MixAnswer) -> list[str]:
         texts.append(ADVICE_NOTE)
     elif not first.figures:
         is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
-        more = "--advise finds the cheapest mend for the leak; --measure all shows more."
-        if is_open and not answer.was_to_prove:
-            more = f"--prove finds how many are enough; {more}"
-        texts.append(more)
+        mends = [
+            Give("prove", True, then="to find how many are enough"),
+            Give("advise", True, then="for the cheapest mend of the leak"),
+            Give("measure", "all", then="to see more"),
+        ]
+        texts.append(Message("", *mends[0 if is_open and not answer.was_to_prove else 1 :]))
     return texts

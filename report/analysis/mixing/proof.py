@@ -5,6 +5,8 @@ from math import ceil
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.comparison.proof.brackets import Proved
+from rifflelab.models.mends import Give
+from rifflelab.models.refusal import Message
 from rifflelab.report.blocks.numbers import at_least, at_most
 from rifflelab.report.blocks.page import counted
 
@@ -25,7 +27,7 @@ def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool = T
     sentences = [f"{found}."]
     if verdict.enough != verdict.at_least and with_advice:
         sentences.append(_undecided(proved))
-    return " ".join([*sentences, standing_sentences(proved)])
+    return Message(*sentences, standing_sentences(proved))
 
 
 def standing_sentences(proved: Proved) -> str:
@@ -65,13 +67,15 @@ def _between(proved: Proved, count: int) -> str:
 def _undecided(proved: Proved) -> str:
     verdict = proved.verdict
     if verdict.at_least > MOST_RIFFLES:
-        return f"How many are enough is undecided: --prove goes up to {MOST_RIFFLES} riffles."
+        return f"How many are enough is undecided: a proof goes up to {MOST_RIFFLES} riffles."
     count = verdict.enough - 1 if verdict.enough else verdict.at_least
     question = f"Whether {count} is enough is undecided ({_between(proved, count)})"
     if budget := _budget_to_settle(proved):
-        return f"{question}: at a rough guess, going on with --budget {budget} may settle it."
+        guess = f"{question}: at a rough guess, another {budget} seconds may settle it."
+        return Message(guess, Give("budget", budget, then="to go on"))
     if proved.seconds_to_settle is None:
-        return f"{question}: the proof ended before it got there. Give it a longer --budget."
+        cause = f"{question}: the proof ended before it got there."
+        return Message(cause, Give("budget", how="a longer"))
     return f"{question}, and even a day's work is unlikely to settle it."
 
 
