@@ -7,7 +7,6 @@ from riffle_samples import SORTED, P, Q, R, accepted, after, line, lines, patter
 
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store import recordings as store
-from rifflelab.web.fields import reworded
 from rifflelab.workflows.recording import adding
 
 KEY = "ab" * 16
@@ -68,23 +67,41 @@ def test_a_bad_entry_is_refused_with_its_cause(client, database, fields, cause):
 
 
 FILES = {
-    "hands": (lines(*(spelt(one, "1", "2") for one in (P, Q))), {"top": "2", "read": "drop-order"}),
-    "a bad row": (lines(P, Q[1:], R), {"skip-bad": "true", "deck": "red", "date": "2026-01-31"}),
-    "a table": (lines("date,a,b", f"01/02/2025,{P},{Q}"), {"column": "b", "dates": "day-first"}),
-    "orders": (lines(line(after(SORTED, P, Q))), {"start": "sorted", "riffles": "2"}),
+    "hands": (
+        lines(*(spelt(one, "1", "2") for one in (P, Q))),
+        ("hands, or packet sizes?", "“Top half” to 1 or 2"),
+        {"top": "2", "read": "drop-order"},
+    ),
+    "a bad row": (
+        lines(P, Q[1:], R),
+        ("That is 51 cards, but the deck has 52", "tick “Skip bad rows”"),
+        {"skip-bad": "true", "deck": "red", "date": "2026-01-31"},
+    ),
+    "a table": (
+        lines("date,a,b", f"01/02/2025,{P},{Q}"),
+        ("other cells beside the riffle", "“Column of riffles”"),
+        {"column": "b", "dates": "day-first"},
+    ),
+    "orders": (
+        lines(line(after(SORTED, P, Q))),
+        ("What order was the deck in before", "“Starting order”"),
+        {"start": "sorted", "riffles": "2"},
+    ),
 }
 
 
-@pytest.mark.parametrize(("text", "answers"), FILES.values(), ids=FILES)
-def test_an_upload_asks_and_reads_exactly_as_import_does(client, run, tmp_path, text, options):
+@pytest.mark.parametrize(("text", "asked", "options"), FILES.values(), ids=FILES)
+def test_an_upload_asks_and_reads_as_import_does(client, run, tmp_path, text, asked, options):
     (file := tmp_path / "riffles.txt").write_text(text)
     other = ("--db", tmp_path / "other.db")
     command = (*other, "import", file, "--shuffler", "me")
 
-    asked = run(*command).err.removeprefix("Error: ").replace(str(file), file.name)
-    assert asked
+    cause, control = asked
     shown = html.unescape(upload(client, text, shuffler="me", store="true").text)
-    assert all(reworded(question).strip() in shown for question in asked.splitlines())
+    assert cause in run(*command).err
+    assert cause in shown
+    assert control in shown
+    assert next(iter(options)) in re.search('data-asks="(.*?)"', shown)[1].split()
 
     flags = [f"--{name}={value}".removesuffix("=true") for name, value in options.items()]
     accepted(run(*command, *flags))
@@ -156,18 +173,6 @@ def test_a_whole_sitting_is_turned_moved_removed_and_restored(client, run, enter
 def test_with_no_database_each_page_says_how_to_start(client, database, path):
     assert "Start recording" in client.get(path).text
     assert not database.exists()
-
-
-@pytest.mark.parametrize(
-    ("advice", "for_a_form"),
-    [
-        ("If so, give --cards 51.", "If so, set “Cards in the deck” to 51."),
-        ("Give --skip-bad to store it.", "Use “Skip bad rows” to store it."),
-        ("Name another with --db.", "Name another with --db."),
-    ],
-)
-def test_advice_about_options_names_the_fields(advice, for_a_form):
-    assert reworded(advice) == for_a_form
 
 
 @pytest.mark.parametrize("path", ["/hands?who=nobody", "/export", "/recordings/9", "/sittings/9"])

@@ -1,5 +1,6 @@
 import re
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,11 +8,9 @@ from riffle_samples import SORTED, P, after
 from simulated_hands import patterns_from
 
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.blocks.sheet import Section, Sheet
 from rifflelab.web.analyses import ANALYSES
-from rifflelab.web.fields import without_commands
 from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
-from rifflelab.web.messages import AnalysisRequest
+from rifflelab.web.messages import AnalysisRequest, Relay
 from rifflelab.web.site import fragment
 from rifflelab.workflows.analysis.card_table import lay_table
 from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
@@ -132,10 +131,8 @@ def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, e
 
 def test_a_proof_is_reported_without_options_and_cancel_says_what_it_loses(database, enter):
     enter("me", patterns_from("casual", 30, cards=20))
-    steps, progress = [], Progress()
-    progress.begin = lambda step: steps.append(without_commands(step))
-    sheet = ANALYSES["mix"](AnalysisRequest("mix", database, {"budget": "2"}, ("me",)), progress)
+    sent = []
+    relay = Relay(SimpleNamespace(send=sent.append))
+    sheet = ANALYSES["mix"](AnalysisRequest("mix", database, {"budget": "2"}, ("me",)), relay)
     assert not re.search("--(budget|prove)", fragment("so_far.html", sheet=sheet))
-    assert any(f"only the last {SECONDS_BETWEEN_SAVES} seconds" in step for step in steps)
-    undecided = Sheet("", [Section("", ["7: going on with --budget 30 may settle it."])])
-    assert "another 30 seconds of proof may" in fragment("so_far.html", sheet=undecided)
+    assert any(f"only the last {SECONDS_BETWEEN_SAVES} seconds" in str(step) for _, step in sent)

@@ -1,0 +1,151 @@
+"""Each front end words a mend its own way, and only the terminal names a flag."""
+
+import ast
+import pickle
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+import rifflelab
+from rifflelab.cli.main import app
+from rifflelab.models.mends import Change, Either, Give, LeaveOut, Narrow, RunCommand
+from rifflelab.models.refusal import PLAIN, InOption, InText, Message, Refusal
+from rifflelab.report.voices import PAGE, REPORT, TERMINAL
+
+ROOT = Path(__file__).parents[1]
+COMMANDS = typer.main.get_command(app).commands
+FLAGS = {"--db"} | {flag for each in COMMANDS.values() for one in each.params for flag in one.opts}
+BELOW_THE_REPORT = ("models", "collect", "fitting", "comparison", "workflows")
+FLAG_OR_COMMAND = re.compile(rf"(?<![\w-])--[a-z]|rifflelab ({'|'.join(COMMANDS)})\b")
+
+
+def nodes_in(*folders):
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            yield f"{path.relative_to(ROOT)}:{getattr(node, 'lineno', 0)}", node
+
+
+def naming_a_flag(*folders):
+    return [
+        place
+        for place, node in nodes_in(*folders)
+        if isinstance(node, ast.Constant) and FLAG_OR_COMMAND.search(str(node.value))
+    ]
+
+
+def test_no_sentence_below_the_report_names_a_flag_or_a_command():
+    assert naming_a_flag(*BELOW_THE_REPORT) == []
+    assert naming_a_flag("cli")
+
+
+def test_every_mend_names_an_option_or_a_command_that_exists():
+    named = [
+        (node.func.id, node.args[0].value)
+        for _, node in nodes_in(*BELOW_THE_REPORT, "report", "web", "cli", "api")
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+        if node.args and isinstance(node.args[0], ast.Constant)
+    ]
+    about_options = {"Give", "Narrow", "Change", "LeaveOut", "InOption"}
+    flags = {TERMINAL.option(name) for kind, name in named if kind in about_options}
+    commands = {name for kind, name in named if kind == "RunCommand"}
+    assert {"--cards", "--skip-bad"} <= flags <= FLAGS
+    assert {"list"} <= commands <= COMMANDS.keys()
+
+
+@pytest.mark.parametrize(
+    ("mend", "terminal", "page", "python"),
+    [
+        (
+            Give("cards", 51, when="If so"),
+            "If so, give --cards 51.",
+            "If so, set “Cards in the deck” to 51.",
+            "If so, pass cards=51.",
+        ),
+        (
+            Give("skip_bad", True, then="to store it"),
+            "Give --skip-bad to store it.",
+            "Tick “Skip bad rows” to store it.",
+            "Pass skip_bad=True to store it.",
+        ),
+        (
+            Give("start", ("sorted", "AS 2S")),
+            "Give --start sorted or --start 'AS 2S'.",
+            "Set “Starting order” to sorted or AS 2S.",
+            "Pass start='sorted' or start='AS 2S'.",
+        ),
+        (
+            Either((LeaveOut("routine"), Change("trials"), "wait")),
+            "Leave out --routine, or change --trials, or wait.",
+            "Clear “Routine”, or change “Trials”, or wait.",
+            "Leave out `routine`, or change `trials`, or wait.",
+        ),
+        (
+            Narrow("technique", "any"),
+            "Give --technique any.",
+            "Set “Technique” to any.",
+            "Add `:technique=any` to the name.",
+        ),
+        (Give("database", how="another"), "Give another --db.", "", "Pass another `database`."),
+        (
+            RunCommand("list", ("the class",), {"removed": True}),
+            "Run `rifflelab list 'the class' --removed`.",
+            "Open Browse.",
+            "Use the command `rifflelab list`.",
+        ),
+    ],
+)
+def test_a_mend_in_each_voice(mend, terminal, page, python):
+    refusal = Refusal("No.", mend)
+    assert TERMINAL.words(refusal.message) == f"No. {terminal}"
+    assert PAGE.words(refusal.message) == f"No. {page}".strip()
+    assert str(refusal) == f"No. {python}"
+    assert PLAIN.words(refusal.message) in ("No.", "No. Wait.")
+
+
+def test_the_report_offers_only_a_report_on_other_recordings():
+    caution = Message("Mixed.", Narrow("cards"), Give("trials"), RunCommand("list"), "Record more.")
+    assert REPORT.words(caution) == "Mixed. Ask for a report on another deck size. Record more."
+
+
+def test_places_nest_and_survive_the_journey_from_a_worker():
+    inner = Refusal("no such step.", LeaveOut("routine"), place=InText("cut wsh", 4, 3))
+    refusal = pickle.loads(pickle.dumps(inner.at(InOption("routine"), "Or retype it.")))
+    assert TERMINAL.words(refusal.message) == (
+        "In --routine, at character 5: no such step. Leave out --routine. Or retype it.\n"
+        "    cut wsh\n"
+        "        ^^^"
+    )
+
+
+def test_a_name_that_looks_like_a_flag_stays_as_it_was_typed():
+    caution = Message("--cards has only cuts.", Give("cards"))
+    assert PAGE.words(caution) == "--cards has only cuts. Fill in “Cards in the deck”."
+
+
+@pytest.mark.parametrize(
+    ("ask", "keyword"),
+    [
+        (lambda: rifflelab.trick("premo", trials=5), "`trials`"),
+        (lambda: rifflelab.trick("premo", guesses=99), "`guesses`"),
+        (lambda: rifflelab.mix(riffles=3, routine="cut"), "`riffles`"),
+        (lambda: rifflelab.mix(repeats=3), "`routine`"),
+        (lambda: rifflelab.mix(budget=1, work=1), "`work`"),
+        (lambda: rifflelab.mix(threshold=2), "`threshold`"),
+        (lambda: rifflelab.deal("keepable", lands=24), "cards"),
+        (lambda: rifflelab.deal("flush", players=20), "`players`"),
+        (lambda: rifflelab.deal("flush", wild="dogs"), "`wild`"),
+    ],
+)
+def test_python_is_told_of_keywords(ask, keyword):
+    with pytest.raises(Refusal, match=keyword) as refused:
+        ask()
+    assert "--" not in str(refused.value)
+
+
+def test_a_caution_is_a_keyword_in_python_and_a_flag_in_the_terminal(run, enter):
+    enter("me", faros := ["TB" * 26] * 3)
+    assert any("pass routine='out-faro'" in each for each in rifflelab.fit(faros).cautions)
+    assert "give --routine out-faro" in run("fit", "me").out
+    assert any("--routine out-faro" in each for each in run("fit", "me", "--json").json["cautions"])

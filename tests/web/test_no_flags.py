@@ -1,0 +1,89 @@
+"""No page or report shows a flag, a command to type, or Python's wording of a mend."""
+
+import html
+import re
+import time
+
+import pytest
+from riffle_samples import SORTED, P, Q, R, after, line, lines, spelt
+
+NOT_FOR_A_PAGE = re.compile(
+    r".{0,60}(?:(?<![\w-])--[a-z]|rifflelab [a-z]+ [A-Z0-9]|[Pp]ass `?\w+[=`]).*"
+)
+
+
+def shown(markup):
+    return html.unescape(re.sub(r"<style.*?</style>|<[^>]*>", "", markup, flags=re.DOTALL))
+
+
+def check(markup, expected):
+    assert expected in shown(markup)
+    assert NOT_FOR_A_PAGE.findall(shown(markup)) == []
+
+
+def finished(client, path):
+    assert client.get(path).is_success
+    job = client.app.state.site.jobs._jobs[-1]
+    deadline = time.monotonic() + 300
+    while job.is_unfinished:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return job.id, client.get(f"/jobs/{job.id}").json()["html"]
+
+
+@pytest.mark.parametrize("text", ["Give --cards 51.", "Run rifflelab remove 3.", "Pass cards=51."])
+def test_the_check_notices_another_voice(text):
+    with pytest.raises(AssertionError):
+        check(f"<p>{text}</p>", text)
+
+
+def test_refused_entries(client):
+    entries = [
+        {"text": P[1:], "cards": "52"},
+        {"text": spelt(P, "L", "R")},
+        {"text": spelt(P, "1", "2")},
+        {"text": "2 1 3 1 4 1"},
+        {"text": P, "riffles": "2"},
+        {"text": line(after(SORTED, P))},
+        {"text": line(after(SORTED, P)[::-1]), "start": "sorted"},
+        {"text": line(after(SORTED, P, Q)), "start": "sorted"},
+        {"text": line(after(SORTED, P)), "start": "new-deck"},
+    ]
+    for entry in entries:
+        reply = client.post("/record", data={"who": "me", "key": "ab" * 16, **entry})
+        assert reply.status_code == 422
+        check(reply.text, "")
+
+
+def test_uploads_and_their_repeats(client):
+    def upload(text, **fields):
+        fields = {"shuffler": "me", "store": "true", **fields}
+        return client.post("/upload", files={"file": ("a.txt", text.encode())}, data=fields).text
+
+    hands = lines(*(spelt(one, "L", "R") for one in (P, Q, R)))
+    check(upload(lines(P, Q[1:], R)), "“Skip bad rows”")
+    check(upload(hands, top="L", read="top-first", date="2026-01-31"), "Stored")
+    check(upload(hands, top="R", read="drop-order", date="2026-02-01"), "Caution")
+    check(upload(hands.partition("\n")[2], top="L", read="top-first"), "no longer has")
+    check(upload(lines(P[1:], Q[1:]), shuffler="trainee"), "51 cards")
+    orders = lines(line(after(SORTED, P)), line(after(SORTED, P, Q)))
+    check(upload(orders, shuffler="class", start="sorted", riffles="2"), "Stored")
+    for path in ("/recordings/1", "/recordings/99", "/sittings/99", "/hands?who=nobody"):
+        check(client.get(path).text, "")
+
+
+def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
+    enter("me", ["TB" * 10] * 3)
+    enter("me", ["TTBB" * 3], "--technique", "mash")
+    for question, expected in {
+        "mix?under=gsr&riffles=3": "Tick “Find the cheapest mend”",
+        "mix?under=gsr&riffles=3&routine=cut": "“Routine”",
+        "mix?under=dealer&cards=20&budget=0": "“Seconds of proof”",
+        "trick?under=gsr&trick=new-age&cards=9": "“Cards in the deck”",
+        "deal?under=gsr&event=keepable&lands=24": "“Cards in the deck”",
+        "deal?under=gsr&event=flush&jokers=2&riffles=3&trials=1000": "“Wild cards”",
+    }.items():
+        check(finished(client, f"/try/{question}&ask=1")[1], expected)
+    job, hands = finished(client, "/hands?who=me")
+    check(hands, "set “Technique” to any")
+    check(client.get(f"/jobs/{job}/report").text, "ask for a report on any technique")
