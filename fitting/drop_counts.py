@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.models.arrays import Bools, Floats, Ints
 from rifflelab.models.compiled.table_sums import drop_events
-from rifflelab.models.riffles.base import Drop, log_ratio, state_shape
+from rifflelab.models.riffles.base import Drop, log_ratio
+from rifflelab.models.riffles.state import PACKET_SO_FAR, StateMachine
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +40,11 @@ class DropCounts:
         return yes, yes + no
 
 
-def count_drops(evidence: Evidence) -> DropCounts:
-    cards, shape = evidence.cards, state_shape(evidence.cards)
+def count_drops(evidence: Evidence, machine: StateMachine = PACKET_SO_FAR) -> DropCounts:
+    cards, shape = evidence.cards, machine.shape(evidence.cards)
     drop_states = int(np.prod(shape))
     first = (drop_states + evidence.cuts) * 2 + evidence.patterns[:, -1]
-    events = np.column_stack([drop_events(evidence.patterns), first])
+    events = np.column_stack([drop_events(machine, evidence.patterns), first])
 
     is_free = np.ones(drop_states + cards + 1, dtype=bool)
     by_state = is_free[:drop_states].reshape(shape)
@@ -56,7 +57,7 @@ def count_drops(evidence: Evidence) -> DropCounts:
     columns = (np.cumsum(is_seen) - 1)[events // 2] * 2 + events % 2
     row_starts = np.concatenate([[0], np.cumsum(counted.sum(axis=1))])
     return DropCounts(
-        drops=Drop.at(cards, np.unravel_index(states[states < drop_states], shape)),
+        drops=Drop.at(machine, cards, np.unravel_index(states[states < drop_states], shape)),
         cuts=states[states >= drop_states] - drop_states,
         counts=csr_array(
             (np.ones(len(columns)), columns, row_starts), shape=(len(counted), 2 * len(states))

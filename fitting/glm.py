@@ -21,7 +21,7 @@ PRIOR_ROW_SCALE = 100.0
 class GlmLikelihood(Likelihood):
     def __init__(self, model: type[Cut], evidence: Evidence) -> None:
         super().__init__(model, evidence)
-        self.choices = count_drops(evidence)
+        self.choices = count_drops(evidence, model.state_machine)
         self.is_drop, self.offset = self.choices.is_drop, self.choices.gsr_log_odds
         self.design = np.zeros((len(self.offset), len(model.priors)))
         for column, name in enumerate(model.priors):

@@ -1,13 +1,12 @@
-"""Patterns and decks as arrays, and the decorator that compiles loops over them."""
+"""Patterns and decks as arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import permutations
-from typing import TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from rifflelab.models.compiled.kernels import kernel as kernel
 from rifflelab.models.pattern import BOTTOM, TOP, Pattern
 
 Floats = NDArray[np.float64]
@@ -19,24 +18,6 @@ Decks = NDArray[np.int16]
 """One order a row, top card first, each card named by the position that it started from."""
 Outcomes = tuple[Decks, Floats]
 """Orders that a shuffle can make, perhaps with repeats, and the chance of each."""
-
-Function = TypeVar("Function", bound=Callable[..., object])
-
-
-def kernel(function: Function) -> Function:
-    """Compile with numba. Kernels check no bounds, so their callers validate first.
-
-    numba's cache misses edits to a callee in another file: a kernel calls only its neighbours.
-    """
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=True)(function))
-    except RuntimeError:  # no folder is writable, so compile on every run
-        return cast(Function, numba.njit(nogil=True)(function))
-
-
-def inlined(function: Function) -> Function:
-    """A piece of a kernel, compiled into each one that calls it."""
-    return cast(Function, numba.njit(nogil=True, forceinline=True)(function))
 
 
 def as_array(patterns: Sequence[Pattern], cards: int) -> Patterns:

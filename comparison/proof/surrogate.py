@@ -15,7 +15,8 @@ TOP_END, BOTTOM_END = 7, 3
 """How many cards at each end are looked up. A last packet is forced, and may be long."""
 _TRAINING_PATTERNS = 2000
 _RIDGE = 0.3
-_LEAST_CHANCE = 1e-30
+LEAST_CHANCE = 1e-30
+"""An impossible cut or drop counts as this, so that every weight is a number."""
 
 
 class Surrogate(NamedTuple):
@@ -31,7 +32,7 @@ def surrogate_for(table: RiffleTable) -> Surrogate:
     """By least squares: once with a weight for every gap, to choose the zones, then with those."""
     cards, patterns = table.cards, _training_patterns(table)
     every_cut = [float(comb(cards, cut)) for cut in range(cards + 1)]
-    by_cut = np.log(np.maximum(table.cut_chances(), _LEAST_CHANCE) / every_cut).round(3)
+    by_cut = np.log(np.maximum(table.cut_chances(), LEAST_CHANCE) / every_cut).round(3)
     cuts, twos = cuts_of(patterns), patterns[:, 1:] == patterns[:, :-1]
     threes = twos[:, 1:] & twos[:, :-1]
     fours = threes[:, 1:] & threes[:, :-1]

@@ -4,8 +4,8 @@
 that they spell. Stage k is the riffle that bit k of a label belongs to, so stage 0 is the last.
 It reads the cards sorted by their lower bits, and then by final position.
 
-A pair of sweeps runs on the stand-in, and is then kept or undone as a whole by what the stand-in
-missed (Liu's surrogate transition). So the stand-in affects the speed, and never the law.
+A pair of sweeps runs on the surrogate, and is then kept or undone as a whole by what the surrogate
+missed (Liu's surrogate transition). So the surrogate affects the speed, and never the law.
 """
 
 from typing import NamedTuple
@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rifflelab.comparison.proof.surrogate import BOTTOM_END, TOP_END
-from rifflelab.comparison.proof.weights import STRIDE, WINDOW, Weights
-from rifflelab.models.arrays import Floats, inlined, kernel
+from rifflelab.comparison.proof.weights import WINDOW, Weights
+from rifflelab.models.arrays import Floats
+from rifflelab.models.compiled.kernels import inlined, kernel
 from rifflelab.models.compiled.lane_maths import log_of, random_word, uniform
 from rifflelab.models.compiled.lanes import (
     LANES,
@@ -92,7 +93,7 @@ def _sweep_and_return(
     power: float,
     generators: Words,
 ) -> Lanes:
-    """Offer each card another label, down the deck and back. Returns the new stand-in energy."""
+    """Offer each card another label, down the deck and back. Returns the new surrogate energy."""
     cards, one = weights.cards, _one(proposed)
     for turn in range(2 * cards - 1):
         card = min(turn, 2 * cards - 2 - turn)
@@ -191,17 +192,22 @@ def _surrogate(weights: Weights, patterns: Words) -> Lanes:
 
 @inlined
 def _energy(weights: Weights, patterns: Words) -> Lanes:
-    cards, none = weights.cards, count_ones(_one(patterns) & 0)
-    windows, energy = (cards + STRIDE - 1) // STRIDE, none * 0.0
+    parts, windows, rows, entries = weights.chances.shape
+    cells, none = np.empty((windows, LANES), dtype=np.uint64), count_ones(_one(patterns) & 0)
+    energy = none * 0.0
     for stage in range(len(patterns)):
-        weight = none + 1e-300
-        for part in range(weights.parts):
-            rest, above, product = load(patterns, stage), none, none + 1.0
-            for window in range(part * windows, (part + 1) * windows):
-                row = above + window * (cards + 1)
-                product *= look_up(weights.windows, row << WINDOW | low_word(rest) & 2**WINDOW - 1)
-                above += count_ones(low_word(rest) & 2**STRIDE - 1)
-                rest = rest >> STRIDE
+        pattern = load(patterns, stage)
+        state, above, weight = none, count_ones(pattern), none + 1e-300
+        for window in range(windows - 1, -1, -1):  # in drop order
+            bits = low_word(pattern >> window * WINDOW) & 2**WINDOW - 1
+            entry, above = state << WINDOW | bits, above - count_ones(bits)
+            store(cells, window, (above + window * rows) * entries + entry)
+            state = look_up(weights.states_after, entry + window * entries)
+        for part in range(parts):
+            product = none + 1.0
+            for window in range(windows):
+                cell = load(cells, window) + part * windows * rows * entries
+                product *= look_up(weights.chances, cell)
             weight += product
         energy += log_of(weight)
     return energy

@@ -1,74 +1,64 @@
 """A pattern's weight, log(2^n P(pattern)), as the annealer reads it: a look-up for four cards.
 
-A pattern is a word here, whose bit i is the half of the card at position i.
+A pattern is a word here, whose bit i is the half of the card at position i. A window is four of
+its bits, and an entry is a flat index into [the state before they fell, those bits].
 """
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.comparison.proof.surrogate import Surrogate, surrogate_for
-from rifflelab.models.arrays import Floats, kernel
-from rifflelab.models.compiled.table_sums import PACKET_CLASSES
+from rifflelab.comparison.proof.surrogate import LEAST_CHANCE, Surrogate, surrogate_for
+from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.riffles.state import StateMachine
 from rifflelab.models.riffles.table import RiffleTable
 
-STRIDE = 4
-WINDOW = STRIDE + PACKET_CLASSES
-"""The cards of one look-up, and those that fell just before them."""
-LEAST_CHANCE = 1e-30
-"""An impossible drop counts as this, so that every weight is a number."""
+WINDOW = 4
 
 
 class Weights(NamedTuple):
     cards: int
-    parts: int
-    windows: NDArray[np.float32]
-    """Flat [part, window, bottom-half cards above it, its bits]: 2^k P(its k cards fall so)."""
+    chances: NDArray[np.float32]
+    """[part, window, bottom-half cards above it, entry]: 2^k P(its k cards fall so)."""
+    states_after: Ints
+    """[window, entry]"""
     surrogate: Surrogate
 
 
-def weights_of(table: RiffleTable) -> Weights:
-    """Kept for the last few tables, by content: a worker afar gets a new copy with each batch."""
-    return _weights_of(_Keyed(table.fingerprint, table))
-
-
-@dataclass(frozen=True)
-class _Keyed:
-    fingerprint: str
-    table: RiffleTable = field(compare=False)
-
-
 @lru_cache(maxsize=32)
-def _weights_of(keyed: _Keyed) -> Weights:
-    table = keyed.table
-    windows = _window_chances(table.start, table.switch).ravel()
-    return Weights(table.cards, len(table.switch), windows, surrogate_for(table))
+def weights_of(table: RiffleTable) -> Weights:
+    chances, states_after = _windows(table.machine, table.start, table.by_state)
+    return Weights(table.cards, chances, states_after, surrogate_for(table))
 
 
 @kernel
-def _window_chances(start: Floats, switch: Floats) -> NDArray[np.float32]:
+def _windows(
+    machine: StateMachine, start: Floats, switch: Floats
+) -> tuple[NDArray[np.float32], Ints]:
     cards = switch.shape[-1] - 1
-    shape = (len(switch), (cards + STRIDE - 1) // STRIDE, cards + 1, 2**WINDOW)
-    chances = np.zeros(shape, dtype=np.float32)
-    for part, window, above, bits in np.ndindex(shape):
-        first, bottom, chance = window * STRIDE, above, 1.0
+    shape = (len(switch), (cards + WINDOW - 1) // WINDOW, cards + 1, len(machine.half) << WINDOW)
+    chances, factors = np.zeros(shape, dtype=np.float32), np.empty(WINDOW)
+    states_after = np.zeros((shape[1], shape[3]), dtype=np.int64)
+    for part, window, above, entry in np.ndindex(shape):
+        first, state, bottom = window * WINDOW, entry >> WINDOW, above
         if above > first:
             continue
-        for position in range(first, min(first + STRIDE, cards)):
-            half, fallen = bits >> position - first & 1, bits >> position - first + 1
-            bottom += half
-            if position == cards - 1:
-                chance *= 2 * start[part, cards - bottom, half]
-                continue
-            last, packet = fallen & 1, 1
-            while (
-                packet < min(PACKET_CLASSES, cards - 1 - position) and fallen >> packet & 1 == last
-            ):
-                packet += 1
-            to_other = switch[part, last, packet - 1, position + 1 - bottom, bottom]
-            chance *= 2 * (1 - to_other if half == last else to_other)
-        chances[part, window, above, bits] = max(chance, LEAST_CHANCE)
-    return chances
+        size = min(WINDOW, cards - first)
+        for card in range(size):
+            bottom += entry >> card & 1
+        for card in range(size - 1, -1, -1):
+            half, left = entry >> card & 1, first + card + 1
+            if left == cards:
+                factors[card], state = start[part, left - bottom, half], machine.first[half]
+            else:
+                switched = half ^ machine.half[state]
+                to_other = switch[part, state, left - bottom, bottom]
+                factors[card] = to_other if switched else 1 - to_other
+                state = machine.following[state, switched]
+            bottom -= half
+        chances[part, window, above, entry] = max(factors[:size].prod() * 2**size, LEAST_CHANCE)
+        states_after[window, entry] = state
+    return chances, states_after

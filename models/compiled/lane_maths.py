@@ -4,7 +4,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from rifflelab.models.arrays import inlined
+from rifflelab.models.compiled.kernels import inlined
 from rifflelab.models.compiled.lanes import (
     LANES,
     WORD_BITS,

@@ -66,7 +66,8 @@ def store(typing: Node, array: Node, row: Node, lanes: Node) -> Node:
 
 @intrinsic
 def look_up(typing: Node, table: Node, indices: Node) -> Node:
-    """The floats at those indices into a flat table."""
+    """The numbers at those flat indices into a contiguous table, of floats or of `Ints`."""
+    kind, letter = (_REAL, "f") if isinstance(table.dtype, types.Float) else (_WHOLE, "i")
 
     def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
         array, entry = context.make_array(table)(context, builder, values[0]), table.dtype
@@ -79,12 +80,12 @@ def look_up(typing: Node, table: Node, indices: Node) -> Node:
             builder.add(first, offsets), ir.VectorType(array.data.type, LANES)
         )
         entries = ir.VectorType(context.get_value_type(entry), LANES)
-        name = f"llvm.masked.gather.v{LANES}f{entry.bitwidth}.v{LANES}p0"
+        name = f"llvm.masked.gather.v{LANES}{letter}{entry.bitwidth}.v{LANES}p0"
         every = _FLAGS.vector([1] * LANES)
         found = _call(builder, name, entries, pointers, _INDEX(1), every, entries(None))
-        return found if entries == _REAL.vector else builder.fpext(found, _REAL.vector)
+        return found if entries == kind.vector else builder.fpext(found, _REAL.vector)
 
-    return _REAL(table, _WHOLE), write
+    return kind(table, _WHOLE), write
 
 
 @intrinsic

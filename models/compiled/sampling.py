@@ -5,23 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.models.arrays import Floats, Ints, inlined, kernel
+from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.compiled.kernels import inlined, kernel
 from rifflelab.models.compiled.lane_maths import new_generators, random_word, uniform
-from rifflelab.models.compiled.lanes import (
-    LANES,
-    WORD_BITS,
-    Words,
-    load,
-    look_up,
-    same_bits,
-    store,
-    where,
-)
-from rifflelab.models.compiled.table_sums import PACKET_CLASSES
+from rifflelab.models.compiled.lanes import LANES, WORD_BITS, Words, load, look_up, store, where
 from rifflelab.models.compiled.weaving import Packed
+from rifflelab.models.riffles.state import StateMachine
 
 _ROWS_AT_ONCE = 8
 """Each card waits on the one before it, so that many rows of lanes drop a card in turn."""
+_SHORT = 2**31 - 1
+"""A mask that tells the compiler that a number is short, and so is quick to multiply."""
 
 
 class Openings(NamedTuple):
@@ -29,24 +23,26 @@ class Openings(NamedTuple):
 
     below: Floats
     """The chance of an earlier opening, padded with 1 to a power of two."""
-    cells: Floats
-    """Where that part and cut lie in the flat `switch`: whole numbers, in the bits of floats."""
+    cells: Ints
+    """Where that part and cut lie in the flat `switch`."""
 
 
-def openings_of(start: Floats) -> Openings:
+def openings_of(start: Floats, states: int) -> Openings:
     part, cut, _ = np.indices(start.shape).reshape(3, -1)
     side, running = start.shape[1], start.cumsum()
     below = np.ones(1 << start.size.bit_length())
     below[: start.size] = np.append(0, running[:-1]) / running[-1]
-    cells = (part * 2 * PACKET_CLASSES * side + cut) * side + side - 1 - cut
-    return Openings(below, cells.astype(np.uint64).view(float))
+    cells = (part * states * side + cut) * side + side - 1 - cut
+    return Openings(below, cells)
 
 
-def draw_packed(openings: Openings, switch: Floats, count: int, rng: np.random.Generator) -> Packed:
+def draw_packed(
+    machine: StateMachine, openings: Openings, switch: Floats, count: int, rng: np.random.Generator
+) -> Packed:
     cards = switch.shape[-1] - 1
     rows = _ROWS_AT_ONCE * ceil(count / LANES / _ROWS_AT_ONCE)
     packed = np.zeros((ceil(cards / WORD_BITS), rows, LANES), dtype=np.uint64)
-    _drop_cards(openings, switch.ravel(), cards, new_generators(rng), packed)
+    _drop_cards(machine, openings, switch, new_generators(rng), packed)
     return np.ascontiguousarray(packed.reshape(len(packed), -1)[:, :count])
 
 
@@ -63,35 +59,37 @@ def count_heads(tosses: int, count: int, rng: np.random.Generator) -> Ints:
 
 @kernel
 def _drop_cards(
-    openings: Openings, switch: Floats, cards: int, generators: Words, packed: Packed
+    machine: StateMachine, openings: Openings, switch: Floats, generators: Words, packed: Packed
 ) -> None:
     """Fill in `packed`, which is [word, row, lane]."""
-    # A state is a cell, for the part and the cards left, plus a layer, for the half and packet.
-    side = cards + 1
-    layer_size = side * side
-    bottom_layers = PACKET_CLASSES * layer_size
+    # A cell is where a lane's part and cards left lie in the flat `switch`, but for its state.
+    side, memories, following = switch.shape[-1], len(machine.memories), machine.following
+    layer_size, is_small = side * side & _SHORT, len(following) <= 8
+    # A machine of eight states fits in two words, a byte a state, which spares a look-up.
+    stays, switches = (following[:8].T << 8 * np.arange(len(following[:8]))).sum(axis=1)
     cells = np.zeros((_ROWS_AT_ONCE, LANES), dtype=np.uint64)
-    layers = cells.copy()
+    states = cells.copy()
     for first in range(0, packed.shape[1], _ROWS_AT_ONCE):
-        _open(openings, generators, layers)
+        _open(openings, generators, states)
         for row in range(_ROWS_AT_ONCE):
-            opening = load(layers, row)
-            store(cells, row, same_bits(look_up(openings.cells, opening)))
-            store(layers, row, (opening & 1) * bottom_layers)
-        for position in range(cards - 1, -1, -1):
+            opening = load(states, row)
+            store(cells, row, look_up(openings.cells, opening))
+            store(states, row, where(opening & 1 > 0, machine.first[1], machine.first[0]))
+        for position in range(side - 2, -1, -1):
             words, random = packed[position // WORD_BITS], load(cells, 0)
             for row in range(_ROWS_AT_ONCE):
                 random = random << 32 if row % 2 else random_word(generators)  # 32 bits a card
-                layer, twice = load(layers, row), load(words, first + row) << 1
-                is_top = layer < bottom_layers
+                state, twice = load(states, row) & _SHORT, load(words, first + row) << 1
+                is_top = state < memories
                 cell = load(cells, row) - where(is_top, side, 1)  # one card fewer in that half
-                switches = uniform(random >> 32 << 32) < look_up(switch, cell + layer)
-                other = where(is_top, bottom_layers, 0)
-                longer = layer + layer_size
-                longer = where(longer + other < 2 * bottom_layers, longer, layer)
+                switched = uniform(random >> 32 << 32) < look_up(switch, cell + state * layer_size)
+                if is_small:
+                    state = where(switched, switches, stays) >> (state << 3) & 255
+                else:
+                    state = look_up(following, 2 * state + where(switched, 1, 0))
                 store(words, first + row, where(is_top, twice, twice | 1))
                 store(cells, row, cell)
-                store(layers, row, where(switches, other, longer))
+                store(states, row, state)
 
 
 @inlined

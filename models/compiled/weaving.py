@@ -6,7 +6,8 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from rifflelab.models.arrays import Decks, Patterns, kernel
+from rifflelab.models.arrays import Decks, Patterns
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.compiled.lanes import WORD_BITS, Node, count_ones, intrinsic
 
 Packed = NDArray[np.uint64]

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from rifflelab.models.arrays import Bools, Floats, Ints
-from rifflelab.models.compiled.table_sums import PACKET_CLASSES
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.riffles.state import PACKET_SO_FAR, StateMachine
 from rifflelab.models.riffles.table import RiffleTable
 
 MAX_LOG_ODDS = 30.0
@@ -34,6 +34,8 @@ class Drop:
     """Cards in the packet so far: 1, 2, 3, or 4 for four and more."""
     top_left: Ints
     bottom_left: Ints
+    earlier: tuple[Ints, ...]
+    """The rest of the memory, for a model whose state machine keeps more than `packet`."""
 
     @cached_property
     def left(self) -> Ints:
@@ -53,19 +55,16 @@ class Drop:
         return log_ratio(self.other_left, self.this_left)
 
     @classmethod
-    def at(cls, cards: int, indices: tuple[NDArray[Any], ...]) -> Self:
-        """The drops at these indices into a table's [half, packet - 1, top left, bottom left]."""
-        half, packet, top_left, bottom_left = indices
-        return cls(cards, half == 0, packet + 1, top_left, bottom_left)
-
-
-def state_shape(cards: int) -> tuple[int, int, int, int]:
-    return 2, PACKET_CLASSES, cards + 1, cards + 1
+    def at(cls, machine: StateMachine, cards: int, indices: tuple[NDArray[Any], ...]) -> Self:
+        """The drops at these indices into a table's [half, memory, top left, bottom left]."""
+        half, memory, top_left, bottom_left = indices
+        packet, *earlier = machine.memories.T[:, memory]
+        return cls(cards, half == 0, packet, top_left, bottom_left, tuple(earlier))
 
 
 @lru_cache(maxsize=2)
-def every_drop(cards: int) -> Drop:
-    return Drop.at(cards, np.indices(state_shape(cards), sparse=True))
+def _every_drop(machine: StateMachine, cards: int) -> Drop:
+    return Drop.at(machine, cards, np.indices(machine.shape(cards), sparse=True))
 
 
 def log_ratio(these: Ints, those: Ints) -> Floats:
@@ -83,6 +82,7 @@ class RiffleModel:
     name: ClassVar[str] = "unnamed"
     summary: ClassVar[str] = ""
     priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    state_machine: ClassVar[StateMachine] = PACKET_SO_FAR
 
     def __init_subclass__(cls, **keywords: object) -> None:
         """A misspelt law would never be called, and the model would pass for GSR unnoticed."""
@@ -146,7 +146,7 @@ class RiffleModel:
                 f"{self!r} gives a chance that is negative or not a number at {cards} cards. "
                 "Its cut weights must be 0 or more, and its log odds must be numbers."
             )
-        return RiffleTable(start, switch)
+        return RiffleTable(start, switch, self.state_machine)
 
     def shuffle(self, cards: int) -> RiffleTable:
         return self.table(cards)
@@ -160,8 +160,9 @@ class RiffleModel:
         return np.asarray((cuts / cuts.sum() * [1 - bottom_first, bottom_first]).T)
 
     def _switches(self, cards: int, shifts: Floats) -> Floats:
-        odds_against = np.exp(-_bounded(self.switch_log_odds(every_drop(cards))))
-        switch = np.empty((len(shifts), *state_shape(cards)))
+        drop = _every_drop(self.state_machine, cards)
+        odds_against = np.exp(-_bounded(self.switch_log_odds(drop)))
+        switch = np.empty((len(shifts), *self.state_machine.shape(cards)))
         for part, shift in enumerate(_bounded(shifts)):
             switch[part] = 1 / (1 + np.maximum(odds_against * np.exp(-shift), 1e-13))
         switch[:, 0, :, :, 0] = switch[:, 1, :, 0, :] = 0.0

@@ -12,4 +12,4 @@ class Gsr(RiffleModel):
 
     def table(self, cards: int) -> EvenTable:
         table = super().table(cards)
-        return EvenTable(table.start, table.switch)
+        return EvenTable(table.start, table.switch, table.machine)

@@ -5,7 +5,8 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.special import log_expit, logit
 
-from rifflelab.models.arrays import Floats, Ints, kernel
+from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.riffles.base import Drop, RiffleModel
 
 

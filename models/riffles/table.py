@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import entr
 
 from rifflelab.models.arrays import Decks, Floats, Outcomes, Patterns, cuts_of, new_decks
-from rifflelab.models.compiled import sampling
-from rifflelab.models.compiled import table_sums as kernels
+from rifflelab.models.compiled import sampling, table_sums
 from rifflelab.models.compiled.weaving import Packed, riffle_by_packed, riffle_decks, unpacked
+from rifflelab.models.riffles.state import StateMachine
 
 SHARE_CLASSES = 5
 """Packet shares are given for 1, 2, 3, 4 and 5 or more cards."""
@@ -22,28 +22,41 @@ class RiffleTable:
     """A law for patterns, in drop order. Half 0 is the top half and half 1 the bottom half.
 
     `start[part, cut, half]` is the chance of that part of the mixture, that cut, and that half
-    falling first. `switch[part, last half, packet so far - 1, top left, bottom left]` is the
-    chance that the next card comes from the other half: 1 once the last card's half is empty,
-    else 0 once the other is.
+    falling first. `switch[part, last half, memory, top left, bottom left]` is the chance that the
+    next card comes from the other half: 1 once the last card's half is empty, else 0 once the
+    other is. `machine` says which half and memory each card leads to.
     """
 
     start: Floats
     switch: Floats
+    machine: StateMachine
+
+    def __eq__(self, other: object) -> bool:
+        """By content, for caches: a worker afar gets a new copy of a table with each chunk."""
+        return isinstance(other, RiffleTable) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
 
     @property
     def cards(self) -> int:
         return int(self.switch.shape[-1]) - 1
 
+    @property
+    def by_state(self) -> Floats:
+        """`switch` as the kernels read it: [part, state, top left, bottom left]."""
+        return self.switch.reshape(len(self.switch), -1, *self.switch.shape[-2:])
+
     @cached_property
     def fingerprint(self) -> str:
-        """The same for tables with the same chances."""
-        return sha256(self.start.tobytes() + self.switch.tobytes()).hexdigest()
+        arrays = self.start, self.switch, *self.machine
+        return sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()
 
     def sample(self, count: int, rng: np.random.Generator) -> Patterns:
         return unpacked(self.sample_packed(count, rng), self.cards)
 
     def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
-        return sampling.draw_packed(self._openings, self.switch, count, rng)
+        return sampling.draw_packed(self.machine, self._openings, self.by_state, count, rng)
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         self._check_size(decks.shape[1])
@@ -52,9 +65,8 @@ class RiffleTable:
     def log_chances(self, patterns: Patterns) -> Floats:
         """The natural logarithm of each pattern's chance."""
         self._check_size(patterns.shape[1])
-        drops = kernels.log_chances_of_drops(
-            kernels.drop_events(patterns), self.switch.reshape(len(self.switch), -1)
-        )
+        events = table_sums.drop_events(self.machine, patterns)
+        drops = [table_sums.log_chances_of_drops(events, switch) for switch in self.by_state]
         with np.errstate(divide="ignore"):
             openings = np.log(self.start[:, cuts_of(patterns), patterns[:, -1]])
         return np.asarray(np.logaddexp.reduce(openings + drops, axis=0))
@@ -66,14 +78,14 @@ class RiffleTable:
         """The same drops after another law for the cut."""
         factors = chances / np.maximum(self.cut_chances(), np.finfo(float).tiny)
         start = self.start * factors[:, None]
-        return RiffleTable(start / start.sum(), self.switch)
+        return RiffleTable(start / start.sum(), self.switch, self.machine)
 
     def with_first_half(self, half: int) -> "RiffleTable":
         """The same hands, letting that half fall first whenever it has a card."""
         start = self.start.copy()
         start[:, 1:-1] = 0.0
         start[:, 1:-1, half] = self.start[:, 1:-1].sum(axis=2)
-        return RiffleTable(start, self.switch)
+        return RiffleTable(start, self.switch, self.machine)
 
     def cut_mean_and_sd(self) -> tuple[float, float]:
         chances, cuts = self.cut_chances(), np.arange(self.cards + 1)
@@ -82,20 +94,32 @@ class RiffleTable:
 
     def packet_shares(self) -> Floats:
         """Exact long-run shares of packets of 1, 2, 3, 4 and 5 or more cards."""
-        reach = kernels.state_chances(self.start, self.switch, SHARE_CLASSES)
-        classes = np.minimum(np.arange(SHARE_CLASSES), kernels.PACKET_CLASSES - 1)
-        packets = (reach * self.switch[:, :, classes]).sum(axis=(0, 1, 3, 4))
+        counting = self.machine.counting_packets_to(SHARE_CLASSES)
+        lengths, own = counting.memories.T
+        finer = RiffleTable(self.start, self.switch.take(own, axis=2), counting)
+        ends = (finer._state_chances() * finer.switch).sum(axis=(0, 1, 3, 4))
+        packets = np.bincount(lengths - 1, ends)
         return np.asarray(packets / packets.sum())
 
     def entropy(self) -> float:
         """Of the pattern together with the part of the mixture, in nats."""
-        reach = kernels.state_chances(self.start, self.switch, kernels.PACKET_CLASSES)
-        drops = reach * (entr(self.switch) + entr(1 - self.switch))
+        drops = self._state_chances() * (entr(self.switch) + entr(1 - self.switch))
         return float(entr(self.start).sum() + drops.sum())
 
     def one_card_moves(self) -> Floats:
         """The exact chance that one riffle takes the card at [position] to [position]."""
-        return kernels.one_card_moves(self.start, self.switch)
+        moves = np.zeros((self.cards, self.cards))
+        for start, switch in zip(self.start, self.by_state, strict=True):
+            table_sums.add_one_card_moves(self.machine, start, switch, moves)
+        return moves
+
+    def chance_of_same_pattern(self) -> float:
+        """In two riffles."""
+        start, switch = self.start, self.by_state
+        return sum(
+            table_sums.both_drop_alike(self.machine, start[a] * start[b], switch[a], switch[b])
+            for a, b in product(range(len(start)), repeat=2)
+        )
 
     def outcomes(self) -> Outcomes:
         """Every result, for a deck small enough to list them."""
@@ -105,7 +129,13 @@ class RiffleTable:
 
     @cached_property
     def _openings(self) -> sampling.Openings:
-        return sampling.openings_of(self.start)
+        return sampling.openings_of(self.start, len(self.machine.half))
+
+    def _state_chances(self) -> Floats:
+        """Of passing through each entry of `switch`."""
+        parts, cuts = zip(self.start, self.by_state, strict=True), np.arange(self.cards + 1)
+        reach = [table_sums.state_chances(self.machine, *part, cuts) for part in parts]
+        return np.reshape(reach, self.switch.shape)
 
     def _check_size(self, cards: int) -> None:
         if cards != self.cards:

@@ -8,7 +8,8 @@ from math import comb, log, log1p
 import numpy as np
 from scipy.stats import binom, multinomial
 
-from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Outcomes, kernel, new_decks
+from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Outcomes, new_decks
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.routines.steps.step import Step
 
 STRIP_PACKETS = 6

@@ -6,7 +6,8 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.models.arrays import Decks, Floats, Outcomes, every_order, kernel
+from rifflelab.models.arrays import Decks, Floats, Outcomes, every_order
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.routines.steps.step import Step
 
 
