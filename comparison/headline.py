@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.figure import Figures
-from rifflelab.comparison.mixing.measures.neighbours import neighbours
+from rifflelab.comparison.mixing.measures.old_order import neighbours
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
 from rifflelab.comparison.proof.brackets import Proved

@@ -8,7 +8,8 @@ from scipy.special import chdtri, stdtr, stdtrit
 
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.results import Cuts, Drops
-from rifflelab.models.arrays import Bools, Floats, Ints, Patterns, cuts_of, kernel
+from rifflelab.models.arrays import Bools, Floats, Ints, Patterns, cuts_of
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.riffles.table import SHARE_CLASSES
 

@@ -1,5 +1,6 @@
-"""Is this GSR? Is this the 80/18 dealer? Each is several tests that share the 5% between them."""
+"""Is this GSR? Is this the 80/18 dealer, and if not, how far off? A test's parts share its 5%."""
 
+from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
@@ -12,6 +13,7 @@ from rifflelab.fitting.drop_counts import count_drops
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.results import SIGNIFICANCE, Cuts, Difference, Drops, HypothesisTest
 from rifflelab.models.arrays import Bools, Floats
+from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.published import reference_shufflers
 
@@ -126,3 +128,22 @@ def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Tes
         )
         for measure, stays, measured in ends
     ]
+
+
+def gap_to_dealer(drops: Drops) -> Interval:
+    """Total variation over singles, pairs and longer packets, which is the largest single gap."""
+    singles, pairs = reference_shufflers()["dealer"].shares
+    measured = (*drops.packet_shares[:2], drops.longer_share)
+    both = list(zip(measured, (singles, pairs, 1 - singles - pairs), strict=True))
+    return Interval(
+        max(abs(share.value - target) for share, target in both),
+        max(max(share.low - target, target - share.high, 0) for share, target in both),
+        max(max(share.high - target, target - share.low) for share, target in both),
+    )
+
+
+def places_open_to(gap: Interval, everyones: Sequence[Interval]) -> tuple[int, int]:
+    """The best and the worst place that the evidence leaves open."""
+    ahead = sum(gap.minus(other).low > 0 for other in everyones)
+    behind = sum(other.minus(gap).low > 0 for other in everyones)
+    return 1 + ahead, len(everyones) - behind

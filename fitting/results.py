@@ -90,28 +90,21 @@ class FittedModel:
 
 @dataclass(frozen=True)
 class Findings:
-    """One person's riffles of one deck size, described, and fitted by every model."""
+    """What is found in one person's riffles of one deck size. The public `Fit` explains each."""
 
     cards: int
     recordings: int
     riffles: int
     ambiguous_orders: int
     drops: Drops | None
-    """None if only cuts were recorded."""
     cuts: Cuts | None
-    """None if the halves were always separated beforehand."""
     models: tuple[FittedModel, ...]
-    """Fewest bits first."""
     best: str
-    """Of the models tied for the lead, the simplest that the recordings do not rule out."""
     is_gsr: HypothesisTest
     is_dealer: HypothesisTest | None
     checks: tuple[Check, ...]
-    """Of the best model."""
     passing_model: str | None
-    """The best model if it passes every check, else another that does."""
     repeats: int
-    """Recordings of riffles that are the same, card for card, as an earlier one."""
 
     def fitted(self, model: str) -> FittedModel:
         for fitted in self.models:

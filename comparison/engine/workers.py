@@ -29,8 +29,8 @@ def running_on(executor: Executor | None) -> Iterator[None]:
     """Send chunks of simulation there. None means this machine's cores."""
     if not isinstance(executor, Executor | None):
         raise Refusal(
-            f"{executor!r} is not an executor. Give one from concurrent.futures, such as "
-            "ThreadPoolExecutor(4), or a Dask client's get_executor()."
+            f"{executor!r} is not an executor.",
+            "Give one such as ThreadPoolExecutor(4), or a Dask client's get_executor().",
         )
     token = _chosen.set(executor)
     try:

@@ -10,7 +10,6 @@ from small_decks import EXAMPLES, distance_of, pattern_chances, routine_chances
 import rifflelab
 from rifflelab.comparison.mixing import study as mixing
 from rifflelab.comparison.mixing.measures.groups import _last_red_terms, colouring_ratios
-from rifflelab.comparison.mixing.measures.matching import chance_of_same_pattern
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.threads import count_threads
@@ -187,7 +186,7 @@ def test_the_chance_of_each_colouring_matches_enumeration():
 @pytest.mark.parametrize("model", EXAMPLES, ids=lambda model: model.name)
 def test_entropy_and_matching_of_one_riffle_match_enumeration(model):
     chances = np.array(list(pattern_chances(model.table(8)).values()))
-    assert chance_of_same_pattern(model.table(8)) == pytest.approx(chances @ chances)
+    assert model.table(8).chance_of_same_pattern() == pytest.approx(chances @ chances)
     (row,) = rifflelab.mix(model, riffles=1, cards=8, measure="information").records()
     is_exact = row["bits_per_riffle_kind"] == "exact"
     assert is_exact == (model.name != "hands")

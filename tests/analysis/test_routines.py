@@ -11,7 +11,7 @@ from small_decks import EXAMPLES, distance_of, routine_chances
 
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.mixing.measures.threads import threads_of
+from rifflelab.comparison.mixing.measures.old_order import threads_of
 from rifflelab.comparison.mixing.one_card import moves_of
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import new_decks

@@ -6,7 +6,7 @@ from statistics import mode
 
 from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.fitting.dealer_gap import gap_to_dealer, places_open_to
+from rifflelab.fitting.hypotheses import gap_to_dealer, places_open_to
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
 from rifflelab.models.interval import Interval
 from rifflelab.models.mends import RunCommand

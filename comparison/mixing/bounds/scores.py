@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from rifflelab.comparison.mixing.exact.gsr import orders_by_threads
 from rifflelab.comparison.mixing.exact.shelf import orders_by_valleys
 from rifflelab.comparison.mixing.leak import Leak, Sign
-from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.models.arrays import Decks, Floats, Ints
+from rifflelab.models.compiled.kernels import kernel
 
 MAX_APART = 6
 SMOOTHING = 0.5

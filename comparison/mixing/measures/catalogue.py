@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from rifflelab.comparison.mixing.measures.cards import single_cards
 from rifflelab.comparison.mixing.measures.figure import Measure
 from rifflelab.comparison.mixing.measures.groups import colours, suits
 from rifflelab.comparison.mixing.measures.information import information
 from rifflelab.comparison.mixing.measures.matching import matching
-from rifflelab.comparison.mixing.measures.neighbours import neighbours
+from rifflelab.comparison.mixing.measures.old_order import neighbours, single_cards, threads
 from rifflelab.comparison.mixing.measures.separation import separation
-from rifflelab.comparison.mixing.measures.threads import threads
 from rifflelab.models.refusal import Refusal
 
 MEASURES: dict[str, Measure] = {

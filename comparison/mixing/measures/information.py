@@ -9,7 +9,7 @@ from rifflelab.comparison.engine.simulation import Simulation, mean_of
 from rifflelab.comparison.engine.uncertainty import across_draws, widened
 from rifflelab.comparison.mixing.bounds.counting import log_ways_besides_riffles
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
-from rifflelab.comparison.mixing.measures.threads import threads_of
+from rifflelab.comparison.mixing.measures.old_order import threads_of
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.base import RiffleModel

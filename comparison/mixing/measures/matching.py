@@ -1,7 +1,6 @@
 """The chance that two decks, shuffled alike from one order, match: the sum of squared chances."""
 
 from collections.abc import Callable
-from itertools import product
 from math import lgamma, log, log1p, log10
 
 import numpy as np
@@ -11,9 +10,7 @@ from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.counting import log_ways_besides_riffles
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.models.arrays import Floats, kernel
 from rifflelab.models.interval import Interval
-from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.models.threads import count_ways
 
@@ -55,35 +52,7 @@ def _log_match_chance(study: MixingStudy, count: int) -> Figure:
 
 def _log_chance_alike(study: MixingStudy, riffle: Riffle) -> Interval:
     chances = run_all(
-        lambda model: log(chance_of_same_pattern(riffle.table_from(model.table(study.cards)))),
+        lambda model: log(riffle.table_from(model.table(study.cards)).chance_of_same_pattern()),
         [study.model, *study.draws],
     )
     return across_draws(chances, -np.inf, 0)
-
-
-def chance_of_same_pattern(table: RiffleTable) -> float:
-    return sum(
-        _both_drop_alike(table.start[one] * table.start[other], *table.switch[[one, other]])
-        for one, other in product(range(len(table.switch)), repeat=2)
-    )
-
-
-@kernel
-def _both_drop_alike(start: Floats, one: Floats, other: Floats) -> float:
-    """Backwards: `rest` is the chance that two riffles in a state finish the same way."""
-    classes, cards = one.shape[1], one.shape[-1] - 1
-    rest = np.ones((2, classes, cards + 1, cards + 1))
-    for top in range(1, cards):
-        for bottom in range(1, cards - top):
-            for packet in range(classes):
-                longer = min(packet + 1, classes - 1)
-                for half in range(2):
-                    a, b = one[half, packet, top, bottom], other[half, packet, top, bottom]
-                    switched = rest[1 - half, 0, top - half, bottom - 1 + half]
-                    stayed = rest[half, longer, top - 1 + half, bottom - half]
-                    rest[half, packet, top, bottom] = a * b * switched + (1 - a) * (1 - b) * stayed
-    total = 0.0
-    for top in range(cards):
-        total += start[top + 1, 0] * rest[0, 0, top, cards - 1 - top]
-        total += start[top, 1] * rest[1, 0, top, cards - 1 - top]
-    return total
