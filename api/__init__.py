@@ -1,18 +1,23 @@
 """Record real riffles, fit models to them, and ask what those hands do to a deck.
 
-These names are the public API. Each is imported on first use, so that the command line starts
-without a numerical library.
+`fit` learns someone's riffles. `trick`, `mix` and `deal` answer for those hands or for built-in
+ones, such as the textbook riffle "gsr". `save` and `load` keep a model. Bad input is a `Refusal`.
+
+Example:
+    >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
+    >>> rifflelab.trick("premo", [me, "gsr"], riffles=2, trials=1000).to_frame().model.tolist()
+    ['me', 'gsr']
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rifflelab.fitting.results import Fit
     from rifflelab.functions import deal, fit, load, mix, save, trick
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffles.base import RiffleModel
+    from rifflelab.workflows.analysis.fit import Fit
 
 __all__ = [
     "Estimate",
@@ -32,7 +37,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'rifflelab' has no attribute {name!r}")
-        return getattr(import_module("rifflelab.functions"), name)
+        # On first use, so that the command line starts without a numerical library.
+        home = "models.refusal" if name == "Refusal" else "functions"
+        return getattr(import_module(f"rifflelab.{home}"), name)
 
     def __dir__() -> list[str]:
         return __all__

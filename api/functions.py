@@ -2,31 +2,36 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from os import PathLike
 
-from rifflelab.comparison.deals.deal import TableOptions
-from rifflelab.comparison.deals.deck_options import DeckOptions
 from rifflelab.comparison.deals.events.function import HandFunction
 from rifflelab.comparison.engine.workers import running_on
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
-from rifflelab.fitting.results import Fit
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.options import (
+    Counts,
+    DeckOptions,
+    ProofOptions,
+    ShuffleOptions,
+    TableOptions,
+    TrickOptions,
+)
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal
+from rifflelab.workflows.analysis.fit import Fit, fit_of
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
-from rifflelab.workflows.context.series import Counts, series_of
+from rifflelab.workflows.context.series import series_asked
 
 Model = str | Fit | Estimate | RiffleModel
 """A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
@@ -39,20 +44,56 @@ def fit(
     extra_models: Sequence[type[RiffleModel]] = (),
     seed: int = 0,
 ) -> Fit:
-    """Fit every model to patterns of `T` and `B`, top card first, all of one length."""
-    from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
+    """Describe one person's riffles, and fit every model to them.
 
-    rng = Lab(seed=seed).stream.at("fit").rng()
-    return replace(fit_observations(_read(patterns), rng, _checked(extra_models)), name=name)
+    Args:
+        patterns: One string a riffle, all of one length. From the top of the riffled deck down, T
+            is a card that came from the top half and B one from the bottom half.
+        name: Whose riffles they are, as the answers will call them.
+        extra_models: Your own subclasses of `RiffleModel`, to rank beside the built-in ones.
+        seed: The same seed gives the same fit.
+
+    Returns:
+        A `Fit`, which `trick`, `mix` and `deal` take as a pair of hands.
+
+    Example:
+        >>> rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"]).cuts.mean.value
+        6.0
+    """
+    return fit_of(_read(patterns), Lab(seed=seed).seed, _checked(extra_models), name)
 
 
 def load(model: str, *, database: str | PathLike[str] | None = None, seed: int = 0) -> Estimate:
-    """A MODEL as on the command line. A shuffler's name needs the `database` that holds it."""
+    """The hands that a name stands for, with the uncertainty of their fit.
+
+    Args:
+        model: "gsr", "dealer", "vegas", "casual", "amateur", "markov:0.2", "shares:66,26,5",
+            "file:PATH" for a saved model, or a shuffler: "me", "me:clump" or "me:replay".
+        database: The file that holds the shuffler's recordings. No other name needs it.
+        seed: The same seed gives the same fit of those recordings.
+
+    Returns:
+        An `Estimate`, which `trick`, `mix`, `deal` and `save` take.
+
+    Example:
+        >>> rifflelab.load("amateur").cards
+        52
+    """
     return resolve(model, Lab(user_path(database) if database else None, seed=seed))
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    """Write a model file, which `load("file:PATH")` and `--under file:PATH` read."""
+    """Write a model file, which `load("file:PATH")` reads. It holds no recordings.
+
+    Args:
+        model: A fit (for its best model), an estimate, or a name that `load` knows.
+        path: The JSON file to write.
+
+    Example:
+        >>> rifflelab.save("markov:0.2", "neat.json")
+        >>> rifflelab.load("file:neat.json").model.name
+        'markov'
+    """
     model_file.save(_estimate(model), user_path(path))
 
 
@@ -72,9 +113,37 @@ def trick(
     executor: Executor | None = None,
     seed: int = 0,
 ) -> TrickAnswer:
-    """How often a trick works: simulated, with 95% intervals that include each fit's doubt."""
-    chosen = trick_named(name, guesses=guesses, depth=depth, rule=rule, classes=classes)
-    series = series_of(riffles, routine, repeats, chosen.fewest_riffles)
+    """How often a trick works: simulated, with 95% intervals that include each fit's doubt.
+
+    Premo and its rule for finding the moved card are as in Bayer and Diaconis (1992).
+
+    Args:
+        name: "premo", "premo-stage", "lone-card", "card-reading", "long-distance", "guessing",
+            "new-age", "gilbreath" or "half-in-the-bag".
+        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
+            list of them to compare.
+        riffles: How many riffles: a number, several, or text such as "3-8".
+        routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
+        repeats: How many rounds of the routine, written like `riffles`.
+        cards: The size of the deck. Without it, the size recorded, else 52.
+        guesses: For both Premos, how many cards the performer may name. Without it, one.
+        depth: How many cards are left above a moved card: "binomial" (near the middle, the
+            default), "uniform" (anywhere), or a number.
+        rule: For Half in the Bag, the secret rule: "hard", or words like "even reds, odd blacks".
+        classes: For Half in the Bag, 2 classes of card or 3.
+        trials: How many performances to simulate. Without it, 100,000.
+        executor: Your own pool or cluster to simulate on, in place of this computer's cores.
+        seed: The same seed gives the same numbers.
+
+    Returns:
+        An answer with `notes`, `cautions` and `to_frame()`: a row for each model and count.
+
+    Example:
+        >>> rifflelab.trick("premo", riffles=3).to_frame().value.round(2).item()
+        0.84
+    """
+    chosen = trick_named(name, TrickOptions(guesses, depth, rule, classes))
+    series = series_asked(ShuffleOptions(riffles, routine, repeats), chosen.fewest_riffles)
     with running_on(executor):
         return ask_trick(chosen, _estimates(under), series, Lab(cards=cards, seed=seed), trials)
 
@@ -96,10 +165,41 @@ def mix(
     executor: Executor | None = None,
     seed: int = 0,
 ) -> MixAnswer:
-    """Distance from a uniform deck: exact where the law is known, else a bound or a bracket."""
-    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
+    """How far from random a shuffled deck is: exact where the law is known, else bounded.
+
+    The distance is total variation, from 0 (random) to 1. For the textbook riffle it is that of
+    Bayer and Diaconis (1992), whence "seven shuffles".
+
+    Args:
+        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
+            list of them to compare.
+        riffles: How many riffles: a number, several, or text such as "3-8".
+        routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
+        repeats: How many rounds of the routine, written like `riffles`.
+        cards: The size of the deck. Without it, the size recorded, else 52.
+        measure: More tests of the order, by name: "cards", "colours", "suits", "neighbours",
+            "threads", "separation", "information", "matching" or "all".
+        among: For "matching", among how many shuffled decks to count the equal pairs (1e20).
+        advise: Whether to look for the cheapest change of habit that mends the worst leak.
+        prove: Whether to bound the distance from above too, which says how many are enough.
+        budget: Seconds to prove for, going on from earlier runs. Without it, 60.
+        work: In place of `budget`, prove afresh with the work that two ordinary cores do in this
+            many seconds, so that the result is the same on any number of cores.
+        threshold: The distance below which the deck counts as mixed.
+        executor: Your own pool or cluster to simulate on, in place of this computer's cores.
+        seed: The same seed gives the same numbers.
+
+    Returns:
+        An answer like `trick`'s. Its `verdicts` have `at_least` and `enough` for each model.
+
+    Example:
+        >>> rifflelab.mix(riffles=7).verdicts[0].enough
+        7
+    """
+    lab = Lab(cards=cards, seed=seed)
+    series = series_asked(ShuffleOptions(riffles, routine, repeats))
     names = [measure] if isinstance(measure, str) else measure
-    allowed = budget_of(prove, budget, work)
+    allowed = budget_of(ProofOptions(prove, budget, work, threshold))
     with ended_by_ctrl_c(allowed), running_on(executor):
         return ask_mix(_estimates(under), series, lab, names, among, advise, threshold, allowed)
 
@@ -133,9 +233,44 @@ def deal(
 ) -> DealAnswer:
     """The chance of each event after a shuffle, beside its chance from a uniform deck.
 
-    An event is text, or a function that takes a hand as a tuple of names and returns a bool.
+    Args:
+        event: Text such as "flush or better" or "4 lands in a row"; a function that takes a hand,
+            as a tuple of names like "10H", and returns a bool; or a list of these.
+        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
+            list of them to compare.
+        riffles: How many riffles: a number, several, or text such as "3-8".
+        routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
+        repeats: How many rounds of the routine, written like `riffles`.
+        cards: The size of the deck. Without it, the size that the other options imply.
+        start: The order before the shuffle: a name such as "new-deck" (the default), or the cards,
+            top first. A deck of `lands` or `holding` starts "clumped" (the default) or "woven".
+        lands: For a trading-card deck, how many of its cards are lands.
+        holding: Your own cards, as "4 bolt, 8 goblin" or {"bolt": 4, "goblin": 8}.
+        decks: How many packs are shuffled as one, from 1 to 8.
+        jokers: How many jokers in all are added at the bottom.
+        without: The cards taken out of each pack, such as "2..6".
+        wild: The cards that stand for any other, such as "twos,jokers".
+        hand: How many cards each player gets. Without it, as the event needs.
+        players: How many hands are dealt. Without it 1, or 4 for bridge.
+        seat: Whose hand counts: a seat from 1, "any", "every" player at once, or "each" in turn.
+        packet: How many cards a player is dealt at a time. Without it, one.
+        board: How many cards all players share, dealt after the hands.
+        burn: How many cards are set aside before the deal.
+        penetration: Deal round after round through this share of the deck, such as 0.75.
+        trials: How many shuffles to simulate. Without it, 100,000.
+        precision: In place of `trials`, run until each interval is within this, such as 0.002.
+        executor: Your own pool or cluster to simulate on, in place of this computer's cores.
+        seed: The same seed gives the same numbers.
+
+    Returns:
+        An answer like `trick`'s, with a row for each event too, and its `uniform` chance.
+
+    Example:
+        >>> rifflelab.deal("an ace", riffles=3, trials=1000).to_frame().uniform.round(3).item()
+        0.341
     """
-    lab, series = Lab(cards=cards, seed=seed), series_of(riffles, routine, repeats)
+    lab = Lab(cards=cards, seed=seed)
+    series = series_asked(ShuffleOptions(riffles, routine, repeats))
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
     deck = DeckOptions(start, lands, holding, decks, jokers, without, wild)
     table = TableOptions(hand, players, seat, packet, board, burn, penetration)
@@ -160,45 +295,43 @@ def _estimate(model: Model) -> Estimate:
         case RiffleModel():
             return Estimate(model.name, model)
     raise Refusal(
-        f"{model!r} is not a model. Give a name such as 'dealer', a fit, an estimate, or an "
-        "instance (not the class) of a RiffleModel."
+        f"{model!r} is not a model.",
+        "Give a name such as 'dealer', a fit, an estimate, or an instance (not the class) of a "
+        "RiffleModel.",
     )
 
 
 def _read(patterns: Iterable[str]) -> list[SeenPattern]:
     if isinstance(patterns, str):
-        raise Refusal("Give a list of patterns, even for one: fit(['TBBT...']).")
+        raise Refusal("That is one string.", "Give a list of patterns, even for one: ['TBBT...'].")
     seen: list[SeenPattern] = []
     for index, typed in enumerate(patterns):
         pattern = "".join(str(typed).split()).upper()
         if stray := [symbol for symbol in pattern if symbol not in (TOP, BOTTOM)]:
-            raise Refusal(
-                f"patterns[{index}] holds {stray[0]!r}. Write a string, with T for a card of the "
-                "top half and B for one of the bottom half, top card first."
-            )
-        if seen and len(pattern) != seen[0].cards:
-            raise Refusal(
-                f"patterns[{index}] has {len(pattern)} cards and patterns[0] has {seen[0].cards}. "
-                "Mend the miscount, or fit each deck size apart."
-            )
+            mend = "Write a string, top card first, with T for the top half and B for the bottom."
+            raise Refusal(f"patterns[{index}] holds {stray[0]!r}.", mend)
+        if seen and len(pattern) != (cards := seen[0].cards):
+            cause = f"patterns[{index}] has {len(pattern)} cards and patterns[0] has {cards}."
+            raise Refusal(cause, "Mend the miscount, or fit each deck size apart.")
         seen.append(SeenPattern(pattern))
     if not seen:
-        raise Refusal("There are no patterns to fit. Give at least one.")
+        raise Refusal("There are no patterns to fit.", "Give at least one.")
     checked_size(seen[0].cards)
     return seen
 
 
 def _checked(models: Sequence[type[RiffleModel]]) -> Sequence[type[RiffleModel]]:
     if isinstance(models, type):
-        raise Refusal(f"Give a list of models, even for one: extra_models=[{models.__name__}].")
+        mend = f"Give a list of models, even for one: extra_models=[{models.__name__}]."
+        raise Refusal("That is one class.", mend)
     taken = set(MODELS)
     for model in models:
         if not (isinstance(model, type) and issubclass(model, RiffleModel)):
-            raise Refusal(f"`extra_models` takes subclasses of RiffleModel, not {model!r}.")
+            mend = "Give subclasses of RiffleModel."
+            raise Refusal(f"it cannot hold {model!r}.", mend, place=InOption("extra_models"))
         if model.name in taken:
-            raise Refusal(
-                f"The name {model.name!r} is taken. Give {model.__name__} its own `name`."
-            )
+            mend = f"Give {model.__name__} its own `name`."
+            raise Refusal(f"The name {model.name!r} is taken.", mend)
         if not all(sd > 0 for _, sd in model.priors.values()):
             raise Refusal(f"Each prior of {model.name} needs a standard deviation above 0.")
         taken.add(model.name)

@@ -1,1 +1,1 @@
-"""The command line: parse, call, show. Commands import their work on use, so `--help` is quick."""
+"""The command line: parse, call, show."""

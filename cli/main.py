@@ -9,14 +9,7 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli.commands import analysis as analysis_commands
-from rifflelab.cli.commands import browser as browser_commands
-from rifflelab.cli.commands import deal as deal_command
-from rifflelab.cli.commands import entry as entry_commands
-from rifflelab.cli.commands import mix as mix_command
-from rifflelab.cli.commands import record as record_command
-from rifflelab.cli.commands import store as store_commands
-from rifflelab.cli.commands import tricks as trick_commands
+from rifflelab.cli.commands import analysis, browser, entry, record, store, tricks
 from rifflelab.cli.options import with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
@@ -24,33 +17,28 @@ from rifflelab.models.user_files import user_path
 
 COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
     "Record": [
-        record_command.record,
-        entry_commands.add,
-        entry_commands.import_,
-        store_commands.list_,
-        store_commands.show_,
-        store_commands.edit,
-        store_commands.remove,
-        store_commands.restore,
-        store_commands.rename,
-        store_commands.export,
-        store_commands.backup,
+        record.record,
+        entry.add,
+        entry.import_,
+        store.list_,
+        store.show_,
+        store.edit,
+        store.remove,
+        store.restore,
+        store.rename,
+        store.export,
+        store.backup,
     ],
     "Analyse": [
-        analysis_commands.fit,
-        analysis_commands.compare,
-        mix_command.mix,
-        analysis_commands.rank,
-        analysis_commands.history,
-        analysis_commands.demo,
+        analysis.fit,
+        analysis.compare,
+        analysis.mix,
+        analysis.rank,
+        analysis.history,
+        analysis.demo,
     ],
-    "Tricks and deals": [
-        trick_commands.trick,
-        trick_commands.find,
-        trick_commands.stack,
-        deal_command.deal,
-    ],
-    "In the browser": [browser_commands.serve, browser_commands.report],
+    "Tricks and deals": [tricks.trick, tricks.find, tricks.stack, tricks.deal],
+    "In the browser": [browser.serve, browser.report],
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -14,6 +14,7 @@ Deck = tuple[Card, ...]
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 RANKS_BY_WORD = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
 

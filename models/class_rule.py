@@ -9,7 +9,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from rifflelab.models.card import RANKS, RANKS_BY_WORD, SUITS, Card, Deck, card_named
+from rifflelab.models.card import PACK, RANKS, Card, Deck
+from rifflelab.models.card_kinds import cards_of, kind_named
+from rifflelab.models.mends import Change, Either, LeaveOut
+from rifflelab.models.options import RuleOptions
 from rifflelab.models.refusal import Refusal
 
 NAMED_RULES = {
@@ -25,27 +28,10 @@ NAMED_RULES = {
 }
 """The first six are from the article "Half In The Bag", which gives none for three classes."""
 
-_PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
-_JOKERS = ("JK1", "JK2")
-_SUITS_BY_WORD = {
-    "red": "HD",
-    "black": "SC",
-    "spade": "S",
-    "heart": "H",
-    "diamond": "D",
-    "club": "C",
-}
-_RANKS_BY_WORD: dict[str, tuple[str, ...]] = {
-    "odd": RANKS[::2],
-    "even": RANKS[1::2],
-    "low": RANKS[:6],
-    "high": RANKS[6:],
-    "court": RANKS[10:],
-    "face": RANKS[10:],
-    **{word: (rank,) for word, rank in RANKS_BY_WORD.items()},
-}
+_WITH_JOKERS = (*PACK, "JK1", "JK2")
+_ARTICLE_RANKS = {"odd": RANKS[::2], "even": RANKS[1::2], "low": RANKS[:6], "high": RANKS[6:]}
+"""The article counts an ace as one. In a deal these words would mean something else."""
 _PADDING = {"all", "the", "of", "card", "cards", "are", "ruly"}
-_RANK_RANGE = re.compile(r"(10|[2-9ATJQK])(?:(?:-|\.\.)(10|[2-9ATJQK]))?")
 
 
 @dataclass(frozen=True)
@@ -63,31 +49,31 @@ class ClassRule:
 
     @property
     def left_out(self) -> list[Card]:
-        return [card for card in _PACK if not any(card in each for each in self.classes)]
+        return [card for card in PACK if not any(card in each for each in self.classes)]
 
     def class_of(self, card: Card) -> int:
         return next(index for index, each in enumerate(self.classes) if card in each)
 
     def check_size(self, cards: int) -> None:
         if cards != self.cards:
-            raise Refusal(
-                f"The rule {self.text!r} divides {self.cards} cards, not {cards}. Leave out "
-                "--cards, or list every class of the deck in --rule, apart by semicolons."
-            )
+            listing = Change("rule", then="to list every class of the deck, apart by semicolons")
+            cause = f"The rule {self.text!r} divides {self.cards} cards, not {cards}."
+            raise Refusal(cause, Either((LeaveOut("cards"), listing)))
 
 
-def choose_rule(text: str | None, classes: int | None, cards: int | None = None) -> ClassRule:
+def choose_rule(options: RuleOptions, cards: int | None = None) -> ClassRule:
     """The rule as given; else the usual one for that many classes and cards."""
+    text, classes = options.rule, options.classes
     if classes not in (None, 2, 3):
-        raise Refusal(f"Half in the Bag has 2 or 3 classes, not {classes}. Correct --classes.")
+        raise Refusal(f"Half in the Bag has 2 or 3 classes, not {classes}.", Change("classes"))
     if text is None:
-        has_jokers = cards == len(_PACK) + len(_JOKERS)
+        has_jokers = cards == len(_WITH_JOKERS)
         text = "hard" if classes != 3 else "three-jokers" if has_jokers else "three"
     rule = read_rule(text)
     if classes not in (None, len(rule.classes)):
         raise Refusal(
-            f"The rule {rule.text!r} makes {len(rule.classes)} classes, not {classes}. Leave out "
-            f"--classes, or list each class, as in {NAMED_RULES['three']!r}."
+            f"The rule {rule.text!r} makes {len(rule.classes)} classes, not {classes}.",
+            Either((LeaveOut("classes"), f"list each class, as in {NAMED_RULES['three']!r}")),
         )
     return rule
 
@@ -98,25 +84,26 @@ def read_rule(text: str) -> ClassRule:
     try:
         classes = [_class_of(part) for part in text.split(";")]
         if len(classes) == 1:
-            classes.append(tuple(card for card in _PACK if card not in classes[0]))
+            classes.append(tuple(card for card in PACK if card not in classes[0]))
         _check_balance(classes)
     except Refusal as refusal:
-        raise Refusal(f"In the rule {text[:200]!r}: {refusal}") from None
+        raise refusal.at(f"the rule {text[:200]!r}") from None
     return ClassRule(text, tuple(classes))
 
 
 def _check_balance(classes: list[Deck]) -> None:
     if len(classes) > 3:
-        raise Refusal(f"there are {len(classes)} classes. List two or three.")
+        raise Refusal(f"there are {len(classes)} classes.", "List two or three.")
     listed = Counter(card for each in classes for card in each)
     if shared := [card for card, times in listed.items() if times > 1]:
-        raise Refusal(f"{shared[0]} is in two classes. Leave it in only one.")
+        raise Refusal(f"{shared[0]} is in two classes.", "Leave it in only one.")
     sizes = [len(each) for each in classes]
     if len(set(sizes)) > 1:
         raise Refusal(
             f"it is unbalanced, with classes of {' and '.join(map(str, sizes))} cards. They must "
             "be equal to lie in strict turn. A suit has 7 odd cards and 6 even, 7 high (7 to king) "
-            "and 6 low. Change a group, or add single cards such as 7S, as `--rule strong` does."
+            "and 6 low.",
+            "Change a group, or add single cards such as 7S, as the rule `strong` does.",
         )
 
 
@@ -127,9 +114,9 @@ def _class_of(text: str) -> Deck:
         if (words := [word for word in group.split() if word not in _PADDING])
     ]
     if not groups:
-        raise Refusal("a class is empty. Say which cards it has, as in 'even reds, odd blacks'.")
+        raise Refusal("a class is empty.", "Give its cards, as in 'even reds, odd blacks'.")
     members = set().union(*map(_group_of, groups))
-    return tuple(card for card in (*_PACK, *_JOKERS) if card in members)
+    return tuple(card for card in _WITH_JOKERS if card in members)
 
 
 def _group_of(words: list[str]) -> set[Card]:
@@ -137,29 +124,17 @@ def _group_of(words: list[str]) -> set[Card]:
     if all(len(cards) == 1 for cards in fits):  # a list of single cards
         return set().union(*fits)
     if not (members := set.intersection(*fits)):
-        raise Refusal(f"no card is {' '.join(words)!r}. Put a comma between separate groups.")
+        raise Refusal(f"no card is {' '.join(words)!r}.", "Put a comma between separate groups.")
     return members
 
 
 def _cards_fitting(word: str) -> set[Card]:
-    singular = "six" if word == "sixes" else word.removesuffix("s")
-    if singular == "joker":
-        return set(_JOKERS)
-    if singular in _SUITS_BY_WORD:
-        return {card for card in _PACK if card[-1] in _SUITS_BY_WORD[singular]}
-    if ranks := _RANKS_BY_WORD.get(singular) or _ranks_in(word):
-        return {card for card in _PACK if card[:-1] in ranks}
-    if (card := card_named(word)) and card in (*_PACK, *_JOKERS):
-        return {card}
+    if ranks := _ARTICLE_RANKS.get(word.removesuffix("s")):
+        return cards_of(ranks)
+    if cards := kind_named(word).intersection(_WITH_JOKERS):
+        return cards
     raise Refusal(
-        f"{word[:20]!r} is no kind of card. Use red, black, a suit, odd, even, low, high, court, "
-        "a rank (kings, 7, A-4), a card (7S) or jokers; or name a rule: "
-        f"{', '.join(NAMED_RULES)}."
+        f"{word[:20]!r} is no kind of card.",
+        "Use red, black, a suit, odd, even, low, high, court, a rank (kings, 7, A-4), a card (7S) "
+        f"or jokers; or name a rule: {', '.join(NAMED_RULES)}.",
     )
-
-
-def _ranks_in(word: str) -> tuple[str, ...]:
-    if not (found := _RANK_RANGE.fullmatch(word.upper())):
-        return ()
-    first, last = (RANKS.index(end.replace("T", "10")) for end in found.groups(found[1]))
-    return RANKS[first : last + 1]

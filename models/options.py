@@ -50,6 +50,11 @@ class OptionGroup:
 
     heading: ClassVar[str | None] = None
 
+    @classmethod
+    def controls(cls) -> list[Field[Any]]:
+        """The options that a page offers."""
+        return [each for each in fields(cls) if each.metadata["label"]]
+
     def __post_init__(self) -> None:
         for each in fields(self):
             if within := each.metadata["within"]:
@@ -216,3 +221,10 @@ class TableOptions(OptionGroup):
         if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
             mend = "Give the share of the deck that is dealt, above 0 and up to 1, as in 0.75."
             raise Refusal(f"it cannot be {share}.", mend, place=InOption("penetration"))
+
+
+OPTION_LABELS = {
+    each.name: each.metadata["label"]
+    for group in OptionGroup.__subclasses__()
+    for each in group.controls()
+}

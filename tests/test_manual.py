@@ -10,6 +10,7 @@ import typer
 import rifflelab
 from rifflelab.cli.main import app
 from rifflelab.comparison.mixing.measures.catalogue import MEASURES
+from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.routines.steps.catalogue import STEPS
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +44,7 @@ def test_an_option_takes_the_same_kind_of_value_in_every_command():
 def test_every_public_name_and_argument_is_in_the_python_reference(name):
     public, page = getattr(rifflelab, name), PAGES[ROOT / "docs" / "python.md"]
     (row,) = re.findall(rf"^\| `{name}\b.*", page, re.MULTILINE)
-    if inspect.isfunction(public) and "..." not in row:
+    if inspect.isfunction(public):
         assert re.findall(r"\w+", row.split("`")[1])[1:] == list(
             inspect.signature(public).parameters
         )
@@ -69,7 +70,15 @@ def test_the_readme_lists_every_page():
     ] == []
 
 
-@pytest.mark.parametrize(("option", "names"), [("measure", MEASURES), ("routine", STEPS)])
-def test_the_help_lists_every_choice(option, names):
-    (text,) = (each.help for each in COMMANDS["mix"].params if each.name == option)
-    assert [name for name in names if name not in text] == []
+@pytest.mark.parametrize(
+    ("command", "option", "names"),
+    [
+        ("mix", "measure", [*MEASURES, "all"]),
+        ("mix", "routine", STEPS.keys() - {"faro"}),  # short for out-faro
+        ("trick", "name", TRICKS),
+    ],
+)
+def test_the_help_lists_every_choice_and_no_other(command, option, names):
+    (text,) = (each.help for each in COMMANDS[command].params if each.name == option)
+    listed = re.split(", or |, | or ", text.rpartition(": ")[2].removesuffix("."))
+    assert sorted(choice.partition(":")[0] for choice in listed) == sorted(names)

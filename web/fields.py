@@ -10,10 +10,12 @@ from starlette.datastructures import FormData, QueryParams
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.dates import read_date
 from rifflelab.models.mends import Change, Either, Give, LeaveOut
+from rifflelab.models.options import DeckOptions, OptionGroup, TableOptions, TrickOptions, typed_as
 from rifflelab.models.refusal import InOption, Message, Refusal
 
 Said = Mapping[str, str]
 Kind = TypeVar("Kind", bound=StrEnum)
+Group = TypeVar("Group", bound=OptionGroup)
 
 CHOICES = {
     "read": {"drop-order": "drop-order: the bottom card", "top-first": "top-first: the top card"},
@@ -23,6 +25,15 @@ CHOICES = {
     "dates": {order: order for order in ("day-first", "month-first")},
     "labels": {"names": "names: they are the shufflers", "ignore": "ignore"},
 }
+_GROUPS: dict[str, list[type[OptionGroup]]] = {
+    "trick": [TrickOptions],
+    "deal": [DeckOptions, TableOptions],
+}
+CONTROLS = {
+    kind: [(each, typed_as(each) is int) for group in groups for each in group.controls()]
+    for kind, groups in _GROUPS.items()
+}
+"""The further options of each thing to try, and whether each is a count."""
 
 
 def filled_in(form: FormData | QueryParams) -> dict[str, str]:
@@ -43,7 +54,18 @@ def one_of(kind: type[Kind], said: Said, name: str) -> Kind | None:
     try:
         return kind(said[name]) if name in said else None
     except ValueError:
-        raise Refusal(f"choose from {', '.join(kind)}.", place=InOption(name)) from None
+        mend = f"Choose from {', '.join(kind)}."
+        raise Refusal(f"it cannot be {said[name]!r:.40}.", mend, place=InOption(name)) from None
+
+
+def group_from(group: type[Group], said: Said) -> Group:
+    """An option that has no control is not read, and a number must be whole."""
+    given = {
+        each.name: said[each.name] if typed_as(each) is str else number(said, each.name)
+        for each in group.controls()
+        if each.name in said
+    }
+    return group(**given)
 
 
 def entry_options_from(said: Said) -> EntryOptions:

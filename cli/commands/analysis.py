@@ -1,4 +1,4 @@
-"""`fit`, `compare`, `rank`, `history` and `demo`. `lab_for` reads their filters and seed."""
+"""`fit`, `compare`, `mix`, `rank`, `history` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,22 +7,25 @@ import typer
 
 from rifflelab.cli.analysis_options import (
     MODEL_HELP,
-    Cards,
-    Deck,
-    Plot,
-    RecordedCards,
-    Routine,
+    ClusterAddress,
+    DeckSize,
+    FiltersButSize,
+    PlotFile,
     Seed,
-    Since,
-    Sitting,
-    Technique,
-    Until,
+    Under,
+    draw,
     lab_for,
+    plot_file,
 )
-from rifflelab.cli.options import AsJson, Who
+from rifflelab.cli.options import AsJson, Except, Who
 from rifflelab.cli.output import answer, warn
-from rifflelab.cli.plots import plot_file, plot_fit
+from rifflelab.models.options import (
+    FilterOptions,
+    ProofOptions,
+    ShuffleOptions,
+)
 from rifflelab.models.user_files import user_path
+from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 
 
 def fit(
@@ -35,19 +38,15 @@ def fit(
         Path | None,
         typer.Option(metavar="FILE", help="Save the best model, for --under file:FILE."),
     ] = None,
-    plot: Plot = None,
-    cards: RecordedCards = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    plot: PlotFile = None,
+    *,
+    filters: FilterOptions,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Describe a shuffler's packets and cut, and find the model that fits best."""
     plot = plot_file(plot)
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters) as lab:
         from rifflelab.models.riffles import model_file
         from rifflelab.report.analysis.fit import fit_document, fit_page
 
@@ -57,7 +56,10 @@ def fit(
         warn(f"Saved the {found.best} model. Use it with --under file:{save}")
     answer(as_json, fit_page(found, with_checks=check), fit_document(found))
     if plot:
-        plot_fit(found, lab, plot)
+        from rifflelab.report.plots.habits import fit_charts
+        from rifflelab.workflows.analysis.portrait import recorded_sample
+
+        draw(fit_charts(found, recorded_sample(found.name, lab)), found.cautions, plot)
 
 
 def compare(
@@ -66,23 +68,67 @@ def compare(
     models: Annotated[
         list[str] | None, typer.Argument(metavar="[MODEL]...", help=MODEL_HELP)
     ] = None,
-    routine: Routine = None,
-    cards: Cards = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    *,
+    shuffles: Annotated[ShuffleOptions, Except("riffles", "repeats")],
+    cards: DeckSize = None,
+    filters: FiltersButSize,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Set a shuffler beside GSR and a dealer: packets, cut, tricks and mixing."""
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
 
-        found = compare(who, models or [], lab, routine)
+        found = compare(who, models or [], lab, shuffles.routine)
     answer(as_json, compare_page(found), compare_document(found))
+
+
+def mix(
+    context: typer.Context,
+    under: Under = None,
+    *,
+    shuffles: ShuffleOptions,
+    cards: DeckSize = None,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Also: cards, colours, suits, neighbours, threads, separation, information, "
+            "matching, or all.",
+        ),
+    ] = None,
+    among: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Count the matches expected among this many decks (1e20)."),
+    ] = None,
+    advise: Annotated[
+        bool, typer.Option("--advise", help="Find the cheapest change that mends the worst leak.")
+    ] = False,
+    proof: ProofOptions,
+    cluster: ClusterAddress = None,
+    plot: PlotFile = None,
+    filters: FiltersButSize,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far from random a deck is, what gives it away, and what to change."""
+    allowed, plot = budget_of(proof), plot_file(plot)
+    with ended_by_ctrl_c(allowed), lab_for(context, seed, filters, cards, cluster) as lab:
+        from rifflelab.report.analysis.mixing.mix import mix_document, mix_page
+        from rifflelab.workflows.analysis.mix import ask_mix
+        from rifflelab.workflows.context.resolve import resolve_all
+        from rifflelab.workflows.context.series import series_asked
+
+        series, estimates = series_asked(shuffles), resolve_all(under, lab)
+        found = ask_mix(
+            estimates, series, lab, measure or (), among, advise, proof.threshold, allowed
+        )
+    answer(as_json, mix_page(found), mix_document(found))
+    if plot:
+        from rifflelab.report.plots.mixing import mix_charts
+
+        draw(mix_charts(found), found.cautions, plot)
 
 
 def rank(
@@ -90,17 +136,14 @@ def rank(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[WHO]...", help="Without names, everyone.")
     ] = None,
-    cards: Cards = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    cards: DeckSize = None,
+    *,
+    filters: FiltersButSize,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Set a class in one table: closeness to a dealer's 80/18, and what leaks."""
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.rank import standings_document, standings_page
         from rifflelab.workflows.analysis.rank import rank
 
@@ -111,17 +154,12 @@ def rank(
 def history(
     context: typer.Context,
     who: Who,
-    cards: RecordedCards = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    filters: FilterOptions,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Show progress from sitting to sitting, and tiring within one."""
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters) as lab:
         from rifflelab.report.analysis.history import history_document, history_page
         from rifflelab.workflows.analysis.history import history
 
@@ -131,7 +169,7 @@ def history(
 
 def demo(context: typer.Context, seed: Seed = 0, as_json: AsJson = False) -> None:
     """Run the whole job on simulated riffles, in a throw-away database."""
-    with lab_for(context) as lab:
+    with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.compare import compare_document
         from rifflelab.report.analysis.demo import demo_page
         from rifflelab.workflows.analysis.demo import demo

@@ -1,4 +1,4 @@
-"""`serve` and `report`. Each imports its work on use."""
+"""`serve` and `report`."""
 
 import sys
 from dataclasses import asdict
@@ -8,17 +8,15 @@ from typing import Annotated
 import typer
 
 from rifflelab.cli.analysis_options import (
-    Deck,
-    RecordedCards,
     Seed,
-    Since,
-    Sitting,
-    Technique,
-    Until,
     lab_for,
 )
 from rifflelab.cli.options import AsJson, Who, database
 from rifflelab.cli.output import answer, printable
+from rifflelab.models.mends import Give
+from rifflelab.models.options import (
+    FilterOptions,
+)
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.files import checked_target, write
 
@@ -44,7 +42,8 @@ def serve(
 ) -> None:
     """Tap in riffles and see your hands in pictures, in a browser."""
     if address and not phone:
-        raise Refusal("--address goes with --phone. Without that, only this computer is let in.")
+        mend = Give("phone", True, then="too")
+        raise Refusal("--address is for a phone, and only this computer is let in.", mend)
     import segno
 
     from rifflelab.web.server import Server
@@ -71,18 +70,13 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The .html file to write.")
     ],
-    cards: RecordedCards = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    filters: FilterOptions,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Write a shuffler's findings as one HTML file, to send or to print."""
     target = checked_target(output, ".html", ".htm")
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters) as lab:
         from rifflelab.report.analysis.portrait import portrait_sheet
         from rifflelab.report.blocks.html import standalone
         from rifflelab.report.blocks.page import caution_page

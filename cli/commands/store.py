@@ -12,6 +12,7 @@ from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_o
 from rifflelab.cli.options import AsJson, Except, Who, database
 from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat
+from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.blocks.page import Page, counted
 
@@ -44,7 +45,8 @@ def list_(
 
     if who is None:
         if removed:
-            raise Refusal("Whose removed recordings? rifflelab list WHO --removed")
+            mend = RunCommand("list", ("WHO",), {"removed": True})
+            raise Refusal("Whose removed recordings?", mend)
         tallies = browsing.everyone(database(context))
         answer(as_json, report.everyone_page(tallies), report.everyone_document(tallies))
         return
@@ -179,7 +181,8 @@ def export(
         page: Page = [f"Wrote {counted(count, 'recording')} to {output}."]
         answer(as_json, page, {"file": output, "recordings": count})
     elif as_json:
-        raise Refusal("--json reports on a file, so give -o FILE. For JSON Lines: --format jsonl")
+        lines = Give("format", "jsonl", when="For JSON Lines")
+        raise Refusal("--json reports on a file.", Give("output", "FILE"), lines)
     else:
         text = io.StringIO(newline=None)
         copying.export(database(context), who, text, form or ExportFormat.CSV)
@@ -207,5 +210,5 @@ def backup(
 def _destination(typed: str) -> Path:
     """A Path forgets the slash at its end, and would take a missing folder for a file."""
     if typed.endswith(("/", os.sep, "/.")) and not Path(typed).is_dir():
-        raise Refusal(f"There is no folder {typed}. Make it first, or name a file.")
+        raise Refusal(f"There is no folder {typed}.", "Make it first, or name a file.")
     return Path(typed)

@@ -1,4 +1,4 @@
-"""`trick`, `find` and `stack`. Each imports its numerical work on use."""
+"""`trick`, `find`, `stack` and `deal`."""
 
 import sys
 from typing import Annotated
@@ -7,46 +7,38 @@ import typer
 
 from rifflelab.cli.analysis_options import (
     MODEL_HELP,
-    Cards,
-    Cluster,
-    Deck,
-    Plot,
-    Repeats,
-    Riffles,
-    Routine,
+    ClusterAddress,
+    DeckSize,
+    FiltersButSize,
+    PlotFile,
     Seed,
-    Since,
-    Sitting,
-    Technique,
-    Until,
+    Under,
+    draw,
     lab_for,
+    plot_file,
 )
 from rifflelab.cli.options import AsJson
 from rifflelab.cli.output import answer
-from rifflelab.cli.plots import plot_file, plot_trick
 from rifflelab.collect.choices import Direction
-
-TRICK_HELP = (
-    "premo, premo-stage, lone-card, card-reading, long-distance, guessing, new-age, gilbreath or "
-    "half-in-the-bag."
+from rifflelab.models.options import (
+    DeckOptions,
+    RuleOptions,
+    ShuffleOptions,
+    TableOptions,
+    TrickOptions,
 )
-
-Rule = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CLASSES",
-        help="For half-in-the-bag: terrible, weak, strong, hard, or your own, such as "
-        "'even reds, odd blacks'.",
-    ),
-]
-Classes = Annotated[
-    int | None, typer.Option(metavar="N", help="For half-in-the-bag: 2 classes of card, or 3.")
-]
 
 
 def trick(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME", help=TRICK_HELP)],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME",
+            help="premo, premo-stage, lone-card, card-reading, long-distance, guessing, new-age, "
+            "gilbreath or half-in-the-bag.",
+        ),
+    ],
     under: Annotated[
         list[str] | None,
         typer.Option(
@@ -56,51 +48,36 @@ def trick(
         ),
     ] = None,
     alone: Annotated[bool, typer.Option("--alone", help="Add no spectators.")] = False,
-    riffles: Riffles = None,
-    routine: Routine = None,
-    repeats: Repeats = None,
-    cards: Cards = None,
-    guesses: Annotated[
-        int | None, typer.Option(metavar="K", help="For both Premos: how many cards may be named.")
-    ] = None,
-    depth: Annotated[
-        str | None,
-        typer.Option(
-            metavar="HOW",
-            help="How many cards are left above a moved card: binomial (the default), uniform, "
-            "or a number.",
-        ),
-    ] = None,
-    rule: Rule = None,
-    classes: Classes = None,
+    *,
+    shuffles: ShuffleOptions,
+    cards: DeckSize = None,
+    options: TrickOptions,
     trials: Annotated[
         int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
     ] = None,
-    cluster: Cluster = None,
-    plot: Plot = None,
-    since: Since = None,
-    until: Until = None,
-    sitting: Sitting = None,
-    deck: Deck = None,
-    technique: Technique = None,
+    cluster: ClusterAddress = None,
+    plot: PlotFile = None,
+    filters: FiltersButSize,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Simulate how often a trick works after some riffles or a routine."""
     plot = plot_file(plot)
-    with lab_for(context) as lab:
+    with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.comparison.tricks.catalogue import trick_named
         from rifflelab.report.analysis.trick import trick_document, trick_page
         from rifflelab.workflows.analysis.trick import ask_trick, shufflers_for
-        from rifflelab.workflows.context.series import series_of
+        from rifflelab.workflows.context.series import series_asked
 
-        chosen = trick_named(name, guesses=guesses, depth=depth, rule=rule, classes=classes)
-        series = series_of(riffles, routine, repeats, chosen.fewest_riffles)
+        chosen = trick_named(name, options)
+        series = series_asked(shuffles, chosen.fewest_riffles)
         found = ask_trick(chosen, shufflers_for(under, lab, alone), series, lab, trials)
         page, document = trick_page(found), trick_document(found)
     answer(as_json, page, document)
     if plot:
-        plot_trick(found, plot)
+        from rifflelab.report.plots.tricks import trick_chart
+
+        draw([trick_chart(found)], found.cautions, plot)
 
 
 def find(
@@ -134,7 +111,7 @@ def find(
         if spread == ["-"]
         else " ".join(spread)
     )
-    with lab_for(context) as lab:
+    with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.find import find_document, find_page
         from rifflelab.workflows.analysis.find import find_moved_card
 
@@ -150,8 +127,8 @@ def stack(
             metavar="[NAME]", help="Such as new-deck or half-in-the-bag. Without it, the list."
         ),
     ] = None,
-    rule: Rule = None,
-    classes: Classes = None,
+    *,
+    rule: RuleOptions,
     check: Annotated[
         str | None,
         typer.Option(metavar="CARDS", help="For half-in-the-bag: hold your set-up to the rule."),
@@ -164,9 +141,59 @@ def stack(
     as_json: AsJson = False,
 ) -> None:
     """Print a named order, or a set-up for Half in the Bag."""
-    with lab_for(context) as lab:
+    with lab_for(context, seed, cards=cards) as lab:
         from rifflelab.report.analysis.stack import stack_document, stack_page
         from rifflelab.workflows.analysis.stack import ask_stack
 
-        found = ask_stack(name, lab, rule, classes, check)
+        found = ask_stack(name, lab, rule, check)
     answer(as_json, stack_page(found), stack_document(found))
+
+
+def deal(
+    context: typer.Context,
+    events: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="EVENT...",
+            help="Each in quotes: 'at least 1 ace', '2 to 4 lands in my opening 7', '4 lands in a "
+            "row', 'flush or better', full-house, blackjack, 4-3-3-3.",
+        ),
+    ],
+    under: Under = None,
+    *,
+    shuffles: ShuffleOptions,
+    cards: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The deck size. With --lands alone, the size recorded.",
+            rich_help_panel=DeckOptions.heading,
+        ),
+    ] = None,
+    contents: DeckOptions,
+    table: TableOptions,
+    trials: Annotated[
+        int | None, typer.Option(metavar="N", help="Shuffles to simulate (100,000).")
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Run until each interval is within this, as in 0.002."),
+    ] = None,
+    cluster: ClusterAddress = None,
+    filters: FiltersButSize,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Give the chance of a hand or a run after a shuffle, beside that from a random deck.
+
+    For example: rifflelab deal '4 lands in a row' --cards 99 --lands 37 --riffles 5
+    """
+    with lab_for(context, seed, filters, cards, cluster) as lab:
+        from rifflelab.report.analysis.deal import deal_document, deal_page
+        from rifflelab.workflows.analysis.deal import ask_deal, sized_for
+        from rifflelab.workflows.context.resolve import resolve_all
+        from rifflelab.workflows.context.series import series_asked
+
+        series, estimates = series_asked(shuffles), resolve_all(under, sized_for(contents, lab))
+        found = ask_deal(events, contents, table, estimates, series, lab, trials, precision)
+    answer(as_json, deal_page(found), deal_document(found))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 
 import numpy as np
 
@@ -13,8 +12,10 @@ from rifflelab.comparison.deals.events.function import Function, HandFunction, n
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
-from rifflelab.models.pattern import MAX_CARDS, STANDARD_DECK
-from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.mends import Change, Either, Give
+from rifflelab.models.options import TableOptions
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.refusal import Refusal
 
 ANY_SEAT, EVERY_SEAT, EACH_SEAT = "any", "every", "each"
 USUAL_HAND = 5
@@ -87,84 +88,64 @@ class Deal:
         return np.asarray(held.mean(axis=1))
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    """What is left out is taken from the event."""
+def deals_of(asked: str | HandFunction, deck: StartingDeck, table: TableOptions) -> list[Deal]:
+    """One for each seat that is asked about."""
+    if isinstance(asked, str):
+        name, event = asked, read_event(asked, deck)
+    elif callable(asked):
+        name, event = name_of(asked), Function(deck, asked)
+    else:
+        raise Refusal(f"{asked!r} is no event.", "Give text such as 'flush', or a function.")
+    players = table.players or _usual_players(table, event, deck)
+    dealing = Dealing(
+        len(deck),
+        table.hand or _usual_hand(table, event, deck, players),
+        players,
+        table.packet or 1,
+        table.board or 0,
+        table.burn or 0,
+        table.penetration,
+    )
+    _check_room(event, dealing)
+    deals = [Deal(name, event, dealing, seat) for seat in _seats(table, players)]
+    return deals if deals[0].looks_at_hands else deals[:1]
 
-    hand: int | None = None
-    players: int | None = None
-    seat: Seat | None = None
-    packet: int | None = None
-    board: int | None = None
-    burn: int | None = None
-    penetration: float | None = None
 
-    def __post_init__(self) -> None:
-        for option in ("hand", "players", "packet"):
-            check_range(getattr(self, option), 1, MAX_CARDS, InOption(option))
-        for option in ("board", "burn"):
-            check_range(getattr(self, option), 0, MAX_CARDS, InOption(option))
-        share: object = self.penetration
-        if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
-            raise Refusal(
-                f"--penetration cannot be {share}. Give the share of the deck that is dealt, above "
-                "0 and up to 1, as in 0.75."
-            )
+def _usual_players(table: TableOptions, event: Event, deck: StartingDeck) -> int:
+    """Thirteen cards from one pack are a bridge hand, however the event is worded."""
+    whole_pack = deck.has_suits and len(deck) == STANDARD_DECK and not (table.board or table.burn)
+    if whole_pack and table.hand == BRIDGE_HAND and table.penetration is None:
+        return STANDARD_DECK // BRIDGE_HAND
+    return max(condition.usual_players for condition in event.conditions)
 
-    def deals(self, asked: str | HandFunction, deck: StartingDeck) -> list[Deal]:
-        """One for each seat that is asked about."""
-        if isinstance(asked, str):
-            name, event = asked, read_event(asked, deck)
-        elif callable(asked):
-            name, event = name_of(asked), Function(deck, asked)
-        else:
-            raise Refusal(f"{asked!r} is no event. Give text such as 'flush', or a function.")
-        players = self.players or self._usual_players(event, deck)
-        dealing = Dealing(
-            len(deck),
-            self.hand or self._usual_hand(event, deck, players),
-            players,
-            self.packet or 1,
-            self.board or 0,
-            self.burn or 0,
-            self.penetration,
-        )
-        _check_room(event, dealing)
-        deals = [Deal(name, event, dealing, seat) for seat in self._seats(players)]
-        return deals if deals[0].looks_at_hands else deals[:1]
 
-    def _usual_players(self, event: Event, deck: StartingDeck) -> int:
-        """Thirteen cards from one pack are a bridge hand, however the event is worded."""
-        whole_pack = deck.has_suits and len(deck) == STANDARD_DECK and not (self.board or self.burn)
-        if whole_pack and self.hand == BRIDGE_HAND and self.penetration is None:
-            return STANDARD_DECK // BRIDGE_HAND
-        return max(condition.usual_players for condition in event.conditions)
+def _usual_hand(table: TableOptions, event: Event, deck: StartingDeck, players: int) -> int:
+    in_hand = [each for each in event.conditions if each.place.part is Part.HAND]
+    if not in_hand:
+        return 1
+    if table.board:
+        return HAND_WITH_A_BOARD
+    if isinstance(event, Function):
+        return max((len(deck) - (table.burn or 0)) // players, 1)
+    sizes = [size for each in in_hand if (size := each.place.size or each.usual_hand)]
+    return max(sizes, default=OPENING_HAND if deck.own_names else USUAL_HAND)
 
-    def _usual_hand(self, event: Event, deck: StartingDeck, players: int) -> int:
-        in_hand = [each for each in event.conditions if each.place.part is Part.HAND]
-        if not in_hand:
-            return 1
-        if self.board:
-            return HAND_WITH_A_BOARD
-        if isinstance(event, Function):
-            return max((len(deck) - (self.burn or 0)) // players, 1)
-        sizes = [size for each in in_hand if (size := each.place.size or each.usual_hand)]
-        return max(sizes, default=OPENING_HAND if deck.own_names else USUAL_HAND)
 
-    def _seats(self, players: int) -> list[Seat]:
-        seat = "1" if self.seat is None else str(self.seat).strip().casefold()
-        numbers: list[Seat] = list(range(1, players + 1))
-        if seat == EACH_SEAT:
-            return numbers
-        if seat in (ANY_SEAT, EVERY_SEAT):
-            return [seat]
-        if seat in map(str, numbers):
-            return [int(seat)]
-        raise Refusal(
-            f"There is no seat {seat} when --players is {players}. Give more --players, or a "
-            f"--seat from 1 to {players}, `{ANY_SEAT}` (at least one player), `{EVERY_SEAT}` (all "
-            f"of them at once) or `{EACH_SEAT}` (seat by seat)."
-        )
+def _seats(table: TableOptions, players: int) -> list[Seat]:
+    seat = "1" if table.seat is None else str(table.seat).strip().casefold()
+    numbers: list[Seat] = list(range(1, players + 1))
+    if seat == EACH_SEAT:
+        return numbers
+    if seat in (ANY_SEAT, EVERY_SEAT):
+        return [seat]
+    if seat in map(str, numbers):
+        return [int(seat)]
+    choices = (
+        f"to one from 1 to {players}, `{ANY_SEAT}` (at least one player), `{EVERY_SEAT}` (all of "
+        f"them at once) or `{EACH_SEAT}` (seat by seat)"
+    )
+    mend = Either((Give("players", how="more"), Change("seat", then=choices)))
+    raise Refusal(f"There is no seat {seat} at a table of {players}.", mend)
 
 
 def _check_room(event: Event, dealing: Dealing) -> None:
@@ -172,12 +153,10 @@ def _check_room(event: Event, dealing: Dealing) -> None:
         place, in_hand = condition.place, condition.place.part is Part.HAND
         room, needed = dealing.room_in(place.part), max(place.size or 0, condition.fewest_cards)
         if needed > room:
-            whole, mend = ("a hand", "--hand") if in_hand else ("the deck", "deck")
-            raise Refusal(
-                f"Getting {condition} takes {needed:,} cards, and {whole} holds {room}. "
-                f"Ask for fewer, or give a larger {mend}."
-            )
+            whole = "a hand" if in_hand else "the deck"
+            larger = Give("hand", how="a larger") if in_hand else "use a larger deck"
+            cause = f"Getting {condition} takes {needed:,} cards, and {whole} holds {room}."
+            raise Refusal(cause, Either(("ask for fewer", larger)))
         if place.size and needed > place.size:
-            raise Refusal(
-                f"Getting {condition} takes {needed} cards. Look at more, or ask for fewer."
-            )
+            cause = f"Getting {condition} takes {needed} cards."
+            raise Refusal(cause, "Look at more, or ask for fewer.")

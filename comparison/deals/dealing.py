@@ -6,6 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from rifflelab.models.arrays import Ints
+from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.refusal import Refusal
 
 
@@ -56,11 +57,10 @@ class Dealing:
         parts += ["the board"] * bool(self.board) + ["the burn"] * bool(self.burn)
         wanted = f"Dealing {' and '.join(parts)} takes {needed:,} cards"
         if needed > self.cards:
-            raise Refusal(
-                f"{wanted}, and the deck holds {self.cards}. Give fewer --players, a smaller "
-                "--hand or a larger deck."
-            )
-        raise Refusal(f"{wanted}, and --penetration stops at {self.depth}. Deal deeper.")
+            less = Give("players", how="fewer"), Give("hand", how="a smaller"), "use a larger deck"
+            raise Refusal(f"{wanted}, and the deck holds {self.cards}.", Either(less))
+        mend = Change("penetration", then="to deal deeper")
+        raise Refusal(f"{wanted}, and the deal stops at {self.depth}.", mend)
 
     @property
     def cards_per_round(self) -> int:

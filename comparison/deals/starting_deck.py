@@ -17,10 +17,6 @@ _PLAYING_CARDS = {
 }
 
 
-def is_playing_card(card: Card) -> bool:
-    return card in _PLAYING_CARDS
-
-
 @dataclass(frozen=True)
 class StartingDeck:
     """Its arrays go by starting position, which is how a shuffled deck names its cards."""
@@ -49,7 +45,7 @@ class StartingDeck:
 
     @property
     def has_suits(self) -> bool:
-        return any(map(is_playing_card, self.cards))
+        return any(card in _PLAYING_CARDS for card in self.cards)
 
     @property
     def own_names(self) -> list[Card]:
@@ -57,13 +53,13 @@ class StartingDeck:
         return [
             card
             for card in dict.fromkeys(self.cards)
-            if not (is_playing_card(card) or is_joker(card) or card.isdecimal())
+            if not (card in _PLAYING_CARDS or is_joker(card) or card.isdecimal())
         ]
 
     @property
     def slips(self) -> list[str]:
         """How it differs from whole packs, if by so little that it may be a slip in typing."""
-        held = Counter(filter(is_playing_card, self.cards))
+        held = Counter(card for card in self.cards if card in _PLAYING_CARDS)
         packs = round(held.total() / len(_PLAYING_CARDS))
         wrong = [card for card in _PLAYING_CARDS if held[card] != packs]
         return (
@@ -75,6 +71,3 @@ class StartingDeck:
 
     def of_ranks(self, *ranks: str) -> Bools:
         return np.isin(self.ranks, [RANKS.index(rank) for rank in ranks])
-
-    def of_suits(self, *suits: str) -> Bools:
-        return np.isin(self.suits, [SUITS.index(suit) for suit in suits])

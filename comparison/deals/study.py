@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from rifflelab.comparison.deals.deal import Deal
-from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally
+from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally, to_precision
 from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import draw_models
+from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.arrays import Floats, new_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
@@ -113,6 +114,9 @@ class Chance:
             return EXACT
         return BOUND if self.interval.value in (0, 1) else SIMULATED
 
+    def meets(self, precision: float | None) -> bool | None:
+        return None if precision is None else self.interval.reach <= precision
+
     def record(self) -> dict[str, object]:
         tally = self.tally
         return {
@@ -159,8 +163,22 @@ class DealStudy:
         sampler = Sampler(unknown, Routine((Uniform(),)), Gsr(), [], cards)
         return cls(exact, sampler, stream.at("uniform deal"))
 
-    def chances(self, tallies: Sequence[Tally]) -> dict[DealCase, Chance]:
-        """From the sampler's tallies."""
+    def chances(
+        self, trials: int, precision: float | None, before_more: Callable[[float], None]
+    ) -> dict[DealCase, Chance]:
+        """`before_more` is told the card moves of each run that follows the pilot."""
+
+        def stage(trials: int, number: int) -> list[Tally]:
+            if number:
+                before_more(self.sampler.moves(trials))
+            return self.sampler.tallies(trials, self.stream.at("stage", number))
+
+        if not self.sampler.cases:
+            tallies = []
+        elif precision is None:
+            tallies = self.sampler.tallies(trials, self.stream)
+        else:
+            tallies = to_precision(stage, precision, TRIALS_RANGE[1])
         simulated = zip(self.sampler.cases, tallies, strict=True)
         return {
             **{case: Chance(Interval.exact(chance)) for case, chance in self.exact.items()},

@@ -1,19 +1,21 @@
 """How often an event came up in a simulation, and what may be said from that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from math import ceil, sqrt
+from numbers import Real
 
 import numpy as np
 from scipy.special import chdtrc, gammaincinv
 
 from rifflelab.comparison.engine.uncertainty import DRAWS, widened
-from rifflelab.comparison.tricks.success import TRIALS
+from rifflelab.comparison.tricks.success import TRIALS, TRIALS_RANGE
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.interval import NORMAL_QUANTILE, TAIL, Interval
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Either, Give, LeaveOut
+from rifflelab.models.refusal import InOption, Refusal, check_range
 
 VARIANCE_ERROR = sqrt(2 / (DRAWS - 1))
 """The relative standard error of a variance across the draws."""
@@ -24,6 +26,9 @@ FEWEST_PER_BATCH = 5
 FEW_HITS = 3
 TRIALS_PER_DRAWN_DECK = 25
 """Draws get more decks as the trials grow, so that more trials always narrow an interval."""
+BATCHES_DISAGREE = 0.001
+"""The chance that an answer is cautioned about its batches for no reason."""
+PRECISION_RANGE = (1e-7, 0.1)
 PILOT_TRIALS = 10_000
 MOST_FOR_THE_FIT = 0.9
 """If the fit takes more of the target than this, the trials needed grow without limit."""
@@ -124,6 +129,31 @@ def _wilson(share: float, trials: float) -> Interval:
     return Interval(share, low, high)
 
 
+def batches_agree(tallies: Sequence[Tally]) -> bool | None:
+    """By Bonferroni's rule, over the tallies. None if nothing came up often enough to tell."""
+    p_values = [p for tally in tallies if (p := tally.batch_p_value) is not None]
+    return min(p_values) * len(p_values) >= BATCHES_DISAGREE if p_values else None
+
+
+def first_trials(trials: int | None, precision: object) -> int:
+    """The size of the only run or, with a `precision`, of the pilot."""
+    check_range(trials, *TRIALS_RANGE, place=InOption("trials"))
+    if precision is None:
+        return trials or TRIALS
+    if trials is not None:
+        cause = "The trials or the precision may set how long the run is, but not both."
+        raise Refusal(cause, Either((LeaveOut("trials"), LeaveOut("precision"))))
+    finest, widest = PRECISION_RANGE
+    if not (isinstance(precision, Real) and finest <= float(precision) <= widest):
+        raise Refusal(
+            f"it cannot be {precision}.",
+            f"Give how far an interval may reach either way, from {finest:.7f} to {widest}: 0.005 "
+            "is half a percentage point.",
+            place=InOption("precision"),
+        )
+    return PILOT_TRIALS
+
+
 def to_precision(
     simulate: Callable[[int, int], list[Tally]], target: float, most_trials: int
 ) -> list[Tally]:
@@ -149,8 +179,9 @@ def to_precision(
         # A pilot is too small to show that the fit, and not the cost, is what stands in the way.
         if trials > most_trials and not (is_fitted and stage == 1):
             raise Refusal(
-                f"--precision {target:g} would take about {trials:,} trials, and a run may have "
-                f"{most_trials:,}. Ask for a wider interval."
+                f"A precision of {target:g} would take about {trials:,} trials, and a run may "
+                f"have {most_trials:,}.",
+                Give("precision", how="a wider"),
             )
         tallies = simulate(min(trials, MOST_GROWTH * done) if is_fitted else trials, stage)
     return tallies

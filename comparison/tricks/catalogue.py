@@ -1,7 +1,5 @@
 """The tricks, by name."""
 
-from inspect import signature
-
 from rifflelab.comparison.tricks.card_reading import CardReading
 from rifflelab.comparison.tricks.gilbreath import Gilbreath
 from rifflelab.comparison.tricks.guessing import Guessing
@@ -11,6 +9,8 @@ from rifflelab.comparison.tricks.long_distance import LongDistance
 from rifflelab.comparison.tricks.new_age import NewAge
 from rifflelab.comparison.tricks.premo import Premo, PremoStage
 from rifflelab.comparison.tricks.trick import Trick
+from rifflelab.models.mends import LeaveOut
+from rifflelab.models.options import TrickOptions
 from rifflelab.models.refusal import Refusal
 
 _LISTED: list[type[Trick]] = [
@@ -27,12 +27,11 @@ _LISTED: list[type[Trick]] = [
 TRICKS = {trick.name: trick for trick in _LISTED}
 
 
-def trick_named(name: str, **settings: str | int | None) -> Trick:
-    """A setting of None is left at the trick's default."""
+def trick_named(name: str, options: TrickOptions) -> Trick:
     kind = TRICKS.get("-".join(name.casefold().replace("_", " ").split()))
     if kind is None:
-        raise Refusal(f"There is no trick called {name!r}. Choose from: {', '.join(TRICKS)}.")
-    given = {setting: value for setting, value in settings.items() if value is not None}
-    if unknown := sorted(given.keys() - signature(kind).parameters.keys()):
-        raise Refusal(f"The trick {kind.name} has no {unknown[0]}. Leave that option out.")
+        raise Refusal(f"There is no trick called {name!r}.", f"Choose from: {', '.join(TRICKS)}.")
+    given = {option: value for option, value in vars(options).items() if value is not None}
+    if unknown := sorted(given.keys() - vars(kind()).keys()):
+        raise Refusal(f"The trick {kind.name} has no {unknown[0]}.", LeaveOut(unknown[0]))
     return kind(**given)

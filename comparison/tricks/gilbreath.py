@@ -15,13 +15,12 @@ from rifflelab.models.compiled.weaving import riffle_decks
 
 @dataclass(frozen=True)
 class Gilbreath(Trick):
+    """An odd deck leaves its last card unpaired."""
+
     name: ClassVar[str] = "gilbreath"
     title: ClassVar[str] = "Gilbreath's trick"
     usual_riffles: ClassVar[Sequence[int]] = (1,)
     interrupts_shuffling: ClassVar[bool] = True
-
-    def check_size(self, cards: int) -> None:
-        """Any deck will do: an odd one leaves its last card unpaired."""
 
     def protocol(self, cards: int) -> str:
         return (

@@ -24,9 +24,6 @@ class Guessing(Trick):
     title: ClassVar[str] = "guessing"
     usual_riffles: ClassVar[Sequence[int]] = range(2, 9)
 
-    def check_size(self, cards: int) -> None:
-        """Any deck will do."""
-
     def protocol(self, cards: int) -> str:
         return (
             "A deck in known order is shuffled. Each card is guessed in turn, and then shown. The "

@@ -13,6 +13,8 @@ from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere, draw_
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns, positions_of
 from rifflelab.models.class_rule import ClassRule, choose_rule
+from rifflelab.models.mends import Change
+from rifflelab.models.options import RuleOptions
 from rifflelab.models.refusal import Refusal
 
 SMALLEST_PILE = 3
@@ -26,7 +28,7 @@ WOVEN = Statistic("woven", "it works from a hand-woven set-up")
 
 
 @dataclass(frozen=True)
-class HalfInTheBag(Trick):
+class HalfInTheBag(Trick, RuleOptions):
     """A rule decides how well the classes are hidden, and nothing else: any that is balanced gives
     the same rates. So a card's class is its place in the set-up, modulo the number of classes.
     """
@@ -35,12 +37,10 @@ class HalfInTheBag(Trick):
     title: ClassVar[str] = "Half in the Bag"
     usual_riffles: ClassVar[Sequence[int]] = (0, 1)
     fewest_riffles: ClassVar[int] = 0
-    rule: str | None = None
-    classes: int | None = None
 
     @cached_property
     def class_rule(self) -> ClassRule:
-        return choose_rule(self.rule, self.classes)
+        return choose_rule(self)
 
     @property
     def class_count(self) -> int:
@@ -58,10 +58,11 @@ class HalfInTheBag(Trick):
             self.class_rule.check_size(cards)
         fewest = SMALLEST_PILE * self.piles
         if cards % self.class_count or cards < fewest:
+            sizes = "52, or another even number" if self.class_count == 2 else "51 or 54"
             raise Refusal(
                 f"{self.name} needs {self.class_count} equal classes and {fewest} cards or more, "
-                f"and the deck has {cards}. Give --cards "
-                f"{'52, or another even number' if self.class_count == 2 else '51 or 54'}."
+                f"and the deck has {cards}.",
+                Change("cards", then=f"to {sizes}"),
             )
 
     def protocol(self, cards: int) -> str:

@@ -9,22 +9,22 @@ from rifflelab.comparison.tricks.shuffling import move_card
 from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.arrays import Decks, Floats, Ints, kernel
 from rifflelab.models.compiled.sampling import count_heads
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.options import DepthOptions
+from rifflelab.models.refusal import InOption, Refusal
 
 BINOMIAL, UNIFORM = "binomial", "uniform"
 
 
-@dataclass(frozen=True, kw_only=True)
-class MovedCardTrick(Trick):
-    depth: str | int = BINOMIAL
-    """How many cards are left above the moved one: binomial, uniform, or a number."""
-
+@dataclass(frozen=True)
+class MovedCardTrick(Trick, DepthOptions):
     def check_size(self, cards: int) -> None:
-        is_number = re.fullmatch("[0-9]{1,3}", str(self.depth)) and int(self.depth) < cards
-        if self.depth not in (BINOMIAL, UNIFORM) and not is_number:
+        is_number = re.fullmatch("[0-9]{1,3}", str(self.depth)) and int(str(self.depth)) < cards
+        if self.depth not in (None, BINOMIAL, UNIFORM) and not is_number:
             raise Refusal(
-                f"Cannot use {self.depth!r} as --depth. Give {BINOMIAL}, {UNIFORM}, or the number "
-                f"of cards left above the moved card, from 0 to {cards - 1}."
+                f"it cannot be {self.depth!r}.",
+                f"Give {BINOMIAL}, {UNIFORM}, or the number of cards left above the moved card, "
+                f"from 0 to {cards - 1}.",
+                place=InOption("depth"),
             )
 
     def pure_chance(self, cards: int) -> float:
@@ -33,7 +33,7 @@ class MovedCardTrick(Trick):
     @property
     def pushed_in(self) -> str:
         """To follow "the card is"."""
-        if self.depth == BINOMIAL:
+        if self.depth in (None, BINOMIAL):
             return "pushed in near the middle, give or take a few cards"
         if self.depth == UNIFORM:
             return "pushed in anywhere (a uniform depth)"
@@ -45,7 +45,7 @@ class MovedCardTrick(Trick):
         """Move the top card, or the one at each place. Returns the decks and the moved cards."""
         count, cards = decks.shape
         places = np.zeros(count, dtype=np.int64) if places is None else places
-        if self.depth == BINOMIAL:
+        if self.depth in (None, BINOMIAL):
             depths = count_heads(cards - 1, count, rng)
         elif self.depth == UNIFORM:
             depths = rng.integers(1, cards, size=(count,))  # left on top, it was not pushed in

@@ -9,6 +9,7 @@ import numpy as np
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Trick
 from rifflelab.models.arrays import Decks, Ints, positions_of
+from rifflelab.models.mends import Change
 from rifflelab.models.refusal import Refusal
 
 
@@ -20,10 +21,8 @@ class NewAge(Trick):
 
     def check_size(self, cards: int) -> None:
         if cards % 2:
-            raise Refusal(
-                f"{self.name} races two equal piles, which {cards} cards cannot make. Give an even "
-                "number of --cards."
-            )
+            cause = f"{self.name} races two equal piles, which {cards} cards cannot make."
+            raise Refusal(cause, Change("cards", then="to an even number"))
 
     def protocol(self, cards: int) -> str:
         return (

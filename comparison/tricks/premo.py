@@ -14,20 +14,24 @@ from rifflelab.comparison.tricks.moved_card import (
 from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere
 from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
+from rifflelab.models.options import GuessOptions
 from rifflelab.models.refusal import InOption, check_range
 
 
 @dataclass(frozen=True)
-class Premo(MovedCardTrick):
+class Premo(MovedCardTrick, GuessOptions):
     """The last cut changes no score, so it is not simulated."""
 
     name: ClassVar[str] = "premo"
     title: ClassVar[str] = "Premo"
-    guesses: int = 1
+
+    @property
+    def cards_named(self) -> int:
+        return self.guesses or 1
 
     @property
     def full_title(self) -> str:
-        return self.title if self.guesses == 1 else f"{self.title} with {self.guesses} guesses"
+        return self.title if self.cards_named == 1 else f"{self.title} with {self.guesses} guesses"
 
     def check_size(self, cards: int) -> None:
         super().check_size(cards)
@@ -41,18 +45,18 @@ class Premo(MovedCardTrick):
 
     @property
     def performers_rule(self) -> str:
-        guess = "the card" if self.guesses == 1 else f"the {self.guesses} cards"
+        guess = "the card" if self.cards_named == 1 else f"the {self.guesses} cards"
         return f"The performer names {guess} most out of sequence."
 
     def pure_chance(self, cards: int) -> float:
-        return self.guesses / cards
+        return self.cards_named / cards
 
     def perform(self, shuffling: Shuffling, rng: np.random.Generator) -> Performances:
         decks, moved = self.push_in(cut_anywhere(shuffling.shuffled(), rng), rng)
         return {WORKS: self.chances_of_finding(moved, decks)}
 
     def chances_of_finding(self, moved: Ints, decks: Decks) -> Floats:
-        return chances_of_naming(sequence_scores(positions_of(decks)), moved, self.guesses)
+        return chances_of_naming(sequence_scores(positions_of(decks)), moved, self.cards_named)
 
 
 @dataclass(frozen=True)

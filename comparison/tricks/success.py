@@ -1,7 +1,7 @@
 """How often a trick works under an estimate, and the most riffles at which it still does."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 
@@ -16,29 +16,20 @@ from rifflelab.comparison.engine.uncertainty import (
 )
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
-from rifflelab.comparison.tricks.trick import Statistic, Trick
+from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 
 TRIALS = 100_000
+TRIALS_RANGE = (100, 100_000_000)
+RELIABLE = 0.9
 
 TrickCase = tuple[str, int]
 """A trick's name, and a count of the routine."""
-RELIABLE = 0.9
-
-
-@dataclass(frozen=True)
-class Success:
-    """Everything that was measured of one trick after one count."""
-
-    measures: dict[Statistic, Interval]
-
-    @property
-    def value(self) -> Interval:
-        """The first measure."""
-        return next(iter(self.measures.values()))
+Success = dict[Statistic, Interval]
+"""Everything that was measured of one trick after one count. The first is the trick's value."""
 
 
 def success_rates(
@@ -52,7 +43,7 @@ def success_rates(
 ) -> dict[TrickCase, Interval]:
     """Only the value of each trick."""
     found = successes(tricks, estimate, counts, cards, stream, trials, unit)
-    return {case: success.value for case, success in found.items()}
+    return {case: next(iter(success.values())) for case, success in found.items()}
 
 
 def successes(
@@ -90,7 +81,7 @@ def successes(
         ),
         range(len(models)),
     )
-    found: dict[TrickCase, dict[Statistic, Interval]] = {}
+    found: dict[TrickCase, Success] = {}
     for case, measure in in_all:
         mean, mean_square = in_all[case, measure] / trials
         drawn = np.array([draw[case, measure][0] for draw in draws]) / DECKS_PER_DRAW
@@ -99,7 +90,7 @@ def successes(
             if measure.counts_cards
             else widened(Interval.wilson(float(mean), trials), drawn, DECKS_PER_DRAW)
         )
-    return {case: Success(measures) for case, measures in found.items()}
+    return found
 
 
 def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
@@ -116,6 +107,25 @@ class Limit:
     low: int | None
     """By the low end of each rate's interval."""
     high: int | None
+
+
+def trick_limit(
+    trick: Trick,
+    estimate: Estimate,
+    known: Mapping[int, Success],
+    cards: int,
+    stream: Stream,
+    trials: int,
+) -> Limit:
+    """`known` is by the number of riffles. Any other count is simulated, on `TRIALS` at most."""
+
+    def rate_after(riffles: int) -> Interval:
+        if riffles in known:
+            return known[riffles][WORKS]
+        found = successes([trick], estimate, [riffles], cards, stream, min(trials, TRIALS))
+        return found[trick.name, riffles][WORKS]
+
+    return limit_of(rate_after, trick.fewest_riffles)
 
 
 def limit_of(rate_after: Callable[[int], Interval], fewest: int) -> Limit:

@@ -9,6 +9,10 @@ import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.models.arrays import Bools, Floats
+from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.steps.packets import DeckCut
+from rifflelab.models.routines.steps.step import Riffle
+from rifflelab.models.routines.steps.uniform import Uniform
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ Performances = dict[Statistic, Floats | Bools]
 
 
 class Trick(ABC):
-    """A subclass is a frozen dataclass, whose fields are the options that it takes."""
+    """A subclass is a frozen dataclass, which inherits the groups of options that it takes."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -45,9 +49,12 @@ class Trick(ABC):
         """The size to use when the user names none."""
         return usual
 
-    @abstractmethod
-    def check_size(self, cards: int) -> None:
+    def check_size(self, cards: int) -> None:  # noqa: B027
         """Refuse a deck that the trick, with these options, cannot be done with."""
+
+    def is_tuned_to(self, routine: Routine) -> bool:
+        """Whether the performer's rule was made for such steps."""
+        return all(isinstance(step, Riffle | DeckCut | Uniform) for step in routine.steps)
 
     @abstractmethod
     def protocol(self, cards: int) -> str:

@@ -1,6 +1,8 @@
 """`stack` in words, rows of cards and JSON."""
 
 from rifflelab.models.class_rule import ClassRule
+from rifflelab.models.mends import Give, RunCommand
+from rifflelab.models.refusal import Message
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, listed
 from rifflelab.report.recording.echo import card_rows
 from rifflelab.workflows.analysis.stack import Stack, every_stack
@@ -11,7 +13,9 @@ CLASS_NAMES = {2: ("Ruly", "Unruly"), 3: ("First class", "Second class", "Third 
 def stack_page(stack: Stack | None) -> Page:
     if stack is None:
         return [
-            "`rifflelab stack NAME` prints one of these, top card first.",
+            Message(
+                "", RunCommand("stack", ("NAME",), then="to print one of these, top card first")
+            ),
             Table(["name", "what it is"], list(every_stack().items()), text_columns=2),
         ]
     lead = f"{stack.name} has these {len(stack.order)} cards, from the top of a face-down deck."
@@ -20,8 +24,8 @@ def stack_page(stack: Stack | None) -> Page:
     page: Page = [lead, Picture(card_rows(stack.order))]
     if stack.rule is None:
         return [*page, Note(stack.source)]
-    another = " Another --seed gives another order." * (not stack.is_users_own)
-    return [*page, *_classes(stack.rule), Note(stack.source + another)]
+    another = [] if stack.is_users_own else [Give("seed", how="another", when="For another order")]
+    return [*page, *_classes(stack.rule), Note(Message(stack.source, *another))]
 
 
 def stack_document(stack: Stack | None) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """`trick` in words, tables and JSON."""
 
+from itertools import product, starmap
+
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
 from rifflelab.comparison.tricks.success import Limit
@@ -27,11 +29,7 @@ def trick_page(answer: TrickAnswer) -> Page:
     value, *details = answer.measures
     is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
     # More recordings cannot narrow the interval of a trick that never failed.
-    is_certain = all(
-        _never_failed(answer, count, each)
-        for count in answer.series.counts
-        for each in answer.measures
-    )
+    is_certain = all(starmap(answer.never_failed, product(answer.series.counts, answer.measures)))
     return [
         " ".join(_lead(answer)),
         *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
@@ -65,32 +63,26 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
 def _lead(answer: TrickAnswer) -> list[str]:
     """The first count, if the trick never failed there; then the count half-way down its fall."""
     value, counts, sentences = answer.measures[0], list(answer.series.counts), []
-    if _never_failed(answer, counts[0], value):
+    if answer.never_failed(counts[0], value):
         sentences.append(_sentence(answer, counts.pop(0), value))
     if counts:
         values = {count: answer.rates[0][count].value for count in counts}
         middle = (max(values.values()) + min(values.values())) / 2
-        telling = min(counts, key=lambda count: abs(values[count] - middle))
-        sentences.append(_sentence(answer, telling, value))
+        halfway = min(counts, key=lambda count: abs(values[count] - middle))
+        sentences.append(_sentence(answer, halfway, value))
     if WOVEN in answer.measures:
         sentences.append(_sentence(answer, answer.series.counts[0], WOVEN))
     return sentences
-
-
-def _never_failed(answer: TrickAnswer, count: int, measure: Statistic) -> bool:
-    return not measure.counts_cards and all(
-        by_count[count].measures[measure].value == 1 for by_count in answer.successes
-    )
 
 
 def _sentence(answer: TrickAnswer, count: int, measure: Statistic) -> str:
     when = f"After {shuffles(answer.series, count)}" if count else "With cuts only"
     subject = "a set-up woven by hand" if measure == WOVEN else answer.trick.full_title
     names = [estimate.name for estimate in answer.estimates]
-    if _never_failed(answer, count, measure):
+    if answer.never_failed(count, measure):
         under = listed(names, "or")
         return f"{when}, {subject} never failed in {answer.trials:,} performances under {under}."
-    values = [by_count[count].measures[measure] for by_count in answer.successes]
+    values = [by_count[count][measure] for by_count in answer.successes]
     if measure.counts_cards:
         verb, unit, figures = "gets", "cards right on average", list(map(_about_cards, values))
     else:
@@ -128,7 +120,7 @@ def _detail_title(measure: Statistic) -> str:
 
 def _tables(answer: TrickAnswer, measure: Statistic, title: str) -> list[Table]:
     rows = [
-        [str(count), *(_figure(by[count].measures[measure], measure) for by in answer.successes)]
+        [str(count), *(_figure(by[count][measure], measure) for by in answer.successes)]
         for count in answer.series.counts
     ]
     headings = [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)]
@@ -149,9 +141,8 @@ def _pure_chance(answer: TrickAnswer) -> str:
 def _limits(answer: TrickAnswer) -> str:
     names_by_limit: dict[str, list[str]] = {}
     for estimate, limit in zip(answer.estimates, answer.limits, strict=True):
-        names_by_limit.setdefault(_limit(limit, answer.trick.fewest_riffles), []).append(
-            estimate.name
-        )
+        words = _limit(limit, answer.trick.fewest_riffles)
+        names_by_limit.setdefault(words, []).append(estimate.name)
     each = "; ".join(f"{limit} under {listed(names)}" for limit, names in names_by_limit.items())
     alone = "" if answer.series.is_plain else ", with riffles in place of the routine"
     return f"The most riffles at which it still works nine times in ten (simulated{alone}): {each}."

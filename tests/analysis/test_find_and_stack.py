@@ -9,7 +9,6 @@ import typer
 from simulated_hands import orders_from
 
 import rifflelab
-from rifflelab.cli.commands.tricks import TRICK_HELP
 from rifflelab.cli.main import app
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.class_rule import NAMED_RULES
@@ -122,7 +121,7 @@ def test_stack_lists_and_prints_every_named_order(run):
         (["stack", "old-deck"], "Choose from: new-deck"),
         (["stack", "mnemonica", "--cards", 40], "has 52 cards, not 40"),
         (["stack", "numbered", "--cards", 0], "4 to 520 cards"),
-        (["stack", "mnemonica", "--rule", "hard"], "belong to `stack half-in-the-bag`"),
+        (["stack", "mnemonica", "--rule", "hard"], "rifflelab stack half-in-the-bag --rule hard"),
     ],
 )
 def test_bad_input_is_refused(run, arguments, message):
@@ -140,4 +139,3 @@ def test_the_manual_and_the_help_name_every_trick_rule_and_option():
     }
     for word in (*TRICKS, *NAMED_RULES, *stack_names(), *options):
         assert re.search(f"`{word}[ `]", MANUAL), word
-    assert re.findall(r"[\w-]{3,}", TRICK_HELP) == list(TRICKS)

@@ -1,5 +1,10 @@
+import doctest
+import inspect
 import json
 import re
+import subprocess
+import sys
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +12,8 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
+from rifflelab import functions
+from rifflelab.models import options
 
 PYTHON_PAGE = Path(__file__).resolve().parents[2] / "docs" / "python.md"
 
@@ -25,6 +32,59 @@ def test_every_public_name_loads_and_is_documented():
     for name in rifflelab.__all__:
         assert callable(getattr(rifflelab, name))
         assert re.search(rf"`{name}\b", PYTHON_PAGE.read_text())
+
+
+@pytest.mark.parametrize("name", rifflelab.__all__)
+def test_every_parameter_is_explained_and_no_other(name):
+    public = getattr(rifflelab, name)
+    taken = inspect.signature(public.__init__ if name == "Refusal" else public).parameters
+    sections = re.findall(r"^(?:Args|Attributes):\n((?: +.*\n)+)", inspect.getdoc(public), re.M)
+    explained = re.findall(r"^    \**(\w+): \S+ \S", "".join(sections), re.M)
+    assert set(taken) - {"self"} <= set(explained)
+    if inspect.isfunction(public):
+        assert explained == list(taken)
+
+
+@pytest.mark.parametrize("name", ["the package", *rifflelab.__all__])
+def test_the_example_in_each_docstring_gives_what_it_shows(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = getattr(rifflelab, name, rifflelab).__doc__
+    example = doctest.DocTestParser().get_doctest(text, {"rifflelab": rifflelab}, name, None, 0)
+    outcome = doctest.DocTestRunner().run(example)
+    assert outcome.attempted
+    assert not outcome.failed
+
+
+@pytest.mark.parametrize(
+    ("function", "group"),
+    [
+        *((function, options.ShuffleOptions) for function in ("trick", "mix", "deal")),
+        ("trick", options.TrickOptions),
+        ("mix", options.ProofOptions),
+        ("deal", options.DeckOptions),
+        ("deal", options.TableOptions),
+    ],
+)
+def test_each_option_of_a_group_is_a_keyword_that_reaches_it(function, group, monkeypatch):
+    class ReachedError(Exception):
+        pass
+
+    def receive(*arguments, **keywords):
+        raise ReachedError(inspect.signature(group).bind(*arguments, **keywords).arguments)
+
+    taken = inspect.signature(getattr(rifflelab, function)).parameters
+    for each in fields(group):
+        assert (taken[each.name].default, taken[each.name].annotation) == (each.default, each.type)
+    monkeypatch.setattr(functions, group.__name__, receive)
+    given = {each.name: f"the {each.name}" for each in fields(group)}
+    with pytest.raises(ReachedError) as reached:
+        getattr(rifflelab, function)("premo", **given)
+    assert reached.value.args == (given,)
+
+
+def test_catching_a_refusal_loads_no_numerical_library():
+    script = "import rifflelab, sys; rifflelab.Refusal; assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_documented_examples_run(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from small_decks import EXAMPLES, order_chances, pattern_chances
 from trick_rates import NOISE, rates
 
 import rifflelab
-from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.comparison.tricks.guessing import right_by_direction, right_by_longest_run
 from rifflelab.models.arrays import every_order
 from rifflelab.models.estimate import Estimate
@@ -227,4 +227,4 @@ def test_the_interval_of_a_mean_takes_in_doubt_about_the_hands():
 )
 def test_pure_chance_is_the_mean_over_every_order(name, rule):
     exact = np.mean([rule(order, None) for order in permutations(range(CARDS))])
-    assert trick_named(name).pure_chance(CARDS) == pytest.approx(exact)
+    assert TRICKS[name]().pure_chance(CARDS) == pytest.approx(exact)

@@ -198,7 +198,7 @@ def test_a_trick_that_never_worked_keeps_an_upper_limit():
     ("name", "settings", "message"),
     [
         ("premio", {}, "Choose from: premo, premo-stage, lone-card"),
-        ("premo", {"guesses": 53}, "--guesses cannot be 53. Give a whole number from 1 to 52"),
+        ("premo", {"guesses": 53}, "`guesses`: it cannot be 53. Give a whole number from 1 to 52"),
         ("premo", {"guesses": 2.5}, "whole number"),
         ("premo", {"trials": 1e3}, "whole number"),
         ("premo", {"cards": 52.0}, "4 to 520 cards"),

@@ -9,8 +9,9 @@ from simulated_hands import patterns_from
 
 import rifflelab
 from rifflelab.cli.main import app
-from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS
+from rifflelab.models.options import DeckOptions
 from rifflelab.models.stacks import stack_named
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -40,7 +41,7 @@ NEW_DECK = stack_named("new-deck", 52)
     ],
 )
 def test_the_starting_order(options, cards, expected):
-    assert DeckOptions(**options).build(cards).cards == expected
+    assert build_deck(DeckOptions(**options), cards).cards == expected
 
 
 def test_json_has_the_promised_keys_and_matches_python(run, database):
@@ -102,7 +103,7 @@ def test_precision_says_when_the_fit_is_wider_than_the_target(run, enter):
     outcome = run(*asked, "--precision", 0.001, "--json")
     (row,) = outcome.json["results"]
     assert row["precision_met"] is False
-    assert "--precision 0.001 was not reached under me:replay. The fit's own" in outcome.err
+    assert "A precision of 0.001 was not reached under me:replay. The fit's own" in outcome.err
     # The Bayesian bootstrap of 8 in 20 is this beta law. 100 draws place a limit within 0.03 (sd).
     assert (row["low"], row["high"]) == pytest.approx(beta(8, 12).interval(0.95), abs=0.08)
 
@@ -135,8 +136,8 @@ def test_each_seat_gets_a_row(run):
 
 def test_jokers_that_are_not_wild_get_a_caution(run):
     asked = ("deal", "blackjack", "--jokers", 2, "--riffles", 1, *QUICK)
-    assert "add --wild jokers" in run(*asked).out
-    assert "add --wild jokers" not in run(*asked, "--wild", "jokers").out
+    assert "give --wild jokers" in run(*asked).out
+    assert "give --wild jokers" not in run(*asked, "--wild", "jokers").out
 
 
 @pytest.mark.parametrize(
@@ -144,30 +145,30 @@ def test_jokers_that_are_not_wild_get_a_caution(run):
     [
         ("flush --players 11", "11 hands of 5 takes 55 cards, and the deck holds 52"),
         ("flush --hand 53", "takes 53 cards, and the deck holds 52"),
-        ("flush --hand 0", "--hand cannot be 0"),
-        ("flush --penetration 0.05", "--penetration stops at 3"),
+        ("flush --hand 0", "In --hand: it cannot be 0"),
+        ("flush --penetration 0.05", "stops at 3. Change --penetration"),
         ("flush --penetration 75", "as in 0.75"),
-        ("flush --seat 2", "no seat 2 when --players is 1"),
+        ("flush --seat 2", "no seat 2 at a table of 1. Give more --players"),
         ("flush --decks 9", "from 1 to 8"),
-        ("flush --decks 2 --cards 60", "the deck described has 104"),
+        ("flush --decks 2 --cards 60", "The deck described has 104"),
         ("flush --cards 40", "needs playing cards"),
-        ("flush --start mnemonic", "Choose from: new-deck"),
-        ("flush --start woven", "Give --lands or --holding too"),
+        ("flush --start mnemonic", "name one of: new-deck"),
+        ("flush --start woven", "Give --lands, or give --holding"),
         ("flush --start 'AS KS QS ZZ'", "card 4 is 'ZZ'"),
         ("flush --wild jokers", "In --wild, at character 1: the deck holds no such card"),
-        ("flush --without reds,blacks", "takes out every card"),
+        ("flush --without reds,blacks", "In --without: every card is taken out"),
         ("4-3-3-3 --hand 5", "takes 13 cards, and a hand holds 5"),
-        ("keepable --lands 24", "--lands needs the size of the deck"),
+        ("keepable --lands 24", "In --lands: the size of the deck is needed"),
         ("keepable --lands 61 --cards 60", "list 61 cards, and the deck holds 60"),
-        ("keepable --lands 24 --cards 60 --jokers 1", "Give only one sort"),
-        ("keepable --lands 24 --cards 60 --start mnemonica", "--start clumped or woven"),
+        ("keepable --lands 24 --cards 60 --jokers 1", "not both. Leave out --jokers"),
+        ("keepable --lands 24 --cards 60 --start mnemonica", "clumped or --start woven"),
         ("keepable --holding 'land, 4 bolt'", "cannot read item 1, 'land'"),
         ("keepable --holding '400 land, 400 elf'", "4 to 520 cards"),
         ("void --trials 5", "from 100 to"),
         ("void --trials 500 --precision 0.01", "not both"),
         ("void --precision 2", "half a percentage point"),
         ("void --precision nan", "half a percentage point"),
-        ("void --precision 0.000001 --riffles 1", "Ask for a wider interval"),
+        ("void --precision 0.000001 --riffles 1", "Give a wider --precision"),
         ("void --routine overhand*90000 --trials 1000000", "hours on two cores"),
         ("nonsense", "unknown event"),
     ],

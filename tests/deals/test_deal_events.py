@@ -1,7 +1,7 @@
 """The grammar and each kind of event, against plain Python and well-known counts."""
 
 from collections import Counter
-from itertools import combinations, groupby, permutations, product
+from itertools import combinations, compress, groupby, permutations, product
 from math import comb
 
 import numpy as np
@@ -10,21 +10,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rifflelab import Refusal
-from rifflelab.comparison.deals.deal import TableOptions
-from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.card_text import read_cards
+from rifflelab.comparison.deals.deal import deals_of
+from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
 from rifflelab.comparison.deals.events.counts import longest_runs
 from rifflelab.comparison.deals.events.poker import POKER_HANDS, PokerHand, best_hands
 from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.models.card import RANKS, SUITS
+from rifflelab.models.card_kinds import cards_of
+from rifflelab.models.class_rule import read_rule
+from rifflelab.models.options import DeckOptions, TableOptions
 
-PACK = DeckOptions().build(None)
-LIBRARY = DeckOptions(lands=24).build(60)
-SEVEN = DeckOptions(start="AS AH KS KH 10S 2D JK").build(None)
+PACK = build_deck(DeckOptions())
+LIBRARY = build_deck(DeckOptions(lands=24), 60)
+SEVEN = build_deck(DeckOptions(start="AS AH KS KH 10S 2D JK"))
 
 
 def deal_of(text, deck=PACK, **table):
-    return TableOptions(**table).deals(text, deck)[0]
+    return deals_of(text, deck, TableOptions(**table))[0]
 
 
 def exact(text, deck=PACK, **table):
@@ -150,12 +154,12 @@ def best_hand_by_hand(cards):
 
 
 def test_the_poker_kernel_matches_its_plain_twin_with_wild_and_repeated_cards():
-    deck, rng = DeckOptions(decks=3, jokers=2, wild="jokers").build(None), np.random.default_rng(0)
+    deck, rng = build_deck(DeckOptions(decks=3, jokers=2, wild="jokers")), np.random.default_rng(0)
     labels, seen = PokerHand(deck, "pair").labels, set()
     # Short packs make the rare hands common.
     for ranks, size in product([RANKS, ("A", *RANKS[7:]), RANKS[:6], RANKS[:2]], [3, 5, 7]):
         for suits in (SUITS, SUITS[:2]):
-            pool = np.flatnonzero(deck.of_ranks(*ranks) & deck.of_suits(*suits) | deck.wild)
+            pool = np.flatnonzero(deck.among(cards_of(ranks, suits)) | deck.wild)
             hands = np.array([rng.permutation(pool)[:size] for _ in range(30)], np.int16)
             expected = [best_hand_by_hand([deck.cards[card] for card in hand]) for hand in hands]
             assert best_hands(hands, labels).tolist() == expected
@@ -179,7 +183,7 @@ def test_seven_card_poker_matches_the_textbook_counts():
 
 @pytest.mark.parametrize("cards", [3, 6, 7])
 def test_counted_poker_hands_match_every_hand_of_a_lopsided_deck(cards):
-    deck = DeckOptions(start="AS AS AS KS QS JS 10S 9S AH AH KH KH QH JH 10H 2D JK JK").build(None)
+    deck = build_deck(DeckOptions(start="AS AS AS KS QS JS 10S 9S AH AH KH KH QH JH 10H 2D JK JK"))
     hands = np.array(list(combinations(range(len(deck)), cards)), np.int16)
     best = best_hands(hands, PokerHand(deck, "pair").labels)
     found = [exact(name, deck, hand=cards) * len(hands) for name in POKER_HANDS]
@@ -188,7 +192,7 @@ def test_counted_poker_hands_match_every_hand_of_a_lopsided_deck(cards):
 
 def test_deuces_wild_matches_a_count_by_hand():
     five_alike = 7 * comb(8, 5)  # any five of one rank's four and the four deuces
-    deck = DeckOptions(wild="2", without="3..7").build(None)
+    deck = build_deck(DeckOptions(wild="2", without="3..7"))
     assert exact("five of a kind", deck) == pytest.approx(five_alike / comb(32, 5))
 
 
@@ -225,7 +229,7 @@ def bridge_chance(*lengths):
     ],
 )
 def test_uniform_chances_match_formulas(text, options, table, expected):
-    assert exact(text, DeckOptions(**options).build(None), **table) == pytest.approx(expected)
+    assert exact(text, build_deck(DeckOptions(**options)), **table) == pytest.approx(expected)
 
 
 def test_the_reference_figures_for_deals():
@@ -242,13 +246,13 @@ def test_opening_hands_are_hypergeometric():
 
 
 def test_a_near_certainty_is_not_rounded_to_a_certainty():
-    deck = DeckOptions(lands=250).build(520)
+    deck = build_deck(DeckOptions(lands=250), 520)
     assert 0.999 < exact("2 lands in a row", deck) < 1
-    assert exact("2 lands in a row", DeckOptions(lands=261).build(520)) == 1
+    assert exact("2 lands in a row", build_deck(DeckOptions(lands=261), 520)) == 1
 
 
 def test_every_ready_name_can_be_read():
-    deck = DeckOptions(holding="24 land, 4 AS, 20 2H").build(None)
+    deck = build_deck(DeckOptions(holding="24 land, 4 AS, 20 2H"))
     for name in (*CARD_GAME_EVENTS, *LAND_EVENTS, *OTHER_NAMES):
         spelt = deal_of(name.upper().replace(" ", "-"), deck, players=1)
         assert str(spelt) == str(deal_of(OTHER_NAMES.get(name, name), deck, players=1))
@@ -262,8 +266,8 @@ def test_every_ready_name_can_be_read():
         ("__import__('os').getcwd()", "unknown event"),
         ("2 aces", "at least 2, or exactly 2"),
         ("at least 5 aces", "the deck holds only 4"),
-        ("at least 1 land", "character 12: cards of this deck were expected.*--lands"),
-        ("a joker", "holds no such card.*--jokers"),
+        ("at least 1 land", "character 12: cards of this deck were expected.*`lands`"),
+        ("a joker", "holds no such card.*`jokers`"),
         ("at least 2 7s", "Write 7 for the rank, or 7S for the one card"),
         ("4 to 2 aces", "smaller first"),
         ("(an ace", "never closed"),
@@ -276,7 +280,7 @@ def test_every_ready_name_can_be_read():
         ("at least 3 aces in the top 2", "Look at more"),
         ("4-3-3-2", "add up to 12"),
         ("void or better", "only poker hands"),
-        ("keepable", "--lands 24"),
+        ("keepable", "cards=60.*lands=24"),
         ("(" * 100 + "pair" + ")" * 100, "nested"),
         ("an ace or " * 40, "too many"),
     ],
@@ -302,3 +306,21 @@ def test_any_words_give_a_deal_or_a_refusal(words, deck):
     else:
         outcome = deal.scores(np.arange(len(deck), dtype=np.int16)[None])[0] in (0, 1)
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("word", "cards"),
+    [
+        ("kings", "KS KH KD KC"),
+        ("deuces", "2S 2H 2D 2C"),
+        ("T", "10S 10H 10D 10C"),
+        ("A-2", "AS AH AD AC 2S 2H 2D 2C"),
+        ("king..ace", "KS KH KD KC AS AH AD AC"),
+        ("red court", "JH QH KH JD QD KD"),
+        ("7S", "7S"),
+    ],
+)
+def test_a_deal_and_a_rule_mean_the_same_cards_by_a_word(word, cards):
+    assert set(compress(PACK.cards, read_cards(word, PACK, "wild"))) == set(cards.split())
+    rest = ", ".join([card for card in PACK.cards if card not in cards][: len(cards.split())])
+    assert set(read_rule(f"{word}; {rest}").classes[0]) == set(cards.split())

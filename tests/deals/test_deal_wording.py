@@ -72,7 +72,7 @@ def test_a_slip_in_a_typed_pack_gets_a_caution():
     )
     assert (right, wrong) == (
         [],
-        ["The deck holds no AS, 2 AH. If that is a slip, correct --start."],
+        ["The deck holds no AS, 2 AH. If that is a slip, change `start`."],
     )
     with pytest.raises(rifflelab.Refusal, match="as text"):
         rifflelab.deal("flush", start=pack)

@@ -1,37 +1,41 @@
 """`deal`: the chance of some events after a shuffle, under several estimates and when uniform."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from numbers import Real
 
-from rifflelab.comparison.deals.deal import Deal, TableOptions
-from rifflelab.comparison.deals.deck_options import DeckOptions
+from rifflelab.comparison.deals.deal import Deal, deals_of
+from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.events.function import HandFunction
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.comparison.deals.study import EXACT, Chance, DealCase, DealStudy
-from rifflelab.comparison.deals.tally import PILOT_TRIALS, Tally, to_precision
+from rifflelab.comparison.deals.tally import Tally, batches_agree, first_trials
 from rifflelab.comparison.deals.uniform import uniform_chance
-from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.card import is_joker
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
+from rifflelab.models.mends import Change, Either, Give
+from rifflelab.models.options import DeckOptions, TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.refusal import InOption, Message, Refusal
 from rifflelab.workflows.analysis.answer import Answer, deck_size
-from rifflelab.workflows.analysis.trick import TRIALS_RANGE
 from rifflelab.workflows.context.duration import announce
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
 DEAL_RIFFLES = range(3, 9)
-PRECISION_RANGE = (1e-7, 0.1)
-BATCHES_DISAGREE = 0.001
-"""The chance that an answer is cautioned about its batches for no reason."""
 
 _QUOTE = "For one event of several words, put quotes round it, as in 'straight flush'."
-_QUICKER = "Fewer --trials, a wider --precision or a shorter routine would be quicker."
+_QUICKER = Either(
+    (Give("trials", how="fewer"), Give("precision", how="a wider"), "shorten the routine"),
+    when="To be quicker",
+)
+_BATCHES_DIFFER = Message(
+    "The batches differ by more than chance allows, so the intervals may be too narrow.",
+    Give("seed", how="another"),
+    "An event from Python must depend on its hand alone.",
+)
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,7 @@ class DealAnswer(Answer):
 
     @property
     def batches_agree(self) -> bool | None:
-        """None if nothing came up often enough to tell."""
-        p_values = [p for tally in self.tallies if (p := tally.batch_p_value) is not None]
-        return min(p_values) * len(p_values) >= BATCHES_DISAGREE if p_values else None
+        return batches_agree(self.tallies)
 
     @property
     def notes(self) -> list[str]:
@@ -69,16 +71,15 @@ class DealAnswer(Answer):
         has_blanks = any(is_joker(card) for card in set(self.deck.cards) - self.deck.wild_cards)
         conditions = (each for deal in self.deals for each in deal.event.conditions)
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
-            found.append("The jokers count for nothing here. To make them wild, add --wild jokers.")
+            mend = Give("wild", "jokers", when="To make them wild")
+            found.append(Message("The jokers count for nothing here.", mend))
         if slips := self.deck.slips:
-            found.append(f"The deck holds {', '.join(slips)}. If that is a slip, correct --start.")
+            correct = Change("start", when="If that is a slip")
+            found.append(Message(f"The deck holds {', '.join(slips)}.", correct))
         if _reads_as_one(list(dict.fromkeys(deal.name for deal in self.deals)), self.deck):
-            found.append(f"These are taken as separate events. {_QUOTE}")
+            found.append(Message("These are taken as separate events.", _QUOTE))
         if self.batches_agree is False:
-            found.append(
-                "The batches differ by more than chance allows, so the intervals may be too "
-                "narrow. Try another --seed. An event from Python must depend on its hand alone."
-            )
+            found.append(_BATCHES_DIFFER)
         return found
 
     def records(self) -> list[dict[str, object]]:
@@ -91,36 +92,31 @@ class DealAnswer(Answer):
                 **chances[deal, count].record(),
                 **flattened("uniform", self.uniform[deal].interval),
                 "uniform_exact": self.uniform[deal].kind == EXACT,
-                "precision_met": self._meets_precision(chances[deal, count]),
+                "precision_met": chances[deal, count].meets(self.precision),
             }
             for deal in self.deals
             for estimate, chances in zip(self.estimates, self.chances, strict=True)
             for count in self.series.counts
         ]
 
-    def _meets_precision(self, chance: Chance) -> bool | None:
-        return None if self.precision is None else chance.interval.reach <= self.precision
-
-    def _precision_cautions(self) -> list[str]:
-        found = []
+    def _precision_cautions(self) -> Iterator[str]:
         for estimate, chances in zip(self.estimates, self.chances, strict=True):
-            missed = [each for each in chances.values() if self._meets_precision(each) is False]
+            missed = [each for each in chances.values() if each.meets(self.precision) is False]
             if floors := [each.tally.fit_floor for each in missed if each.tally]:
                 rows = f" in {len(missed)} of {len(chances)} results" * (len(chances) > 1)
-                found.append(
-                    f"--precision {self.precision:g} was not reached under {estimate.name}{rows}. "
-                    f"The fit's own uncertainty, ±{min(floors):.2g} or more, leaves no room for "
-                    "it, and more trials cannot narrow that. Record more riffles, or ask for a "
-                    "wider interval."
+                yield Message(
+                    f"A precision of {self.precision:g} was not reached under {estimate.name}"
+                    f"{rows}. The fit's own uncertainty, ±{min(floors):.2g} or more, leaves no "
+                    "room for it, and more trials cannot narrow that.",
+                    Either(("record more riffles", Give("precision", how="a wider"))),
                 )
-        return found
 
 
 def sized_for(deck: DeckOptions, lab: Lab) -> Lab:
     """With the size that the deck implies, so that recordings of that size are preferred."""
     if deck.lands is not None and lab.cards is None:
         return lab
-    return replace(lab, cards=len(deck.build(lab.cards)))
+    return replace(lab, cards=len(build_deck(deck, lab.cards)))
 
 
 def ask_deal(
@@ -133,19 +129,20 @@ def ask_deal(
     trials: int | None = None,
     precision: float | None = None,
 ) -> DealAnswer:
-    _check_effort(trials, precision)
+    trials = first_trials(trials, precision)
     if not events:
-        raise Refusal("No event was given. Name one, such as flush or 'at least 1 ace'.")
+        raise Refusal("No event was given.", "Name one, such as flush or 'at least 1 ace'.")
     lab, series = sized_for(deck_options, lab), series.or_counts(DEAL_RIFFLES)
     cards = deck_size(estimates, lab)
     if lab.cards is None and cards == STANDARD_DECK:
-        raise Refusal("--lands needs the size of the deck. Give it, as in --cards 60 --lands 24.")
-    deck = deck_options.build(cards)
+        size = Give("cards", 60, when="If it has 60 cards")
+        raise Refusal("the size of the deck is needed too.", size, place=InOption("lands"))
+    deck = build_deck(deck_options, cards)
     try:
-        deals = [deal for event in events for deal in table.deals(event, deck)]
+        deals = [deal for event in events for deal in deals_of(event, deck, table)]
     except Refusal as refusal:
         if _reads_as_one(events, deck):
-            raise Refusal(f"Each word was taken as an event. {_QUOTE}") from refusal
+            raise Refusal("Each word was taken as an event.", _QUOTE) from refusal
         raise
     series.unit.repeated(max(series.counts)).check_size(cards)
 
@@ -157,15 +154,17 @@ def ask_deal(
         DealStudy.under(estimate, series.unit, series.counts, exact, cards, lab.stream)
         for estimate in estimates
     ]
-    trials = trials or (TRIALS if precision is None else PILOT_TRIALS)
-    moves = sum(study.sampler.moves(trials) for study in (baseline, *studies))
-    announce(moves, lab.progress, _QUICKER)
 
-    uniform = {deal: each for (deal, _), each in _run(baseline, trials, precision, lab).items()}
+    def foretell(moves: float) -> None:
+        announce(moves, lab.progress, _QUICKER)
+
+    foretell(sum(study.sampler.moves(trials) for study in (baseline, *studies)))
+    by_case = baseline.chances(trials, precision, foretell)
+    uniform = {deal: chance for (deal, _), chance in by_case.items()}
     chances = []
     for estimate, study in zip(estimates, studies, strict=True):
         lab.progress.begin(f"Dealing under {estimate.name}")
-        chances.append(_run(study, trials, precision, lab))
+        chances.append(study.chances(trials, precision, foretell))
     return DealAnswer(estimates, cards, series, deck, deals, uniform, chances, precision)
 
 
@@ -174,32 +173,3 @@ def _reads_as_one(events: Sequence[str | HandFunction], deck: StartingDeck) -> b
     with suppress(Refusal):
         return len(events) > 1 and bool(read_event(" ".join(map(str, events)), deck))
     return False
-
-
-def _run(
-    study: DealStudy, trials: int, precision: float | None, lab: Lab
-) -> dict[DealCase, Chance]:
-    def stage(trials: int, number: int) -> list[Tally]:
-        if number:  # the pilot was announced with the rest
-            announce(study.sampler.moves(trials), lab.progress, _QUICKER)
-        return study.sampler.tallies(trials, study.stream.at("stage", number))
-
-    if not study.sampler.cases:
-        return study.chances([])
-    if precision is None:
-        return study.chances(study.sampler.tallies(trials, study.stream))
-    return study.chances(to_precision(stage, precision, TRIALS_RANGE[1]))
-
-
-def _check_effort(trials: int | None, precision: object) -> None:
-    check_range(trials, *TRIALS_RANGE, place=InOption("trials"))
-    if precision is None:
-        return
-    if trials is not None:
-        raise Refusal("Give --trials or --precision, not both: each sets how long the run is.")
-    finest, widest = PRECISION_RANGE
-    if not (isinstance(precision, Real) and finest <= float(precision) <= widest):
-        raise Refusal(
-            f"--precision cannot be {precision}. Give how far an interval may reach either way, "
-            f"from {finest:.7f} to {widest}: 0.005 is half a percentage point."
-        )

@@ -7,8 +7,10 @@ from rifflelab.collect.notation.whole_deck import check_cards, read_deck
 from rifflelab.comparison.tricks.half_in_the_bag import HalfInTheBag
 from rifflelab.models.card import Deck
 from rifflelab.models.class_rule import ClassRule, choose_rule
+from rifflelab.models.mends import Change, Either, Give, LeaveOut, RunCommand
+from rifflelab.models.options import RuleOptions
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.stacks import stack_key, stack_named, stack_names, stack_source
 from rifflelab.workflows.context.lab import Lab
 
@@ -31,27 +33,22 @@ def every_stack() -> dict[str, str]:
     return {name: stack_source(name) for name in stack_names()} | {SET_UP: _SET_UP_SOURCE}
 
 
-def ask_stack(
-    name: str | None,
-    lab: Lab,
-    rule: str | None = None,
-    classes: int | None = None,
-    check: str | None = None,
-) -> Stack | None:
+def ask_stack(name: str | None, lab: Lab, rule: RuleOptions, check: str | None) -> Stack | None:
     """None, if no stack is named. `check` is a typed set-up, to hold to the rule."""
     if name is not None and stack_key(name) == SET_UP:
-        return _set_up(choose_rule(rule, classes, lab.cards), check, lab)
-    if (rule, classes, check) != (None, None, None):
-        raise Refusal(f"--rule, --classes and --check belong to `stack {SET_UP}`. Name that stack.")
+        return _set_up(choose_rule(rule, lab.cards), check, lab)
+    for option, value in (vars(rule) | {"check": check}).items():
+        if value is not None:
+            mend = Either((RunCommand("stack", (SET_UP,), {option: value}), LeaveOut(option)))
+            raise Refusal(f"Only the stack {SET_UP} has a rule, classes or a check.", mend)
     if name is None:
         return None
     order = stack_named(name, checked_size(STANDARD_DECK if lab.cards is None else lab.cards))
     if order is None:
-        raise Refusal(
-            f"There is no stack called {name!r}. Choose from: {', '.join(every_stack())}."
-        )
+        choices = f"Choose from: {', '.join(every_stack())}."
+        raise Refusal(f"There is no stack called {name!r}.", choices)
     if lab.cards not in (None, len(order)):
-        raise Refusal(f"{name} has {len(order)} cards, not {lab.cards}. Leave out --cards.")
+        raise Refusal(f"{name} has {len(order)} cards, not {lab.cards}.", LeaveOut("cards"))
     return Stack(stack_key(name), stack_source(stack_key(name)), order)
 
 
@@ -70,7 +67,8 @@ def _checked(typed: str, rule: ClassRule) -> Deck:
     """Any class may be on top, since the deck will be cut."""
     deck, period = read_deck(typed, None, "the set-up"), len(rule.classes)
     whole = tuple(card for cards in rule.classes for card in cards)
-    check_cards(deck, whole, "the set-up", "Correct it, or give this deck's --rule.")
+    mend = Either(("correct it", Change("rule", then="to this deck's")))
+    check_cards(deck, whole, "the set-up", Message("", mend))
     classes = [rule.class_of(card) for card in deck]
     turns = [tuple(classes[start : start + period]) for start in range(0, len(deck), period)]
     whole_turns = Counter(turn for turn in turns if len(set(turn)) == period)
@@ -82,7 +80,9 @@ def _checked(typed: str, rule: ClassRule) -> Deck:
     ]
     if strays:
         raise Refusal(
-            f"In the set-up: {len(strays)} cards are out of turn under the rule {rule.text!r}, "
-            f"starting with {' and '.join(strays[:2])}. Put them in turn, or give another --rule."
+            f"{len(strays)} cards are out of turn under the rule {rule.text!r}, starting with "
+            f"{' and '.join(strays[:2])}.",
+            Either(("put them in turn", Give("rule", how="another"))),
+            place="the set-up",
         )
     return deck

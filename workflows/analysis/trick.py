@@ -5,22 +5,26 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
-from rifflelab.comparison.tricks.success import TRIALS, Limit, Success, limit_of, successes
-from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
+from rifflelab.comparison.tricks.success import (
+    TRIALS,
+    TRIALS_RANGE,
+    Limit,
+    Success,
+    successes,
+    trick_limit,
+)
+from rifflelab.comparison.tricks.trick import Statistic, Trick
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, all_flattened
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.names import BUILT_IN_MODELS
 from rifflelab.models.refusal import InOption, check_range
-from rifflelab.models.routines.steps.packets import DeckCut
-from rifflelab.models.routines.steps.step import Riffle
-from rifflelab.models.routines.steps.uniform import Uniform
 from rifflelab.workflows.analysis.answer import Answer, deck_size
 from rifflelab.workflows.context.duration import announce, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve, resolve_all
 from rifflelab.workflows.context.series import Series
 
-TRIALS_RANGE = (100, 100_000_000)
 SPECTATORS = ("casual", "amateur")
 """In performance it is a spectator who shuffles."""
 
@@ -36,12 +40,13 @@ class TrickAnswer(Answer):
     @property
     def rates(self) -> list[dict[int, Interval]]:
         """Only the trick's value: for each estimate, by count."""
-        return [{count: each.value for count, each in found.items()} for found in self.successes]
+        value = self.measures[0]
+        return [{count: each[value] for count, each in found.items()} for found in self.successes]
 
     @property
     def measures(self) -> list[Statistic]:
         """The first is the trick's value."""
-        return list(self.successes[0][self.series.counts[0]].measures)
+        return list(self.successes[0][self.series.counts[0]])
 
     @property
     def hands(self) -> Sequence[Estimate]:
@@ -53,7 +58,7 @@ class TrickAnswer(Answer):
     @property
     def cautions(self) -> list[str]:
         found = super().cautions
-        if not all(isinstance(step, Riffle | DeckCut | Uniform) for step in self.series.unit.steps):
+        if not self.trick.is_tuned_to(self.series.unit):
             found.append(
                 "The performer's rule is not tuned to this routine. Someone who knew the routine "
                 "might do far better, so a low figure does not show that the deck is well mixed."
@@ -71,22 +76,19 @@ class TrickAnswer(Answer):
         return [self._limit(*each) for each in zip(self.estimates, self.successes, strict=True)]
 
     def _limit(self, estimate: Estimate, known: dict[int, Success]) -> Limit:
-        def rate_after(riffles: int) -> Interval:
-            if self.series.is_plain and riffles in known:
-                return known[riffles].measures[WORKS]
-            trials = min(self.trials, TRIALS)
-            found = successes([self.trick], estimate, [riffles], self.cards, stream, trials)
-            return found[self.trick.name, riffles].measures[WORKS]
-
-        stream = self.lab.stream
         self.lab.progress.begin(f"Finding where it stops working under {estimate.name}")
-        return limit_of(rate_after, self.trick.fewest_riffles)
+        known = known if self.series.is_plain else {}
+        return trick_limit(self.trick, estimate, known, self.cards, self.lab.stream, self.trials)
+
+    def never_failed(self, count: int, measure: Statistic) -> bool:
+        rates = (by_count[count][measure] for by_count in self.successes)
+        return not measure.counts_cards and all(rate.value == 1 for rate in rates)
 
     def records(self) -> list[dict[str, object]]:
         return [
-            {"model": estimate.name, **self.series.record(count), **vars(success.value)}
+            {"model": estimate.name, **self.series.record(count), **vars(success[self.measures[0]])}
             | {"kind": "simulated"}
-            | all_flattened({each.key: success.measures[each] for each in self.measures[1:]})
+            | all_flattened({each.key: success[each] for each in self.measures[1:]})
             for estimate, by_count in zip(self.estimates, self.successes, strict=True)
             for count, success in by_count.items()
         ]
@@ -114,7 +116,11 @@ def ask_trick(
     if trick.interrupts_shuffling:
         runs = [Series(series.unit, [count]) for count in series.counts]
     moves = sum(trick_moves(estimate, run, cards, trials) for estimate in estimates for run in runs)
-    announce(moves, lab.progress, "Fewer --trials or a shorter routine would be quicker.")
+    announce(
+        moves,
+        lab.progress,
+        Either((Give("trials", how="fewer"), "shorten the routine"), when="To be quicker"),
+    )
     lab.progress.expect(len(estimates))
     by_estimate = []
     for estimate in estimates:

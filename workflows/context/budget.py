@@ -9,31 +9,34 @@ from math import isfinite
 from numbers import Real
 from threading import Event, current_thread, main_thread
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Either, LeaveOut
+from rifflelab.models.options import USUAL_PROOF_SECONDS, ProofOptions
+from rifflelab.models.refusal import InOption, Refusal
 
-USUAL_SECONDS = 60
 _STOPPING = b"\nStopping with the brackets so far. Ctrl-C again quits.\n"
 
 
 @dataclass(frozen=True)
 class Budget:
-    seconds: float = USUAL_SECONDS
+    seconds: float = USUAL_PROOF_SECONDS
     is_work: bool = False
     """Whether the seconds are those of two ordinary cores, so that a run can be repeated."""
     stop: Event = field(default_factory=Event)
     """Set it to end early, with the brackets so far."""
 
 
-def budget_of(prove: bool, seconds: float | None, work: float | None) -> Budget | None:
+def budget_of(proof: ProofOptions) -> Budget | None:
     """Giving either amount asks for a proof."""
-    if seconds is not None and work is not None:
-        raise Refusal("Give --budget (time on the clock) or --work (a fixed amount), not both.")
-    option, amount = ("--budget", seconds) if work is None else ("--work", work)
+    if proof.budget is not None and proof.work is not None:
+        cause = "A proof takes time on the clock or a fixed amount of work, not both."
+        raise Refusal(cause, Either((LeaveOut("budget"), LeaveOut("work"))))
+    option, amount = ("budget", proof.budget) if proof.work is None else ("work", proof.work)
     if amount is None:
-        return Budget() if prove else None
+        return Budget() if proof.prove else None
     if not (isinstance(amount, Real) and isfinite(amount) and amount >= 0):
-        raise Refusal(f"Cannot use {amount!r} as {option}. Give seconds from 0 up, like 60.")
-    return Budget(float(amount), is_work=work is not None)
+        mend = "Give seconds from 0 up, like 60."
+        raise Refusal(f"it cannot be {amount!r}.", mend, place=InOption(option))
+    return Budget(float(amount), is_work=proof.work is not None)
 
 
 @contextmanager

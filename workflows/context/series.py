@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Either, Give, LeaveOut
+from rifflelab.models.options import Counts, ShuffleOptions
+from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.routines.routine import MAX_STEPS, ONE_RIFFLE, Routine
-
-Counts = int | str | Iterable[int] | None
-"""One count, several, or text such as `3-8`."""
 
 
 @dataclass(frozen=True)
@@ -33,24 +32,32 @@ class Series:
         return {"riffles": whole.riffles, "routine": str(whole) if count else "", "repeats": count}
 
 
-def series_of(
-    riffles: Counts = None, routine: str | None = None, repeats: Counts = None, fewest: int = 1
-) -> Series:
-    """`fewest` is 0 for a question that has an answer with no shuffle at all."""
+def series_of(routine: str | None = None) -> Series:
+    """The routine as it is written; or else riffles, whose counts the question chooses."""
     if routine is None:
-        if repeats is not None:
-            raise Refusal("--repeats counts a routine. Give --routine too, or use --riffles.")
-        return Series(ONE_RIFFLE, _counts(riffles, "riffles", fewest, MAX_RIFFLES))
-    if riffles is not None:
-        raise Refusal(
-            "Give --riffles or --routine, not both. Put the riffles in the routine, as in "
-            "riffle*3 cut, or do the whole routine several times with --repeats."
-        )
+        return Series(ONE_RIFFLE, [])
     unit, times = read_routine(routine)
-    if repeats is None:
-        return Series(unit, [times])
-    unit = unit.repeated(times)
-    return Series(unit, _counts(repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
+    return Series(unit, [times])
+
+
+def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
+    """`fewest` is 0 for a question that has an answer with no shuffle at all."""
+    if asked.routine is None:
+        if asked.repeats is not None:
+            mend = Either((Give("routine", then="too"), Give("riffles", then="instead")))
+            raise Refusal("there is no routine to count.", mend, place=InOption("repeats"))
+        return Series(ONE_RIFFLE, _counts(asked.riffles, "riffles", fewest, MAX_RIFFLES))
+    if asked.riffles is not None:
+        raise Refusal(
+            "riffles cannot be counted beside a routine.",
+            LeaveOut("riffles", then="and put them in the routine, as in riffle*3 cut"),
+            Give("repeats", when="To do the whole routine several times"),
+            place=InOption("routine"),
+        )
+    if asked.repeats is None:
+        return series_of(asked.routine)
+    unit = Routine.repeated(*read_routine(asked.routine))
+    return Series(unit, _counts(asked.repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
 
 
 def _counts(given: Counts, what: str, fewest: int, most: int) -> list[int]:
@@ -64,14 +71,10 @@ def _counts(given: Counts, what: str, fewest: int, most: int) -> list[int]:
         found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-\u2013]\s*(\d{1,9})\s*)?", piece)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (-1, -1)
         if not fewest <= first <= last <= most:
-            raise Refusal(
-                f"Cannot use {piece!r} as {what}. Give counts from {fewest} to {most:,}, "
-                "like 3, or 3-8, or 3,5,7."
-            )
+            mend = f"Give counts from {fewest} to {most:,}, like 3, or 3-8, or 3,5,7."
+            raise Refusal(f"Cannot use {piece!r} as {what}.", mend)
         counts.update(range(first, last + 1))
     if len(counts) > MAX_RIFFLES:
-        raise Refusal(
-            f"That is {len(counts):,} counts of {what}, and a table may have {MAX_RIFFLES}. "
-            "List a few, as in 10,100,1000."
-        )
+        cause = f"That is {len(counts):,} counts of {what}, and a table may have {MAX_RIFFLES}."
+        raise Refusal(cause, "List a few, as in 10,100,1000.")
     return sorted(counts)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.comparison.deals.card_text import TEN_VALUES
 from rifflelab.comparison.deals.dealing import Part, Place
 from rifflelab.comparison.deals.events.event import Condition
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Ints
+from rifflelab.models.card_kinds import TEN_VALUES
 
 _AS_ACE, _AS_TEN = 1, 2
 

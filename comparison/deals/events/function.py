@@ -44,8 +44,6 @@ class Function(Condition):
         verdict: object = self.function(hand)
         # A count or a forgotten `return` would otherwise pass for a yes or a no.
         if not isinstance(verdict, bool | np.bool_):
-            raise Refusal(
-                f"The function {self} gave {verdict!r} for a hand that begins "
-                f"{' '.join(hand[:5])}. Make it return True or False."
-            )
+            cause = f"The function {self} gave {verdict!r} for a hand that begins"
+            raise Refusal(f"{cause} {' '.join(hand[:5])}.", "Make it return True or False.")
         return bool(verdict)

@@ -23,6 +23,7 @@ from rifflelab.comparison.deals.events.event import Event, Joined, Not
 from rifflelab.comparison.deals.events.poker import PokerHand
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
+from rifflelab.models.mends import Either, Give, LeaveOut
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.scanner import WORD_END, Scanner
 
@@ -72,12 +73,13 @@ class _Reader(Scanner):
     def whole(self) -> Event:
         event = self._event(0)
         if self.text.startswith(")", self.at):
-            self.refuse(self.at, "this bracket was never opened. Remove it.")
+            self.refuse(self.at, "this bracket was never opened.", "Remove it.")
         if not self.is_done:
             self.refuse(
                 self.at,
-                "cannot read on from here. Join conditions with `and` or `or`, and write a "
-                "place like `in 7 cards` or `in the top 10`.",
+                "cannot read on from here.",
+                "Join conditions with `and` or `or`, and write a place like `in 7 cards` or "
+                "`in the top 10`.",
             )
         return event
 
@@ -91,23 +93,20 @@ class _Reader(Scanner):
         last = parts[-1].conditions[-1]
         if last not in self.unplaced and last.place not in (WHOLE_HAND, WHOLE_DECK):
             for start in (self.unplaced[each] for each in parts[:-1] if each in self.unplaced):
-                self.refuse(
-                    start,
-                    f"does '{str(last.place).strip()}' go with the first part too? Give each part "
-                    "its own place, which may be `in my hand`.",
-                )
+                cause = f"does '{str(last.place).strip()}' go with the first part too?"
+                self.refuse(start, cause, "Give each part its own place, such as `in my hand`.")
         return parts[0] if len(parts) == 1 else Joined(tuple(parts), needs_all=word == "and")
 
     def _term(self, depth: int) -> Event:
         start = self.at
         if depth > MAX_NESTING:
-            self.refuse(start, f"this is nested more than {MAX_NESTING} deep. Write it flatter.")
+            self.refuse(start, f"this is nested more than {MAX_NESTING} deep.", "Write it flatter.")
         if self.take(f"not|{_NO_AS_NOT}"):
             return Not(self._term(depth + 1))
         if self.take_sign(r"\("):
             event = self._event(depth + 1)
             if not self.take_sign(r"\)"):
-                self.refuse(start, "this bracket is never closed. Add a ) after its last word.")
+                self.refuse(start, "this bracket is never closed.", "Add a ) after its last word.")
             return event
         if not self._own_card_is_next() and (found := self.take(_READY)):
             return self._ready(found)
@@ -132,7 +131,8 @@ class _Reader(Scanner):
                 event = read_event(LAND_EVENTS[name], self.deck)
             except Refusal:
                 cause = f"this means {LAND_EVENTS[name]}, and the deck has too few lands."
-                self.refuse(found.start(), f"{cause} Give them, as in --cards 60 --lands 24.")
+                size = Give("cards", 60, when="For a usual trading-card deck")
+                self.refuse(found.start(), cause, size, Give("lands", 24, then="with it"))
         else:
             self._need_suits(found.start())
             event = CARD_GAME_EVENTS[name](self.deck)
@@ -141,7 +141,7 @@ class _Reader(Scanner):
         if isinstance(event, PokerHand):
             return replace(event, or_better=or_better, place=self._place() or WHOLE_HAND)
         if or_better:
-            self.refuse(found.start(), f"only poker hands are ranked. Write {name} by itself.")
+            self.refuse(found.start(), "only poker hands are ranked.", f"Write {name} by itself.")
         return event
 
     def _shape(self, found: re.Match[str]) -> Event:
@@ -149,11 +149,8 @@ class _Reader(Scanner):
         typed = found[1]
         shape = tuple(map(int, typed if typed.isdecimal() else re.split("[-=]", typed)))
         if sum(shape) != bridge.BRIDGE_HAND:
-            self.refuse(
-                found.start(),
-                f"these suits add up to {sum(shape)} cards. Make them {bridge.BRIDGE_HAND}, as in "
-                "4-3-3-3.",
-            )
+            mend = f"Make them {bridge.BRIDGE_HAND}, as in 4-3-3-3."
+            self.refuse(found.start(), f"these suits add up to {sum(shape)} cards.", mend)
         if "=" in typed:
             return bridge.suit_by_suit(self.deck, shape)
         return bridge.in_any_suits(self.deck, f"a {'-'.join(map(str, shape))} bridge hand", shape)
@@ -179,9 +176,9 @@ class _Reader(Scanner):
                 self.refuse(start, f"say which is meant: at least {amount}, or exactly {amount}.")
             amount = Amount(amount) if amount else Amount(0, 0)
         if amount.most is not None and amount.most < amount.least:
-            self.refuse(start, "no count fits this. Write the smaller first, as in 2 to 4.")
+            self.refuse(start, "no count fits this.", "Write the smaller first, as in 2 to 4.")
         if amount.least > worth.sum():
-            self.refuse(start, f"the deck holds only {worth.sum()}. Ask for that many or fewer.")
+            self.refuse(start, f"the deck holds only {worth.sum()}.", "Ask for that many or fewer.")
         place = self._place()
         count = kind(
             amount, noun, worth, place or (WHOLE_DECK if kind is LongestRun else WHOLE_HAND)
@@ -211,8 +208,9 @@ class _Reader(Scanner):
         if len(is_narrowed) > 1:
             self.refuse(
                 start,
-                "does the colour or suit go with every card here? Repeat it, as in 'a red ace or "
-                "red king', or part them, as in 'a red ace or any king'.",
+                "does the colour or suit go with every card here?",
+                "Repeat it, as in 'a red ace or red king', or part them, as in 'a red ace or any "
+                "king'.",
             )
         return kinds
 
@@ -239,7 +237,7 @@ class _Reader(Scanner):
             return Place(Part[(found[1] or found[2]).upper()], 1)
         if found := self.take(f"{_IN}(top |bottom |first |opening |hand of )?{_N}(?: cards?)?"):
             if not (size := _number(found[2])):
-                self.refuse(start, "there are no cards here. Give 1 or more.")
+                self.refuse(start, "there are no cards here.", "Give 1 or more.")
             end = (found[1] or "").strip().upper()
             return Place(Part[end] if end in ("TOP", "BOTTOM") else Part.HAND, size)
         return WHOLE_HAND if self.take(f"{_IN}(?:opening )?hand") else None
@@ -248,19 +246,17 @@ class _Reader(Scanner):
         if not self.deck.has_suits:
             self.refuse(
                 start,
-                f"this needs playing cards, and these {len(self.deck)} have no suits. Leave out "
-                "--cards, --lands and --holding; --without 2..6 makes a short pack.",
+                f"this needs playing cards, and these {len(self.deck)} have no suits.",
+                Either(tuple(map(LeaveOut, ("cards", "lands", "holding")))),
+                Give("without", "2..6", when="For a short pack"),
             )
 
     def _refuse_unknown(self) -> NoReturn:
         names = [name.replace(" ", "-") for name in _NAMES]
         close = get_close_matches(self.text[self.at :].lower(), names, n=1, cutoff=0.7)
         mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
-        self.refuse(
-            self.at,
-            f"unknown event. {mend} Or state your own, like 'at least 1 ace', '4-3-3-3' or "
-            "'4 lands in a row'.",
-        )
+        own = "Or state your own, like 'at least 1 ace', '4-3-3-3' or '4 lands in a row'."
+        self.refuse(self.at, "unknown event.", mend, own)
 
 
 def _number(word: str) -> int:
