@@ -144,7 +144,8 @@ class Voice:
     def clause(self, mend: Mend | str) -> str:
         match mend:
             case Either(mends):
-                action = ", or ".join(filter(None, map(self.clause, mends)))
+                *others, last = list(filter(None, map(self.clause, mends))) or [""]
+                action = f"{', '.join(others)}, or {last}" if others else last
             case RunCommand():
                 action = self.run(mend)
             case Give(option) | Change(option) | LeaveOut(option) if not self.offers(option):

@@ -3,53 +3,27 @@
 import shlex
 
 from rifflelab.models.mends import Give, Mend, Narrow, RunCommand
+from rifflelab.models.options import OPTION_LABELS
 from rifflelab.models.refusal import PlainVoice, Voice, values_of
 
-LABELS = {
+LABELS = OPTION_LABELS | {
     "advise": "Find the cheapest mend",
-    "board": "Shared cards",
-    "budget": "Seconds of proof",
-    "burn": "Cards burnt",
-    "cards": "Cards in the deck",
-    "classes": "Classes of card",
     "column": "Column of riffles",
     "cut": "Cut",
     "date": "Date",
     "dates": "Dates like 01/02",
-    "deck": "Deck",
-    "decks": "Packs",
-    "depth": "Depth of the moved card",
     "first": "First packet",
-    "guesses": "Guesses",
-    "hand": "Cards in a hand",
-    "holding": "Your own cards",
-    "jokers": "Jokers",
     "labels": "Labels in the file",
-    "lands": "Lands",
     "measure": "More measures",
     "notation": "Notation",
-    "packet": "Cards dealt at a time",
-    "players": "Players",
     "read": "End that comes first",
-    "repeats": "Rounds of the routine",
-    "riffles": "Riffles",
-    "routine": "Routine",
-    "rule": "Rule",
-    "seat": "Seat",
     "seed": "Seed",
     "separated": "Halves prepared, not cut",
     "shuffler": "Shuffler",
-    "since": "From",
-    "sitting": "Sittings",
     "skip_bad": "Skip bad rows",
-    "start": "Starting order",
-    "technique": "Technique",
     "top": "Top half",
     "trials": "Trials",
     "under": "Hands",
-    "until": "Until",
-    "wild": "Wild cards",
-    "without": "Cards taken out",
 }
 """The options that a page has a control for."""
 

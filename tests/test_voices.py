@@ -77,9 +77,9 @@ def test_every_mend_names_an_option_or_a_command_that_exists():
         ),
         (
             Either((LeaveOut("routine"), Change("trials"), "wait")),
-            "Leave out --routine, or change --trials, or wait.",
-            "Clear “Routine”, or change “Trials”, or wait.",
-            "Leave out `routine`, or change `trials`, or wait.",
+            "Leave out --routine, change --trials, or wait.",
+            "Clear “Routine”, change “Trials”, or wait.",
+            "Leave out `routine`, change `trials`, or wait.",
         ),
         (
             Narrow("technique", "any"),

@@ -38,6 +38,7 @@ _TEMPLATES.filters |= {
     "as_model": as_model,
 }
 _TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
+_TEMPLATES.globals["CONTROLS"] = fields.CONTROLS
 
 
 def fragment(template: str, **values: object) -> str:
