@@ -1,4 +1,4 @@
-"""The answers to "how was this written down?". Light enough for `--help` to import."""
+"""The ways in which a riffle may be written down. Light enough for `--help` to import."""
 
 from enum import StrEnum
 
@@ -17,6 +17,10 @@ class Direction(StrEnum):
     @property
     def opposite(self) -> "Direction":
         return Direction.DROP_ORDER if self is Direction.TOP_FIRST else Direction.TOP_FIRST
+
+    @property
+    def in_words(self) -> str:
+        return "top card first" if self is Direction.TOP_FIRST else "bottom card first"
 
 
 class Half(StrEnum):

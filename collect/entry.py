@@ -19,6 +19,7 @@ from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.card import Deck, starting_positions
+from rifflelab.models.mends import Give
 from rifflelab.models.names import name_key
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import (
@@ -43,12 +44,10 @@ def checked_name(name: str) -> str:
     if not name_key(name) or len(name) > MAX_NAME_LENGTH:
         raise Refusal(f"A shuffler's name needs 1 to {MAX_NAME_LENGTH} characters.")
     if ":" in name or name.startswith("@"):
-        raise Refusal(
-            f"The name {name!r} will not do: a colon, or an @ at the start, has a meaning in "
-            "a MODEL. Leave it out."
-        )
+        cause = f"The name {name!r} will not do: a colon, or an @ at the start, is for models."
+        raise Refusal(cause, "Leave it out.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal(f"The name {name!r} holds a character that cannot be shown. Leave it out.")
+        raise Refusal(f"The name {name!r} holds a character that cannot be shown.", "Delete it.")
     return name
 
 
@@ -67,7 +66,8 @@ def validating() -> Iterator[None]:
         if isinstance(cause := error.get("ctx", {}).get("error"), Refusal):
             raise cause from None
         field = str(error["loc"][0]).replace("_", " ") if error["loc"] else "entry"
-        raise Refusal(f"The {field} {error['input']!r:.60} will not do. {error['msg']}.") from None
+        cause = f"The {field} {error['input']!r:.60} will not do."
+        raise Refusal(cause, f"{error['msg']}.") from None
 
 
 class Frozen(BaseModel):
@@ -95,7 +95,7 @@ class Reading(Frozen):
 
 
 class ReadingHabits(Frozen):
-    """A shuffler's remembered answers. `symbols` holds pairs, each with the top half's first."""
+    """How a shuffler writes riffles down. `symbols` holds pairs, each with the top half's first."""
 
     read: Direction | None = None
     symbols: tuple[str, ...] = ()
@@ -135,8 +135,8 @@ class Entry:
                 raise Refusal(f"A pattern holds only {TOP} and {BOTTOM}.")
             case SeenCut(cards, cut) if not 0 < cut < cards:
                 raise Refusal(
-                    f"A cut of {cards} cards leaves 1 to {cards - 1} in the top half, not {cut}. "
-                    "For another deck, give --cards."
+                    f"A cut of {cards} cards leaves 1 to {cards - 1} in the top half, not {cut}.",
+                    Give("cards", when="For another deck"),
                 )
             case SeenOrder(order, riffles) if (
                 not 1 <= riffles <= MAX_RIFFLES_PER_ORDER

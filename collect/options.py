@@ -8,16 +8,19 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Frozen, Reading, ReadingHabits, SittingDetails, Text, validating
+from rifflelab.models.mends import Give
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 LEFT, RIGHT = "L", "R"
 HANDS = {LEFT: Hand.LEFT, RIGHT: Hand.RIGHT}
+SITTING_FACTS = ("date", "deck", "technique")
 
-WHICH_END = (
-    "Was the first card you typed the one touching the table? If so give --read drop-order; "
-    "if it was the top card, --read top-first."
+WHICH_END = Message(
+    "Was the first card you typed the one touching the table?",
+    Give("read", Direction.DROP_ORDER, when="If so"),
+    Give("read", Direction.TOP_FIRST, when="If it was the top card"),
 )
 
 _SYMBOLS_IN_WORDS = {"left": LEFT, "right": RIGHT, "top": "T", "bottom": "B"}
@@ -51,7 +54,7 @@ def _technique(word: str) -> str:
     for part, technique in (("mash", "mash"), ("table", "table"), ("hand", "in-hands")):
         if part in _slug(word) and "overhand" not in _slug(word):
             return technique
-    raise Refusal(f"The technique is table, in-hands or mash, not {word!r}. Or leave it empty.")
+    raise Refusal(f"The technique is table, in-hands or mash, not {word!r}.", "Or leave it empty.")
 
 
 def whole_number(word: str | int) -> int:
@@ -107,7 +110,7 @@ class EntryOptions(Frozen):
             return self.first
         top_hand = self.top_hand() or HANDS.get(habits.top_of({LEFT, RIGHT}) or "")
         if top_hand is None:
-            raise Refusal("Which hand held the top half? Give --top left or --top right.")
+            raise Refusal("Which hand held the top half?", Give("top", ("left", "right")))
         return Half.TOP if self.first is top_hand else Half.BOTTOM
 
     def sitting(self, shuffler: str, cards: int, top_hand: Hand | None) -> SittingDetails:

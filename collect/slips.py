@@ -1,30 +1,38 @@
-"""Cautions about what was stored as typed, but is more often a slip than the truth."""
+"""What was stored as typed, but is more often a slip than the truth."""
 
+from dataclasses import replace
+
+from rifflelab.collect.notation.order_faults import riffles_needed
+from rifflelab.models.mends import Mend
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
-from rifflelab.models.recording import Observation, SeenPattern
+from rifflelab.models.recording import Observation, SeenOrder, SeenPattern
+from rifflelab.models.refusal import Message
 
 _CARDS_EASILY_MISCOUNTED = 2
 
 
-def about_the_weave(seen: Observation) -> list[str]:
+def could_be_fewer_riffles(seen: Observation) -> bool:
+    return isinstance(seen, SeenOrder) and riffles_needed(seen.order) < seen.riffles
+
+
+def weave_cautions(seen: Observation, *place: object) -> list[Message]:
     if not isinstance(seen, SeenPattern):
         return []
     if TOP + BOTTOM in seen.pattern and BOTTOM + TOP in seen.pattern:
         return []
     cut = f"a plain cut of {cut_of(seen.pattern)} cards"
-    return [
-        "The halves do not interleave: that is "
-        f"{'the deck unchanged' if seen.pattern[0] == TOP else cut}. It counts as a riffle, so "
-        "remove it unless one really fell that way."
-    ]
+    what = "the deck unchanged" if seen.pattern[0] == TOP else cut
+    mend = "It counts as a riffle, so remove it unless one really fell that way."
+    return [Message(f"The halves do not interleave: that is {what}.", mend, place=place)]
 
 
-def about_a_guessed_size(cards: int, mend: str) -> list[str]:
+def size_cautions(cards: int, mend: Mend) -> list[Message]:
     """For a deck whose size was taken from the length of what was typed."""
     if not 0 < abs(cards - STANDARD_DECK) <= _CARDS_EASILY_MISCOUNTED:
         return []
     slip = "dropped" if cards < STANDARD_DECK else "doubled"
-    return [
+    cause = (
         f"That is {cards} cards, not {STANDARD_DECK}, and the deck is taken to have {cards} cards "
-        f"from now on. If a key was {slip}, {mend}"
-    ]
+        "from now on."
+    )
+    return [Message(cause, replace(mend, when=f"If a key was {slip}"))]

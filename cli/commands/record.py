@@ -11,6 +11,7 @@ from rifflelab.cli import entry_options as option
 from rifflelab.cli.options import AsJson, Who, database
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method
+from rifflelab.models.mends import Give
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.blocks.page import Note
 
@@ -61,11 +62,13 @@ def record(
         show_json(guide.closing_document(recorder))
     if recorder.question and recorder.unsaved:
         raise Refusal(
-            f"The question about {recorder.unsaved} was not answered, so it was not saved. "
-            "Answer on the line after it, or give --read and --top."
+            f"The question about {recorder.unsaved} was not answered, so it was not saved.",
+            "Answer on the line after it, or give --read and --top.",
         )
     if recorder.stopped_at_a_question and not at_a_terminal:
-        raise Refusal("The size of the deck was not given, so nothing was saved. Give --cards N.")
+        raise Refusal(
+            "The size of the deck was not given, so nothing was saved.", Give("cards", "N")
+        )
     if recorder.refused and not at_a_terminal:
         raise Refusal(f"Refused {recorder.refused} of the lines, as shown above.")
 

@@ -1,4 +1,4 @@
-"""A file's rows as entries: each is accepted, a start or a problem, never silently dropped."""
+"""A file's rows as entries: each is accepted, a start or a bad row, never silently dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,36 +9,23 @@ from functools import cache, lru_cache
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
 from rifflelab.collect.importing.chains import Chain, WrongEnd
-from rifflelab.collect.importing.problems import Problem
-from rifflelab.collect.importing.reconcile import FileEntry, Naming, key_for
+from rifflelab.collect.importing.problems import BadRow
+from rifflelab.collect.importing.reconcile import FileEntry, key_for
 from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft
-from rifflelab.collect.notation.repairs import Misread, Route
+from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions, whole_number
 from rifflelab.collect.readers.dates import date_order_of, read_date
-from rifflelab.collect.readers.rows import Row
+from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.remembered import Remembered
+from rifflelab.models.mends import Give
 from rifflelab.models.names import name_key
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
-_PROBLEMS_WITH_REPAIRS = 20
+_BAD_ROWS_WITH_REPAIRS = 20
 _MOST_EDITS = 10**9
 _OPTION_WINS = ("cards", "notation")
 _OPTION_CELLS = frozenset(EntryOptions.model_fields)
-
-
-@dataclass(frozen=True)
-class ImportBatch:
-    """`starts` are the places of rows that only open a chain.
-
-    `wrong_end` if a whole chain needs another --read. `guessed_sizes` came from lengths alone.
-    """
-
-    file_entries: list[FileEntry]
-    problems: list[Problem]
-    starts: list[str]
-    wrong_end: bool
-    guessed_sizes: set[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,23 +38,17 @@ class _Drafted:
     draft: Draft | None
 
 
-def read_batch(
-    rows: Sequence[Row],
-    options: EntryOptions,
-    shuffler: str | None,
-    remembered_of: Callable[[str], Remembered],
-    dates: DateOrder | None = None,
-) -> ImportBatch:
-    return _BatchReader(rows, options, shuffler, remembered_of, dates).read()
-
-
 def shufflers_named(rows: Sequence[Row]) -> list[str]:
     names = {row.cells["shuffler"]: None for row in rows if "shuffler" in row.cells}
     return list({name_key(name): name for name in names}.values())
 
 
-class _BatchReader:
-    """Rows are drafted first, because the deck's size and cards are judged from all of them."""
+class ImportBatch:
+    """Rows are drafted first, because the deck's size and cards are judged from all of them.
+
+    `starts` are the places of rows that only open a chain. `wrong_end` if a whole chain was typed
+    from the other end. `guessed_sizes` came from lengths alone.
+    """
 
     def __init__(
         self,
@@ -75,7 +56,7 @@ class _BatchReader:
         options: EntryOptions,
         shuffler: str | None,
         remembered_of: Callable[[str], Remembered],
-        dates: DateOrder | None,
+        dates: DateOrder | None = None,
     ) -> None:
         self._rows = rows
         self._given = options
@@ -87,13 +68,16 @@ class _BatchReader:
         self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
         self._options = lru_cache(maxsize=4096)(self._options_with)
         self._sitting = lru_cache(maxsize=4096)(EntryOptions.sitting)
-        self._file_entries: dict[int, FileEntry] = {}
-        self._problems: dict[int, Problem] = {}
-        self._starts: list[str] = []
-        self._wrong_end = False
-        self._guessed_sizes: set[int] = set()
+        self._outcomes: list[FileEntry | BadRow | None] = [None] * len(rows)
+        self.starts: list[InFile] = []
+        self.wrong_end = False
+        self.guessed_sizes: set[int] = set()
+        self._bad_so_far = 0
+        self._read()
+        self.file_entries = [each for each in self._outcomes if isinstance(each, FileEntry)]
+        self.bad_rows = [each for each in self._outcomes if isinstance(each, BadRow)]
 
-    def read(self) -> ImportBatch:
+    def _read(self) -> None:
         for name, drafted in self._drafts_by_shuffler().items():
             self._read_riffles(name, drafted)
             chains = defaultdict(list)
@@ -102,13 +86,6 @@ class _BatchReader:
                     chains[item.options.deck, item.options.cards].append(item)
             for chain in chains.values():
                 self._read_chain(name, chain)
-        return ImportBatch(
-            [self._file_entries[index] for index in sorted(self._file_entries)],
-            [self._problems[index] for index in sorted(self._problems)],
-            self._starts,
-            self._wrong_end,
-            self._guessed_sizes,
-        )
 
     def _drafts_by_shuffler(self) -> dict[str, list[_Drafted]]:
         drafted = defaultdict(list)
@@ -119,15 +96,15 @@ class _BatchReader:
             name = None if self._one_name_for_all else row.cells.get("shuffler")
             name = name or self._shuffler or ""
             name = spelling.setdefault(name_key(name), name)
-            in_file = _naming(name, row.cells.get("shuffler")).in_file
+            in_file = _key_of(row.cells.get("shuffler"))
             numbers[in_file] += 1
-            with self._noting_problem(index):
+            with self._noting_fault(index):
                 if row.fault:
                     raise Refusal(row.fault)
                 if not name and self._has_names:
-                    raise Refusal("Its name is blank. Fill it in on every row that it holds for.")
+                    raise Refusal("Its name is blank.", "Fill it in on each row that it is for.")
                 if not name:
-                    raise Refusal("Whose riffle is this? Give --shuffler WHO.")
+                    raise Refusal("Whose riffle is this?", Give("shuffler"))
                 options = self._options(*(c for c in row.cells.items() if c[0] in _OPTION_CELLS))
                 draft = None
                 if row.text or "start" not in row.cells:
@@ -150,11 +127,11 @@ class _BatchReader:
         usual = cache(lambda: commonest_size(lengths))
         for item in drafted:
             if item.draft and not isinstance(item.draft, OrderDraft):
-                with self._noting_problem(item.index):
+                with self._noting_fault(item.index):
                     known = item.options.cards or remembered.cards_of(item.options.deck)
                     self._accept(name, item, item.draft.entry(known or usual()))
                     if not known:
-                        self._guessed_sizes.add(usual())
+                        self.guessed_sizes.add(usual())
 
     def _read_chain(self, name: str, items: list[_Drafted]) -> None:
         orders = [item.draft for item in items if isinstance(item.draft, OrderDraft)]
@@ -164,14 +141,14 @@ class _BatchReader:
             if row.opens_chain:
                 chain.start_afresh()
             if own_start := "start" in row.cells:
-                chain.start_at(row.cells["start"])
-            with self._noting_problem(item.index):
+                chain.next_start = row.cells["start"]
+            with self._noting_fault(item.index):
                 if isinstance(item.draft, OrderDraft):
                     entry = chain.step_to(item.draft, item.options, own_start=own_start)
                 if entry:
                     self._accept(name, item, entry)
                 else:
-                    self._starts.append(row.place)
+                    self.starts.append(row.place)
 
     def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
         assert item.draft is not None
@@ -185,44 +162,44 @@ class _BatchReader:
         if exported := "key" in row.cells:
             reading = _exported_reading(row.cells.get("reading")) or entry.reading
             entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
-        self._file_entries[item.index] = FileEntry(
+        self._outcomes[item.index] = FileEntry(
             row.place,
             details,
             row.cells.get("sitting"),
             top_hand,
             entry,
             is_distinctive,
-            _naming(name, row.cells.get("shuffler")),
+            _key_of(name) or "",
+            _key_of(row.cells.get("shuffler")),
             exported,
             _edits_in(row) if exported else 0,
         )
 
     @contextmanager
-    def _noting_problem(self, index: int) -> Iterator[None]:
+    def _noting_fault(self, index: int) -> Iterator[None]:
         try:
             with validating():
                 yield
         except Refusal as refusal:
-            cause, repairs = str(refusal), []
-            self._wrong_end |= isinstance(refusal, WrongEnd)
+            self.wrong_end |= isinstance(refusal, WrongEnd)
+            fault, repairs = refusal.message, []
             if isinstance(refusal, Misread):
-                cause = refusal.told(Route.FILE)
-                if len(self._problems) < _PROBLEMS_WITH_REPAIRS:
-                    repairs = [repair.description for repair in refusal.repairs]
-            self._problems[index] = Problem(self._rows[index].place, cause, tuple(repairs))
+                repairs = refusal.repairs if self._bad_so_far < _BAD_ROWS_WITH_REPAIRS else []
+                fault = Message(refusal.in_file(), *(repair.option for repair in repairs))
+            self._bad_so_far += 1
+            described = tuple(repair.description for repair in repairs)
+            self._outcomes[index] = BadRow(self._rows[index].place, fault, described)
 
 
 @lru_cache(maxsize=4096)
-def _naming(name: str, in_file: str | None) -> Naming:
-    return Naming(
-        name_key(name), name_key(in_file).encode(errors="replace").decode() if in_file else None
-    )
+def _key_of(name: str | None) -> str | None:
+    return name_key(name).encode(errors="replace").decode() if name else None
 
 
 def _edits_in(row: Row) -> int:
     edits = whole_number(row.cells.get("edits", 0))
     if not 0 <= edits <= _MOST_EDITS:
-        raise Refusal("Its rifflelab_edits is not a count of edits. Export the file again.")
+        raise Refusal("Its rifflelab_edits is not a count of edits.", "Export the file again.")
     return edits
 
 

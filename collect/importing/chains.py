@@ -3,16 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rifflelab.collect.choices import Direction
 from rifflelab.collect.entry import Entry
-from rifflelab.collect.notation.order_faults import looks_reversed
+from rifflelab.collect.notation.order_faults import card_faults, looks_reversed
 from rifflelab.collect.notation.orders import OrderDraft, check_start_size, read_start
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, starting_positions
+from rifflelab.models.mends import Give
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import stack_named
-
-_ENDS = {Direction.TOP_FIRST: "top card first", Direction.DROP_ORDER: "bottom card first"}
 
 
 class WrongEnd(Refusal):
@@ -34,22 +32,19 @@ class Chain:
     def __init__(self, orders: Sequence[OrderDraft], start: str | None) -> None:
         self._cards = _usual_cards(orders)
         self._orders = len(orders)
-        self._next_start = start
-        self._begin(None, is_named=False)
-
-    def start_at(self, text: str) -> None:
-        self._next_start = text
+        self.next_start = start
+        self._begin(None)
 
     def start_afresh(self) -> None:
         """The next order is only a start."""
-        self._next_start = None
-        self._begin(None, is_named=False)
+        self.next_start = None
+        self._begin(None)
 
     def step_to(self, draft: OrderDraft, options: EntryOptions, *, own_start: bool) -> Entry | None:
         """None for an order that only opens the chain. `own_start` if its row names the start."""
-        text, self._next_start = self._next_start, None
+        text, self.next_start = self.next_start, None
         if text:
-            self._begin(None, is_named=False)
+            self._begin(None)
             self._is_first = False
             cards = options.cards or len(self._cards)
             self._cards = read_start(text, options, cards)
@@ -61,17 +56,18 @@ class Chain:
             self._reach(draft)
             self._check_not_mirrored(draft, was_mirrored)
         if before is None:
-            draft.check_cards(self._cards)
+            if fault := card_faults(draft.deck, self._cards):
+                raise Refusal(fault)
             if not is_first:
                 raise Refusal("The order before it cannot be read, so neither can this step.")
             if self._orders == 1:
-                raise Refusal("What order was the deck in before this one? Give --start.")
+                raise Refusal("What order was the deck in before this one?", Give("start"))
             return None
         if text and draft.deck == before and not own_start:
             return None
         return draft.entry_from(before, self._opening)
 
-    def _begin(self, start: Deck | None, *, is_named: bool) -> None:
+    def _begin(self, start: Deck | None, *, is_named: bool = False) -> None:
         self._opening = self._before = self._last_whole = start
         self._only_a_name_to_go_by = is_named
         self._is_first, self._mirrored = True, False
@@ -88,13 +84,14 @@ class Chain:
         other_way = draft.reading.read.opposite
         if self._mirrored and self._only_a_name_to_go_by:
             raise WrongEnd(
-                "The chain fits its starting order only in reverse, so its steps are held back. "
-                f"If it is typed {_ENDS[other_way]}, give --read {other_way}."
+                "The chain fits its starting order only in reverse, so its steps are held back.",
+                Give("read", other_way, when=f"If it is typed {other_way.in_words}"),
             )
         if self._mirrored and not was_mirrored:
             raise Refusal(
-                "It fits the order before it only in reverse. Type the two from the same end or, "
-                "if the deck itself was reversed, put a line `start:` above this one."
+                "It fits the order before it only in reverse.",
+                "Type the two from the same end.",
+                "If the deck itself was reversed, put a line `start:` above this one.",
             )
         if was_mirrored:
             raise Refusal("Held back, since the order before it seems to run from the other end.")

@@ -5,50 +5,46 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from rifflelab.collect.readers.rows import span
+from rifflelab.collect.readers.rows import InFile
+from rifflelab.models.refusal import Message
 
 _PLACES_TO_NAME = 10
 _REPAIRS_TO_NAME = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
-    place: str
-    cause: str
+class BadRow:
+    place: InFile
+    fault: Message
     repairs: tuple[str, ...] = ()
 
 
-def problem_lines(problems: Sequence[Problem], most: int) -> list[str]:
-    """One line a cause, so that a question about the whole file is asked once."""
+def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
+    """One message a fault, so that a question about the whole file is asked once."""
     places = defaultdict(list)
-    for problem in problems:
-        places[problem.cause, problem.repairs].append(problem.place)
-    lines = []
-    for (cause, repairs), where in list(places.items())[:most]:
-        lines.append(f"  {_first(_spans(where), _PLACES_TO_NAME, ', ')}: {cause}")
-        if repairs:
-            lines.append(f"    Repairs that fit: {_first(repairs, _REPAIRS_TO_NAME, '; or ')}.")
-    if len(places) > most:
-        lines.append(f"  and {len(places) - most:,} more.")
-    return lines
+    for row in bad_rows:
+        places[row.fault, row.repairs].append(row.place)
+    messages: list[str] = []
+    for (fault, repairs), where in list(places.items())[:most]:
+        fitting = "; or ".join(map(str, _first(repairs, _REPAIRS_TO_NAME)))
+        place = _first(_runs(where), _PLACES_TO_NAME)
+        messages.append(Message(fault, fitting and f"Repairs that fit: {fitting}.", place=place))
+    return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)
 
 
-def _spans(places: Sequence[str]) -> list[str]:
+def _runs(places: Sequence[InFile]) -> list[InFile]:
     """Three or more rows in a run are named by their ends."""
 
-    def run_of(item: tuple[int, str]) -> tuple[str, int | None]:
+    def run_of(item: tuple[int, InFile]) -> InFile:
         index, place = item
-        stem, _, number = place.rpartition(" ")
-        is_one_row = number.isdecimal() and not stem.endswith(" to")
-        return (stem, int(number) - index) if is_one_row else (place, None)
+        return place._replace(number=place.number - index)
 
     named = []
     for _, group in groupby(enumerate(places), run_of):
         run = [place for _, place in group]
-        named += [span(run[0], run[-1])] if len(run) > 2 else run
+        named += [run[0].through(run[-1])] if len(run) > 2 else run
     return named
 
 
-def _first(items: Sequence[str], most: int, between: str) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return between.join(items[:most]) + more
+def _first(items: Sequence[object], most: int) -> tuple[object, ...]:
+    return (*items[:most], *[f"{len(items) - most:,} more"] * (len(items) > most))

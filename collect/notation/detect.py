@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rifflelab.collect.choices import Notation
+from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Reading, ReadingHabits
 from rifflelab.collect.notation.orders import OrderDraft, draft_order
 from rifflelab.collect.notation.packets import (
@@ -18,11 +18,12 @@ from rifflelab.collect.notation.packets import (
     names_its_halves,
     size_words,
 )
-from rifflelab.collect.notation.repairs import KEYS, Misread, Route
+from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.notation.side_by_side import SideBySide, whole_or_pieces
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols, draft_symbols
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import card_named, card_words
+from rifflelab.models.mends import Either, Give, LeaveOut
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
 from rifflelab.models.recording import SeenCut
 from rifflelab.models.refusal import Refusal
@@ -72,7 +73,7 @@ def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
         options, text = options.but(cut=text or None), ""
     if not text:
         if options.cut is None:
-            raise Refusal("There is no riffle here. Give a pattern, packets, an order or a cut.")
+            raise Refusal("There is no riffle here.", "Give a pattern, packets, an order or a cut.")
         if options.separated:
             raise Refusal("Halves that were separated beforehand say nothing of the cut.")
         return CutDraft(typed, options.cut)
@@ -81,7 +82,7 @@ def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
     if notation is Notation.ORDER:
         return draft_order(typed, text, options)
     if (options.riffles or 1) > 1:
-        raise Refusal("Only a deck order can show several riffles. Leave out --riffles.")
+        raise Refusal("Only a deck order can show several riffles.", LeaveOut("riffles"))
     if notation is Notation.SYMBOLS:
         return whole_or_pieces(draft_symbols(typed, text, options, habits), text)
     return whole_or_pieces(draft_packets(typed, text, options, habits), text)
@@ -130,31 +131,29 @@ def _notation_of(text: str, options: EntryOptions, habits: ReadingHabits) -> Not
     if len(text) < MIN_CARDS and text.isdigit():
         raise Misread(
             f"{text} is too short for a riffle. If it is a cut alone, write `cut {text}`.",
-            mends={Route.FILE: "If every row is one, give --notation cut."},
+            in_file=Give("notation", Notation.CUT, when="If every row is one"),
         )
     if len(set(symbols)) != 2:
         return Notation.PACKETS
     if "0" in symbols or habits.top_of(set(symbols)):
         return Notation.SYMBOLS
     one, other = sorted(set(symbols))
-    for_a_command = (
-        f"For hands, name the one that held the top half: --top {one} or --top {other}. For packet "
-        "sizes give --cut N or --first top|bottom. Either way, say which end comes first: "
-        "--read drop-order or --read top-first."
-    )
-    keys = f"For hands, type {KEYS} instead. For packet sizes, begin the line with {KEYS}."
     raise Misread(
         f"Are {one} and {other} hands, or packet sizes?",
-        mends={Route.COMMAND: for_a_command, Route.SITTING: keys},
+        Give("top", (one, other), when="For hands", then="to name the one with the top half"),
+        Either((Give("cut"), Give("first", tuple(Half))), when="For packet sizes"),
+        Give("read", tuple(Direction), when="Either way", then="to say which end comes first"),
+        in_sitting=lambda keys: f"For hands, type {keys}. For sizes, begin the line with {keys}.",
     )
 
 
 def _check_not_a_rounded_number(text: str, options: EntryOptions) -> None:
     rounded = options.notation is None and _ROUNDED_TO_15_DIGITS.fullmatch(text)
     if rounded or _SCIENTIFIC.fullmatch(text):
-        option = "If it really ends in that many 0s, give --notation symbols." if rounded else ""
+        as_it_is = Give("notation", Notation.SYMBOLS, when="If it really ends in that many 0s")
         raise Misread(
             f"A spreadsheet turned this into the number {text[:60]} and lost the cards after the "
             "15th. Format the column as Text, or use letters, and type it again.",
-            mends={Route.COMMAND: option, Route.SITTING: ""},
+            as_it_is if rounded else "",
+            in_sitting=lambda _: "",
         )

@@ -22,7 +22,7 @@ _SPACED_SIZES = re.compile(r"[0-9][\s,]+[0-9LRTBUD]")
 
 
 @dataclass(frozen=True)
-class Keyed:
+class TypedKeys:
     """`symbols` has one letter a card, as typed."""
 
     symbols: str
@@ -36,7 +36,7 @@ class Keyed:
         return " ".join(f"{half}{len(list(run))}" for half, run in groupby(self.symbols))
 
 
-def read_keys(line: str, cards: int) -> Keyed | None:
+def read_keys(line: str, cards: int) -> TypedKeys | None:
     """None if the line is in some other notation."""
     keys = line.upper().translate(_HOME_ROW).replace(OTHER_HAND, "").strip()
     if not _ONLY_KEYS.fullmatch(keys):
@@ -54,11 +54,11 @@ def read_keys(line: str, cards: int) -> Keyed | None:
             raise Refusal(f"`{REST}` is the rest of the deck: it goes last, while cards are left.")
         if not 0 < count < MAX_CARDS or len(symbols) > 2 * MAX_CARDS:
             raise Refusal(
-                f"A packet of {count} cannot follow card {len(symbols)}. Write ten as 9+1, or put "
-                "a space after every size."
+                f"A packet of {count} cannot follow card {len(symbols)}.",
+                "Write ten as 9+1, or put a space after every size.",
             )
         symbols += half * count
-    return Keyed(symbols, any(map(str.isdigit, keys)), OTHER_HAND in line.upper())
+    return TypedKeys(symbols, any(map(str.isdigit, keys)), OTHER_HAND in line.upper())
 
 
 def other_symbol(symbol: str) -> str:

@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from rifflelab.collect.notation.repairs import MAX_REPAIRS
-from rifflelab.models.card import Card, Deck, card_named, is_joker, starting_positions
+from rifflelab.models.card import Card, Deck, card_named, card_words, is_joker, starting_positions
+from rifflelab.models.mends import Either, Give, Mend
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER
+from rifflelab.models.refusal import Message
 from rifflelab.models.threads import Order, count_threads
 
 _CARDS_TO_NAME = 6
@@ -23,7 +25,7 @@ NO_JOKERS = (
     "A named order has no jokers: take them out of the deck, or type the starting order's cards "
     "with JK1 and JK2 in their places."
 )
-_ANOTHER_DECK = "If this is another deck, give its --start or its --cards."
+_ANOTHER_DECK = Either((Give("start"), Give("cards")), when="If this is another deck")
 
 Mended = tuple[str, Deck]
 
@@ -33,15 +35,15 @@ def riffles_needed(order: Order) -> int:
     return (count_threads(order) - 1).bit_length()
 
 
-def card_faults(deck: Deck, whole: Deck, if_many: str = _ANOTHER_DECK) -> str | None:
+def card_faults(deck: Deck, whole: Deck, if_many: Mend | str = _ANOTHER_DECK) -> Message | None:
     """The cards that `deck` lacks, repeats or should not have. `if_many` ends a list cut short."""
     belongs, counts = set(whole), Counter(deck)
     if len(deck) == len(whole) and counts.keys() == belongs:
         return None
     if counts.keys() == belongs and len(set(counts.values())) == 1:
-        return (
-            f"That is {len(deck) // len(belongs)} orders side by side. Enter one at a time or, in "
-            "a table, head their columns `start` and `order`."
+        return Message(
+            f"That is {len(deck) // len(belongs)} orders side by side.",
+            "Enter one at a time or, in a table, head their columns `start` and `order`.",
         )
     faults = [f"{card} is missing" for card in whole if card not in counts]
     for card, count in counts.items():
@@ -49,9 +51,9 @@ def card_faults(deck: Deck, whole: Deck, if_many: str = _ANOTHER_DECK) -> str | 
             faults.append(_extra_card(card, deck, card in belongs))
     named = "; ".join(faults[:_CARDS_TO_NAME])
     if len(faults) > _CARDS_TO_NAME:
-        return f"{named}; and more. {if_many}".rstrip()
+        return Message(f"{named}; and more.", if_many)
     has_jokers = [any(map(is_joker, cards)) for cards in (deck, whole)]
-    return f"{named}. {NO_JOKERS}" if has_jokers == [True, False] else f"{named}."
+    return Message(f"{named}.", NO_JOKERS if has_jokers == [True, False] else "")
 
 
 def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:
@@ -63,6 +65,13 @@ def _extra_card(card: Card, deck: Deck, belongs: bool) -> str:
     times = "twice" if len(places) == 2 else f"{len(places)} times"
     advice = ": call two jokers JK1 and JK2" if card == "JK" else ""
     return f"{card} is there {times} (places {' and '.join(places[:_CARDS_TO_NAME])}){advice}"
+
+
+def extra_and_missing(line: str, whole: Deck) -> tuple[list[Card], list[Card]]:
+    """Of an order that is still being typed, so its last word may be unfinished."""
+    cards = [card_named(word) or word for word in card_words(line)]
+    finished = Counter(cards if line.endswith(" ") else cards[:-1])
+    return list(finished - Counter(whole)), [card for card in whole if card not in cards]
 
 
 def looks_reversed(order: Order, riffles: int) -> bool:
@@ -94,7 +103,7 @@ def what_happened(order: Order, riffles: int) -> str | None:
     """Why `order` is not the work of this many riffles, if it is not."""
     threads, said = count_threads(order), RIFFLES_IN_WORDS[riffles]
     if threads == 1:
-        return "The deck is unchanged: this is the order that it started in. Leave it out."
+        return Message("The deck is unchanged: it started in this order.", "Leave it out.")
     if shuffle := another_shuffle(order, riffles):
         return shuffle
     if threads <= 2**riffles:

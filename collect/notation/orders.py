@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry, Reading
@@ -15,13 +16,13 @@ from rifflelab.collect.notation.order_faults import (
     riffles_needed,
     what_happened,
 )
-from rifflelab.collect.notation.repairs import Misread, Route
+from rifflelab.collect.notation.repairs import EntryRepair, Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
-from rifflelab.models.mends import Give
+from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.stacks import (
     IN_THE_START,
     NUMBERED,
@@ -32,12 +33,6 @@ from rifflelab.models.stacks import (
 )
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
-_GO_ON_FROM_HERE = {
-    Route.COMMAND: "It is not recorded. Give it as the --start of the next order.",
-    Route.SITTING: "Type `start` to go on from this order.",
-    Route.FILE: "To go on from this order, give --skip-bad or, in plain text, put a line `start:` "
-    "above it.",
-}
 _MOST_JOKERS = 2
 
 
@@ -59,41 +54,43 @@ class OrderDraft:
     def length(self) -> int:
         return len(self.deck)
 
-    def check_cards(self, whole: Deck) -> None:
-        """Refuse unless this order holds each card of `whole` once."""
-        if fault := card_faults(self.deck, whole):
-            raise Refusal(fault)
-
     def entry_from(self, start: Deck, opening: Deck | None = None) -> Entry:
         """`opening` is the first order of the chain, if this is a step of one."""
-        if fault := card_faults(self.deck, start):
-            raise Misread(fault, lambda: self._card_repairs(start))
+        if card_fault := card_faults(self.deck, start):
+            raise Misread(card_fault, search=lambda: self._card_repairs(start))
         order = starting_positions(start, self.deck)
         if not (fault := what_happened(order, self.riffles)):
             return self._entry(start)
         if another_shuffle(order, self.riffles):
-            raise Misread(fault, mends=_GO_ON_FROM_HERE)
-        mends = self._other_start(opening) if self.deck != start else {}
-        raise Misread(fault, lambda: self._order_repairs(start), mends)
+            in_file = (Give("skip_bad", True), "in plain text put a line `start:` above it")
+            raise Misread(
+                fault,
+                "It is not recorded.",
+                Give("start", then="with this order, to go on from it"),
+                in_file=Either(in_file, when="To go on from this order"),
+                in_sitting=lambda _: "Type `start` to go on from this order.",
+            )
+        if self.deck == start:
+            raise Misread(fault)
+        raise self._misread(fault, start, opening)
 
-    def _other_start(self, opening: Deck | None) -> dict[Route, str]:
-        """Advice for someone who puts the deck back in order before every riffle."""
-        said = RIFFLES_IN_WORDS[self.riffles]
+    def _misread(self, fault: str, start: Deck, opening: Deck | None) -> Misread:
+        """With advice for someone who puts the deck back in order before every riffle."""
+        search, said = partial(self._order_repairs, start), RIFFLES_IN_WORDS[self.riffles]
+        in_file = "If each order began there, put {} above each, or give a table a column `start`."
         for name in stack_names():
             if self._follows(stack_named(name, self.length)):
-                fits = f"It is {said} from {name}."
-                return {
-                    Route.COMMAND: f"{fits} If it began there, give --start {name}.",
-                    Route.SITTING: f"{fits} If it began there, first type `start {name}`.",
-                    Route.FILE: f"{fits} If each order began there, put a line `start: {name}` "
-                    "above each, or give a table a column `start`.",
-                }
-        if not self._follows(opening):
-            return {}
-        return {
-            Route.FILE: f"It is {said} from the first order. If each order began there, put "
-            "`start:` and that order above each, or give a table a column `start`."
-        }
+                return Misread(
+                    Message(fault, f"It is {said} from {name}."),
+                    Give("start", name, when="If it began there"),
+                    search=search,
+                    in_file=in_file.format(f"a line `start: {name}`"),
+                    in_sitting=lambda _: f"If it began there, first type `start {name}`.",
+                )
+        if self._follows(opening):
+            fault = Message(fault, f"It is {said} from the first order.")
+            return Misread(fault, search=search, in_file=in_file.format("`start:` and that order"))
+        return Misread(fault, search=search)
 
     def _follows(self, start: Deck | None) -> bool:
         if start is None or set(start) != set(self.deck):
@@ -104,29 +101,31 @@ class OrderDraft:
         seen = SeenOrder(starting_positions(start, self.deck), self.riffles)
         return Entry(self.typed, seen, self.reading, start, self.deck)
 
-    def _card_repairs(self, start: Deck) -> Iterator[tuple[str, Entry]]:
+    def _card_repairs(self, start: Deck) -> Iterator[EntryRepair]:
         for description, deck in mended_cards(self.deck, start, self.riffles):
             yield from replace(self, deck=deck)._if_a_riffle(description, start)
 
-    def _order_repairs(self, start: Deck) -> Iterator[tuple[str, Entry]]:
+    def _order_repairs(self, start: Deck) -> Iterator[EntryRepair]:
         needed = riffles_needed(starting_positions(start, self.deck))
         if needed <= self.riffles:
             return
         other_way = self.reading.read.opposite
-        yield from replace(self, deck=self.deck[::-1], reading=_READINGS[other_way])._if_a_riffle(
-            f"read it in reverse (--read {other_way})", start
-        )
+        turned = replace(self, deck=self.deck[::-1], reading=_READINGS[other_way])
+        option = Give("read", other_way, when=f"If orders are typed {other_way.in_words}")
+        yield from turned._if_a_riffle(f"read it in reverse, {other_way.in_words}", start, option)
         if needed <= MAX_RIFFLES_PER_ORDER:
-            yield from replace(self, riffles=needed)._if_a_riffle(
-                f"it was {needed} riffles with no cut (--riffles {needed})", start
-            )
+            more = replace(self, riffles=needed)
+            option = Give("riffles", needed, when=f"If orders are {needed} riffles apart")
+            yield from more._if_a_riffle(f"it was {needed} riffles with no cut", start, option)
         for description, deck in mended_swaps(self.deck, start, self.riffles):
             yield from replace(self, deck=deck)._if_a_riffle(description, start)
 
-    def _if_a_riffle(self, description: str, start: Deck) -> Iterator[tuple[str, Entry]]:
+    def _if_a_riffle(
+        self, description: str, start: Deck, option: Give | str = ""
+    ) -> Iterator[EntryRepair]:
         order = starting_positions(start, self.deck)
         if riffles_needed(order) <= self.riffles and not what_happened(order, self.riffles):
-            yield description, self._entry(start)
+            yield EntryRepair(description, self._entry(start), option)
 
 
 def draft_order(typed: str, text: str, options: EntryOptions) -> OrderDraft:
@@ -170,8 +169,9 @@ def check_start_size(start: Deck, options: EntryOptions) -> None:
     if options.cards not in (None, checked_size(len(start))):
         room_for_jokers = 0 < (options.cards or 0) - len(start) <= _MOST_JOKERS
         is_named = any(start == stack_named(name, 0) for name in stack_names())
-        mend = NO_JOKERS if room_for_jokers and is_named else "Correct the order, or --cards."
+        mend = Either(("correct the order", Change("cards")))
         raise Refusal(
             f"The starting order has {len(start)} cards, but the deck is said to have "
-            f"{options.cards}. {mend}"
+            f"{options.cards}.",
+            NO_JOKERS if room_for_jokers and is_named else mend,
         )

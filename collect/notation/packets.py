@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits
-from rifflelab.collect.notation.repairs import KEYS, Misread, Route, miscount, unless_another_deck
+from rifflelab.collect.notation.repairs import EntryRepair, Misread, miscount
 from rifflelab.collect.notation.symbols import symbol_reading
 from rifflelab.collect.options import WHICH_END, EntryOptions
+from rifflelab.models.mends import Give
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Refusal
 
 _BETWEEN_SIZES = re.compile(r"""[\s,;|/+\[\]()'"]+|(?<=[0-9])-(?=[0-9])""")
 _NAMED_PACKETS = re.compile(r"(?:[TBLRUD] ?[0-9]+ ?)+|(?:[0-9]+ ?[TBLRUD] ?)+")
-_BEGIN_WITH_A_KEY = f"Begin the line with {KEYS}, for the first packet that you type."
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,24 +39,22 @@ class PacketsDraft:
 
     def entry(self, cards: int) -> Entry:
         if self.length != cards:
-            cause = f"{miscount(self.length, cards)} {self._half_at_fault(cards)}"
-            raise Misread(cause + unless_another_deck(self.length), lambda: self._resized(cards))
+            cause = miscount(self.length, cards, self._half_at_fault(cards))
+            raise Misread(cause, search=lambda: self._resized(cards))
         fitting = self._first_halves_that_fit()
         if not fitting:
             raise Misread(
                 f"The 1st, 3rd, 5th ... packets add up to {self._top_half(Half.TOP)} and the rest "
                 f"to {self._top_half(Half.BOTTOM)}, which does not fit a cut of {self.cut}"
                 + (f" with the {self.first} half first." if self.first else "."),
-                self._other_cuts,
+                search=self._other_cuts,
             )
         if len(fitting) > 1:
             raise Misread(
                 f"Both halves have {self.cut} cards. Which one did the first packet you typed "
                 "come from?",
-                mends={
-                    Route.COMMAND: "Give --first top or --first bottom.",
-                    Route.SITTING: f"{_BEGIN_WITH_A_KEY} Leave out the cut.",
-                },
+                Give("first", tuple(Half)),
+                in_sitting=lambda keys: f"Begin the line with {keys}, and leave out the cut.",
             )
         return self._entry(fitting[0])
 
@@ -83,10 +81,10 @@ class PacketsDraft:
         odd, even = self._top_half(Half.TOP), self._top_half(Half.BOTTOM)
         for right, wrong, which in ((even, odd, "1st, 3rd"), (odd, even, "2nd, 4th")):
             if right in halves and wrong not in halves:
-                return f"The {which} ... packets add up to {wrong}, not {cards - right}. "
-        return f"The halves add up to {odd} and {even}, not {self.cut} and {cards - self.cut}. "
+                return f"The {which} ... packets add up to {wrong}, not {cards - right}."
+        return f"The halves add up to {odd} and {even}, not {self.cut} and {cards - self.cut}."
 
-    def _resized(self, cards: int) -> Iterator[tuple[str, Entry]]:
+    def _resized(self, cards: int) -> Iterator[EntryRepair]:
         """One packet miscounted, one typed twice, or the last one left out."""
         sizes, short = self.sizes, cards - self.length
         changes = [
@@ -107,12 +105,13 @@ class PacketsDraft:
             halves = repaired._first_halves_that_fit() if len(changed) > 1 else []
             for half in halves:
                 which = f", and the {half} half is first" if len(halves) > 1 else ""
-                yield description + which, repaired._entry(half)
+                yield EntryRepair(description + which, repaired._entry(half))
 
-    def _other_cuts(self) -> Iterator[tuple[str, Entry]]:
+    def _other_cuts(self) -> Iterator[EntryRepair]:
         for half in Half:
             if half in self._first_halves() or self._top_half(half) == self.cut:
-                yield f"the cut was {self._top_half(half)}, {half} half first", self._entry(half)
+                description = f"the cut was {self._top_half(half)}, {half} half first"
+                yield EntryRepair(description, self._entry(half))
 
 
 def size_words(text: str) -> list[str]:
@@ -141,13 +140,12 @@ def draft_packets(
         sizes = _sizes(list(words[0]) if len(words) == 1 else words)
         first = options.first_half(habits)
         if first is None and options.cut is None:
-            question = (
-                "How many cards were in the top half (--cut N), or which half did the first "
-                "packet come from (--first top or --first bottom)?"
-            ) + ("" if options.read or habits.read else f" {WHICH_END}")
             raise Misread(
                 "Packet sizes do not say which half is which.",
-                mends={Route.COMMAND: question, Route.SITTING: _BEGIN_WITH_A_KEY},
+                Give("cut", when="If you know how many cards were in the top half"),
+                Give("first", tuple(Half), when="Otherwise", then="for the first packet's half"),
+                "" if options.read or habits.read else WHICH_END,
+                in_sitting=lambda keys: f"Begin the line with {keys}, for the first packet.",
             )
         read = options.direction(habits, has_default=False)
         reading = Reading(notation=Notation.PACKETS, read=read)
@@ -158,8 +156,8 @@ def _sizes(words: list[str]) -> tuple[int, ...]:
     for place, word in enumerate(words, 1):
         if not re.fullmatch("[0-9]{1,3}", word) or not 0 < int(word) < MAX_CARDS:
             raise Refusal(
-                f"Packet {place} is {word[:20]!r}, which is not a packet's size. Sizes are whole "
-                "numbers from 1, with a space between them if any is past 9."
+                f"Packet {place} is {word[:20]!r}, which is not a packet's size.",
+                "Sizes are whole numbers from 1, with a space between them if any is past 9.",
             )
     if not 2 <= len(words) <= 2 * MAX_CARDS:
         raise Refusal(f"A riffle has 2 to {MAX_CARDS} packets, not {len(words):,}.")
@@ -170,7 +168,7 @@ def _alternating(halves: str) -> str:
     for index in range(1, len(halves)):
         if halves[index] == halves[index - 1] or halves[index] != halves[index % 2]:
             raise Refusal(
-                f"Packet {index + 1} is from {halves[index]}, but packets alternate between two "
-                "halves. Add the packet that is missing, or join the two."
+                f"Packet {index + 1} is from {halves[index]}, but the two halves must alternate.",
+                "Add the packet that is missing, or join the two.",
             )
     return halves

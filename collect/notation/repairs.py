@@ -1,77 +1,75 @@
 """A refusal that knows what would make the entry a riffle. No repair is applied here."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 
 from rifflelab.collect.entry import Entry
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Give, Mend
+from rifflelab.models.refusal import Message, Refusal
 
 MAX_REPAIRS = 60
-KEYS = "{keys}"
-
-
-class Route(Enum):
-    """How an entry came in, which decides what the user can do about a fault."""
-
-    COMMAND = auto()
-    SITTING = auto()
-    FILE = auto()
 
 
 @dataclass(frozen=True)
-class Repair:
+class EntryRepair:
+    """`description` is stored with the entry. `option` does the same for every entry."""
+
     description: str
     entry: Entry
+    option: Give | str = ""
 
 
 class Misread(Refusal):
     """Repairs are searched for only when asked for, since a file may hold thousands of faults.
 
-    `mends` holds the advice for each route, where it differs from that for a command. In the advice
-    for a sitting, KEYS stands for the two keys of its method.
+    `in_file` and `in_sitting` take the place of `mends` for a file's row and a guided sitting. The
+    second is given the sitting's two keys, such as "l or r".
     """
 
     def __init__(
         self,
         cause: str,
-        search: Callable[[], Iterable[tuple[str, Entry]]] = tuple,
-        mends: Mapping[Route, str] | None = None,
+        *mends: Mend | str,
+        search: Callable[[], Iterable[EntryRepair]] = tuple,
+        in_file: Mend | str | None = None,
+        in_sitting: Callable[[str], str] | None = None,
     ) -> None:
-        self._cause, self._search, self._mends = cause, search, mends or {}
-        super().__init__(self.told(Route.COMMAND))
+        super().__init__(cause, *mends)
+        self._search, self._in_file, self._in_sitting = search, in_file, in_sitting
 
-    def told(self, route: Route) -> str:
-        mend = self._mends.get(route, self._mends.get(Route.COMMAND, ""))
-        return f"{self._cause} {mend}".strip()
+    def in_file(self) -> Message:
+        return self.message if self._in_file is None else Message(self.message.cause, self._in_file)
+
+    def in_sitting(self, keys: str) -> Message:
+        mend = self._in_sitting
+        return self.message if mend is None else Message(self.message.cause, mend(keys))
 
     @cached_property
-    def repairs(self) -> list[Repair]:
+    def repairs(self) -> list[EntryRepair]:
         """Empty if so many fit that choosing one would be a guess."""
         found = list(islice(self._search(), MAX_REPAIRS + 1))
-        return [
-            Repair(text, replace(entry, reading=entry.reading.model_copy(update={"repair": text})))
-            for text, entry in (found if len(found) <= MAX_REPAIRS else [])
-        ]
+        return found if len(found) <= MAX_REPAIRS else []
 
     def chosen(self, number: int) -> Entry:
         if not 1 <= number <= len(self.repairs):
-            raise Refusal(f"There is no repair {number}. {self.offer('Choose one of these')}")
-        return self.repairs[number - 1].entry
+            cause = Message(f"There is no repair {number}.", self.message)
+            raise self.offer(cause, Give("repair", how="another"))
+        repair = self.repairs[number - 1]
+        reading = repair.entry.reading.model_copy(update={"repair": repair.description})
+        return replace(repair.entry, reading=reading)
 
-    def offer(self, how_to_choose: str, route: Route = Route.COMMAND) -> str:
-        if not self.repairs:
-            return self.told(route)
-        lines = [f"{n:>4}. {repair.description}" for n, repair in enumerate(self.repairs, 1)]
-        return "\n".join([f"{self.told(route)} {how_to_choose}:", *lines])
+    def offer(self, fault: Message, how_to_choose: Mend | str) -> Refusal:
+        if not (repairs := [repair.description for repair in self.repairs]):
+            return Refusal(fault)
+        return Refusal(fault, "Check the cards.", how_to_choose, repairs=repairs)
 
 
-def miscount(typed: int, cards: int) -> str:
+def miscount(typed: int, cards: int, *more: str) -> Message:
     amount = f"{abs(typed - cards)} too {'few' if typed < cards else 'many'}"
-    return f"That is {typed} cards, but the deck has {cards}: {amount}."
-
-
-def unless_another_deck(typed: int) -> str:
-    return f"If this deck really has {typed}, give --cards {typed}."
+    return Message(
+        f"That is {typed} cards, but the deck has {cards}: {amount}.",
+        *more,
+        Give("cards", typed, when=f"If this deck really has {typed}"),
+    )

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.notation.packets import PacketsDraft
-from rifflelab.collect.notation.repairs import Misread, Route
+from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK
+from rifflelab.models.refusal import Message
 
 BETWEEN_CELLS = re.compile(r"[,;|\t]")
 
@@ -37,14 +39,14 @@ class SideBySide:
     def entry(self, cards: int) -> Entry:
         if self.joined.length == cards:
             return self.joined.entry(cards)
-        if_one = f"If it is one riffle of a deck that large, give --cards {self.joined.length}."
+        if_one = Give("cards", self.joined.length, when="If it is one riffle of a deck that large")
+        by_column = Give("column", then="to import one column at a time")
+        apart = Either(("put each on a line of its own", by_column))
         raise Misread(
             f"That looks like {self.pieces} riffles side by side.",
-            mends={
-                Route.COMMAND: f"Enter one at a time. {if_one}",
-                Route.FILE: "Put each on a line of its own, or import one column at a time with "
-                f"--column N and its --shuffler. {if_one}",
-            },
+            "Enter one at a time.",
+            if_one,
+            in_file=Message("", apart, Give("shuffler", then="for each column"), if_one),
         )
 
 

@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits
-from rifflelab.collect.notation.repairs import miscount, unless_another_deck
+from rifflelab.collect.notation.repairs import miscount
 from rifflelab.collect.options import WHICH_END, EntryOptions
+from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import InOption, Refusal
 
 _WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
 
@@ -28,15 +29,13 @@ class SymbolsDraft:
 
     def entry(self, cards: int) -> Entry:
         if self.length != cards:
-            raise Refusal(
-                f"{miscount(self.length, cards)} Read the riffle again. "
-                + unless_another_deck(self.length)
-            )
+            raise Refusal(miscount(self.length, cards, "Read the riffle again."))
         pattern = self.content.translate(str.maketrans(str(self.reading.symbols), TOP + BOTTOM))
         if self.options.cut not in (None, pattern.count(TOP)):
             raise Refusal(
                 f"{pattern.count(TOP)} cards come from the top half, but the cut is given as "
-                f"{self.options.cut}. Correct one of them, or check --top."
+                f"{self.options.cut}.",
+                Either(("correct one of them", Change("top"))),
             )
         if self.reading.read is Direction.DROP_ORDER:
             pattern = pattern[::-1]
@@ -69,17 +68,17 @@ def symbol_reading(
     top = _top_symbol(symbols, options, habits)
     if top is None:
         one, other = sorted(pair)
-        unusable = f"--top {options.top} is not one of the symbols. " if options.top else ""
-        and_then = "" if options.read or habits.read else f" {WHICH_END}"
+        unusable = f"{options.top} is not one of the symbols. " if options.top else ""
         raise Refusal(
-            f"{unusable}Which symbol is the top half, {one} or {other}? "
-            f"Give --top {one} or --top {other}.{and_then}"
+            f"{unusable}Which symbol is the top half, {one} or {other}?",
+            Give("top", (one, other)),
+            "" if options.read or habits.read else WHICH_END,
+            place=InOption("top") if options.top else (),
         )
     first = options.first_half(habits)
     if first and (first is Half.TOP) != (symbols[0] == top):
-        raise Refusal(
-            f"It begins with {symbols[0]}, which is not the {first} half. Check --first and --top."
-        )
+        cause = f"It begins with {symbols[0]}, which is not the {first} half."
+        raise Refusal(cause, Either((Change("first"), Change("top"))))
     read = options.direction(habits, has_default=pair == {TOP, BOTTOM})
     return _shared_reading(notation, read, top + (pair - {top}).pop())
 
@@ -118,6 +117,6 @@ def _check_two_symbols(symbols: str) -> None:
         )
     place, stray = next((n, symbol) for n, symbol in enumerate(symbols, 1) if symbol not in usual)
     raise Refusal(
-        f"Card {place} is {stray!r}, but the other cards are {' and '.join(sorted(usual))}. "
-        "Correct it or take it out."
+        f"Card {place} is {stray!r}, but the other cards are {' and '.join(sorted(usual))}.",
+        "Correct it or take it out.",
     )

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rifflelab.collect.readers.labels import PERSON
+from rifflelab.models.mends import Give
 from rifflelab.models.refusal import Refusal
 
 HEADER_SEARCH_ROWS = 50
+CHOOSE_A_COLUMN = Give("column", then="with a heading or a number")
 
 # For each field, its headings, best first, without case, spaces or punctuation.
 FIELDS = {
@@ -122,7 +124,7 @@ def find_columns(headings: Sequence[str]) -> dict[str, int]:
     for field, names in FIELDS.items():
         if name := next((name for name in names.split() if name in plain), None):
             if plain.count(name) > 1:
-                raise Refusal(f"Two columns are headed {name!r}. Rename the one to leave out.")
+                raise Refusal(f"Two columns are headed {name!r}.", "Rename the one to leave out.")
             found[field] = plain.index(name)
     if "shuffler" not in found and (at := _names_column(headings)) >= 0:
         found["shuffler"] = at
@@ -142,7 +144,7 @@ def named_column(column: str, headings: Sequence[str]) -> int:
 def no_such_column(column: str | None, headings: Sequence[str]) -> Refusal:
     trouble = f"It has no column {column!r}." if column else "Which column holds the riffles?"
     seen = ", ".join(heading.strip()[:30] for heading in headings[:30] if heading.strip())
-    return Refusal(f"{trouble} Give --column with a heading or a number. It begins: {seen}.")
+    return Refusal(trouble, CHOOSE_A_COLUMN, f"It begins: {seen}.")
 
 
 def guarded(text: str) -> str:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from dateutil import parser
 
 from rifflelab.collect.choices import DateOrder
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.refusal import Refusal
 
 _SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
@@ -27,12 +28,11 @@ def read_date(text: str, order: DateOrder | None = None) -> datetime.date:
     if len(dates) == 1:
         return dates.pop()
     if not dates:
-        raise Refusal(f"{text[:40]!r} is not a whole date. Write it as YYYY-MM-DD.")
+        raise Refusal(f"{text[:40]!r} is not a whole date.", "Write it as YYYY-MM-DD.")
     if order is None:
-        raise Refusal(
-            f"Is {text} the {' or the '.join(f'{d.day} {d:%B}' for d in ways.values())}? Write it "
-            "as YYYY-MM-DD or, for a file, give --dates day-first or --dates month-first."
-        )
+        days = " or the ".join(f"{date.day} {date:%B}" for date in ways.values())
+        for_a_file = Give("dates", tuple(DateOrder), when="for a file")
+        raise Refusal(f"Is {text} the {days}?", Either(("write it as YYYY-MM-DD", for_a_file)))
     return ways[order]
 
 

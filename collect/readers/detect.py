@@ -1,6 +1,5 @@
 """From a file's bytes to its rows. The format is told from the content, not from the name."""
 
-import codecs
 import csv
 import json
 import re
@@ -9,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from bs4 import UnicodeDammit
+
 from rifflelab.collect.choices import Labels
-from rifflelab.collect.importing.reconcile import latest_versions
 from rifflelab.collect.notation.detect import is_order
 from rifflelab.collect.notation.side_by_side import holds_a_pattern
 from rifflelab.collect.options import EntryOptions
@@ -28,29 +28,29 @@ from rifflelab.collect.readers.rows import (
     MAX_FILE_BYTES,
     MAX_LINE_LENGTH,
     Contents,
+    InFile,
     Line,
     check_column_count,
     check_row_count,
 )
 from rifflelab.collect.readers.table import read_sheet, read_table
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Give, RunCommand
+from rifflelab.models.refusal import Message, Refusal
 
 _DELIMITERS = "\t;,|"
 _ANY_CELL = re.compile(r'[^\s;,|"]+')
 _CARDS_IN_A_ROW = 13
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
+_EXPORT = RunCommand("export", options={"output": "NEW.csv"}, then="to export from it")
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": f"It is an old or password-protected Office file. {_SAVE_AS}",
-    b"SQLite format 3": "It is a database. Export from it: rifflelab --db FILE export -o NEW.csv",
-    b"{\\rtf": f"It is rich text. {_SAVE_AS}",
-    b"%PDF": f"It is a PDF. {_SAVE_AS}",
+    b"\xd0\xcf\x11\xe0": Message("It is an old or password-protected Office file.", _SAVE_AS),
+    b"SQLite format 3": Message("It is a database.", _EXPORT, Give("database", then="to name it")),
+    b"{\\rtf": Message("It is rich text.", _SAVE_AS),
+    b"%PDF": Message("It is a PDF.", _SAVE_AS),
 }
+_NOT_AN_OBJECT = Message(
+    'It is not one JSON object, such as {"pattern": "TBBT"}.', "Check quotes and commas."
+)
 
 
 def file_bytes(path: Path) -> bytes:
@@ -62,32 +62,37 @@ def file_bytes(path: Path) -> bytes:
                 if len(data) <= MAX_FILE_BYTES:
                     return data
     except OSError as error:
-        raise Refusal(f"It cannot be read: {error.strerror}. Check the name.") from None
-    raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it.")
+        raise Refusal(f"It cannot be read: {error.strerror}.", "Check the name.") from None
+    raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, the limit.", "Split it.")
+
+
+def decoded(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    # Latin-1 reads any bytes, so it ends the search before the library guesses or replaces.
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    if found.original_encoding == "latin-1":
+        raise Refusal("It is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
+    return found.unicode_markup or ""
 
 
 def read_contents(
     data: bytes, options: EntryOptions, column: str | None = None, labels: Labels | None = None
 ) -> Contents:
-    contents = _contents(data, options, column)
+    contents = Contents()
+    read = _read_workbook if data.startswith(b"PK\x03\x04") else _read_text
+    read(data, options, column, contents)
     settle_labels(contents, labels)
-    contents.rows = latest_versions(contents.rows)
     return contents
 
 
-def _contents(data: bytes, options: EntryOptions, column: str | None) -> Contents:
-    contents = Contents()
-    if data.startswith(b"PK\x03\x04"):
-        _read_workbook(data, options, column, contents)
-        return contents
+def _read_text(data: bytes, options: EntryOptions, column: str | None, contents: Contents) -> None:
     lines = _lines_of(data)
     first = next((line.lstrip() for line in lines if _has_content(line)), "")
     if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
-        headings, table = _json_table(lines)
-        read_table(headings, table, column, contents)
-        return contents
+        read_table(*_json_table(lines), column, contents)
+        return
     if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
-        raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters. Split it.")
+        raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters.", "Split it.")
     if len(lines) <= MOST_ROWS:
         _check_layout([_ANY_CELL.findall(line)[:MAX_COLUMNS] for line in lines], options)
     if table := _delimited_table(lines, column):
@@ -95,8 +100,8 @@ def _contents(data: bytes, options: EntryOptions, column: str | None) -> Content
     elif column:
         raise no_such_column(column, re.split(f"[{_DELIMITERS}]", first))
     else:
-        read_plain(((f"line {n}", line) for n, line in enumerate(lines, 1)), options, contents)
-    return contents
+        numbered = ((InFile("line", n), line) for n, line in enumerate(lines, 1))
+        read_plain(numbered, options, contents)
 
 
 def _check_layout(table: list[list[str]], options: EntryOptions) -> None:
@@ -149,24 +154,11 @@ def _lines_of(data: bytes) -> list[str]:
     for signature, advice in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise Refusal(advice)
-    text = _decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
-        raise Refusal(f"It is not text. {_SAVE_AS}")
+        raise Refusal("It is not text.", _SAVE_AS)
     check_row_count(max(text.count("\n"), text.count("\r")) - 1)
     return re.findall(".*\n|.+", text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _decoded(data: bytes) -> str:
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    opening = data[:2000]
-    if not encodings and 4 * opening.count(0) > len(opening):
-        encodings = ["utf-16-le" if opening[1::2].count(0) > opening[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Refusal("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
 
 
 def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
@@ -200,10 +192,10 @@ def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
     try:
         for cells in reader:
             check_column_count(len(cells))
-            yield Line(f"line {number}", [sys.intern(cell.strip()) for cell in cells])
+            yield Line(InFile("line", number), [sys.intern(cell.strip()) for cell in cells])
             number = reader.line_num + 1
     except csv.Error as error:
-        raise Refusal(f"Line {number} is not valid CSV ({error}). Check its quotes.") from None
+        raise Refusal(f"Line {number} is not valid CSV ({error}).", "Check its quotes.") from None
 
 
 def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
@@ -211,10 +203,7 @@ def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
     table = []
     for place, item in _json_items(lines):
         if not isinstance(item, dict):
-            fault = (
-                'It is not one JSON object, such as {"pattern": "TBBT"}. Check quotes and commas.'
-            )
-            table.append(Line(place, [], fault))
+            table.append(Line(place, [], _NOT_AN_OBJECT))
             continue
         # Keys that differ only in letter case are one column.
         cells = {
@@ -226,16 +215,17 @@ def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
     return list(column_of), table
 
 
-def _json_items(lines: list[str]) -> Iterator[tuple[str, object]]:
+def _json_items(lines: list[str]) -> Iterator[tuple[InFile, object]]:
     """One object a line, or else one array or one object laid out over many lines."""
     filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
     one_a_line = isinstance(_json_value(filled[0][1]), dict)
     if not one_a_line and (whole := _json_value("".join(line for _, line in filled))):
         items = whole if isinstance(whole, list) else [whole]
         check_row_count(len(items))
-        yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
+        yield from ((InFile("item", number), item) for number, item in enumerate(items, 1))
     else:
-        yield from ((f"line {n}", _json_value(line.rstrip().rstrip(","))) for n, line in filled)
+        for number, line in filled:
+            yield InFile("line", number), _json_value(line.rstrip().rstrip(","))
 
 
 def _json_value(text: str) -> object:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rifflelab.collect.choices import Labels
 from rifflelab.collect.readers.rows import Contents
 from rifflelab.models.card import card_named, card_words
+from rifflelab.models.mends import Give
 from rifflelab.models.names import name_key
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Refusal
@@ -84,8 +85,9 @@ def settle_labels(contents: Contents, choice: Labels | None) -> None:
         if len(names) > 1:
             seen = ", ".join(names[:_NAMES_TO_LIST]) + " ..." * (len(names) > _NAMES_TO_LIST)
             raise Refusal(
-                f"Its labels, headings or sheets are called {seen}. If those are the shufflers, "
-                "give --labels names. If they are not, give --labels ignore."
+                f"Its labels, headings or sheets are called {seen}.",
+                Give("labels", Labels.NAMES, when="If those are the shufflers"),
+                Give("labels", Labels.IGNORE, when="If they are not"),
             )
         return
     contents.headings += [row.place for row in contents.rows if row.is_only_a_label]

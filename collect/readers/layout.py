@@ -7,16 +7,17 @@ from rifflelab.collect.options import symbol_for
 from rifflelab.collect.readers.columns import TEXT_FIELDS, field_of, numbered_columns, plain_heading
 from rifflelab.collect.readers.rows import Line
 from rifflelab.models.card import card_named
+from rifflelab.models.mends import Give
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
 from rifflelab.models.refusal import Refusal
 
 MOST_ROWS = 2 * MAX_CARDS
+HeadedLines = tuple[Sequence[str], list[Line]]
 
 _FEWEST_ROWS = 20
 _LONGEST_CARD = 4
 _COLUMNS_TO_COMPARE = 6
-HeadedLines = tuple[Sequence[str], list[Line]]
-
+_TRANSPOSE = "Put each in a row instead: in a spreadsheet, copy them and paste them transposed."
 _FIRST_NAME = ("firstname", "givenname", "forename", "name", "first")
 _LAST_NAME = ("lastname", "surname", "familyname", "last")
 _PARTS_OF_A_RIFFLE = {
@@ -36,20 +37,15 @@ def check_runs_across(table: Sequence[Sequence[str]], cards: int | None) -> None
         return
     orders = [column for column in columns if _is_order(column)]
     if any(_same_cards(*pair) for pair in combinations(orders[:_COLUMNS_TO_COMPARE], 2)):
-        raise Refusal(
-            "Each deck order runs down a column. Put each in a row instead: in a spreadsheet, "
-            "copy them and paste them transposed."
-        )
+        raise Refusal("Each deck order runs down a column.", _TRANSPOSE)
     patterns = list(filter(_is_pattern, columns))
     others = len(columns) - len(patterns) - len(orders)  # an order may be the cards' numbers
     if not patterns or others or len(patterns) in (cards, STANDARD_DECK):
         return
     if len(patterns) < _FEWEST_ROWS or abs(len(body) - (cards or STANDARD_DECK)) <= 1:
-        across = f" If each row is a riffle, give --cards {len(patterns)}."
-        raise Refusal(
-            "Each riffle seems to run down a column. Put each in a row instead: in a spreadsheet, "
-            "copy them and paste them transposed." + across * (len(patterns) >= 4)
-        )
+        across = Give("cards", len(patterns), when="If each row is a riffle")
+        cause = "Each riffle seems to run down a column."
+        raise Refusal(cause, _TRANSPOSE, across if len(patterns) >= MIN_CARDS else "")
 
 
 def _is_order(column: list[str]) -> bool:
@@ -80,7 +76,7 @@ def with_whole_names(headings: Sequence[str], lines: list[Line]) -> HeadedLines:
     if first is None or last is None:
         return headings, lines
     has_a_name = any(field_of(one) == "shuffler" for at, one in enumerate(headings) if at != first)
-    firsts = {symbol_for(_cell(line, first)).upper() for line in lines[:1000]}
+    firsts = {symbol_for(line.cell(first)).upper() for line in lines[:1000]}
     if has_a_name or firsts <= {"", "T", "B", "L", "R"}:
         return headings, lines
     return _joined(headings, lines, [first, last], "name")
@@ -91,7 +87,7 @@ def with_one_riffle_a_line(headings: Sequence[str], lines: list[Line]) -> Headed
     stem, series = numbered_columns(headings)
     if not series or any(field_of(heading) in TEXT_FIELDS for heading in headings):
         return headings, lines
-    if not stem and all(len(_cell(one, at)) < MIN_CARDS for one in lines[:10] for at in series):
+    if not stem and all(len(one.cell(at)) < MIN_CARDS for one in lines[:10] for at in series):
         stem = "card"
     if stem in _PARTS_OF_A_RIFFLE:
         return _joined(headings, lines, series, _PARTS_OF_A_RIFFLE[stem])
@@ -104,7 +100,7 @@ def _joined(
     headings: Sequence[str], lines: list[Line], parts: list[int], heading: str
 ) -> HeadedLines:
     def joined(line: Line) -> Line:
-        text = " ".join(filter(None, (_cell(line, at) for at in parts)))
+        text = " ".join(filter(None, (line.cell(at) for at in parts)))
         return Line(line.place, _with(line.cells, parts, text), line.fault)
 
     return _with(headings, parts, heading), list(map(joined, lines))
@@ -113,11 +109,11 @@ def _joined(
 def _spread(line: Line, headings: Sequence[str], series: list[int]) -> Iterator[Line]:
     """A starting order is for the row's first riffle, and the others go on from there."""
     cells = line.cells
-    filled = [at for at in series if _cell(line, at)]
+    filled = [at for at in series if line.cell(at)]
     if not filled:
         yield line
     for at in filled:
-        yield Line(f"{line.place}, {headings[at]}", _with(cells, series, line.cells[at]))
+        yield Line(line.place._replace(column=headings[at]), _with(cells, series, line.cells[at]))
         starts = [n for n, heading in enumerate(headings) if field_of(heading) == "start"]
         cells = _with(cells, starts, "") if starts else cells
 
@@ -129,7 +125,3 @@ def _with(cells: Sequence[str], parts: list[int], text: str) -> list[str]:
         changed[at] = ""
     changed[parts[0]] = text
     return changed
-
-
-def _cell(line: Line, at: int) -> str:
-    return line.cells[at] if at < len(line.cells) else ""

@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from rifflelab.collect.choices import Notation
+from rifflelab.collect.choices import Labels, Notation
 from rifflelab.collect.entry import MAX_TEXT_LENGTH
 from rifflelab.collect.notation.detect import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.notation.packets import names_its_halves
 from rifflelab.collect.notation.side_by_side import BETWEEN_CELLS, has_cells_beside_a_pattern
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.readers.columns import field_of
+from rifflelab.collect.readers.columns import CHOOSE_A_COLUMN, field_of
 from rifflelab.collect.readers.labels import is_written_as_names, person_in
-from rifflelab.collect.readers.rows import Contents, Row, span
+from rifflelab.collect.readers.rows import Contents, InFile, Row
 from rifflelab.models.card import card_named, card_words
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import MIN_CARDS
+from rifflelab.models.refusal import Message
 from rifflelab.models.stacks import stack_names
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
@@ -24,6 +26,10 @@ _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
 _NOTATION_UNDER = {"cut": Notation.CUT, "packets": Notation.PACKETS}
 _LINES_TO_SAMPLE = 600
+_OTHER_CELLS = Message(
+    "It has other cells beside the riffle, and no header that is known.",
+    Either(("put a header above the rows, such as `name,pattern`", CHOOSE_A_COLUMN)),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +39,7 @@ class DataLine:
     `starts_chain` for `start: ORDER`, and `below_start` for the line below a bare `start:`.
     """
 
-    place: str
+    place: InFile
     text: str
     after_gap: bool
     person: str | None
@@ -42,7 +48,9 @@ class DataLine:
     below_start: bool = False
 
 
-def read_plain(lines: Iterable[tuple[str, str]], options: EntryOptions, contents: Contents) -> None:
+def read_plain(
+    lines: Iterable[tuple[InFile, str]], options: EntryOptions, contents: Contents
+) -> None:
     written: list[DataLine] = []
     cells: dict[str, str] = {}
     gap, below_start, person = True, False, None
@@ -80,16 +88,15 @@ def read_plain(lines: Iterable[tuple[str, str]], options: EntryOptions, contents
 
 def _row(line: DataLine, cells: dict[str, str]) -> Row:
     if line.is_prose or line.starts_chain:
-        fault = f"{line.text[:40]!r} is not a riffle. If it is a comment, put # before it."
-        if is_name := line.is_prose and bool(person_in(line.text)):
-            fault += " If it names the shuffler, give --labels names."
+        is_name = line.is_prose and bool(person_in(line.text))
+        fault = Message(
+            f"{line.text[:40]!r} is not a riffle.",
+            "If it is a comment, put # before it.",
+            Give("labels", Labels.NAMES, when="If it names the shuffler") if is_name else "",
+        )
         return Row(line.place, line.text, fault=fault, label=line.person, is_only_a_label=is_name)
     if _has_other_cells(line.text):
-        fault = (
-            "It has other cells beside the riffle, and no header that is known. Put a header above "
-            "the rows, such as `name,pattern`, or give --column with a heading or a number."
-        )
-        return Row(line.place, line.text, fault=fault, label=line.person)
+        return Row(line.place, line.text, fault=_OTHER_CELLS, label=line.person)
     return Row(line.place, line.text, cells, label=line.person)
 
 
@@ -218,7 +225,7 @@ def _pieces(written: list[DataLine], cards: list[list[str]], size: int) -> Itera
 
 
 def _order_row(lines: list[DataLine]) -> Row:
-    place, text = span(lines[0].place, lines[-1].place), " ".join(line.text for line in lines)
+    place, text = lines[0].place.through(lines[-1].place), " ".join(line.text for line in lines)
     if lines[0].starts_chain:
         return Row(place, "", {"start": text}, label=lines[0].person)
     cells = {} if CUT_PREFIX.match(text) else {"notation": Notation.ORDER}

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
+from typing import NamedTuple
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
@@ -14,6 +15,23 @@ MAX_LINE_LENGTH = 100_000
 _NO_CELLS: Mapping[str, str] = MappingProxyType({})
 
 
+class InFile(NamedTuple):
+    """A place in a file: a line, a row or an item, or those from `number` to `last`."""
+
+    unit: str
+    number: int
+    sheet: str | None = None
+    last: int | None = None
+    column: str | None = None
+
+    def __str__(self) -> str:
+        rows = f"{self.unit} {self.number}" + (f" to {self.last}" if self.last else "")
+        return ", ".join(filter(None, [self.sheet and f"sheet {self.sheet}", rows, self.column]))
+
+    def through(self, end: "InFile") -> "InFile":
+        return self if end == self else self._replace(last=end.number)
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`.
@@ -21,10 +39,10 @@ class Row:
     `label` is the person, if it is one, that its label, heading or sheet is called after.
     """
 
-    place: str
+    place: InFile
     text: str
     cells: Mapping[str, str] = field(default_factory=lambda: _NO_CELLS)
-    fault: str | None = None
+    fault: Message | None = None
     opens_chain: bool = False
     label: str | None = None
     is_only_a_label: bool = False
@@ -34,9 +52,12 @@ class Row:
 class Line:
     """One line of a table, cell by cell."""
 
-    place: str
+    place: InFile
     cells: list[str]
-    fault: str | None = None
+    fault: Message | None = None
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
 
 
 @dataclass
@@ -44,20 +65,15 @@ class Contents:
     """A file's rows, and what was passed over, so that the user can be told."""
 
     rows: list[Row] = field(default_factory=list)
-    headings: list[str] = field(default_factory=list)
+    headings: list[InFile] = field(default_factory=list)
     unused_columns: list[str] = field(default_factory=list)
     unused_sheets: list[str] = field(default_factory=list)
     unused_names: dict[str, list[str]] = field(default_factory=dict)
 
 
-def span(first: str, last: str) -> str:
-    """`line 3` and `line 9` are `line 3 to 9`."""
-    return first if first == last else f"{first} to {last.rpartition(' ')[2]}"
-
-
 def check_row_count(rows: int) -> None:
     if rows > MAX_ROWS:
-        raise Refusal(f"It has more than {MAX_ROWS:,} rows, which is the limit. Split it.")
+        raise Refusal(f"It has more than {MAX_ROWS:,} rows, which is the limit.", "Split it.")
 
 
 def check_column_count(columns: int) -> None:

@@ -1,6 +1,7 @@
 """A table's lines as rows: one line a recording, or one line a packet."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from rifflelab.collect.choices import Notation
@@ -20,14 +21,17 @@ from rifflelab.collect.readers.columns import (
 from rifflelab.collect.readers.labels import person_in
 from rifflelab.collect.readers.layout import with_one_riffle_a_line, with_whole_names
 from rifflelab.collect.readers.plain import read_plain
-from rifflelab.collect.readers.rows import Contents, Line, Row, span
+from rifflelab.collect.readers.rows import Contents, InFile, Line, Row
 from rifflelab.models.pattern import MIN_CARDS
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 _NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
 _NOTHING = {"", "-", "n/a", "na", "#n/a", "nan", "none", "null"}
 _FREE_TEXT = {"shuffler", "deck", "note", "sitting_note", "typed"}
 _SAME_RIFFLE = ("riffle", "shuffler", "sitting", "date")
+_TOO_WIDE = Message(
+    "It has more cells than the header.", "Put quotes round a cell that holds a comma."
+)
 
 
 def read_sheet(
@@ -62,13 +66,16 @@ def _as_text(cells: list[str]) -> str:
     return ("\t" if max(map(len, cells), default=0) >= MIN_CARDS else " ").join(cells)
 
 
+def _sample_of(lines: list[Line], column: int) -> list[str]:
+    return [cell for line in lines[:1000] if (cell := line.cell(column))]
+
+
 def _note_names(
     headings: Sequence[str], lines: list[Line], used: set[int], contents: Contents
 ) -> None:
     """A column that is passed over may be what tells the shufflers apart."""
     for at in sorted(set(range(len(headings))) - used):
-        cells = [cell for line in lines[:1000] for cell in line.cells[at : at + 1] if cell]
-        values = list(dict.fromkeys(cells))
+        values = list(dict.fromkeys(_sample_of(lines, at)))
         if len(values) > 1 and all(person_in(one) == one for one in values):
             contents.unused_names[headings[at] or str(at + 1)] = values
 
@@ -95,9 +102,7 @@ def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> 
     """Which column holds each field. A `packet` column means that each line is one packet."""
     columns = find_columns(headings)
     packet = columns.pop("packet", None)
-
-    def values(index: int) -> list[str]:
-        return [cell for line in lines[:1000] for cell in line.cells[index : index + 1] if cell]
+    values = partial(_sample_of, lines)
 
     def holds_text(index: int) -> bool:
         return any(map(_is_text, values(index)))
@@ -156,14 +161,12 @@ def _row(line: Line, columns: dict[str, int], width: int) -> Row:
         return Row(line.place, "", fault=line.fault)
     cells = {}
     for field, index in columns.items():
-        cell = line.cells[index] if index < len(line.cells) else ""
+        cell = line.cell(index)
         if cell and field in _FREE_TEXT:
             cells[field] = cell
         elif cell.casefold() not in _NOTHING:
             cells[field] = tidied(cell)
-    fault = None
-    if any(line.cells[width:]):
-        fault = "It has more cells than the header. Put quotes round a cell that holds a comma."
+    fault = _TOO_WIDE if any(line.cells[width:]) else None
     holder = next((field for field in TEXT_FIELDS if field in cells), "pattern")
     text = cells.pop(holder, "").removeprefix("'")
     if holder in _NOTATION_UNDER:
@@ -181,27 +184,28 @@ def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
 
     for _, group in groupby(rows, key=riffle_of):
         packets = list(group)
-        place = span(packets[0].place, packets[-1].place)
+        place = packets[0].place.through(packets[-1].place)
         try:
             yield _one_riffle(place, packets)
         except Refusal as refusal:
-            yield Row(place, "", fault=str(refusal))
+            yield Row(place, "", fault=refusal.message)
 
 
-def _one_riffle(place: str, packets: list[Row]) -> Row:
+def _one_riffle(place: InFile, packets: list[Row]) -> Row:
     cells: dict[str, str] = {}
     words = []
     if len(packets) == 1 and "packet" in packets[0].cells:
         raise Refusal(
-            "This packet is the only one with its riffle's label. Give it the same label as the "
-            "other packets of its riffle."
+            "This packet is the only one with its riffle's label.",
+            "Give it the same label as the other packets of its riffle.",
         )
     for packet in packets:
         if packet.fault or "packet" not in packet.cells:
-            raise Refusal(f"In {packet.place}: {packet.fault or 'The packet has no size.'}")
+            raise Refusal(packet.fault or "The packet has no size.", place=packet.place)
         cells = {**packet.cells, **cells}
         half = symbol_for(packet.cells.get("half", "")).upper()
         if half not in ("", "T", "B", "L", "R", "U", "D"):
-            raise Refusal(f"In {packet.place}: the half is top, bottom, left or right, not {half}.")
+            cause = f"the half is top, bottom, left or right, not {half}."
+            raise Refusal(cause, place=packet.place)
         words.append(half + packet.cells["packet"].removesuffix(".0"))
     return Row(place, " ".join(words), cells | {"notation": Notation.PACKETS})

@@ -10,7 +10,13 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from rifflelab.collect.notation.side_by_side import holds_a_pattern
-from rifflelab.collect.readers.rows import MAX_FILE_BYTES, Line, check_column_count, check_row_count
+from rifflelab.collect.readers.rows import (
+    MAX_FILE_BYTES,
+    InFile,
+    Line,
+    check_column_count,
+    check_row_count,
+)
 from rifflelab.models.refusal import Refusal
 
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
@@ -28,25 +34,22 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise Refusal(
-            "It is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV."
-        ) from error
+        cause = "It is not an xlsx workbook, or it is damaged."
+        raise Refusal(cause, "Save it again as xlsx or CSV.") from error
 
 
 def _sheets(data: bytes) -> dict[str, list[Line]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(
-                f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit. "
-                "Split it, or save it as CSV."
-            )
+            cause = f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit."
+            raise Refusal(cause, "Split it, or save it as CSV.")
     workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     sheets: dict[str, list[Line]] = {}
     rows = 0
     for sheet in workbook.worksheets:
         # The size that a sheet claims is often wrong, and rows past it would be dropped.
         sheet.reset_dimensions()
-        where = f"sheet {sheet.title}, " if len(workbook.worksheets) > 1 else ""
+        name = sheet.title if len(workbook.worksheets) > 1 else None
         merged = _merged_downward(data, sheet._worksheet_path)  # type: ignore[attr-defined]
         shared: dict[int, tuple[str, int]] = {}
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -58,7 +61,7 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
                 check_row_count(rows)
                 check_column_count(len(cells))
                 _fill_down(cells, number, merged, shared)
-                sheets.setdefault(sheet.title, []).append(Line(f"{where}row {number}", cells))
+                sheets.setdefault(sheet.title, []).append(Line(InFile("row", number, name), cells))
     return sheets
 
 

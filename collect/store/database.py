@@ -13,25 +13,30 @@ from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from rifflelab.collect.store.revisions import apply_revisions, known_revisions
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.mends import Either, Give, Mend
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.user_files import written_whole
 
 APPLICATION_ID = 0x52464C42  # "RFLB", set by the first revision
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
 _SMALLEST_DATABASE_BYTES = 512
 
-_FOREIGN = "is not a rifflelab database. Name another file with --db."
-_DAMAGED = "is damaged. Keep it, and put a backup in its place or name another file with --db."
-_READ_ONLY = "or its folder is read-only. Allow writing, or name a copy with --db."
+_ANOTHER = Give("database", how="another")
+_FOREIGN = Message("It is not a rifflelab database.", _ANOTHER)
+_DAMAGED = Message("It is damaged.", "Keep it.", Either(("put a backup in its place", _ANOTHER)))
+_READ_ONLY = Message(
+    "It or its folder is read-only.",
+    Either(("allow writing", Give("database", then="to name a copy"))),
+)
 _TROUBLES = {
     sqlite3.SQLITE_NOTADB: _FOREIGN,
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_ERROR: _DAMAGED,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may use it and its folder.",
-    sqlite3.SQLITE_FULL: "cannot be written: the disk is full. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "cannot be read or written: the disk may be full. Check it and retry.",
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again.",
+    sqlite3.SQLITE_CANTOPEN: Message("It cannot be opened.", "Check it and its folder."),
+    sqlite3.SQLITE_FULL: Message("The disk is full.", "Free some space and try again."),
+    sqlite3.SQLITE_IOERR: Message("It cannot be read or written.", "The disk may be full."),
+    sqlite3.SQLITE_BUSY: Message("It is locked by another program.", "Close that and try again."),
 }
 
 
@@ -66,9 +71,8 @@ def back_up(path: Path, target: Path) -> None:
             with closing(_connect(draft)) as copy:
                 source.backup(copy)
         except sqlite3.OperationalError as error:
-            raise Refusal(
-                f"Cannot write the backup {target}: {error}. Check that the disk has room."
-            ) from None
+            cause = f"Cannot write the backup {target}: {error}."
+            raise Refusal(cause, "Check that the disk has room.") from None
 
 
 def check_writable(path: Path) -> None:
@@ -117,9 +121,8 @@ def _revision(connection: Connection, path: Path) -> str | None:
     if revision is None:
         raise _refusal(path, _DAMAGED)
     if revision not in known_revisions():
-        raise _refusal(
-            path, f"was written by a newer rifflelab (revision {revision}). Upgrade rifflelab."
-        )
+        cause = f"It was written by a newer rifflelab (revision {revision})."
+        raise _refusal(path, cause, "Upgrade rifflelab.")
     return str(revision)
 
 
@@ -136,7 +139,7 @@ def _bring_up_to_date(path: Path) -> None:
             back_up(path, unused_name(path, f"before-{latest}"))
         apply_revisions(connection)
         if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise _refusal(path, "cannot be upgraded without losing recordings.")
+            raise _refusal(path, "It cannot be upgraded without losing recordings.")
 
 
 @contextmanager
@@ -185,12 +188,10 @@ def _explained(path: Path) -> Iterator[None]:
         code = getattr(cause, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         if code not in _TROUBLES:
             raise
-        raise _refusal(path, f"{_TROUBLES[code]} SQLite says: {cause}.") from error
+        raise _refusal(path, _TROUBLES[code], f"SQLite says: {cause}.") from error
     except OSError as error:
-        raise _refusal(
-            path, f"cannot be used: {error.strerror}. Name another with --db."
-        ) from error
+        raise _refusal(path, f"It cannot be used: {error.strerror}.", _ANOTHER) from error
 
 
-def _refusal(path: Path, trouble: str) -> Refusal:
-    return Refusal(f"{path} {trouble} Nothing was changed.")
+def _refusal(path: Path, cause: str, *mends: Mend | str) -> Refusal:
+    return Refusal(cause, *mends, "Nothing was changed.", place=path)

@@ -7,12 +7,12 @@ from typing import TextIO
 
 from rifflelab.collect.choices import Direction, ExportFormat
 from rifflelab.collect.readers.columns import guarded
-from rifflelab.collect.store.recordings import Stored
+from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenPattern
 
 
-def write_export(recordings: Sequence[Stored], out: TextIO, form: ExportFormat) -> None:
+def write_export(recordings: Sequence[StoredRecording], out: TextIO, form: ExportFormat) -> None:
     rows = map(_row, recordings)
     if form is ExportFormat.JSONL:
         out.writelines(json.dumps(row) + "\n" for row in rows)
@@ -23,7 +23,7 @@ def write_export(recordings: Sequence[Stored], out: TextIO, form: ExportFormat) 
         table.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row.values())
 
 
-def _row(stored: Stored) -> dict[str, object]:
+def _row(stored: StoredRecording) -> dict[str, object]:
     sitting, entry, seen = stored.sitting, stored.entry, stored.entry.observation
     pattern, cut, separated = None, None, False
     if isinstance(seen, SeenCut):

@@ -23,6 +23,7 @@ from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler
 from rifflelab.models.card import card_named, starting_positions
+from rifflelab.models.mends import RunCommand
 from rifflelab.models.recording import (
     Observation,
     Recording,
@@ -32,6 +33,8 @@ from rifflelab.models.recording import (
     Sitting,
 )
 from rifflelab.models.refusal import Refusal
+
+LOOK_IT_UP = RunCommand("list", ("WHO",), then="to see the sittings and the ids")
 
 _ROWS_PER_INSERT = 2_000
 _IDS_PER_QUERY = 500
@@ -56,7 +59,7 @@ class Provenance:
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredRecording:
     """A recording with everything that the store knows about it."""
 
     id: int
@@ -101,7 +104,7 @@ def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
     if connection is not None and abs(sitting_id) <= _LARGEST_ID:
         for sitting in _sittings(connection, sittings.c.id == sitting_id).values():
             return sitting
-    raise Refusal(f"There is no sitting {sitting_id}. `rifflelab list WHO` shows the sittings.")
+    raise Refusal(f"There is no sitting {sitting_id}.", LOOK_IT_UP)
 
 
 def add_entries(
@@ -128,12 +131,14 @@ def add_entries(
         connection.execute(insert(recordings), batch)
 
 
-def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> Stored:
+def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> StoredRecording:
     add_entries(connection, [(sitting, entry)])
     return known_recording(connection, connection.scalars(select(func.last_insert_rowid())).one())
 
 
-def correct(connection: Connection, before: Stored, after: Stored, change: str) -> None:
+def correct(
+    connection: Connection, before: StoredRecording, after: StoredRecording, change: str
+) -> None:
     """Replace a recording under its own id, keeping the text that it had."""
     edits = max(before.provenance.edits + 1, after.provenance.edits)
     columns = _entry_columns(after.sitting, after.entry) | {"edits": edits}
@@ -167,21 +172,21 @@ def set_removed(connection: Connection, ids: Sequence[int], *, removed: bool) ->
         )
 
 
-def known_recording(connection: Connection | None, recording_id: int) -> Stored:
+def known_recording(connection: Connection | None, recording_id: int) -> StoredRecording:
     if connection is not None and abs(recording_id) <= _LARGEST_ID:
         for stored in _stored(connection, recordings.c.id == recording_id):
             return stored
-    raise Refusal(f"There is no recording {recording_id}. `rifflelab list WHO` shows the ids.")
+    raise Refusal(f"There is no recording {recording_id}.", LOOK_IT_UP)
 
 
-def recording_keyed(connection: Connection, key: str) -> Stored | None:
+def recording_with_key(connection: Connection, key: str) -> StoredRecording | None:
     """Removed or not, so that a late retry cannot bring back what was undone."""
     return _first(connection, recordings.c.id.asc(), recordings.c.key == key)
 
 
 def latest_recordings(
     connection: Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
-) -> list[Stored]:
+) -> list[StoredRecording]:
     """One page of the recordings in use, or of the removed ones, latest first."""
     query = select(recordings.c.id).join(sittings)
     query = query.where(sittings.c.shuffler_id == shuffler.id, ~_KEPT if removed else _KEPT)
@@ -191,14 +196,14 @@ def latest_recordings(
 
 def recordings_by(
     connection: Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
-) -> Iterator[Stored]:
+) -> Iterator[StoredRecording]:
     """One shuffler's recordings, or everyone's, in the order recorded."""
     if connection is not None:
         whose = [sittings.c.shuffler_id == shuffler.id] if shuffler else []
         yield from _stored(connection, *whose, *([] if with_removed else [_KEPT]))
 
 
-def recordings_in(connection: Connection, sitting: Sitting) -> list[Stored]:
+def recordings_in(connection: Connection, sitting: Sitting) -> list[StoredRecording]:
     """Removed ones too, so that a correction still holds when they are restored."""
     return list(_stored(connection, sittings.c.id == sitting.id))
 
@@ -209,7 +214,7 @@ def fingerprint_in(key: str) -> str:
 
 def sittings_sharing(
     connection: Connection | None, fingerprints: Container[str], source: str
-) -> Iterator[Stored]:
+) -> Iterator[StoredRecording]:
     """Every recording of each sitting that has one of these fingerprints, or this source."""
     if connection is None:
         return
@@ -228,7 +233,7 @@ def latest_recording(
     *,
     orders_only: bool = False,
     deck: str | None = None,
-) -> Stored | None:
+) -> StoredRecording | None:
     conditions = [sittings.c.shuffler_id == shuffler.id, _KEPT]
     if deck:
         used = {name for name, _, _ in decks_used(connection, shuffler) if name}
@@ -249,7 +254,9 @@ def decks_used(
     return [(row.deck, row.technique, row.cards) for row in connection.execute(latest_last)]
 
 
-def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> Stored | None:
+def chain_neighbour(
+    connection: Connection, stored: StoredRecording, *, later: bool
+) -> StoredRecording | None:
     """The step that starts where this one ends or, if not `later`, ends where this one starts."""
     column, entry = recordings.c, stored.entry
     here = stored.id if stored.provenance.position is None else stored.provenance.position
@@ -264,13 +271,13 @@ def chain_neighbour(connection: Connection, stored: Stored, *, later: bool) -> S
 
 def _first(
     connection: Connection, order: ColumnElement[Any], *conditions: ColumnElement[bool]
-) -> Stored | None:
+) -> StoredRecording | None:
     query = select(recordings.c.id).select_from(recordings.join(sittings).join(shufflers))
     found = connection.scalar(query.where(*conditions).order_by(order).limit(1))
     return None if found is None else known_recording(connection, found)
 
 
-def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Stored]:
+def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredRecording]:
     query = select(recordings).join(sittings).where(*conditions)
     needed = query.with_only_columns(recordings.c.sitting_id).correlate(None)
     sitting_of = _sittings(connection, sittings.c.id.in_(needed))
@@ -279,11 +286,10 @@ def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterato
         try:
             entry = _entry(row, sitting.cards)
         except (ValueError, LookupError) as error:
-            raise Refusal(
-                f"Recording {row['id']} is damaged in the database. Put a backup in its place."
-            ) from error
+            cause = f"Recording {row['id']} is damaged in the database."
+            raise Refusal(cause, "Put a backup in its place.") from error
         provenance = _provenance(row["source"], row["imported_as"], row["edits"], row["position"])
-        yield Stored(row["id"], sitting, entry, row["removed_at"], provenance)
+        yield StoredRecording(row["id"], sitting, entry, row["removed_at"], provenance)
 
 
 @lru_cache(maxsize=256)

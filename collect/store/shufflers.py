@@ -1,4 +1,4 @@
-"""Shufflers in the store: their names, their remembered answers and how much each has stored."""
+"""Shufflers in the store: their names, their reading habits and how much each has stored."""
 
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -7,8 +7,9 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.store.schema import recordings, shufflers, sittings
+from rifflelab.models.mends import Mend, RunCommand
 from rifflelab.models.names import name_key
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 _NAMES_TO_LIST = 12
 
@@ -40,15 +41,14 @@ def known_shuffler(connection: Connection | None, who: str) -> Shuffler:
     if shuffler := find_shuffler(connection, who):
         return shuffler
     names = {name_key(name): name for name in all_names(connection)}
+    mend: Mend | str = RunCommand("list", then="to see the shufflers")
     if not names:
-        advice = "Nothing is recorded yet: start with `rifflelab record WHO`."
+        mend = Message("Nothing is recorded yet.", RunCommand("record", ("WHO",), then="to start"))
     elif close := get_close_matches(name_key(who), names, n=1):
-        advice = f"Did you mean {names[close[0]]}?"
+        mend = f"Did you mean {names[close[0]]}?"
     elif len(names) <= _NAMES_TO_LIST:
-        advice = f"The shufflers are: {', '.join(names.values())}."
-    else:
-        advice = "`rifflelab list` shows the shufflers."
-    raise Refusal(f"There is no shuffler called {who!r}. {advice}")
+        mend = f"The shufflers are: {', '.join(names.values())}."
+    raise Refusal(f"There is no shuffler called {who!r}.", mend)
 
 
 def ensure_shuffler(connection: Connection, who: str) -> Shuffler:

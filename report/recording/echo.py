@@ -1,13 +1,12 @@
 """One recording in card-table words, so that a misreading can be checked against the deck."""
 
-import shlex
-
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry
-from rifflelab.collect.notation.order_faults import riffles_needed
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.store.recordings import Stored
+from rifflelab.collect.slips import could_be_fewer_riffles
+from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.card import Deck
+from rifflelab.models.mends import Mend, RunCommand
 from rifflelab.models.names import BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import (
     BOTTOM,
@@ -19,13 +18,12 @@ from rifflelab.models.pattern import (
     top_card_stays,
 )
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.models.refusal import Message
 from rifflelab.models.threads import count_threads, count_ways
 from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, counted
+from rifflelab.report.voices import TERMINAL
 
-ENDS = {
-    Direction.TOP_FIRST: "top card first",
-    Direction.DROP_ORDER: "bottom card first (drop order)",
-}
+ENDS = {end: end.in_words + " (drop order)" * (end is Direction.DROP_ORDER) for end in Direction}
 
 _CARDS_IN_A_ROW = 13
 _CARDS_IN_A_STRIPE = 60
@@ -105,7 +103,7 @@ def pictures(entry: Entry) -> Page:
     return [interleave(pattern) for pattern in entry.observation.patterns]
 
 
-def doubts(entry: Entry, if_fewer: str) -> Page:
+def doubts(entry: Entry, if_fewer: Mend | str) -> Page:
     """What an order leaves open. `if_fewer` says how to correct the number of riffles."""
     seen = entry.observation
     if not isinstance(seen, SeenOrder) or seen.patterns:
@@ -118,19 +116,19 @@ def doubts(entry: Entry, if_fewer: str) -> Page:
             "made it. It is kept all the same. Fewer riffles an order leave less doubt."
         )
     ]
-    if riffles_needed(seen.order) < seen.riffles:
-        page.append(f"Was it one riffle fewer? That would do to make this order. If so, {if_fewer}")
+    if could_be_fewer_riffles(seen):
+        page.append(Message("Was it one riffle fewer? That would do to make this order.", if_fewer))
     return page
 
 
-def echo(stored: Stored, verb: str) -> Page:
+def echo(stored: StoredRecording, verb: str) -> Page:
     entry = stored.entry
     label = " (simulated)" if stored.sitting.simulated else ""
-    fewer = f"run: rifflelab edit {stored.id} --riffles {entry.observation.riffles - 1}"
+    fewer = {"riffles": entry.observation.riffles - 1}
     return [
         f"{verb} {stored.id} for {stored.sitting.shuffler}{label}: {describe(entry)}",
         *pictures(entry),
-        *doubts(entry, fewer),
+        *doubts(entry, RunCommand("edit", (stored.id,), fewer, when="If so")),
         Note(how_read(entry)),
     ]
 
@@ -158,4 +156,4 @@ def name_warnings(new_names: list[str]) -> Page:
 
 def next_command(command: str, name: str) -> str:
     """A line that can be pasted into a shell, whatever the name holds."""
-    return f"rifflelab {command} {shlex.quote('@' + name if name.startswith('-') else name)}"
+    return TERMINAL.command_line(RunCommand(command, (f"@{name}" if name[0] == "-" else name,)))

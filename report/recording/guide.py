@@ -1,11 +1,10 @@
 """The words of a guided sitting."""
 
-from collections import Counter
-
 from rifflelab.collect.choices import Method
-from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, Keyed, read_keys
+from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, TypedKeys, read_keys
+from rifflelab.collect.notation.order_faults import extra_and_missing
 from rifflelab.collect.options import HANDS, LEFT
-from rifflelab.collect.slips import about_the_weave
+from rifflelab.collect.slips import weave_cautions
 from rifflelab.fitting.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
@@ -23,6 +22,7 @@ from rifflelab.report.recording.echo import (
     stripes,
 )
 from rifflelab.report.recording.listing import recording_document
+from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.recorder import (
     Dropped,
     Question,
@@ -118,28 +118,22 @@ def progress(recorder: Recorder, line: str) -> str:
     if recorder.method is Method.ORDER:
         return f"{_order_progress(recorder, line)}\n"
     try:
-        keyed = read_keys(line, recorder.cards) or Keyed("", by_packets=False, other_hand=False)
+        keys = read_keys(line, recorder.cards) or TypedKeys("", by_packets=False, other_hand=False)
     except Refusal as refusal:
-        return f"\n\n{refusal}\n"
+        return f"\n\n{TERMINAL.words(refusal.message)}\n"
     usual = UPRIGHT if recorder.method is Method.SLEEVES else LEFT
-    labels = next(labels for labels in _ROW_LABELS if (keyed.symbols or usual)[0] in labels)
-    halves = ", ".join(f"{keyed.symbols.count(key)} {label}" for key, label in labels.items())
-    swapped = "; halves the other way round" if keyed.other_hand else ""
-    picture = stripes(keyed.symbols, labels).rpartition("\n\n")[2]
-    return f"{picture}\n{_count(len(keyed.symbols), recorder.cards)} ({halves}{swapped})\n"
+    labels = next(labels for labels in _ROW_LABELS if (keys.symbols or usual)[0] in labels)
+    halves = ", ".join(f"{keys.symbols.count(key)} {label}" for key, label in labels.items())
+    swapped = "; halves the other way round" if keys.other_hand else ""
+    picture = stripes(keys.symbols, labels).rpartition("\n\n")[2]
+    return f"{picture}\n{_count(len(keys.symbols), recorder.cards)} ({halves}{swapped})\n"
 
 
 def _order_progress(recorder: Recorder, line: str) -> str:
-    words = card_words(line)
     if recorder.start is None:
-        return counted(sum(bool(card_named(word)) for word in words), "card")
-    cards = [card_named(word) or word for word in words]
-    finished = Counter(cards if line.endswith(" ") else cards[:-1])
-    slips = [
-        f"{card} twice" if card in recorder.start else f"{card}?"
-        for card in finished - Counter(recorder.start)
-    ]
-    left = [card for card in recorder.start if card not in cards]
+        return counted(sum(bool(card_named(word)) for word in card_words(line)), "card")
+    extra, left = extra_and_missing(line, recorder.start)
+    slips = [f"{card} twice" if card in recorder.start else f"{card}?" for card in extra]
     to_come = [f"to come: {' '.join(left)}"] if 0 < len(left) <= 5 else []
     count = _count(len(recorder.start) - len(left), len(recorder.start))
     return "   ".join([count, *slips[:5], *to_come])
@@ -154,8 +148,8 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
         case Saved(stored, look):
             page: Page = [f"Saved as recording {stored.id}: {describe(stored.entry)}"]
-            page += pictures(stored.entry) + doubts(stored.entry, "type `fewer`.")
-            page += caution_page(about_the_weave(stored.entry.observation))
+            page += pictures(stored.entry) + doubts(stored.entry, "If so, type `fewer`.")
+            page += caution_page(weave_cautions(stored.entry.observation))
             return page + (_first_look_page(look) if look else [])
         case Undone(stored):
             return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from rifflelab.collect.entry import Entry
-from rifflelab.collect.slips import about_the_weave
-from rifflelab.collect.store.recordings import Correction, Stored
+from rifflelab.collect.slips import weave_cautions
+from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
@@ -90,7 +90,7 @@ def listing_page(listing: Listing, last: int) -> Page:
     return page
 
 
-def _lines(stored: Stored) -> list[str]:
+def _lines(stored: StoredRecording) -> list[str]:
     seen = stored.entry.observation
     blank = "(a cut alone)" if isinstance(seen, SeenCut) else "(not known: an ambiguous order)"
     remark = "  (separated halves)" if isinstance(seen, SeenPattern) and seen.separated else ""
@@ -100,7 +100,7 @@ def _lines(stored: Stored) -> list[str]:
     ]
 
 
-def _riffles(stored: Stored) -> list[tuple[str | None, int | None]]:
+def _riffles(stored: StoredRecording) -> list[tuple[str | None, int | None]]:
     """The pattern and the cut of each riffle, None where it is not known."""
     match seen := stored.entry.observation:
         case SeenCut(_, cut):
@@ -111,7 +111,7 @@ def _riffles(stored: Stored) -> list[tuple[str | None, int | None]]:
     return known or [(None, None)] * seen.riffles
 
 
-def _riffle_items(stored: Stored) -> list[dict[str, object]]:
+def _riffle_items(stored: StoredRecording) -> list[dict[str, object]]:
     sitting = stored.sitting
     return [
         {
@@ -139,7 +139,7 @@ def listing_document(listing: Listing) -> dict[str, object]:
     }
 
 
-def recording_page(stored: Stored, corrections: Sequence[Correction]) -> Page:
+def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -> Page:
     entry = stored.entry
     page = echo(stored, "Removed recording" if stored.removed else "Recording")
     if isinstance(entry.observation, SeenOrder):
@@ -163,7 +163,9 @@ def recording_page(stored: Stored, corrections: Sequence[Correction]) -> Page:
     return page
 
 
-def recording_document(stored: Stored, corrections: Sequence[Correction] = ()) -> dict[str, object]:
+def recording_document(
+    stored: StoredRecording, corrections: Sequence[Correction] = ()
+) -> dict[str, object]:
     entry = stored.entry
     return {
         "recording": stored.id,
@@ -186,7 +188,7 @@ def edited_page(edited: Edited) -> Page:
     if not edited.whole_sitting:
         first, *later = edited.changed
         following = [f"Recording {one.id} now starts from this order." for one in later]
-        cautions = caution_page(about_the_weave(first.entry.observation))
+        cautions = caution_page(weave_cautions(first.entry.observation))
         return [*echo(first, "Edited recording"), *following, *cautions]
     sitting = edited.sitting
     page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {sitting_facts(sitting)}."]

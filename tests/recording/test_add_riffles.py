@@ -54,10 +54,10 @@ def test_every_spelling_is_the_same_riffle(run, arguments):
     [
         (["LRRLLR"], "--top L or --top R"),
         (["LRRLLR", "--top", "L"], "touching the table"),
-        (["LRRLLR", "--top", "X", *DROP], "--top X is not one of the symbols"),
+        (["LRRLLR", "--top", "X", *DROP], "--top: X is not one of the symbols"),
         (["1212"], "hands, or packet sizes"),
         (["1 2 1 2", *DROP], "hands, or packet sizes"),
-        (["2 1 1 3", *DROP], "--cut N"),
+        (["2 1 1 3", *DROP], "give --cut."),
         (["2 1 1 3", "--cut", "3"], "touching the table"),
         (["2 1 1 2", "--cut", "3", *DROP], "Both halves have 3"),
         (["2 1 1 3", "--cut", "3", "--first", "bottom", *DROP], "does not fit a cut of 3"),

@@ -73,7 +73,7 @@ def later_revision(tmp_path):
 
 def using(folder):
     return (
-        "import pathlib, rifflelab.collect.revisions as revisions\n"
+        "import pathlib, rifflelab.collect.store.revisions as revisions\n"
         f"revisions.VERSION_FOLDERS.append(pathlib.Path({str(folder)!r}))"
     )
 
@@ -105,7 +105,7 @@ def test_kill_9_during_an_import_stores_none_of_it(run, database, big_file):
     accepted(run("add", "me", P))
     size = database.stat().st_size
     kill_before_commit = (
-        "import os, signal, rifflelab.workflows.importing as importing\n"
+        "import os, signal, rifflelab.workflows.recording.importing as importing\n"
         "add = importing.add_entries\n"
         f"importing.add_entries = lambda *given: (add(*given), {KILL})"
     )
@@ -201,7 +201,8 @@ def test_eight_writers_at_once_on_a_new_file_all_succeed(run, tmp_path):
     riffles = patterns(50, seed=3)
     (tmp_path / "same.txt").write_text("\n".join(riffles[30:]))
     # Each waits, loaded, for its line, so that they all start together.
-    ready = "import os, rifflelab.report.guide, alembic.command; print(flush=True); os.read(0, 3)"
+    loaded = "os, rifflelab.report.recording.guide, alembic.command"
+    ready = f"import {loaded}; print(flush=True); os.read(0, 3)"
     jobs = [("record", "me")] * 6 + [("import", tmp_path / "same.txt", "--shuffler", "ME")] * 2
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     writers = [subprocess.Popen(command(*job, before=ready), text=True, **pipes) for job in jobs]

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections import Counter
 from contextlib import suppress
 
 import openpyxl
@@ -11,11 +12,12 @@ from hypothesis import strategies as st
 from riffle_samples import SORTED, P, Q, after, line, packets, sizes, spelt
 
 from rifflelab.collect.entry import Reading, read_backwards, with_halves_swapped
-from rifflelab.collect.importing.batch import read_batch
+from rifflelab.collect.importing.batch import ImportBatch
 from rifflelab.collect.notation.keys import read_keys
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.detect import read_contents
+from rifflelab.collect.readers.rows import InFile
 from rifflelab.collect.store.remembered import Remembered, read_entry
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.threads import ways_to
@@ -204,7 +206,7 @@ any_file = st.one_of(
         lambda sheet: zipped(WORKBOOK | {"xl/worksheets/sheet1.xml": sheet})
     ),
 )
-any_answers = st.builds(
+any_options = st.builds(
     EntryOptions,
     top=st.sampled_from([None, "1", "L", "#"]),
     read=st.none() | ends,
@@ -215,17 +217,17 @@ any_answers = st.builds(
 
 
 @settings(max_examples=1500)
-@given(any_file, any_answers, st.sampled_from([None, None, None, "2", "order"]))
+@given(any_file, any_options, st.sampled_from([None, None, None, "2", "order"]))
 def test_arbitrary_bytes_give_entries_or_a_refusal(data, options, column):
     try:
         rows = read_contents(data, options, column).rows
     except Refusal as refusal:
-        assert str(refusal).endswith((".", ".csv"))  # noqa: PT017
+        assert str(refusal).endswith(".")  # noqa: PT017
         return
-    batch = read_batch(rows, options, "me", lambda _: Remembered())
-    accounted_for = [one.place for one in (*batch.file_entries, *batch.problems)] + batch.starts
-    assert sorted(accounted_for) == sorted(row.place for row in rows)
-    assert all(problem.place and problem.cause for problem in batch.problems)
+    batch = ImportBatch(rows, options, "me", lambda _: Remembered())
+    accounted_for = [one.place for one in (*batch.file_entries, *batch.bad_rows)] + batch.starts
+    assert Counter(accounted_for) == Counter(row.place for row in rows)
+    assert all(problem.place and problem.fault for problem in batch.bad_rows)
 
 
 def spoilt(pattern):
@@ -248,14 +250,14 @@ def test_every_line_of_a_file_is_stored_or_reported(typed, layout):
     header, form = layout
     data = "\n".join([header, *(form.format(text) for text, _ in typed)]).encode()
     options = EntryOptions(cards=52)
-    batch = read_batch(read_contents(data, options).rows, options, "me", lambda _: Remembered())
-    found = {problem.place: None for problem in batch.problems}
+    batch = ImportBatch(read_contents(data, options).rows, options, "me", lambda _: Remembered())
+    found = {problem.place: None for problem in batch.bad_rows}
     found |= {one.place: one.entry.observation.pattern for one in batch.file_entries}
-    assert found == {f"line {n}": pattern for n, (_, pattern) in enumerate(typed, 2)}
+    assert found == {InFile("line", n): pattern for n, (_, pattern) in enumerate(typed, 2)}
 
 
 @settings(max_examples=600)
-@given(st.text() | word_soup | cell, any_answers)
+@given(st.text() | word_soup | cell, any_options)
 def test_arbitrary_text_gives_an_entry_a_refusal_or_valid_repairs(text, options):
     with suppress(Refusal):
         read_keys(text, 52)

@@ -100,5 +100,5 @@ def upload(site: Here, said: Posted, file: UploadFile) -> Response:
         skip_bad="skip-bad" in said,
         uploaded=file.file.read(),
     )
-    page = imported_page(result, with_next_step=False)
+    page = imported_page(result, with_commands=False)
     return HTMLResponse(fragment("uploaded.html", result=result, page=page))

@@ -30,10 +30,12 @@ def recordings(site: Here, said: Queried) -> Response:
     if not everyone:
         return go_to("/")
     who = said.get("who", everyone[0].name)
-    leaf = browsing.leaf(site.database, who, number(said, "page") or 1, removed="removed" in said)
+    shown = browsing.recordings_page(
+        site.database, who, number(said, "page") or 1, removed="removed" in said
+    )
     just_removed = number(said, "gone")
     return site.page(
-        "recordings.html", who=leaf.totals.name, everyone=everyone, leaf=leaf, gone=just_removed
+        "recordings.html", who=shown.totals.name, everyone=everyone, shown=shown, gone=just_removed
     )
 
 

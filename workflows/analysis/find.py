@@ -12,6 +12,8 @@ from rifflelab.collect.options import EntryOptions
 from rifflelab.comparison.tricks.moved_card import sequence_scores
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
+from rifflelab.models.mends import Change, Either, Give
+from rifflelab.models.refusal import Message
 from rifflelab.models.threads import count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
 
@@ -50,25 +52,28 @@ class Finding:
         return self.ranking[0].score >= len(self.spread)
 
     @property
-    def cautions(self) -> list[str]:
+    def cautions(self) -> list[Message]:
         threads = len(self.threads)
         if threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
             return []
         if self.reversed_threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
-            return [
-                f"The spread has {threads} threads as typed and only {self.reversed_threads} in "
-                "reverse. If it was typed from the other end, change --read."
-            ]
+            counts = f"{threads} threads as typed and only {self.reversed_threads} in reverse"
+            mend = Change("read", when="If it was typed from the other end")
+            return [Message(f"The spread has {counts}.", mend)]
         return [
-            f"{threads} threads among {len(self.spread)} cards are too many to trust this ranking. "
-            "The deck was riffled too often, was shuffled another way, or had another --start."
+            Message(
+                f"{threads} threads among {len(self.spread)} cards are too many to trust this "
+                "ranking. The deck was riffled too often, or was shuffled another way.",
+                Change("start", when="If it began in another order"),
+            )
         ]
 
 
 def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> Finding:
     spread = read_deck(text, read, "the spread")
     before = start_before(spread, start, EntryOptions(read=read), None)
-    check_cards(spread, before, "the spread", "Correct it, or give this deck's order in --start.")
+    mend = Either(("correct it", Give("start", then="with this deck's order")))
+    check_cards(spread, before, "the spread", mend)
     order = starting_positions(before, spread)
     positions = positions_of(np.array([order], dtype=np.int16))
     scores, numbers = sequence_scores(positions)[0], thread_numbers(order)

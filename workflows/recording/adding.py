@@ -12,6 +12,7 @@ from rifflelab.collect.choices import Notation
 from rifflelab.collect.entry import (
     Entry,
     Reading,
+    ReadingHabits,
     SittingDetails,
     checked_name,
     validating,
@@ -19,40 +20,56 @@ from rifflelab.collect.entry import (
 )
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import (
-    Stored,
+    StoredRecording,
     add_entries,
     add_entry,
     add_sitting,
     details_of,
     latest_recording,
-    recording_keyed,
+    recording_with_key,
 )
 from rifflelab.collect.store.remembered import Remembered, read_entry, remember, remembered_of
 from rifflelab.collect.store.shufflers import find_shuffler
-from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.mends import Give, RunCommand
+from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Message, Refusal
 
 
 @dataclass(frozen=True)
 class Added:
     """`remembered` and `options` tell which parts of the reading were remembered or assumed."""
 
-    stored: Stored
+    stored: StoredRecording
     options: EntryOptions
     remembered: Remembered
 
+    @property
+    def used_habits(self) -> bool:
+        reading, nothing = self.stored.entry.reading, ReadingHabits()
+        was_said = self.options.read and (self.options.top or not reading.symbols)
+        return not was_said and nothing not in (self.remembered.habits, nothing.after(reading))
 
-class RepairsOffered(Refusal):
-    """A fault, and the repairs that fit it, for a front end that shows each as a button."""
+    @property
+    def size_is_in_doubt(self) -> bool:
+        """It was assumed, and is not near enough to a full deck to have a caution."""
+        seen = self.stored.entry.observation
+        is_assumed = not (self.options.cards or self.remembered.cards or self._size_cautions)
+        return is_assumed and (seen.cards != STANDARD_DECK or not seen.riffles)
 
-    def __init__(self, misread: Misread) -> None:
-        how = "Check the cards. If one of these is what happened, add --repair N"
-        super().__init__(misread.offer(how))
-        self.fault = str(misread)
-        self.repairs = [repair.description for repair in misread.repairs]
+    @property
+    def cautions(self) -> list[Message]:
+        return self._size_cautions + weave_cautions(self.stored.entry.observation)
+
+    @property
+    def _size_cautions(self) -> list[Message]:
+        if self.options.cards or self.options.start or self.remembered.cards:
+            return []
+        again = RunCommand("edit", (self.stored.id, "TEXT"), {"cards": STANDARD_DECK})
+        return size_cautions(self.stored.entry.observation.cards, again)
 
 
 def add(
@@ -69,7 +86,7 @@ def add(
     """It joins the shuffler's latest sitting, if that has the same date, deck and technique.
 
     An entry sent again under the same `retry_key` is answered with the recording that it made.
-    With `other_hand`, the halves are the other way round from `answers.top`, for this riffle only.
+    With `other_hand`, the halves are the other way round from `options.top`, for this riffle only.
     """
     if retry_key is not None and not re.fullmatch("[0-9a-f]{32}", retry_key):
         raise Refusal("A retry key is 32 hexadecimal digits, drawn afresh for each entry.")
@@ -102,8 +119,8 @@ def add(
         return Added(add_entry(connection, sitting, entry), options, remembered)
 
 
-def _sent_before(connection: Connection | None, retry_key: str | None) -> Stored | None:
-    return recording_keyed(connection, retry_key) if connection and retry_key else None
+def _sent_before(connection: Connection | None, retry_key: str | None) -> StoredRecording | None:
+    return recording_with_key(connection, retry_key) if connection and retry_key else None
 
 
 def read_or_repair(
@@ -114,7 +131,9 @@ def read_or_repair(
         return read_entry(text, options, remembered)
     except Misread as misread:
         if repair is None:
-            raise RepairsOffered(misread) from None
+            how = Give("repair", "N", when="If one of these is what happened")
+            fault = Message(misread.message, *(each.option for each in misread.repairs))
+            raise misread.offer(fault, how) from None
         return misread.chosen(repair)
 
 

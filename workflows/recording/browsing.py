@@ -9,7 +9,7 @@ from rifflelab.collect.entry import checked_name
 from rifflelab.collect.store.database import reading
 from rifflelab.collect.store.recordings import (
     Correction,
-    Stored,
+    StoredRecording,
     corrections_of,
     known_recording,
     known_sitting,
@@ -38,7 +38,7 @@ class RecordingCounts:
     simulated: int = 0
     sittings: set[Sitting] = field(default_factory=set)
 
-    def count(self, stored: Stored) -> None:
+    def count(self, stored: StoredRecording) -> None:
         seen = stored.entry.observation
         self.recordings += 1
         self.riffles += seen.riffles
@@ -52,7 +52,7 @@ class Listing:
     """Either the recordings in use or the `removed` ones. `others` counts those left out."""
 
     shuffler: str
-    recordings: list[Stored]
+    recordings: list[StoredRecording]
     removed: bool
     others: int
 
@@ -62,13 +62,13 @@ class RecordingsPage:
     """One page of a shuffler's recordings, latest first."""
 
     totals: Totals
-    recordings: list[Stored]
+    recordings: list[StoredRecording]
     removed: bool
     number: int
     pages: int
 
 
-def tally_of(recordings: Iterable[Stored]) -> RecordingCounts:
+def tally_of(recordings: Iterable[StoredRecording]) -> RecordingCounts:
     tally = RecordingCounts()
     for stored in recordings:
         tally.count(stored)
@@ -104,7 +104,9 @@ def totals_of(database: Path, who: str) -> Totals:
         return totals_by_shuffler(connection, shuffler)[0]
 
 
-def leaf(database: Path, who: str, number: int = 1, *, removed: bool = False) -> RecordingsPage:
+def recordings_page(
+    database: Path, who: str, number: int = 1, *, removed: bool = False
+) -> RecordingsPage:
     """A number past either end gives the nearest page."""
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)
@@ -124,7 +126,7 @@ def one_sitting(database: Path, sitting_id: int) -> Sitting:
         return known_sitting(connection, sitting_id)
 
 
-def one_recording(database: Path, recording_id: int) -> tuple[Stored, list[Correction]]:
+def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, list[Correction]]:
     with reading(database) as connection:
         stored = known_recording(connection, recording_id)
         assert connection is not None

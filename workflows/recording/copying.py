@@ -9,6 +9,7 @@ from rifflelab.collect.store.database import back_up, check_intact, reading, unu
 from rifflelab.collect.store.export import write_export
 from rifflelab.collect.store.recordings import recordings_by
 from rifflelab.collect.store.shufflers import known_shuffler
+from rifflelab.models.mends import Either, Give, RunCommand
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.user_files import written_whole
 
@@ -39,7 +40,8 @@ def export(database: Path, who: str | None, out: TextIO, form: ExportFormat) -> 
         # Fetched first, so that a slow reader of `out` does not keep writers waiting.
         recordings = list(recordings_by(connection, shuffler))
     if not recordings:
-        raise Refusal("There are no recordings to export. `rifflelab list` shows who has some.")
+        who_has = RunCommand("list", then="to see who has some")
+        raise Refusal("There are no recordings to export.", who_has)
     write_export(recordings, out, form)
     return len(recordings)
 
@@ -47,7 +49,7 @@ def export(database: Path, who: str | None, out: TextIO, form: ExportFormat) -> 
 def export_file(database: Path, who: str | None, target: Path, form: ExportFormat | None) -> int:
     form = form or _FORMAT_BY_SUFFIX.get(target.suffix.lower())
     if form is None:
-        raise Refusal(f"Name the file .csv or .jsonl, or give --format: {target} is neither.")
+        raise Refusal(f"{target} is not .csv or .jsonl.", Either(("name it so", Give("format"))))
     # Without the byte-order mark, a spreadsheet garbles names that have accents.
     encoding = "utf-8-sig" if form is ExportFormat.CSV else "utf-8"
     with written_whole(target) as draft, draft.open("w", encoding=encoding, newline="") as out:

@@ -18,10 +18,21 @@ from rifflelab.collect.entry import (
 )
 from rifflelab.collect.notation.detect import is_order
 from rifflelab.collect.notation.orders import OrderDraft
-from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.store import recordings as store
+from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store.database import reading, writing
-from rifflelab.collect.store.recordings import Stored
+from rifflelab.collect.store.recordings import (
+    LOOK_IT_UP,
+    StoredRecording,
+    add_sitting,
+    chain_neighbour,
+    change_sitting,
+    correct,
+    details_of,
+    known_recording,
+    known_sitting,
+    recordings_in,
+    set_removed,
+)
 from rifflelab.collect.store.remembered import Remembered
 from rifflelab.collect.store.shufflers import (
     drop_unused_names,
@@ -30,11 +41,12 @@ from rifflelab.collect.store.shufflers import (
     set_habits,
     set_name,
 )
+from rifflelab.models.mends import Either, Give, RunCommand
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.recording.adding import read_or_repair
 
-SITTING_FACTS = ("date", "deck", "technique")
+_REVERSE, _SWAP, _NOTE = Give("reverse", True), Give("swap_halves", True), Give("note")
 _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 
 
@@ -71,7 +83,7 @@ class Edited:
     """
 
     sitting: Sitting
-    changed: list[Stored]
+    changed: list[StoredRecording]
     whole_sitting: bool = False
     forgot_habits: bool = False
     unturned: int = 0
@@ -80,19 +92,19 @@ class Edited:
 def edit(database: Path, recording_id: int | None, sitting_id: int | None, change: Edit) -> Edited:
     _check_one_subject([] if recording_id is None else [recording_id], sitting_id)
     if change == Edit(EntryOptions()):
-        raise Refusal("What should change? Give a new TEXT, --reverse, --swap-halves or --note.")
+        raise Refusal("What should change?", Either(("type a new text", _REVERSE, _SWAP, _NOTE)))
     with _changing(database) as connection, validating():
         if recording_id is not None:
-            old = store.known_recording(connection, recording_id)
+            old = known_recording(connection, recording_id)
             return _edit_recording(connection, old, change)
-        return _edit_sitting(connection, store.known_sitting(connection, sitting_id or 0), change)
+        return _edit_sitting(connection, known_sitting(connection, sitting_id or 0), change)
 
 
 def remove(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
     """Returns the ids that were not removed already."""
     with _changing(database) as connection:
         kept = [old.id for old in _subjects(connection, ids, sitting_id) if not old.removed]
-        store.set_removed(connection, kept, removed=True)
+        set_removed(connection, kept, removed=True)
     return kept
 
 
@@ -106,7 +118,7 @@ def restore(database: Path, ids: Sequence[int], sitting_id: int | None = None) -
         }
         latest = max(gone.values(), default=None)
         back = [recording_id for recording_id, when in gone.items() if ids or when == latest]
-        store.set_removed(connection, back, removed=False)
+        set_removed(connection, back, removed=False)
     return back
 
 
@@ -116,9 +128,10 @@ def rename(database: Path, who: str, name: str) -> tuple[str, str]:
     with _changing(database) as connection:
         shuffler, taken = known_shuffler(connection, who), find_shuffler(connection, name)
         if taken and taken.id != shuffler.id:
+            move = {"sitting": "N", "shuffler": "WHO"}
             raise Refusal(
-                f"There is already a shuffler called {taken.name}. If they are one person, move "
-                "each sitting: rifflelab edit --sitting N --shuffler WHO"
+                f"There is already a shuffler called {taken.name}.",
+                RunCommand("edit", (), move, when="If they are one person", then="on each sitting"),
             )
         set_name(connection, shuffler, name)
     return shuffler.name, name
@@ -129,30 +142,37 @@ def _changing(database: Path) -> Iterator[Connection]:
     """Like `writing`, but a correction never creates a database."""
     with reading(database) as existing:
         if existing is None:
-            raise Refusal(f"Nothing is recorded in {database} yet. Check --db.")
+            raise Refusal(
+                f"Nothing is recorded in {database} yet.", Give("database", how="another")
+            )
     with writing(database) as connection:
         yield connection
 
 
 def _check_one_subject(ids: Sequence[int], sitting_id: int | None) -> None:
     if bool(ids) == (sitting_id is not None):
-        raise Refusal("Give either a recording's ID or --sitting N. `rifflelab list WHO` has both.")
+        cause = "Name either a recording, by its ID, or a sitting."
+        raise Refusal(cause, Give("sitting", "N", when="For a sitting"), LOOK_IT_UP)
 
 
-def _subjects(connection: Connection, ids: Sequence[int], sitting_id: int | None) -> list[Stored]:
+def _subjects(
+    connection: Connection, ids: Sequence[int], sitting_id: int | None
+) -> list[StoredRecording]:
     _check_one_subject(ids, sitting_id)
     if sitting_id is not None:
-        return store.recordings_in(connection, store.known_sitting(connection, sitting_id))
-    return [store.known_recording(connection, one) for one in dict.fromkeys(ids)]
+        return recordings_in(connection, known_sitting(connection, sitting_id))
+    return [known_recording(connection, one) for one in dict.fromkeys(ids)]
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
     if change.rereads or change.separated is not None:
+        facts = map(Give, ("shuffler", *SITTING_FACTS))
         raise Refusal(
-            "A whole sitting takes --reverse, --swap-halves, --shuffler, --date, --deck, "
-            "--technique and --note. For anything else, give a recording's ID."
+            "A whole sitting takes no such change.",
+            Either((_REVERSE, _SWAP, *facts, _NOTE)),
+            "For anything else, give a recording's ID.",
         )
-    entries = [old.entry for old in store.recordings_in(connection, sitting)]
+    entries = [old.entry for old in recordings_in(connection, sitting)]
     _check_can_turn(entries, change)
     details = change.sitting_details
     if change.shuffler and (known := find_shuffler(connection, change.shuffler)):
@@ -161,15 +181,13 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
         details["notes"] = change.note or None
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
-    changed_sitting = store.change_sitting(
-        connection, sitting.id, store.details_of(sitting, **details)
-    )
+    changed_sitting = change_sitting(connection, sitting.id, details_of(sitting, **details))
     changed = []
-    for old in store.recordings_in(connection, changed_sitting):
+    for old in recordings_in(connection, changed_sitting):
         if (turned := _turned(old.entry, change)) != old.entry:
             changed.append(replace(old, entry=turned))
-            store.correct(connection, old, changed[-1], _what_changed(change))
-    # The remembered answers may be what misread this sitting, so they are asked again.
+            correct(connection, old, changed[-1], _what_changed(change))
+    # The remembered habits may be what misread this sitting, so they are asked for again.
     forget = any(ReadingHabits().after(new.entry.reading) != ReadingHabits() for new in changed)
     if forget:
         set_habits(connection, known_shuffler(connection, sitting.shuffler), ReadingHabits())
@@ -180,11 +198,11 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     )
 
 
-def _edit_recording(connection: Connection, old: Stored, change: Edit) -> Edited:
+def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) -> Edited:
     if change.sitting_details:
         raise Refusal(
-            "The shuffler, date, deck and technique belong to the whole sitting: "
-            f"rifflelab edit --sitting {old.sitting.id} ..."
+            "The shuffler, date, deck and technique belong to the whole sitting.",
+            RunCommand("edit", (), {"sitting": old.sitting.id}, then="with the change"),
         )
     entry = _reread(old, change) if change.rereads else old.entry
     _check_can_turn([entry], change)
@@ -198,22 +216,22 @@ def _edit_recording(connection: Connection, old: Stored, change: Edit) -> Edited
     if replace(entry, key=old.entry.key) == old.entry:
         return Edited(sitting, [])
     if entry.observation.cards != sitting.cards:
-        resized = store.details_of(sitting, cards=entry.observation.cards)
-        sitting = store.add_sitting(connection, resized)
+        resized = details_of(sitting, cards=entry.observation.cards)
+        sitting = add_sitting(connection, resized)
     steps = [(old, replace(old, sitting=sitting, entry=entry), _what_changed(change))]
     if entry.end and old.entry.end:
         steps += _rejoined_chain(connection, old, entry)
     for before, after, what in steps:
-        store.correct(connection, before, after, what)
+        correct(connection, before, after, what)
     return Edited(sitting, [after for _, after, _ in steps])
 
 
-def _reread(old: Stored, change: Edit) -> Entry:
-    """The new text is read with the answers that the old one was read with, unless told."""
+def _reread(old: StoredRecording, change: Edit) -> Entry:
+    """The new text is read as the old one was, unless an option says otherwise."""
     entry, options, text = old.entry, change.options, change.text
     seen = entry.observation
     if text is None and isinstance(seen, SeenPattern):
-        raise Refusal("Give the riffle again as TEXT, or use --reverse or --swap-halves.")
+        raise Refusal("There is no new text.", Either(("type the riffle again", _REVERSE, _SWAP)))
     if text is None and isinstance(seen, SeenCut):
         text = f"cut {seen.cut if options.cut is None else options.cut}"
     elif text is None:
@@ -231,17 +249,18 @@ def _reread(old: Stored, change: Edit) -> Entry:
 
 
 def _rejoined_chain(
-    connection: Connection, old: Stored, entry: Entry
-) -> list[tuple[Stored, Stored, str]]:
+    connection: Connection, old: StoredRecording, entry: Entry
+) -> list[tuple[StoredRecording, StoredRecording, str]]:
     """An order in a chain also starts the next step, which must still be a riffle."""
     if entry.start != old.entry.start and (
-        earlier := store.chain_neighbour(connection, old, later=False)
+        earlier := chain_neighbour(connection, old, later=False)
     ):
         raise Refusal(
-            f"Recording {old.id} starts from the order of recording {earlier.id}. Edit that one, "
-            f"or the whole chain with --sitting {old.sitting.id}."
+            f"Recording {old.id} starts from the order of recording {earlier.id}.",
+            "Edit that one.",
+            RunCommand("edit", (), {"sitting": old.sitting.id}, when="For the whole chain"),
         )
-    later = store.chain_neighbour(connection, old, later=True)
+    later = chain_neighbour(connection, old, later=True)
     if later is None or entry.end == old.entry.end:
         return []
     step = later.entry
@@ -250,8 +269,9 @@ def _rejoined_chain(
         rejoined = replace(draft.entry_from(entry.end), note=step.note)
     except Refusal as refusal:
         raise Refusal(
-            f"Recording {later.id} starts from this order, and would no longer fit. {refusal} "
-            f"If it is wrong too, remove it first: rifflelab remove {later.id}"
+            f"Recording {later.id} starts from this order, and would no longer fit.",
+            refusal.message,
+            RunCommand("remove", (later.id,), when="If it is wrong too", then="to remove it first"),
         ) from None
     return [(later, replace(later, entry=rejoined), f"its start, recording {old.id}, was edited")]
 
@@ -259,13 +279,12 @@ def _rejoined_chain(
 def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
     if change.swap_halves and entries and all(entry.end for entry in entries):
         raise Refusal(
-            "A deck order shows which half was on top, so its halves cannot be swapped. If it was "
-            "read from the wrong end, give --reverse."
+            "A deck order shows which half was on top, so its halves cannot be swapped.",
+            replace(_REVERSE, when="If it was read from the wrong end"),
         )
     if change.reverse and entries and not any(entry.observation.riffles for entry in entries):
-        raise Refusal(
-            "A cut alone has no direction. If it counts the bottom half, give --swap-halves."
-        )
+        mend = replace(_SWAP, when="If it counts the bottom half")
+        raise Refusal("A cut alone has no direction.", mend)
 
 
 def _turned(entry: Entry, change: Edit) -> Entry:

@@ -13,19 +13,20 @@ from rifflelab.collect.notation.keys import (
     REST,
     UPRIGHT,
     UPSIDE_DOWN,
-    Keyed,
+    TypedKeys,
     other_symbol,
     read_keys,
 )
 from rifflelab.collect.notation.order_faults import looks_reversed
 from rifflelab.collect.notation.orders import check_start_size, read_start
-from rifflelab.collect.notation.repairs import KEYS, Misread, Route
+from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
 from rifflelab.collect.store.database import check_writable, reading, writing
-from rifflelab.collect.store.recordings import Stored, add_entry, add_sitting
+from rifflelab.collect.store.recordings import StoredRecording, add_entry, add_sitting
 from rifflelab.collect.store.remembered import read_entry, remember, remembered_of
 from rifflelab.fitting.first_look import FirstLook, first_look
 from rifflelab.models.card import Deck, starting_positions
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import Sitting, Technique
 from rifflelab.models.refusal import Refusal
@@ -49,13 +50,13 @@ class Signal(Enum):
 
 @dataclass(frozen=True)
 class Saved:
-    stored: Stored
+    stored: StoredRecording
     look: FirstLook | None = None
 
 
 @dataclass(frozen=True)
 class Undone:
-    stored: Stored
+    stored: StoredRecording
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Started:
 class Dropped:
     """`undo` was for a line that was never saved. Another would take back `next_to_undo`."""
 
-    next_to_undo: Stored | None
+    next_to_undo: StoredRecording | None
 
 
 Reply = Saved | Undone | Dropped | Started | Question | Signal
@@ -86,7 +87,7 @@ class Recorder:
         self.is_new = remembered.name is None
         self.method = method or _method_implied_by(options)
         self.cards = options.cards or remembered.cards_of(options.deck) or STANDARD_DECK
-        self.saved: list[Stored] = []
+        self.saved: list[StoredRecording] = []
         self.question: Question | None = None
         self.unsaved = ""
         self.finished = False
@@ -185,53 +186,53 @@ class Recorder:
         text, options = line, self._options
         if self.method is Method.ORDER and not CUT_PREFIX.fullmatch(line):
             options = options.but(notation=Notation.ORDER)
-        elif keyed := read_keys(line, self.cards):
-            self.question = self._question_for(keyed)
+        elif keys := read_keys(line, self.cards):
+            self.question = self._question_for(keys)
             if self.question:
                 return self.question
-            text, options = keyed.text, options.but(top=self._top_symbol(keyed))
+            text, options = keys.text, options.but(top=self._top_symbol(keys))
         remembered = replace(self._remembered, cards=self.cards, order=self.start, deck_sizes={})
         try:
             return self._save(read_entry(text, options, remembered))
         except Misread as misread:
             self._misread = misread
-            how = "Check the cards. If one of these is what happened, type `fix N`"
+            how = "If one of these is what happened, type `fix N`."
             keys = "u or d" if self.method is Method.SLEEVES else "l or r"
-            raise Refusal(misread.offer(how, Route.SITTING).replace(KEYS, keys)) from None
+            raise misread.offer(misread.in_sitting(keys), how) from None
 
     def _take_size(self, line: str) -> Reply:
         """A whole riffle of the expected size answers too, unless `.` made it add up."""
         if re.fullmatch("[0-9]{1,4}", line):
             self.cards, self.question = checked_size(int(line)), None
             return Signal.NOTHING
-        keyed = read_keys(line, self.cards)
-        if not keyed or REST in line or len(keyed.symbols) != self.cards:
-            raise Refusal("Answer with the number of cards in the deck, or begin with --cards N.")
+        keys = read_keys(line, self.cards)
+        if not keys or REST in line or len(keys.symbols) != self.cards:
+            raise _no_answer("with the number of cards in the deck", "cards", "N")
         self.question, self.unsaved = None, line
         return self._enter(line)
 
-    def _question_for(self, keyed: Keyed) -> Question | None:
+    def _question_for(self, keys: TypedKeys) -> Question | None:
         """Asked after the first riffle, while the cards are still there to look at."""
-        if keyed.symbols[0] in (TOP, BOTTOM):
+        if keys.symbols[0] in (TOP, BOTTOM):
             return None
         if self.read is None:
             return Question.WHICH_END
-        return Question.WHICH_HAND if keyed.symbols[0] in HANDS and not self.top_hand else None
+        return Question.WHICH_HAND if keys.symbols[0] in HANDS and not self.top_hand else None
 
-    def _top_symbol(self, keyed: Keyed) -> str:
+    def _top_symbol(self, keys: TypedKeys) -> str:
         tops = {TOP: TOP, BOTTOM: TOP, UPRIGHT: UPSIDE_DOWN, UPSIDE_DOWN: UPSIDE_DOWN}
-        usual = tops.get(keyed.symbols[0]) or str(self.top_hand)
-        return other_symbol(usual) if keyed.other_hand else usual
+        usual = tops.get(keys.symbols[0]) or str(self.top_hand)
+        return other_symbol(usual) if keys.other_hand else usual
 
     def _answer(self, word: str) -> Reply:
         if self.question is Question.WHICH_END:
             if word not in ("y", "yes", "n", "no"):
-                raise Refusal("Answer y or n, or begin with --read drop-order or --read top-first.")
+                raise _no_answer("y or n", "read", tuple(Direction))
             habits = self._remembered.habits.model_copy(update={"read": _ENDS[word[0]]})
         else:
             hand = symbol_for(word).upper()
             if hand not in HANDS:
-                raise Refusal("Answer l or r, or begin with --top left or --top right.")
+                raise _no_answer("l or r", "top", ("left", "right"))
             known = (*self._remembered.habits.symbols, hand + other_symbol(hand))
             habits = self._remembered.habits.model_copy(update={"symbols": known})
         self._remembered = replace(self._remembered, habits=habits)
@@ -309,8 +310,9 @@ class Recorder:
         ):
             other_way = (self.read or Direction.TOP_FIRST).opposite
             raise Refusal(
-                "That order seems to be typed from the other end. Type it again, or begin with "
-                f"--read {other_way}. If the deck itself was reversed, type `start` and its cards."
+                "That order seems to be typed from the other end.",
+                Either(("type it again", Give("read", other_way, then="when you begin"))),
+                "If the deck itself was reversed, type `start` and its cards.",
             )
         return self._start_from(self.unsaved)
 
@@ -323,6 +325,11 @@ class Recorder:
         self._starts_left.append(self.start)
         self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
         return Started(start)
+
+
+def _no_answer(answers: str, option: str, value: object) -> Refusal:
+    mend = Either((f"answer {answers}", Give(option, value, then="when you begin")))
+    return Refusal("That is no answer.", mend)
 
 
 def _method_implied_by(options: EntryOptions) -> Method:
