@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rifflelab.cli import entry_options as option
-from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
+from rifflelab.cli.options import AsJson, Except, Who, database
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method
 from rifflelab.models.mends import Give
@@ -30,23 +30,16 @@ def record(
             case_sensitive=False,
         ),
     ] = None,
-    top: option.Top = None,
-    read: option.Read = None,
-    cards: option.Cards = None,
-    start: option.Start = None,
-    riffles: option.Riffles = None,
-    separated: option.Separated = False,
-    date: option.Date = None,
-    deck: option.DeckName = None,
-    technique: option.WhichTechnique = None,
-    note: option.NoteText = None,
+    *,
+    written: Annotated[NotationOptions, Except("first", "cut", "notation", "repair")],
+    sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
     """Record riffles one after another, with guidance. Start here."""
     from rifflelab.report.recording import guide
     from rifflelab.workflows.recording.recorder import Recorder
 
-    options = option.entry_options_from(context).but(sitting_note=note)
+    options = entry_options(written, sitting).but(sitting_note=sitting.note)
     recorder = Recorder(database(context), who, options, method)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         show(guide.opening_page(recorder))

@@ -78,15 +78,15 @@ class OrderDraft:
         """With advice for someone who puts the deck back in order before every riffle."""
         search, said = partial(self._order_repairs, start), RIFFLES_IN_WORDS[self.riffles]
         in_file = "If each order began there, put {} above each, or give a table a column `start`."
-        for name in stack_names():
-            if self._follows(stack_named(name, self.length)):
-                return Misread(
-                    Message(fault, f"It is {said} from {name}."),
-                    Give("start", name, when="If it began there"),
-                    search=search,
-                    in_file=in_file.format(f"a line `start: {name}`"),
-                    in_sitting=lambda _: f"If it began there, first type `start {name}`.",
-                )
+        fitting = (name for name in stack_names() if self._follows(stack_named(name, self.length)))
+        if name := next(fitting, None):
+            return Misread(
+                Message(fault, f"It is {said} from {name}."),
+                Give("start", name, when="If it began there"),
+                search=search,
+                in_file=in_file.format(f"a line `start: {name}`"),
+                in_sitting=lambda _: f"If it began there, first type `start {name}`.",
+            )
         if self._follows(opening):
             fault = Message(fault, f"It is {said} from the first order.")
             return Misread(fault, search=search, in_file=in_file.format("`start:` and that order"))

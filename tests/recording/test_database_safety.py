@@ -190,7 +190,7 @@ def test_a_guided_sitting_outlasts_a_full_disk(run, database, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", with_no_room)
-        with pytest.raises(Refusal, match="the disk is full"):
+        with pytest.raises(Refusal, match="The disk is full"):
             list(map(recorder.take, [Q] * 100))
     saved = len(recorder.saved)
     recorder.take(recorder.unsaved)

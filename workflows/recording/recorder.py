@@ -197,8 +197,8 @@ class Recorder:
         except Misread as misread:
             self._misread = misread
             how = "If one of these is what happened, type `fix N`."
-            keys = "u or d" if self.method is Method.SLEEVES else "l or r"
-            raise misread.offer(misread.in_sitting(keys), how) from None
+            letters = "u or d" if self.method is Method.SLEEVES else "l or r"
+            raise misread.offer(misread.in_sitting(letters), how) from None
 
     def _take_size(self, line: str) -> Reply:
         """A whole riffle of the expected size answers too, unless `.` made it add up."""
