@@ -32,16 +32,27 @@ class CoefficientSpread:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """What tricks and mixing are computed under. A fixed model has no uncertainty."""
+    """Someone's hands, as tricks, deals and mixing are computed under them.
+
+    Attributes:
+        name: Whose hands, or which model, as results show it.
+        model: The best guess at how they riffle.
+        uncertainty: Draws other hands that the recordings allow. A fixed model has none.
+        cards: The deck size that the model was measured at. Any other is an extrapolation.
+        riffles: How many recorded riffles the uncertainty comes from.
+        notes: Sources and assumptions, to be shown with every result.
+        cautions: Reasons to trust a result less than its interval suggests.
+
+    Example:
+        >>> amateur = rifflelab.load("amateur")
+        >>> amateur.model.name, amateur.cards
+        ('hands', 52)
+    """
 
     name: str
     model: ShuffleModel
     uncertainty: Uncertainty | None = None
     cards: int | None = None
-    """The deck size that the model was measured at. Any other is an extrapolation."""
     riffles: int = 0
-    """How many recorded riffles the uncertainty comes from."""
     notes: tuple[str, ...] = ()
-    """Sources and assumptions, to be shown with every result."""
     cautions: tuple[str, ...] = ()
-    """Reasons to trust a result less than its interval suggests."""

@@ -23,14 +23,15 @@ def written_whole(target: Path, *, may_replace: bool = False) -> Iterator[Path]:
     draft = target.parent / f".rifflelab-{uuid.uuid4().hex}.part"
     try:
         if target.exists() and not may_replace:
-            raise Refusal(f"{target} already exists. Choose another name, or delete it first.")
+            raise Refusal(f"{target} already exists.", "Choose another name, or delete it first.")
         draft.touch()
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(target)
     except OSError as error:
-        raise Refusal(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
+        cause = f"Cannot write {target}: {error.strerror}."
+        raise Refusal(cause, "Choose another place.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -18,10 +18,11 @@ import numpy as np
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.comparison.mixing.verdict import LOOK_AHEAD, MAX_RIFFLES, Verdict, verdict_as_fitted
-from rifflelab.comparison.proof.batch import AnnealBatch, LogRatios
+from rifflelab.comparison.proof.annealer import AnnealBatch, LogRatios
 from rifflelab.comparison.proof.confidence import ALL_BUT_SURE, RunningLimit
 from rifflelab.comparison.proof.plan import AnnealPlan
 from rifflelab.models.arrays import Floats
+from rifflelab.models.mends import LeaveOut
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE
@@ -114,7 +115,7 @@ class Proof:
         return max(later, default=0.0)
 
     def bracket(self, count: int) -> Bracket:
-        """Limits that cross show that one has missed, so far safer ones stand in for them."""
+        """Limits that cross show that one has missed, so far safer ones replace them."""
         for miss_chance in (MISS_CHANCE, ALL_BUT_SURE):
             earlier = (each for each in self.annealed.values() if each.riffles <= count)
             upper = min((each.upper(miss_chance) for each in earlier), default=1.0)
@@ -124,8 +125,9 @@ class Proof:
         raise Refusal(
             f"After {count} riffles the upper bound, {upper:.3f}, fell below the lower bound, "
             f"{lower:.3f}, by more than chance allows. That is a fault in rifflelab, so no "
-            "bracket is shown. Please report it with this command; `mix` without --prove does "
-            "not use the annealer."
+            "bracket is shown.",
+            "Please report it, with what you asked for.",
+            LeaveOut("prove", then="to do without the annealer"),
         )
 
     def verdict(self, threshold: float) -> Verdict:

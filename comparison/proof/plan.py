@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from rifflelab.comparison.proof.batch import AnnealBatch, LogRatios
+from rifflelab.comparison.proof.annealer import AnnealBatch, LogRatios
 from rifflelab.comparison.proof.confidence import STEP, Moments
 from rifflelab.models.arrays import Floats
 
@@ -66,7 +66,7 @@ class AnnealPlan:
             self.noise, self.bar = _noise_and_bar(*self.recent)
 
     def longer(self, known_lower: float) -> Self | None:
-        """The outlook for a longer anneal, if it is time for one."""
+        """The plan for a longer anneal, if it is time for one."""
         slack = self.slack(known_lower)
         if self.decks < FEWEST_DECKS or slack < self.margin:
             return None

@@ -15,8 +15,7 @@ from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.engine.workers import workers
 from rifflelab.comparison.mixing.study import FAR_FROM_UNIFORM
 from rifflelab.comparison.mixing.verdict import Verdict
-from rifflelab.comparison.proof.annealer import MOST_RIFFLES
-from rifflelab.comparison.proof.batch import USUAL_WORK, AnnealBatch, LogRatios
+from rifflelab.comparison.proof.annealer import MOST_RIFFLES, USUAL_WORK, AnnealBatch, LogRatios
 from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
 from rifflelab.models.riffles.table import RiffleTable
 
@@ -66,9 +65,6 @@ class Goal:
             for count, claim in claims.items()
             if count <= MOST_RIFFLES
         }
-
-    def work_at(self, count: int) -> float:
-        return self.proof.annealed[count].work if count in self.proof.annealed else 0.0
 
     def batch(self, count: int, ahead: int) -> AnnealBatch:
         limits = self.proof.annealed.setdefault(count, DistanceLimits(count))
@@ -130,11 +126,11 @@ def _next(goals: Sequence[Goal], jobs: deque[_Job]) -> tuple[Goal, AnnealBatch] 
     def ahead(goal: Goal, count: int) -> list[float]:
         return [job.batch.work for job in jobs if job.goal is goal and job.batch.riffles == count]
 
-    needs = {
-        (goal, count): share / (goal.work_at(count) + sum(ahead(goal, count)) + USUAL_WORK)
-        for goal in goals
-        for count, share in goal.shares().items()
-    }
+    def work(goal: Goal, count: int) -> float:
+        done = goal.proof.annealed[count].work if count in goal.proof.annealed else 0.0
+        return done + sum(ahead(goal, count)) + USUAL_WORK
+
+    needs = {(g, n): share / work(g, n) for g in goals for n, share in g.shares().items()}
     if not needs:
         return None
     goal, count = max(needs, key=needs.__getitem__)

@@ -75,8 +75,23 @@ def log_ratio(these: Ints, those: Ints) -> Floats:
 class RiffleModel:
     """A way of riffling. As it stands this is GSR; a subclass overrides the laws that differ.
 
-    `priors` names each coefficient, with the mean and standard deviation of its normal prior.
-    A coefficient may be any real number, and is read with `self["name"]`.
+    The class is the model, and an instance holds its coefficients. The laws are `cut_weights`,
+    `first_log_odds`, `switch_log_odds` and `neatness_mixture`. Those given here are Gilbert,
+    Shannon and Reeds's, as in Bayer and Diaconis (1992).
+
+    Attributes:
+        name: What a fit calls the model.
+        priors: Each coefficient's name, with the mean and standard deviation of its normal prior.
+        coefficients: An instance's values, by name. A law reads one as `self["name"]`.
+
+    Example:
+        >>> class Neat(rifflelab.RiffleModel):
+        ...     priors = {"neatness": (0.0, 1.5)}
+        ...
+        ...     def switch_log_odds(self, drop):
+        ...         return drop.gsr_log_odds + self["neatness"]
+        >>> Neat(neatness=2).coefficients
+        {'neatness': 2.0}
     """
 
     name: ClassVar[str] = "unnamed"
@@ -92,15 +107,24 @@ class RiffleModel:
             is_inherited = getattr(cls, law) is getattr(RiffleModel, law)
             if is_inherited and (near := get_close_matches(law, public, cutoff=0.9)):
                 raise Refusal(
-                    f"{cls.__name__}.{near[0]} would never be called. Name it {law}, or start its "
-                    "name with an underscore if it is a helper."
+                    f"{cls.__name__}.{near[0]} would never be called.",
+                    f"Name it {law}, or start its name with an underscore if it is a helper.",
                 )
 
     def __init__(self, **coefficients: float) -> None:
+        """One pair of hands that riffle this way.
+
+        Args:
+            **coefficients: Any real numbers, by name. One that is left out takes its prior's mean.
+
+        Example:
+            >>> rifflelab.RiffleModel().coefficients  # GSR has none
+            {}
+        """
         if unknown := sorted(coefficients.keys() - self.priors.keys()):
             raise Refusal(
-                f"The model {self.name} has no coefficient {unknown[0]!r}. "
-                f"It has: {', '.join(self.priors) or 'none'}."
+                f"The model {self.name} has no coefficient {unknown[0]!r}.",
+                f"It has: {', '.join(self.priors) or 'none'}.",
             )
         means = {name: mean for name, (mean, _) in self.priors.items()}
         self.coefficients = means | {name: float(value) for name, value in coefficients.items()}
@@ -121,19 +145,55 @@ class RiffleModel:
         return f"{type(self).__name__}({shown})"
 
     def cut_weights(self, cards: int) -> ArrayLike:
-        """Numbers in proportion to the chances of cutting 0, 1, ... `cards` cards."""
+        """Numbers in proportion to the chances of cutting 0, 1, ... `cards` cards.
+
+        Args:
+            cards: The size of the deck. A cut is the number of cards in the top half.
+
+        Example:
+            >>> rifflelab.RiffleModel().cut_weights(4)
+            [0.0625, 0.25, 0.375, 0.25, 0.0625]
+        """
         return [comb(cards, cut) / 2**cards for cut in range(cards + 1)]
 
     def first_log_odds(self, top: Ints, bottom: Ints) -> ArrayLike:
-        """Log odds that the bottom half falls first, given the sizes of the halves."""
+        """Log odds that the bottom half falls first, which leaves the bottom card in place.
+
+        Args:
+            top: The cards in the top half, as an array with an entry for each cut.
+            bottom: The cards in the bottom half, likewise.
+
+        Example:
+            >>> float(rifflelab.RiffleModel().first_log_odds(26, 26))  # even odds
+            0.0
+        """
         return log_ratio(bottom, top)
 
     def switch_log_odds(self, drop: Drop) -> ArrayLike:
-        """Log odds that the next card comes from the other half."""
+        """Log odds that the next card comes from the other half. Higher means shorter packets.
+
+        Args:
+            drop: Every moment between two cards, as arrays that broadcast together: `from_top` (the
+                last card's half), `packet` (its length so far, with 4 for four and more), the cards
+                still held (`top_left`, `bottom_left`, `this_left`, `other_left`, `left`), and
+                `gsr_log_odds`. `cards` is the size of the deck. Return a number for every moment.
+
+        Example:
+            >>> class NoTriples(rifflelab.RiffleModel):
+            ...     def switch_log_odds(self, drop):
+            ...         return drop.gsr_log_odds + 10 * (drop.packet >= 2)
+        """
         return drop.gsr_log_odds
 
     def neatness_mixture(self) -> tuple[Floats, Floats]:
-        """Chances of, and amounts by which, a whole riffle shifts its log odds of a switch."""
+        """Chances of, and amounts by which, a whole riffle shifts its log odds of a switch.
+
+        It is for hands that are neat in one riffle and clumpy in the next.
+
+        Example:
+            >>> rifflelab.RiffleModel().neatness_mixture()  # always the one shift, of nothing
+            (array([1.]), array([0.]))
+        """
         return np.ones(1), np.zeros(1)
 
     def table(self, cards: int) -> RiffleTable:
@@ -143,8 +203,8 @@ class RiffleModel:
         switch = self._switches(cards, shifts)
         if not (np.all(start >= 0) and np.isfinite(start.sum() + switch.sum())):
             raise Refusal(
-                f"{self!r} gives a chance that is negative or not a number at {cards} cards. "
-                "Its cut weights must be 0 or more, and its log odds must be numbers."
+                f"{self!r} gives a chance that is negative or not a number at {cards} cards.",
+                "Its cut weights must be 0 or more, and its log odds must be numbers.",
             )
         return RiffleTable(start, switch, self.state_machine)
 

@@ -13,10 +13,6 @@ from rifflelab.models.riffles.cut import Term, priors_of
 _NORMAL_POINTS, _NORMAL_WEIGHTS = hermegauss(5)
 
 
-def _side(drop: Drop) -> Floats:
-    return np.where(drop.from_top, 0.5, -0.5)
-
-
 def _progress(drop: Drop) -> Floats:
     """From -1 as the first card falls to 1 at the last."""
     return np.interp(drop.left, [0, drop.cards], [1.0, -1.0])
@@ -31,7 +27,7 @@ def _finish(drop: Drop) -> Floats:
 
 
 HAND_TERMS = {
-    "top_half": Term(_side, 1.0),
+    "top_half": Term(lambda drop: np.where(drop.from_top, 0.5, -0.5), 1.0),
     "drift": Term(_progress, 1.0),
     "middle": Term(lambda drop: 1 / 3 - _progress(drop) ** 2, 1.0),
     "start_top": Term(lambda drop: _start(drop) * drop.from_top),

@@ -2,14 +2,15 @@
 
 from json import detect_encoding
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from rifflelab.models.estimate import CoefficientSpread, Estimate
+from rifflelab.models.mends import RunCommand
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, Voice
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import written_whole
@@ -74,14 +75,23 @@ class ModelFile(Header, SavedModel):
     uncertainty: SavedUncertainty | None
 
 
+class _StoredVoice(Voice):
+    """A file is read by every front end, so it keeps only the mends that read alike in all."""
+
+    def offers(self, option: str) -> bool:
+        return False
+
+    def run(self, mend: RunCommand) -> str:
+        return ""
+
+
 def to_json(estimate: Estimate) -> str:
-    spread = estimate.uncertainty
-    uncertainty = None
+    spread, uncertainty = estimate.uncertainty, None
     if isinstance(spread, CoefficientSpread):
         names = list(spread.centre.priors)
         rows = (dict(zip(names, row, strict=True)) for row in spread.root.tolist())
         uncertainty = SavedUncertainty(
-            **dict(_saved(spread.centre)),
+            **_saved(spread.centre),
             root=dict(zip(names, rows, strict=True)),
             degrees_of_freedom=spread.degrees_of_freedom,
         )
@@ -91,10 +101,10 @@ def to_json(estimate: Estimate) -> str:
         name=estimate.name,
         cards=estimate.cards,
         riffles=estimate.riffles,
-        notes=list(estimate.notes),
-        cautions=list(estimate.cautions),
+        notes=list(map(_StoredVoice().words, estimate.notes)),
+        cautions=list(map(_StoredVoice().words, estimate.cautions)),
         uncertainty=uncertainty,
-        **dict(_saved(estimate.model)),
+        **_saved(estimate.model),
     ).model_dump_json(indent=1)
 
 
@@ -103,15 +113,16 @@ def from_json(text: str, place: str) -> Estimate:
         if (version := Header.model_validate_json(text).version) > VERSION:
             raise Refusal(
                 f"{place} is a model file of version {version}, and this rifflelab reads up to "
-                f"{VERSION}. Upgrade rifflelab."
+                f"{VERSION}.",
+                "Upgrade rifflelab.",
             )
         saved = ModelFile.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         where = "".join(f"{part}: " for part in fault["loc"])
         raise Refusal(
-            f"{place} is not a rifflelab model file ({where}{fault['msg']}). "
-            "Make one with `rifflelab fit WHO --save FILE`."
+            f"{place} is not a rifflelab model file ({where}{fault['msg']}).",
+            RunCommand("fit", ("WHO",), {"save": "FILE"}, then="to make one"),
         ) from None
     return Estimate(
         saved.name,
@@ -129,34 +140,27 @@ def load(path: Path) -> Estimate:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES)
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise Refusal(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
     return from_json(content.decode(detect_encoding(content), errors="replace"), str(path))
 
 
 def save(estimate: Estimate, path: Path) -> None:
     """Overwrites an earlier model file, and nothing else."""
     text = to_json(estimate)
-    try:
-        if path.is_file() and path.stat().st_size and not _is_model_file(path):
-            raise Refusal(f"{path} exists and is not a model file. Choose another name.")
-        with written_whole(path, may_replace=True) as draft:
-            draft.write_text(text + "\n", encoding="utf-8")
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    with written_whole(path, may_replace=True) as draft:
+        try:
+            if path.is_file() and path.stat().st_size:
+                load(path)
+        except Refusal:
+            cause = f"{path} exists and is not a model file."
+            raise Refusal(cause, "Choose another name.") from None
+        draft.write_text(text + "\n", encoding="utf-8")
 
 
-def _is_model_file(path: Path) -> bool:
-    try:
-        load(path)
-    except Refusal:
-        return False
-    return True
-
-
-def _saved(model: object) -> SavedModel:
+def _saved(model: object) -> dict[str, Any]:
     if not isinstance(model, RiffleModel) or type(model) not in MODELS.values():
         raise Refusal(
-            f"Only the built-in models ({', '.join(MODELS)}) can be saved to a file. "
-            "For a model of your own, keep its class and its `coefficients`."
+            f"Only the built-in models ({', '.join(MODELS)}) can be saved to a file.",
+            "For a model of your own, keep its class and its `coefficients`.",
         )
-    return SavedModel(model=model.name, coefficients=model.coefficients)
+    return {"model": model.name, "coefficients": model.coefficients}

@@ -55,8 +55,8 @@ def solve(published: Published) -> Clump:
         nearest = ",".join(f"{100 * share:.0f}" for share in found.fun + shares)
         raise Refusal(
             f"No riffle of {STANDARD_DECK} cards with a cut of sd {published.cut_sd:g} has those "
-            f"packet shares: an uneven cut leaves some long packets. The nearest are {nearest}; "
-            "use those, or assume a tighter cut by adding `:cut-sd=1`."
+            f"packet shares: an uneven cut leaves some long packets. The nearest are {nearest}.",
+            "Use those, or assume a tighter cut by adding `:cut-sd=1`.",
         )
     return model(found.x)
 

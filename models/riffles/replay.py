@@ -25,7 +25,8 @@ class Replay:
         if cards != self.patterns.shape[1]:
             raise Refusal(
                 f"A replay repeats riffles of {self.patterns.shape[1]} cards, so it cannot "
-                f"shuffle {cards}. Leave out `:replay` to use the fitted model."
+                f"shuffle {cards}.",
+                "Leave out `:replay` to use the fitted model.",
             )
         return self
 

@@ -41,7 +41,7 @@ _BETWEEN = r"(?:[\s,;]|then\b)*"
 def read_routine(text: str) -> tuple[Routine, int]:
     """The routine as a unit and its repeats: `overhand*500` is one overhand, 500 times."""
     if not isinstance(text, str):
-        raise Refusal(f"Give a routine as text, like 'riffle*2 cut', not as {text!r}.")
+        raise Refusal(f"{text!r} is not a routine.", "Give one as text, like 'riffle*2 cut'.")
     shorten = ", with counts and brackets as in (riffle cut)*5"
     return _Reader(text, "the routine", shorten).routine()
 
@@ -53,11 +53,13 @@ class _Reader(Scanner):
             items.append(self._item())
         is_closed = not self.is_done
         if is_closed and opened_at is None:
-            self.refuse(self.at, "this bracket was never opened. Remove it.", width=1)
+            self.refuse(self.at, "this bracket was never opened.", "Remove it.", width=1)
         if opened_at is not None and not is_closed:
-            self.refuse(opened_at, "this bracket is never closed. Add a ) after it.", width=1)
+            self.refuse(opened_at, "this bracket is never closed.", "Add a ) after it.", width=1)
         if not items:
-            self.refuse(start, "there is no step here. Write one, as in riffle*2 box riffle cut.")
+            self.refuse(
+                start, "there is no step here.", "Write one, as in riffle*2 box riffle cut."
+            )
         if len(items) == 1:
             return items[0]
         parts = [unit.repeated(times) for unit, times in items]
@@ -78,19 +80,19 @@ class _Reader(Scanner):
             unit, times = self._step(), 1
         if count := self.take_sign(_COUNT):
             if not re.fullmatch(r"[0-9]{1,9}", count[1]) or not int(count[1]):
-                mend = "a count is a whole number from 1 up, with no commas, as in riffle*3."
-                self.refuse(count.start(1), mend)
+                cause = "a count is a whole number from 1 up, with no commas, as in riffle*3."
+                self.refuse(count.start(1), cause)
             times *= int(count[1])
         try:
             unit.repeated(times)
         except Refusal as refusal:
-            self.refuse(start, f"it is too long. {refusal}")
+            self.refuse(start, "it is too long.", refusal.message)
         return unit, times
 
     def _step(self) -> Routine:
         start = self.at
         if not (found := self.take_sign(_STEP)):
-            self.refuse(start, "a step was expected. Its count comes after it, as in riffle*3.")
+            self.refuse(start, "a step was expected.", "Its count comes after it, as in riffle*3.")
         name, setting = re.sub("[ _]", "-", found[1].lower()), found[3] or found[2]
         name = _OTHER_NAMES.get(name, name)
         if name in NAMED_ROUTINES:
@@ -100,7 +102,7 @@ class _Reader(Scanner):
             remarks = (f"{name} is {steps}. {remark}",)
             return replace(read_routine(steps)[0], spelling=name, remarks=remarks)
         if name not in STEPS:
-            self.refuse(start, _unknown(name), width=len(found[1]))
+            self.refuse(start, *_unknown(name), width=len(found[1]))
         kind = STEPS[name]
         try:
             return Routine((kind.usual if setting is None else kind.with_setting(setting.lower()),))
@@ -108,12 +110,14 @@ class _Reader(Scanner):
             self.refuse(found.end(1), f"{name} takes {kind.setting}.")
 
 
-def _unknown(name: str) -> str:
+def _unknown(name: str) -> tuple[str, str]:
+    """The cause, and the mend."""
     if name in ("wash", "scramble", "smoosh"):
-        return f"{_NO_WASH.lower()}. Leave it out, or write uniform to suppose that it is perfect."
-    if name in ("in", "out"):
-        return f"write it as one word, {name}-faro."
+        mend = "Leave it out, or write uniform to suppose that it is perfect."
+        return f"{_NO_WASH.lower()}.", mend
     names = [*STEPS, *NAMED_ROUTINES]
     close = get_close_matches(name, names, n=1)
     mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
-    return f"there is no step called {name!r}. {mend}"
+    if name in ("in", "out"):
+        mend = f"Write it as one word, {name}-faro."
+    return f"there is no step called {name!r}.", mend

@@ -9,6 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from rifflelab.models.arrays import Decks
+from rifflelab.models.mends import Either, Give
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
 from rifflelab.models.shuffle import Shuffle, ShuffleModel
@@ -55,11 +56,9 @@ class Routine:
         return all(is_fixed(step, cards) for step, _ in self.runs)
 
     def repeated(self, times: int) -> "Routine":
-        if times * len(self.steps) > MAX_STEPS:
-            raise Refusal(
-                f"That comes to {times * len(self.steps):,} shuffles, and a routine may have "
-                f"{MAX_STEPS:,}. Repeat it fewer times."
-            )
+        if (steps := times * len(self.steps)) > MAX_STEPS:
+            cause = f"That comes to {steps:,} shuffles, and a routine may have {MAX_STEPS:,}."
+            raise Refusal(cause, "Repeat it fewer times.")
         if times == 1:
             return self
         word = f"({self})" if " " in str(self) or "*" in str(self) else str(self)
@@ -74,10 +73,10 @@ class Routine:
 
     def check_size(self, cards: int) -> None:
         for step, _ in self.runs:
-            if isinstance(step, Step) and cards < step.fewest_cards():
+            if isinstance(step, Step) and cards < (fewest := step.fewest_cards()):
                 raise Refusal(
-                    f"The step {step} needs {step.fewest_cards()} cards or more, and the deck has "
-                    f"{cards}. Give it a smaller number after a colon, or give more --cards."
+                    f"The step {step} needs {fewest} cards or more, and the deck has {cards}.",
+                    Either(("give it a smaller number after a colon", Give("cards", how="more"))),
                 )
 
     def shuffle(self, model: ShuffleModel, cards: int) -> "RoutineShuffle":

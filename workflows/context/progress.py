@@ -16,6 +16,9 @@ class Progress:
     def begin(self, step: str) -> None:
         """The last step, if any, is done, and this one starts."""
 
+    def bracket(self, riffles: int, lower: float, upper: float) -> None:
+        """A step of a proof begins. Stopping now would keep these bounds on the distance."""
+
     def warn(self, message: str) -> None:
         """Something to know before the work is done, such as how long it may take."""
 

@@ -32,7 +32,8 @@ class Riffle:
         if isinstance(hands, RiffleTable):
             return self.table_from(hands)
         if self.first_half is not None:
-            raise Refusal(f"A replay cannot change a habit, as {self} does. Leave out `:replay`.")
+            cause = f"A replay cannot change a habit, as {self} does."
+            raise Refusal(cause, "Leave out `:replay`.")
         return hands
 
     def table_from(self, hands: RiffleTable) -> RiffleTable:
