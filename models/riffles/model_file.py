@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.mends import RunCommand
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
-from rifflelab.models.refusal import Refusal, Voice
+from rifflelab.models.refusal import PLAIN, Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import written_whole
@@ -75,17 +75,8 @@ class ModelFile(Header, SavedModel):
     uncertainty: SavedUncertainty | None
 
 
-class _StoredVoice(Voice):
-    """A file is read by every front end, so it keeps only the mends that read alike in all."""
-
-    def offers(self, option: str) -> bool:
-        return False
-
-    def run(self, mend: RunCommand) -> str:
-        return ""
-
-
 def to_json(estimate: Estimate) -> str:
+    """Every front end reads the file, so it keeps only the mends that read alike in all."""
     spread, uncertainty = estimate.uncertainty, None
     if isinstance(spread, CoefficientSpread):
         names = list(spread.centre.priors)
@@ -101,8 +92,8 @@ def to_json(estimate: Estimate) -> str:
         name=estimate.name,
         cards=estimate.cards,
         riffles=estimate.riffles,
-        notes=list(map(_StoredVoice().words, estimate.notes)),
-        cautions=list(map(_StoredVoice().words, estimate.cautions)),
+        notes=list(map(PLAIN.words, estimate.notes)),
+        cautions=list(map(PLAIN.words, estimate.cautions)),
         uncertainty=uncertainty,
         **_saved(estimate.model),
     ).model_dump_json(indent=1)
