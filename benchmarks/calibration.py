@@ -23,6 +23,7 @@ from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.results import Cuts, Drops, Findings
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.compiled.weaving import riffle_decks
 from rifflelab.models.estimate import Estimate
@@ -39,6 +40,8 @@ TRUTH_TRIALS = 2_000_000
 ORDERS = 10
 
 Outcome = dict[str, float]
+Intervals = dict[str, tuple[Interval, float]]
+"""By measure, each with the truth that it should hold."""
 Replication = Callable[[int], Outcome]
 
 
@@ -61,19 +64,36 @@ def record(hands: str, riffles: int, rng: np.random.Generator) -> list[SeenPatte
     return [SeenPattern(pattern) for pattern in as_text(table_of(hands).sample(riffles, rng))]
 
 
-def coverage(hands: str, riffles: int, seed: int) -> Outcome:
-    """The whole job, model selection included. Does each 95% interval hold the truth?"""
-    stream = Stream(seed).at(hands, riffles)
-    rng, table = stream.rng(), table_of(hands)
-    fit = fit_observations(record(hands, riffles, rng), rng)
-    shares, (cut_mean, cut_sd) = table.packet_shares(), table.cut_mean_and_sd()
-    success = premo(fit.estimate(), stream, TRIALS)
+@cache
+def true_habits(hands: str) -> tuple[float, ...]:
+    return *table_of(hands).packet_shares()[:2], *table_of(hands).cut_mean_and_sd()
+
+
+def measured(hands: str, drops: Drops, cuts: Cuts) -> Intervals:
+    singles, pairs, cut_mean, cut_sd = true_habits(hands)
     return {
-        "singles": shares[0] in fit.drops.packet_shares[0],
-        "pairs": shares[1] in fit.drops.packet_shares[1],
-        "cut mean": cut_mean in fit.cuts.mean,
-        "cut sd": cut_sd in fit.cuts.sd,
-        "Premo": true_premo(hands) in success,
+        "singles": (drops.packet_shares[0], singles),
+        "pairs": (drops.packet_shares[1], pairs),
+        "cut mean": (cuts.mean, cut_mean),
+        "cut sd": (cuts.sd, cut_sd),
+    }
+
+
+def whole_job(hands: str, riffles: int, seed: int) -> tuple[Findings, Intervals]:
+    """Model selection included."""
+    stream = Stream(seed).at(hands, riffles)
+    rng = stream.rng()
+    fit = fit_observations(record(hands, riffles, rng), rng)
+    success = premo(fit.estimate(), stream, TRIALS)
+    return fit, measured(hands, fit.drops, fit.cuts) | {"Premo": (success, true_premo(hands))}
+
+
+def coverage(hands: str, riffles: int, seed: int) -> Outcome:
+    """Does each 95% interval hold the truth?"""
+    fit, intervals = whole_job(hands, riffles, seed)
+    success, _ = intervals["Premo"]
+    return {
+        **{measure: truth in interval for measure, (interval, truth) in intervals.items()},
         "Premo width": success.high - success.low,
         "GSR chosen": fit.best == "gsr",
         "'no model fits'": fit.passing_model is None,

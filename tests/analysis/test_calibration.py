@@ -1,14 +1,20 @@
 """A quick slice of benchmarks/calibration.py. Limits allow for the few replications."""
 
-from functools import partial
+from dataclasses import astuple
+from functools import cache, partial
 
 import calibration
 import numpy as np
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, chi2
 
 from rifflelab.comparison.engine.uncertainty import DECKS_PER_DRAW, DRAWS, widened
-from rifflelab.models.interval import Interval
+from rifflelab.fitting.describe import describe_cuts, describe_drops
+from rifflelab.fitting.evidence import lay_out
+from rifflelab.models.interval import LEVEL, NORMAL_QUANTILE, Interval
+
+SIZES = calibration.SIZES
+MEASURED = ("singles", "pairs", "cut mean", "cut sd")
 
 
 def means(study, *case, replications):
@@ -20,13 +26,62 @@ def fewest(rate, replications):
     return binom.ppf(0.001, replications, rate) / replications
 
 
-@pytest.mark.parametrize("riffles", [5, 20, 100])
-def test_intervals_cover(riffles):
-    found = means(calibration.coverage, "amateur", riffles, replications=12)
-    for measure in ("singles", "pairs", "cut mean", "cut sd", "Premo"):
-        assert found[measure] >= fewest(0.95, 12), measure
-    assert found["Premo width"] < 0.8 / riffles**0.5
-    assert found["unsettled"] == 0
+def narrowed(pairs, share):
+    return [
+        (Interval(*(i.value + share * (end - i.value) for end in astuple(i))), truth)
+        for i, truth in pairs
+    ]
+
+
+def cover(pairs):
+    return np.mean([truth in interval for interval, truth in pairs]) >= fewest(LEVEL, len(pairs))
+
+
+def are_wide_enough(pairs):
+    """How far off the truth is, in the errors that the intervals claim, against chi-square.
+
+    A few whole fits say little by their hits and misses, and much more by their distances.
+    """
+    arms = [(i.high if truth > i.value else i.low) - i.value for i, truth in pairs]
+    errors = NORMAL_QUANTILE * np.array([truth - i.value for i, truth in pairs]) / arms
+    return np.sum(errors**2) <= chi2.isf(0.001, len(pairs))
+
+
+@cache
+def whole_jobs(riffles):
+    return [calibration.whole_job("amateur", riffles, seed) for seed in range(12)]
+
+
+def of_whole_jobs(measure, *sizes):
+    return [intervals[measure] for riffles in sizes for _, intervals in whole_jobs(riffles)]
+
+
+def test_the_intervals_of_whole_fits_cover_and_would_not_at_half_the_width():
+    for measure in (*MEASURED, "Premo"):
+        pairs = of_whole_jobs(measure, *SIZES)
+        assert cover(pairs), measure
+        assert are_wide_enough(pairs), measure
+        assert not are_wide_enough(narrowed(pairs, 0.5)), measure
+        for riffles in SIZES:
+            assert cover(of_whole_jobs(measure, riffles)), (measure, riffles)
+    for riffles in SIZES:
+        widths = [premo.high - premo.low for premo, _ in of_whole_jobs("Premo", riffles)]
+        assert np.mean(widths) < 0.8 / riffles**0.5
+        assert all(model.converged for fit, _ in whole_jobs(riffles) for model in fit.models)
+
+
+@pytest.mark.parametrize(("riffles", "too_narrow"), [(5, 1 / 2), (20, 2 / 3), (100, 2 / 3)])
+def test_measured_intervals_cover_and_narrower_ones_would_not(riffles, too_narrow):
+    """These need no fit, so hundreds are quick. At five riffles the shares' have room to spare."""
+    rng, found = np.random.default_rng(0), []
+    for _ in range(400):
+        evidence = lay_out(calibration.record("amateur", riffles, rng), None, rng)
+        drops, cuts = describe_drops(evidence), describe_cuts(evidence)
+        found.append(calibration.measured("amateur", drops, cuts))
+    for measure in MEASURED:
+        pairs = [intervals[measure] for intervals in found]
+        assert cover(pairs), measure
+        assert not cover(narrowed(pairs, too_narrow)), measure
 
 
 def test_the_fits_share_of_an_interval_is_neither_too_narrow_nor_too_wide():

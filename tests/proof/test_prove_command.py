@@ -7,6 +7,7 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab.comparison.mixing.exact.gsr import gsr_law
 from rifflelab.comparison.proof.search import Goal
+from rifflelab.workflows.context.progress import Progress
 
 SMALL = ("--cards", 12)
 
@@ -44,7 +45,7 @@ def test_the_verdict_is_a_sentence_that_still_names_the_leak(run):
 def test_an_open_verdict_says_so_and_names_a_budget(run):
     text = said(run("mix", "--under", "dealer", "--work", 0.5))
     assert "need at least 7 riffles. Whether 7 is enough is undecided" in text
-    assert re.search(r"--budget \d+ may settle it|even a day's work", text)
+    assert re.search(r"may settle it\. Give --budget \d+|even a day's work", text)
 
 
 def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):
@@ -108,6 +109,16 @@ def test_ctrl_c_prints_the_brackets_so_far_and_keeps_them(run, monkeypatch):
     assert signal.getsignal(signal.SIGINT) is usual
 
 
+def test_progress_is_told_each_bracket_as_numbers(monkeypatch):
+    told = []
+    monkeypatch.setattr(Progress, "bracket", lambda _, *bracket: told.append(bracket))
+    answer = rifflelab.mix("markov:0.5", cards=12, work=1.5)
+    assert len(told) == 2
+    for riffles, lower, upper in told:
+        assert riffles == answer.verdicts[0].at_least
+        assert lower < gsr_law(12, riffles).distance < upper <= 1
+
+
 def test_a_routine_is_bounded_by_its_riffles_in_a_row():
     def answer(routine):
         return rifflelab.mix("vegas", cards=12, routine=routine, work=0.5)
@@ -122,7 +133,7 @@ def test_the_threshold_moves_an_exact_verdict(run, threshold):
     text = said(run("mix", "--prove", "--threshold", threshold))
     needed = next(count for count in range(1, 20) if gsr_law(52, count).distance <= threshold)
     assert f"need {needed} riffles (exact). Mixed here means a distance of {threshold}" in text
-    assert "--prove had nothing to add" in text
+    assert "A proof had nothing to add" in text
 
 
 def test_a_hundred_cards_get_a_bracket():
@@ -133,12 +144,15 @@ def test_a_hundred_cards_get_a_bracket():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (("--prove", "--cards", 129), "up to 128 cards, not 129"),
-        (("--budget", -1), "Cannot use -1.0 as --budget"),
-        (("--work", "nan"), "Cannot use nan as --work"),
+        (
+            ("--prove", "--cards", 129),
+            "up to 128 cards, not 129. Give fewer --cards, or leave out --prove",
+        ),
+        (("--budget", -1), "In --budget: it cannot be -1.0"),
+        (("--work", "nan"), "In --work: it cannot be nan"),
         (("--budget", 1, "--work", 1), "not both"),
-        (("--threshold", 50), "Cannot use 50.0 as --threshold"),
-        (("--threshold", "nan"), "Cannot use nan as --threshold"),
+        (("--threshold", 50), "In --threshold: it cannot be 50.0"),
+        (("--threshold", "nan"), "In --threshold: it cannot be nan"),
     ],
 )
 def test_refusals_name_the_cause(run, options, message):
