@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from os import PathLike
 
-from rifflelab.comparison.deals.events.function import HandFunction
+from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.engine.workers import running_on
 from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
@@ -120,8 +120,7 @@ def trick(
     Args:
         name: "premo", "premo-stage", "lone-card", "card-reading", "long-distance", "guessing",
             "new-age", "gilbreath" or "half-in-the-bag".
-        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
-            list of them to compare.
+        under: Whose hands: a name that `load` knows, a fit, an estimate, a model, or a list.
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
@@ -171,8 +170,7 @@ def mix(
     Bayer and Diaconis (1992), whence "seven shuffles".
 
     Args:
-        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
-            list of them to compare.
+        under: Whose hands: a name that `load` knows, a fit, an estimate, a model, or a list.
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
@@ -236,8 +234,7 @@ def deal(
     Args:
         event: Text such as "flush or better" or "4 lands in a row"; a function that takes a hand,
             as a tuple of names like "10H", and returns a bool; or a list of these.
-        under: Whose hands shuffle: a name that `load` knows, a fit, an estimate, a model, or a
-            list of them to compare.
+        under: Whose hands: a name that `load` knows, a fit, an estimate, a model, or a list.
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
@@ -279,9 +276,8 @@ def deal(
 
 
 def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:
-    if isinstance(under, Model) or not isinstance(under, Iterable):
-        return [_estimate(under)]
-    return [_estimate(model) for model in under]
+    models = [under] if isinstance(under, Model) or not isinstance(under, Iterable) else under
+    return [_estimate(model) for model in models]
 
 
 def _estimate(model: Model) -> Estimate:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rifflelab.cli.options import Except, database
+from rifflelab.cli.options import Except, database, flag
 from rifflelab.cli.output import warn
 from rifflelab.models.names import BUILT_IN_EXAMPLES
 from rifflelab.models.options import FilterOptions
@@ -19,25 +19,14 @@ if TYPE_CHECKING:
     from rifflelab.workflows.context.lab import Lab
 
 MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump or NAME:replay."
+UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
+CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
+PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")
+SEED = flag("N", "The same seed gives the same output.", default=0)
+CLUSTER = flag("ADDRESS", "Simulate on your Dask cluster, as tcp://HOST:8786.")
 
-Under = Annotated[
-    list[str] | None,
-    typer.Option(metavar="MODEL", help=f"{MODEL_HELP} Repeat to compare. Without it, gsr."),
-]
-DeckSize = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="The deck size. Without it, the size recorded, else 52."),
-]
 FiltersButSize = Annotated[FilterOptions, Except("cards")]
 """For a command whose `--cards` is the size asked about, and no filter on the recordings."""
-PlotFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also draw the answer, as .png or .svg.")
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same output.")]
-ClusterAddress = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Simulate on your Dask cluster, as tcp://HOST:8786."),
-]
 
 
 @contextmanager

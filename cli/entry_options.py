@@ -2,9 +2,7 @@
 # ruff: noqa: RUF009
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
-
-from typer import Context, Option
+from typing import TYPE_CHECKING
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.options import OptionGroup, option
@@ -50,70 +48,4 @@ def entry_options(written: NotationOptions, sitting: SittingOptions) -> "EntryOp
 
     date = None if sitting.date is None else read_date(sitting.date)
     said = vars(written) | vars(sitting) | {"date": date, "repair": None, "note": None}
-    return EntryOptions().but(**said)
-
-
-_HOW = "How it is written"
-_SITTING = "The sitting"
-
-
-def _option(panel: str, metavar: str | None, help_text: str, **settings: Any) -> Any:  # noqa: ANN401
-    return Option(
-        metavar=metavar, help=help_text, rich_help_panel=panel, show_default=False, **settings
-    )
-
-
-Top = Annotated[
-    str | None, _option(_HOW, "SYMBOL", "The symbol of the top half, or left or right.")
-]
-Read = Annotated[
-    Direction | None,
-    _option(
-        _HOW,
-        "END",
-        "top-first, or drop-order if the card touching the table comes first.",
-        case_sensitive=False,
-    ),
-]
-First = Annotated[
-    str | None, _option(_HOW, "HALF", "top, bottom, left or right: the half of the first packet.")
-]
-Cut = Annotated[int | None, _option(_HOW, "N", "The number of cards in the top half.")]
-Cards = Annotated[int | None, _option(_HOW, "N", f"The deck's size, {MIN_CARDS} to {MAX_CARDS}.")]
-Start = Annotated[
-    str | None, _option(_HOW, "ORDER", "The order before: a name such as new-deck, or its cards.")
-]
-Riffles = Annotated[
-    int | None,
-    _option(_HOW, "N", f"Riffles between one order and the next, 1 to {MAX_RIFFLES_PER_ORDER}."),
-]
-WhichNotation = Annotated[
-    Notation | None,
-    _option(_HOW, "KIND", "symbols, packets, order or cut, if unclear.", case_sensitive=False),
-]
-Separated = Annotated[
-    bool,
-    Option("--separated", help="The halves were not cut but prepared.", rich_help_panel=_HOW),
-]
-Repair = Annotated[int | None, _option(_HOW, "N", "Apply the offered repair with this number.")]
-
-Date = Annotated[str | None, _option(_SITTING, "YYYY-MM-DD", "The day of the riffles.")]
-DeckName = Annotated[str | None, _option(_SITTING, "NAME", "Your name for the deck.")]
-WhichTechnique = Annotated[
-    Technique | None, _option(_SITTING, "KIND", "table, in-hands or mash.", case_sensitive=False)
-]
-NoteText = Annotated[str | None, _option(_SITTING, "TEXT", "Anything worth remembering.")]
-SittingId = Annotated[int | None, _option(_SITTING, "N", "A whole sitting, in place of an ID.")]
-
-
-def entry_options_from(context: Context) -> "EntryOptions":
-    """Gather the command's options that are named like the fields of Answers."""
-    from rifflelab.collect.options import EntryOptions
-    from rifflelab.collect.readers.dates import read_date
-
-    said = {
-        name: value for name, value in context.params.items() if name in EntryOptions.model_fields
-    }
-    if said.get("date") is not None:
-        said["date"] = read_date(said["date"])
     return EntryOptions().but(**said)

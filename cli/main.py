@@ -4,13 +4,12 @@ import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
 
 import typer
 from platformdirs import user_data_path
 
 from rifflelab.cli.commands import analysis, browser, entry, record, store, tricks
-from rifflelab.cli.options import with_groups
+from rifflelab.cli.options import flag, with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.user_files import user_path
@@ -41,6 +40,10 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
     "In the browser": [browser.serve, browser.report],
 }
 
+DATABASE = flag(
+    "FILE", "The database. Without it, rifflelab.db in your data folder.", envvar="RIFFLELAB_DB"
+)
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -55,18 +58,15 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def choose_database(
     context: typer.Context,
-    db: Annotated[
-        Path | None,
-        typer.Option(
-            envvar="RIFFLELAB_DB",
-            metavar="FILE",
-            help="The database. Without it, rifflelab.db in your data folder.",
-        ),
-    ] = None,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
+    db: Path | None = DATABASE,
+    version: bool = flag(
+        None,
+        "Show the version.",
+        "--version",
+        default=False,
+        callback=_print_version,
+        is_eager=True,
+    ),
 ) -> None:
     """Record your riffles, fit your hands, and see what they do to tricks and mixing.
 

@@ -1,11 +1,12 @@
-"""What all commands share: a few options, and the spelling out of option groups as flags."""
+"""How commands declare their flags and arguments, singly or by the group."""
+# ruff: noqa: ANN401
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
@@ -20,6 +21,19 @@ def database(context: typer.Context) -> Path:
     """The file that `--db`, RIFFLELAB_DB or the user's data folder names."""
     path: Path = context.obj
     return path
+
+
+def flag(metavar: str | None, text: str, *names: str, default: object = None, **more: Any) -> Any:
+    """A parameter's default that makes it a flag. A choice may be typed in any case."""
+    return typer.Option(default, *names, metavar=metavar, help=text, case_sensitive=False, **more)
+
+
+def switch(name: str, text: str) -> Any:
+    return typer.Option(False, name, help=text)
+
+
+def argument(metavar: str, text: str, *, required: bool = False) -> Any:
+    return typer.Argument(... if required else None, metavar=metavar, help=text)
 
 
 class Except:
@@ -37,7 +51,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         hint = parameter.annotation
         kind, mark = get_args(hint) if get_origin(hint) is Annotated else (hint, Except())
         if isinstance(kind, type) and issubclass(kind, OptionGroup):
-            flags = [flag for flag in _flags(kind) if flag.name not in mark.names]
+            flags = [each for each in _flags(kind) if each.name not in mark.names]
             groups[name] = kind, flags
             parameters += flags
         else:
@@ -46,7 +60,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**given: object) -> None:
         gathered = {
-            name: group(**{flag.name: given.pop(flag.name) for flag in flags})
+            name: group(**{each.name: given.pop(each.name) for each in flags})
             for name, (group, flags) in groups.items()
         }
         command(**given, **gathered)
@@ -59,12 +73,12 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 def _flags(group: type[OptionGroup]) -> Iterator[Parameter]:
     spelt = {each.name: TERMINAL.option(each.name) for each in fields(group)}
     for each in fields(group):
-        flag = typer.Option(
+        text, panel = each.metadata["help"].format_map(spelt), group.heading
+        made = flag(
+            each.metadata["metavar"],
+            text,
             spelt[each.name],
-            metavar=each.metadata["metavar"],
-            help=each.metadata["help"].format_map(spelt),
-            rich_help_panel=group.heading,
-            case_sensitive=False,
+            default=each.default,
+            rich_help_panel=panel,
         )
-        hint = Annotated[typed_as(each), flag]  # type: ignore[valid-type]
-        yield Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default, annotation=hint)
+        yield Parameter(each.name, Parameter.KEYWORD_ONLY, default=made, annotation=typed_as(each))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from rifflelab.models.card import PACK, RANKS, Card, Deck
 from rifflelab.models.card_kinds import cards_of, kind_named
-from rifflelab.models.mends import Change, Either, LeaveOut
+from rifflelab.models.mends import Change, Either, Give, LeaveOut
 from rifflelab.models.options import RuleOptions
 from rifflelab.models.refusal import Refusal
 
@@ -103,7 +103,8 @@ def _check_balance(classes: list[Deck]) -> None:
             f"it is unbalanced, with classes of {' and '.join(map(str, sizes))} cards. They must "
             "be equal to lie in strict turn. A suit has 7 odd cards and 6 even, 7 high (7 to king) "
             "and 6 low.",
-            "Change a group, or add single cards such as 7S, as the rule `strong` does.",
+            "Change a group, or add single cards such as 7S.",
+            Give("rule", "strong", then="to see one that does"),
         )
 
 

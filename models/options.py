@@ -27,15 +27,17 @@ def option(
     label: str = "",
     hint: str = "",
     *,
-    within: tuple[int, int] | None = None,
+    least: int | None = None,
+    most: int = MAX_CARDS,
     default: object = None,
 ) -> Any:  # noqa: ANN401
     """A field of a group. In its help, `{name}` stands for another option of the group.
 
-    Only an option with a `label` has a control on a page, with the `hint` under it.
+    Only an option with a `label` has a control on a page, with the `hint` under it. One with
+    a `least` is a whole number, up to `most`.
     """
-    about = {"metavar": metavar, "help": help_text, "label": label, "hint": hint, "within": within}
-    return field(default=default, metadata=about)
+    about = {"metavar": metavar, "help": help_text, "label": label, "hint": hint}
+    return field(default=default, metadata=about | {"least": least, "most": most})
 
 
 def typed_as(declared: Field[Any]) -> type:
@@ -57,8 +59,9 @@ class OptionGroup:
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            if within := each.metadata["within"]:
-                check_range(getattr(self, each.name), within[0], within[1], InOption(each.name))
+            if (least := each.metadata["least"]) is not None:
+                given = getattr(self, each.name)
+                check_range(given, least, each.metadata["most"], InOption(each.name))
 
 
 @dataclass(frozen=True)
@@ -156,17 +159,15 @@ class DeckOptions(OptionGroup):
         "Starting order",
         "new-deck, sorted, or its cards",
     )
-    lands: int | None = option(
-        "N", "A trading-card deck with this many lands.", "Lands", within=(1, MAX_CARDS)
-    )
+    lands: int | None = option("N", "A trading-card deck with this many lands.", "Lands", least=1)
     holding: str | Mapping[str, int] | None = option(
         "LIST", "Your own cards: '4 bolt, 8 goblin'.", "Your own cards", "4 bolt, 8 goblin"
     )
     decks: int | None = option(
-        "N", "1 to 8 packs, shuffled as one.", "Packs", within=(1, MAX_DECKS)
+        "N", "1 to 8 packs, shuffled as one.", "Packs", least=1, most=MAX_DECKS
     )
     jokers: int | None = option(
-        "N", "Jokers in all, added at the bottom.", "Jokers", within=(0, MAX_JOKERS)
+        "N", "Jokers in all, added at the bottom.", "Jokers", least=0, most=MAX_JOKERS
     )
     without: str | None = option(
         "CARDS", "Take these out of each pack: 2..6.", "Cards taken out", "2..6"
@@ -187,14 +188,9 @@ class TableOptions(OptionGroup):
 
     heading = "The table"
     hand: int | None = option(
-        "N",
-        "Cards to a player. Without it, as the event needs.",
-        "Cards in a hand",
-        within=(1, MAX_CARDS),
+        "N", "Cards to a player. Without it, as the event needs.", "Cards in a hand", least=1
     )
-    players: int | None = option(
-        "N", "Hands dealt: 1, or 4 for bridge.", "Players", within=(1, MAX_CARDS)
-    )
+    players: int | None = option("N", "Hands dealt: 1, or 4 for bridge.", "Players", least=1)
     seat: int | str | None = option(
         "WHO",
         "A seat (1), any player, every player at once, or each seat in turn.",
@@ -202,17 +198,12 @@ class TableOptions(OptionGroup):
         "1, any, every or each",
     )
     packet: int | None = option(
-        "N",
-        "Cards dealt to a player at a time (1).",
-        "Cards dealt at a time",
-        within=(1, MAX_CARDS),
+        "N", "Cards dealt to a player at a time (1).", "Cards dealt at a time", least=1
     )
     board: int | None = option(
-        "N", "Cards that all share, dealt after the hands.", "Shared cards", within=(0, MAX_CARDS)
+        "N", "Cards that all share, dealt after the hands.", "Shared cards", least=0
     )
-    burn: int | None = option(
-        "N", "Cards set aside before the deal.", "Cards burnt", within=(0, MAX_CARDS)
-    )
+    burn: int | None = option("N", "Cards set aside before the deal.", "Cards burnt", least=0)
     penetration: float | None = option("SHARE", "Deal round after round this deep, as in 0.75.")
 
     def __post_init__(self) -> None:

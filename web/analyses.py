@@ -58,10 +58,8 @@ def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab = _lab(request, progress)
     people = [model for model in request.models if is_own_hands(model)]
     if not people:
-        raise Refusal(
-            "There are no recorded hands to compare.",
-            "Tick at least one shuffler who has recordings.",
-        )
+        mend = "Tick at least one shuffler who has recordings."
+        raise Refusal("There are no recorded hands to compare.", mend)
     others = [model for model in request.models if model != people[0]] or ["gsr"]
     comparison = compare(people[0], others, lab, request.fields.get("routine"))
     fits = [lab.fit(who) for who in people]
@@ -104,10 +102,8 @@ def _table(request: AnalysisRequest, progress: Progress) -> CardTable:
 
 
 def _lab(request: AnalysisRequest, progress: Progress) -> Lab:
-    if len(request.models) > MOST_MODELS:
-        raise Refusal(
-            f"That is {len(request.models)} pairs of hands.", f"Choose up to {MOST_MODELS}."
-        )
+    if (pairs := len(request.models)) > MOST_MODELS:
+        raise Refusal(f"That is {pairs} pairs of hands.", f"Choose up to {MOST_MODELS}.")
     progress.most_minutes = MOST_MINUTES
     cards, seed = number(request.fields, "cards"), number(request.fields, "seed") or 0
     return Lab(request.database, cards=cards, seed=seed, progress=progress, reads_files=False)

@@ -1,29 +1,16 @@
 """`fit`, `compare`, `mix`, `rank`, `history` and `demo`."""
+# ruff: noqa: B008
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rifflelab.cli.analysis_options import (
-    MODEL_HELP,
-    ClusterAddress,
-    DeckSize,
-    FiltersButSize,
-    PlotFile,
-    Seed,
-    Under,
-    draw,
-    lab_for,
-    plot_file,
-)
-from rifflelab.cli.options import AsJson, Except, Who
+from rifflelab.cli import analysis_options as shared
+from rifflelab.cli.analysis_options import FiltersButSize, draw, lab_for, plot_file
+from rifflelab.cli.options import AsJson, Except, Who, argument, flag, switch
 from rifflelab.cli.output import answer, warn
-from rifflelab.models.options import (
-    FilterOptions,
-    ProofOptions,
-    ShuffleOptions,
-)
+from rifflelab.models.options import FilterOptions, ProofOptions, ShuffleOptions
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 
@@ -31,17 +18,12 @@ from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 def fit(
     context: typer.Context,
     who: Who,
-    check: Annotated[
-        bool, typer.Option("--check", help="Set the recordings beside the model's predictions.")
-    ] = False,
-    save: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Save the best model, for --under file:FILE."),
-    ] = None,
-    plot: PlotFile = None,
+    check: bool = switch("--check", "Set the recordings beside the model's predictions."),
+    save: Path | None = flag("FILE", "Save the best model, for --under file:FILE."),
+    plot: Path | None = shared.PLOT,
     *,
     filters: FilterOptions,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Describe a shuffler's packets and cut, and find the model that fits best."""
@@ -65,14 +47,12 @@ def fit(
 def compare(
     context: typer.Context,
     who: Who,
-    models: Annotated[
-        list[str] | None, typer.Argument(metavar="[MODEL]...", help=MODEL_HELP)
-    ] = None,
+    models: list[str] | None = argument("[MODEL]...", shared.MODEL_HELP),
     *,
     shuffles: Annotated[ShuffleOptions, Except("riffles", "repeats")],
-    cards: DeckSize = None,
+    cards: int | None = shared.CARDS,
     filters: FiltersButSize,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Set a shuffler beside GSR and a dealer: packets, cut, tricks and mixing."""
@@ -86,30 +66,22 @@ def compare(
 
 def mix(
     context: typer.Context,
-    under: Under = None,
+    under: list[str] | None = shared.UNDER,
     *,
     shuffles: ShuffleOptions,
-    cards: DeckSize = None,
-    measure: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAMES",
-            help="Also: cards, colours, suits, neighbours, threads, separation, information, "
-            "matching, or all.",
-        ),
-    ] = None,
-    among: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Count the matches expected among this many decks (1e20)."),
-    ] = None,
-    advise: Annotated[
-        bool, typer.Option("--advise", help="Find the cheapest change that mends the worst leak.")
-    ] = False,
+    cards: int | None = shared.CARDS,
+    measure: list[str] | None = flag(
+        "NAMES",
+        "Also: cards, colours, suits, neighbours, threads, separation, information, "
+        "matching, or all.",
+    ),
+    among: str | None = flag("N", "Count the matches expected among this many decks (1e20)."),
+    advise: bool = switch("--advise", "Find the cheapest change that mends the worst leak."),
     proof: ProofOptions,
-    cluster: ClusterAddress = None,
-    plot: PlotFile = None,
+    cluster: str | None = shared.CLUSTER,
+    plot: Path | None = shared.PLOT,
     filters: FiltersButSize,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Measure how far from random a deck is, what gives it away, and what to change."""
@@ -133,13 +105,11 @@ def mix(
 
 def rank(
     context: typer.Context,
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[WHO]...", help="Without names, everyone.")
-    ] = None,
-    cards: DeckSize = None,
+    names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
+    cards: int | None = shared.CARDS,
     *,
     filters: FiltersButSize,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Set a class in one table: closeness to a dealer's 80/18, and what leaks."""
@@ -155,7 +125,7 @@ def history(
     context: typer.Context,
     who: Who,
     filters: FilterOptions,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Show progress from sitting to sitting, and tiring within one."""
@@ -167,7 +137,7 @@ def history(
     answer(as_json, history_page(found), history_document(found))
 
 
-def demo(context: typer.Context, seed: Seed = 0, as_json: AsJson = False) -> None:
+def demo(context: typer.Context, seed: int = shared.SEED, as_json: AsJson = False) -> None:
     """Run the whole job on simulated riffles, in a throw-away database."""
     with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.compare import compare_document

@@ -1,23 +1,20 @@
 """`serve` and `report`."""
+# ruff: noqa: B008
 
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from rifflelab.cli.analysis_options import (
-    Seed,
-    lab_for,
-)
-from rifflelab.cli.options import AsJson, Who, database
+from rifflelab.cli import analysis_options as shared
+from rifflelab.cli.analysis_options import lab_for
+from rifflelab.cli.options import AsJson, Who, database, flag, switch
 from rifflelab.cli.output import answer, printable
 from rifflelab.models.mends import Give
-from rifflelab.models.options import (
-    FilterOptions,
-)
+from rifflelab.models.options import FilterOptions
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.blocks.page import Page, caution_page
 from rifflelab.report.files import checked_target, write
 
 USUAL_PORT = 8052
@@ -25,20 +22,12 @@ USUAL_PORT = 8052
 
 def serve(
     context: typer.Context,
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
-    ] = USUAL_PORT,
-    phone: Annotated[
-        bool,
-        typer.Option("--phone", help="Let in a phone on this network, by a link with a token."),
-    ] = False,
-    address: Annotated[
-        str | None,
-        typer.Option(metavar="IP", help="With --phone: which of this computer's addresses to use."),
-    ] = None,
-    opens: Annotated[
-        bool, typer.Option("--open/--no-open", help="From a terminal, open the page in a browser.")
-    ] = True,
+    port: int = flag("N", "0 takes any free port.", default=USUAL_PORT, min=0, max=65535),
+    phone: bool = switch("--phone", "Let in a phone on this network, by a link with a token."),
+    address: str | None = flag("IP", "With --phone: which of this computer's addresses to use."),
+    opens: bool = flag(
+        None, "From a terminal, open the page in a browser.", "--open/--no-open", default=True
+    ),
 ) -> None:
     """Tap in riffles and see your hands in pictures, in a browser."""
     if address and not phone:
@@ -67,11 +56,10 @@ def _can_print(text: str) -> bool:
 def report(
     context: typer.Context,
     who: Who,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The .html file to write.")
-    ],
+    output: Path = flag("FILE", "The .html file to write.", "--output", "-o", default=...),
+    *,
     filters: FilterOptions,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Write a shuffler's findings as one HTML file, to send or to print."""
@@ -79,18 +67,11 @@ def report(
     with lab_for(context, seed, filters) as lab:
         from rifflelab.report.analysis.portrait import portrait_sheet
         from rifflelab.report.blocks.html import standalone
-        from rifflelab.report.blocks.page import caution_page
         from rifflelab.workflows.analysis.portrait import portrait
 
         sheet = portrait_sheet(portrait(who, lab))
     write(target, standalone(sheet).encode(errors="replace"))
     said = [f"{point.question}: {point.answer} {point.reason}" for point in sheet.verdict]
-    answer(
-        as_json,
-        [*said, *caution_page(sheet.cautions), f"Wrote the report to {output}."],
-        {
-            "file": str(target),
-            "verdict": [asdict(point) for point in sheet.verdict],
-            "cautions": sheet.cautions,
-        },
-    )
+    page: Page = [*said, *caution_page(sheet.cautions), f"Wrote the report to {output}."]
+    verdict = [asdict(point) for point in sheet.verdict]
+    answer(as_json, page, {"file": str(target), "verdict": verdict, "cautions": sheet.cautions})

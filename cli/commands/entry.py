@@ -1,4 +1,5 @@
 """`add` and `import`."""
+# ruff: noqa: B008
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +7,7 @@ from typing import Annotated
 import typer
 
 from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
-from rifflelab.cli.options import AsJson, Except, Who, database
+from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer
 from rifflelab.collect.choices import DateOrder, Labels
 
@@ -14,12 +15,9 @@ from rifflelab.collect.choices import DateOrder, Labels
 def add(
     context: typer.Context,
     who: Who,
-    text: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="TEXT", help="A pattern, packet sizes or a deck order. None for a cut alone."
-        ),
-    ] = None,
+    text: list[str] | None = argument(
+        "TEXT", "A pattern, packet sizes or a deck order. None for a cut alone."
+    ),
     *,
     written: NotationOptions,
     sitting: SittingOptions,
@@ -45,35 +43,15 @@ def add(
 
 def import_(
     context: typer.Context,
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Plain text, CSV, TSV, xlsx or JSON Lines.")
-    ],
-    shuffler: Annotated[
-        str | None, typer.Option(metavar="WHO", help="Whose riffles, unless the file says.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Preview, and store nothing.")] = False,
-    skip_bad: Annotated[
-        bool, typer.Option("--skip-bad", help="Store the good rows, and list the others.")
-    ] = False,
-    column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The heading or number of the riffles.")
-    ] = None,
-    dates: Annotated[
-        DateOrder | None,
-        typer.Option(
-            metavar="ORDER",
-            help="day-first or month-first, for dates like 01/02/2025.",
-            case_sensitive=False,
-        ),
-    ] = None,
-    labels: Annotated[
-        Labels | None,
-        typer.Option(
-            metavar="KIND",
-            help="names if labels, headings or sheets are shufflers; else ignore.",
-            case_sensitive=False,
-        ),
-    ] = None,
+    file: Path = argument("FILE", "Plain text, CSV, TSV, xlsx or JSON Lines.", required=True),
+    shuffler: str | None = flag("WHO", "Whose riffles, unless the file says."),
+    dry_run: bool = switch("--dry-run", "Preview, and store nothing."),
+    skip_bad: bool = switch("--skip-bad", "Store the good rows, and list the others."),
+    column: str | None = flag("NAME", "The heading or number of the riffles."),
+    dates: DateOrder | None = flag("ORDER", "day-first or month-first, for dates like 01/02/2025."),
+    labels: Labels | None = flag(
+        "KIND", "names if labels, headings or sheets are shufflers; else ignore."
+    ),
     *,
     written: Annotated[NotationOptions, Except("repair")],
     sitting: SittingOptions,

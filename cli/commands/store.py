@@ -1,4 +1,5 @@
 """Commands on what is stored: look at it, correct it, copy it."""
+# ruff: noqa: B008
 
 import io
 import os
@@ -9,34 +10,23 @@ from typing import Annotated
 import typer
 
 from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
-from rifflelab.cli.options import AsJson, Except, Who, database
+from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat
 from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.blocks.page import Page, counted
 
-AnyoneOrWho = Annotated[
-    str | None, typer.Argument(metavar="[WHO]", help="A shuffler. Without one, everyone.")
-]
-Ids = Annotated[list[int] | None, typer.Argument(metavar="ID...", help="Recordings, from `list`.")]
-SittingId = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N",
-        help="A whole sitting, in place of an ID.",
-        rich_help_panel=SittingOptions.heading,
-    ),
-]
+ANYONE = argument("[WHO]", "A shuffler. Without one, everyone.")
+IDS = argument("ID...", "Recordings, from `list`.")
+SITTING = flag("N", "A whole sitting, in place of an ID.", rich_help_panel=SittingOptions.heading)
 
 
 def list_(
     context: typer.Context,
-    who: AnyoneOrWho = None,
-    removed: Annotated[bool, typer.Option("--removed", help="List removed recordings.")] = False,
-    last: Annotated[
-        int, typer.Option(metavar="N", min=1, help="How many recordings to print. JSON has all.")
-    ] = 200,
+    who: str | None = ANYONE,
+    removed: bool = switch("--removed", "List removed recordings."),
+    last: int = flag("N", "How many recordings to print. JSON has all.", default=200, min=1),
     as_json: AsJson = False,
 ) -> None:
     """List the shufflers, or one shuffler's sittings and recordings."""
@@ -59,7 +49,7 @@ def list_(
 
 def show_(
     context: typer.Context,
-    recording: Annotated[int, typer.Argument(metavar="ID", help="A recording, from `list`.")],
+    recording: int = argument("ID", "A recording, from `list`.", required=True),
     as_json: AsJson = False,
 ) -> None:
     """Draw one recording, with what was typed and how it was read."""
@@ -72,25 +62,15 @@ def show_(
 
 def edit(
     context: typer.Context,
-    recording: Annotated[
-        int | None, typer.Argument(metavar="[ID]", help="A recording, from `list`.")
-    ] = None,
-    text: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="What it should have been.")
-    ] = None,
-    reverse: Annotated[bool, typer.Option("--reverse", help="It was read backwards.")] = False,
-    swap_halves: Annotated[
-        bool, typer.Option("--swap-halves", help="The top half was taken for the bottom.")
-    ] = False,
-    separated: Annotated[
-        bool | None, typer.Option(help="Whether the halves were prepared, not cut.")
-    ] = None,
-    shuffler: Annotated[
-        str | None, typer.Option(metavar="WHO", help="Move the sitting to this shuffler.")
-    ] = None,
+    recording: int | None = argument("[ID]", "A recording, from `list`."),
+    text: list[str] | None = argument("[TEXT]", "What it should have been."),
+    reverse: bool = switch("--reverse", "It was read backwards."),
+    swap_halves: bool = switch("--swap-halves", "The top half was taken for the bottom."),
+    separated: bool | None = flag(None, "Whether the halves were prepared, not cut."),
+    shuffler: str | None = flag("WHO", "Move the sitting to this shuffler."),
     *,
     written: Annotated[NotationOptions, Except("separated")],
-    sitting: SittingId = None,
+    sitting: int | None = SITTING,
     details: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
@@ -114,8 +94,8 @@ def edit(
 
 def remove(
     context: typer.Context,
-    recordings: Ids = None,
-    sitting: SittingId = None,
+    recordings: list[int] | None = IDS,
+    sitting: int | None = SITTING,
     as_json: AsJson = False,
 ) -> None:
     """Leave recordings out of every answer. `restore` brings them back."""
@@ -128,8 +108,8 @@ def remove(
 
 def restore(
     context: typer.Context,
-    recordings: Ids = None,
-    sitting: SittingId = None,
+    recordings: list[int] | None = IDS,
+    sitting: int | None = SITTING,
     as_json: AsJson = False,
 ) -> None:
     """Bring back removed recordings."""
@@ -143,7 +123,7 @@ def restore(
 def rename(
     context: typer.Context,
     who: Who,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The new name.")],
+    name: str = argument("NAME", "The new name.", required=True),
     as_json: AsJson = False,
 ) -> None:
     """Give a shuffler another name."""
@@ -157,20 +137,9 @@ def rename(
 
 def export(
     context: typer.Context,
-    who: AnyoneOrWho = None,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Without it, standard output."),
-    ] = None,
-    form: Annotated[
-        ExportFormat | None,
-        typer.Option(
-            "--format",
-            metavar="KIND",
-            help="csv or jsonl. Else as FILE's name says.",
-            case_sensitive=False,
-        ),
-    ] = None,
+    who: str | None = ANYONE,
+    output: str | None = flag("FILE", "Without it, standard output.", "--output", "-o"),
+    form: ExportFormat | None = flag("KIND", "csv or jsonl. Else as FILE's name says.", "--format"),
     as_json: AsJson = False,
 ) -> None:
     """Write recordings as CSV or JSON Lines that `import` reads back whole."""
@@ -193,10 +162,7 @@ def export(
 
 def backup(
     context: typer.Context,
-    target: Annotated[
-        str | None,
-        typer.Argument(metavar="[FILE]", help="A file or folder. Without it, beside the database."),
-    ] = None,
+    target: str | None = argument("[FILE]", "A file or folder. Without it, beside the database."),
     as_json: AsJson = False,
 ) -> None:
     """Copy the whole database, safely even while it is in use."""

@@ -1,23 +1,14 @@
 """`trick`, `find`, `stack` and `deal`."""
+# ruff: noqa: B008
 
 import sys
-from typing import Annotated
+from pathlib import Path
 
 import typer
 
-from rifflelab.cli.analysis_options import (
-    MODEL_HELP,
-    ClusterAddress,
-    DeckSize,
-    FiltersButSize,
-    PlotFile,
-    Seed,
-    Under,
-    draw,
-    lab_for,
-    plot_file,
-)
-from rifflelab.cli.options import AsJson
+from rifflelab.cli import analysis_options as shared
+from rifflelab.cli.analysis_options import FiltersButSize, draw, lab_for, plot_file
+from rifflelab.cli.options import AsJson, argument, flag, switch
 from rifflelab.cli.output import answer
 from rifflelab.collect.choices import Direction
 from rifflelab.models.options import (
@@ -31,34 +22,27 @@ from rifflelab.models.options import (
 
 def trick(
     context: typer.Context,
-    name: Annotated[
-        str,
-        typer.Argument(
-            metavar="NAME",
-            help="premo, premo-stage, lone-card, card-reading, long-distance, guessing, new-age, "
-            "gilbreath or half-in-the-bag.",
-        ),
-    ],
-    under: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="MODEL",
-            help=f"{MODEL_HELP} Repeat to compare. Without it, gsr. The spectators casual and "
-            "amateur are added, unless you name only built-in models.",
-        ),
-    ] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="Add no spectators.")] = False,
+    name: str = argument(
+        "NAME",
+        "premo, premo-stage, lone-card, card-reading, long-distance, guessing, new-age, "
+        "gilbreath or half-in-the-bag.",
+        required=True,
+    ),
+    under: list[str] | None = flag(
+        "MODEL",
+        f"{shared.MODEL_HELP} Repeat to compare. Without it, gsr. The spectators casual and "
+        "amateur are added, unless you name only built-in models.",
+    ),
+    alone: bool = switch("--alone", "Add no spectators."),
     *,
     shuffles: ShuffleOptions,
-    cards: DeckSize = None,
+    cards: int | None = shared.CARDS,
     options: TrickOptions,
-    trials: Annotated[
-        int | None, typer.Option(metavar="N", help="Performances to simulate (100,000).")
-    ] = None,
-    cluster: ClusterAddress = None,
-    plot: PlotFile = None,
+    trials: int | None = flag("N", "Performances to simulate (100,000)."),
+    cluster: str | None = shared.CLUSTER,
+    plot: Path | None = shared.PLOT,
     filters: FiltersButSize,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Simulate how often a trick works after some riffles or a routine."""
@@ -82,27 +66,14 @@ def trick(
 
 def find(
     context: typer.Context,
-    spread: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="CARDS", help="Every card of the spread, or - to read them from standard input."
-        ),
-    ],
-    start: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ORDER", help="The order before: a name such as new-deck, or its cards."
-        ),
-    ] = None,
-    read: Annotated[
-        Direction | None,
-        typer.Option(
-            metavar="END",
-            help="top-first (the default), or drop-order if the bottom card comes first.",
-            case_sensitive=False,
-        ),
-    ] = None,
-    seed: Seed = 0,
+    spread: list[str] = argument(
+        "CARDS", "Every card of the spread, or - to read them from standard input.", required=True
+    ),
+    start: str | None = flag("ORDER", "The order before: a name such as new-deck, or its cards."),
+    read: Direction | None = flag(
+        "END", "top-first (the default), or drop-order if the bottom card comes first."
+    ),
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
@@ -121,23 +92,14 @@ def find(
 
 def stack(
     context: typer.Context,
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[NAME]", help="Such as new-deck or half-in-the-bag. Without it, the list."
-        ),
-    ] = None,
+    name: str | None = argument(
+        "[NAME]", "Such as new-deck or half-in-the-bag. Without it, the list."
+    ),
     *,
     rule: RuleOptions,
-    check: Annotated[
-        str | None,
-        typer.Option(metavar="CARDS", help="For half-in-the-bag: hold your set-up to the rule."),
-    ] = None,
-    cards: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The size of numbered; or 54, for 3 classes with jokers."),
-    ] = None,
-    seed: Seed = 0,
+    check: str | None = flag("CARDS", "For half-in-the-bag: hold your set-up to the rule."),
+    cards: int | None = flag("N", "The size of numbered; or 54, for 3 classes with jokers."),
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Print a named order, or a set-up for Half in the Bag."""
@@ -151,37 +113,27 @@ def stack(
 
 def deal(
     context: typer.Context,
-    events: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="EVENT...",
-            help="Each in quotes: 'at least 1 ace', '2 to 4 lands in my opening 7', '4 lands in a "
-            "row', 'flush or better', full-house, blackjack, 4-3-3-3.",
-        ),
-    ],
-    under: Under = None,
+    events: list[str] = argument(
+        "EVENT...",
+        "Each in quotes: 'at least 1 ace', '2 to 4 lands in my opening 7', '4 lands in a "
+        "row', 'flush or better', full-house, blackjack, 4-3-3-3.",
+        required=True,
+    ),
+    under: list[str] | None = shared.UNDER,
     *,
     shuffles: ShuffleOptions,
-    cards: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            help="The deck size. With --lands alone, the size recorded.",
-            rich_help_panel=DeckOptions.heading,
-        ),
-    ] = None,
+    cards: int | None = flag(
+        "N",
+        "The deck size. With --lands alone, the size recorded.",
+        rich_help_panel=DeckOptions.heading,
+    ),
     contents: DeckOptions,
     table: TableOptions,
-    trials: Annotated[
-        int | None, typer.Option(metavar="N", help="Shuffles to simulate (100,000).")
-    ] = None,
-    precision: Annotated[
-        float | None,
-        typer.Option(metavar="SHARE", help="Run until each interval is within this, as in 0.002."),
-    ] = None,
-    cluster: ClusterAddress = None,
+    trials: int | None = flag("N", "Shuffles to simulate (100,000)."),
+    precision: float | None = flag("SHARE", "Run until each interval is within this, as in 0.002."),
+    cluster: str | None = shared.CLUSTER,
     filters: FiltersButSize,
-    seed: Seed = 0,
+    seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Give the chance of a hand or a run after a shuffle, beside that from a random deck.

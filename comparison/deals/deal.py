@@ -7,8 +7,7 @@ import numpy as np
 
 from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
 from rifflelab.comparison.deals.events.bridge import BRIDGE_HAND
-from rifflelab.comparison.deals.events.event import Event, LookAt
-from rifflelab.comparison.deals.events.function import Function, HandFunction, name_of
+from rifflelab.comparison.deals.events.event import Event, Function, HandFunction, LookAt
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
@@ -90,12 +89,10 @@ class Deal:
 
 def deals_of(asked: str | HandFunction, deck: StartingDeck, table: TableOptions) -> list[Deal]:
     """One for each seat that is asked about."""
-    if isinstance(asked, str):
-        name, event = asked, read_event(asked, deck)
-    elif callable(asked):
-        name, event = name_of(asked), Function(deck, asked)
-    else:
+    if not (isinstance(asked, str) or callable(asked)):
         raise Refusal(f"{asked!r} is no event.", "Give text such as 'flush', or a function.")
+    event = read_event(asked, deck) if isinstance(asked, str) else Function(deck, asked)
+    name = event.name if isinstance(event, Function) else str(asked)
     players = table.players or _usual_players(table, event, deck)
     dealing = Dealing(
         len(deck),

@@ -1,9 +1,5 @@
 """C. O. Williams's card reading (1912), the first known use of threads."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
-
 import numpy as np
 
 from rifflelab.comparison.tricks.moved_card import MovedCardTrick, chances_of_naming
@@ -12,13 +8,12 @@ from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import positions_of
 
 
-@dataclass(frozen=True)
 class CardReading(MovedCardTrick):
     """Unlike `LoneCard`, the performer always names a card, even among several that fit."""
 
-    name: ClassVar[str] = "card-reading"
-    title: ClassVar[str] = "Williams's card reading"
-    usual_riffles: ClassVar[Sequence[int]] = (1,)
+    name = "card-reading"
+    title = "Williams's card reading"
+    usual_riffles = (1,)
 
     def protocol(self, cards: int) -> str:
         return (

@@ -1,9 +1,6 @@
 """Norman Gilbreath's principle: one riffle, by any hands, cannot spoil alternating colours."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from math import comb
-from typing import ClassVar
 
 import numpy as np
 
@@ -13,14 +10,13 @@ from rifflelab.models.arrays import Decks, Ints, cuts_of
 from rifflelab.models.compiled.weaving import riffle_decks
 
 
-@dataclass(frozen=True)
 class Gilbreath(Trick):
     """An odd deck leaves its last card unpaired."""
 
-    name: ClassVar[str] = "gilbreath"
-    title: ClassVar[str] = "Gilbreath's trick"
-    usual_riffles: ClassVar[Sequence[int]] = (1,)
-    interrupts_shuffling: ClassVar[bool] = True
+    name = "gilbreath"
+    title = "Gilbreath's trick"
+    usual_riffles = (1,)
+    interrupts_shuffling = True
 
     def protocol(self, cards: int) -> str:
         return (

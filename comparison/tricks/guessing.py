@@ -1,9 +1,5 @@
 """Guessing each card in turn, and seeing it afterwards."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
-
 import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import Shuffling
@@ -14,15 +10,14 @@ from rifflelab.models.routines.steps.shelf import Shelf
 CARDS_RIGHT = Statistic("cards_right", "Cards guessed right", counts_cards=True)
 
 
-@dataclass(frozen=True)
 class Guessing(Trick):
     """The rule for riffles is Bayer and Diaconis's (1992), and the rule for the shelf machine is
     Diaconis, Fulman and Holmes's (2013). Neither is known to be the best.
     """
 
-    name: ClassVar[str] = "guessing"
-    title: ClassVar[str] = "guessing"
-    usual_riffles: ClassVar[Sequence[int]] = range(2, 9)
+    name = "guessing"
+    title = "guessing"
+    usual_riffles = range(2, 9)
 
     def protocol(self, cards: int) -> str:
         return (

@@ -1,10 +1,7 @@
 """Half in the Bag: two cards change places in a deck whose classes alternate."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from math import comb
-from typing import ClassVar
 
 import numpy as np
 
@@ -27,16 +24,15 @@ ENLIGHTENED = Statistic(
 WOVEN = Statistic("woven", "it works from a hand-woven set-up")
 
 
-@dataclass(frozen=True)
 class HalfInTheBag(Trick, RuleOptions):
     """A rule decides how well the classes are hidden, and nothing else: any that is balanced gives
     the same rates. So a card's class is its place in the set-up, modulo the number of classes.
     """
 
-    name: ClassVar[str] = "half-in-the-bag"
-    title: ClassVar[str] = "Half in the Bag"
-    usual_riffles: ClassVar[Sequence[int]] = (0, 1)
-    fewest_riffles: ClassVar[int] = 0
+    name = "half-in-the-bag"
+    title = "Half in the Bag"
+    usual_riffles = (0, 1)
+    fewest_riffles = 0
 
     @cached_property
     def class_rule(self) -> ClassRule:

@@ -1,8 +1,5 @@
 """The moved card found by eye, as the one that lies on no thread."""
 
-from dataclasses import dataclass
-from typing import ClassVar
-
 import numpy as np
 
 from rifflelab.comparison.tricks.moved_card import MovedCardTrick
@@ -11,10 +8,9 @@ from rifflelab.comparison.tricks.trick import WORKS, Performances
 from rifflelab.models.arrays import positions_of
 
 
-@dataclass(frozen=True)
 class LoneCard(MovedCardTrick):
-    name: ClassVar[str] = "lone-card"
-    title: ClassVar[str] = "the lone-card trick"
+    name = "lone-card"
+    title = "the lone-card trick"
 
     def protocol(self, cards: int) -> str:
         return (

@@ -1,9 +1,5 @@
 """Charles Jordan's long-distance mind reading (1916), reconstructed from its effect."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
-
 import numpy as np
 
 from rifflelab.comparison.tricks.moved_card import (
@@ -19,16 +15,15 @@ KEPT_BACK = Statistic("kept_back", "the card is in the other half")
 NAMED_UNSEEN = Statistic("named_unseen", "it is there and is still named")
 
 
-@dataclass(frozen=True)
 class LongDistance(MovedCardTrick):
     """Every unseen card is taken to lie in the middle of the unseen half. Premo's score then
     finds both a card that strayed into the half that was sent, and a gap that one left in it.
     """
 
-    name: ClassVar[str] = "long-distance"
-    title: ClassVar[str] = "long-distance mind reading"
-    usual_riffles: ClassVar[Sequence[int]] = (2,)
-    interrupts_shuffling: ClassVar[bool] = True
+    name = "long-distance"
+    title = "long-distance mind reading"
+    usual_riffles = (2,)
+    interrupts_shuffling = True
 
     def protocol(self, cards: int) -> str:
         return (

@@ -1,7 +1,6 @@
 """What the tricks share in which a spectator moves one card and the performer names it."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from rifflelab.models.refusal import InOption, Refusal
 BINOMIAL, UNIFORM = "binomial", "uniform"
 
 
-@dataclass(frozen=True)
 class MovedCardTrick(Trick, DepthOptions):
     def check_size(self, cards: int) -> None:
         is_number = re.fullmatch("[0-9]{1,3}", str(self.depth)) and int(str(self.depth)) < cards

@@ -1,9 +1,5 @@
 """Peter Doyle's New Age Solitaire: a fair game that seven riffles leave far from fair."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
-
 import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import Shuffling
@@ -13,11 +9,10 @@ from rifflelab.models.mends import Change
 from rifflelab.models.refusal import Refusal
 
 
-@dataclass(frozen=True)
 class NewAge(Trick):
-    name: ClassVar[str] = "new-age"
-    title: ClassVar[str] = "the bet on New Age Solitaire"
-    usual_riffles: ClassVar[Sequence[int]] = range(5, 11)
+    name = "new-age"
+    title = "the bet on New Age Solitaire"
+    usual_riffles = range(5, 11)
 
     def check_size(self, cards: int) -> None:
         if cards % 2:

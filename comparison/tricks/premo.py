@@ -1,8 +1,6 @@
 """Charles Jordan's Premo: as Bayer and Diaconis (1992) simulated it, and as he performed it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -22,8 +20,8 @@ from rifflelab.models.refusal import InOption, check_range
 class Premo(MovedCardTrick, GuessOptions):
     """The last cut changes no score, so it is not simulated."""
 
-    name: ClassVar[str] = "premo"
-    title: ClassVar[str] = "Premo"
+    name = "premo"
+    title = "Premo"
 
     @property
     def cards_named(self) -> int:
@@ -59,16 +57,15 @@ class Premo(MovedCardTrick, GuessOptions):
         return chances_of_naming(sequence_scores(positions_of(decks)), moved, self.cards_named)
 
 
-@dataclass(frozen=True)
 class PremoStage(Premo):
     """Much harder than `Premo`. A riffle about doubles each distance round the deck, so a card
     that was moved by half the deck comes back close to its old neighbours.
     """
 
-    name: ClassVar[str] = "premo-stage"
-    title: ClassVar[str] = "Premo in Jordan's order"
-    usual_riffles: ClassVar[Sequence[int]] = range(1, 6)
-    interrupts_shuffling: ClassVar[bool] = True
+    name = "premo-stage"
+    title = "Premo in Jordan's order"
+    usual_riffles = range(1, 6)
+    interrupts_shuffling = True
 
     def protocol(self, cards: int) -> str:
         return (

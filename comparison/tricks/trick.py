@@ -31,7 +31,7 @@ Performances = dict[Statistic, Floats | Bools]
 
 
 class Trick(ABC):
-    """A subclass is a frozen dataclass, which inherits the groups of options that it takes."""
+    """A subclass inherits the groups of options that it takes. With two, it must be a dataclass."""
 
     name: ClassVar[str]
     title: ClassVar[str]

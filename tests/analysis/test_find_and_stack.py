@@ -117,7 +117,7 @@ def test_stack_lists_and_prints_every_named_order(run):
         (["find", "1 2 oops 3 4"], "'OOPS' (place 3) is not a card"),
         (["find", "1 2 3"], "4 to 520 cards"),
         (["find", " "], "there are no cards"),
-        (["find", "1 " * 20_000], "Give only one deck"),
+        (["find", "1 " * 20_000], "Give one deck"),
         (["stack", "old-deck"], "Choose from: new-deck"),
         (["stack", "mnemonica", "--cards", 40], "has 52 cards, not 40"),
         (["stack", "numbered", "--cards", 0], "4 to 520 cards"),

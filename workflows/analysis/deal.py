@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rifflelab.comparison.deals.deal import Deal, deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
-from rifflelab.comparison.deals.events.function import HandFunction
+from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.comparison.deals.study import EXACT, Chance, DealCase, DealStudy

@@ -10,7 +10,7 @@ from rifflelab.models.class_rule import ClassRule, choose_rule
 from rifflelab.models.mends import Change, Either, Give, LeaveOut, RunCommand
 from rifflelab.models.options import RuleOptions
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import stack_key, stack_named, stack_names, stack_source
 from rifflelab.workflows.context.lab import Lab
 
@@ -68,7 +68,7 @@ def _checked(typed: str, rule: ClassRule) -> Deck:
     deck, period = read_deck(typed, None, "the set-up"), len(rule.classes)
     whole = tuple(card for cards in rule.classes for card in cards)
     mend = Either(("correct it", Change("rule", then="to this deck's")))
-    check_cards(deck, whole, "the set-up", Message("", mend))
+    check_cards(deck, whole, "the set-up", mend)
     classes = [rule.class_of(card) for card in deck]
     turns = [tuple(classes[start : start + period]) for start in range(0, len(deck), period)]
     whole_turns = Counter(turn for turn in turns if len(set(turn)) == period)

@@ -49,10 +49,10 @@ def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
         return Series(ONE_RIFFLE, _counts(asked.riffles, "riffles", fewest, MAX_RIFFLES))
     if asked.riffles is not None:
         raise Refusal(
-            "riffles cannot be counted beside a routine.",
-            LeaveOut("riffles", then="and put them in the routine, as in riffle*3 cut"),
+            "A question takes riffles or a routine, not both.",
+            LeaveOut("riffles", then="and put them in the routine"),
+            Give("routine", "riffle*3 cut", when="For three riffles and a cut"),
             Give("repeats", when="To do the whole routine several times"),
-            place=InOption("routine"),
         )
     if asked.repeats is None:
         return series_of(asked.routine)

@@ -8,11 +8,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from rifflelab.comparison.deals.dealing import Place
+from rifflelab.comparison.deals.dealing import WHOLE_HAND, Place
+from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Ints
+from rifflelab.models.card import Deck
+from rifflelab.models.refusal import Refusal
 
 LookAt = Callable[[Place], Decks]
 """The cards in a place, as [deck, round, seat, card]."""
+HandFunction = Callable[[Deck], bool]
+"""It is given the names of the cards, in the order dealt."""
 
 
 class Event(ABC):
@@ -57,6 +62,41 @@ class Condition(Event):
     def holds(self, look: LookAt) -> Bools:
         cards = look(self.place)
         return self.judge(cards.reshape(-1, cards.shape[-1])).reshape(cards.shape[:-1])
+
+
+@dataclass(frozen=True)
+class Function(Condition):
+    """Any Python function of a hand."""
+
+    deck: StartingDeck
+    function: HandFunction
+
+    place = WHOLE_HAND
+    order_matters = True
+    moves_per_card = 20
+
+    def __str__(self) -> str:
+        return f"`{self.name}`"
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.function, "__name__", type(self.function).__name__))
+
+    @property
+    def labels(self) -> Ints:
+        return np.unique(self.deck.cards, return_inverse=True)[1]
+
+    def judge(self, hands: Decks) -> Bools:
+        named = np.array(self.deck.cards, dtype=object)[hands].tolist()
+        return np.array([self._verdict(tuple(hand)) for hand in named])
+
+    def _verdict(self, hand: Deck) -> bool:
+        verdict: object = self.function(hand)
+        # A count or a forgotten `return` would otherwise pass for a yes or a no.
+        if not isinstance(verdict, bool | np.bool_):
+            cause = f"The function {self} gave {verdict!r} for a hand that begins"
+            raise Refusal(f"{cause} {' '.join(hand[:5])}.", "Make it return True or False.")
+        return bool(verdict)
 
 
 @dataclass(frozen=True)
