@@ -31,8 +31,7 @@ def as_text(patterns: Patterns) -> list[Pattern]:
 
 
 def cuts_of(patterns: Patterns) -> Ints:
-    cuts: Ints = patterns.shape[1] - patterns.sum(axis=1, dtype=np.int64)
-    return cuts
+    return np.asarray(patterns.shape[1] - patterns.sum(axis=1, dtype=np.int64))
 
 
 def new_decks(count: int, cards: int) -> Decks:

@@ -8,7 +8,7 @@ Each such labelling is one way of reaching the order (Bayer and Diaconis 1992).
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, pairwise
 from math import comb
 
 from rifflelab.models.pattern import BOTTOM, TOP, Pattern
@@ -19,10 +19,7 @@ Order = tuple[int, ...]
 def thread_numbers(order: Sequence[int]) -> list[int]:
     """The thread of each card, counted from 0, listed in the starting order."""
     position = sorted(range(len(order)), key=order.__getitem__)
-    numbers = [0]
-    for card in range(1, len(order)):
-        numbers.append(numbers[-1] + (position[card] < position[card - 1]))
-    return numbers
+    return list(accumulate((later < card for card, later in pairwise(position)), initial=0))
 
 
 def count_threads(order: Sequence[int]) -> int:

@@ -11,10 +11,7 @@ from rifflelab.models.refusal import Refusal
 
 def user_path(path: str | os.PathLike[str]) -> Path:
     """With `~` expanded. As in a shell, `~name` stays as it is if there is no such user."""
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:
-        return Path(path)
+    return Path(os.path.expanduser(Path(path)))  # noqa: PTH111 (pathlib's would raise)
 
 
 @contextmanager

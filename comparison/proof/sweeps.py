@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.comparison.proof.surrogate import BOTTOM_END, TOP_END
-from rifflelab.comparison.proof.weights import WINDOW, Weights
+from rifflelab.comparison.proof.weights import BOTTOM_END, TOP_END, WINDOW, Weights
 from rifflelab.models.arrays import Floats
 from rifflelab.models.compiled.kernels import inlined, kernel
 from rifflelab.models.compiled.lane_maths import log_of, random_word, uniform
@@ -48,11 +47,7 @@ class Labelling(NamedTuple):
 
 @kernel
 def anneal(
-    weights: Weights,
-    orders: Orders,
-    state: Labelling,
-    powers: Floats,
-    generators: Words,
+    weights: Weights, orders: Orders, state: Labelling, powers: Floats, generators: Words
 ) -> Floats:
     """Take the weight's power through `powers`, and return each lane's sum of change x energy.
 
