@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import (
@@ -94,6 +95,10 @@ class Reading(Frozen):
     repair: str | None = None
 
 
+# Thousands of recordings share a few readings.
+reading_from_json = lru_cache(maxsize=256)(Reading.model_validate_json)
+
+
 class ReadingHabits(Frozen):
     """How a shuffler writes riffles down. `symbols` holds pairs, each with the top half's first."""
 
@@ -145,6 +150,11 @@ class Entry:
             ):
                 raise Refusal(f"These two orders are not {riffles} riffles apart.")
         return self
+
+
+def turned(entry: Entry, *, reverse: bool = False, swap_halves: bool = False) -> Entry:
+    entry = read_backwards(entry) if reverse else entry
+    return with_halves_swapped(entry) if swap_halves else entry
 
 
 def read_backwards(entry: Entry) -> Entry:

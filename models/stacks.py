@@ -20,7 +20,8 @@ def _listed() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _stacks() -> dict[str, Deck]:
+def named_stacks() -> dict[str, Deck]:
+    """All but `numbered`, which has no size of its own."""
     return {
         name: tuple(card for run in stack["cards"].split() for card in _cards_of(run))
         for name, stack in _listed().items()
@@ -35,13 +36,8 @@ def _cards_of(run: str) -> list[Card]:
     return [RANKS[rank] + first[-1] for rank in range(begin, end + step, step)]
 
 
-def named_stacks() -> dict[str, Deck]:
-    """All but `numbered`, which has no size of its own."""
-    return dict(_stacks())
-
-
 def stack_names() -> list[str]:
-    return [*_stacks(), NUMBERED]
+    return [*named_stacks(), NUMBERED]
 
 
 def stack_key(name: str) -> str:
@@ -59,7 +55,7 @@ def stack_named(name: str, cards: int) -> Deck | None:
     name = stack_key(name)
     if name == NUMBERED:
         return tuple(str(number) for number in range(1, cards + 1))
-    return _stacks().get(name)
+    return named_stacks().get(name)
 
 
 def starting_order(

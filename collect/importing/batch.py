@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import groupby
 
 from rifflelab.collect.choices import DateOrder
-from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
+from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.importing.chains import Chain, WrongEnd
-from rifflelab.collect.importing.problems import BadRow
 from rifflelab.collect.importing.reconcile import FileEntry, key_for
 from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft
@@ -23,9 +23,18 @@ from rifflelab.models.names import name_key
 from rifflelab.models.refusal import Message, Refusal
 
 _BAD_ROWS_WITH_REPAIRS = 20
+_PLACES_TO_NAME = 10
+_REPAIRS_TO_NAME = 4
 _MOST_EDITS = 10**9
 _OPTION_WINS = ("cards", "notation")
 _OPTION_CELLS = frozenset(EntryOptions.model_fields)
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    place: InFile
+    fault: Message
+    repairs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +169,8 @@ class ImportBatch:
         top_hand = item.options.top_hand(entry.reading)
         entry = replace(entry, note=row.cells.get("note"), key=row.cells.get("key", key))
         if exported := "key" in row.cells:
-            reading = _exported_reading(row.cells.get("reading")) or entry.reading
+            read_as = row.cells.get("reading")
+            reading = reading_from_json(read_as) if read_as else entry.reading
             entry = replace(entry, typed=row.cells.get("typed", entry.typed), reading=reading)
         self._outcomes[item.index] = FileEntry(
             row.place,
@@ -203,6 +213,32 @@ def _edits_in(row: Row) -> int:
     return edits
 
 
-@lru_cache(maxsize=64)
-def _exported_reading(cell: str | None) -> Reading | None:
-    return Reading.model_validate_json(cell) if cell else None
+def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
+    """One message a fault, so that a question about the whole file is asked once."""
+    places = defaultdict(list)
+    for row in bad_rows:
+        places[row.fault, row.repairs].append(row.place)
+    messages: list[str] = []
+    for (fault, repairs), where in list(places.items())[:most]:
+        fitting = "; or ".join(map(str, _first(repairs, _REPAIRS_TO_NAME)))
+        place = _first(_runs(where), _PLACES_TO_NAME)
+        messages.append(Message(fault, fitting and f"Repairs that fit: {fitting}.", place=place))
+    return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)
+
+
+def _runs(places: Sequence[InFile]) -> list[InFile]:
+    """Three or more rows in a run are named by their ends."""
+
+    def run_of(item: tuple[int, InFile]) -> InFile:
+        index, place = item
+        return place._replace(number=place.number - index)
+
+    named = []
+    for _, group in groupby(enumerate(places), run_of):
+        run = [place for _, place in group]
+        named += [run[0].through(run[-1])] if len(run) > 2 else run
+    return named
+
+
+def _first(items: Sequence[object], most: int) -> tuple[object, ...]:
+    return (*items[:most], *[f"{len(items) - most:,} more"] * (len(items) > most))

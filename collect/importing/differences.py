@@ -1,10 +1,10 @@
 """Where a file that is imported again differs from the store, and what would make them agree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from rifflelab.collect.entry import Entry, read_backwards, with_halves_swapped
+from rifflelab.collect.entry import turned
 from rifflelab.collect.importing.reconcile import FileEntry, Matched, StoredEntry
 from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.store.recordings import fingerprint_in
@@ -16,11 +16,7 @@ RepeatedRows = list[tuple[FileEntry, StoredEntry]]
 
 _MOST_PAIRS_TO_COMPARE = 40_000
 _CARDS_FOR_EACH_SLIP = 8
-_TURNS: dict[tuple[str, ...], Callable[[Entry], Entry]] = {
-    ("reverse",): read_backwards,
-    ("swap_halves",): with_halves_swapped,
-    ("reverse", "swap_halves"): lambda entry: with_halves_swapped(read_backwards(entry)),
-}
+_TURNS = ({"reverse": True}, {"swap_halves": True}, {"reverse": True, "swap_halves": True})
 
 
 class Differences:
@@ -121,10 +117,10 @@ class Differences:
         return moves
 
 
-def _turn_between(pairs: RepeatedRows) -> dict[str, object]:
-    for options, turn in _TURNS.items():
-        if all(turn(new.entry).observation == old.observation for new, old in pairs):
-            return dict.fromkeys(options, True)
+def _turn_between(pairs: RepeatedRows) -> dict[str, bool]:
+    for turn in _TURNS:
+        if all(turned(new.entry, **turn).observation == old.observation for new, old in pairs):
+            return turn
     return {}
 
 

@@ -14,6 +14,7 @@ from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import InOption, Refusal
 
 _WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
+_shared_reading = lru_cache(maxsize=64)(Reading)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +81,7 @@ def symbol_reading(
         cause = f"It begins with {symbols[0]}, which is not the {first} half."
         raise Refusal(cause, Either((Change("first"), Change("top"))))
     read = options.direction(habits, has_default=pair == {TOP, BOTTOM})
-    return _shared_reading(notation, read, top + (pair - {top}).pop())
-
-
-@lru_cache(maxsize=64)
-def _shared_reading(notation: Notation, read: Direction, symbols: str) -> Reading:
-    return Reading(notation=notation, read=read, symbols=symbols)
+    return _shared_reading(notation=notation, read=read, symbols=top + (pair - {top}).pop())
 
 
 def _top_symbol(symbols: str, options: EntryOptions, habits: ReadingHabits) -> str | None:

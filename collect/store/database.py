@@ -4,6 +4,7 @@ The rollback journal is kept, not WAL: the database stays one file that people c
 """
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
@@ -12,7 +13,8 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from rifflelab.collect.store.revisions import apply_revisions, known_revisions
+from rifflelab import migrations
+from rifflelab.collect.store.schema import metadata
 from rifflelab.models.mends import Either, Give, Mend
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.user_files import written_whole
@@ -20,6 +22,9 @@ from rifflelab.models.user_files import written_whole
 APPLICATION_ID = 0x52464C42  # "RFLB", set by the first revision
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
 _SMALLEST_DATABASE_BYTES = 512
+_SCRIPTS = Path(migrations.__file__).parent
+VERSION_FOLDERS = [_SCRIPTS / "versions"]
+_alembic_is_not_thread_safe = threading.Lock()
 
 _ANOTHER = Give("database", how="another")
 _FOREIGN = Message("It is not a rifflelab database.", _ANOTHER)
@@ -126,6 +131,28 @@ def _revision(connection: Connection, path: Path) -> str | None:
     return str(revision)
 
 
+def known_revisions() -> list[str]:
+    """Oldest first. Revision 0001 is the file `r0001_*.py`."""
+    scripts = (script for folder in VERSION_FOLDERS for script in folder.glob("r[0-9]*_*.py"))
+    return sorted(script.name[1:].partition("_")[0] for script in scripts)
+
+
+def _apply_revisions(connection: Connection) -> None:
+    """Inside the caller's transaction. Alembic is slow to import, so it is loaded only here."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection, "metadata": metadata})
+    for option, value in {
+        "script_location": str(_SCRIPTS),
+        "path_separator": "newline",
+        "version_locations": "\n".join(map(str, VERSION_FOLDERS)),
+    }.items():
+        config.set_main_option(option, value.replace("%", "%%"))
+    with _alembic_is_not_thread_safe:
+        command.upgrade(config, "head")
+
+
 def _bring_up_to_date(path: Path) -> None:
     latest = known_revisions()[-1]
     if _revision_on_disk(path) == latest:
@@ -137,7 +164,7 @@ def _bring_up_to_date(path: Path) -> None:
             return
         if revision is not None:
             back_up(path, unused_name(path, f"before-{latest}"))
-        apply_revisions(connection)
+        _apply_revisions(connection)
         if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise _refusal(path, "It cannot be upgraded without losing recordings.")
 

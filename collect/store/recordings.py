@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from rifflelab.collect.entry import Entry, Reading, SittingDetails, validating
+from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler
 from rifflelab.models.card import card_named, starting_positions
@@ -179,9 +179,10 @@ def known_recording(connection: Connection | None, recording_id: int) -> StoredR
     raise Refusal(f"There is no recording {recording_id}.", LOOK_IT_UP)
 
 
-def recording_with_key(connection: Connection, key: str) -> StoredRecording | None:
+def recording_with_key(connection: Connection | None, key: str | None) -> StoredRecording | None:
     """Removed or not, so that a late retry cannot bring back what was undone."""
-    return _first(connection, recordings.c.id.asc(), recordings.c.key == key)
+    is_asked_for = recordings.c.key == key
+    return _first(connection, recordings.c.id.asc(), is_asked_for) if connection and key else None
 
 
 def latest_recordings(
@@ -320,13 +321,8 @@ def _entry(row: RowMapping, cards: int) -> Entry:
         observation = SeenCut(cards, row["cut"])
     else:
         observation = SeenOrder(starting_positions(start, end), row["riffles"])
-    reading = _reading(row["reading"])
+    reading = reading_from_json(row["reading"])
     return Entry(row["typed"], observation, reading, start, end, row["note"], row["key"])
-
-
-@lru_cache(maxsize=256)
-def _reading(stored: str) -> Reading:
-    return Reading.model_validate_json(stored)
 
 
 def _entry_columns(sitting: Sitting, entry: Entry) -> dict[str, object]:

@@ -55,8 +55,7 @@ def remembered_of(connection: Connection | None, who: str, deck: str | None = No
 
 
 def remember(connection: Connection, who: str, reading: Reading) -> None:
-    shuffler = known_shuffler(connection, who)
-    set_habits(connection, shuffler, shuffler.habits.after(reading))
+    set_habits(connection, who, known_shuffler(connection, who).habits.after(reading))
 
 
 def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entry:

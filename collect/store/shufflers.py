@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import JSON, Connection, delete, func, insert, select, update
 
 from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.store.schema import recordings, shufflers, sittings
@@ -62,10 +62,9 @@ def set_name(connection: Connection, shuffler: Shuffler, name: str) -> None:
     connection.execute(update(shufflers).filter_by(id=shuffler.id).values(_name_columns(name)))
 
 
-def set_habits(connection: Connection, shuffler: Shuffler, habits: ReadingHabits) -> None:
-    connection.execute(
-        update(shufflers).filter_by(id=shuffler.id).values(habits=habits.model_dump_json())
-    )
+def set_habits(connection: Connection, who: str, habits: ReadingHabits) -> None:
+    theirs = update(shufflers).filter_by(id=known_shuffler(connection, who).id)
+    connection.execute(theirs.values(habits=habits.model_dump_json()))
 
 
 def drop_unused_names(connection: Connection) -> None:
@@ -86,10 +85,13 @@ class Totals:
     recordings: int
     riffles: int
     simulated: int
+    cuts_alone: int
     removed: int
+    deck_sizes: list[int]
 
 
-def totals_by_shuffler(connection: Connection, only: Shuffler | None = None) -> list[Totals]:
+def totals_by_shuffler(connection: Connection | None, who: str | None = None) -> list[Totals]:
+    only = None if who is None else known_shuffler(connection, who)
     kept, riffles = recordings.c.removed_at.is_(None), func.sum(recordings.c.riffles)
     query = (
         select(
@@ -98,11 +100,13 @@ def totals_by_shuffler(connection: Connection, only: Shuffler | None = None) -> 
             func.count(recordings.c.id).filter(kept),
             func.coalesce(riffles.filter(kept), 0),
             func.coalesce(riffles.filter(kept, sittings.c.simulated), 0),
+            func.count(recordings.c.cut).filter(kept),
             func.count(recordings.c.removed_at),
+            func.json_group_array(sittings.c.cards.distinct(), type_=JSON).filter(kept),
         )
         .select_from(shufflers.outerjoin(sittings).outerjoin(recordings))
         .where(*([shufflers.c.id == only.id] if only else []))
         .group_by(shufflers.c.id)
         .order_by(shufflers.c.name_key)
     )
-    return [Totals(*row) for row in connection.execute(query)]
+    return [Totals(*row) for row in connection.execute(query)] if connection else []

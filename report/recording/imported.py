@@ -1,15 +1,25 @@
-"""What `import` did, and what it passed over."""
+"""What `import` did, what it passed over, and where the file differs from the store."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from rifflelab.collect.importing.problems import by_fault
+from rifflelab.collect.importing.batch import by_fault
+from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.slips import could_be_fewer_riffles
-from rifflelab.models.mends import RunCommand
+from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.names import name_key
 from rifflelab.models.recording import SeenOrder
 from rifflelab.models.refusal import Message
-from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
+from rifflelab.report.blocks.page import (
+    Caution,
+    Note,
+    Page,
+    Picture,
+    Table,
+    caution_page,
+    counted,
+    listed,
+)
 from rifflelab.report.recording.echo import (
     describe,
     how_read,
@@ -18,12 +28,13 @@ from rifflelab.report.recording.echo import (
     pictures,
     rows_of_13,
 )
-from rifflelab.report.recording.imported_again import repeats_cautions, repeats_page, some
+from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.importing import Imported
 
 _SKIPPED_TO_LIST = 200
 _ORDERS_TO_READ_BACK = 30
-_NAMES_TO_LIST = 10
+_MOST_TO_LIST = 10
+_MOST_IDS_IN_A_COMMAND = 200
 
 
 def imported_page(result: Imported, *, with_commands: bool = True) -> Page:
@@ -32,16 +43,19 @@ def imported_page(result: Imported, *, with_commands: bool = True) -> Page:
     if result.skipped:
         faults = by_fault(result.skipped, _SKIPPED_TO_LIST)
         page.append(Message(f"Skipped {len(result.skipped):,}:", details=faults))
-    page += repeats_page(result, with_commands=with_commands) + _notes_on_the_file(result)
+    page += _repeats_page(result, with_commands=with_commands) + _notes_on_the_file(result)
     page += caution_page(_cautions(result))
-    names = list(dict.fromkeys(new.details.shuffler for new in result.new))
-    if names and with_commands and not result.dry_run:
+    if result.new and with_commands and not result.dry_run:
         page += name_warnings(result.new_names)
-        page.append(Picture(f"Next: {next_command('compare', names[0])}"))
+        page.append(Picture(f"Next: {next_command('compare', result.new[0].details.shuffler)}"))
     return page
 
 
 def imported_document(result: Imported) -> dict[str, object]:
+    findings = [
+        f"{cause} {when}:\n{_pasteable(commands)}" if commands else cause
+        for cause, when, commands in _findings(result)
+    ]
     return {
         "file": result.file,
         "dry_run": result.dry_run,
@@ -58,16 +72,16 @@ def imported_document(result: Imported) -> dict[str, object]:
         "headings": list(map(str, result.passed_over.headings)),
         "unused_columns": result.passed_over.unused_columns,
         "unused_sheets": result.passed_over.unused_sheets,
-        "cautions": repeats_cautions(result) + _cautions(result),
+        "cautions": findings + _cautions(result),
     }
 
 
 def _cautions(result: Imported) -> list[str]:
     weaves: list[str] = [*result.weave_cautions]
-    if len(weaves) > _NAMES_TO_LIST:
-        weaves[_NAMES_TO_LIST:] = [f"{len(weaves) - _NAMES_TO_LIST:,} more do not interleave."]
+    if len(weaves) > _MOST_TO_LIST:
+        weaves[_MOST_TO_LIST:] = [f"{len(weaves) - _MOST_TO_LIST:,} more do not interleave."]
     names = [
-        f"Column {column} holds {some(values)}, and was not used. If those are the shufflers, "
+        f"Column {column} holds {_some(values)}, and was not used. If those are the shufflers, "
         "remove the sitting, head that column `name` and import the file again."
         for column, values in result.passed_over.unused_names.items()
         if result.new
@@ -109,16 +123,15 @@ def _what_is_new(result: Imported) -> Page:
         page.append(rows_of_13(orders[0].entry.start, "The starting order"))
     page += [rows_of_13(new.entry.end, str(new.place)) for new in orders[:_ORDERS_TO_READ_BACK]]
     if len(orders) > _ORDERS_TO_READ_BACK:
-        page.append(
-            Note(Message("", RunCommand("show", ("ID",), when="To read a later order back")))
-        )
+        show = RunCommand("show", ("ID",), when="To read one back")
+        page.append(Note(Message("The later orders are not shown.", show)))
     if fewer := [new.place for new in orders if could_be_fewer_riffles(new.entry.observation)]:
-        asked = f"Was it one riffle fewer at {some(fewer)}? That would do to make the order."
+        asked = f"Was it one riffle fewer at {_some(fewer)}? That would do to make the order."
         page.append(Message(asked, RunCommand("edit", ("ID",), {"riffles": "N"}, when="If so")))
     if ambiguous := sum(not new.entry.observation.patterns for new in orders):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
     one_of_each = {new.entry.reading: new.entry for new in result.new}
-    return page + [Note(how_read(entry)) for entry in list(one_of_each.values())[:_NAMES_TO_LIST]]
+    return page + [Note(how_read(entry)) for entry in list(one_of_each.values())[:_MOST_TO_LIST]]
 
 
 def _notes_on_the_file(result: Imported) -> Page:
@@ -132,4 +145,74 @@ def _notes_on_the_file(result: Imported) -> Page:
     if result.new:
         unused = [name for name in result.names_in_file if name_key(name) not in stored_as]
         notes["Named in the file, but given nothing new"] = unused
-    return [Note(f"{what}: {some(items)}.") for what, items in notes.items() if items]
+    return [Note(f"{what}: {_some(items)}.") for what, items in notes.items() if items]
+
+
+def _repeats_page(result: Imported, *, with_commands: bool) -> Page:
+    page: Page = []
+    found = result.differences
+    if result.corrected:
+        verb = "It would correct" if result.dry_run else "Corrected"
+        page.append(f"{verb} {_named(result.corrected)}, as the export has a later edit.")
+    for cause, when, commands in _findings(result):
+        if not commands:
+            page.append(Caution(cause))
+        elif with_commands:
+            page += [Caution(f"{cause} {when}:"), Picture(_pasteable(commands))]
+        else:
+            page.append(Caution(Message(cause, RunCommand(commands[0].command, when=when))))
+    if edited := found.edited_in_store:
+        page.append(Note(f"The store has a later edit of {_named(edited)}, and keeps it."))
+    if found.removed:
+        restore = RunCommand("restore", ("ID",), when="To bring one back")
+        page.append(Note(Message(f"You removed {found.removed:,} of the old rows.", restore)))
+    if found.may_be_chance:
+        own_date = Give("date", how="another", when="If these are new and only look the same")
+        page.append(Note(Message("", own_date)))
+    return page
+
+
+def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
+    """Each cause, with the commands that would settle it and when to run them."""
+    found = result.differences
+    if gone := found.no_longer_in_file:
+        yield (
+            f"The store still counts {_named(gone)}, which the file no longer has.",
+            "To take out an old version that you mended or deleted in the file",
+            [RunCommand("remove", tuple(gone[:_MOST_IDS_IN_A_COMMAND]))],
+        )
+    if found.edits:
+        subjects = _some(list(dict.fromkeys(map(_subject, found.edits))))
+        cause = f"The store differs from the file in {subjects}, and was left as it is."
+        yield cause, "Where the file is right", found.edits
+    if found.moves:
+        owners = _some(list(dict.fromkeys(sitting.shuffler for sitting in found.moves)))
+        cause = f"Old rows of this file are stored under {owners}, and stay there."
+        yield cause, "If that is the wrong name", list(found.moves.values())
+    if holders := found.holders_of_copies:
+        yield f"Riffles of this file are also stored under {_some(holders)}.", "", []
+
+
+def _subject(edit: RunCommand) -> str:
+    if edit.arguments:
+        return f"recording {edit.arguments[0]}"
+    facts = (f"the {fact} of " for fact in SITTING_FACTS if fact in edit.options)
+    return f"{''.join(facts)}sitting {edit.options['sitting']}"
+
+
+def _pasteable(commands: list[RunCommand]) -> str:
+    lines = [
+        TERMINAL.command_line(command) + (command.then and f"   # {command.then}")
+        for command in commands[:_MOST_TO_LIST]
+    ]
+    more = len(commands) - _MOST_TO_LIST
+    return "\n".join(lines + [f"# and {counted(more, 'other')}"] * (more > 0))
+
+
+def _named(ids: list[int]) -> str:
+    return f"recording{'s' * (len(ids) > 1)} {_some(ids)}"
+
+
+def _some(items: Sequence[object]) -> str:
+    more = [f"{len(items) - _MOST_TO_LIST:,} more"] if len(items) > _MOST_TO_LIST else []
+    return listed([*map(str, items[:_MOST_TO_LIST]), *more])

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.slips import weave_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
+from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
@@ -19,25 +20,26 @@ from rifflelab.report.recording.echo import (
     rows_of_13,
     sitting_facts,
 )
-from rifflelab.workflows.recording.browsing import Listing, RecordingCounts, tally_of
+from rifflelab.workflows.recording.browsing import Listing
 from rifflelab.workflows.recording.correcting import Edited
 
 
-def everyone_page(tallies: dict[str, RecordingCounts]) -> Page:
-    if not tallies:
+def everyone_page(everyone: dict[str, Totals]) -> Page:
+    if not everyone:
         return ["Nothing is recorded yet. Start with: rifflelab record WHO"]
     rows = [
         (
             name,
-            ", ".join(map(str, sorted({sitting.cards for sitting in tally.sittings}))),
-            f"{len(tally.sittings):,}",
-            f"{tally.riffles:,}" + (f" ({tally.simulated:,} simulated)" if tally.simulated else ""),
-            f"{tally.cuts_alone:,}",
+            ", ".join(map(str, sorted(totals.deck_sizes))),
+            f"{totals.sittings:,}",
+            f"{totals.riffles:,}"
+            + (f" ({totals.simulated:,} simulated)" if totals.simulated else ""),
+            f"{totals.cuts_alone:,}",
         )
-        for name, tally in tallies.items()
+        for name, totals in everyone.items()
     ]
     return [
-        f"{counted(len(tallies), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
+        f"{counted(len(everyone), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
         Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
     ]
 
@@ -52,38 +54,29 @@ def editable_text(entry: Entry) -> str:
     return " ".join(entry.end)
 
 
-def everyone_document(tallies: dict[str, RecordingCounts]) -> dict[str, object]:
-    return {
-        "shufflers": [
-            {
-                "name": name,
-                "sittings": len(tally.sittings),
-                "recordings": tally.recordings,
-                "riffles": tally.riffles,
-                "simulated": tally.simulated,
-                "cuts_alone": tally.cuts_alone,
-            }
-            for name, tally in tallies.items()
-        ]
-    }
+def everyone_document(everyone: dict[str, Totals]) -> dict[str, object]:
+    keys = ("name", "sittings", "recordings", "riffles", "simulated", "cuts_alone")
+    return {"shufflers": [{key: getattr(each, key) for key in keys} for each in everyone.values()]}
 
 
 def listing_page(listing: Listing, last: int) -> Page:
-    tally = tally_of(listing.recordings)
-    cuts = f" and {counted(tally.cuts_alone, 'cut')} alone" if tally.cuts_alone else ""
-    simulated = f" ({tally.simulated:,} simulated, not measured)" if tally.simulated else ""
+    recordings = listing.recordings
+    riffles = [each.entry.observation.riffles for each in recordings]
+    cuts = f" and {counted(riffles.count(0), 'cut')} alone" if 0 in riffles else ""
+    made_up = sum(each.entry.observation.riffles for each in recordings if each.sitting.simulated)
+    simulated = f" ({made_up:,} simulated, not measured)" if made_up else ""
     page: Page = [
-        f"{listing.shuffler} has {'removed ' * listing.removed}{counted(tally.riffles, 'riffle')}"
-        f"{simulated}{cuts} in {counted(len(tally.sittings), 'sitting')}."
+        f"{listing.shuffler} has {'removed ' * listing.removed}{counted(sum(riffles), 'riffle')}"
+        f"{simulated}{cuts} in {counted(len({each.sitting for each in recordings}), 'sitting')}."
     ]
     lines: dict[Sitting, list[str]] = defaultdict(list)
-    for stored in listing.recordings[-last:]:
+    for stored in recordings[-last:]:
         lines[stored.sitting] += _lines(stored)
     for sitting, theirs in lines.items():
         heading = [f"Sitting {sitting.id}: {sitting_facts(sitting)}", "    id  cut  top card first"]
         page.append(Picture("\n".join([*heading, *theirs])))
-    if tally.recordings > last:
-        page.append(Note(f"These are the last {last:,}. For all, give --last {tally.recordings}."))
+    if len(recordings) > last:
+        page.append(Note(f"These are the last {last:,}. For all, give --last {len(recordings)}."))
     if listing.others and not listing.removed:
         command = next_command("list", listing.shuffler)
         page.append(Note(f"{listing.others:,} removed: {command} --removed"))

@@ -15,8 +15,7 @@ from riffle_samples import P, Q, accepted, command, patterns, refused, run_apart
 from sqlalchemy import CheckConstraint, inspect
 
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.store import revisions
-from rifflelab.collect.store.database import writing
+from rifflelab.collect.store.database import VERSION_FOLDERS, known_revisions, writing
 from rifflelab.collect.store.schema import metadata
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.recording.recorder import Recorder
@@ -63,7 +62,7 @@ def later_revision(tmp_path):
     def folder_with(last_step="pass"):
         folder = tmp_path / "later 100%"
         folder.mkdir(exist_ok=True)
-        latest = revisions.known_revisions()[-1]
+        latest = known_revisions()[-1]
         script = LATER_REVISION.format(latest=latest, last_step=last_step)
         (folder / "r9999_later.py").write_text(script)
         return folder
@@ -73,8 +72,8 @@ def later_revision(tmp_path):
 
 def using(folder):
     return (
-        "import pathlib, rifflelab.collect.store.revisions as revisions\n"
-        f"revisions.VERSION_FOLDERS.append(pathlib.Path({str(folder)!r}))"
+        "import pathlib, rifflelab.collect.store.database as database\n"
+        f"database.VERSION_FOLDERS.append(pathlib.Path({str(folder)!r}))"
     )
 
 
@@ -89,7 +88,7 @@ def test_the_revisions_make_the_schema_that_queries_expect(database):
             }
 
 
-@pytest.mark.parametrize("revision", revisions.known_revisions())
+@pytest.mark.parametrize("revision", known_revisions())
 def test_a_database_of_each_released_revision_opens_whole(run, database, revision):
     shutil.copy(RELEASED / f"{revision}.db", database)
     held = json.loads((RELEASED / f"{revision}.json").read_text(encoding="utf-8"))
@@ -105,9 +104,9 @@ def test_kill_9_during_an_import_stores_none_of_it(run, database, big_file):
     accepted(run("add", "me", P))
     size = database.stat().st_size
     kill_before_commit = (
-        "import os, signal, rifflelab.workflows.recording.importing as importing\n"
-        "add = importing.add_entries\n"
-        f"importing.add_entries = lambda *given: (add(*given), {KILL})"
+        "import os, signal, rifflelab.collect.store.recordings as recordings\n"
+        "add = recordings.add_entries\n"
+        f"recordings.add_entries = lambda *given: (add(*given), {KILL})"
     )
     killed = run_apart("import", big_file, "--shuffler", "me", before=kill_before_commit)
     assert killed.returncode == -signal.SIGKILL
@@ -138,12 +137,12 @@ def test_a_migration_backs_up_first_and_keeps_every_row(run, database, later_rev
     shutil.copy(RELEASED / "0001.db", database)
     exported = accepted(run("export"))
     old = ask(database, "SELECT version_num FROM alembic_version")
-    folders = [*revisions.VERSION_FOLDERS, later_revision()]
-    monkeypatch.setattr(revisions, "VERSION_FOLDERS", folders)
+    folders = [*VERSION_FOLDERS, later_revision()]
+    monkeypatch.setattr("rifflelab.collect.store.database.VERSION_FOLDERS", folders)
     assert accepted(run("export")) == exported
     assert ask(database, "SELECT version_num FROM alembic_version") == [("9999",)]
     assert ask(database, "SELECT count(*) > 0 FROM corrections") == [(1,)]
-    monkeypatch.setattr(revisions, "VERSION_FOLDERS", folders[:1])
+    monkeypatch.setattr("rifflelab.collect.store.database.VERSION_FOLDERS", folders[:1])
     backup = database.with_name("riffles.before-9999.db")
     assert ask(backup, "SELECT version_num FROM alembic_version") == old
     assert accepted(run("--db", backup, "export")) == exported

@@ -1,6 +1,7 @@
 """Bytes become the text that was saved, however short it is."""
 
 import pytest
+from riffle_samples import refused
 
 from rifflelab.collect.readers.detect import decoded
 from rifflelab.models.refusal import Refusal
@@ -50,3 +51,8 @@ def test_windows_1252(text):
 def test_bytes_that_none_of_them_has_are_refused_and_not_replaced():
     with pytest.raises(Refusal, match="Save it as UTF-8"):
         decoded("Müller: TBBT".encode("cp850"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf_16_that_begins_beyond_latin_1_is_refused_and_not_misread(import_, encoding):
+    assert "not text" in refused(import_("Łukasz: TBBT\n".encode(encoding), "--skip-bad"))

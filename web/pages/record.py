@@ -18,7 +18,6 @@ from rifflelab.web.fields import entry_options_from, number, one_of
 from rifflelab.web.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH
 from rifflelab.web.site import Here, Posted, Queried, fragment
 from rifflelab.workflows.recording import adding, browsing, correcting
-from rifflelab.workflows.recording.browsing import latest_sitting, remembered_for, shuffler_names
 from rifflelab.workflows.recording.importing import import_file
 
 router = APIRouter()
@@ -31,11 +30,11 @@ def home(site: Here) -> Response:
 
 @router.get("/record")
 def recorder(site: Here, said: Queried) -> Response:
-    names = shuffler_names(site.database)
+    names = browsing.shuffler_names(site.database)
     if "who" not in said:
         return site.page("whose.html", names=names, refusal=None, said=said)
     try:
-        remembered = remembered_for(site.database, said["who"])
+        remembered = browsing.remembered_for(site.database, said["who"])
     except Refusal as refusal:
         return site.page("whose.html", 422, names=names, refusal=refusal.message, said=said)
     known = {
@@ -43,7 +42,7 @@ def recorder(site: Here, said: Queried) -> Response:
         "top": remembered.habits.top_of(set(HANDS)),
         "cards": remembered.cards or STANDARD_DECK,
     }
-    sitting = latest_sitting(site.database, said["who"])
+    sitting = browsing.latest_sitting(site.database, said["who"])
     if sitting and sitting.date == datetime.date.today():
         known |= {"deck": sitting.deck, "technique": sitting.technique}
         known["sitting_note"] = sitting.notes
@@ -81,7 +80,7 @@ def upload_form(site: Here, said: Queried) -> Response:
         "bytes": MOST_UPLOAD_BYTES,
         "refusal": fragment("refusal.html", refusal=Message(TOO_LARGE)),
     }
-    names = shuffler_names(site.database)
+    names = browsing.shuffler_names(site.database)
     return site.page("upload.html", who=said.get("who"), names=names, limit=limit)
 
 

@@ -33,10 +33,8 @@ def recordings(site: Here, said: Queried) -> Response:
     shown = browsing.recordings_page(
         site.database, who, number(said, "page") or 1, removed="removed" in said
     )
-    just_removed = number(said, "gone")
-    return site.page(
-        "recordings.html", who=shown.totals.name, everyone=everyone, shown=shown, gone=just_removed
-    )
+    who, gone = shown.totals.name, number(said, "gone")
+    return site.page("recordings.html", who=who, everyone=everyone, shown=shown, gone=gone)
 
 
 @router.get("/export")
@@ -125,9 +123,8 @@ def change_sitting(site: Here, sitting_id: int, said: Posted) -> Response:
         else:
             facts = entry_options_from(said).but(deck=said.get("deck", ""))
             correction = Edit(facts, note=said.get("note", ""), shuffler=said.get("shuffler"))
-            changed = bool(
-                correcting.edit(site.database, None, sitting_id, _TURNS.get(action, correction))
-            )
+            correcting.edit(site.database, None, sitting_id, _TURNS.get(action, correction))
+            changed = True
     except Refusal as refusal:
         return _sitting_page(site, sitting_id, refusal=refusal, said=said)
     return go_to(f"/sittings/{sitting_id}", done=action if changed else "nothing")

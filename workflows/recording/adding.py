@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from rifflelab.collect.choices import Notation
 from rifflelab.collect.entry import (
     Entry,
@@ -15,22 +13,15 @@ from rifflelab.collect.entry import (
     ReadingHabits,
     SittingDetails,
     checked_name,
+    turned,
     validating,
-    with_halves_swapped,
 )
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import size_cautions, weave_cautions
+from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
-from rifflelab.collect.store.recordings import (
-    StoredRecording,
-    add_entries,
-    add_entry,
-    add_sitting,
-    details_of,
-    latest_recording,
-    recording_with_key,
-)
+from rifflelab.collect.store.recordings import StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, read_entry, remember, remembered_of
 from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.mends import Give, RunCommand
@@ -93,34 +84,30 @@ def add(
     with reading(database) as connection:
         remembered = remembered_of(connection, who, options.deck)
         # Before the text is read: an order would not follow from itself.
-        if earlier := _sent_before(connection, retry_key):
+        if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
     name = remembered.name or checked_name(who)
     with validating():
         entry = read_or_repair(text, options, remembered, repair)
-        usual, entry = entry.reading, with_halves_swapped(entry) if other_hand else entry
+        usual, entry = entry.reading, turned(entry, swap_halves=other_hand)
         entry = replace(entry, note=note or None, key=retry_key)
     details = options.but(date=options.date or datetime.date.today()).sitting(
         name, entry.observation.cards, options.top_hand(usual)
     )
     with writing(database) as connection:
         # And again under the lock, since a retry can overtake the first attempt.
-        if earlier := _sent_before(connection, retry_key):
+        if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
         shuffler = find_shuffler(connection, name)
-        latest = latest_recording(connection, shuffler) if shuffler else None
+        latest = recordings.latest_recording(connection, shuffler) if shuffler else None
         if latest and (latest.sitting.deck or "").casefold() == (details.deck or "").casefold():
             details = details.model_copy(update={"deck": latest.sitting.deck})
         if latest and details_of(latest.sitting, top_hand=details.top_hand) == details:
             sitting = latest.sitting
         else:
-            sitting = add_sitting(connection, details)
+            sitting = recordings.add_sitting(connection, details)
         remember(connection, name, usual)
-        return Added(add_entry(connection, sitting, entry), options, remembered)
-
-
-def _sent_before(connection: Connection | None, retry_key: str | None) -> StoredRecording | None:
-    return recording_with_key(connection, retry_key) if connection and retry_key else None
+        return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
 
 
 def read_or_repair(
@@ -145,5 +132,5 @@ def store_simulated(database: Path, who: str, patterns: Sequence[str]) -> None:
         details = SittingDetails(shuffler=who, cards=len(patterns[0]), simulated=True)
         entries = [Entry(pattern, SeenPattern(pattern), reading) for pattern in patterns]
     with writing(database) as connection:
-        sitting = add_sitting(connection, details)
-        add_entries(connection, ((sitting, entry) for entry in entries))
+        sitting = recordings.add_sitting(connection, details)
+        recordings.add_entries(connection, ((sitting, entry) for entry in entries))

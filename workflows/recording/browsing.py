@@ -1,7 +1,6 @@
 """Looking through what is stored. Reading never creates a database."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 
@@ -25,26 +24,9 @@ from rifflelab.collect.store.shufflers import (
     known_shuffler,
     totals_by_shuffler,
 )
-from rifflelab.models.recording import Recording, SeenCut, Sitting
+from rifflelab.models.recording import Recording, Sitting
 
 RECORDINGS_A_PAGE = 40
-
-
-@dataclass
-class RecordingCounts:
-    recordings: int = 0
-    riffles: int = 0
-    cuts_alone: int = 0
-    simulated: int = 0
-    sittings: set[Sitting] = field(default_factory=set)
-
-    def count(self, stored: StoredRecording) -> None:
-        seen = stored.entry.observation
-        self.recordings += 1
-        self.riffles += seen.riffles
-        self.cuts_alone += isinstance(seen, SeenCut)
-        self.simulated += seen.riffles * stored.sitting.simulated
-        self.sittings.add(stored.sitting)
 
 
 @dataclass(frozen=True)
@@ -68,19 +50,8 @@ class RecordingsPage:
     pages: int
 
 
-def tally_of(recordings: Iterable[StoredRecording]) -> RecordingCounts:
-    tally = RecordingCounts()
-    for stored in recordings:
-        tally.count(stored)
-    return tally
-
-
-def everyone(database: Path) -> dict[str, RecordingCounts]:
-    with reading(database) as connection:
-        tallies = {name: RecordingCounts() for name in all_names(connection)}
-        for stored in recordings_by(connection, None):
-            tallies[stored.sitting.shuffler].count(stored)
-    return tallies
+def everyone(database: Path) -> dict[str, Totals]:
+    return {each.name: each for each in totals(database)}
 
 
 def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
@@ -94,14 +65,12 @@ def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
 def totals(database: Path) -> list[Totals]:
     """Everyone's, without reading a recording."""
     with reading(database) as connection:
-        return totals_by_shuffler(connection) if connection else []
+        return totals_by_shuffler(connection)
 
 
 def totals_of(database: Path, who: str) -> Totals:
     with reading(database) as connection:
-        shuffler = known_shuffler(connection, who)
-        assert connection is not None
-        return totals_by_shuffler(connection, shuffler)[0]
+        return totals_by_shuffler(connection, who)[0]
 
 
 def recordings_page(
@@ -111,7 +80,7 @@ def recordings_page(
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)
         assert connection is not None
-        [own] = totals_by_shuffler(connection, shuffler)
+        [own] = totals_by_shuffler(connection, who)
         pages = max(ceil((own.removed if removed else own.recordings) / RECORDINGS_A_PAGE), 1)
         number = min(max(number, 1), pages)
         skip = (number - 1) * RECORDINGS_A_PAGE

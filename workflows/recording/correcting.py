@@ -8,39 +8,14 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from rifflelab.collect.choices import Direction, Notation
-from rifflelab.collect.entry import (
-    Entry,
-    ReadingHabits,
-    checked_name,
-    read_backwards,
-    validating,
-    with_halves_swapped,
-)
+from rifflelab.collect.entry import Entry, ReadingHabits, checked_name, turned, validating
 from rifflelab.collect.notation.detect import is_order
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
+from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import reading, writing
-from rifflelab.collect.store.recordings import (
-    LOOK_IT_UP,
-    StoredRecording,
-    add_sitting,
-    chain_neighbour,
-    change_sitting,
-    correct,
-    details_of,
-    known_recording,
-    known_sitting,
-    recordings_in,
-    set_removed,
-)
+from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered
-from rifflelab.collect.store.shufflers import (
-    drop_unused_names,
-    find_shuffler,
-    known_shuffler,
-    set_habits,
-    set_name,
-)
 from rifflelab.models.mends import Either, Give, RunCommand
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Refusal
@@ -67,6 +42,9 @@ class Edit:
     def rereads(self) -> bool:
         said = self.options.model_dump(exclude_defaults=True).keys()
         return bool(said - {*SITTING_FACTS, "separated"}) or self.text is not None
+
+    def turn(self, entry: Entry) -> Entry:
+        return turned(entry, reverse=self.reverse, swap_halves=self.swap_halves)
 
     @property
     def sitting_details(self) -> dict[str, object]:
@@ -95,16 +73,17 @@ def edit(database: Path, recording_id: int | None, sitting_id: int | None, chang
         raise Refusal("What should change?", Either(("type a new text", _REVERSE, _SWAP, _NOTE)))
     with _changing(database) as connection, validating():
         if recording_id is not None:
-            old = known_recording(connection, recording_id)
+            old = recordings.known_recording(connection, recording_id)
             return _edit_recording(connection, old, change)
-        return _edit_sitting(connection, known_sitting(connection, sitting_id or 0), change)
+        sitting = recordings.known_sitting(connection, sitting_id or 0)
+        return _edit_sitting(connection, sitting, change)
 
 
 def remove(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
     """Returns the ids that were not removed already."""
     with _changing(database) as connection:
         kept = [old.id for old in _subjects(connection, ids, sitting_id) if not old.removed]
-        set_removed(connection, kept, removed=True)
+        recordings.set_removed(connection, kept, removed=True)
     return kept
 
 
@@ -118,7 +97,7 @@ def restore(database: Path, ids: Sequence[int], sitting_id: int | None = None) -
         }
         latest = max(gone.values(), default=None)
         back = [recording_id for recording_id, when in gone.items() if ids or when == latest]
-        set_removed(connection, back, removed=False)
+        recordings.set_removed(connection, back, removed=False)
     return back
 
 
@@ -126,14 +105,15 @@ def rename(database: Path, who: str, name: str) -> tuple[str, str]:
     """Returns the old name and the new, as stored."""
     name = checked_name(name)
     with _changing(database) as connection:
-        shuffler, taken = known_shuffler(connection, who), find_shuffler(connection, name)
+        shuffler = shufflers.known_shuffler(connection, who)
+        taken = shufflers.find_shuffler(connection, name)
         if taken and taken.id != shuffler.id:
             move = {"sitting": "N", "shuffler": "WHO"}
             raise Refusal(
                 f"There is already a shuffler called {taken.name}.",
                 RunCommand("edit", (), move, when="If they are one person", then="on each sitting"),
             )
-        set_name(connection, shuffler, name)
+        shufflers.set_name(connection, shuffler, name)
     return shuffler.name, name
 
 
@@ -160,8 +140,9 @@ def _subjects(
 ) -> list[StoredRecording]:
     _check_one_subject(ids, sitting_id)
     if sitting_id is not None:
-        return recordings_in(connection, known_sitting(connection, sitting_id))
-    return [known_recording(connection, one) for one in dict.fromkeys(ids)]
+        sitting = recordings.known_sitting(connection, sitting_id)
+        return recordings.recordings_in(connection, sitting)
+    return [recordings.known_recording(connection, one) for one in dict.fromkeys(ids)]
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
@@ -172,30 +153,28 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
             Either((_REVERSE, _SWAP, *facts, _NOTE)),
             "For anything else, give a recording's ID.",
         )
-    entries = [old.entry for old in recordings_in(connection, sitting)]
+    entries = [old.entry for old in recordings.recordings_in(connection, sitting)]
     _check_can_turn(entries, change)
     details = change.sitting_details
-    if change.shuffler and (known := find_shuffler(connection, change.shuffler)):
+    if change.shuffler and (known := shufflers.find_shuffler(connection, change.shuffler)):
         details["shuffler"] = known.name
     if change.note is not None:
         details["notes"] = change.note or None
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
-    changed_sitting = change_sitting(connection, sitting.id, details_of(sitting, **details))
+    new_sitting = recordings.change_sitting(connection, sitting.id, details_of(sitting, **details))
     changed = []
-    for old in recordings_in(connection, changed_sitting):
-        if (turned := _turned(old.entry, change)) != old.entry:
-            changed.append(replace(old, entry=turned))
-            correct(connection, old, changed[-1], _what_changed(change))
+    for old in recordings.recordings_in(connection, new_sitting):
+        if (entry := change.turn(old.entry)) != old.entry:
+            changed.append(replace(old, entry=entry))
+            recordings.correct(connection, old, changed[-1], _what_changed(change))
     # The remembered habits may be what misread this sitting, so they are asked for again.
     forget = any(ReadingHabits().after(new.entry.reading) != ReadingHabits() for new in changed)
     if forget:
-        set_habits(connection, known_shuffler(connection, sitting.shuffler), ReadingHabits())
-    drop_unused_names(connection)
+        shufflers.set_habits(connection, sitting.shuffler, ReadingHabits())
+    shufflers.drop_unused_names(connection)
     unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
-    return Edited(
-        changed_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned
-    )
+    return Edited(new_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned)
 
 
 def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) -> Edited:
@@ -206,7 +185,7 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
         )
     entry = _reread(old, change) if change.rereads else old.entry
     _check_can_turn([entry], change)
-    entry = _turned(entry, change)
+    entry = change.turn(entry)
     if change.separated is not None:
         if not isinstance(entry.observation, SeenPattern):
             raise Refusal("Only a pattern can be of separated halves.")
@@ -217,12 +196,12 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
         return Edited(sitting, [])
     if entry.observation.cards != sitting.cards:
         resized = details_of(sitting, cards=entry.observation.cards)
-        sitting = add_sitting(connection, resized)
+        sitting = recordings.add_sitting(connection, resized)
     steps = [(old, replace(old, sitting=sitting, entry=entry), _what_changed(change))]
     if entry.end and old.entry.end:
         steps += _rejoined_chain(connection, old, entry)
     for before, after, what in steps:
-        correct(connection, before, after, what)
+        recordings.correct(connection, before, after, what)
     return Edited(sitting, [after for _, after, _ in steps])
 
 
@@ -253,14 +232,14 @@ def _rejoined_chain(
 ) -> list[tuple[StoredRecording, StoredRecording, str]]:
     """An order in a chain also starts the next step, which must still be a riffle."""
     if entry.start != old.entry.start and (
-        earlier := chain_neighbour(connection, old, later=False)
+        earlier := recordings.chain_neighbour(connection, old, later=False)
     ):
         raise Refusal(
             f"Recording {old.id} starts from the order of recording {earlier.id}.",
             "Edit that one.",
             RunCommand("edit", (), {"sitting": old.sitting.id}, when="For the whole chain"),
         )
-    later = chain_neighbour(connection, old, later=True)
+    later = recordings.chain_neighbour(connection, old, later=True)
     if later is None or entry.end == old.entry.end:
         return []
     step = later.entry
@@ -280,16 +259,12 @@ def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
     if change.swap_halves and entries and all(entry.end for entry in entries):
         raise Refusal(
             "A deck order shows which half was on top, so its halves cannot be swapped.",
-            replace(_REVERSE, when="If it was read from the wrong end"),
+            "If it was read from the wrong end, reverse it.",
+            replace(_REVERSE, then="for that"),
         )
     if change.reverse and entries and not any(entry.observation.riffles for entry in entries):
-        mend = replace(_SWAP, when="If it counts the bottom half")
-        raise Refusal("A cut alone has no direction.", mend)
-
-
-def _turned(entry: Entry, change: Edit) -> Entry:
-    entry = read_backwards(entry) if change.reverse else entry
-    return with_halves_swapped(entry) if change.swap_halves else entry
+        mend = "If it counts the bottom half, swap the halves."
+        raise Refusal("A cut alone has no direction.", mend, replace(_SWAP, then="for that"))
 
 
 def _what_changed(change: Edit) -> str:

@@ -8,9 +8,8 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.entry import checked_name
-from rifflelab.collect.importing.batch import ImportBatch, shufflers_named
+from rifflelab.collect.importing.batch import BadRow, ImportBatch, by_fault, shufflers_named
 from rifflelab.collect.importing.differences import Differences, RepeatedRows
-from rifflelab.collect.importing.problems import BadRow, by_fault
 from rifflelab.collect.importing.reconcile import (
     FileEntry,
     Placement,
@@ -24,17 +23,9 @@ from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.detect import file_bytes, read_contents
 from rifflelab.collect.readers.rows import Contents
 from rifflelab.collect.slips import size_cautions, weave_cautions
+from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
-from rifflelab.collect.store.recordings import (
-    Provenance,
-    add_entries,
-    add_sitting,
-    change_sitting,
-    correct,
-    details_of,
-    known_recording,
-    sittings_sharing,
-)
+from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.mends import Either, Give
 from rifflelab.models.names import name_key
@@ -113,7 +104,8 @@ def import_file(
     source = file.name.encode(errors="replace").decode()
     fingerprints = {new.fingerprint for new in batch.file_entries}
     with (reading if dry_run else writing)(database) as connection:
-        stored = list(map(StoredEntry.of, sittings_sharing(connection, fingerprints, source)))
+        related = recordings.sittings_sharing(connection, fingerprints, source)
+        stored = list(map(StoredEntry.of, related))
         matched = matched_with(batch.file_entries, stored)
         placement = placement_of(matched, lambda name: remembered(name).name is not None)
         differences = Differences(matched, stored, source)
@@ -151,19 +143,19 @@ def _correct(connection: Connection, corrected: RepeatedRows, source: str) -> No
     """As with any edit, the recording keeps its id and its earlier text."""
     resized: dict[tuple[int, int], Sitting] = {}
     for new, match in corrected:
-        old = known_recording(connection, match.id)
+        old = recordings.known_recording(connection, match.id)
         sitting, cards = old.sitting, new.details.cards
         if cards != sitting.cards:
             if (sitting.id, cards) not in resized:
                 details = details_of(sitting, cards=cards)
-                resized[sitting.id, cards] = add_sitting(connection, details)
+                resized[sitting.id, cards] = recordings.add_sitting(connection, details)
             sitting = resized[sitting.id, cards]
         if new.top_hand not in (None, sitting.top_hand):
             details = details_of(sitting, top_hand=new.top_hand)
-            sitting = change_sitting(connection, sitting.id, details)
+            sitting = recordings.change_sitting(connection, sitting.id, details)
         provenance = replace(old.provenance, edits=new.edits)
         after = replace(old, sitting=sitting, entry=new.entry, provenance=provenance)
-        correct(connection, old, after, f"corrected by {source}")
+        recordings.correct(connection, old, after, f"corrected by {source}")
 
 
 def _store(connection: Connection, placement: Placement, source: str) -> None:
@@ -176,7 +168,7 @@ def _store(connection: Connection, placement: Placement, source: str) -> None:
         if group not in sittings:
             [(top_hand, _)] = Counter(new.top_hand for new in file_entries).most_common(1)
             details = details.model_copy(update={"top_hand": top_hand})
-            sittings[group] = add_sitting(connection, details)
+            sittings[group] = recordings.add_sitting(connection, details)
         [(usual, _)] = Counter(new.entry.reading for new in file_entries).most_common(1)
         remember(connection, details.shuffler, usual)
     entries = ((sittings[group_of(new)], new.entry) for new in placement.new)
@@ -184,4 +176,4 @@ def _store(connection: Connection, placement: Placement, source: str) -> None:
         Provenance(source, new.names, new.edits, position)
         for new, position in zip(placement.new, placement.positions, strict=True)
     )
-    add_entries(connection, entries, provenances)
+    recordings.add_entries(connection, entries, provenances)
