@@ -77,11 +77,9 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
-    text = (
-        sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-        if spread == ["-"]
-        else " ".join(spread)
-    )
+    from rifflelab.collect.readers.detect import decoded
+
+    text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)
     with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.find import find_document, find_page
         from rifflelab.workflows.analysis.find import find_moved_card
