@@ -29,6 +29,8 @@ _CLUMPS_TO_BE_DISTINCTIVE = 3
 _WHAT_WAS_SEEN = ("cut", "start", "riffles", "separated")
 
 _name_key = lru_cache(maxsize=4096)(name_key)
+Group = tuple[SittingDetails, str | None]
+"""What the rows of one sitting share: its details, and its label in the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,10 @@ class FileEntry:
     name_in_file: str | None
     exported: bool = False
     edits: int = 0
+
+    @property
+    def group(self) -> Group:
+        return self.details, self.sitting_label
 
     @property
     def fingerprint(self) -> str:
@@ -90,7 +96,6 @@ class StoredEntry:
         return new.exported and new.entry.key == self.key
 
 
-Group = tuple[SittingDetails, str | None]
 Matched = list[tuple[FileEntry, StoredEntry | None]]
 
 
@@ -188,10 +193,6 @@ class Placement:
     sittings: dict[Group, Sitting]
 
 
-def group_of(new: FileEntry) -> Group:
-    return new.details, new.sitting_label
-
-
 def placement_of(matched: Matched, is_known: Callable[[str], bool]) -> Placement:
     """New rows join the sitting of the old rows beside them, whoever has that sitting now."""
     homes: dict[Group, Sitting] = {}
@@ -200,18 +201,18 @@ def placement_of(matched: Matched, is_known: Callable[[str], bool]) -> Placement
         if old and _leads(old, new):
             owners[new.details.shuffler].add(old.sitting.shuffler)
             if old.sitting.cards == new.details.cards:
-                homes[group_of(new)] = old.sitting
+                homes[new.group] = old.sitting
     renamed = {
         name: min(now) for name, now in owners.items() if len(now) == 1 and not is_known(name)
     }
     added, sittings = [], {}
     for new in (new for new, old in matched if old is None):
-        home, name = homes.get(group_of(new)), new.details.shuffler
+        home, name = homes.get(new.group), new.details.shuffler
         if (owner := home.shuffler if home else renamed.get(name, name)) != name:
             details = new.details.model_copy(update={"shuffler": owner})
             new = replace(new, details=details)
         if home:
-            sittings[group_of(new)] = home
+            sittings[new.group] = home
         added.append(new)
     return Placement(added, _positions(matched), sittings)
 

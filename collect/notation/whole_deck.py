@@ -15,9 +15,8 @@ _LONGEST_TEXT = 20_000
 def read_deck(text: str, read: Direction | None, place: str) -> Deck:
     """Top card first. A word that is no card stays in it, for `check_cards` to name."""
     if len(text) > _LONGEST_TEXT:
-        raise Refusal(
-            f"there are over {_LONGEST_TEXT:,} characters.", "Give one deck.", place=place
-        )
+        cause = f"there are over {_LONGEST_TEXT:,} characters."
+        raise Refusal(cause, "Give one deck.", place=place)
     if not (deck := draft_order(text, text, EntryOptions(read=read)).deck):
         raise Refusal("there are no cards.", "Type them all, as in AS 7H 10D.", place=place)
     return deck

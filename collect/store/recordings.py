@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from itertools import islice, repeat
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import (
@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
-from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler
+from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler, find_shuffler
 from rifflelab.models.card import card_named, starting_positions
 from rifflelab.models.mends import RunCommand
 from rifflelab.models.recording import (
@@ -108,9 +108,7 @@ def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
 
 
 def add_entries(
-    connection: Connection,
-    entries: Iterable[tuple[Sitting, Entry]],
-    provenances: Iterable[Provenance] | None = None,
+    connection: Connection, entries: Iterable[tuple[Sitting, Entry, Provenance]]
 ) -> None:
     now = _now()
     rows = (
@@ -123,16 +121,14 @@ def add_entries(
             "edits": provenance.edits,
             "position": provenance.position,
         }
-        for (sitting, entry), provenance in zip(
-            entries, provenances or repeat(Provenance()), strict=False
-        )
+        for sitting, entry, provenance in entries
     )
     while batch := list(islice(rows, _ROWS_PER_INSERT)):
         connection.execute(insert(recordings), batch)
 
 
 def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> StoredRecording:
-    add_entries(connection, [(sitting, entry)])
+    add_entries(connection, [(sitting, entry, Provenance())])
     return known_recording(connection, connection.scalars(select(func.last_insert_rowid())).one())
 
 
@@ -243,6 +239,12 @@ def latest_recording(
     if orders_only:
         conditions.append(recordings.c.end_order.is_not(None))
     return _first(connection, _POSITION.desc(), *conditions)
+
+
+def latest_sitting(connection: Connection | None, who: str) -> Sitting | None:
+    shuffler = find_shuffler(connection, who)
+    latest = latest_recording(connection, shuffler) if connection and shuffler else None
+    return latest.sitting if latest else None
 
 
 def decks_used(

@@ -5,21 +5,14 @@ from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.refusal import Message
 from rifflelab.report.blocks.page import Note, Page, caution_page
-from rifflelab.report.recording.echo import (
-    describe,
-    doubts,
-    echo,
-    how_read,
-    name_warnings,
-    pictures,
-)
+from rifflelab.report.recording import echo
 from rifflelab.report.recording.listing import recording_document
 from rifflelab.workflows.recording.adding import Added
 
 
 def added_page(added: Added) -> Page:
     entry, remembered = added.stored.entry, added.remembered
-    page = echo(added.stored, "Stored recording")
+    page = echo.read_back(added.stored, "Stored recording")
     if added.used_habits:
         page.append(Note("What you did not say this time is remembered from before."))
     if entry.start:
@@ -30,20 +23,20 @@ def added_page(added: Added) -> Page:
         taken = f"The deck is taken to have {entry.observation.cards} cards from now on."
         remove = RunCommand("remove", (added.stored.id,), when="If it does not")
         page.append(Note(Message(taken, remove, Give("cards", when="When you add it again"))))
-    page += name_warnings([] if remembered.name else [added.stored.sitting.shuffler])
+    page += echo.name_warnings([] if remembered.name else [added.stored.sitting.shuffler])
     return page + caution_page(added.cautions)
 
 
 def saved_page(stored: StoredRecording) -> Page:
     """The echo for a page that has its own heading, and buttons in place of commands."""
     entry = stored.entry
-    said = describe(entry)
+    said = echo.describe(entry)
     return [
         f"{said[0].upper()}{said[1:]}",
-        *pictures(entry),
-        *doubts(entry, "If so, correct its number of riffles."),
+        *echo.pictures(entry),
+        *echo.doubts(entry, "If so, correct its number of riffles."),
         *caution_page(weave_cautions(entry.observation)),
-        Note(how_read(entry)),
+        Note(echo.how_read(entry)),
     ]
 
 

@@ -93,13 +93,13 @@ def card_rows(deck: Deck) -> str:
     return "\n".join(" ".join(f"{card:>3}" for card in row) for row in rows)
 
 
-def rows_of_13(deck: Deck, title: str) -> Picture:
+def spread(deck: Deck, title: str) -> Picture:
     return Spread(f"{title}, top card first:\n{card_rows(deck)}", deck, title)
 
 
 def pictures(entry: Entry) -> Page:
     if isinstance(entry.observation, SeenOrder):
-        return [rows_of_13(entry.end, "Check it against the deck")]
+        return [spread(entry.end, "Check it against the deck")]
     return [interleave(pattern) for pattern in entry.observation.patterns]
 
 
@@ -121,7 +121,7 @@ def doubts(entry: Entry, if_fewer: Mend | str) -> Page:
     return page
 
 
-def echo(stored: StoredRecording, verb: str) -> Page:
+def read_back(stored: StoredRecording, verb: str) -> Page:
     entry = stored.entry
     label = " (simulated)" if stored.sitting.simulated else ""
     fewer = {"riffles": entry.observation.riffles - 1}

@@ -11,16 +11,7 @@ from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import stack_names
 from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
-from rifflelab.report.recording.echo import (
-    ENDS,
-    describe,
-    doubts,
-    name_warnings,
-    next_command,
-    pictures,
-    rows_of_13,
-    stripes,
-)
+from rifflelab.report.recording import echo
 from rifflelab.report.recording.listing import recording_document
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.recorder import (
@@ -84,7 +75,7 @@ def opening_page(recorder: Recorder) -> Page:
     page: Page = [f"Recording {recorder.name}{deck}. Each riffle is saved as you finish it."]
     page += _help_page(recorder)
     if recorder.read:
-        page.append(Note(f"You type the {ENDS[recorder.read]}. To change that, give --read."))
+        page.append(Note(f"You type the {echo.ENDS[recorder.read]}. To change that, give --read."))
     if recorder.top_hand and recorder.method is Method.SPREAD:
         hand = HANDS[recorder.top_hand]
         page.append(Note(f"Your {hand} hand takes the top half. To change that, give --top."))
@@ -125,7 +116,7 @@ def progress(recorder: Recorder, line: str) -> str:
     labels = next(labels for labels in _ROW_LABELS if (keys.symbols or usual)[0] in labels)
     halves = ", ".join(f"{keys.symbols.count(key)} {label}" for key, label in labels.items())
     swapped = "; halves the other way round" if keys.other_hand else ""
-    picture = stripes(keys.symbols, labels).rpartition("\n\n")[2]
+    picture = echo.stripes(keys.symbols, labels).rpartition("\n\n")[2]
     return f"{picture}\n{_count(len(keys.symbols), recorder.cards)} ({halves}{swapped})\n"
 
 
@@ -147,8 +138,8 @@ def _count(typed: int, cards: int) -> str:
 def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
         case Saved(stored, look):
-            page: Page = [f"Saved as recording {stored.id}: {describe(stored.entry)}"]
-            page += pictures(stored.entry) + doubts(stored.entry, "If so, type `fewer`.")
+            page: Page = [f"Saved as recording {stored.id}: {echo.describe(stored.entry)}"]
+            page += echo.pictures(stored.entry) + echo.doubts(stored.entry, "If so, type `fewer`.")
             page += caution_page(weave_cautions(stored.entry.observation))
             return page + (_first_look_page(look) if look else [])
         case Undone(stored):
@@ -157,7 +148,7 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
             again = f" `undo` again takes back recording {stored.id}." if stored else ""
             return [f"Dropped that line, which was not saved.{again}"]
         case Started(order):
-            return [rows_of_13(order, f"Check that the deck starts with these {len(order)} cards")]
+            return [echo.spread(order, f"Check that the deck starts with these {len(order)} cards")]
         case Signal.HELP:
             return _help_page(recorder)
     return []
@@ -184,9 +175,9 @@ def closing_page(recorder: Recorder) -> Page:
     cuts = sum(not stored.entry.observation.riffles for stored in recorder.saved)
     alone = f" and {counted(cuts, 'cut')} alone" if cuts else ""
     return [
-        *name_warnings([recorder.name] if recorder.is_new else []),
+        *echo.name_warnings([recorder.name] if recorder.is_new else []),
         f"Saved {counted(recorder.riffles, 'riffle')}{alone} for {recorder.name}. Next:",
-        Picture(next_command("compare", recorder.name)),
+        Picture(echo.next_command("compare", recorder.name)),
     ]
 
 

@@ -20,14 +20,7 @@ from rifflelab.report.blocks.page import (
     counted,
     listed,
 )
-from rifflelab.report.recording.echo import (
-    describe,
-    how_read,
-    name_warnings,
-    next_command,
-    pictures,
-    rows_of_13,
-)
+from rifflelab.report.recording import echo
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.importing import Imported
 
@@ -46,8 +39,9 @@ def imported_page(result: Imported, *, with_commands: bool = True) -> Page:
     page += _repeats_page(result, with_commands=with_commands) + _notes_on_the_file(result)
     page += caution_page(_cautions(result))
     if result.new and with_commands and not result.dry_run:
-        page += name_warnings(result.new_names)
-        page.append(Picture(f"Next: {next_command('compare', result.new[0].details.shuffler)}"))
+        page += echo.name_warnings(result.new_names)
+        command = echo.next_command("compare", result.new[0].details.shuffler)
+        page.append(Picture(f"Next: {command}"))
     return page
 
 
@@ -114,14 +108,14 @@ def _what_is_new(result: Imported) -> Page:
     first = result.new[0]
     page: Page = [
         Table(("shuffler", "cards", "recordings"), rows),
-        f"The first ({first.place}): {describe(first.entry)}",
+        f"The first ({first.place}): {echo.describe(first.entry)}",
     ]
     orders = [new for new in result.new if isinstance(new.entry.observation, SeenOrder)]
     if not first.entry.end:
-        page += pictures(first.entry)
+        page += echo.pictures(first.entry)
     if orders:
-        page.append(rows_of_13(orders[0].entry.start, "The starting order"))
-    page += [rows_of_13(new.entry.end, str(new.place)) for new in orders[:_ORDERS_TO_READ_BACK]]
+        page.append(echo.spread(orders[0].entry.start, "The starting order"))
+    page += [echo.spread(new.entry.end, str(new.place)) for new in orders[:_ORDERS_TO_READ_BACK]]
     if len(orders) > _ORDERS_TO_READ_BACK:
         show = RunCommand("show", ("ID",), when="To read one back")
         page.append(Note(Message("The later orders are not shown.", show)))
@@ -130,8 +124,8 @@ def _what_is_new(result: Imported) -> Page:
         page.append(Message(asked, RunCommand("edit", ("ID",), {"riffles": "N"}, when="If so")))
     if ambiguous := sum(not new.entry.observation.patterns for new in orders):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
-    one_of_each = {new.entry.reading: new.entry for new in result.new}
-    return page + [Note(how_read(entry)) for entry in list(one_of_each.values())[:_MOST_TO_LIST]]
+    one_of_each = list({new.entry.reading: new.entry for new in result.new}.values())
+    return page + [Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST]]
 
 
 def _notes_on_the_file(result: Imported) -> Page:

@@ -11,15 +11,7 @@ from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
-from rifflelab.report.recording.echo import (
-    describe,
-    echo,
-    interleave,
-    next_command,
-    pictures,
-    rows_of_13,
-    sitting_facts,
-)
+from rifflelab.report.recording import echo
 from rifflelab.workflows.recording.browsing import Listing
 from rifflelab.workflows.recording.correcting import Edited
 
@@ -73,12 +65,12 @@ def listing_page(listing: Listing, last: int) -> Page:
     for stored in recordings[-last:]:
         lines[stored.sitting] += _lines(stored)
     for sitting, theirs in lines.items():
-        heading = [f"Sitting {sitting.id}: {sitting_facts(sitting)}", "    id  cut  top card first"]
-        page.append(Picture("\n".join([*heading, *theirs])))
+        title = f"Sitting {sitting.id}: {echo.sitting_facts(sitting)}"
+        page.append(Picture("\n".join([title, "    id  cut  top card first", *theirs])))
     if len(recordings) > last:
         page.append(Note(f"These are the last {last:,}. For all, give --last {len(recordings)}."))
     if listing.others and not listing.removed:
-        command = next_command("list", listing.shuffler)
+        command = echo.next_command("list", listing.shuffler)
         page.append(Note(f"{listing.others:,} removed: {command} --removed"))
     return page
 
@@ -134,17 +126,17 @@ def listing_document(listing: Listing) -> dict[str, object]:
 
 def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -> Page:
     entry = stored.entry
-    page = echo(stored, "Removed recording" if stored.removed else "Recording")
+    page = echo.read_back(stored, "Removed recording" if stored.removed else "Recording")
     if isinstance(entry.observation, SeenOrder):
-        page[1:1] = [rows_of_13(entry.start, "It started from")]
+        page[1:1] = [echo.spread(entry.start, "It started from")]
         page[3:3] = [
-            interleave(pattern, f"riffle {number}")
+            echo.interleave(pattern, f"riffle {number}")
             for number, pattern in enumerate(entry.observation.patterns, 1)
         ]
     page.append(Note(f"Typed: {entry.typed}"))
     if entry.note:
         page.append(Note(f"Note: {entry.note}"))
-    page.append(Note(f"Sitting {stored.sitting.id}: {sitting_facts(stored.sitting)}"))
+    page.append(Note(f"Sitting {stored.sitting.id}: {echo.sitting_facts(stored.sitting)}"))
     for correction in corrections:
         was = f" It was typed: {correction.typed_before}"
         page.append(
@@ -182,15 +174,16 @@ def edited_page(edited: Edited) -> Page:
         first, *later = edited.changed
         following = [f"Recording {one.id} now starts from this order." for one in later]
         cautions = caution_page(weave_cautions(first.entry.observation))
-        return [*echo(first, "Edited recording"), *following, *cautions]
+        return [*echo.read_back(first, "Edited recording"), *following, *cautions]
     sitting = edited.sitting
-    page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {sitting_facts(sitting)}."]
+    facts = echo.sitting_facts(sitting)
+    page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {facts}."]
     for first in edited.changed[:1]:
         page.append(
             f"{counted(len(edited.changed), 'recording')} changed. The first is now "
-            + describe(first.entry)
+            + echo.describe(first.entry)
         )
-        page += pictures(first.entry)
+        page += echo.pictures(first.entry)
     if edited.unturned:
         page.append(
             Note(

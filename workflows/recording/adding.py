@@ -21,9 +21,8 @@ from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
-from rifflelab.collect.store.recordings import StoredRecording, details_of
+from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, read_entry, remember, remembered_of
-from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
 from rifflelab.models.recording import SeenPattern
@@ -98,13 +97,10 @@ def add(
         # And again under the lock, since a retry can overtake the first attempt.
         if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
-        shuffler = find_shuffler(connection, name)
-        latest = recordings.latest_recording(connection, shuffler) if shuffler else None
-        if latest and (latest.sitting.deck or "").casefold() == (details.deck or "").casefold():
-            details = details.model_copy(update={"deck": latest.sitting.deck})
-        if latest and details_of(latest.sitting, top_hand=details.top_hand) == details:
-            sitting = latest.sitting
-        else:
+        sitting = recordings.latest_sitting(connection, name)
+        if sitting and (sitting.deck or "").casefold() == (details.deck or "").casefold():
+            details = details.model_copy(update={"deck": sitting.deck})
+        if not sitting or details_of(sitting, top_hand=details.top_hand) != details:
             sitting = recordings.add_sitting(connection, details)
         remember(connection, name, usual)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
@@ -133,4 +129,4 @@ def store_simulated(database: Path, who: str, patterns: Sequence[str]) -> None:
         entries = [Entry(pattern, SeenPattern(pattern), reading) for pattern in patterns]
     with writing(database) as connection:
         sitting = recordings.add_sitting(connection, details)
-        recordings.add_entries(connection, ((sitting, entry) for entry in entries))
+        recordings.add_entries(connection, ((sitting, entry, Provenance()) for entry in entries))

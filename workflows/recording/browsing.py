@@ -5,25 +5,11 @@ from math import ceil
 from pathlib import Path
 
 from rifflelab.collect.entry import checked_name
+from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading
-from rifflelab.collect.store.recordings import (
-    Correction,
-    StoredRecording,
-    corrections_of,
-    known_recording,
-    known_sitting,
-    latest_recording,
-    latest_recordings,
-    recordings_by,
-)
+from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.remembered import Remembered, remembered_of
-from rifflelab.collect.store.shufflers import (
-    Totals,
-    all_names,
-    find_shuffler,
-    known_shuffler,
-    totals_by_shuffler,
-)
+from rifflelab.collect.store.shufflers import Totals, all_names, known_shuffler, totals_by_shuffler
 from rifflelab.models.recording import Recording, Sitting
 
 RECORDINGS_A_PAGE = 40
@@ -57,9 +43,9 @@ def everyone(database: Path) -> dict[str, Totals]:
 def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)
-        recordings = list(recordings_by(connection, shuffler, with_removed=True))
-    wanted = [stored for stored in recordings if stored.removed == removed]
-    return Listing(shuffler.name, wanted, removed, len(recordings) - len(wanted))
+        theirs = list(recordings.recordings_by(connection, shuffler, with_removed=True))
+    wanted = [stored for stored in theirs if stored.removed == removed]
+    return Listing(shuffler.name, wanted, removed, len(theirs) - len(wanted))
 
 
 def totals(database: Path) -> list[Totals]:
@@ -84,22 +70,22 @@ def recordings_page(
         pages = max(ceil((own.removed if removed else own.recordings) / RECORDINGS_A_PAGE), 1)
         number = min(max(number, 1), pages)
         skip = (number - 1) * RECORDINGS_A_PAGE
-        recordings = latest_recordings(
+        shown = recordings.latest_recordings(
             connection, shuffler, removed=removed, skip=skip, count=RECORDINGS_A_PAGE
         )
-    return RecordingsPage(own, recordings, removed, number, pages)
+    return RecordingsPage(own, shown, removed, number, pages)
 
 
 def one_sitting(database: Path, sitting_id: int) -> Sitting:
     with reading(database) as connection:
-        return known_sitting(connection, sitting_id)
+        return recordings.known_sitting(connection, sitting_id)
 
 
 def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, list[Correction]]:
     with reading(database) as connection:
-        stored = known_recording(connection, recording_id)
+        stored = recordings.known_recording(connection, recording_id)
         assert connection is not None
-        return stored, corrections_of(connection, recording_id)
+        return stored, recordings.corrections_of(connection, recording_id)
 
 
 def shuffler_names(database: Path) -> list[str]:
@@ -116,9 +102,7 @@ def remembered_for(database: Path, who: str) -> Remembered:
 
 def latest_sitting(database: Path, who: str) -> Sitting | None:
     with reading(database) as connection:
-        shuffler = find_shuffler(connection, who)
-        latest = latest_recording(connection, shuffler) if connection and shuffler else None
-    return latest.sitting if latest else None
+        return recordings.latest_sitting(connection, who)
 
 
 def last_change(database: Path) -> tuple[int, int] | None:
@@ -134,4 +118,4 @@ def recordings_of(database: Path, who: str) -> list[Recording]:
     """In the order recorded, without removed ones. The name ignores case and may start with @."""
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)
-        return [stored.recording for stored in recordings_by(connection, shuffler)]
+        return [stored.recording for stored in recordings.recordings_by(connection, shuffler)]

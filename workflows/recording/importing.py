@@ -14,7 +14,6 @@ from rifflelab.collect.importing.reconcile import (
     FileEntry,
     Placement,
     StoredEntry,
-    group_of,
     latest_versions,
     matched_with,
     placement_of,
@@ -162,7 +161,7 @@ def _store(connection: Connection, placement: Placement, source: str) -> None:
     sittings = dict(placement.sittings)
     groups = defaultdict(list)
     for new in placement.new:
-        groups[group_of(new)].append(new)
+        groups[new.group].append(new)
     for group, file_entries in groups.items():
         details = file_entries[0].details
         if group not in sittings:
@@ -171,9 +170,8 @@ def _store(connection: Connection, placement: Placement, source: str) -> None:
             sittings[group] = recordings.add_sitting(connection, details)
         [(usual, _)] = Counter(new.entry.reading for new in file_entries).most_common(1)
         remember(connection, details.shuffler, usual)
-    entries = ((sittings[group_of(new)], new.entry) for new in placement.new)
-    provenances = (
-        Provenance(source, new.names, new.edits, position)
+    entries = (
+        (sittings[new.group], new.entry, Provenance(source, new.names, new.edits, position))
         for new, position in zip(placement.new, placement.positions, strict=True)
     )
-    recordings.add_entries(connection, entries, provenances)
+    recordings.add_entries(connection, entries)
