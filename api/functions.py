@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 from os import PathLike
 
 from rifflelab.comparison.deals.events.event import HandFunction
-from rifflelab.comparison.engine.workers import running_on
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.engine.runner import running_on
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.options import (

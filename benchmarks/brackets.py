@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream, run_all
-from rifflelab.comparison.mixing.exact.enumeration import enumerated_law
+from rifflelab.comparison.mixing.exact.order_law import enumerated_law
 from rifflelab.comparison.proof.annealer import AnnealBatch
 from rifflelab.comparison.proof.brackets import Bracket, DistanceLimits
 from rifflelab.comparison.proof.plan import AnnealPlan

@@ -20,9 +20,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 import rifflelab
-from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream
+from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, running_on
 from rifflelab.comparison.engine.simulation import Simulation
-from rifflelab.comparison.engine.workers import running_on
 from rifflelab.models.arrays import as_text
 from rifflelab.models.routines.routine import ONE_RIFFLE
 

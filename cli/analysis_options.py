@@ -10,9 +10,9 @@ import typer
 
 from rifflelab.cli.options import Except, database, flag
 from rifflelab.cli.output import warn
-from rifflelab.models.names import BUILT_IN_EXAMPLES
 from rifflelab.models.options import FilterOptions
-from rifflelab.report.files import checked_target, write
+from rifflelab.models.recording import BUILT_IN_EXAMPLES
+from rifflelab.models.user_files import checked_target, write
 
 if TYPE_CHECKING:
     from rifflelab.report.plots.chart import Chart

@@ -1,5 +1,4 @@
 """Options of the commands that take riffles in, so that each is spelt one way."""
-# ruff: noqa: RUF009
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

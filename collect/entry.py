@@ -20,8 +20,6 @@ from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.card import Deck, starting_positions
-from rifflelab.models.mends import Give
-from rifflelab.models.names import name_key
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import (
     MAX_RIFFLES_PER_ORDER,
@@ -31,8 +29,9 @@ from rifflelab.models.recording import (
     SeenOrder,
     SeenPattern,
     Technique,
+    name_key,
 )
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 from rifflelab.models.threads import count_threads
 
 MAX_NAME_LENGTH = 80

@@ -8,10 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Frozen, Reading, ReadingHabits, SittingDetails, Text, validating
-from rifflelab.models.mends import Give
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Give, Message, Refusal
 
 LEFT, RIGHT = "L", "R"
 HANDS = {LEFT: Hand.LEFT, RIGHT: Hand.RIGHT}

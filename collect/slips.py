@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from rifflelab.collect.notation.order_faults import riffles_needed
-from rifflelab.models.mends import Mend
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
 from rifflelab.models.recording import Observation, SeenOrder, SeenPattern
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Mend, Message
 
 _CARDS_EASILY_MISCOUNTED = 2
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.measures.old_order import neighbours
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy

@@ -10,7 +10,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 
 from rifflelab.fitting.drop_counts import count_drops
 from rifflelab.fitting.evidence import Evidence
-from rifflelab.fitting.likelihood import STEP, Likelihood
+from rifflelab.fitting.likelihood import SLOPE_STEP, Likelihood
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.cut import Cut
@@ -59,10 +59,10 @@ class GlmLikelihood(Likelihood):
             cuts = cut_counts @ self._cut_log_chances(model)
             return float(cuts + by_part @ model.neatness_mixture()[1])
 
-        steps = STEP * np.eye(len(values))
+        steps = SLOPE_STEP * np.eye(len(values))
         for column in np.flatnonzero(~self.is_linear):
             rise = other_effects(values + steps[column]) - other_effects(values - steps[column])
-            slope[column] = rise / (2 * STEP)
+            slope[column] = rise / (2 * SLOPE_STEP)
         return float(used @ recordings), slope
 
     def _evaluate(self, values: Floats) -> tuple[Floats, Floats, Floats]:

@@ -6,7 +6,7 @@ from rifflelab.fitting.evidence import Evidence
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
 
-STEP = 1e-5
+SLOPE_STEP = 1e-5
 LOG_OF_IMPOSSIBLE = -700.0
 """Stands in for minus infinity, so that a model which rules a recording out loses, finitely."""
 
@@ -37,9 +37,9 @@ class Likelihood:
         """[recording, coefficient]: the slope of each recording's log chance."""
         slopes = [
             self.of_recordings(values + step) - self.of_recordings(values - step)
-            for step in STEP * np.eye(len(values))
+            for step in SLOPE_STEP * np.eye(len(values))
         ]
-        return np.column_stack(slopes) / (2 * STEP)
+        return np.column_stack(slopes) / (2 * SLOPE_STEP)
 
     def total_and_slope(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         """The log chance of the recordings that `used` marks with 1, and its gradient."""

@@ -141,6 +141,3 @@ class Findings:
 def riffles_to_halve(riffles: int) -> int:
     """An interval narrows as the square root of the riffles, once they outweigh the priors."""
     return max(3 * riffles, ENOUGH_RIFFLES - riffles)
-
-
-Fit = Findings

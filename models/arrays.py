@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.models.compiled.kernels import kernel as kernel
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.pattern import BOTTOM, TOP, Pattern
 
 Floats = NDArray[np.float64]

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 
 from rifflelab.models.card import PACK, RANKS, Card, Deck
 from rifflelab.models.card_kinds import cards_of, kind_named
-from rifflelab.models.mends import Change, Either, Give, LeaveOut
 from rifflelab.models.options import RuleOptions
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Either, Give, LeaveOut, Refusal
 
 NAMED_RULES = {
     "terrible": "reds",

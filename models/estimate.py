@@ -1,13 +1,24 @@
-"""An estimate: a model, and how far from it the hands that it stands for might be."""
+"""An estimate: a model that can shuffle, and how far from it the real hands might be."""
 
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from rifflelab.models.arrays import Floats
+from rifflelab.models.arrays import Decks, Floats
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.models.shuffle import ShuffleModel
+
+
+class Shuffle(Protocol):
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        """Each deck shuffled once, independently."""
+        ...
+
+
+class ShuffleModel(Protocol):
+    def shuffle(self, cards: int) -> Shuffle:
+        """This way of shuffling, for a deck of that size."""
+        ...
 
 
 class Uncertainty(Protocol):

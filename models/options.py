@@ -3,7 +3,6 @@
 A group is declared once, here. A command's flags, a page's controls and the reading of its form
 are all made from it, and the work takes the group as one value.
 """
-# ruff: noqa: RUF009
 
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields

@@ -1,6 +1,7 @@
-"""What was recorded: sittings, recordings, and the observation that each recording was read as."""
+"""What was recorded: shufflers' names, sittings, recordings, and what each was read as."""
 
 import datetime
+import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,6 +9,8 @@ from rifflelab.models.pattern import Pattern
 from rifflelab.models.threads import Order, count_threads, ways_to
 
 MAX_RIFFLES_PER_ORDER = 3
+BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
+BUILT_IN_EXAMPLES = "gsr, dealer, vegas, casual, amateur, markov:0.2, shares:66,26,5, file:PATH"
 
 
 class Technique(StrEnum):
@@ -102,3 +105,13 @@ class Recording:
     sitting: Sitting
     typed: str
     observation: Observation
+
+
+def as_model(shuffler: str) -> str:
+    """The MODEL that means this shuffler, even if a built-in model has the same name."""
+    return f"@{shuffler}" if name_key(shuffler) in BUILT_IN_MODELS else shuffler
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one shuffler's name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")

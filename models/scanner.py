@@ -3,8 +3,7 @@
 import re
 from typing import NoReturn
 
-from rifflelab.models.mends import Mend
-from rifflelab.models.refusal import InText, Refusal
+from rifflelab.models.refusal import InText, Mend, Refusal
 
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"

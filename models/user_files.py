@@ -32,3 +32,19 @@ def written_whole(target: Path, *, may_replace: bool = False) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def checked_target(typed: Path, *suffixes: str) -> Path:
+    """Refuses before the work is done. The ending also keeps recordings from being written over."""
+    target = user_path(typed)
+    if target.suffix.lower() not in suffixes:
+        raise Refusal(f"Cannot write {typed}: end its name with {' or '.join(suffixes)}.")
+    if not os.path.isdir(target.parent):  # noqa: PTH112 (Path.is_dir raises on some bad names)
+        raise Refusal(f"There is no folder {target.parent} for {typed}.", "Make it first.")
+    return target
+
+
+def write(target: Path, content: bytes) -> None:
+    """An earlier picture or report of that name is replaced, once the new one is whole."""
+    with written_whole(target, may_replace=True) as draft:
+        draft.write_bytes(content)

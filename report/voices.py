@@ -2,9 +2,8 @@
 
 import shlex
 
-from rifflelab.models.mends import Give, Mend, Narrow, RunCommand
 from rifflelab.models.options import OPTION_LABELS
-from rifflelab.models.refusal import PlainVoice, Voice, values_of
+from rifflelab.models.refusal import Give, Mend, Narrow, PlainVoice, RunCommand, Voice, values_of
 
 LABELS = OPTION_LABELS | {
     "advise": "Find the cheapest mend",

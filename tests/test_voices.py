@@ -10,8 +10,19 @@ import typer
 
 import rifflelab
 from rifflelab.cli.main import app
-from rifflelab.models.mends import Change, Either, Give, LeaveOut, Narrow, RunCommand
-from rifflelab.models.refusal import PLAIN, InOption, InText, Message, Refusal
+from rifflelab.models.refusal import (
+    PLAIN,
+    Change,
+    Either,
+    Give,
+    InOption,
+    InText,
+    LeaveOut,
+    Message,
+    Narrow,
+    Refusal,
+    RunCommand,
+)
 from rifflelab.report.voices import PAGE, REPORT, TERMINAL
 
 ROOT = Path(__file__).parents[1]

@@ -14,12 +14,11 @@ from rifflelab.models.options import (
     TrickOptions,
 )
 from rifflelab.models.refusal import InOption, Refusal, check_range
-from rifflelab.report.analysis import illustrated
-from rifflelab.report.analysis.portrait import opening_sheet, portrait_sheet
+from rifflelab.report.analysis import sheets
 from rifflelab.report.analysis.rank import standings_page
-from rifflelab.report.blocks.sheet import Section, Sheet
+from rifflelab.report.blocks.page import Section, Sheet
 from rifflelab.web.fields import group_from, number
-from rifflelab.web.messages import AnalysisRequest, Relay
+from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.workflows.analysis.card_table import CardTable, lay_table
 from rifflelab.workflows.analysis.compare import compare
 from rifflelab.workflows.analysis.deal import ask_deal, sized_for
@@ -46,12 +45,12 @@ def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     found = portrait(
         request.fields["who"],
         lab,
-        lambda *known: progress.so_far(opening_sheet(*known)),
+        lambda *known: progress.so_far(sheets.opening_sheet(*known)),
         _budget(request),
     )
     progress.expect(1)
     progress.begin("Drawing the pictures")
-    return portrait_sheet(found)
+    return sheets.portrait_sheet(found)
 
 
 def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -63,7 +62,7 @@ def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
     others = [model for model in request.models if model != people[0]] or ["gsr"]
     comparison = compare(people[0], others, lab, request.fields.get("routine"))
     fits = [lab.fit(who) for who in people]
-    sheet = illustrated.compare_sheet(comparison, fits)
+    sheet = sheets.compare_sheet(comparison, fits)
     with_drops = [who for who, fit in zip(people, fits, strict=True) if fit.drops]
     if len(with_drops) < 2:
         return sheet
@@ -77,7 +76,7 @@ def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     estimates = resolve_all(request.models, lab)
     measures, budget = [said["measure"]] if "measure" in said else [], _budget(request)
     found = ask_mix(estimates, series, lab, measures, None, "advise" in said, budget=budget)
-    return illustrated.mix_sheet(found)
+    return sheets.mix_sheet(found)
 
 
 def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -85,7 +84,7 @@ def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
     trick = trick_named(said.get("trick", ""), group_from(TrickOptions, said))
     series = series_asked(group_from(ShuffleOptions, said), trick.fewest_riffles)
     trials, estimates = _trials(request), resolve_all(request.models, lab)
-    return illustrated.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
+    return sheets.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
 
 
 def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -94,7 +93,7 @@ def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     events = [said["event"]] if "event" in said else []
     series, trials = series_asked(group_from(ShuffleOptions, said)), _trials(request)
     estimates = resolve_all(request.models, sized_for(deck, lab))
-    return illustrated.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
+    return sheets.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
 
 
 def _table(request: AnalysisRequest, progress: Progress) -> CardTable:

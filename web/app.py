@@ -13,10 +13,7 @@ from rifflelab.models.refusal import Message, Refusal
 from rifflelab.web import assets
 from rifflelab.web.guard import Door, Guard
 from rifflelab.web.jobs import Jobs
-from rifflelab.web.pages import analysis as analysis_pages
-from rifflelab.web.pages import find as find_pages
-from rifflelab.web.pages import record as record_pages
-from rifflelab.web.pages import store as store_pages
+from rifflelab.web.pages import analysis, find, record, store
 from rifflelab.web.site import Site, fragment
 
 
@@ -45,6 +42,6 @@ def create_app(database: Path, door: Door) -> FastAPI:
     app.add_middleware(Guard, door=door)
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, refuse)
-    for pages in (record_pages, store_pages, analysis_pages, find_pages, assets):
+    for pages in (record, store, analysis, find, assets):
         app.include_router(pages.router)
     return app

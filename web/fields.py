@@ -9,9 +9,8 @@ from starlette.datastructures import FormData, QueryParams
 
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.dates import read_date
-from rifflelab.models.mends import Change, Either, Give, LeaveOut
 from rifflelab.models.options import DeckOptions, OptionGroup, TableOptions, TrickOptions, typed_as
-from rifflelab.models.refusal import InOption, Message, Refusal
+from rifflelab.models.refusal import Change, Either, Give, InOption, LeaveOut, Message, Refusal
 
 Said = Mapping[str, str]
 Kind = TypeVar("Kind", bound=StrEnum)

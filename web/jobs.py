@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import Any
 
 from rifflelab.models.refusal import Message, Refusal
-from rifflelab.report.blocks.sheet import Sheet
-from rifflelab.web.messages import AnalysisRequest, WorkerMessage
+from rifflelab.report.blocks.page import Sheet
+from rifflelab.web.relay import AnalysisRequest, WorkerMessage
 from rifflelab.web.worker import Worker
 from rifflelab.workflows.recording.browsing import last_change
 

@@ -11,8 +11,7 @@ from pathlib import Path
 import ifaddr
 import uvicorn
 
-from rifflelab.models.mends import Either, Give
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.refusal import Either, Give, InOption, Refusal
 from rifflelab.web.app import create_app
 from rifflelab.web.guard import Door
 from rifflelab.workflows.recording.browsing import shuffler_names

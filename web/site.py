@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import PackageLoader
 
-from rifflelab.models.names import as_model
+from rifflelab.models.recording import as_model
 from rifflelab.report.blocks.html import environment
 from rifflelab.report.recording.echo import describe, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from threading import Lock
 
 from rifflelab.models.refusal import Message, Refusal
-from rifflelab.web.messages import AnalysisRequest, Relay, WorkerMessage
+from rifflelab.web.relay import AnalysisRequest, Relay, WorkerMessage
 
 ENDINGS = ("done", "refused")
 

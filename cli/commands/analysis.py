@@ -1,5 +1,4 @@
 """`fit`, `compare`, `mix`, `rank`, `history` and `demo`."""
-# ruff: noqa: B008
 
 from pathlib import Path
 from typing import Annotated
@@ -140,9 +139,8 @@ def history(
 def demo(context: typer.Context, seed: int = shared.SEED, as_json: AsJson = False) -> None:
     """Run the whole job on simulated riffles, in a throw-away database."""
     with lab_for(context, seed) as lab:
-        from rifflelab.report.analysis.compare import compare_document
-        from rifflelab.report.analysis.demo import demo_page
-        from rifflelab.workflows.analysis.demo import demo
+        from rifflelab.report.analysis.compare import compare_document, demo_page
+        from rifflelab.workflows.analysis.compare import demo
 
         found = demo(lab)
     answer(as_json, demo_page(found), compare_document(found))

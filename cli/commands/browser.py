@@ -1,5 +1,4 @@
 """`serve` and `report`."""
-# ruff: noqa: B008
 
 import sys
 from dataclasses import asdict
@@ -11,11 +10,10 @@ from rifflelab.cli import analysis_options as shared
 from rifflelab.cli.analysis_options import lab_for
 from rifflelab.cli.options import AsJson, Who, database, flag, switch
 from rifflelab.cli.output import answer, printable
-from rifflelab.models.mends import Give
 from rifflelab.models.options import FilterOptions
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
+from rifflelab.models.user_files import checked_target, write
 from rifflelab.report.blocks.page import Page, caution_page
-from rifflelab.report.files import checked_target, write
 
 USUAL_PORT = 8052
 
@@ -65,7 +63,7 @@ def report(
     """Write a shuffler's findings as one HTML file, to send or to print."""
     target = checked_target(output, ".html", ".htm")
     with lab_for(context, seed, filters) as lab:
-        from rifflelab.report.analysis.portrait import portrait_sheet
+        from rifflelab.report.analysis.sheets import portrait_sheet
         from rifflelab.report.blocks.html import standalone
         from rifflelab.workflows.analysis.portrait import portrait
 

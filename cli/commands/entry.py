@@ -1,5 +1,4 @@
 """`add` and `import`."""
-# ruff: noqa: B008
 
 from pathlib import Path
 from typing import Annotated
@@ -31,7 +30,7 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
-    from rifflelab.report.recording.added import added_document, added_page
+    from rifflelab.report.recording.echo import added_document, added_page
     from rifflelab.workflows.recording import adding
 
     options, typed = entry_options(written, sitting), " ".join(text or ())

@@ -11,8 +11,7 @@ from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_o
 from rifflelab.cli.options import AsJson, Except, Who, database
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method
-from rifflelab.models.mends import Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 from rifflelab.report.blocks.page import Note
 
 if TYPE_CHECKING:

@@ -1,5 +1,4 @@
 """Commands on what is stored: look at it, correct it, copy it."""
-# ruff: noqa: B008
 
 import io
 import os
@@ -13,8 +12,7 @@ from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_o
 from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.report.blocks.page import Page, counted
 
 ANYONE = argument("[WHO]", "A shuffler. Without one, everyone.")

@@ -1,5 +1,4 @@
 """`trick`, `find`, `stack` and `deal`."""
-# ruff: noqa: B008
 
 import sys
 from pathlib import Path

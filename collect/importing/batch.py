@@ -18,9 +18,8 @@ from rifflelab.collect.options import EntryOptions, whole_number
 from rifflelab.collect.readers.dates import date_order_of, read_date
 from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.remembered import Remembered
-from rifflelab.models.mends import Give
-from rifflelab.models.names import name_key
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.recording import name_key
+from rifflelab.models.refusal import Give, Message, Refusal
 
 _BAD_ROWS_WITH_REPAIRS = 20
 _PLACES_TO_NAME = 10

@@ -8,8 +8,7 @@ from rifflelab.collect.notation.order_faults import card_faults, looks_reversed
 from rifflelab.collect.notation.orders import OrderDraft, check_start_size, read_start
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, starting_positions
-from rifflelab.models.mends import Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 from rifflelab.models.stacks import stack_named
 
 

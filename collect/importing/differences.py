@@ -8,9 +8,15 @@ from rifflelab.collect.entry import turned
 from rifflelab.collect.importing.reconcile import FileEntry, Matched, StoredEntry
 from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.store.recordings import fingerprint_in
-from rifflelab.models.mends import RunCommand
-from rifflelab.models.names import name_key
-from rifflelab.models.recording import Observation, SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.models.recording import (
+    Observation,
+    SeenCut,
+    SeenOrder,
+    SeenPattern,
+    Sitting,
+    name_key,
+)
+from rifflelab.models.refusal import RunCommand
 
 RepeatedRows = list[tuple[FileEntry, StoredEntry]]
 

@@ -20,8 +20,7 @@ from functools import lru_cache
 from rifflelab.collect.entry import Entry, SittingDetails
 from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, fingerprint_in
-from rifflelab.models.names import name_key
-from rifflelab.models.recording import Hand, Observation, SeenCut, SeenPattern, Sitting
+from rifflelab.models.recording import Hand, Observation, SeenCut, SeenPattern, Sitting, name_key
 from rifflelab.models.refusal import Message
 
 _CARDS_TO_BE_DISTINCTIVE = 20

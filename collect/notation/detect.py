@@ -23,10 +23,9 @@ from rifflelab.collect.notation.side_by_side import SideBySide, whole_or_pieces
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols, draft_symbols
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import card_named, card_words
-from rifflelab.models.mends import Either, Give, LeaveOut
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
 from rifflelab.models.recording import SeenCut
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 
 CUT_PREFIX = re.compile(r"cut\s*[:=]?\s*([0-9]{1,3})(?:\s*[:;,|]\s*|\s+|$)", re.IGNORECASE)
 

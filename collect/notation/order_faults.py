@@ -9,9 +9,8 @@ from itertools import islice, pairwise
 
 from rifflelab.collect.notation.repairs import MAX_REPAIRS
 from rifflelab.models.card import Card, Deck, card_named, card_words, is_joker, starting_positions
-from rifflelab.models.mends import Either, Give, Mend
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Either, Give, Mend, Message
 from rifflelab.models.threads import Order, count_threads
 
 _CARDS_TO_NAME = 6

@@ -19,10 +19,9 @@ from rifflelab.collect.notation.order_faults import (
 from rifflelab.collect.notation.repairs import EntryRepair, Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
-from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Change, Either, Give, Mend, Message, Refusal
 from rifflelab.models.stacks import (
     IN_THE_START,
     NUMBERED,
@@ -34,6 +33,8 @@ from rifflelab.models.stacks import (
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
 _MOST_JOKERS = 2
+_LONGEST_TEXT = 20_000
+"""Room for the largest deck with every card written in words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,3 +176,19 @@ def check_start_size(start: Deck, options: EntryOptions) -> None:
             f"{options.cards}.",
             NO_JOKERS if room_for_jokers and is_named else mend,
         )
+
+
+def read_deck(text: str, read: Direction | None, place: str) -> Deck:
+    """Top card first. A word that is no card stays in it, for `check_cards` to name."""
+    if len(text) > _LONGEST_TEXT:
+        cause = f"there are over {_LONGEST_TEXT:,} characters."
+        raise Refusal(cause, "Give one deck.", place=place)
+    if not (deck := draft_order(text, text, EntryOptions(read=read)).deck):
+        raise Refusal("there are no cards.", "Type them all, as in AS 7H 10D.", place=place)
+    return deck
+
+
+def check_cards(deck: Deck, whole: Deck, place: str, *mends: Mend | str) -> None:
+    """Refuse unless `deck` holds each card of `whole` once."""
+    if faults := card_faults(deck, whole, if_many=""):
+        raise Refusal(faults, *mends, place=place)

@@ -9,10 +9,9 @@ from rifflelab.collect.entry import Entry, Reading, ReadingHabits
 from rifflelab.collect.notation.repairs import EntryRepair, Misread, miscount
 from rifflelab.collect.notation.symbols import symbol_reading
 from rifflelab.collect.options import WHICH_END, EntryOptions
-from rifflelab.models.mends import Give
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 
 _BETWEEN_SIZES = re.compile(r"""[\s,;|/+\[\]()'"]+|(?<=[0-9])-(?=[0-9])""")
 _NAMED_PACKETS = re.compile(r"(?:[TBLRUD] ?[0-9]+ ?)+|(?:[0-9]+ ?[TBLRUD] ?)+")

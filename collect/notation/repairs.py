@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from rifflelab.collect.entry import Entry
-from rifflelab.models.mends import Give, Mend
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Give, Mend, Message, Refusal
 
 MAX_REPAIRS = 60
 

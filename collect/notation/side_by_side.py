@@ -10,9 +10,8 @@ from rifflelab.collect.entry import Entry
 from rifflelab.collect.notation.packets import PacketsDraft
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols
-from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Either, Give, Message
 
 BETWEEN_CELLS = re.compile(r"[,;|\t]")
 

@@ -8,10 +8,9 @@ from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits
 from rifflelab.collect.notation.repairs import miscount
 from rifflelab.collect.options import WHICH_END, EntryOptions
-from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.refusal import Change, Either, Give, InOption, Refusal
 
 _WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
 _shared_reading = lru_cache(maxsize=64)(Reading)

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rifflelab.collect.readers.labels import PERSON
-from rifflelab.models.mends import Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 
 HEADER_SEARCH_ROWS = 50
 CHOOSE_A_COLUMN = Give("column", then="with a heading or a number")

@@ -8,8 +8,7 @@ from functools import lru_cache
 from dateutil import parser
 
 from rifflelab.collect.choices import DateOrder
-from rifflelab.models.mends import Either, Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, Refusal
 
 _SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
 # Parsed against two defaults, a date that lacks a part comes out differently.

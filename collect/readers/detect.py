@@ -34,8 +34,7 @@ from rifflelab.collect.readers.rows import (
     check_row_count,
 )
 from rifflelab.collect.readers.table import read_sheet, read_table
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Give, Message, Refusal, RunCommand
 
 _DELIMITERS = "\t;,|"
 _ANY_CELL = re.compile(r'[^\s;,|"]+')

@@ -7,10 +7,9 @@ from functools import lru_cache
 from rifflelab.collect.choices import Labels
 from rifflelab.collect.readers.rows import Contents
 from rifflelab.models.card import card_named, card_words
-from rifflelab.models.mends import Give
-from rifflelab.models.names import name_key
 from rifflelab.models.pattern import MIN_CARDS
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.recording import name_key
+from rifflelab.models.refusal import Give, Refusal
 
 PERSON = "shuffler|student|pupil|player|person|participant|subject|trainee|dealer|volunteer"
 

@@ -7,9 +7,8 @@ from rifflelab.collect.options import symbol_for
 from rifflelab.collect.readers.columns import TEXT_FIELDS, field_of, numbered_columns, plain_heading
 from rifflelab.collect.readers.rows import Line
 from rifflelab.models.card import card_named
-from rifflelab.models.mends import Give
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 
 MOST_ROWS = 2 * MAX_CARDS
 HeadedLines = tuple[Sequence[str], list[Line]]

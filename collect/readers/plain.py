@@ -15,9 +15,8 @@ from rifflelab.collect.readers.columns import CHOOSE_A_COLUMN, field_of
 from rifflelab.collect.readers.labels import is_written_as_names, person_in
 from rifflelab.collect.readers.rows import Contents, InFile, Row
 from rifflelab.models.card import card_named, card_words
-from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import MIN_CARDS
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Either, Give, Message
 from rifflelab.models.stacks import stack_names
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")

@@ -15,8 +15,7 @@ from sqlalchemy.exc import DBAPIError
 
 from rifflelab import migrations
 from rifflelab.collect.store.schema import metadata
-from rifflelab.models.mends import Either, Give, Mend
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Either, Give, Mend, Message, Refusal
 from rifflelab.models.user_files import written_whole
 
 APPLICATION_ID = 0x52464C42  # "RFLB", set by the first revision

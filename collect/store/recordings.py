@@ -23,7 +23,6 @@ from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, va
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler, find_shuffler
 from rifflelab.models.card import card_named, starting_positions
-from rifflelab.models.mends import RunCommand
 from rifflelab.models.recording import (
     Observation,
     Recording,
@@ -32,7 +31,7 @@ from rifflelab.models.recording import (
     SeenPattern,
     Sitting,
 )
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, RunCommand
 
 LOOK_IT_UP = RunCommand("list", ("WHO",), then="to see the sittings and the ids")
 

@@ -7,9 +7,8 @@ from sqlalchemy import JSON, Connection, delete, func, insert, select, update
 
 from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.store.schema import recordings, shufflers, sittings
-from rifflelab.models.mends import Mend, RunCommand
-from rifflelab.models.names import name_key
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.recording import name_key
+from rifflelab.models.refusal import Mend, Message, Refusal, RunCommand
 
 _NAMES_TO_LIST = 12
 

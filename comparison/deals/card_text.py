@@ -10,8 +10,7 @@ import numpy as np
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
 from rifflelab.models.card_kinds import TEN_VALUES, kind_named, range_named
-from rifflelab.models.mends import Either, Give, Mend
-from rifflelab.models.refusal import InOption
+from rifflelab.models.refusal import Either, Give, InOption, Mend
 from rifflelab.models.scanner import Scanner
 
 BETWEEN_KINDS = r",? ?or\b|[,/]"

@@ -11,10 +11,9 @@ from rifflelab.comparison.deals.events.event import Event, Function, HandFunctio
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints
-from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.options import TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Either, Give, Refusal
 
 ANY_SEAT, EVERY_SEAT, EACH_SEAT = "any", "every", "each"
 USUAL_HAND = 5

@@ -6,8 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from rifflelab.models.arrays import Ints
-from rifflelab.models.mends import Change, Either, Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Either, Give, Refusal
 
 
 class Part(Enum):

@@ -9,10 +9,9 @@ from itertools import compress, groupby
 from rifflelab.comparison.deals.card_text import read_cards
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.card import PACK, Card, Deck, card_named, is_joker
-from rifflelab.models.mends import Change, Either, Give, LeaveOut
 from rifflelab.models.options import MAX_DECKS, DeckOptions
 from rifflelab.models.pattern import MAX_CARDS, checked_size
-from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.refusal import Change, Either, Give, InOption, LeaveOut, Refusal, check_range
 from rifflelab.models.stacks import NUMBERED, stack_named, starting_order
 
 JOKERS_PER_DECK = 2

@@ -12,12 +12,11 @@ from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunk
 from rifflelab.comparison.engine.uncertainty import draw_models
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.arrays import Floats, new_decks
-from rifflelab.models.estimate import Estimate
+from rifflelab.models.estimate import Estimate, Shuffle, ShuffleModel
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.uniform import Uniform
-from rifflelab.models.shuffle import Shuffle, ShuffleModel
 
 BATCHES = 10
 FEWEST_DECKS_PER_DRAW = 200

@@ -14,8 +14,7 @@ from rifflelab.comparison.engine.uncertainty import DRAWS, widened
 from rifflelab.comparison.tricks.success import TRIALS, TRIALS_RANGE
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.interval import NORMAL_QUANTILE, TAIL, Interval
-from rifflelab.models.mends import Either, Give, LeaveOut
-from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range
 
 VARIANCE_ERROR = sqrt(2 / (DRAWS - 1))
 """The relative standard error of a variance across the draws."""

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.models.arrays import Floats
-from rifflelab.models.estimate import Estimate
+from rifflelab.models.estimate import Estimate, ShuffleModel
 from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.models.shuffle import ShuffleModel
 
 DRAWS = 100
 DECKS_PER_DRAW = 1000

@@ -11,7 +11,7 @@ from enum import StrEnum
 from heapq import merge
 
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_law
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_law
 from rifflelab.comparison.mixing.leak import End, Leak
 from rifflelab.comparison.mixing.one_card import Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy

@@ -15,13 +15,16 @@ from rifflelab.comparison.engine.uncertainty import (
 )
 from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import counting_bound
-from rifflelab.comparison.mixing.exact.enumeration import MAX_ENUMERATED_CARDS, enumerated_law
-from rifflelab.comparison.mixing.exact.known_laws import (
+from rifflelab.comparison.mixing.exact.formulas import (
     LONGEST_RUN,
     law_of_routine,
     laws_of_stretches,
 )
-from rifflelab.comparison.mixing.exact.order_law import OrderLaw
+from rifflelab.comparison.mixing.exact.order_law import (
+    MAX_ENUMERATED_CARDS,
+    OrderLaw,
+    enumerated_law,
+)
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw, moves_of
 from rifflelab.models.arrays import Floats

@@ -6,8 +6,7 @@ from math import ceil
 
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.counting import share_within_reach
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
-from rifflelab.comparison.mixing.exact.known_laws import cycle_length
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, cycle_length, gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
 

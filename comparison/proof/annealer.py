@@ -12,9 +12,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.engine.workers import check_still_wanted
-from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.engine.runner import Stream, check_still_wanted
+from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.proof.sweeps import Labelling, Orders, anneal
 from rifflelab.comparison.proof.weights import weights_of
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks, positions_of

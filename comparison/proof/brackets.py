@@ -22,8 +22,7 @@ from rifflelab.comparison.proof.annealer import AnnealBatch, LogRatios
 from rifflelab.comparison.proof.confidence import ALL_BUT_SURE, RunningLimit
 from rifflelab.comparison.proof.plan import AnnealPlan
 from rifflelab.models.arrays import Floats
-from rifflelab.models.mends import LeaveOut
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import LeaveOut, Refusal
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE
 

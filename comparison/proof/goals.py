@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import verdict_as_fitted
 from rifflelab.comparison.proof.brackets import Proof, Proved

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.engine.workers import workers
+from rifflelab.comparison.engine.runner import Stream, workers
 from rifflelab.comparison.mixing.study import FAR_FROM_UNIFORM
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES, USUAL_WORK, AnnealBatch, LogRatios

@@ -9,9 +9,8 @@ from rifflelab.comparison.tricks.long_distance import LongDistance
 from rifflelab.comparison.tricks.new_age import NewAge
 from rifflelab.comparison.tricks.premo import Premo, PremoStage
 from rifflelab.comparison.tricks.trick import Trick
-from rifflelab.models.mends import LeaveOut
 from rifflelab.models.options import TrickOptions
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import LeaveOut, Refusal
 
 _LISTED: list[type[Trick]] = [
     Premo,

@@ -10,7 +10,8 @@ A set of piles is a bit mask. Only the two chosen cards matter, so only they are
 
 import numpy as np
 
-from rifflelab.models.arrays import Bools, Ints, kernel
+from rifflelab.models.arrays import Bools, Ints
+from rifflelab.models.compiled.kernels import kernel
 
 PILES = 4
 EVERY_PILE = (1 << PILES) - 1

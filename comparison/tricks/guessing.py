@@ -4,7 +4,8 @@ import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
-from rifflelab.models.arrays import Decks, Floats, kernel
+from rifflelab.models.arrays import Decks, Floats
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.routines.steps.shelf import Shelf
 
 CARDS_RIGHT = Statistic("cards_right", "Cards guessed right", counts_cards=True)

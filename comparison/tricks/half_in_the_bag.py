@@ -10,9 +10,8 @@ from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere, draw_
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns, positions_of
 from rifflelab.models.class_rule import ClassRule, choose_rule
-from rifflelab.models.mends import Change
 from rifflelab.models.options import RuleOptions
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Refusal
 
 SMALLEST_PILE = 3
 """In a smaller one, no card is outnumbered."""

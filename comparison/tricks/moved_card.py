@@ -6,7 +6,8 @@ import numpy as np
 
 from rifflelab.comparison.tricks.shuffling import move_card
 from rifflelab.comparison.tricks.trick import Trick
-from rifflelab.models.arrays import Decks, Floats, Ints, kernel
+from rifflelab.models.arrays import Decks, Floats, Ints
+from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.compiled.sampling import count_heads
 from rifflelab.models.options import DepthOptions
 from rifflelab.models.refusal import InOption, Refusal

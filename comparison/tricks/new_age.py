@@ -5,8 +5,7 @@ import numpy as np
 from rifflelab.comparison.tricks.shuffling import Shuffling
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Trick
 from rifflelab.models.arrays import Decks, Ints, positions_of
-from rifflelab.models.mends import Change
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Refusal
 
 
 class NewAge(Trick):

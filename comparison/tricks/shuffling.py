@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.models.arrays import Decks, Ints, Patterns, kernel, new_decks, positions_of
+from rifflelab.models.arrays import Decks, Ints, Patterns, new_decks, positions_of
+from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.estimate import Shuffle, ShuffleModel
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import Routine, RoutineShuffle
 from rifflelab.models.routines.steps.step import Riffle
-from rifflelab.models.shuffle import Shuffle, ShuffleModel
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from rifflelab.models.estimate import CoefficientSpread, Estimate
-from rifflelab.models.mends import RunCommand
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
-from rifflelab.models.refusal import PLAIN, Refusal
+from rifflelab.models.refusal import PLAIN, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import written_whole

@@ -9,10 +9,9 @@ from itertools import groupby
 import numpy as np
 
 from rifflelab.models.arrays import Decks
-from rifflelab.models.mends import Either, Give
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.estimate import Shuffle, ShuffleModel
+from rifflelab.models.refusal import Either, Give, Refusal
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
-from rifflelab.models.shuffle import Shuffle, ShuffleModel
 
 MAX_STEPS = 100_000
 

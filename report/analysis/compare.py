@@ -1,4 +1,4 @@
-"""`compare`: a few plain sentences, then one table."""
+"""`compare`: a few plain sentences, then one table. `demo` shows it below a fit."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,7 +7,12 @@ from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.models.interval import all_flattened
 from rifflelab.models.refusal import PLAIN
-from rifflelab.report.analysis.fit import fit_document
+from rifflelab.report.analysis.fit import (
+    fit_document,
+    fit_page,
+    neater_or_clumpier,
+    neatness_sentence,
+)
 from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
     distance,
@@ -17,7 +22,6 @@ from rifflelab.report.analysis.mixing.leaks import (
 )
 from rifflelab.report.analysis.mixing.mix import headline_document
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE
-from rifflelab.report.analysis.neatness import neater_or_clumpier, neatness_sentence
 from rifflelab.report.analysis.phrases import count_heading, shuffles
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
@@ -27,10 +31,23 @@ from rifflelab.report.blocks.numbers import (
     plus_or_minus,
     points_with_range,
 )
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, side_by_side
-from rifflelab.workflows.analysis.compare import COMPARED_TRICKS, Column, Comparison
-
-MODELS_ACROSS = 7
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Picture,
+    Table,
+    caution_page,
+    listed,
+    side_by_side,
+)
+from rifflelab.workflows.analysis.compare import (
+    COMPARED_TRICKS,
+    DEMO_MODEL,
+    DEMO_RIFFLES,
+    DEMO_SHUFFLER,
+    Column,
+    Comparison,
+)
 
 
 def compare_page(comparison: Comparison) -> Page:
@@ -46,7 +63,7 @@ def compare_page(comparison: Comparison) -> Page:
     leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
     return [
         "\n".join(sentences),
-        *side_by_side(_table(comparison), MODELS_ACROSS),
+        *side_by_side(_table(comparison), across=7),
         *caution_page(comparison.cautions),
         Note(_standing_note(comparison)),
         Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
@@ -189,3 +206,16 @@ def _dealer_cut_note(comparison: Comparison) -> str:
     ]
     after = shuffles(comparison.series, comparison.premo_count)
     return f"The dealer's Premo after {after} would be {listed(rates)}."
+
+
+def demo_page(comparison: Comparison) -> Page:
+    return [
+        f"These {DEMO_RIFFLES} riffles are simulated, from the `{DEMO_MODEL}` model. They were "
+        "stored in a throw-away database, then fitted and compared just as yours would be.",
+        Picture(f"$ rifflelab fit {DEMO_SHUFFLER}"),
+        *fit_page(comparison.fit),
+        Picture(f"$ rifflelab compare {DEMO_SHUFFLER}"),
+        *compare_page(comparison),
+        "Now your own hands:",
+        Picture("    rifflelab record me"),
+    ]

@@ -19,7 +19,6 @@ from rifflelab.report.blocks.page import (
 )
 from rifflelab.workflows.analysis.deal import DealAnswer
 
-MODELS_ACROSS = 3
 EXACT_DIGITS = 5
 WORTH_ODDS = 0.01
 """A chance below this is easier to picture as one in so many."""
@@ -34,11 +33,7 @@ def deal_page(answer: DealAnswer) -> Page:
     dealt = {*ways.values()} if len({*ways.values()}) < 2 else map(": ".join, ways.items())
     return [
         *(_lead(answer, seats) for seats in by_event),
-        *(
-            part
-            for seats in by_event
-            for part in side_by_side(_table(answer, seats), MODELS_ACROSS)
-        ),
+        *(part for seats in by_event for part in side_by_side(_table(answer, seats))),
         *caution_page(answer.cautions),
         *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
         *(notes(answer) if fit_matters else map(Note, answer.notes)),

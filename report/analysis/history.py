@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from rifflelab.models.interval import Interval, all_flattened
-from rifflelab.report.analysis.neatness import neater_or_clumpier
+from rifflelab.report.analysis.fit import neater_or_clumpier
 from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.history import History, SittingSummary

@@ -1,8 +1,7 @@
 """`stack` in words, rows of cards and JSON."""
 
 from rifflelab.models.class_rule import ClassRule
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Give, Message, RunCommand
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, listed
 from rifflelab.report.recording.echo import card_rows
 from rifflelab.workflows.analysis.stack import Stack, every_stack

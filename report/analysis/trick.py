@@ -20,7 +20,6 @@ from rifflelab.report.blocks.page import (
 )
 from rifflelab.workflows.analysis.trick import TrickAnswer
 
-MODELS_ACROSS = 3
 RARE = 0.005
 """A chance under this is given more decimal places."""
 
@@ -125,7 +124,7 @@ def _tables(answer: TrickAnswer, measure: Statistic, title: str) -> list[Table]:
     ]
     headings = [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)]
     table = Table(headings, rows, f"{title} (simulated, with 95% intervals)")
-    return side_by_side(table, MODELS_ACROSS)
+    return side_by_side(table)
 
 
 def _pure_chance(answer: TrickAnswer) -> str:

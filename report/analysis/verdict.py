@@ -2,7 +2,7 @@
 
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.advice import Advice, Attempt, Fault
-from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.routines.routine import Routine
@@ -10,8 +10,7 @@ from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.report.analysis.mixing.leaks import distance, leak_meaning
 from rifflelab.report.analysis.mixing.proof import standing_sentences
 from rifflelab.report.blocks.numbers import how_often, percent, percent_with_range
-from rifflelab.report.blocks.page import counted
-from rifflelab.report.blocks.sheet import Point
+from rifflelab.report.blocks.page import Point, counted
 from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.mix import MixResult
 

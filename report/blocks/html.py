@@ -9,8 +9,7 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictU
 
 from rifflelab.models.card import Card, is_joker
 from rifflelab.models.refusal import Voice
-from rifflelab.report.blocks.page import counted
-from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.report.blocks.page import Sheet, counted
 from rifflelab.report.voices import REPORT
 
 # Narrow, so that backticks in a name stay what they are.

@@ -1,4 +1,4 @@
-"""What every report is made of: paragraphs and tables of plain text, for a front end to draw."""
+"""What answers are made of: a page of text and tables, or a sheet with pictures too. Plain data."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def caution_page(cautions: Iterable[str]) -> Page:
     return list(map(Caution, cautions))
 
 
-def side_by_side(table: Table, across: int) -> list[Table]:
+def side_by_side(table: Table, across: int = 3) -> list[Table]:
     """A table in pieces that fit a screen, each with its first column and up to `across` more."""
     lines = [table.headings, *table.rows]
     widths = [max(map(len, column)) + GUTTER for column in zip(*lines, strict=True)]
@@ -90,3 +90,50 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`svg` is markup, in which users' text is already escaped. The rest is plain text."""
+
+    title: str
+    svg: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Drawings of one thing, shown one at a time."""
+
+    label: str
+    drawings: dict[str, Drawing]
+    shown: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """Sentences, then pictures, then the tables and small print behind them."""
+
+    title: str
+    words: Page
+    figures: Sequence[Drawing | Choice] = ()
+    details: Page | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    """One question of a verdict: a few words of answer, why, and what kind of number that is."""
+
+    question: str
+    answer: str
+    reason: str
+    standing: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    sections: Sequence[Section]
+    basis: str = ""
+    verdict: Sequence[Point] = ()
+    cautions: Sequence[str] = ()

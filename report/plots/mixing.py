@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from rifflelab.comparison.mixing.advice import Advice, Outcome
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.leak import End
 from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.mixing.study import Mixing

@@ -14,7 +14,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from rifflelab.report.blocks.sheet import Drawing
+from rifflelab.report.blocks.page import Drawing
 from rifflelab.report.plots.chart import COLOURS, Chart, plain
 from rifflelab.report.voices import REPORT
 

@@ -3,11 +3,9 @@
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.slips import could_be_fewer_riffles
+from rifflelab.collect.slips import could_be_fewer_riffles, weave_cautions
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.card import Deck
-from rifflelab.models.mends import Mend, RunCommand
-from rifflelab.models.names import BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import (
     BOTTOM,
     TOP,
@@ -17,11 +15,21 @@ from rifflelab.models.pattern import (
     packets_of,
     top_card_stays,
 )
-from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
-from rifflelab.models.refusal import Message
+from rifflelab.models.recording import (
+    BUILT_IN_MODELS,
+    SeenCut,
+    SeenOrder,
+    SeenPattern,
+    Sitting,
+    name_key,
+)
+from rifflelab.models.refusal import Give, Mend, Message, RunCommand
 from rifflelab.models.threads import count_threads, count_ways
-from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, counted
+from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, caution_page, counted
+from rifflelab.report.recording import echo
+from rifflelab.report.recording.listing import recording_document
 from rifflelab.report.voices import TERMINAL
+from rifflelab.workflows.recording.adding import Added
 
 ENDS = {end: end.in_words + " (drop order)" * (end is Direction.DROP_ORDER) for end in Direction}
 
@@ -157,3 +165,37 @@ def name_warnings(new_names: list[str]) -> Page:
 def next_command(command: str, name: str) -> str:
     """A line that can be pasted into a shell, whatever the name holds."""
     return TERMINAL.command_line(RunCommand(command, (f"@{name}" if name[0] == "-" else name,)))
+
+
+def added_page(added: Added) -> Page:
+    entry, remembered = added.stored.entry, added.remembered
+    page = echo.read_back(added.stored, "Stored recording")
+    if added.used_habits:
+        page.append(Note("What you did not say this time is remembered from before."))
+    if entry.start:
+        how = "the last order you entered" if entry.start == remembered.order else "an order"
+        ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
+        page.append(Note(f"It started from {how}, top card first: {ends}."))
+    if added.size_is_in_doubt:
+        taken = f"The deck is taken to have {entry.observation.cards} cards from now on."
+        remove = RunCommand("remove", (added.stored.id,), when="If it does not")
+        page.append(Note(Message(taken, remove, Give("cards", when="When you add it again"))))
+    page += echo.name_warnings([] if remembered.name else [added.stored.sitting.shuffler])
+    return page + caution_page(added.cautions)
+
+
+def saved_page(stored: StoredRecording) -> Page:
+    """The echo for a page that has its own heading, and buttons in place of commands."""
+    entry = stored.entry
+    said = echo.describe(entry)
+    return [
+        f"{said[0].upper()}{said[1:]}",
+        *echo.pictures(entry),
+        *echo.doubts(entry, "If so, correct its number of riffles."),
+        *caution_page(weave_cautions(entry.observation)),
+        Note(echo.how_read(entry)),
+    ]
+
+
+def added_document(added: Added) -> dict[str, object]:
+    return recording_document(added.stored) | {"cautions": added.cautions}

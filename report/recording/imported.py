@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from rifflelab.collect.importing.batch import by_fault
 from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.slips import could_be_fewer_riffles
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.names import name_key
-from rifflelab.models.recording import SeenOrder
-from rifflelab.models.refusal import Message
+from rifflelab.models.recording import SeenOrder, name_key
+from rifflelab.models.refusal import Give, Message, RunCommand
 from rifflelab.report.blocks.page import (
     Caution,
     Note,

@@ -6,7 +6,7 @@ from small_decks import EXAMPLES, enumerated_distance
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, tally_decks
-from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import Verdict, verdict_of

@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 import rifflelab
-from rifflelab.models.mends import Give, RunCommand
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Give, Message, RunCommand
 
 
 def test_a_saved_caution_keeps_its_plain_sentences_and_no_front_ends_mends(tmp_path):

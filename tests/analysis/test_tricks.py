@@ -7,7 +7,7 @@ from small_decks import EXAMPLES, pattern_chances
 from trick_rates import NOISE, rates
 
 import rifflelab
-from rifflelab.comparison.engine import workers
+from rifflelab.comparison.engine import runner
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.comparison.tricks.shuffling import draw_patterns
 from rifflelab.comparison.tricks.success import Limit, limit_of
@@ -183,7 +183,7 @@ def test_spectators_stand_beside_the_users_own_hands(run, tmp_path):
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):
     together = rates("premo", ["gsr", "dealer"], riffles="3-5", trials=20_000, seed=5)
-    monkeypatch.setattr(workers, "cores", lambda: 1)
+    monkeypatch.setattr(runner, "cores", lambda: 1)
     assert rates("premo", "dealer", riffles=4, trials=20_000, seed=5) == [together[4]]
     assert rates("premo", "dealer", riffles=4, trials=20_000, seed=6) != [together[4]]
 

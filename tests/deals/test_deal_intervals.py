@@ -8,7 +8,7 @@ from small_decks import EXAMPLES, order_chances
 import rifflelab
 from rifflelab.comparison.deals.study import BATCHES, decks_per_draw
 from rifflelab.comparison.deals.tally import Tally, to_precision
-from rifflelab.comparison.engine import workers
+from rifflelab.comparison.engine import runner
 from rifflelab.comparison.engine.uncertainty import DRAWS, across_draws
 
 RUNS = 1000
@@ -95,7 +95,7 @@ def test_a_routine_without_chance_is_exact():
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):
     together = rows(["void", "an ace"], ["gsr", "dealer"], riffles="3-4", trials=9000, seed=5)
-    monkeypatch.setattr(workers, "cores", lambda: 1)
+    monkeypatch.setattr(runner, "cores", lambda: 1)
     assert rows("an ace", "dealer", riffles=4, trials=9000, seed=5) == together[-1:]
     assert rows("an ace", "dealer", riffles=4, trials=9000, seed=6) != together[-1:]
 
@@ -105,7 +105,7 @@ def test_batches_are_tested_as_scipy_would_and_a_drift_is_caught(monkeypatch):
     tally = Tally(sizes, hits, hits.sum(), 1, np.empty(0), 1)
     assert tally.batch_p_value == pytest.approx(chi2_contingency([hits, sizes - hits]).pvalue)
 
-    monkeypatch.setattr(workers, "cores", lambda: 1)
+    monkeypatch.setattr(runner, "cores", lambda: 1)
     calls = iter(range(10**6))
     answer = rifflelab.deal(lambda _: next(calls) % 2000 < 1000, routine="cut", trials=2000)
     assert answer.batches_agree is False

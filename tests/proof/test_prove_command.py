@@ -5,7 +5,7 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
-from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.workflows.context.progress import Progress
 

@@ -9,8 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 import rifflelab
-from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks
-from rifflelab.comparison.engine.workers import cores
+from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, cores, in_chunks
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.workflows.context import cluster as clustering
 

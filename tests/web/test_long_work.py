@@ -10,7 +10,7 @@ from simulated_hands import patterns_from
 from rifflelab.models.refusal import Refusal
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
-from rifflelab.web.messages import AnalysisRequest, Relay
+from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.site import fragment
 from rifflelab.workflows.analysis.card_table import lay_table
 from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES

@@ -5,14 +5,14 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from rifflelab.models.names import as_model
+from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Refusal
 from rifflelab.report.blocks.html import standalone
-from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.report.blocks.page import Sheet
 from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said
 from rifflelab.web.jobs import Job
-from rifflelab.web.messages import AnalysisRequest
+from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
 from rifflelab.workflows.recording import browsing
 

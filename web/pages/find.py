@@ -10,8 +10,8 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
 from rifflelab.web.fields import number, one_of
 from rifflelab.web.jobs import State
-from rifflelab.web.messages import AnalysisRequest
 from rifflelab.web.pages.analysis import recorded_names
+from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from fastapi.responses import HTMLResponse
 
 from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.options import HANDS
-from rifflelab.models.names import name_key
 from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.stacks import named_stacks
-from rifflelab.report.recording.added import saved_page
+from rifflelab.report.recording.echo import saved_page
 from rifflelab.report.recording.imported import imported_page
 from rifflelab.web.fields import entry_options_from, number, one_of
 from rifflelab.web.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH

@@ -9,7 +9,7 @@ from rifflelab.collect.choices import Direction, ExportFormat
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.refusal import Refusal
-from rifflelab.report.recording.added import saved_page
+from rifflelab.report.recording.echo import saved_page
 from rifflelab.report.recording.listing import editable_text
 from rifflelab.web.fields import Said, entry_options_from, number
 from rifflelab.web.site import Here, Posted, Queried, Site, go_to

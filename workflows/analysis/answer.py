@@ -1,14 +1,42 @@
-"""What every answer shares: one question, put under several estimates."""
+"""What every answer shares: one question put under several estimates, and its table."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING
 
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Refusal
-from rifflelab.workflows.analysis.frames import Tabular
-from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Tabular(ABC):
+    @property
+    def notes(self) -> Sequence[str]:
+        """Sources and assumptions."""
+        return ()
+
+    @property
+    @abstractmethod
+    def cautions(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def records(self) -> list[dict[str, object]]:
+        """The rows, as in the JSON."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each model, and for each count of shuffles. It has no cautions or notes."""
+        import pandas as pd
+
+        return pd.DataFrame(self.records())
+
+    def _repr_html_(self) -> str:
+        lines = [*(f"Caution: {each}" for each in self.cautions), *self.notes]
+        table = self.to_frame().drop(columns="coefficients", errors="ignore").to_html(index=False)
+        return table + "".join(f"<p>{escape(line)}</p>" for line in lines)
 
 
 @dataclass(frozen=True)
@@ -37,16 +65,3 @@ class Answer(Tabular):
                 f"another deck size: {measured}."
             )
         return list(dict.fromkeys(found))
-
-
-def deck_size(estimates: Sequence[Estimate], lab: Lab) -> int:
-    """As asked; else that of the first recorded hands; else 52."""
-    if not estimates:
-        raise Refusal("No model was given.", "Name at least one, such as gsr.")
-    if lab.cards is not None:
-        return checked_size(lab.cards)
-    fitted_first = sorted(estimates, key=lambda each: each.uncertainty is None)
-    return next(
-        (each.cards for each in fitted_first if each.cards and (each.uncertainty or each.riffles)),
-        STANDARD_DECK,
-    )

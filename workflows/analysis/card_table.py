@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.collect.notation.whole_deck import check_cards
+from rifflelab.collect.notation.orders import check_cards
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.models.arrays import as_text, new_decks

@@ -1,27 +1,33 @@
-"""`compare`: one person's hands beside GSR, the dealer and any other model."""
+"""`compare`: one person's hands beside GSR, the dealer and any other model. `demo` shows it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.habits import Habits, habits_of
 from rifflelab.comparison.headline import Headline, headline_of
-from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS, success_rates
+from rifflelab.models.arrays import as_text
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
-from rifflelab.workflows.context.resolve import CUT_SD, is_own_hands, replay_of, resolve
+from rifflelab.workflows.context.resolve import CUT_SD_SETTING, is_own_hands, replay_of, resolve
 from rifflelab.workflows.context.series import Series, series_of
+from rifflelab.workflows.recording.adding import store_simulated
 
 COMPARED_TRICKS = (Premo(), LoneCard())
 TRICK_RIFFLES = (3, 4, 5)
@@ -29,6 +35,9 @@ HEADLINE_RIFFLES = 4
 """The count at which Premo depends most on whose hands they are."""
 REFERENCES = ("gsr", "dealer")
 OTHER_DEALER_CUTS = (1.0, 3.0)
+DEMO_MODEL = "amateur"
+DEMO_RIFFLES = 100
+DEMO_SHUFFLER = "demo"
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,7 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
     series = series_of(routine=routine).or_counts(TRICK_RIFFLES)
     fit = lab.fit(who)
     own = fit.estimate()
-    cards = deck_size([own], lab)
+    cards = lab.deck_size([own])
     lab = replace(lab, cards=cards)
     estimates = [own]
     if not others:
@@ -121,7 +130,7 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
     replayed = None
     with suppress(Refusal):  # too few recordings, or another deck size
         replayed = premo(replay_of(who, lab))
-    by_cut = {sd: premo(resolve(f"dealer:{CUT_SD}{sd}")) for sd in OTHER_DEALER_CUTS}
+    by_cut = {sd: premo(resolve(f"dealer:{CUT_SD_SETTING}{sd}")) for sd in OTHER_DEALER_CUTS}
     return Comparison(
         estimates, cards, series, fit, premo_count, mixing_count, columns, replayed, by_cut
     )
@@ -150,3 +159,12 @@ def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab
 def _measured(fit: Fit) -> Habits:
     singles, pairs = fit.drops.packet_shares[:2] if fit.drops else (None, None)
     return Habits(singles, pairs, *((fit.cuts.mean, fit.cuts.sd) if fit.cuts else (None, None)))
+
+
+def demo(lab: Lab) -> Comparison:
+    table = riffle_model_of(resolve(DEMO_MODEL)).table(STANDARD_DECK)
+    patterns = as_text(table.sample(DEMO_RIFFLES, lab.stream.at("demo").rng()))
+    with TemporaryDirectory(prefix="rifflelab-demo-") as folder:
+        database = Path(folder) / "demo.db"
+        store_simulated(database, DEMO_SHUFFLER, patterns)
+        return compare(DEMO_SHUFFLER, [], replace(lab, database=database))

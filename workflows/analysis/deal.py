@@ -15,11 +15,10 @@ from rifflelab.comparison.deals.uniform import uniform_chance
 from rifflelab.models.card import is_joker
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
-from rifflelab.models.mends import Change, Either, Give
 from rifflelab.models.options import DeckOptions, TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import InOption, Message, Refusal
-from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal
+from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.duration import announce
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
@@ -133,7 +132,7 @@ def ask_deal(
     if not events:
         raise Refusal("No event was given.", "Name one, such as flush or 'at least 1 ace'.")
     lab, series = sized_for(deck_options, lab), series.or_counts(DEAL_RIFFLES)
-    cards = deck_size(estimates, lab)
+    cards = lab.deck_size(estimates)
     if lab.cards is None and cards == STANDARD_DECK:
         size = Give("cards", 60, when="If it has 60 cards")
         raise Refusal("the size of the deck is needed too.", size, place=InOption("lands"))

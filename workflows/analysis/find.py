@@ -6,14 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from rifflelab.collect.choices import Direction
-from rifflelab.collect.notation.orders import start_before
-from rifflelab.collect.notation.whole_deck import check_cards, read_deck
+from rifflelab.collect.notation.orders import check_cards, read_deck, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.comparison.tricks.moved_card import sequence_scores
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
-from rifflelab.models.mends import Change, Either, Give
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Change, Either, Give, Message
 from rifflelab.models.threads import count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
 

@@ -9,12 +9,11 @@ from rifflelab.comparison.habits import References, references_at
 from rifflelab.fitting import features
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Findings
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.mends import Give
 from rifflelab.models.recording import Observation
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
-from rifflelab.workflows.analysis.frames import Tabular
+from rifflelab.workflows.analysis.answer import Tabular
 
 _AT_THE_TABLE = {
     features.SINGLES: "how often cards fall singly",

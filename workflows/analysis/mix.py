@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 
 from rifflelab.comparison.headline import Headline, headline_count, headline_of, mixing_after
 from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, Fault, advise, fault_in
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.catalogue import measures_named
 from rifflelab.comparison.mixing.measures.figure import Figures, Measure
 from rifflelab.comparison.mixing.measures.matching import DECKS_IN_HISTORY
@@ -17,7 +17,7 @@ from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.search import counts_around
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal
-from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.proving import prove, proved_before
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.duration import announce, mixing_moves
@@ -25,7 +25,7 @@ from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
 COUNTS_EITHER_SIDE = 3
-MOST_DECKS = 1e100
+MOST_AMONG = 1e100
 THRESHOLD_RANGE = (0.001, 0.9)
 
 
@@ -94,7 +94,7 @@ def ask_mix(
 ) -> MixAnswer:
     """With a `budget`, or earlier proofs in the cache, distances are bounded from above too."""
     among = None if among is None else _count_of_decks(among)
-    cards, chosen = deck_size(estimates, lab), measures_named(measures, among)
+    cards, chosen = lab.deck_size(estimates), measures_named(measures, among)
     _check_threshold(threshold)
     # A replay, or a step too large for the deck, is refused here, before any time is spent.
     studies = [MixingStudy(estimate, cards, lab.stream, series.unit) for estimate in estimates]
@@ -136,7 +136,7 @@ def _check_threshold(threshold: float) -> None:
 def _count_of_decks(given: float | str) -> float:
     with suppress(ValueError):
         count = float(re.sub(r",(?=\d{3}\b)", "", str(given)))
-        if 2 <= count <= MOST_DECKS and count.is_integer():
+        if 2 <= count <= MOST_AMONG and count.is_integer():
             return count
     raise Refusal(
         f"Cannot count matches among {given!r} decks.",

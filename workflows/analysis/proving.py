@@ -10,8 +10,7 @@ from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.goals import Proofs, can_prove, most_pressing
 from rifflelab.comparison.proof.search import Goal, search
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.mends import Either, Give, LeaveOut
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.lab import Lab

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from rifflelab.comparison.mixing.exact.gsr import gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.fitting.hypotheses import gap_to_dealer, places_open_to
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
 from rifflelab.models.interval import Interval
-from rifflelab.models.mends import RunCommand
 from rifflelab.models.pattern import checked_size
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.fit import Fit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve

@@ -3,14 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rifflelab.collect.notation.whole_deck import check_cards, read_deck
+from rifflelab.collect.notation.orders import check_cards, read_deck
 from rifflelab.comparison.tricks.half_in_the_bag import HalfInTheBag
 from rifflelab.models.card import Deck
 from rifflelab.models.class_rule import ClassRule, choose_rule
-from rifflelab.models.mends import Change, Either, Give, LeaveOut, RunCommand
 from rifflelab.models.options import RuleOptions
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Change, Either, Give, LeaveOut, Refusal, RunCommand
 from rifflelab.models.stacks import stack_key, stack_named, stack_names, stack_source
 from rifflelab.workflows.context.lab import Lab
 

@@ -16,10 +16,9 @@ from rifflelab.comparison.tricks.success import (
 from rifflelab.comparison.tricks.trick import Statistic, Trick
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, all_flattened
-from rifflelab.models.mends import Either, Give
-from rifflelab.models.names import BUILT_IN_MODELS
-from rifflelab.models.refusal import InOption, check_range
-from rifflelab.workflows.analysis.answer import Answer, deck_size
+from rifflelab.models.recording import BUILT_IN_MODELS
+from rifflelab.models.refusal import Either, Give, InOption, check_range
+from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.duration import announce, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve, resolve_all
@@ -106,7 +105,7 @@ def shufflers_for(named: Sequence[str] | None, lab: Lab, alone: bool = False) ->
 def ask_trick(
     trick: Trick, estimates: Sequence[Estimate], series: Series, lab: Lab, trials: int | None = None
 ) -> TrickAnswer:
-    cards, series = deck_size(estimates, lab), series.or_counts(trick.usual_riffles)
+    cards, series = lab.deck_size(estimates), series.or_counts(trick.usual_riffles)
     if lab.cards is None:
         cards = trick.deck_size(cards)
     trials = TRIALS if trials is None else trials

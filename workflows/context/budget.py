@@ -9,9 +9,8 @@ from math import isfinite
 from numbers import Real
 from threading import Event, current_thread, main_thread
 
-from rifflelab.models.mends import Either, LeaveOut
 from rifflelab.models.options import USUAL_PROOF_SECONDS, ProofOptions
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.refusal import Either, InOption, LeaveOut, Refusal
 
 _STOPPING = b"\nStopping with the brackets so far. Ctrl-C again quits.\n"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rifflelab.comparison.engine.workers import running_on
+from rifflelab.comparison.engine.runner import running_on
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.context.cache import code_fingerprint
 

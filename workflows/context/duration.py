@@ -10,8 +10,7 @@ from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import usual_count
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.mends import Mend
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Mend, Message, Refusal
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.series import Series
 

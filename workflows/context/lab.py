@@ -1,9 +1,12 @@
 """The setting of a question: which database, which recordings, which seed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.fit import Fit, fit_of
 from rifflelab.workflows.context.cache import cached
@@ -29,6 +32,16 @@ class Lab:
     @property
     def stream(self) -> Stream:
         return Stream(self.seed)
+
+    def deck_size(self, estimates: Sequence[Estimate]) -> int:
+        """As asked; else that of the first recorded hands; else 52."""
+        if not estimates:
+            raise Refusal("No model was given.", "Name at least one, such as gsr.")
+        if self.cards is not None:
+            return checked_size(self.cards)
+        fitted_first = sorted(estimates, key=lambda each: each.uncertainty is None)
+        recorded = (each.cards for each in fitted_first if each.uncertainty or each.riffles)
+        return next(filter(None, recorded), STANDARD_DECK)
 
     def shufflers(self) -> list[str]:
         return shuffler_names(self.database) if self.database else []

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from rifflelab.fitting.gather import gather
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.names import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.catalogue import MODELS
@@ -19,7 +19,7 @@ from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.lab import Lab
 
 REPLAY = "replay"
-CUT_SD = "cut-sd="
+CUT_SD_SETTING = "cut-sd="
 
 
 def resolve_all(texts: Sequence[str] | None, lab: Lab) -> list[Estimate]:
@@ -87,9 +87,11 @@ def _built_in(text: str, kind: str, parts: list[str]) -> Estimate:
 
 def _published(name: str, published: Published, options: list[str]) -> Estimate:
     for option in options:
-        if not option.startswith(CUT_SD):
-            raise Refusal(f"{option!r} is no option here.", f"The only one is like `:{CUT_SD}1`.")
-        published = replace(published, cut_sd=_number(option.removeprefix(CUT_SD)))
+        if not option.startswith(CUT_SD_SETTING):
+            raise Refusal(
+                f"{option!r} is no option here.", f"The only one is like `:{CUT_SD_SETTING}1`."
+            )
+        published = replace(published, cut_sd=_number(option.removeprefix(CUT_SD_SETTING)))
     shares = "/".join(f"{100 * share:g}" for share in published.shares)
     shares += "% single cards" if len(published.shares) == 1 else ""
     whose = f" published for {published.who}" if published.who else ""

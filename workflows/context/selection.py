@@ -7,9 +7,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rifflelab.collect.readers.dates import read_date
-from rifflelab.models.mends import Either, Narrow, RunCommand
 from rifflelab.models.recording import Recording, Sitting, Technique
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Either, Message, Narrow, Refusal, RunCommand
 
 ANY_TECHNIQUE = "any"
 UNSTATED = "unstated"

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
-from rifflelab.models.mends import Either, Give, LeaveOut
 from rifflelab.models.options import Counts, ShuffleOptions
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.routines.routine import MAX_STEPS, ONE_RIFFLE, Routine
 

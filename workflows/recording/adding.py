@@ -23,10 +23,9 @@ from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, read_entry, remember, remembered_of
-from rifflelab.models.mends import Give, RunCommand
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Give, Message, Refusal, RunCommand
 
 
 @dataclass(frozen=True)

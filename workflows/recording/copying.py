@@ -9,8 +9,7 @@ from rifflelab.collect.store.database import back_up, check_intact, reading, unu
 from rifflelab.collect.store.export import write_export
 from rifflelab.collect.store.recordings import recordings_by
 from rifflelab.collect.store.shufflers import known_shuffler
-from rifflelab.models.mends import Either, Give, RunCommand
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
 from rifflelab.models.user_files import written_whole
 
 _FORMAT_BY_SUFFIX = {

@@ -16,9 +16,8 @@ from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered
-from rifflelab.models.mends import Either, Give, RunCommand
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
 from rifflelab.workflows.recording.adding import read_or_repair
 
 _REVERSE, _SWAP, _NOTE = Give("reverse", True), Give("swap_halves", True), Give("note")

@@ -26,11 +26,9 @@ from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
-from rifflelab.models.mends import Either, Give
-from rifflelab.models.names import name_key
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.recording import Sitting
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.recording import Sitting, name_key
+from rifflelab.models.refusal import Either, Give, Message, Refusal
 
 _FAULTS_TO_LIST = 20
 

@@ -26,10 +26,9 @@ from rifflelab.collect.store.recordings import StoredRecording, add_entry, add_s
 from rifflelab.collect.store.remembered import read_entry, remember, remembered_of
 from rifflelab.fitting.first_look import FirstLook, first_look
 from rifflelab.models.card import Deck, starting_positions
-from rifflelab.models.mends import Either, Give
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import Sitting, Technique
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, Refusal
 from rifflelab.workflows.recording import correcting
 
 RIFFLES_FOR_A_FIRST_LOOK = 5

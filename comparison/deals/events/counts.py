@@ -8,7 +8,8 @@ import numpy as np
 
 from rifflelab.comparison.deals.dealing import Place
 from rifflelab.comparison.deals.events.event import Condition
-from rifflelab.models.arrays import Bools, Decks, Ints, kernel
+from rifflelab.models.arrays import Bools, Decks, Ints
+from rifflelab.models.compiled.kernels import kernel
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,7 @@ from rifflelab.comparison.deals.events.event import Event, Joined, Not
 from rifflelab.comparison.deals.events.poker import PokerHand
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
-from rifflelab.models.mends import Either, Give, LeaveOut
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 from rifflelab.models.scanner import WORD_END, Scanner
 
 MAX_NESTING = 20

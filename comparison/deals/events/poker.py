@@ -10,8 +10,9 @@ import numpy as np
 from rifflelab.comparison.deals.dealing import WHOLE_HAND, Place
 from rifflelab.comparison.deals.events.event import Condition
 from rifflelab.comparison.deals.starting_deck import NEITHER, StartingDeck
-from rifflelab.models.arrays import Bools, Decks, Ints, kernel
+from rifflelab.models.arrays import Bools, Decks, Ints
 from rifflelab.models.card import RANKS, SUITS
+from rifflelab.models.compiled.kernels import kernel
 
 POKER_HANDS = (
     "high card",

@@ -6,8 +6,7 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.comparison.mixing.exact.gsr import orders_by_threads
-from rifflelab.comparison.mixing.exact.shelf import orders_by_valleys
+from rifflelab.comparison.mixing.exact.formulas import orders_by_threads, orders_by_valleys
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats, Ints
 from rifflelab.models.compiled.kernels import kernel

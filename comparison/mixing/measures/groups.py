@@ -10,7 +10,7 @@ from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import Bools, Decks, Floats
 
-MAX_APART = 8
+ALIKE_WITHIN = 8
 COLOURINGS = 200_000
 MAX_LIKELIHOOD_RIFFLES = 12
 """The likelihood of a colouring is a sum over 2^m labels."""
@@ -65,7 +65,7 @@ def _bound(study: MixingStudy, count: int, groups: int) -> Figure:
     group_of = np.arange(cards) * groups // cards
     by_group = np.array([landing[group_of == group].mean(axis=0) for group in range(groups)])
     log_ratios = np.log(np.maximum(by_group * cards, 1e-6))
-    aparts = range(1, min(MAX_APART, cards - 1) + 1)
+    aparts = range(1, min(ALIKE_WITHIN, cards - 1) + 1)
 
     def score(decks: Decks) -> Floats:
         seen = group_of.astype(np.int8)[decks]

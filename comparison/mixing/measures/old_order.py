@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rifflelab.comparison.mixing.exact.gsr import gsr_law
+from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import Decks, Ints, positions_of

@@ -7,9 +7,9 @@ from math import log
 import numpy as np
 
 from rifflelab.models.arrays import Decks, Floats, Outcomes
+from rifflelab.models.estimate import Shuffle
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.shuffle import Shuffle
 
 FIRST_TO_FALL = ("top-falls-first", "bottom-falls-first")
 """Indexed by half, as in a table."""

@@ -1,7 +1,7 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
 from rifflelab.comparison.headline import Headline
-from rifflelab.comparison.mixing.exact.gsr import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw

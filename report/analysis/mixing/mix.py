@@ -1,12 +1,11 @@
 """`mix` in words, tables and JSON."""
 
 from rifflelab.comparison.headline import Headline
-from rifflelab.comparison.mixing.exact.gsr import rule_of_thumb
+from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.models.interval import flattened
-from rifflelab.models.mends import Give
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Give, Message
 from rifflelab.models.routines.steps.packets import Overhand
 from rifflelab.report.analysis.mixing.advice import (
     ADVICE_NOTE,

@@ -5,8 +5,7 @@ from math import ceil
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.comparison.proof.brackets import Proved
-from rifflelab.models.mends import Give
-from rifflelab.models.refusal import Message
+from rifflelab.models.refusal import Give, Message
 from rifflelab.report.blocks.numbers import at_least, at_most
 from rifflelab.report.blocks.page import counted
 

@@ -1,22 +1,74 @@
-"""Which routines, and which stretches of a routine, have a law with a formula."""
+"""Routines, and stretches of one, whose law has a formula.
+
+That of GSR riffles is Bayer and Diaconis's (1992), and the shelf machine's is Diaconis, Fulman and
+Holmes's (2013).
+"""
 
 from collections.abc import Iterable
-from itertools import dropwhile
-from math import factorial, lcm
+from functools import cache, lru_cache
+from itertools import count, dropwhile
+from math import factorial, lcm, log2
 
 import numpy as np
 
-from rifflelab.comparison.mixing.exact.gsr import gsr_law
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
-from rifflelab.comparison.mixing.exact.shelf import shelf_law
 from rifflelab.comparison.mixing.leak import Sign
 from rifflelab.models.routines.routine import Routine, Run
-from rifflelab.models.routines.steps.shelf import Shelf
+from rifflelab.models.routines.steps.shelf import Shelf, labellings_by_valleys
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
 from rifflelab.models.routines.steps.uniform import Uniform
+from rifflelab.models.threads import count_ways
 
+THRESHOLD = 0.5
+"""The distance below which the seven-shuffle rule calls a deck mixed."""
 LONGEST_RUN = 64
 """A formula's numbers grow with the run, and by then no distance is left to measure."""
+
+
+@cache
+def orders_by_threads(cards: int) -> tuple[int, ...]:
+    """The Eulerian numbers: how many orders have 1, 2, ... n threads."""
+    row = [1]
+    for size in range(2, cards + 1):
+        padded = [0, *row, 0]
+        row = [(k + 1) * padded[k + 1] + (size - k) * padded[k] for k in range(size)]
+    return tuple(row)
+
+
+@lru_cache(maxsize=256)
+def gsr_law(cards: int, riffles: int) -> OrderLaw:
+    """An order with r threads has chance C(2^m + n - r, n) / 2^(mn)."""
+    ways = [count_ways(cards, threads, riffles) for threads in range(1, cards + 1)]
+    return OrderLaw.counted(cards, orders_by_threads(cards), ways, Sign.THREADS)
+
+
+def gsr_riffles_needed(cards: int, threshold: float = THRESHOLD) -> int:
+    """Seven, for 52 cards."""
+    return next(riffles for riffles in count(1) if gsr_law(cards, riffles).distance <= threshold)
+
+
+def rule_of_thumb(cards: int) -> float:
+    """(3/2) log2 n: where the distance falls for a large deck."""
+    return 1.5 * log2(cards)
+
+
+@cache
+def orders_by_valleys(cards: int) -> tuple[int, ...]:
+    """How many orders have 0, 1, ... valleys."""
+    row = [1]
+    for size in range(2, cards + 1):
+        padded = [0, *row, 0]
+        row = [
+            (2 * k + 2) * padded[k + 1] + (size - 2 * k) * padded[k] for k in range((size + 1) // 2)
+        ]
+    return tuple(row)
+
+
+@lru_cache(maxsize=256)
+def shelf_law(cards: int, shelves: int, passes: int) -> OrderLaw:
+    """Passes multiply the labels, so two through ten shelves equal one through 200."""
+    labellings = labellings_by_valleys(cards, (2 * shelves) ** passes // 2)
+    return OrderLaw.counted(cards, orders_by_valleys(cards), labellings, Sign.ZIGZAGS)
 
 
 def law_of_routine(routine: Routine, cards: int, is_gsr: bool) -> OrderLaw | None:

@@ -6,7 +6,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from rifflelab.report.blocks.sheet import Sheet
+from rifflelab.report.blocks.page import Sheet
 from rifflelab.workflows.context.progress import Progress
 
 WorkerMessage = tuple[str, Any]

@@ -1,25 +1,41 @@
-"""One pair of hands on one sheet: the verdict, then each finding with its picture."""
+"""The answers with their pictures. A portrait has the verdict, then each finding."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from rifflelab.fitting.first_look import Sample
-from rifflelab.report.analysis.fit import fit_page
+from rifflelab.report.analysis.compare import compare_page
+from rifflelab.report.analysis.deal import deal_page
+from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page
-from rifflelab.report.analysis.illustrated import drawn
 from rifflelab.report.analysis.mixing.leaks import headline_sentences
 from rifflelab.report.analysis.mixing.mix import mix_page
-from rifflelab.report.analysis.neatness import neatness_sentence
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import verdict_points
-from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
-from rifflelab.report.blocks.sheet import Choice, Section, Sheet
-from rifflelab.report.plots.habits import fit_charts, sittings_chart
+from rifflelab.report.blocks.page import (
+    Caution,
+    Choice,
+    Drawing,
+    Note,
+    Page,
+    Picture,
+    Section,
+    Sheet,
+    caution_page,
+    counted,
+)
+from rifflelab.report.plots.chart import Chart
+from rifflelab.report.plots.habits import fit_charts, packets_chart, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
-from rifflelab.report.plots.tricks import trick_chart
+from rifflelab.report.plots.tricks import premo_chart, trick_chart
+from rifflelab.workflows.analysis.compare import Comparison
+from rifflelab.workflows.analysis.deal import DealAnswer
 from rifflelab.workflows.analysis.fit import Fit
-from rifflelab.workflows.analysis.mix import MixResult
+from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
 from rifflelab.workflows.analysis.portrait import Portrait
+from rifflelab.workflows.analysis.trick import TrickAnswer
 from rifflelab.workflows.context.selection import UNSTATED
 
 _PREMO = "In the trick called Premo, a card is moved in a shuffled deck and the performer names it."
@@ -28,6 +44,32 @@ _NAMES = (
     ":replay, the recorded riffles themselves are reused."
 )
 _BY_FIT = "Models that fit worse than the best have intervals that do not allow for that."
+
+
+def drawn(*charts: Chart | None) -> list[Drawing]:
+    return [drawing(chart) for chart in charts if chart]
+
+
+def mix_sheet(answer: MixAnswer) -> Sheet:
+    return _sheet(mix_page(answer), *mix_charts(answer))
+
+
+def trick_sheet(answer: TrickAnswer) -> Sheet:
+    return _sheet(trick_page(answer), trick_chart(answer))
+
+
+def deal_sheet(answer: DealAnswer) -> Sheet:
+    return _sheet(deal_page(answer))
+
+
+def compare_sheet(comparison: Comparison, people: Sequence[Fit]) -> Sheet:
+    return _sheet(compare_page(comparison), packets_chart(people), premo_chart(comparison))
+
+
+def _sheet(page: Page, *charts: Chart | None) -> Sheet:
+    """The pictures go between the opening sentences and the first table."""
+    lead: Page = list(takewhile(lambda block: isinstance(block, str | Caution), page))
+    return Sheet("", [Section("", lead, drawn(*charts)), Section("", page[len(lead) :])])
 
 
 def opening_sheet(fit: Fit, sample: Sample, own: MixResult) -> Sheet:
