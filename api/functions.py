@@ -8,15 +8,8 @@ from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.engine.runner import running_on
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.models import options
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.options import (
-    Counts,
-    DeckOptions,
-    ProofOptions,
-    ShuffleOptions,
-    TableOptions,
-    TrickOptions,
-)
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import InOption, Refusal
@@ -101,9 +94,9 @@ def trick(
     name: str,
     under: Model | Iterable[Model] = "gsr",
     *,
-    riffles: Counts = None,
+    riffles: options.Counts = None,
     routine: str | None = None,
-    repeats: Counts = None,
+    repeats: options.Counts = None,
     cards: int | None = None,
     guesses: int | None = None,
     depth: str | int | None = None,
@@ -141,8 +134,8 @@ def trick(
         >>> rifflelab.trick("premo", riffles=3).to_frame().value.round(2).item()
         0.84
     """
-    chosen = trick_named(name, TrickOptions(guesses, depth, rule, classes))
-    series = series_asked(ShuffleOptions(riffles, routine, repeats), chosen.fewest_riffles)
+    chosen = trick_named(name, options.TrickOptions(guesses, depth, rule, classes))
+    series = series_asked(options.ShuffleOptions(riffles, routine, repeats), chosen.fewest_riffles)
     with running_on(executor):
         return ask_trick(chosen, _estimates(under), series, Lab(cards=cards, seed=seed), trials)
 
@@ -150,9 +143,9 @@ def trick(
 def mix(
     under: Model | Iterable[Model] = "gsr",
     *,
-    riffles: Counts = None,
+    riffles: options.Counts = None,
     routine: str | None = None,
-    repeats: Counts = None,
+    repeats: options.Counts = None,
     cards: int | None = None,
     measure: str | Sequence[str] = (),
     among: float | None = None,
@@ -195,9 +188,9 @@ def mix(
         7
     """
     lab = Lab(cards=cards, seed=seed)
-    series = series_asked(ShuffleOptions(riffles, routine, repeats))
+    series = series_asked(options.ShuffleOptions(riffles, routine, repeats))
     names = [measure] if isinstance(measure, str) else measure
-    allowed = budget_of(ProofOptions(prove, budget, work, threshold))
+    allowed = budget_of(options.ProofOptions(prove, budget, work, threshold))
     with ended_by_ctrl_c(allowed), running_on(executor):
         return ask_mix(_estimates(under), series, lab, names, among, advise, threshold, allowed)
 
@@ -206,9 +199,9 @@ def deal(
     event: str | HandFunction | Iterable[str | HandFunction],
     under: Model | Iterable[Model] = "gsr",
     *,
-    riffles: Counts = None,
+    riffles: options.Counts = None,
     routine: str | None = None,
-    repeats: Counts = None,
+    repeats: options.Counts = None,
     cards: int | None = None,
     start: str | None = None,
     lands: int | None = None,
@@ -267,10 +260,10 @@ def deal(
         0.341
     """
     lab = Lab(cards=cards, seed=seed)
-    series = series_asked(ShuffleOptions(riffles, routine, repeats))
+    series = series_asked(options.ShuffleOptions(riffles, routine, repeats))
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
-    deck = DeckOptions(start, lands, holding, decks, jokers, without, wild)
-    table = TableOptions(hand, players, seat, packet, board, burn, penetration)
+    deck = options.DeckOptions(start, lands, holding, decks, jokers, without, wild)
+    table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)
     with running_on(executor):
         return ask_deal(events, deck, table, _estimates(under), series, lab, trials, precision)
 

@@ -5,14 +5,7 @@ from dataclasses import replace
 
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
-from rifflelab.models.options import (
-    DeckOptions,
-    FilterOptions,
-    ProofOptions,
-    ShuffleOptions,
-    TableOptions,
-    TrickOptions,
-)
+from rifflelab.models import options
 from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.report.analysis import sheets
 from rifflelab.report.analysis.rank import standings_page
@@ -40,7 +33,7 @@ MOST_MINUTES = 10
 
 def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     """It has no size to choose, so only a proof has a limit of its own."""
-    filters = Filters().narrowed(**vars(group_from(FilterOptions, request.fields)))
+    filters = Filters().narrowed(**vars(group_from(options.FilterOptions, request.fields)))
     lab = Lab(request.database, filters, progress=progress, reads_files=False)
     found = portrait(
         request.fields["who"],
@@ -72,7 +65,7 @@ def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    series = series_asked(group_from(ShuffleOptions, said))
+    series = series_asked(group_from(options.ShuffleOptions, said))
     estimates = resolve_all(request.models, lab)
     measures, budget = [said["measure"]] if "measure" in said else [], _budget(request)
     found = ask_mix(estimates, series, lab, measures, None, "advise" in said, budget=budget)
@@ -81,17 +74,17 @@ def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
 
 def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    trick = trick_named(said.get("trick", ""), group_from(TrickOptions, said))
-    series = series_asked(group_from(ShuffleOptions, said), trick.fewest_riffles)
+    trick = trick_named(said.get("trick", ""), group_from(options.TrickOptions, said))
+    series = series_asked(group_from(options.ShuffleOptions, said), trick.fewest_riffles)
     trials, estimates = _trials(request), resolve_all(request.models, lab)
     return sheets.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
 
 
 def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    deck, table = group_from(DeckOptions, said), group_from(TableOptions, said)
+    deck, table = group_from(options.DeckOptions, said), group_from(options.TableOptions, said)
     events = [said["event"]] if "event" in said else []
-    series, trials = series_asked(group_from(ShuffleOptions, said)), _trials(request)
+    series, trials = series_asked(group_from(options.ShuffleOptions, said)), _trials(request)
     estimates = resolve_all(request.models, sized_for(deck, lab))
     return sheets.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
 
@@ -109,7 +102,7 @@ def _lab(request: AnalysisRequest, progress: Progress) -> Lab:
 
 
 def _budget(request: AnalysisRequest) -> Budget | None:
-    proof = group_from(ProofOptions, request.fields)
+    proof = group_from(options.ProofOptions, request.fields)
     check_range(proof.budget, 0, 60 * MOST_MINUTES, InOption("budget"))
     return budget_of(proof)
 

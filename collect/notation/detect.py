@@ -11,13 +11,8 @@ from dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import MAX_TEXT_LENGTH, Entry, Reading, ReadingHabits
+from rifflelab.collect.notation import packets
 from rifflelab.collect.notation.orders import OrderDraft, draft_order
-from rifflelab.collect.notation.packets import (
-    PacketsDraft,
-    draft_packets,
-    names_its_halves,
-    size_words,
-)
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.notation.side_by_side import SideBySide, whole_or_pieces
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols, draft_symbols
@@ -52,7 +47,7 @@ class CutDraft:
         return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)
 
 
-Draft = SymbolsDraft | PacketsDraft | OrderDraft | CutDraft | SideBySide
+Draft = SymbolsDraft | packets.PacketsDraft | OrderDraft | CutDraft | SideBySide
 
 
 def tidied(text: str) -> str:
@@ -84,7 +79,7 @@ def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
         raise Refusal("Only a deck order can show several riffles.", LeaveOut("riffles"))
     if notation is Notation.SYMBOLS:
         return whole_or_pieces(draft_symbols(typed, text, options, habits), text)
-    return whole_or_pieces(draft_packets(typed, text, options, habits), text)
+    return whole_or_pieces(packets.draft_packets(typed, text, options, habits), text)
 
 
 def commonest_size(lengths: Iterable[int | None]) -> int:
@@ -99,7 +94,7 @@ def is_order(text: str, options: EntryOptions) -> bool:
     """Whether `text` lists cards: with suits, or numbers that hardly repeat."""
     if options.notation:
         return options.notation is Notation.ORDER
-    if len(set(text)) <= 3 or names_its_halves(text):
+    if len(set(text)) <= 3 or packets.names_its_halves(text):
         return False
     words = card_words(text)
     cards = [card for card in map(card_named, words) if card]
@@ -118,12 +113,12 @@ def _notation_of(text: str, options: EntryOptions, habits: ReadingHabits) -> Not
         return Notation.ORDER
     symbols = bare_symbols(text)
     digits = sum(map(str.isdigit, symbols))
-    if digits and len(set(symbols)) > 2 and names_its_halves(text):
+    if digits and len(set(symbols)) > 2 and packets.names_its_halves(text):
         return Notation.PACKETS
     only_digits = digits == len(symbols) or (len(set(symbols)) > 2 and digits > 0.75 * len(symbols))
     if not only_digits or (options.top or "").isdigit():
         return Notation.SYMBOLS
-    if any(word.startswith("0") or "00" in word for word in size_words(text)):
+    if any(word.startswith("0") or "00" in word for word in packets.size_words(text)):
         return Notation.SYMBOLS if len(set(symbols)) == 2 else Notation.PACKETS
     if options.first or options.cut is not None:
         return Notation.PACKETS

@@ -6,16 +6,7 @@ from functools import partial
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry, Reading
-from rifflelab.collect.notation.order_faults import (
-    NO_JOKERS,
-    RIFFLES_IN_WORDS,
-    another_shuffle,
-    card_faults,
-    mended_cards,
-    mended_swaps,
-    riffles_needed,
-    what_happened,
-)
+from rifflelab.collect.notation import order_faults
 from rifflelab.collect.notation.repairs import EntryRepair, Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
@@ -57,12 +48,12 @@ class OrderDraft:
 
     def entry_from(self, start: Deck, opening: Deck | None = None) -> Entry:
         """`opening` is the first order of the chain, if this is a step of one."""
-        if card_fault := card_faults(self.deck, start):
+        if card_fault := order_faults.card_faults(self.deck, start):
             raise Misread(card_fault, search=lambda: self._card_repairs(start))
         order = starting_positions(start, self.deck)
-        if not (fault := what_happened(order, self.riffles)):
+        if not (fault := order_faults.what_happened(order, self.riffles)):
             return self._entry(start)
-        if another_shuffle(order, self.riffles):
+        if order_faults.another_shuffle(order, self.riffles):
             in_file = (Give("skip_bad", True), "in plain text put a line `start:` above it")
             raise Misread(
                 fault,
@@ -77,7 +68,10 @@ class OrderDraft:
 
     def _misread(self, fault: str, start: Deck, opening: Deck | None) -> Misread:
         """With advice for someone who puts the deck back in order before every riffle."""
-        search, said = partial(self._order_repairs, start), RIFFLES_IN_WORDS[self.riffles]
+        search, said = (
+            partial(self._order_repairs, start),
+            order_faults.RIFFLES_IN_WORDS[self.riffles],
+        )
         in_file = "If each order began there, put {} above each, or give a table a column `start`."
         fitting = (name for name in stack_names() if self._follows(stack_named(name, self.length)))
         if name := next(fitting, None):
@@ -96,18 +90,18 @@ class OrderDraft:
     def _follows(self, start: Deck | None) -> bool:
         if start is None or set(start) != set(self.deck):
             return False
-        return not what_happened(starting_positions(start, self.deck), self.riffles)
+        return not order_faults.what_happened(starting_positions(start, self.deck), self.riffles)
 
     def _entry(self, start: Deck) -> Entry:
         seen = SeenOrder(starting_positions(start, self.deck), self.riffles)
         return Entry(self.typed, seen, self.reading, start, self.deck)
 
     def _card_repairs(self, start: Deck) -> Iterator[EntryRepair]:
-        for description, deck in mended_cards(self.deck, start, self.riffles):
+        for description, deck in order_faults.mended_cards(self.deck, start, self.riffles):
             yield from replace(self, deck=deck)._if_a_riffle(description, start)
 
     def _order_repairs(self, start: Deck) -> Iterator[EntryRepair]:
-        needed = riffles_needed(starting_positions(start, self.deck))
+        needed = order_faults.riffles_needed(starting_positions(start, self.deck))
         if needed <= self.riffles:
             return
         other_way = self.reading.read.opposite
@@ -118,14 +112,16 @@ class OrderDraft:
             more = replace(self, riffles=needed)
             option = Give("riffles", needed, when=f"If orders are {needed} riffles apart")
             yield from more._if_a_riffle(f"it was {needed} riffles with no cut", start, option)
-        for description, deck in mended_swaps(self.deck, start, self.riffles):
+        for description, deck in order_faults.mended_swaps(self.deck, start, self.riffles):
             yield from replace(self, deck=deck)._if_a_riffle(description, start)
 
     def _if_a_riffle(
         self, description: str, start: Deck, option: Give | str = ""
     ) -> Iterator[EntryRepair]:
         order = starting_positions(start, self.deck)
-        if riffles_needed(order) <= self.riffles and not what_happened(order, self.riffles):
+        if order_faults.riffles_needed(order) <= self.riffles and not order_faults.what_happened(
+            order, self.riffles
+        ):
             yield EntryRepair(description, self._entry(start), option)
 
 
@@ -148,7 +144,7 @@ def read_start(text: str, options: EntryOptions, cards: int) -> Deck:
     if stack_key(text) == NUMBERED:
         checked_size(cards)
     start = starting_order(text, cards, bottom_first=options.read is Direction.DROP_ORDER)
-    if fault := card_faults(start, tuple(dict.fromkeys(start))):
+    if fault := order_faults.card_faults(start, tuple(dict.fromkeys(start))):
         raise Refusal(fault, place=IN_THE_START)
     checked_size(len(start))
     return start
@@ -174,7 +170,7 @@ def check_start_size(start: Deck, options: EntryOptions) -> None:
         raise Refusal(
             f"The starting order has {len(start)} cards, but the deck is said to have "
             f"{options.cards}.",
-            NO_JOKERS if room_for_jokers and is_named else mend,
+            order_faults.NO_JOKERS if room_for_jokers and is_named else mend,
         )
 
 
@@ -190,5 +186,5 @@ def read_deck(text: str, read: Direction | None, place: str) -> Deck:
 
 def check_cards(deck: Deck, whole: Deck, place: str, *mends: Mend | str) -> None:
     """Refuse unless `deck` holds each card of `whole` once."""
-    if faults := card_faults(deck, whole, if_many=""):
+    if faults := order_faults.card_faults(deck, whole, if_many=""):
         raise Refusal(faults, *mends, place=place)

@@ -8,16 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    RowMapping,
-    bindparam,
-    func,
-    insert,
-    select,
-    update,
-)
+import sqlalchemy as sa
 
 from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
@@ -39,7 +30,7 @@ _ROWS_PER_INSERT = 2_000
 _IDS_PER_QUERY = 500
 _LARGEST_ID = 2**63 - 1
 _KEPT = recordings.c.removed_at.is_(None)
-_POSITION = func.coalesce(recordings.c.position, recordings.c.id)
+_POSITION = sa.func.coalesce(recordings.c.position, recordings.c.id)
 _BETWEEN_NAMES = ":"  # no shuffler's name has one
 
 
@@ -88,18 +79,18 @@ def details_of(sitting: Sitting, **changes: object) -> SittingDetails:
         return SittingDetails.model_validate(asdict(sitting) | changes)
 
 
-def add_sitting(connection: Connection, details: SittingDetails) -> Sitting:
-    added = connection.execute(insert(sittings), _sitting_columns(connection, details))
+def add_sitting(connection: sa.Connection, details: SittingDetails) -> Sitting:
+    added = connection.execute(sa.insert(sittings), _sitting_columns(connection, details))
     return known_sitting(connection, added.lastrowid)
 
 
-def change_sitting(connection: Connection, sitting_id: int, details: SittingDetails) -> Sitting:
+def change_sitting(connection: sa.Connection, sitting_id: int, details: SittingDetails) -> Sitting:
     columns = _sitting_columns(connection, details)
-    connection.execute(update(sittings).filter_by(id=sitting_id).values(columns))
+    connection.execute(sa.update(sittings).filter_by(id=sitting_id).values(columns))
     return known_sitting(connection, sitting_id)
 
 
-def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
+def known_sitting(connection: sa.Connection | None, sitting_id: int) -> Sitting:
     if connection is not None and abs(sitting_id) <= _LARGEST_ID:
         for sitting in _sittings(connection, sittings.c.id == sitting_id).values():
             return sitting
@@ -107,7 +98,7 @@ def known_sitting(connection: Connection | None, sitting_id: int) -> Sitting:
 
 
 def add_entries(
-    connection: Connection, entries: Iterable[tuple[Sitting, Entry, Provenance]]
+    connection: sa.Connection, entries: Iterable[tuple[Sitting, Entry, Provenance]]
 ) -> None:
     now = _now()
     rows = (
@@ -123,23 +114,25 @@ def add_entries(
         for sitting, entry, provenance in entries
     )
     while batch := list(islice(rows, _ROWS_PER_INSERT)):
-        connection.execute(insert(recordings), batch)
+        connection.execute(sa.insert(recordings), batch)
 
 
-def add_entry(connection: Connection, sitting: Sitting, entry: Entry) -> StoredRecording:
+def add_entry(connection: sa.Connection, sitting: Sitting, entry: Entry) -> StoredRecording:
     add_entries(connection, [(sitting, entry, Provenance())])
-    return known_recording(connection, connection.scalars(select(func.last_insert_rowid())).one())
+    return known_recording(
+        connection, connection.scalars(sa.select(sa.func.last_insert_rowid())).one()
+    )
 
 
 def correct(
-    connection: Connection, before: StoredRecording, after: StoredRecording, change: str
+    connection: sa.Connection, before: StoredRecording, after: StoredRecording, change: str
 ) -> None:
     """Replace a recording under its own id, keeping the text that it had."""
     edits = max(before.provenance.edits + 1, after.provenance.edits)
     columns = _entry_columns(after.sitting, after.entry) | {"edits": edits}
-    connection.execute(update(recordings).filter_by(id=before.id), columns)
+    connection.execute(sa.update(recordings).filter_by(id=before.id), columns)
     connection.execute(
-        insert(corrections),
+        sa.insert(corrections),
         {
             "recording_id": before.id,
             "corrected_at": _now(),
@@ -149,49 +142,49 @@ def correct(
     )
 
 
-def corrections_of(connection: Connection, recording_id: int) -> list[Correction]:
-    query = select(corrections).filter_by(recording_id=recording_id).order_by(corrections.c.id)
+def corrections_of(connection: sa.Connection, recording_id: int) -> list[Correction]:
+    query = sa.select(corrections).filter_by(recording_id=recording_id).order_by(corrections.c.id)
     return [
         Correction(row.corrected_at.date(), row.change, row.typed_before)
         for row in connection.execute(query)
     ]
 
 
-def set_removed(connection: Connection, ids: Sequence[int], *, removed: bool) -> None:
+def set_removed(connection: sa.Connection, ids: Sequence[int], *, removed: bool) -> None:
     if ids:
         connection.execute(
-            update(recordings)
-            .where(recordings.c.id == bindparam("which"))
+            sa.update(recordings)
+            .where(recordings.c.id == sa.bindparam("which"))
             .values(removed_at=_now() if removed else None),
             [{"which": recording_id} for recording_id in ids],
         )
 
 
-def known_recording(connection: Connection | None, recording_id: int) -> StoredRecording:
+def known_recording(connection: sa.Connection | None, recording_id: int) -> StoredRecording:
     if connection is not None and abs(recording_id) <= _LARGEST_ID:
         for stored in _stored(connection, recordings.c.id == recording_id):
             return stored
     raise Refusal(f"There is no recording {recording_id}.", LOOK_IT_UP)
 
 
-def recording_with_key(connection: Connection | None, key: str | None) -> StoredRecording | None:
+def recording_with_key(connection: sa.Connection | None, key: str | None) -> StoredRecording | None:
     """Removed or not, so that a late retry cannot bring back what was undone."""
     is_asked_for = recordings.c.key == key
     return _first(connection, recordings.c.id.asc(), is_asked_for) if connection and key else None
 
 
 def latest_recordings(
-    connection: Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
+    connection: sa.Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
 ) -> list[StoredRecording]:
     """One page of the recordings in use, or of the removed ones, latest first."""
-    query = select(recordings.c.id).join(sittings)
+    query = sa.select(recordings.c.id).join(sittings)
     query = query.where(sittings.c.shuffler_id == shuffler.id, ~_KEPT if removed else _KEPT)
     page = query.order_by(_POSITION.desc(), recordings.c.id.desc()).offset(skip).limit(count)
     return list(_stored(connection, recordings.c.id.in_(connection.scalars(page).all())))[::-1]
 
 
 def recordings_by(
-    connection: Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
+    connection: sa.Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
 ) -> Iterator[StoredRecording]:
     """One shuffler's recordings, or everyone's, in the order recorded."""
     if connection is not None:
@@ -199,7 +192,7 @@ def recordings_by(
         yield from _stored(connection, *whose, *([] if with_removed else [_KEPT]))
 
 
-def recordings_in(connection: Connection, sitting: Sitting) -> list[StoredRecording]:
+def recordings_in(connection: sa.Connection, sitting: Sitting) -> list[StoredRecording]:
     """Removed ones too, so that a correction still holds when they are restored."""
     return list(_stored(connection, sittings.c.id == sitting.id))
 
@@ -209,13 +202,13 @@ def fingerprint_in(key: str) -> str:
 
 
 def sittings_sharing(
-    connection: Connection | None, fingerprints: Container[str], source: str
+    connection: sa.Connection | None, fingerprints: Container[str], source: str
 ) -> Iterator[StoredRecording]:
     """Every recording of each sitting that has one of these fingerprints, or this source."""
     if connection is None:
         return
     column = recordings.c
-    rows = connection.execute(select(column.sitting_id, column.key, column.source))
+    rows = connection.execute(sa.select(column.sitting_id, column.key, column.source))
     wanted = sorted(
         {one for one, key, file in rows if file == source or fingerprint_in(key) in fingerprints}
     )
@@ -224,7 +217,7 @@ def sittings_sharing(
 
 
 def latest_recording(
-    connection: Connection,
+    connection: sa.Connection,
     shuffler: Shuffler,
     *,
     orders_only: bool = False,
@@ -240,24 +233,24 @@ def latest_recording(
     return _first(connection, _POSITION.desc(), *conditions)
 
 
-def latest_sitting(connection: Connection | None, who: str) -> Sitting | None:
+def latest_sitting(connection: sa.Connection | None, who: str) -> Sitting | None:
     shuffler = find_shuffler(connection, who)
     latest = latest_recording(connection, shuffler) if connection and shuffler else None
     return latest.sitting if latest else None
 
 
 def decks_used(
-    connection: Connection, shuffler: Shuffler
+    connection: sa.Connection, shuffler: Shuffler
 ) -> list[tuple[str | None, str | None, int]]:
     """The name, technique and size of each deck, with the one that was used last at the end."""
     facts = (sittings.c.deck, sittings.c.technique, sittings.c.cards)
-    query = select(*facts).join(recordings).where(sittings.c.shuffler_id == shuffler.id, _KEPT)
-    latest_last = query.group_by(*facts).order_by(func.max(_POSITION))
+    query = sa.select(*facts).join(recordings).where(sittings.c.shuffler_id == shuffler.id, _KEPT)
+    latest_last = query.group_by(*facts).order_by(sa.func.max(_POSITION))
     return [(row.deck, row.technique, row.cards) for row in connection.execute(latest_last)]
 
 
 def chain_neighbour(
-    connection: Connection, stored: StoredRecording, *, later: bool
+    connection: sa.Connection, stored: StoredRecording, *, later: bool
 ) -> StoredRecording | None:
     """The step that starts where this one ends or, if not `later`, ends where this one starts."""
     column, entry = recordings.c, stored.entry
@@ -272,15 +265,17 @@ def chain_neighbour(
 
 
 def _first(
-    connection: Connection, order: ColumnElement[Any], *conditions: ColumnElement[bool]
+    connection: sa.Connection, order: sa.ColumnElement[Any], *conditions: sa.ColumnElement[bool]
 ) -> StoredRecording | None:
-    query = select(recordings.c.id).select_from(recordings.join(sittings).join(shufflers))
+    query = sa.select(recordings.c.id).select_from(recordings.join(sittings).join(shufflers))
     found = connection.scalar(query.where(*conditions).order_by(order).limit(1))
     return None if found is None else known_recording(connection, found)
 
 
-def _stored(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[StoredRecording]:
-    query = select(recordings).join(sittings).where(*conditions)
+def _stored(
+    connection: sa.Connection, *conditions: sa.ColumnElement[bool]
+) -> Iterator[StoredRecording]:
+    query = sa.select(recordings).join(sittings).where(*conditions)
     needed = query.with_only_columns(recordings.c.sitting_id).correlate(None)
     sitting_of = _sittings(connection, sittings.c.id.in_(needed))
     for row in connection.execute(query.order_by(_POSITION, recordings.c.id)).mappings():
@@ -301,8 +296,8 @@ def _provenance(
     return Provenance(source, tuple(names.split(_BETWEEN_NAMES)) if names else (), edits, position)
 
 
-def _sittings(connection: Connection, condition: ColumnElement[bool]) -> dict[int, Sitting]:
-    query = select(sittings, shufflers.c.name.label("shuffler")).join(shufflers).where(condition)
+def _sittings(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[int, Sitting]:
+    query = sa.select(sittings, shufflers.c.name.label("shuffler")).join(shufflers).where(condition)
     with validating():
         return {
             row["id"]: Sitting(id=row["id"], **dict(SittingDetails.model_validate(dict(row))))
@@ -310,7 +305,7 @@ def _sittings(connection: Connection, condition: ColumnElement[bool]) -> dict[in
         }
 
 
-def _entry(row: RowMapping, cards: int) -> Entry:
+def _entry(row: sa.RowMapping, cards: int) -> Entry:
     start, end = (
         tuple(card_named(card) or card for card in (row[column] or "").split())
         for column in ("start_order", "end_order")
@@ -344,7 +339,7 @@ def _entry_columns(sitting: Sitting, entry: Entry) -> dict[str, object]:
     }
 
 
-def _sitting_columns(connection: Connection, details: SittingDetails) -> dict[str, object]:
+def _sitting_columns(connection: sa.Connection, details: SittingDetails) -> dict[str, object]:
     shuffler = ensure_shuffler(connection, details.shuffler)
     return details.model_dump(exclude={"shuffler"}) | {"shuffler_id": shuffler.id}
 

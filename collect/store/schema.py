@@ -1,21 +1,9 @@
 """The tables as queries see them. Only the revisions in `migrations/` create or change them."""
 
-from sqlalchemy import (
-    Boolean,
-    CheckConstraint,
-    Column,
-    Date,
-    DateTime,
-    Float,
-    ForeignKey,
-    Integer,
-    MetaData,
-    Table,
-    Text,
-)
+import sqlalchemy as sa
 
 # SQLite changes a table by rebuilding it, and a rebuild drops constraints that have no name.
-metadata = MetaData(
+metadata = sa.MetaData(
     naming_convention={
         "ix": "ix_%(table_name)s_%(column_0_name)s",
         "uq": "uq_%(table_name)s_%(column_0_name)s",
@@ -25,66 +13,66 @@ metadata = MetaData(
     }
 )
 
-shufflers = Table(
+shufflers = sa.Table(
     "shufflers",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("name_key", Text, nullable=False, unique=True),
-    Column("habits", Text, nullable=False),
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("name_key", sa.Text, nullable=False, unique=True),
+    sa.Column("habits", sa.Text, nullable=False),
 )
 
-sittings = Table(
+sittings = sa.Table(
     "sittings",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("shuffler_id", ForeignKey("shufflers.id"), nullable=False, index=True),
-    Column("cards", Integer, nullable=False),
-    Column("date", Date),
-    Column("deck", Text),
-    Column("technique", Text),
-    Column("top_hand", Text),
-    Column("notes", Text),
-    Column("simulated", Boolean, nullable=False),
-    CheckConstraint("cards > 0", name="cards"),
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("shuffler_id", sa.ForeignKey("shufflers.id"), nullable=False, index=True),
+    sa.Column("cards", sa.Integer, nullable=False),
+    sa.Column("date", sa.Date),
+    sa.Column("deck", sa.Text),
+    sa.Column("technique", sa.Text),
+    sa.Column("top_hand", sa.Text),
+    sa.Column("notes", sa.Text),
+    sa.Column("simulated", sa.Boolean, nullable=False),
+    sa.CheckConstraint("cards > 0", name="cards"),
     sqlite_autoincrement=True,
 )
 
-recordings = Table(
+recordings = sa.Table(
     "recordings",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("sitting_id", ForeignKey("sittings.id"), nullable=False, index=True),
-    Column("key", Text, nullable=False, index=True),
-    Column("typed", Text, nullable=False),
-    Column("reading", Text, nullable=False),
-    Column("pattern", Text),
-    Column("separated", Boolean, nullable=False),
-    Column("cut", Integer),
-    Column("start_order", Text),
-    Column("end_order", Text),
-    Column("riffles", Integer, nullable=False),
-    Column("note", Text),
-    Column("recorded_at", DateTime, nullable=False),
-    Column("removed_at", DateTime),
-    Column("source", Text),
-    Column("imported_as", Text),
-    Column("edits", Integer, nullable=False),
-    Column("position", Float),
-    CheckConstraint(
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("sitting_id", sa.ForeignKey("sittings.id"), nullable=False, index=True),
+    sa.Column("key", sa.Text, nullable=False, index=True),
+    sa.Column("typed", sa.Text, nullable=False),
+    sa.Column("reading", sa.Text, nullable=False),
+    sa.Column("pattern", sa.Text),
+    sa.Column("separated", sa.Boolean, nullable=False),
+    sa.Column("cut", sa.Integer),
+    sa.Column("start_order", sa.Text),
+    sa.Column("end_order", sa.Text),
+    sa.Column("riffles", sa.Integer, nullable=False),
+    sa.Column("note", sa.Text),
+    sa.Column("recorded_at", sa.DateTime, nullable=False),
+    sa.Column("removed_at", sa.DateTime),
+    sa.Column("source", sa.Text),
+    sa.Column("imported_as", sa.Text),
+    sa.Column("edits", sa.Integer, nullable=False),
+    sa.Column("position", sa.Float),
+    sa.CheckConstraint(
         "(pattern IS NOT NULL) + (cut IS NOT NULL) + (end_order IS NOT NULL) = 1",
         name="one_kind",
     ),
-    CheckConstraint("(start_order IS NULL) = (end_order IS NULL)", name="both_orders"),
+    sa.CheckConstraint("(start_order IS NULL) = (end_order IS NULL)", name="both_orders"),
     sqlite_autoincrement=True,
 )
 
-corrections = Table(
+corrections = sa.Table(
     "corrections",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("recording_id", ForeignKey("recordings.id"), nullable=False, index=True),
-    Column("corrected_at", DateTime, nullable=False),
-    Column("change", Text, nullable=False),
-    Column("typed_before", Text, nullable=False),
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("recording_id", sa.ForeignKey("recordings.id"), nullable=False, index=True),
+    sa.Column("corrected_at", sa.DateTime, nullable=False),
+    sa.Column("change", sa.Text, nullable=False),
+    sa.Column("typed_before", sa.Text, nullable=False),
 )

@@ -8,16 +8,9 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.entry import checked_name
+from rifflelab.collect.importing import reconcile
 from rifflelab.collect.importing.batch import BadRow, ImportBatch, by_fault, shufflers_named
 from rifflelab.collect.importing.differences import Differences, RepeatedRows
-from rifflelab.collect.importing.reconcile import (
-    FileEntry,
-    Placement,
-    StoredEntry,
-    latest_versions,
-    matched_with,
-    placement_of,
-)
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.detect import file_bytes, read_contents
 from rifflelab.collect.readers.rows import Contents
@@ -39,7 +32,7 @@ class Imported:
 
     file: str
     dry_run: bool
-    new: list[FileEntry]
+    new: list[reconcile.FileEntry]
     differences: Differences
     skipped: list[BadRow]
     passed_over: Contents
@@ -82,7 +75,7 @@ def import_file(
         contents = read_contents(data, options, column, labels)
     except Refusal as refusal:
         raise refusal.at(file, "Nothing was stored.") from None
-    contents.rows = latest_versions(contents.rows)
+    contents.rows = reconcile.latest_versions(contents.rows)
     names_in_file = shufflers_named(contents.rows)
     # Fetched beforehand, so that the database is not held while a long file is read.
     with reading(database) as connection:
@@ -102,9 +95,9 @@ def import_file(
     fingerprints = {new.fingerprint for new in batch.file_entries}
     with (reading if dry_run else writing)(database) as connection:
         related = recordings.sittings_sharing(connection, fingerprints, source)
-        stored = list(map(StoredEntry.of, related))
-        matched = matched_with(batch.file_entries, stored)
-        placement = placement_of(matched, lambda name: remembered(name).name is not None)
+        stored = list(map(reconcile.StoredEntry.of, related))
+        matched = reconcile.matched_with(batch.file_entries, stored)
+        placement = reconcile.placement_of(matched, lambda name: remembered(name).name is not None)
         differences = Differences(matched, stored, source)
         if connection is not None and not dry_run:
             _correct(connection, differences.corrected, source)
@@ -155,7 +148,7 @@ def _correct(connection: Connection, corrected: RepeatedRows, source: str) -> No
         recordings.correct(connection, old, after, f"corrected by {source}")
 
 
-def _store(connection: Connection, placement: Placement, source: str) -> None:
+def _store(connection: Connection, placement: reconcile.Placement, source: str) -> None:
     sittings = dict(placement.sittings)
     groups = defaultdict(list)
     for new in placement.new:
