@@ -30,14 +30,16 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
-    from rifflelab.report.recording.echo import added_document, added_page
+    from rifflelab.report.recording.echo import added_page
+    from rifflelab.report.recording.listing import recording_document
     from rifflelab.workflows.recording import adding
 
     options, typed = entry_options(written, sitting), " ".join(text or ())
     added = adding.add(
         database(context), who, typed, options, note=sitting.note, repair=written.repair
     )
-    answer(as_json, added_page(added), added_document(added))
+    document = recording_document(added.stored) | {"cautions": added.cautions}
+    answer(as_json, added_page(added), document)
 
 
 def import_(

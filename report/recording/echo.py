@@ -26,8 +26,6 @@ from rifflelab.models.recording import (
 from rifflelab.models.refusal import Give, Mend, Message, RunCommand
 from rifflelab.models.threads import count_threads, count_ways
 from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, caution_page, counted
-from rifflelab.report.recording import echo
-from rifflelab.report.recording.listing import recording_document
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.adding import Added
 
@@ -169,7 +167,7 @@ def next_command(command: str, name: str) -> str:
 
 def added_page(added: Added) -> Page:
     entry, remembered = added.stored.entry, added.remembered
-    page = echo.read_back(added.stored, "Stored recording")
+    page = read_back(added.stored, "Stored recording")
     if added.used_habits:
         page.append(Note("What you did not say this time is remembered from before."))
     if entry.start:
@@ -180,22 +178,18 @@ def added_page(added: Added) -> Page:
         taken = f"The deck is taken to have {entry.observation.cards} cards from now on."
         remove = RunCommand("remove", (added.stored.id,), when="If it does not")
         page.append(Note(Message(taken, remove, Give("cards", when="When you add it again"))))
-    page += echo.name_warnings([] if remembered.name else [added.stored.sitting.shuffler])
+    page += name_warnings([] if remembered.name else [added.stored.sitting.shuffler])
     return page + caution_page(added.cautions)
 
 
 def saved_page(stored: StoredRecording) -> Page:
     """The echo for a page that has its own heading, and buttons in place of commands."""
     entry = stored.entry
-    said = echo.describe(entry)
+    said = describe(entry)
     return [
         f"{said[0].upper()}{said[1:]}",
-        *echo.pictures(entry),
-        *echo.doubts(entry, "If so, correct its number of riffles."),
+        *pictures(entry),
+        *doubts(entry, "If so, correct its number of riffles."),
         *caution_page(weave_cautions(entry.observation)),
-        Note(echo.how_read(entry)),
+        Note(how_read(entry)),
     ]
-
-
-def added_document(added: Added) -> dict[str, object]:
-    return recording_document(added.stored) | {"cautions": added.cautions}
