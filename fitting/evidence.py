@@ -61,7 +61,7 @@ def _list_or_sample(seen: SeenOrder, most: int, rng: np.random.Generator) -> Way
 
 
 def _undo_riffles(labels: Ints, riffles: int) -> Patterns:
-    """`threads.ways_to`, for many labellings at once."""
+    """`threads.patterns_of_labels`, for many labellings at once."""
     remaining = labels.astype(np.uint8)
     patterns = np.empty((len(labels), riffles, labels.shape[1]), dtype=np.uint8)
     for riffle in reversed(range(riffles)):

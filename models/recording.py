@@ -4,9 +4,10 @@ import datetime
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from rifflelab.models.pattern import Pattern
-from rifflelab.models.threads import Order, count_threads, ways_to
+from rifflelab.models.threads import Order, patterns_of_labels, thread_numbers
 
 MAX_RIFFLES_PER_ORDER = 3
 BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
@@ -30,14 +31,11 @@ class SeenPattern:
 
     pattern: Pattern
     separated: bool = False
+    riffles: ClassVar[int] = 1
 
     @property
     def cards(self) -> int:
         return len(self.pattern)
-
-    @property
-    def riffles(self) -> int:
-        return 1
 
     @property
     def patterns(self) -> tuple[Pattern, ...]:
@@ -50,14 +48,8 @@ class SeenCut:
 
     cards: int
     cut: int
-
-    @property
-    def riffles(self) -> int:
-        return 0
-
-    @property
-    def patterns(self) -> tuple[Pattern, ...]:
-        return ()
+    riffles: ClassVar[int] = 0
+    patterns: ClassVar[tuple[Pattern, ...]] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +66,10 @@ class SeenOrder:
     @property
     def patterns(self) -> tuple[Pattern, ...]:
         """The riffles that made the order, or none where more than one sequence could have."""
-        if count_threads(self.order) != 2**self.riffles:
+        threads = thread_numbers(self.order)
+        if threads[-1] + 1 != 2**self.riffles:
             return ()
-        return next(ways_to(self.order, self.riffles))
+        return patterns_of_labels([threads[card] for card in self.order], self.riffles)
 
 
 Observation = SeenPattern | SeenCut | SeenOrder

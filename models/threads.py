@@ -39,11 +39,14 @@ def ways_to(order: Sequence[int], riffles: int) -> Iterator[tuple[Pattern, ...]]
         return
     for rises in combinations_with_replacement(range(len(order) + 1), spare_labels):
         labels = [numbers[card] + sum(rise <= card for rise in rises) for card in order]
-        yield _undo_riffles(labels, riffles)
+        yield patterns_of_labels(labels, riffles)
 
 
-def _undo_riffles(labels: list[int], riffles: int) -> tuple[Pattern, ...]:
-    """Read the last riffle off the lowest bit, put its halves back together, and repeat."""
+def patterns_of_labels(labels: list[int], riffles: int) -> tuple[Pattern, ...]:
+    """The riffles, first one first, that the labels of an order's cards spell.
+
+    Read the last riffle off the lowest bit, put its halves back together, and repeat.
+    """
     patterns = []
     for _ in range(riffles):
         patterns.append("".join(BOTTOM if label & 1 else TOP for label in labels))

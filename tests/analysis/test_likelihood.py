@@ -2,6 +2,7 @@ from math import log
 
 import numpy as np
 import pytest
+from every_way import ways_to
 from simulated_hands import patterns_from
 from small_decks import EXAMPLES, order_chances, pattern_chances
 
@@ -16,7 +17,6 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.markov import Markov
-from rifflelab.models.threads import ways_to
 
 EVERY_KIND = [
     SeenPattern("TBBTTB"),

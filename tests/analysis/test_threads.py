@@ -2,10 +2,11 @@ from collections import defaultdict
 from itertools import product
 
 import pytest
+from every_way import ways_to
 
 from rifflelab.models.pattern import bottom_card_stays, packets_of, riffled, top_card_stays
 from rifflelab.models.recording import SeenOrder
-from rifflelab.models.threads import count_threads, count_ways, ways_to
+from rifflelab.models.threads import count_threads, count_ways
 
 FOUR_CARD_PATTERNS = ["".join(halves) for halves in product("TB", repeat=4)]
 

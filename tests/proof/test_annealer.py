@@ -12,7 +12,7 @@ from rifflelab.comparison.proof import annealer as annealing
 from rifflelab.comparison.proof.annealer import Annealer
 from rifflelab.comparison.proof.weights import weights_of
 from rifflelab.models.arrays import as_array, new_decks
-from rifflelab.models.threads import _undo_riffles, thread_numbers
+from rifflelab.models.threads import patterns_of_labels, thread_numbers
 
 LOPSIDED = SIX_CARD_MODELS["lopsided hands"]
 TOP_CHANCE = 0.4
@@ -52,7 +52,7 @@ def test_a_sweep_keeps_labels_patterns_and_energy_in_step(cards, monkeypatch):
 
     def spelt(state):
         final_order = np.take_along_axis(state.labels[1:-1].T, decks.astype(int), axis=1)
-        return [as_array(_undo_riffles(row, riffles), cards) for row in final_order.tolist()]
+        return [as_array(patterns_of_labels(row, riffles), cards) for row in final_order.tolist()]
 
     def energies(state):
         return np.array([(table.log_chances(each) + cards * log(2)).sum() for each in spelt(state)])
