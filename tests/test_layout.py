@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -20,6 +21,24 @@ def test_no_name_is_given_to_two_classes():
     )
     assert names["Refusal"] == 1
     assert [name for name, times in names.items() if times > 1] == []
+
+
+def test_no_two_modules_import_each_other_even_on_use():
+    modules = {
+        ".".join(["rifflelab", *path.relative_to(ROOT).with_suffix("").parts]): path
+        for path in SOURCES
+    }
+    imports = {
+        module: {
+            imported
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            if isinstance(node, ast.ImportFrom)
+            for imported in (node.module, *(f"{node.module}.{each.name}" for each in node.names))
+        }
+        for module, path in modules.items()
+    }
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("rifflelab.web.analyses") < order.index("rifflelab.web.worker")
 
 
 def test_every_file_and_function_that_the_manual_names_exists():

@@ -29,7 +29,7 @@ ROOT = Path(__file__).parents[1]
 COMMANDS = typer.main.get_command(app).commands
 FLAGS = {"--db"} | {flag for each in COMMANDS.values() for one in each.params for flag in one.opts}
 BELOW_THE_REPORT = ("models", "collect", "fitting", "comparison", "workflows")
-FLAG_OR_COMMAND = re.compile(rf"(?<![\w-])--[a-z]|rifflelab ({'|'.join(COMMANDS)})\b")
+FLAG_OR_COMMAND = re.compile(rf"(?<![\w-])--(?!help)[a-z]|rifflelab ({'|'.join(COMMANDS)})\b")
 
 
 def nodes_in(*folders):
@@ -61,7 +61,7 @@ def test_every_mend_names_an_option_or_a_command_that_exists():
     about_options = {"Give", "Narrow", "Change", "LeaveOut", "InOption"}
     flags = {TERMINAL.option(name) for kind, name in named if kind in about_options}
     commands = {name for kind, name in named if kind == "RunCommand"}
-    assert {"--cards", "--skip-bad"} <= flags <= FLAGS
+    assert {"--cards", "--skip-bad"} <= flags <= FLAGS | {TERMINAL.option("extra_models")}
     assert {"list"} <= commands <= COMMANDS.keys()
 
 

@@ -85,7 +85,7 @@ def test_the_phone_gets_a_new_token_each_time_as_a_qr_code(run, never_runs):
 
 
 def test_serve_refuses_what_it_cannot_do(run, never_runs, database):
-    assert "goes with --phone" in refused(run("serve", "--address", "127.0.0.1"))
+    assert "Give --phone too" in refused(run("serve", "--address", "127.0.0.1"))
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in refused(run("serve", "--port", taken.getsockname()[1]))
     database.write_text("not a database")

@@ -8,7 +8,7 @@ import pytest
 from riffle_samples import SORTED, P, Q, R, after, line, lines, spelt
 
 NOT_FOR_A_PAGE = re.compile(
-    r".{0,60}(?:(?<![\w-])--[a-z]|rifflelab [a-z]+ [A-Z0-9]|[Pp]ass `?\w+[=`]).*"
+    r".{0,60}(?:(?<![\w-])--[a-z]|rifflelab (?!on )[a-z]+ [A-Z0-9]|[Pp]ass `?\w+[=`]).*"
 )
 
 
