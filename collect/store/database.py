@@ -44,13 +44,21 @@ _TROUBLES = {
 }
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[Connection | None]:
-    """A consistent view of the database, or None if there is none yet. Never creates one."""
+def has_database(path: Path) -> bool:
+    """False if nothing was ever stored there. Refuses a file that is something else."""
     with _explained(path):
-        if not _exists(path) or _revision_on_disk(path) is None:
-            yield None
-            return
+        return _exists(path) and _revision_on_disk(path) is not None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Connection]:
+    """A consistent view of the database. If there is none yet, of an empty one in memory."""
+    if not has_database(path):
+        with create_engine("sqlite://", poolclass=NullPool).begin() as empty:
+            metadata.create_all(empty)
+            yield empty
+        return
+    with _explained(path):
         _bring_up_to_date(path)
         with _transaction(path, "BEGIN") as connection:
             yield connection
@@ -81,10 +89,9 @@ def back_up(path: Path, target: Path) -> None:
 
 def check_writable(path: Path) -> None:
     """Refuse now, before any typing, a file that a later change would be refused for."""
-    with _explained(path):
-        if _exists(path) and _revision_on_disk(path):
-            with _change(path):
-                pass
+    if has_database(path):
+        with _explained(path), _change(path):
+            pass
 
 
 def check_intact(connection: Connection, path: Path) -> None:

@@ -90,8 +90,8 @@ def change_sitting(connection: sa.Connection, sitting_id: int, details: SittingD
     return known_sitting(connection, sitting_id)
 
 
-def known_sitting(connection: sa.Connection | None, sitting_id: int) -> Sitting:
-    if connection is not None and abs(sitting_id) <= _LARGEST_ID:
+def known_sitting(connection: sa.Connection, sitting_id: int) -> Sitting:
+    if abs(sitting_id) <= _LARGEST_ID:
         for sitting in _sittings(connection, sittings.c.id == sitting_id).values():
             return sitting
     raise Refusal(f"There is no sitting {sitting_id}.", LOOK_IT_UP)
@@ -160,17 +160,16 @@ def set_removed(connection: sa.Connection, ids: Sequence[int], *, removed: bool)
         )
 
 
-def known_recording(connection: sa.Connection | None, recording_id: int) -> StoredRecording:
-    if connection is not None and abs(recording_id) <= _LARGEST_ID:
+def known_recording(connection: sa.Connection, recording_id: int) -> StoredRecording:
+    if abs(recording_id) <= _LARGEST_ID:
         for stored in _stored(connection, recordings.c.id == recording_id):
             return stored
     raise Refusal(f"There is no recording {recording_id}.", LOOK_IT_UP)
 
 
-def recording_with_key(connection: sa.Connection | None, key: str | None) -> StoredRecording | None:
+def recording_with_key(connection: sa.Connection, key: str | None) -> StoredRecording | None:
     """Removed or not, so that a late retry cannot bring back what was undone."""
-    is_asked_for = recordings.c.key == key
-    return _first(connection, recordings.c.id.asc(), is_asked_for) if connection and key else None
+    return _first(connection, recordings.c.id.asc(), recordings.c.key == key) if key else None
 
 
 def latest_recordings(
@@ -184,12 +183,11 @@ def latest_recordings(
 
 
 def recordings_by(
-    connection: sa.Connection | None, shuffler: Shuffler | None, *, with_removed: bool = False
+    connection: sa.Connection, shuffler: Shuffler | None, *, with_removed: bool = False
 ) -> Iterator[StoredRecording]:
     """One shuffler's recordings, or everyone's, in the order recorded."""
-    if connection is not None:
-        whose = [sittings.c.shuffler_id == shuffler.id] if shuffler else []
-        yield from _stored(connection, *whose, *([] if with_removed else [_KEPT]))
+    whose = [sittings.c.shuffler_id == shuffler.id] if shuffler else []
+    return _stored(connection, *whose, *([] if with_removed else [_KEPT]))
 
 
 def recordings_in(connection: sa.Connection, sitting: Sitting) -> list[StoredRecording]:
@@ -202,11 +200,9 @@ def fingerprint_in(key: str) -> str:
 
 
 def sittings_sharing(
-    connection: sa.Connection | None, fingerprints: Container[str], source: str
+    connection: sa.Connection, fingerprints: Container[str], source: str
 ) -> Iterator[StoredRecording]:
     """Every recording of each sitting that has one of these fingerprints, or this source."""
-    if connection is None:
-        return
     column = recordings.c
     rows = connection.execute(sa.select(column.sitting_id, column.key, column.source))
     wanted = sorted(
@@ -233,9 +229,9 @@ def latest_recording(
     return _first(connection, _POSITION.desc(), *conditions)
 
 
-def latest_sitting(connection: sa.Connection | None, who: str) -> Sitting | None:
+def latest_sitting(connection: sa.Connection, who: str) -> Sitting | None:
     shuffler = find_shuffler(connection, who)
-    latest = latest_recording(connection, shuffler) if connection and shuffler else None
+    latest = latest_recording(connection, shuffler) if shuffler else None
     return latest.sitting if latest else None
 
 

@@ -34,10 +34,10 @@ class Remembered:
         return self.known_size(deck) or self.cards
 
 
-def remembered_of(connection: Connection | None, who: str, deck: str | None = None) -> Remembered:
+def remembered_of(connection: Connection, who: str, deck: str | None = None) -> Remembered:
     """`order` is the last order of `deck`, if it has one."""
     shuffler = find_shuffler(connection, who)
-    if connection is None or shuffler is None:
+    if shuffler is None:
         return Remembered()
     decks = decks_used(connection, shuffler)
     mashed = [cards for _, technique, cards in decks if technique == Technique.MASH]

@@ -1,4 +1,4 @@
-"""The tables as queries see them. Only the revisions in `migrations/` create or change them."""
+"""The tables as queries see them. In a file, only `migrations/` creates or changes them."""
 
 import sqlalchemy as sa
 

@@ -20,15 +20,11 @@ class Shuffler:
     habits: ReadingHabits
 
 
-def all_names(connection: Connection | None) -> list[str]:
-    if connection is None:
-        return []
+def all_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(shufflers.c.name).order_by(shufflers.c.name_key)))
 
 
-def find_shuffler(connection: Connection | None, who: str) -> Shuffler | None:
-    if connection is None:
-        return None
+def find_shuffler(connection: Connection, who: str) -> Shuffler | None:
     key = name_key(who).encode(errors="replace").decode()
     row = connection.execute(select(shufflers).where(shufflers.c.name_key == key)).first()
     return (
@@ -36,7 +32,7 @@ def find_shuffler(connection: Connection | None, who: str) -> Shuffler | None:
     )
 
 
-def known_shuffler(connection: Connection | None, who: str) -> Shuffler:
+def known_shuffler(connection: Connection, who: str) -> Shuffler:
     if shuffler := find_shuffler(connection, who):
         return shuffler
     names = {name_key(name): name for name in all_names(connection)}
@@ -89,8 +85,8 @@ class Totals:
     deck_sizes: list[int]
 
 
-def totals_by_shuffler(connection: Connection | None, who: str | None = None) -> list[Totals]:
-    only = None if who is None else known_shuffler(connection, who)
+def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[Totals]:
+    whose = [] if who is None else [shufflers.c.id == known_shuffler(connection, who).id]
     kept, riffles = recordings.c.removed_at.is_(None), func.sum(recordings.c.riffles)
     query = (
         select(
@@ -104,8 +100,8 @@ def totals_by_shuffler(connection: Connection | None, who: str | None = None) ->
             func.json_group_array(sittings.c.cards.distinct(), type_=JSON).filter(kept),
         )
         .select_from(shufflers.outerjoin(sittings).outerjoin(recordings))
-        .where(*([shufflers.c.id == only.id] if only else []))
+        .where(*whose)
         .group_by(shufflers.c.id)
         .order_by(shufflers.c.name_key)
     )
-    return [Totals(*row) for row in connection.execute(query)] if connection else []
+    return [Totals(*row) for row in connection.execute(query)]

@@ -65,7 +65,6 @@ def recordings_page(
     """A number past either end gives the nearest page."""
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)
-        assert connection is not None
         [own] = totals_by_shuffler(connection, who)
         pages = max(ceil((own.removed if removed else own.recordings) / RECORDINGS_A_PAGE), 1)
         number = min(max(number, 1), pages)
@@ -84,7 +83,6 @@ def one_sitting(database: Path, sitting_id: int) -> Sitting:
 def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, list[Correction]]:
     with reading(database) as connection:
         stored = recordings.known_recording(connection, recording_id)
-        assert connection is not None
         return stored, recordings.corrections_of(connection, recording_id)
 
 

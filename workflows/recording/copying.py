@@ -5,7 +5,13 @@ from pathlib import Path
 from typing import TextIO
 
 from rifflelab.collect.choices import ExportFormat
-from rifflelab.collect.store.database import back_up, check_intact, reading, unused_name
+from rifflelab.collect.store.database import (
+    back_up,
+    check_intact,
+    has_database,
+    reading,
+    unused_name,
+)
 from rifflelab.collect.store.export import write_export
 from rifflelab.collect.store.recordings import recordings_by
 from rifflelab.collect.store.shufflers import known_shuffler
@@ -21,9 +27,9 @@ _FORMAT_BY_SUFFIX = {
 
 def backup(database: Path, target: Path | None = None) -> Path:
     """Without a target, or given a folder, the copy is named after the database and the day."""
+    if not has_database(database):
+        raise Refusal(f"Nothing is recorded in {database} yet, so there is nothing to back up.")
     with reading(database) as connection:
-        if connection is None:
-            raise Refusal(f"Nothing is recorded in {database} yet, so there is nothing to back up.")
         check_intact(connection, database)
     if target is None or target.is_dir():
         beside = (target or database.parent) / database.name

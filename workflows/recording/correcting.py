@@ -1,7 +1,7 @@
 """Correcting what is stored. Nothing is erased: old texts are kept, and removal can be undone."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from rifflelab.collect.notation.detect import is_order
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
-from rifflelab.collect.store.database import reading, writing
+from rifflelab.collect.store.database import has_database, writing
 from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
@@ -116,16 +116,11 @@ def rename(database: Path, who: str, name: str) -> tuple[str, str]:
     return shuffler.name, name
 
 
-@contextmanager
-def _changing(database: Path) -> Iterator[Connection]:
+def _changing(database: Path) -> AbstractContextManager[Connection]:
     """Like `writing`, but a correction never creates a database."""
-    with reading(database) as existing:
-        if existing is None:
-            raise Refusal(
-                f"Nothing is recorded in {database} yet.", Give("database", how="another")
-            )
-    with writing(database) as connection:
-        yield connection
+    if not has_database(database):
+        raise Refusal(f"Nothing is recorded in {database} yet.", Give("database", how="another"))
+    return writing(database)
 
 
 def _check_one_subject(ids: Sequence[int], sitting_id: int | None) -> None:

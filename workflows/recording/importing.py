@@ -99,7 +99,7 @@ def import_file(
         matched = reconcile.matched_with(batch.file_entries, stored)
         placement = reconcile.placement_of(matched, lambda name: remembered(name).name is not None)
         differences = Differences(matched, stored, source)
-        if connection is not None and not dry_run:
+        if not dry_run:
             _correct(connection, differences.corrected, source)
             _store(connection, placement, source)
     shufflers = dict.fromkeys(new.details.shuffler for new in batch.file_entries)
