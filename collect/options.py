@@ -112,15 +112,12 @@ class EntryOptions(Frozen):
             raise Refusal("Which hand held the top half?", Give("top", ("left", "right")))
         return Half.TOP if self.first is top_hand else Half.BOTTOM
 
-    def sitting(self, shuffler: str, cards: int, top_hand: Hand | None) -> SittingDetails:
+    def sitting(self, shuffler: str, cards: int, top_hand: Hand | None = None) -> SittingDetails:
+        more = {"shuffler": shuffler, "cards": cards, "top_hand": top_hand}
         with validating():
-            return SittingDetails(
-                shuffler=shuffler,
-                cards=cards,
-                date=self.date,
-                deck=self.deck,
-                technique=self.technique,
-                top_hand=top_hand,
-                notes=self.sitting_note,
-                simulated=self.simulated,
-            )
+            return SittingDetails.model_validate(dict(self, notes=self.sitting_note) | more)
+
+    def sitting_now(self, shuffler: str, cards: int, usual: Reading) -> SittingDetails:
+        """For a riffle that is entered by itself, and so is today's unless it has a date."""
+        dated = self.but(date=self.date or datetime.date.today())
+        return dated.sitting(shuffler, cards, self.top_hand(usual))

@@ -35,8 +35,8 @@ def list_(
         if removed:
             mend = RunCommand("list", ("WHO",), {"removed": True})
             raise Refusal("Whose removed recordings?", mend)
-        tallies = browsing.everyone(database(context))
-        answer(as_json, report.everyone_page(tallies), report.everyone_document(tallies))
+        totals = browsing.totals(database(context))
+        answer(as_json, report.everyone_page(totals), report.everyone_document(totals))
         return
     listing = browsing.listing(database(context), who, removed=removed)
     if as_json:

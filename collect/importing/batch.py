@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from rifflelab.collect.choices import DateOrder
-from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
+from rifflelab.collect.entry import Entry, reading_from_json, validating
 from rifflelab.collect.importing.chains import Chain, WrongEnd
 from rifflelab.collect.importing.reconcile import FileEntry, key_for
 from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
@@ -161,7 +161,7 @@ class ImportBatch:
     def _accept(self, name: str, item: _Drafted, entry: Entry) -> None:
         assert item.draft is not None
         row = self._rows[item.index]
-        details: SittingDetails = self._sitting(item.options, name, entry.observation.cards, None)
+        details = self._sitting(item.options, name, entry.observation.cards)
         key, is_distinctive = key_for(
             item.draft.content, entry.observation, item.number, details.date
         )

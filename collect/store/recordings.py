@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler, find_shuffler
-from rifflelab.models.card import card_named, starting_positions
+from rifflelab.models.card import Deck, card_named, starting_positions
 from rifflelab.models.recording import (
     Observation,
     Recording,
@@ -84,10 +84,10 @@ def add_sitting(connection: sa.Connection, details: SittingDetails) -> Sitting:
     return known_sitting(connection, added.lastrowid)
 
 
-def change_sitting(connection: sa.Connection, sitting_id: int, details: SittingDetails) -> Sitting:
-    columns = _sitting_columns(connection, details)
-    connection.execute(sa.update(sittings).filter_by(id=sitting_id).values(columns))
-    return known_sitting(connection, sitting_id)
+def change_sitting(connection: sa.Connection, sitting: Sitting, **changes: object) -> Sitting:
+    columns = _sitting_columns(connection, details_of(sitting, **changes))
+    connection.execute(sa.update(sittings).filter_by(id=sitting.id).values(columns))
+    return known_sitting(connection, sitting.id)
 
 
 def known_sitting(connection: sa.Connection, sitting_id: int) -> Sitting:
@@ -119,9 +119,7 @@ def add_entries(
 
 def add_entry(connection: sa.Connection, sitting: Sitting, entry: Entry) -> StoredRecording:
     add_entries(connection, [(sitting, entry, Provenance())])
-    return known_recording(
-        connection, connection.scalars(sa.select(sa.func.last_insert_rowid())).one()
-    )
+    return known_recording(connection, connection.scalar(sa.func.last_insert_rowid()))
 
 
 def correct(
@@ -212,26 +210,18 @@ def sittings_sharing(
         yield from _stored(connection, sittings.c.id.in_(wanted[at : at + _IDS_PER_QUERY]))
 
 
-def latest_recording(
-    connection: sa.Connection,
-    shuffler: Shuffler,
-    *,
-    orders_only: bool = False,
-    deck: str | None = None,
-) -> StoredRecording | None:
-    conditions = [sittings.c.shuffler_id == shuffler.id, _KEPT]
-    if deck:
-        used = {name for name, _, _ in decks_used(connection, shuffler) if name}
-        spellings = [name for name in used if name.casefold() == deck.casefold()]
-        conditions.append(sittings.c.deck.in_(spellings))  # SQLite's lower() knows only ASCII
-    if orders_only:
-        conditions.append(recordings.c.end_order.is_not(None))
-    return _first(connection, _POSITION.desc(), *conditions)
+def latest_order(connection: sa.Connection, shuffler: Shuffler, decks: list[str]) -> Deck | None:
+    """Of one of these decks if they have any, and else of any deck."""
+    orders = sittings.c.shuffler_id == shuffler.id, _KEPT, recordings.c.end_order.is_not(None)
+    latest = _first(connection, _POSITION.desc(), *orders, sittings.c.deck.in_(decks))
+    latest = latest or _first(connection, _POSITION.desc(), *orders)
+    return latest.entry.end if latest else None
 
 
 def latest_sitting(connection: sa.Connection, who: str) -> Sitting | None:
-    shuffler = find_shuffler(connection, who)
-    latest = latest_recording(connection, shuffler) if shuffler else None
+    if not (shuffler := find_shuffler(connection, who)):
+        return None
+    latest = _first(connection, _POSITION.desc(), sittings.c.shuffler_id == shuffler.id, _KEPT)
     return latest.sitting if latest else None
 
 

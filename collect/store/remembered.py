@@ -9,7 +9,7 @@ from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
 from rifflelab.collect.notation.detect import commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft, start_before
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.store.recordings import decks_used, latest_recording
+from rifflelab.collect.store.recordings import decks_used, latest_order
 from rifflelab.collect.store.shufflers import find_shuffler, known_shuffler, set_habits
 from rifflelab.models.card import Deck
 from rifflelab.models.recording import Technique
@@ -41,14 +41,13 @@ def remembered_of(connection: Connection, who: str, deck: str | None = None) -> 
         return Remembered()
     decks = decks_used(connection, shuffler)
     mashed = [cards for _, technique, cards in decks if technique == Technique.MASH]
-    latest = latest_recording(connection, shuffler, orders_only=True, deck=deck)
-    if deck and not latest:
-        latest = latest_recording(connection, shuffler, orders_only=True)
+    # Matched here, since SQLite's lower() knows only ASCII.
+    same = [name for name, _, _ in decks if name and deck and name.casefold() == deck.casefold()]
     return Remembered(
         shuffler.name,
         shuffler.habits,
         cards=decks[-1][2] if decks else None,
-        order=latest.entry.end if latest else None,
+        order=latest_order(connection, shuffler, same),
         deck_sizes={name.casefold(): cards for name, _, cards in decks if name},
         mashed_cards=mashed[-1] if mashed else None,
     )

@@ -16,19 +16,19 @@ from rifflelab.workflows.recording.browsing import Listing
 from rifflelab.workflows.recording.correcting import Edited
 
 
-def everyone_page(everyone: dict[str, Totals]) -> Page:
+def everyone_page(everyone: Sequence[Totals]) -> Page:
     if not everyone:
         return ["Nothing is recorded yet. Start with: rifflelab record WHO"]
     rows = [
         (
-            name,
+            totals.name,
             ", ".join(map(str, sorted(totals.deck_sizes))),
             f"{totals.sittings:,}",
             f"{totals.riffles:,}"
             + (f" ({totals.simulated:,} simulated)" if totals.simulated else ""),
             f"{totals.cuts_alone:,}",
         )
-        for name, totals in everyone.items()
+        for totals in everyone
     ]
     return [
         f"{counted(len(everyone), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
@@ -46,9 +46,9 @@ def editable_text(entry: Entry) -> str:
     return " ".join(entry.end)
 
 
-def everyone_document(everyone: dict[str, Totals]) -> dict[str, object]:
+def everyone_document(everyone: Sequence[Totals]) -> dict[str, object]:
     keys = ("name", "sittings", "recordings", "riffles", "simulated", "cuts_alone")
-    return {"shufflers": [{key: getattr(each, key) for key in keys} for each in everyone.values()]}
+    return {"shufflers": [{key: getattr(each, key) for key in keys} for each in everyone]}
 
 
 def listing_page(listing: Listing, last: int) -> Page:

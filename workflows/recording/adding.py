@@ -1,6 +1,5 @@
 """Adding one recording, or simulated riffles under a label that says so."""
 
-import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -89,9 +88,7 @@ def add(
         entry = read_or_repair(text, options, remembered, repair)
         usual, entry = entry.reading, turned(entry, swap_halves=other_hand)
         entry = replace(entry, note=note or None, key=retry_key)
-    details = options.but(date=options.date or datetime.date.today()).sitting(
-        name, entry.observation.cards, options.top_hand(usual)
-    )
+    details = options.sitting_now(name, entry.observation.cards, usual)
     with writing(database) as connection:
         # And again under the lock, since a retry can overtake the first attempt.
         if earlier := recordings.recording_with_key(connection, retry_key):

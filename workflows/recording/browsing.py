@@ -36,10 +36,6 @@ class RecordingsPage:
     pages: int
 
 
-def everyone(database: Path) -> dict[str, Totals]:
-    return {each.name: each for each in totals(database)}
-
-
 def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
     with reading(database) as connection:
         shuffler = known_shuffler(connection, who)

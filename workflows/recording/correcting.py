@@ -156,7 +156,7 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
         details["notes"] = change.note or None
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
-    new_sitting = recordings.change_sitting(connection, sitting.id, details_of(sitting, **details))
+    new_sitting = recordings.change_sitting(connection, sitting, **details)
     changed = []
     for old in recordings.recordings_in(connection, new_sitting):
         if (entry := change.turn(old.entry)) != old.entry:

@@ -141,8 +141,7 @@ def _correct(connection: Connection, corrected: RepeatedRows, source: str) -> No
                 resized[sitting.id, cards] = recordings.add_sitting(connection, details)
             sitting = resized[sitting.id, cards]
         if new.top_hand not in (None, sitting.top_hand):
-            details = details_of(sitting, top_hand=new.top_hand)
-            sitting = recordings.change_sitting(connection, sitting.id, details)
+            sitting = recordings.change_sitting(connection, sitting, top_hand=new.top_hand)
         provenance = replace(old.provenance, edits=new.edits)
         after = replace(old, sitting=sitting, entry=new.entry, provenance=provenance)
         recordings.correct(connection, old, after, f"corrected by {source}")

@@ -1,6 +1,5 @@
 """A guided sitting, as a dialogue: a line goes in and a reply comes out. It draws nothing."""
 
-import datetime
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -241,13 +240,10 @@ class Recorder:
         with validating():
             entry = replace(entry, typed=self.unsaved)
         usual = self._usual(entry.reading)
-        options = self._options.but(date=self._options.date or datetime.date.today())
         with writing(self._database) as connection:
             sitting = self._sitting
             if sitting is None or sitting.cards != entry.observation.cards:
-                details = options.sitting(
-                    self.name, entry.observation.cards, options.top_hand(usual)
-                )
+                details = self._options.sitting_now(self.name, entry.observation.cards, usual)
                 sitting = add_sitting(connection, details)
             stored = add_entry(connection, sitting, entry)
             remember(connection, sitting.shuffler, usual)
