@@ -30,11 +30,12 @@ def create_app(database: Path, door: Door) -> FastAPI:
     def refuse(request: Request, error: Exception) -> Response:
         """A script puts the refusal in place on its page. Anyone else gets a page of it."""
         if not isinstance(error, Refusal):
-            status = error.status_code if isinstance(error, HTTPException) else 404
-            return site.page("refused.html", status, refusal=Message("There is no such page."))
+            page = site.page("refused.html", refusal=Message("There is no such page."))
+            page.status_code = error.status_code if isinstance(error, HTTPException) else 404
+            return page
         if request.headers.get("x-rifflelab") == "fragment":
             return HTMLResponse(fragment("refusal.html", refusal=error.message), 422)
-        return site.page("refused.html", 422, refusal=error.message)
+        return site.page("refused.html", refusal=error.message)
 
     # No generated API pages: they load their scripts from the network.
     app = FastAPI(lifespan=lifespan, openapi_url=None)

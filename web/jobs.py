@@ -31,7 +31,7 @@ class State(StrEnum):
 class Job:
     """`link` is the page that asked. `result` is the answer, or the words of a refusal."""
 
-    question: AnalysisRequest
+    request: AnalysisRequest
     title: str
     link: str
     as_of: object
@@ -70,11 +70,11 @@ class Jobs:
         self._lock = threading.RLock()
         self._pool = ThreadPoolExecutor(WORKERS)
 
-    def ask(self, question: AnalysisRequest, title: str, link: str) -> Job:
+    def ask(self, request: AnalysisRequest, title: str, link: str) -> Job:
         """The job that has this answer or is working on it, or else a new one."""
-        as_of = last_change(question.database)
+        as_of = last_change(request.database)
         with self._lock:
-            for job in [job for job in self._jobs if job.question == question]:
+            for job in [job for job in self._jobs if job.request == request]:
                 if job.as_of == as_of and (job.is_unfinished or job.state is State.DONE):
                     return job
                 self.cancel(job)
@@ -82,7 +82,7 @@ class Jobs:
                 raise Refusal("Too much work is waiting.", "Let some finish, or cancel it.")
             finished = [job for job in self._jobs if not job.is_unfinished]
             self._jobs = [*finished[-MOST_KEPT:], *self.unfinished()]
-            self._jobs.append(job := Job(question, title, link, as_of))
+            self._jobs.append(job := Job(request, title, link, as_of))
         self._pool.submit(self._run, job)
         return job
 
@@ -121,11 +121,11 @@ class Jobs:
                 job.hear(("refused", Message(f"The work could not start: {error.strerror}.")))
                 return
             job.state, job.step = State.RUNNING, "Starting (the first run also compiles)"
-        for message in worker.ask(job.question):
+        for message in worker.ask(job.request):
             with self._lock:
                 if job.is_unfinished:
                     job.hear(message)
-                if not job.is_unfinished and "budget" in job.question.fields:
+                if not job.is_unfinished and "budget" in job.request.fields:
                     self._outdate_all_but(job)  # they would now show its brackets
         with self._lock:
             self._idle.append(worker)

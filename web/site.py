@@ -50,11 +50,12 @@ class Site:
     database: Path
     jobs: Jobs
 
-    def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    def page(self, template: str, **values: object) -> HTMLResponse:
         # The browser keeps unsaved riffles under this, so that they never reach another database.
         store = sha256(fsencode(self.database.resolve())).hexdigest()[:12]
-        shared = {"store": store, "working": self.jobs.unfinished(), "job": None, "who": None}
-        return HTMLResponse(fragment(template, **shared | values), status)
+        shared = {"store": store, "working": self.jobs.unfinished()}
+        values = dict.fromkeys(["job", "who", "done", "refusal"]) | shared | values
+        return HTMLResponse(fragment(template, **values), 422 if values["refusal"] else 200)
 
 
 def _site(request: Request) -> Site:

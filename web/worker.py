@@ -32,9 +32,9 @@ class Worker:
         with self._reaping:
             return self._process.is_alive()
 
-    def ask(self, question: AnalysisRequest) -> Iterator[WorkerMessage]:
+    def ask(self, request: AnalysisRequest) -> Iterator[WorkerMessage]:
         try:
-            self._pipe.send(question)
+            self._pipe.send(request)
             while (message := self._pipe.recv())[0] not in ENDINGS:
                 yield message
         except (EOFError, OSError):
@@ -59,11 +59,11 @@ def _serve(pipe: Connection) -> None:
             pipe.send(_answer(pipe.recv(), Relay(pipe)))
 
 
-def _answer(question: AnalysisRequest, progress: Relay) -> WorkerMessage:
+def _answer(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
     from rifflelab.web.analyses import ANALYSES  # only this process needs the numerical libraries
 
     try:
-        return "done", ANALYSES[question.kind](question, progress)
+        return "done", ANALYSES[request.kind](request, progress)
     except Refusal as refusal:
         return "refused", refusal.message
     except BrokenPipeError:

@@ -11,7 +11,6 @@ from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said
-from rifflelab.web.jobs import Job
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
 from rifflelab.workflows.recording import browsing
@@ -72,15 +71,18 @@ def _form_and_answer(
         own = [name for name in names if name == who] or names[:1]
         ticked = [*map(as_model, names[:2] if kind == "compare" and not who else own), "gsr"]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
-    return site.page(template, 200, who=who, job=job, tricks=_tricks, **values)
+    return site.page(template, who=who, job=job, tricks=_tricks, **values)
 
 
 @router.get("/jobs/{job_id}")
 def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
     """A page that has nothing to show yet asks for what there is `so-far`."""
     job = site.jobs.known(job_id)
-    status = _status(job)
-    if job.is_unfinished and job.so_far and "so-far" in said:
+    if not job.is_unfinished:
+        return {"html": fragment("job.html", job=job)}
+    warning = PAGE.words(job.warning)
+    status = {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
+    if job.so_far and "so-far" in said:
         status["so_far"] = fragment("so_far.html", sheet=job.so_far)
     return status
 
@@ -88,14 +90,7 @@ def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
 @router.post("/jobs/{job_id}/cancel")
 def cancel(site: Here, job_id: str) -> dict[str, object]:
     site.jobs.cancel(job := site.jobs.known(job_id))
-    return _status(job)
-
-
-def _status(job: Job) -> dict[str, object]:
-    if not job.is_unfinished:
-        return {"html": fragment("job.html", job=job)}
-    warning = PAGE.words(job.warning)
-    return {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
+    return {"html": fragment("job.html", job=job)}
 
 
 @router.get("/jobs/{job_id}/report")

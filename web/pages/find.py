@@ -50,7 +50,7 @@ def move(site: Here, job_id: str, said: Posted) -> dict[str, object]:
 
 def _table_of(site: Site, job_id: str) -> "CardTable":
     job = site.jobs.known(job_id)
-    if job.question.kind != "table" or job.state is not State.DONE:
+    if job.request.kind != "table" or job.state is not State.DONE:
         raise Refusal("The table is not laid.", "Reload the page.")
     laid: CardTable = job.result
     return laid

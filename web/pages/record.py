@@ -32,11 +32,11 @@ def home(site: Here) -> Response:
 def recorder(site: Here, said: Queried) -> Response:
     names = browsing.shuffler_names(site.database)
     if "who" not in said:
-        return site.page("whose.html", names=names, refusal=None, said=said)
+        return site.page("whose.html", names=names, said=said)
     try:
         remembered = browsing.remembered_for(site.database, said["who"])
     except Refusal as refusal:
-        return site.page("whose.html", 422, names=names, refusal=refusal.message, said=said)
+        return site.page("whose.html", names=names, refusal=refusal.message, said=said)
     known = {
         "read": remembered.habits.read,
         "top": remembered.habits.top_of(set(HANDS)),

@@ -18,10 +18,7 @@ from rifflelab.workflows.recording.correcting import Edit
 
 router = APIRouter()
 
-_TURNS = {
-    "reverse": Edit(EntryOptions(), reverse=True),
-    "swap": Edit(EntryOptions(), swap_halves=True),
-}
+_TURNS = {"reverse": Edit(reverse=True), "swap": Edit(swap_halves=True)}
 
 
 @router.get("/recordings")
@@ -47,7 +44,7 @@ def export(site: Here, said: Queried) -> Response:
 
 @router.get("/recordings/{recording_id}")
 def recording(site: Here, recording_id: int, said: Queried) -> Response:
-    return _recording_page(site, recording_id, done=said.get("done"))
+    return _recording_page(site, recording_id, {}, done=said.get("done"))
 
 
 @router.post("/recordings/{recording_id}")
@@ -66,7 +63,7 @@ def change_recording(site: Here, recording_id: int, said: Posted) -> Response:
             if not correcting.edit(site.database, recording_id, None, change).changed:
                 action = "nothing"
     except Refusal as refusal:
-        return _recording_page(site, recording_id, refusal=refusal, said=said)
+        return _recording_page(site, recording_id, said, refusal=refusal.message)
     return go_to(f"/recordings/{recording_id}", done=action)
 
 
@@ -84,32 +81,25 @@ def _correction(entry: Entry, said: Said) -> Edit:
     return Edit(options, text=text, repair=number(said, "repair"), note=note)
 
 
-def _recording_page(
-    site: Site,
-    recording_id: int,
-    done: str | None = None,
-    refusal: Refusal | None = None,
-    said: Said | None = None,
-) -> Response:
+def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: object) -> Response:
+    """`typed` stays in the form after a refusal. `outcome` is that refusal, or what was `done`."""
     stored, corrections = browsing.one_recording(site.database, recording_id)
     entry, seen = stored.entry, stored.entry.observation
     as_stored = {"text": editable_text(entry), "note": entry.note}
     return site.page(
         "recording.html",
-        422 if refusal else 200,
         who=stored.sitting.shuffler,
         stored=stored,
         page=saved_page(stored),
         corrections=corrections,
-        said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **(said or {})},
-        done=done,
-        refusal=refusal and refusal.message,
+        said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **typed},
+        **outcome,
     )
 
 
 @router.get("/sittings/{sitting_id}")
 def sitting(site: Here, sitting_id: int, said: Queried) -> Response:
-    return _sitting_page(site, sitting_id, done=said.get("done"))
+    return _sitting_page(site, sitting_id, {}, done=said.get("done"))
 
 
 @router.post("/sittings/{sitting_id}")
@@ -126,24 +116,11 @@ def change_sitting(site: Here, sitting_id: int, said: Posted) -> Response:
             correcting.edit(site.database, None, sitting_id, _TURNS.get(action, correction))
             changed = True
     except Refusal as refusal:
-        return _sitting_page(site, sitting_id, refusal=refusal, said=said)
+        return _sitting_page(site, sitting_id, said, refusal=refusal.message)
     return go_to(f"/sittings/{sitting_id}", done=action if changed else "nothing")
 
 
-def _sitting_page(
-    site: Site,
-    sitting_id: int,
-    done: str | None = None,
-    refusal: Refusal | None = None,
-    said: Said | None = None,
-) -> Response:
+def _sitting_page(site: Site, sitting_id: int, typed: Said, **outcome: object) -> Response:
     found = browsing.one_sitting(site.database, sitting_id)
-    return site.page(
-        "sitting.html",
-        422 if refusal else 200,
-        who=found.shuffler,
-        sitting=found,
-        said={**asdict(found), "note": found.notes, **(said or {})},
-        done=done,
-        refusal=refusal and refusal.message,
-    )
+    said = {**asdict(found), "note": found.notes, **typed}
+    return site.page("sitting.html", who=found.shuffler, sitting=found, said=said, **outcome)

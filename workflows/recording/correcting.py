@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -28,7 +28,7 @@ _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 class Edit:
     """What to change. None leaves a thing as it is, and an empty note or deck clears it."""
 
-    options: EntryOptions
+    options: EntryOptions = field(default_factory=EntryOptions)
     text: str | None = None
     repair: int | None = None
     separated: bool | None = None
@@ -68,7 +68,7 @@ class Edited:
 
 def edit(database: Path, recording_id: int | None, sitting_id: int | None, change: Edit) -> Edited:
     _check_one_subject([] if recording_id is None else [recording_id], sitting_id)
-    if change == Edit(EntryOptions()):
+    if change == Edit():
         raise Refusal("What should change?", Either(("type a new text", _REVERSE, _SWAP, _NOTE)))
     with _changing(database) as connection, validating():
         if recording_id is not None:
