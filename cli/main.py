@@ -9,7 +9,7 @@ import typer
 from platformdirs import user_data_path
 
 from rifflelab.cli.commands import analysis, browser, entry, record, store, tricks
-from rifflelab.cli.options import flag, with_groups
+from rifflelab.cli.options import flag, switch, with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.user_files import user_path
@@ -59,13 +59,8 @@ def _print_version(asked: bool) -> None:
 def choose_database(
     context: typer.Context,
     db: Path | None = DATABASE,
-    version: bool = flag(
-        None,
-        "Show the version.",
-        "--version",
-        default=False,
-        callback=_print_version,
-        is_eager=True,
+    version: bool = switch(
+        "--version", "Show the version.", callback=_print_version, is_eager=True
     ),
 ) -> None:
     """Record your riffles, fit your hands, and see what they do to tricks and mixing.

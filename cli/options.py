@@ -28,8 +28,8 @@ def flag(metavar: str | None, text: str, *names: str, default: object = None, **
     return typer.Option(default, *names, metavar=metavar, help=text, case_sensitive=False, **more)
 
 
-def switch(name: str, text: str) -> Any:
-    return typer.Option(False, name, help=text)
+def switch(name: str, text: str, **more: Any) -> Any:
+    return typer.Option(False, name, help=text, **more)
 
 
 def argument(metavar: str, text: str, *, required: bool = False) -> Any:

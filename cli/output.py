@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import cast
 
 from rich import box
@@ -57,7 +58,7 @@ def answer(as_json: bool, page: Page, document: Mapping[str, object]) -> None:
 
 
 def show_json(document: Mapping[str, object]) -> None:
-    print(json.dumps(_worded(document), indent=2, allow_nan=False))
+    print(json.dumps(_worded(document), indent=2, allow_nan=False, default=date.isoformat))
 
 
 def _worded(value: object) -> object:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
-from rifflelab.cli.options import AsJson, Except, Who, database
+from rifflelab.cli.options import AsJson, Except, Who, database, flag
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method
 from rifflelab.models.refusal import Give, Refusal
@@ -21,14 +21,9 @@ if TYPE_CHECKING:
 def record(
     context: typer.Context,
     who: Who,
-    method: Annotated[
-        Method | None,
-        typer.Option(
-            metavar="KIND",
-            help="spread (the usual), sleeves, or order to type deck orders.",
-            case_sensitive=False,
-        ),
-    ] = None,
+    method: Method | None = flag(
+        "KIND", "spread (the usual), sleeves, or order to type deck orders."
+    ),
     *,
     written: Annotated[NotationOptions, Except("first", "cut", "notation", "repair")],
     sitting: SittingOptions,

@@ -111,15 +111,11 @@ def _riffle_items(stored: StoredRecording) -> list[dict[str, object]]:
     ]
 
 
-def _sitting_item(sitting: Sitting) -> dict[str, object]:
-    return asdict(sitting) | {"date": sitting.date and sitting.date.isoformat()}
-
-
 def listing_document(listing: Listing) -> dict[str, object]:
     sittings = dict.fromkeys(stored.sitting for stored in listing.recordings)
     return {
         "shuffler": listing.shuffler,
-        "sittings": [_sitting_item(sitting) for sitting in sittings],
+        "sittings": [asdict(sitting) for sitting in sittings],
         "riffles": [item for stored in listing.recordings for item in _riffle_items(stored)],
     }
 
@@ -154,7 +150,7 @@ def recording_document(
     entry = stored.entry
     return {
         "recording": stored.id,
-        "sitting": _sitting_item(stored.sitting),
+        "sitting": asdict(stored.sitting),
         "typed": entry.typed,
         "read_as": entry.reading.model_dump(mode="json"),
         "start": list(entry.start) or None,
@@ -163,7 +159,7 @@ def recording_document(
         "note": entry.note,
         "removed": stored.removed,
         "riffles": _riffle_items(stored),
-        "corrections": [asdict(one) | {"date": one.date.isoformat()} for one in corrections],
+        "corrections": [asdict(one) for one in corrections],
     }
 
 
@@ -198,7 +194,7 @@ def edited_page(edited: Edited) -> Page:
 
 def edited_document(edited: Edited) -> dict[str, object]:
     return {
-        "sitting": _sitting_item(edited.sitting),
+        "sitting": asdict(edited.sitting),
         "riffles": [item for stored in edited.changed for item in _riffle_items(stored)],
     }
 
