@@ -34,14 +34,11 @@ _CUT_READING = Reading(notation=Notation.CUT)
 class CutDraft:
     typed: str
     cut: int
+    length = None  # a cut does not say how large the deck is
 
     @property
     def content(self) -> str:
         return f"cut {self.cut}"
-
-    @property
-    def length(self) -> None:
-        """A cut does not say how large the deck is."""
 
     def entry(self, cards: int) -> Entry:
         return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)

@@ -14,9 +14,9 @@ from rifflelab.models.refusal import Refusal
 UPSIDE_DOWN, UPRIGHT = "D", "U"
 REST = "."
 OTHER_HAND = "X"
+OTHER_HALF = {"L": "R", "R": "L", "T": "B", "B": "T", UPSIDE_DOWN: UPRIGHT, UPRIGHT: UPSIDE_DOWN}
 
 _HOME_ROW = str.maketrans("FJ", "LR")
-_OTHER = {"L": "R", "R": "L", "T": "B", "B": "T", UPSIDE_DOWN: UPRIGHT, UPRIGHT: UPSIDE_DOWN}
 _ONLY_KEYS = re.compile(r"[LRTBUD][LRTBUD0-9+.\s,]*")
 _SPACED_SIZES = re.compile(r"[0-9][\s,]+[0-9LRTBUD]")
 
@@ -47,7 +47,7 @@ def read_keys(line: str, cards: int) -> TypedKeys | None:
         if key.isalpha():
             symbols, after_letter = symbols + key, True
             continue
-        half = symbols[-1] if after_letter else _OTHER[symbols[-1]]
+        half = symbols[-1] if after_letter else OTHER_HALF[symbols[-1]]
         symbols, after_letter = symbols[:-1] if after_letter else symbols, False
         count = cards - len(symbols) if key == REST else sum(map(int, key.split("+")))
         if key == REST and (count < 1 or not keys.endswith(REST) or keys.count(REST) > 1):
@@ -59,7 +59,3 @@ def read_keys(line: str, cards: int) -> TypedKeys | None:
             )
         symbols += half * count
     return TypedKeys(symbols, any(map(str.isdigit, keys)), OTHER_HAND in line.upper())
-
-
-def other_symbol(symbol: str) -> str:
-    return _OTHER[symbol.upper()]

@@ -68,10 +68,8 @@ class OrderDraft:
 
     def _misread(self, fault: str, start: Deck, opening: Deck | None) -> Misread:
         """With advice for someone who puts the deck back in order before every riffle."""
-        search, said = (
-            partial(self._order_repairs, start),
-            order_faults.RIFFLES_IN_WORDS[self.riffles],
-        )
+        search = partial(self._order_repairs, start)
+        said = order_faults.RIFFLES_IN_WORDS[self.riffles]
         in_file = "If each order began there, put {} above each, or give a table a column `start`."
         fitting = (name for name in stack_names() if self._follows(stack_named(name, self.length)))
         if name := next(fitting, None):
@@ -118,10 +116,7 @@ class OrderDraft:
     def _if_a_riffle(
         self, description: str, start: Deck, option: Give | str = ""
     ) -> Iterator[EntryRepair]:
-        order = starting_positions(start, self.deck)
-        if order_faults.riffles_needed(order) <= self.riffles and not order_faults.what_happened(
-            order, self.riffles
-        ):
+        if self._follows(start):
             yield EntryRepair(description, self._entry(start), option)
 
 

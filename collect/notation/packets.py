@@ -67,11 +67,9 @@ class PacketsDraft:
     def _top_half(self, first: Half) -> int:
         return sum(self.sizes[0 if first is Half.TOP else 1 :: 2])
 
-    def _first_halves(self) -> list[Half]:
-        return [self.first] if self.first else list(Half)
-
     def _first_halves_that_fit(self) -> list[Half]:
-        return [half for half in self._first_halves() if self.cut in (None, self._top_half(half))]
+        halves = [self.first] if self.first else list(Half)
+        return [half for half in halves if self.cut in (None, self._top_half(half))]
 
     def _half_at_fault(self, cards: int) -> str:
         if self.cut is None:
@@ -108,7 +106,7 @@ class PacketsDraft:
 
     def _other_cuts(self) -> Iterator[EntryRepair]:
         for half in Half:
-            if half in self._first_halves() or self._top_half(half) == self.cut:
+            if self.first in (None, half) or self._top_half(half) == self.cut:
                 description = f"the cut was {self._top_half(half)}, {half} half first"
                 yield EntryRepair(description, self._entry(half))
 

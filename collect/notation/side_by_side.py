@@ -56,15 +56,10 @@ def whole_or_pieces(
     if isinstance(draft, PacketsDraft):
         pieces = sum(len(cell.split()) >= MIN_CARDS for cell in cells)
     elif len(cells) > 1:
-        pieces = sum(_is_pattern(cell, MIN_CARDS) for cell in cells)
+        pieces = sum(holds_a_pattern(cell, MIN_CARDS) for cell in cells)
     else:
-        words = text.split()
-        pieces = len(words) > 1 and sum(_is_pattern(word, _LONGER_THAN_A_GROUP) for word in words)
+        pieces = sum(holds_a_pattern(word, _LONGER_THAN_A_GROUP) for word in text.split())
     return SideBySide(draft, pieces) if pieces > 1 else draft
-
-
-def holds_a_pattern(text: str) -> bool:
-    return _is_pattern(text, _LONGER_THAN_A_WORD)
 
 
 def has_cells_beside_a_pattern(text: str) -> bool:
@@ -72,7 +67,7 @@ def has_cells_beside_a_pattern(text: str) -> bool:
     cells, shortest = BETWEEN_CELLS.split(text), _LONGER_THAN_A_WORD
     if len(cells) == 1:
         cells, shortest = text.split(), _LONGER_THAN_A_GROUP
-    pattern = next((cell for cell in cells[:100] if _is_pattern(cell, shortest)), "")
+    pattern = next((cell for cell in cells[:100] if holds_a_pattern(cell, shortest)), "")
     pair = set(bare_symbols(pattern))
     if len(cells) == 1 or not "".join(pair).isalnum():
         return False
@@ -80,7 +75,7 @@ def has_cells_beside_a_pattern(text: str) -> bool:
     return any(4 * sum(map(cell.count, pair)) < 3 * len(cell) for cell in ends)
 
 
-def _is_pattern(text: str, shortest: int) -> bool:
+def holds_a_pattern(text: str, shortest: int = _LONGER_THAN_A_WORD) -> bool:
     if len(text) < shortest:
         return False
     symbols = bare_symbols(text)

@@ -163,24 +163,18 @@ def _lines_of(data: bytes) -> list[str]:
 def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
     """Split by the delimiter that gives the best header. Empty if the file is no table."""
     filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
-    scores = {
-        delimiter: max(
-            (
-                header_score(line.split(delimiter), column)
-                for line in filled[:HEADER_SEARCH_ROWS]
-                if delimiter in line or column
-            ),
-            default=0,
-        )
-        for delimiter in _DELIMITERS
-    }
-    delimiter = max(scores, key=scores.__getitem__)
-    if column and column.isdecimal() and not scores[delimiter]:
+
+    def score(delimiter: str) -> int:
+        heads = (line for line in filled[:HEADER_SEARCH_ROWS] if delimiter in line or column)
+        return max((header_score(line.split(delimiter), column) for line in heads), default=0)
+
+    delimiter = max(_DELIMITERS, key=score)
+    if not score(delimiter):
+        if not (column and column.isdecimal()):
+            return []
         delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), " ")
         if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
             delimiter = ","
-    elif not scores[delimiter]:
-        return []
     return list(_split(lines, delimiter))
 
 

@@ -79,8 +79,8 @@ def read_plain(
             else:
                 contents.headings.append(place)
         gap = True
-    if not cells and holds_orders(written, options):
-        contents.rows += order_rows(written, contents)
+    if not cells and _holds_orders(written, options):
+        contents.rows += _order_rows(written, contents)
     else:
         contents.rows += (_row(line, cells) for line in written)
 
@@ -151,7 +151,7 @@ def _is_prose(text: str) -> bool:
     return not (mostly_two_symbols or mostly_cards)
 
 
-def holds_orders(written: list[DataLine], options: EntryOptions) -> bool:
+def _holds_orders(written: list[DataLine], options: EntryOptions) -> bool:
     sample = [line.text for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
     if 2 * sum(len(text) for text in sample if is_order(text, options)) > sum(map(len, sample)):
         return True
@@ -184,7 +184,7 @@ def _only_card(text: str) -> str | None:
     return card_named(words[0]) if len(words) == 1 else None
 
 
-def order_rows(lines: list[DataLine], contents: Contents) -> Iterator[Row]:
+def _order_rows(lines: list[DataLine], contents: Contents) -> Iterator[Row]:
     written = _without_headings(lines, contents)
     cards = [[card_named(word) or word for word in card_words(line.text)] for line in written]
     counts = Counter(card for line in cards for card in line if card_named(card))

@@ -92,10 +92,7 @@ def read_table(
     if "shuffler" not in columns:
         _note_names(headings, lines, used, contents)
     rows = (_row(line, columns, len(headings)) for line in lines)
-    if "packet" in columns:
-        contents.rows += _joined_packets(rows)
-    else:
-        contents.rows += rows
+    contents.rows += _joined_packets(rows) if "packet" in columns else rows
 
 
 def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> dict[str, int]:

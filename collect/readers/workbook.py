@@ -39,10 +39,10 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
 
 
 def _sheets(data: bytes) -> dict[str, list[Line]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            cause = f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit."
-            raise Refusal(cause, "Split it, or save it as CSV.")
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        cause = f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit."
+        raise Refusal(cause, "Split it, or save it as CSV.")
     workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     sheets: dict[str, list[Line]] = {}
     rows = 0
@@ -50,7 +50,7 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
         # The size that a sheet claims is often wrong, and rows past it would be dropped.
         sheet.reset_dimensions()
         name = sheet.title if len(workbook.worksheets) > 1 else None
-        merged = _merged_downward(data, sheet._worksheet_path)  # type: ignore[attr-defined]
+        merged = _merged_downward(archive.read(sheet._worksheet_path))  # type: ignore[attr-defined]
         shared: dict[int, tuple[str, int]] = {}
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             cells = [_text(value) for value in values]
@@ -65,13 +65,12 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
     return sheets
 
 
-def _merged_downward(data: bytes, part: str) -> dict[tuple[int, int], int]:
+def _merged_downward(sheet_xml: bytes) -> dict[tuple[int, int], int]:
     """The last row of each merged range, by its first row and column index.
 
     openpyxl reports merged cells only when it holds the whole workbook in memory.
     """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        ranges = _MERGED.findall(archive.read(part))
+    ranges = _MERGED.findall(sheet_xml)
     bounds = (map(int, filter(None, range_boundaries(cells.decode()))) for cells in ranges)
     return {(top, left - 1): bottom for left, top, _, bottom in bounds if bottom > top}
 

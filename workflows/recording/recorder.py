@@ -9,11 +9,11 @@ from rifflelab.collect.choices import Direction, Method, Notation
 from rifflelab.collect.entry import Entry, Reading, checked_name, validating
 from rifflelab.collect.notation.detect import CUT_PREFIX, tidied
 from rifflelab.collect.notation.keys import (
+    OTHER_HALF,
     REST,
     UPRIGHT,
     UPSIDE_DOWN,
     TypedKeys,
-    other_symbol,
     read_keys,
 )
 from rifflelab.collect.notation.order_faults import looks_reversed
@@ -220,7 +220,7 @@ class Recorder:
     def _top_symbol(self, keys: TypedKeys) -> str:
         tops = {TOP: TOP, BOTTOM: TOP, UPRIGHT: UPSIDE_DOWN, UPSIDE_DOWN: UPSIDE_DOWN}
         usual = tops.get(keys.symbols[0]) or str(self.top_hand)
-        return other_symbol(usual) if keys.other_hand else usual
+        return OTHER_HALF[usual] if keys.other_hand else usual
 
     def _answer(self, word: str) -> Reply:
         if self.question is Question.WHICH_END:
@@ -231,7 +231,7 @@ class Recorder:
             hand = symbol_for(word).upper()
             if hand not in HANDS:
                 raise _no_answer("l or r", "top", ("left", "right"))
-            known = (*self._remembered.habits.symbols, hand + other_symbol(hand))
+            known = (*self._remembered.habits.symbols, hand + OTHER_HALF[hand])
             habits = self._remembered.habits.model_copy(update={"symbols": known})
         self._remembered = replace(self._remembered, habits=habits)
         return self._enter(self.unsaved)
@@ -259,8 +259,8 @@ class Recorder:
     def _usual(self, reading: Reading) -> Reading:
         """What to remember: the key for "the other hand this time" is for this time only."""
         for top in filter(None, (self.top_hand, UPSIDE_DOWN)):
-            if reading.symbols == other_symbol(top) + top:
-                return reading.model_copy(update={"symbols": top + other_symbol(top)})
+            if reading.symbols == OTHER_HALF[top] + top:
+                return reading.model_copy(update={"symbols": top + OTHER_HALF[top]})
         return reading
 
     def _fix(self, number: str) -> Saved:
