@@ -191,12 +191,10 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
     if entry.observation.cards != sitting.cards:
         resized = details_of(sitting, cards=entry.observation.cards)
         sitting = recordings.add_sitting(connection, resized)
-    steps = [(old, replace(old, sitting=sitting, entry=entry), _what_changed(change))]
-    if entry.end and old.entry.end:
-        steps += _rejoined_chain(connection, old, entry)
-    for before, after, what in steps:
-        recordings.correct(connection, before, after, what)
-    return Edited(sitting, [after for _, after, _ in steps])
+    new = replace(old, sitting=sitting, entry=entry)
+    recordings.correct(connection, old, new, _what_changed(change))
+    following = _rejoin_chain(connection, old, entry) if entry.end and old.entry.end else []
+    return Edited(sitting, [new, *following])
 
 
 def _reread(old: StoredRecording, change: Edit) -> Entry:
@@ -221,9 +219,9 @@ def _reread(old: StoredRecording, change: Edit) -> Entry:
     return new if change.text is not None or not entry.end else replace(new, typed=entry.typed)
 
 
-def _rejoined_chain(
+def _rejoin_chain(
     connection: Connection, old: StoredRecording, entry: Entry
-) -> list[tuple[StoredRecording, StoredRecording, str]]:
+) -> list[StoredRecording]:
     """An order in a chain also starts the next step, which must still be a riffle."""
     if entry.start != old.entry.start and (
         earlier := recordings.chain_neighbour(connection, old, later=False)
@@ -239,14 +237,15 @@ def _rejoined_chain(
     step = later.entry
     draft = OrderDraft(step.typed, step.end, step.observation.riffles, step.reading)
     try:
-        rejoined = replace(draft.entry_from(entry.end), note=step.note)
+        rejoined = replace(later, entry=replace(draft.entry_from(entry.end), note=step.note))
     except Refusal as refusal:
         raise Refusal(
             f"Recording {later.id} starts from this order, and would no longer fit.",
             refusal.message,
             RunCommand("remove", (later.id,), when="If it is wrong too", then="to remove it first"),
         ) from None
-    return [(later, replace(later, entry=rejoined), f"its start, recording {old.id}, was edited")]
+    recordings.correct(connection, later, rejoined, f"its start, recording {old.id}, was edited")
+    return [rejoined]
 
 
 def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
