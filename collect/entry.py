@@ -2,7 +2,7 @@
 
 import datetime
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -20,7 +20,7 @@ from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.card import Deck, starting_positions
-from rifflelab.models.pattern import BOTTOM, TOP, checked_size
+from rifflelab.models.pattern import BOTTOM, TOP, checked_size, cut_of
 from rifflelab.models.recording import (
     MAX_RIFFLES_PER_ORDER,
     Hand,
@@ -151,6 +151,16 @@ class Entry:
         return self
 
 
+def patterns_and_cuts(seen: Observation) -> Sequence[tuple[str | None, int | None]]:
+    """Of each riffle, None where it is not known."""
+    match seen:
+        case SeenCut(_, cut):
+            return [(None, cut)]
+        case SeenPattern(pattern, separated=True):
+            return [(pattern, None)]
+    return [(one, cut_of(one)) for one in seen.patterns] or [(None, None)] * seen.riffles
+
+
 def turned(entry: Entry, *, reverse: bool = False, swap_halves: bool = False) -> Entry:
     entry = read_backwards(entry) if reverse else entry
     return with_halves_swapped(entry) if swap_halves else entry
@@ -164,8 +174,8 @@ def read_backwards(entry: Entry) -> Entry:
             return replace(entry, observation=replace(seen, pattern=pattern[::-1]), reading=reading)
         case SeenOrder(_, riffles):
             start, end = entry.start[::-1], entry.end[::-1]
-            turned = SeenOrder(starting_positions(start, end), riffles)
-            return replace(entry, observation=turned, reading=reading, start=start, end=end)
+            mirrored = SeenOrder(starting_positions(start, end), riffles)
+            return replace(entry, observation=mirrored, reading=reading, start=start, end=end)
     return entry
 
 

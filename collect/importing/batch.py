@@ -219,8 +219,8 @@ def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
         places[row.fault, row.repairs].append(row.place)
     messages: list[str] = []
     for (fault, repairs), where in list(places.items())[:most]:
-        fitting = "; or ".join(map(str, _first(repairs, _REPAIRS_TO_NAME)))
-        place = _first(_runs(where), _PLACES_TO_NAME)
+        fitting = "; or ".join(map(str, first_few(repairs, _REPAIRS_TO_NAME)))
+        place = first_few(_runs(where), _PLACES_TO_NAME)
         messages.append(Message(fault, fitting and f"Repairs that fit: {fitting}.", place=place))
     return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)
 
@@ -239,5 +239,5 @@ def _runs(places: Sequence[InFile]) -> list[InFile]:
     return named
 
 
-def _first(items: Sequence[object], most: int) -> tuple[object, ...]:
+def first_few(items: Sequence[object], most: int) -> tuple[object, ...]:
     return (*items[:most], *[f"{len(items) - most:,} more"] * (len(items) > most))

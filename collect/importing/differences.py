@@ -148,12 +148,8 @@ def _edit_of_one(new: FileEntry, old: StoredEntry) -> RunCommand:
 
 
 def _differ_by_a_slip(old: Observation, new: Observation) -> bool:
-    cards: tuple[Sequence[object], Sequence[object]]
-    if isinstance(old, SeenPattern) and isinstance(new, SeenPattern):
-        cards = old.pattern, new.pattern
-    elif isinstance(old, SeenOrder) and isinstance(new, SeenOrder):
-        cards = old.order, new.order
-    else:
-        return False
-    slips = sum(one != other for one, other in zip(*cards, strict=False))
-    return old.cards == new.cards and slips * _CARDS_FOR_EACH_SLIP <= old.cards
+    match old, new:
+        case (SeenPattern(was), SeenPattern(now)) | (SeenOrder(was), SeenOrder(now)):
+            slips = sum(one != other for one, other in zip(was, now, strict=False))
+            return old.cards == new.cards and slips * _CARDS_FOR_EACH_SLIP <= old.cards
+    return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import NamedTuple
 
 from rifflelab.models.refusal import Message, Refusal
@@ -11,8 +10,6 @@ MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_LINE_LENGTH = 100_000
-
-_NO_CELLS: Mapping[str, str] = MappingProxyType({})
 
 
 class InFile(NamedTuple):
@@ -41,7 +38,7 @@ class Row:
 
     place: InFile
     text: str
-    cells: Mapping[str, str] = field(default_factory=lambda: _NO_CELLS)
+    cells: Mapping[str, str] = field(default_factory=dict)
     fault: Message | None = None
     opens_chain: bool = False
     label: str | None = None

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from rifflelab.collect.choices import Direction, ExportFormat
+from rifflelab.collect.entry import patterns_and_cuts
 from rifflelab.collect.readers.columns import guarded
 from rifflelab.collect.store.recordings import StoredRecording
-from rifflelab.models.pattern import cut_of
-from rifflelab.models.recording import SeenCut, SeenPattern
+from rifflelab.models.recording import SeenPattern
 
 
 def write_export(recordings: Sequence[StoredRecording], out: TextIO, form: ExportFormat) -> None:
@@ -25,12 +25,7 @@ def write_export(recordings: Sequence[StoredRecording], out: TextIO, form: Expor
 
 def _row(stored: StoredRecording) -> dict[str, object]:
     sitting, entry, seen = stored.sitting, stored.entry, stored.entry.observation
-    pattern, cut, separated = None, None, False
-    if isinstance(seen, SeenCut):
-        cut = seen.cut
-    elif isinstance(seen, SeenPattern):
-        pattern, separated = seen.pattern, seen.separated
-        cut = None if separated else cut_of(pattern)
+    [(pattern, cut)] = [(None, None)] if entry.end else patterns_and_cuts(seen)
     return {
         "shuffler": sitting.shuffler,
         "recording": stored.id,
@@ -39,7 +34,7 @@ def _row(stored: StoredRecording) -> dict[str, object]:
         "start": " ".join(entry.start) or None,
         "order": " ".join(entry.end) or None,
         "riffles": seen.riffles,
-        "separated": separated,
+        "separated": isinstance(seen, SeenPattern) and seen.separated,
         "note": entry.note,
         "sitting": sitting.id,
         "date": sitting.date and sitting.date.isoformat(),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rifflelab.collect.importing.batch import by_fault
+from rifflelab.collect.importing.batch import by_fault, first_few
 from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.slips import could_be_fewer_riffles
 from rifflelab.models.recording import SeenOrder, name_key
@@ -206,5 +206,4 @@ def _named(ids: list[int]) -> str:
 
 
 def _some(items: Sequence[object]) -> str:
-    more = [f"{len(items) - _MOST_TO_LIST:,} more"] if len(items) > _MOST_TO_LIST else []
-    return listed([*map(str, items[:_MOST_TO_LIST]), *more])
+    return listed(list(map(str, first_few(items, _MOST_TO_LIST))))

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from rifflelab.collect.entry import Entry
+from rifflelab.collect.entry import Entry, patterns_and_cuts
 from rifflelab.collect.slips import weave_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
-from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
 from rifflelab.report.recording import echo
@@ -81,19 +80,8 @@ def _lines(stored: StoredRecording) -> list[str]:
     remark = "  (separated halves)" if isinstance(seen, SeenPattern) and seen.separated else ""
     return [
         f"{stored.id:>6}  {'-' if cut is None else cut:>3}  {pattern or blank}{remark}"
-        for pattern, cut in _riffles(stored)
+        for pattern, cut in patterns_and_cuts(seen)
     ]
-
-
-def _riffles(stored: StoredRecording) -> list[tuple[str | None, int | None]]:
-    """The pattern and the cut of each riffle, None where it is not known."""
-    match seen := stored.entry.observation:
-        case SeenCut(_, cut):
-            return [(None, cut)]
-        case SeenPattern(pattern, separated=True):
-            return [(pattern, None)]
-    known: list[tuple[str | None, int | None]] = [(one, cut_of(one)) for one in seen.patterns]
-    return known or [(None, None)] * seen.riffles
 
 
 def _riffle_items(stored: StoredRecording) -> list[dict[str, object]]:
@@ -107,7 +95,7 @@ def _riffle_items(stored: StoredRecording) -> list[dict[str, object]]:
             "sitting": sitting.id,
             "simulated": sitting.simulated,
         }
-        for pattern, cut in _riffles(stored)
+        for pattern, cut in patterns_and_cuts(stored.entry.observation)
     ]
 
 
@@ -133,14 +121,9 @@ def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -
     if entry.note:
         page.append(Note(f"Note: {entry.note}"))
     page.append(Note(f"Sitting {stored.sitting.id}: {echo.sitting_facts(stored.sitting)}"))
-    for correction in corrections:
-        was = f" It was typed: {correction.typed_before}"
-        page.append(
-            Note(
-                f"Edited {correction.date}: {correction.change}."
-                + was * (correction.typed_before != entry.typed)
-            )
-        )
+    for each in corrections:
+        was = "" if each.typed_before == entry.typed else f" It was typed: {each.typed_before}"
+        page.append(Note(f"Edited {each.date}: {each.change}.{was}"))
     return page
 
 
