@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
-from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
+from rifflelab.comparison.engine.runner import Result, Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import widened
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks
 from rifflelab.models.interval import Interval
@@ -23,7 +22,6 @@ FULL_EFFORT_MOVES = 4000
 """Past this many card moves a deck, fewer decks are simulated, and the margins widen."""
 LEAST_EFFORT = 0.02
 
-Result = TypeVar("Result")
 Work = Callable[[Decks], Result]
 
 

@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from heapq import merge
 
-from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_law
 from rifflelab.comparison.mixing.leak import End, Leak
 from rifflelab.comparison.mixing.one_card import Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.models.estimate import Estimate
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
 from rifflelab.models.routines.steps.packets import DeckCut, Strip
 from rifflelab.models.routines.steps.step import Riffle, Step
@@ -92,9 +90,7 @@ def fault_in(mixing: Mixing) -> Fault | None:
     return None
 
 
-def advise(
-    estimate: Estimate, study: MixingStudy, count: int, stream: Stream, begin: Callable[[str], None]
-) -> Advice:
+def advise(study: MixingStudy, count: int, begin: Callable[[str], None]) -> Advice:
     """Everything up to the cost of one riffle is tried; dearer changes only until one mends."""
     advice = Advice(study.unit.repeated(count), study.after(count), [])
     if advice.before.leak is None:
@@ -104,7 +100,7 @@ def advise(
         if advice.remedy and change.cost > COSTS["riffle"]:
             break
         begin(change.words)
-        changed = MixingStudy(estimate, study.cards, stream, change.routine)
+        changed = study.of_routine(change.routine)
         advice.attempts.append(Attempt(change, changed.after(1), _judge(study, count, changed)))
     return advice
 

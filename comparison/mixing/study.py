@@ -1,12 +1,13 @@
 """How far from uniform a routine leaves a deck: exact where its law is known, else bounded."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.linalg import matrix_power
 
-from rifflelab.comparison.engine.runner import Stream, run_all
+from rifflelab.comparison.engine.runner import Result, Stream, run_all
 from rifflelab.comparison.engine.simulation import Simulation
 from rifflelab.comparison.engine.uncertainty import (
     across_draws,
@@ -31,6 +32,7 @@ from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 
 NO_LEAK = 0.02
@@ -105,7 +107,7 @@ class MixingStudy:
     ) -> None:
         unit.check_size(cards)
         self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
-        self._estimate, self._given_stream = estimate, stream
+        self.estimate, self._given_stream = estimate, stream
         self.model = riffle_model_of(estimate)
         self.draws = draw_riffle_models(estimate, stream) if unit.riffles else []
         # A fit that cannot be told from GSR has not been shown to be GSR.
@@ -114,15 +116,20 @@ class MixingStudy:
         self.laws = cache(self._laws)
         self.bounds = cache(self._bounds)
 
-    def of_riffles_alone(self) -> "MixingStudy":
-        if self.unit == ONE_RIFFLE:
+    def of_routine(self, unit: Routine) -> "MixingStudy":
+        """The same hands and deck."""
+        if unit == self.unit:
             return self
-        return MixingStudy(self._estimate, self.cards, self._given_stream)
+        return MixingStudy(self.estimate, self.cards, self._given_stream, unit)
 
     def of_draw(self, draw: int) -> "MixingStudy":
         """Taking one draw of the fit as true."""
-        drawn = Estimate(self._estimate.name, self.draws[draw])
+        drawn = Estimate(self.estimate.name, self.draws[draw])
         return MixingStudy(drawn, self.cards, self._given_stream, self.unit)
+
+    def on_tables(self, work: Callable[[RiffleTable], Result]) -> list[Result]:
+        """`work` on the table of the model as fitted, and then on that of each draw."""
+        return run_all(lambda model: work(model.table(self.cards)), [self.model, *self.draws])
 
     def simulation(self, count: int) -> Simulation:
         routine = self.unit.repeated(count)
@@ -156,10 +163,7 @@ class MixingStudy:
             return [law]
         if self.cards > MAX_ENUMERATED_CARDS:
             return []
-        return run_all(
-            lambda model: enumerated_law(self.unit, count, model.table(self.cards)),
-            [self.model, *self.draws],
-        )
+        return self.on_tables(lambda table: enumerated_law(self.unit, count, table))
 
     def _bounds(self, count: int) -> list[Bound]:
         """From every test, the one-card test first."""
@@ -170,34 +174,29 @@ class MixingStudy:
     @cached_property
     def _moves(self) -> Floats:
         """[model, position, position]"""
-        models = [self.model, *self.draws]
-        return np.array(run_all(lambda model: moves_of(self.unit, model.table(self.cards)), models))
+        return np.array(self.on_tables(lambda table: moves_of(self.unit, table)))
 
     def _after(self, count: int) -> Mixing:
-        landings, laws = self.landings(count), self.laws(count)
-        distance = across_draws([law.distance for law in laws] or [0.0])
-        mixing = Mixing(
+        if laws := self.laws(count):
+            distance = across_draws([law.distance for law in laws])
+            lower, as_fitted = distance.low, distance.value
+            leak = None if as_fitted < NO_LEAK else laws[0].leak or _leak(self.bounds(count))
+        else:
+            bounds = self.bounds(count)
+            lower = max(bound.lower for bound in bounds)
+            as_fitted, leak = max(bound.as_fitted for bound in bounds), _leak(bounds)
+        landings = self.landings(count)
+        return Mixing(
             self.cards,
             count,
-            distance.low,
-            distance.value,
+            lower,
+            as_fitted,
             self.upper(count),
             landings.law_of(0),
             landings.law_of(self.cards - 1),
             landings.worst_card,
             landings.worst_distance,
-            leak=None,
-        )
-        if laws and distance.value < NO_LEAK:
-            return mixing
-        if laws:
-            return replace(mixing, leak=laws[0].leak or _leak(self.bounds(count)))
-        bounds = self.bounds(count)
-        return replace(
-            mixing,
-            lower=max(bound.lower for bound in bounds),
-            lower_as_fitted=max(bound.as_fitted for bound in bounds),
-            leak=_leak(bounds),
+            leak,
         )
 
 

@@ -11,6 +11,7 @@ from rifflelab.comparison.mixing.verdict import verdict_as_fitted
 from rifflelab.comparison.proof.brackets import Proof, Proved
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.models.interval import TAIL
+from rifflelab.models.routines.routine import ONE_RIFFLE
 
 
 def can_prove(study: MixingStudy) -> bool:
@@ -42,7 +43,7 @@ class Proofs:
 
     def at_usual_threshold(self, study: MixingStudy) -> Proved:
         """Whatever threshold they were made for."""
-        study = study.of_riffles_alone()
+        study = study.of_routine(ONE_RIFFLE)
         _run_quick_tests(study, self.fitted, THRESHOLD)
         for draw, proof in self.extremes.items():
             if max(proof.tested.values()) <= THRESHOLD:  # it was made for a lower threshold
@@ -52,7 +53,7 @@ class Proofs:
     def goals(self, study: MixingStudy, counts: Sequence[int], threshold: float) -> list[Goal]:
         """Run the quick tests, and leave the rest to the annealer. `counts` are of rounds."""
         asked = sorted({study.unit.repeated(count).riffles_in_a_row for count in counts})
-        study, stream = study.of_riffles_alone(), study.stream.at("prove")
+        study, stream = study.of_routine(ONE_RIFFLE), study.stream.at("prove")
         _run_quick_tests(study, self.fitted, threshold, *asked)
         goals = [Goal(study.model.table(study.cards), self.fitted, threshold, stream, asked)]
         if study.draws and not self.extremes:

@@ -106,17 +106,15 @@ def ask_mix(
     announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
     proofs = [proved_before(each) if with_earlier_proofs else None for each in studies]
     if budget:
-        proofs = prove(
-            dict(zip(studies, estimates, strict=True)), series.counts, threshold, budget, lab
-        )
+        proofs = prove(studies, series.counts, threshold, budget, lab)
     verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
     if verdicts and not series.counts:
         counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
     series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
     results = [  # taking each study off the list frees its matrices
-        _result(estimate, studies.pop(0), series, lab, chosen, with_advice, threshold, proved)
-        for estimate, proved in zip(estimates, proofs, strict=True)
+        _result(studies.pop(0), series, lab, chosen, with_advice, threshold, proved)
+        for proved in proofs
     ]
     among = among or DECKS_IN_HISTORY
     return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
@@ -145,7 +143,6 @@ def _count_of_decks(given: float | str) -> float:
 
 
 def _result(
-    estimate: Estimate,
     study: MixingStudy,
     series: Series,
     lab: Lab,
@@ -155,20 +152,17 @@ def _result(
     proved: Proved | None,
 ) -> MixResult:
     def begin(step: str) -> None:
-        lab.progress.begin(f"{estimate.name}: {step}")
+        lab.progress.begin(f"{study.estimate.name}: {step}")
 
     mixings, figures = [], {}
     for count in series.counts:
         begin(f"mixing after {series.unit.repeated(count)}")
         mixings.append(mixing_after(study, count, proved))
     begin("how many are needed")
-    headline = headline_of(
-        study, headline_count(study, mixings, threshold, proved), threshold, proved
-    )
+    leading = headline_count(study, mixings, threshold, proved)
+    headline = headline_of(study, leading, threshold, proved)
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}
-    advice = (
-        advise(estimate, study, headline.mixing.count, lab.stream, begin) if with_advice else None
-    )
-    return MixResult(estimate, headline, mixings, figures, advice)
+    advice = advise(study, leading, begin) if with_advice else None
+    return MixResult(study.estimate, headline, mixings, figures, advice)

@@ -1,6 +1,6 @@
 """Running proofs on a budget: each is begun from the cache, and left there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil, inf
 from time import monotonic
 
@@ -9,7 +9,6 @@ from rifflelab.comparison.proof.annealer import MOST_CARDS, AnnealBatch
 from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.goals import Proofs, can_prove, most_pressing
 from rifflelab.comparison.proof.search import Goal, search
-from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.cache import keep, recall
@@ -25,24 +24,24 @@ def proved_before(study: MixingStudy) -> Proved | None:
 
 
 def prove(
-    subjects: Mapping[MixingStudy, Estimate],
+    studies: Sequence[MixingStudy],
     counts: Sequence[int],
     threshold: float,
     budget: Budget,
     lab: Lab,
 ) -> list[Proved | None]:
     """One budget is shared by all. `counts` are those that the user asked about, if any."""
-    if large := [study for study in subjects if study.cards > MOST_CARDS and can_prove(study)]:
+    if large := [study for study in studies if study.cards > MOST_CARDS and can_prove(study)]:
         raise Refusal(
             f"A proof handles decks of up to {MOST_CARDS} cards, not {large[0].cards}.",
             Either((Give("cards", how="fewer"), LeaveOut("prove", then="for lower bounds alone"))),
         )
     proofs: dict[str, Proofs] = {}
     goals: list[Goal] = []
-    for study, estimate in subjects.items():
+    for study in studies:
         if can_prove(study) and (key := _key(study)) not in proofs:
             lab.progress.expect(1)
-            lab.progress.begin(f"{estimate.name}: quick tests")
+            lab.progress.begin(f"{study.estimate.name}: quick tests")
             # A fixed amount of work starts afresh, or it could not be repeated.
             proofs[key] = (None if budget.is_work else recall(key, Proofs)) or Proofs()
             goals += proofs[key].goals(study, counts, threshold)
@@ -50,7 +49,7 @@ def prove(
         _spend(budget, goals, proofs, lab)
     return [
         proofs[_key(study)].proved(threshold, budget.stop.is_set()) if can_prove(study) else None
-        for study in subjects
+        for study in studies
     ]
 
 

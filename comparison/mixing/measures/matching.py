@@ -5,7 +5,6 @@ from math import lgamma, log, log1p, log10
 
 import numpy as np
 
-from rifflelab.comparison.engine.runner import run_all
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.counting import log_ways_besides_riffles
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
@@ -51,8 +50,5 @@ def _log_match_chance(study: MixingStudy, count: int) -> Figure:
 
 
 def _log_chance_alike(study: MixingStudy, riffle: Riffle) -> Interval:
-    chances = run_all(
-        lambda model: log(riffle.table_from(model.table(study.cards)).chance_of_same_pattern()),
-        [study.model, *study.draws],
-    )
+    chances = study.on_tables(lambda table: log(riffle.table_from(table).chance_of_same_pattern()))
     return across_draws(chances, -np.inf, 0)
