@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from heapq import merge
 
-from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_law
-from rifflelab.comparison.mixing.leak import End, Leak
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
@@ -44,15 +43,6 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Fault:
-    """What is wrong with some hands: an end card that stays, or else a leak worse than GSR's."""
-
-    leak: Leak
-    staying_end: End | None
-    gsr_distance: float
-
-
-@dataclass(frozen=True)
 class RoutineChange:
     words: str
     routine: Routine
@@ -80,14 +70,6 @@ class Advice:
     @property
     def remedy(self) -> Attempt | None:
         return next(iter(self.remedies), None)
-
-
-def fault_in(mixing: Mixing) -> Fault | None:
-    """After riffles alone. Every riffle leaks a little, so a leak is not yet a fault."""
-    gsr_distance = gsr_law(mixing.cards, mixing.count).distance
-    if mixing.leak and (mixing.leaks_by_staying or mixing.lower > gsr_distance):
-        return Fault(mixing.leak, mixing.leaks_by_staying, gsr_distance)
-    return None
 
 
 def advise(study: MixingStudy, count: int, begin: Callable[[str], None]) -> Advice:

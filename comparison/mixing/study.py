@@ -18,6 +18,7 @@ from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import counting_bound
 from rifflelab.comparison.mixing.exact.formulas import (
     LONGEST_RUN,
+    gsr_law,
     law_of_routine,
     laws_of_stretches,
 )
@@ -75,6 +76,16 @@ class Mixing:
         """The end card that is the worst leak, if it gives itself away by staying put."""
         end = self.leak.end if self.leak else None
         return end if end and self.ends[end].is_sticky else None
+
+    @property
+    def gsr_distance(self) -> float:
+        """After `count` riffles."""
+        return gsr_law(self.cards, self.count).distance
+
+    @property
+    def fault(self) -> Leak | None:
+        """For riffles alone. All hands leak a little: a fault stays put, or is worse than GSR."""
+        return self.leak if self.leaks_by_staying or self.lower > self.gsr_distance else None
 
     @property
     def is_exact(self) -> bool:

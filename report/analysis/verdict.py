@@ -1,8 +1,9 @@
 """The first thing said about a pair of hands: what is wrong, and what to change, in plain words."""
 
 from rifflelab.comparison.headline import Headline
-from rifflelab.comparison.mixing.advice import Advice, Attempt, Fault
+from rifflelab.comparison.mixing.advice import Advice, Attempt
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
+from rifflelab.comparison.mixing.leak import Leak
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.routines.routine import Routine
@@ -20,7 +21,7 @@ _WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 
 
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
-    mixing, fault = result.unproved, result.fault
+    mixing, fault = result.unproved, result.unproved.fault
     how_many = _how_many(result.headline, fit.cards)
     if fault is None and fit.riffles < ENOUGH_RIFFLES:
         more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
@@ -30,9 +31,9 @@ def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
     return [_fault(fault, mixing) if fault else _no_fault(mixing), *changes, how_many]
 
 
-def _fault(fault: Fault, mixing: Mixing) -> Point:
+def _fault(fault: Leak, mixing: Mixing) -> Point:
     after = f"After {counted(mixing.count, 'riffle')}"
-    if end := fault.staying_end:
+    if end := mixing.leaks_by_staying:
         reason = (
             f"{after} it is still on the {end} {how_often(mixing.ends[end].stays)}. In a random "
             f"deck that would be {percent(1 / mixing.cards)}."
@@ -40,9 +41,9 @@ def _fault(fault: Fault, mixing: Mixing) -> Point:
         return Point(_WRONG, f"The {end} card stays on the {end}.", reason, _WITH_INTERVALS)
     reason = (
         f"{after} the best bet on the order has an edge of {distance(mixing)}, where 0 is a random "
-        f"deck and 1 is a sure thing. The textbook riffle leaves {fault.gsr_distance:.3f} (exact)."
+        f"deck and 1 is a sure thing. The textbook riffle leaves {mixing.gsr_distance:.3f} (exact)."
     )
-    return Point(_WRONG, _sentence(leak_meaning(fault.leak)), reason, f"{_FITTED} ≥ is a bound.")
+    return Point(_WRONG, _sentence(leak_meaning(fault)), reason, f"{_FITTED} ≥ is a bound.")
 
 
 def _no_fault(mixing: Mixing) -> Point:

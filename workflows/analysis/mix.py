@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from rifflelab.comparison.headline import Headline, headline_count, headline_of, mixing_after
-from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, Fault, advise, fault_in
+from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, advise
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.catalogue import measures_named
 from rifflelab.comparison.mixing.measures.figure import Figures, Measure
@@ -42,10 +42,6 @@ class MixResult:
     def unproved(self) -> Mixing:
         """A proof takes the model as true, and a fault must show in spite of the fit's doubt."""
         return self.advice.before if self.advice else self.headline.mixing
-
-    @property
-    def fault(self) -> Fault | None:
-        return fault_in(self.unproved)
 
 
 @dataclass(frozen=True)
