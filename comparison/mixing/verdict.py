@@ -1,12 +1,15 @@
 """How many repeats of a routine a deck needs: the fewest that no test rules out."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from math import ceil
+from math import ceil, lcm
+
+from scipy.sparse.csgraph import connected_components
 
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.counting import share_within_reach
-from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, cycle_length, gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
 
@@ -50,8 +53,8 @@ def usual_count(study: MixingStudy) -> int:
 def verdict_of(study: MixingStudy, threshold: float = THRESHOLD) -> Verdict:
     """Distance never rises with another repeat, so the crossing can be searched for."""
     most = most_searched(study.unit)
-    if cycle := cycle_length(study.unit, study.cards):
-        return Verdict(most + 1, None, gave_up=True, cycle=cycle)
+    if study.unit.is_fixed(study.cards):
+        return Verdict(most + 1, None, gave_up=True, cycle=_cycle_length(study))
     unmixed, undecided, probe = 0, most + 1, _first_probe(study, most, threshold)
     # Most hands are within two riffles of the first probe; other shuffles may be far from it.
     steps = chain([1], (2**power for power in count()))
@@ -77,6 +80,12 @@ def verdict_as_fitted(study: MixingStudy, threshold: float) -> Verdict:
     while at_least <= most and study.after(at_least).lower_as_fitted > threshold:
         at_least += 1
     return replace(verdict, at_least=at_least, gave_up=at_least > most)
+
+
+def _cycle_length(study: MixingStudy) -> int:
+    """A fixed routine moves the cards in cycles, and restores the deck when all come round."""
+    _, cycle_of_card = connected_components(study.landings(1).chances[0])
+    return lcm(*Counter(cycle_of_card).values())
 
 
 def _first_probe(study: MixingStudy, most: int, threshold: float) -> int:

@@ -7,7 +7,7 @@ Holmes's (2013).
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import count, dropwhile
-from math import factorial, lcm, log2
+from math import factorial, log2
 
 import numpy as np
 
@@ -88,21 +88,6 @@ def laws_of_stretches(routine: Routine, cards: int, is_gsr: bool) -> list[OrderL
     runs = dict.fromkeys(routine.runs)
     laws = (_law_of_run(step, min(times, LONGEST_RUN), cards, is_gsr) for step, times in runs)
     return [law for law in laws if law]
-
-
-def cycle_length(routine: Routine, cards: int) -> int | None:
-    """How many repeats restore the deck, if nothing in the routine is random."""
-    if not routine.is_fixed(cards):
-        return None
-    order = np.arange(cards)
-    for step in routine.steps:
-        assert isinstance(step, Step)
-        order = order[step.one_card_moves(cards).argmax(axis=0)]
-    lengths, places = np.zeros(cards, dtype=int), np.arange(cards)
-    for repeats in range(1, cards + 1):
-        places = order[places]
-        lengths[(places == np.arange(cards)) & (lengths == 0)] = repeats
-    return lcm(*lengths.tolist())
 
 
 def _from_first_random(runs: Iterable[Run], cards: int) -> list[Run]:
