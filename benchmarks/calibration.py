@@ -10,6 +10,8 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
+from rifflelab.comparison.tricks.trick import WORKS
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
@@ -17,7 +19,7 @@ import pandas as pd
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.success import success_rates
+from rifflelab.comparison.tricks.success import successes
 from rifflelab.fitting.describe import count_packets, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
@@ -51,8 +53,8 @@ def table_of(hands: str) -> RiffleTable:
 
 
 def premo(estimate: Estimate, stream: Stream, trials: int) -> Interval:
-    rates = success_rates([Premo()], estimate, [PREMO_RIFFLES], CARDS, stream, trials)
-    return rates[Premo.name, PREMO_RIFFLES]
+    found = successes([Premo()], estimate, [PREMO_RIFFLES], CARDS, stream, trials)
+    return found[Premo.name, PREMO_RIFFLES][WORKS]
 
 
 @cache

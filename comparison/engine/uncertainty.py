@@ -13,7 +13,6 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 
 DRAWS = 100
-DECKS_PER_DRAW = 1000
 
 
 def draw_models(estimate: Estimate, stream: Stream) -> list[ShuffleModel]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import (
-    DECKS_PER_DRAW,
     draw_models,
     widened,
     without_noise,
@@ -23,6 +22,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 
 TRIALS = 100_000
+TRIALS_PER_DRAW = 1000
 TRIALS_RANGE = (100, 100_000_000)
 RELIABLE = 0.9
 
@@ -30,20 +30,6 @@ TrickCase = tuple[str, int]
 """A trick's name, and a count of the routine."""
 Success = dict[Statistic, Interval]
 """Everything that was measured of one trick after one count. The first is the trick's value."""
-
-
-def success_rates(
-    tricks: Sequence[Trick],
-    estimate: Estimate,
-    counts: Sequence[int],
-    cards: int,
-    stream: Stream,
-    trials: int = TRIALS,
-    unit: Routine = ONE_RIFFLE,
-) -> dict[TrickCase, Interval]:
-    """Only the value of each trick."""
-    found = successes(tricks, estimate, counts, cards, stream, trials, unit)
-    return {case: next(iter(success.values())) for case, success in found.items()}
 
 
 def successes(
@@ -77,18 +63,18 @@ def successes(
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
-            SizedHands.of(models[draw], unit, cards), DECKS_PER_DRAW, stream.at("trick draw", draw)
+            SizedHands.of(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
     )
     found: dict[TrickCase, Success] = {}
     for case, measure in in_all:
         mean, mean_square = in_all[case, measure] / trials
-        drawn = np.array([draw[case, measure][0] for draw in draws]) / DECKS_PER_DRAW
+        drawn = np.array([draw[case, measure][0] for draw in draws]) / TRIALS_PER_DRAW
         found.setdefault(case, {})[measure] = (
             _mean_cards(float(mean), max(float(mean_square - mean**2), 0.0), trials, drawn, cards)
             if measure.counts_cards
-            else widened(Interval.wilson(float(mean), trials), drawn, DECKS_PER_DRAW)
+            else widened(Interval.wilson(float(mean), trials), drawn, TRIALS_PER_DRAW)
         )
     return found
 
@@ -96,7 +82,7 @@ def successes(
 def _mean_cards(mean: float, variance: float, trials: int, drawn: Floats, cards: int) -> Interval:
     """A normal interval, widened by the draws once their own noise is taken out."""
     own = Interval.of_mean(mean, variance, trials, cards)
-    return widened(own, without_noise(drawn, variance / DECKS_PER_DRAW), most=cards)
+    return widened(own, without_noise(drawn, variance / TRIALS_PER_DRAW), most=cards)
 
 
 @dataclass(frozen=True)

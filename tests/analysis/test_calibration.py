@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom, chi2
 
-from rifflelab.comparison.engine.uncertainty import DECKS_PER_DRAW, DRAWS, widened
+from rifflelab.comparison.engine.uncertainty import DRAWS, widened
+from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.models.interval import LEVEL, NORMAL_QUANTILE, Interval
@@ -88,8 +89,8 @@ def test_the_fits_share_of_an_interval_is_neither_too_narrow_nor_too_wide():
     """Twelve whole fits cannot show a slightly narrow interval, but thousands of these can."""
     rng, truth, sd, covered = np.random.default_rng(0), 0.4, 0.03, []
     for fitted in rng.normal(truth, sd, 3000):
-        drawn = rng.binomial(DECKS_PER_DRAW, rng.normal(fitted, sd, DRAWS)) / DECKS_PER_DRAW
-        covered.append(truth in widened(Interval.exact(fitted), drawn, DECKS_PER_DRAW))
+        drawn = rng.binomial(TRIALS_PER_DRAW, rng.normal(fitted, sd, DRAWS)) / TRIALS_PER_DRAW
+        covered.append(truth in widened(Interval.exact(fitted), drawn, TRIALS_PER_DRAW))
     assert 0.93 < np.mean(covered) < 0.97
 
 

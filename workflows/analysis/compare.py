@@ -13,7 +13,8 @@ from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.success import TRIALS, success_rates
+from rifflelab.comparison.tricks.success import TRIALS, TrickCase, successes
+from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.models.arrays import as_text
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
@@ -45,7 +46,7 @@ class Column:
     """A replay has tricks and nothing else."""
 
     estimate: Estimate
-    tricks: dict[tuple[str, int], Interval]
+    tricks: dict[TrickCase, Interval]
     habits: Habits
     headline: Headline | None
     is_measured: bool = False
@@ -121,10 +122,8 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
             columns[index] = replace(column, habits=_measured(person), is_measured=True)
 
     def premo(estimate: Estimate) -> Interval:
-        rates = success_rates(
-            [Premo()], estimate, [premo_count], cards, lab.stream, unit=series.unit
-        )
-        return rates[Premo.name, premo_count]
+        found = successes([Premo()], estimate, [premo_count], cards, lab.stream, unit=series.unit)
+        return found[Premo.name, premo_count][WORKS]
 
     lab.progress.begin("Cross-checks")
     replayed = None
@@ -145,9 +144,8 @@ def _moves(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab)
 
 def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> Column:
     lab.progress.begin(f"Tricks under {estimate.name}")
-    tricks = success_rates(
-        COMPARED_TRICKS, estimate, series.counts, cards, lab.stream, unit=series.unit
-    )
+    found = successes(COMPARED_TRICKS, estimate, series.counts, cards, lab.stream, unit=series.unit)
+    tricks = {case: success[WORKS] for case, success in found.items()}
     lab.progress.begin(f"Mixing under {estimate.name}")
     if not isinstance(estimate.model, RiffleModel):
         return Column(estimate, tricks, Habits(None, None, None, None), None)

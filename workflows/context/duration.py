@@ -5,10 +5,12 @@ Work is counted in card moves: one card put through one shuffle.
 
 from collections.abc import Sequence
 
-from rifflelab.comparison.engine import simulation, uncertainty
+from rifflelab.comparison.engine import simulation
+from rifflelab.comparison.engine.uncertainty import DRAWS
 from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import usual_count
+from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Mend, Message, Refusal
 from rifflelab.workflows.context.progress import Progress
@@ -39,7 +41,7 @@ def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
-    drawn = uncertainty.DRAWS * uncertainty.DECKS_PER_DRAW if estimate.uncertainty else 0
+    drawn = DRAWS * TRIALS_PER_DRAW if estimate.uncertainty else 0
     steps = max(series.counts) * len(series.unit.steps) + STEPS_PER_SCORE * len(series.counts)
     return (trials + drawn) * steps * cards
 

@@ -22,7 +22,7 @@ LEARNING_DECKS = 30_000
 TUNING_DECKS = 20_000
 SCORING_DECKS = 80_000
 
-MISS_CHANCE = 0.001 / (len(SCORED_LEAKS) + 2)
+BET_MISS_CHANCE = 0.001 / (len(SCORED_LEAKS) + 2)
 """Simulation noise lifts any of the bounds past the truth one time in a thousand at most."""
 
 
@@ -79,9 +79,9 @@ def bounds_from_scores(
 
 
 def limits(wins: int, trials: int) -> Interval:
-    """Clopper and Pearson's limits, each missed with MISS_CHANCE."""
-    low = betaincinv(wins, trials - wins + 1, MISS_CHANCE) if wins else 0.0
-    high = betaincinv(wins + 1, trials - wins, 1 - MISS_CHANCE) if wins < trials else 1.0
+    """Clopper and Pearson's limits, each missed with BET_MISS_CHANCE."""
+    low = betaincinv(wins, trials - wins + 1, BET_MISS_CHANCE) if wins else 0.0
+    high = betaincinv(wins + 1, trials - wins, 1 - BET_MISS_CHANCE) if wins < trials else 1.0
     return Interval(float(wins / trials), float(low), float(high))
 
 

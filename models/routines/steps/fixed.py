@@ -9,7 +9,7 @@ from rifflelab.models.arrays import Decks, Floats, Outcomes
 from rifflelab.models.pattern import BOTTOM, TOP, riffled
 from rifflelab.models.routines.steps.step import Step
 
-PILES = 6
+USUAL_PILES = 6
 
 
 class Fixed(Step):
@@ -50,7 +50,7 @@ class Faro(Fixed):
 
 @dataclass(frozen=True)
 class PileDeal(Fixed):
-    piles: int = PILES
+    piles: int = USUAL_PILES
 
     def __str__(self) -> str:
         return f"pile:{self.piles}"
