@@ -53,7 +53,7 @@ def fit(
         >>> rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"]).cuts.mean.value
         6.0
     """
-    return fit_of(_read(patterns), Lab(seed=seed).seed, _checked(extra_models), name)
+    return fit_of(_read(patterns), Lab(seed=seed).stream, _checked(extra_models), name)
 
 
 def load(model: str, *, database: str | PathLike[str] | None = None, seed: int = 0) -> Estimate:

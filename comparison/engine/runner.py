@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from dataclasses import dataclass, field
-from numbers import Integral
 from threading import Event
 from typing import Any, TypeVar, cast
 from zlib import crc32
@@ -27,6 +26,48 @@ TASKS_AFAR = 256
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A family of independent random generators, each named by what it is for."""
+
+    seed: int
+    path: tuple[int, ...] = ()
+
+    def at(self, *names: str | int) -> "Stream":
+        keys = (crc32(name.encode()) if isinstance(name, str) else name for name in names)
+        return Stream(self.seed, (*self.path, *keys))
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=self.path))
+
+
+def run_all(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    """A few small jobs, side by side on this machine."""
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(work, jobs))
+
+
+def in_chunks(
+    work: Callable[[int, Stream], Result], decks: int, cards: int, stream: Stream
+) -> Iterator[Result]:
+    """`work(count, stream)` for counts that add up to `decks`, in order and in constant memory."""
+    size = CARDS_PER_CHUNK // cards
+    starts = range(0, decks, size)
+
+    def task(first: int, chunks: int) -> list[Result]:
+        return [work(min(size, decks - done), stream.at(done)) for done in starts[first:][:chunks]]
+
+    with workers() as pool:
+        chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
+        running: deque[Future[list[Result]]] = deque()
+        for first in range(0, len(starts), chunks):
+            running.append(pool.submit(task, first, chunks))
+            if len(running) > ahead:
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()
 
 
 def cores() -> int:
@@ -62,7 +103,9 @@ class Workers:
             pickled = cloudpickle.dumps((work, arguments))
             future = cast(Future[Result], self.executor.submit(_run_pickled, pickled))
         else:
-            future = self.executor.submit(self._run_here, work, arguments)
+            context = Context()
+            context.run(_unwanted.set, self._done_with)
+            future = self.executor.submit(context.run, work, *arguments)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return future
@@ -72,18 +115,11 @@ class Workers:
         for future in self._unfinished.copy():
             future.cancel()
 
-    def _run_here(self, work: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
-        token = _unwanted.set(self._done_with)
-        try:
-            return work(*arguments)
-        finally:
-            _unwanted.reset(token)
-
 
 @contextmanager
-def workers(*, stay_here: bool = False) -> Iterator[Workers]:
+def workers() -> Iterator[Workers]:
     """Work left unfinished at the end is abandoned. Threads do, as the kernels release the GIL."""
-    chosen = None if stay_here else _chosen.get()
+    chosen = _chosen.get()
     executor = chosen or ThreadPoolExecutor(cores())
     pool = Workers(executor, is_afar=not isinstance(executor, ThreadPoolExecutor))
     try:
@@ -103,49 +139,3 @@ def check_still_wanted() -> None:
 def _run_pickled(pickled: bytes) -> object:
     work, arguments = cloudpickle.loads(pickled)
     return work(*arguments)
-
-
-@dataclass(frozen=True)
-class Stream:
-    """A family of independent random generators, each named by what it is for."""
-
-    seed: int
-    path: tuple[int, ...] = ()
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or self.seed < 0:
-            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
-
-    def at(self, *names: str | int) -> "Stream":
-        keys = (crc32(name.encode()) if isinstance(name, str) else name for name in names)
-        return Stream(self.seed, (*self.path, *keys))
-
-    def rng(self) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=self.path))
-
-
-def run_all(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
-    """A few small jobs, side by side on this machine."""
-    with workers(stay_here=True) as pool:
-        return [future.result() for future in [pool.submit(work, job) for job in jobs]]
-
-
-def in_chunks(
-    work: Callable[[int, Stream], Result], decks: int, cards: int, stream: Stream
-) -> Iterator[Result]:
-    """`work(count, stream)` for counts that add up to `decks`, in order and in constant memory."""
-    size = CARDS_PER_CHUNK // cards
-    starts = range(0, decks, size)
-
-    def task(first: int, chunks: int) -> list[Result]:
-        return [work(min(size, decks - done), stream.at(done)) for done in starts[first:][:chunks]]
-
-    with workers() as pool:
-        chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
-        running: deque[Future[list[Result]]] = deque()
-        for first in range(0, len(starts), chunks):
-            running.append(pool.submit(task, first, chunks))
-            if len(running) > ahead:
-                yield from running.popleft().result()
-        while running:
-            yield from running.popleft().result()

@@ -155,11 +155,11 @@ class Fit(Findings, Tabular):
 
 def fit_of(
     observations: Sequence[Observation],
-    seed: int,
+    stream: Stream,
     extra_models: Sequence[type[RiffleModel]] = (),
     name: str = "fit",
 ) -> Fit:
     from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
 
-    rng = Stream(seed).at("fit").rng()
+    rng = stream.at("fit").rng()
     return Fit(**vars(fit_observations(observations, rng, extra_models)), name=name)

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -18,15 +17,8 @@ Result = TypeVar("Result")
 _SOURCES = ("data", "models", "fitting", "comparison", "workflows")
 
 
-def cached(key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
-    """The cache only saves time: whatever goes wrong with it, the result is computed afresh."""
-    if (kept := recall(key, kind)) is not None:
-        return kept
-    keep(key, result := compute())
-    return result
-
-
 def recall(key: str, kind: type[Result]) -> Result | None:
+    """The cache only saves time: whatever goes wrong with it, the caller computes afresh."""
     with suppress(Exception):  # a damaged pickle can raise nearly anything
         if isinstance(kept := pickle.loads(_path(key).read_bytes()), kind):
             return kept

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
@@ -9,7 +10,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.fit import Fit, fit_of
-from rifflelab.workflows.context.cache import cached
+from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
 from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
@@ -27,7 +28,8 @@ class Lab:
     """Whether a MODEL may name a path. One that came in a request may not."""
 
     def __post_init__(self) -> None:
-        Stream(self.seed)  # refuses a bad seed before any work
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
 
     @property
     def stream(self) -> Stream:
@@ -63,9 +65,9 @@ class Lab:
         self.progress.begin(f"Fitting {who}")
         selection = self.select(who)
         observations = [recording.observation for recording in selection.recordings]
-        fit = cached(
-            f"fit {self.seed} {observations}", Fit, lambda: fit_of(observations, self.seed)
-        )
+        key = f"fit {self.seed} {observations}"
+        if (fit := recall(key, Fit)) is None:
+            keep(key, fit := fit_of(observations, self.stream))
         return replace(
             fit,
             name=selection.who,
