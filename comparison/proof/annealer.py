@@ -6,7 +6,7 @@ labelling that really made the order, gives one whose reciprocal is unbiased for
 and Salakhutdinov 2015).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import NamedTuple, Self
 
@@ -110,12 +110,9 @@ class AnnealBatch:
     decks: int = LANES
     """As many shuffled ones as uniform ones."""
 
-    @classmethod
-    def of_usual_size(
-        cls, table: RiffleTable, riffles: int, sweeps: int, both_ways: bool, stream: Stream
-    ) -> Self:
-        rows = int(USUAL_WORK / cls(table, riffles, sweeps, both_ways, stream).work)
-        return cls(table, riffles, sweeps, both_ways, stream, min(max(rows, 1) * LANES, MOST_DECKS))
+    def of_usual_size(self) -> Self:
+        times = max(int(USUAL_WORK / self.work), 1)
+        return replace(self, decks=min(times * self.decks, MOST_DECKS))
 
     @property
     def work(self) -> float:

@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.comparison.mixing.verdict import LOOK_AHEAD, MAX_RIFFLES, Verdict, verdict_as_fitted
 from rifflelab.comparison.proof.annealer import AnnealBatch, LogRatios
@@ -23,13 +22,10 @@ from rifflelab.comparison.proof.confidence import ALL_BUT_SURE, RunningLimit
 from rifflelab.comparison.proof.plan import AnnealPlan
 from rifflelab.models.arrays import Floats
 from rifflelab.models.refusal import LeaveOut, Refusal
-from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE
 
 MISS_CHANCE = 0.02
 """For each side of a bracket. With the quick tests' 0.001, it holds more than 95% of the time."""
-BOTH_WAYS_EVERY = 4
-"""Batches, when that serves only to measure the anneal's noise."""
 ALLOWANCE = 3
 """Other counts take their share of a budget, and early guesses run low."""
 
@@ -54,15 +50,6 @@ class DistanceLimits:
 
     def upper(self, miss_chance: float = MISS_CHANCE) -> float:
         return self.above.value(miss_chance)
-
-    def batch(
-        self, table: RiffleTable, ahead: int, wants_lower: bool, stream: Stream
-    ) -> AnnealBatch:
-        """The next one, after `ahead` that are not yet back."""
-        number = self.batches + ahead
-        both_ways = wants_lower or number % BOTH_WAYS_EVERY == 0
-        at = stream.at(self.riffles, number)
-        return AnnealBatch.of_usual_size(table, self.riffles, self.plan.sweeps, both_ways, at)
 
     def add(self, batch: AnnealBatch, found: LogRatios, known_lower: float) -> None:
         self.batches += 1
@@ -110,8 +97,9 @@ class Proof:
         return sum(limits.work for limits in self.annealed.values())
 
     def lower(self, count: int, miss_chance: float = MISS_CHANCE) -> float:
-        later = (bound for each, bound in self._lower_bounds(miss_chance) if each >= count)
-        return max(later, default=0.0)
+        tested = (bound for riffles, bound in self.tested.items() if riffles >= count)
+        later = (limits for limits in self.annealed.values() if limits.riffles >= count)
+        return max([*tested, *(limits.lower(miss_chance) for limits in later)], default=0.0)
 
     def bracket(self, count: int) -> Bracket:
         """Limits that cross show that one has missed, so far safer ones replace them."""
@@ -137,22 +125,11 @@ class Proof:
         )
         return Verdict(too_few + 1, next(enough, None))
 
-    def work_to_settle(self, count: int, threshold: float) -> float | None:
-        """A rough guess at the further work that would put that count on one side."""
-        limits = self.annealed.get(count)
-        if limits is None or not limits.batches:
-            return None
-        return max(limits.plan.work_to_settle(self.lower(count), threshold), limits.work)
-
     def merged(self, other: "Proof") -> "Proof":
         """Two runs share their seeds, so a count takes the longer one's evidence, never both."""
         tested = dict(sorted([*other.tested.items(), *self.tested.items()]))
         both = sorted([*other.annealed.values(), *self.annealed.values()], key=attrgetter("work"))
         return Proof(tested, {each.riffles: each for each in both})
-
-    def _lower_bounds(self, miss_chance: float) -> list[tuple[int, float]]:
-        annealed = ((count, each.lower(miss_chance)) for count, each in self.annealed.items())
-        return [*self.tested.items(), *annealed]
 
 
 @dataclass(frozen=True)
@@ -180,10 +157,11 @@ class Proved:
         """A rough guess, for two ordinary cores. None if it is settled, or nothing was tried."""
         verdict = self.verdict
         count = verdict.enough - 1 if verdict.enough else verdict.at_least
-        if count < verdict.at_least:
+        limits = self.proof.annealed.get(count)
+        if count < verdict.at_least or limits is None or not limits.batches:
             return None
-        work = self.proof.work_to_settle(count, self.threshold)
-        return work and ALLOWANCE * work
+        work = limits.plan.work_to_settle(self.proof.lower(count), self.threshold)
+        return ALLOWANCE * max(work, limits.work)
 
     def mixing(self, study: MixingStudy, count: int) -> Mixing:
         """No step before or after some riffles in a row can undo their work."""

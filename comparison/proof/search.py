@@ -24,6 +24,8 @@ OPEN, ASKED, ENOUGH, NEARBY, ASIDE = 8, 8, 2, 1, 2
 """Claims on the time, for each unit of a bracket's width, up to WIDEST."""
 WIDEST = 0.2
 WORTH_A_BET = 0.01
+BOTH_WAYS_EVERY = 4
+"""Batches, when that serves only to measure the anneal's noise."""
 SHARE_AHEAD = 1 / 10
 """Work that is handed out before its forerunners are back, as a share of the work done."""
 FEWEST_AHEAD, MOST_AHEAD = 4, 512
@@ -66,11 +68,15 @@ class Goal:
         }
 
     def batch(self, count: int, ahead: int) -> AnnealBatch:
+        """The next one for that count, after `ahead` that are not yet back."""
         limits = self.proof.annealed.setdefault(count, DistanceLimits(count))
         lower, upper = self.proof.bracket(count)
         is_open = lower <= self.threshold < (upper or 1)
         to_beat = self.threshold - WORTH_A_BET if is_open else lower + WORTH_A_BET
-        return limits.batch(self.table, ahead, limits.plan.guess(lower) > to_beat, self.stream)
+        number = limits.batches + ahead
+        both_ways = limits.plan.guess(lower) > to_beat or number % BOTH_WAYS_EVERY == 0
+        stream = self.stream.at(count, number)
+        return AnnealBatch(self.table, count, limits.plan.sweeps, both_ways, stream).of_usual_size()
 
     def add(self, batch: AnnealBatch, found: LogRatios) -> None:
         self.proof.annealed[batch.riffles].add(batch, found, self.proof.lower(batch.riffles))
