@@ -54,11 +54,10 @@ class Interval:
         return self.low <= value <= self.high
 
 
-def flattened(name: str, number: Interval | None) -> dict[str, float | None]:
-    """As three keys of a flat record."""
-    values = astuple(number) if number else (None, None, None)
-    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
-
-
-def all_flattened(numbers: Mapping[str, Interval | None]) -> dict[str, float | None]:
-    return {key: x for name, each in numbers.items() for key, x in flattened(name, each).items()}
+def flattened(numbers: Mapping[str, Interval | None]) -> dict[str, float | None]:
+    """Each as three keys of a flat record."""
+    record: dict[str, float | None] = {}
+    for name, number in numbers.items():
+        values = astuple(number) if number else (None, None, None)
+        record.update(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+    return record

@@ -103,10 +103,9 @@ class Mixing:
             "upper": self.upper,
             "lower_as_fitted": self.lower_as_fitted,
             "leak": self.leak and str(self.leak),
-            **flattened("top_stays", self.top.stays),
-            **flattened("bottom_stays", self.bottom.stays),
+            **flattened({"top_stays": self.top.stays, "bottom_stays": self.bottom.stays}),
             "worst_card": self.worst_card + 1,
-            **flattened("worst_card_distance", self.worst_card_distance),
+            **flattened({"worst_card_distance": self.worst_card_distance}),
         }
 
 

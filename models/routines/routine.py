@@ -27,11 +27,8 @@ class Routine:
     remarks: tuple[str, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
-        return self.spelling or self.written_out
-
-    @property
-    def written_out(self) -> str:
-        return " ".join(f"{step}*{times}" if times > 1 else str(step) for step, times in self.runs)
+        runs = (f"{step}*{times}" if times > 1 else str(step) for step, times in self.runs)
+        return self.spelling or " ".join(runs)
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
-from rifflelab.models.interval import all_flattened
+from rifflelab.models.interval import flattened
 from rifflelab.models.refusal import PLAIN
 from rifflelab.report.analysis.fit import (
     fit_document,
@@ -84,7 +84,7 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         "fit": fit_document(comparison.fit),
         "habits": [
             {"model": column.estimate.name, "measured": column.is_measured}
-            | all_flattened(vars(column.habits))
+            | flattened(vars(column.habits))
             for column in comparison.columns
         ],
         "leads_in_singles": [

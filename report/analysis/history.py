@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from rifflelab.models.interval import Interval, all_flattened
+from rifflelab.models.interval import Interval, flattened
 from rifflelab.report.analysis.fit import neater_or_clumpier
 from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
@@ -41,7 +41,7 @@ def history_document(history: History) -> dict[str, object]:
                 "simulated": summary.sitting.simulated,
                 "riffles": summary.riffles,
             }
-            | all_flattened(_measures(summary))
+            | flattened(_measures(summary))
             for summary in history.sittings
         ],
         "change_in_singles": {name: change and asdict(change) for name, change in changes.items()},

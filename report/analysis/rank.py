@@ -44,7 +44,7 @@ def standings_document(standings: Standings) -> dict[str, object]:
                 "technique": row.fit.technique,
                 "riffles": row.fit.riffles,
                 "packet_shares": [share.value for share in row.drops.packet_shares],
-                **flattened("gap_to_dealer", row.gap),
+                **flattened({"gap_to_dealer": row.gap}),
                 "best": row.fit.best,
                 "mixing": {"riffles": row.mixing.count, **row.mixing.record()},
             }

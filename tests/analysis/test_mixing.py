@@ -5,7 +5,7 @@ from small_decks import EXAMPLES, enumerated_distance
 
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, tally_decks
+from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, score_decks, tally_decks
 from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.comparison.mixing.study import MixingStudy
@@ -88,7 +88,7 @@ def test_score_kernels_match_plain_twins():
         before > card < after for before, card, after in zip(deck, deck[1:], deck[2:], strict=False)
     )
     scorer = Scorer(*map(rng.random, (cards, (cards, cards), (6, 2 * cards), cards)))
-    assert scorer.score(deck[None])[0] == pytest.approx(
+    assert score_decks(scorer, deck[None])[0] == pytest.approx(
         [
             scorer.by_threads[count_threads(deck) - 1],
             scorer.by_position[range(cards), place].sum(),

@@ -17,6 +17,7 @@ from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import new_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.routines.parse import read_routine
+from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.catalogue import STEPS
 
 HANDS = EXAMPLES[-1]
@@ -119,7 +120,7 @@ def test_m_riffles_never_make_more_than_two_to_the_m_threads(model, text):
     ],
 )
 def test_routines_are_read_as_people_write_them(text, steps):
-    assert routine(text).written_out == steps
+    assert str(Routine(routine(text).steps)) == steps
     assert routine(str(routine(text))) == routine(text)
 
 

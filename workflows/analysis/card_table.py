@@ -9,10 +9,10 @@ from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.card import Card, Deck
-from rifflelab.models.pattern import STANDARD_DECK, Pattern, riffled
+from rifflelab.models.pattern import Pattern, riffled
 from rifflelab.models.refusal import check_range
 from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.stacks import stack_named
+from rifflelab.models.stacks import named_stacks
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 
@@ -47,8 +47,7 @@ class CardTable:
 
 
 def lay_table(model: str, lab: Lab) -> CardTable:
-    estimate, start = resolve(model, lab), stack_named(START, STANDARD_DECK)
-    assert start is not None
+    estimate, start = resolve(model, lab), named_stacks()[START]
     cautions = estimate.cautions
     if estimate.cards not in (None, len(start)):
         size = f"{estimate.name} was recorded with {estimate.cards} cards"

@@ -89,7 +89,7 @@ class DealAnswer(Answer):
                 "model": estimate.name,
                 **self.series.record(count),
                 **chances[deal, count].record(),
-                **flattened("uniform", self.uniform[deal].interval),
+                **flattened({"uniform": self.uniform[deal].interval}),
                 "uniform_exact": self.uniform[deal].kind == EXACT,
                 "precision_met": chances[deal, count].meets(self.precision),
             }

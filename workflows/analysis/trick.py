@@ -15,7 +15,7 @@ from rifflelab.comparison.tricks.success import (
 )
 from rifflelab.comparison.tricks.trick import Statistic, Trick
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.interval import Interval, all_flattened
+from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.recording import BUILT_IN_MODELS
 from rifflelab.models.refusal import Either, Give, InOption, check_range
 from rifflelab.workflows.analysis.answer import Answer
@@ -87,7 +87,7 @@ class TrickAnswer(Answer):
         return [
             {"model": estimate.name, **self.series.record(count), **vars(success[self.measures[0]])}
             | {"kind": "simulated"}
-            | all_flattened({each.key: success[each] for each in self.measures[1:]})
+            | flattened({each.key: success[each] for each in self.measures[1:]})
             for estimate, by_count in zip(self.estimates, self.successes, strict=True)
             for count, success in by_count.items()
         ]

@@ -13,7 +13,12 @@ from scipy.special import betaincinv
 
 from rifflelab.comparison.engine.simulation import DECKS_PER_DRAW, Simulation, Work
 from rifflelab.comparison.engine.uncertainty import widened
-from rifflelab.comparison.mixing.bounds.scores import SCORED_LEAKS, learn_scorer, tally_decks
+from rifflelab.comparison.mixing.bounds.scores import (
+    SCORED_LEAKS,
+    learn_scorer,
+    score_decks,
+    tally_decks,
+)
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats
 from rifflelab.models.interval import Interval
@@ -43,7 +48,7 @@ def betting_bounds(simulation: Simulation, landing: Floats) -> list[Bound]:
     """`landing` is the exact chance that [card] ends at [position]."""
     tallies = simulation.on_decks(tally_decks, simulation.affordable(LEARNING_DECKS), "learn")
     scorer = learn_scorer(np.sum(tallies, axis=0), landing)
-    return bounds_from_scores(simulation, scorer.score, SCORED_LEAKS)
+    return bounds_from_scores(simulation, lambda decks: score_decks(scorer, decks), SCORED_LEAKS)
 
 
 def bounds_from_scores(

@@ -1,7 +1,7 @@
 """Scores that tell a shuffled deck from a uniform one: each a sum of log likelihood ratios."""
 
-from dataclasses import dataclass
 from math import factorial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,18 +17,13 @@ _GAPS = (Leak(Sign.GAP, apart) for apart in range(1, MAX_APART + 1))
 SCORED_LEAKS = (Leak(Sign.THREADS), Leak(Sign.POSITIONS), *_GAPS, Leak(Sign.ZIGZAGS))
 
 
-@dataclass(frozen=True, eq=False)
-class Scorer:
+class Scorer(NamedTuple):
     by_threads: Floats
     by_position: Floats
     """[card, position]"""
     by_gap: Floats
     """[how far apart two cards began - 1, n + the later card's position - the earlier one's]"""
     by_valleys: Floats
-
-    def score(self, decks: Decks) -> Floats:
-        """[deck, score], in the order of SCORED_LEAKS."""
-        return _score(decks, self.by_threads, self.by_position, self.by_gap, self.by_valleys)
 
 
 def learn_scorer(tally: Ints, landing: Floats) -> Scorer:
@@ -66,9 +61,9 @@ def tally_decks(decks: Decks) -> Ints:
 
 
 @kernel
-def _score(
-    decks: Decks, by_threads: Floats, by_position: Floats, by_gap: Floats, by_valleys: Floats
-) -> Floats:
+def score_decks(scorer: Scorer, decks: Decks) -> Floats:
+    """[deck, score], in the order of SCORED_LEAKS."""
+    by_threads, by_position, by_gap, by_valleys = scorer
     count, cards = decks.shape
     scores = np.empty((count, 3 + MAX_APART))
     position = np.empty(cards, dtype=np.uint32)

@@ -83,7 +83,7 @@ def headline_document(headline: Headline) -> dict[str, object]:
         usable = {"repeats": headline.mixing.count, **flat_figures(headline.neighbours)}
         for end, law in headline.mixing.ends.items():
             usable[f"{end}_places"] = [law.likely_places.start + 1, law.likely_places.stop]
-            usable |= flattened(f"{end}_there", law.lies_there)
+            usable |= flattened({f"{end}_there": law.lies_there})
         document["usable"] = usable
     return document
 
