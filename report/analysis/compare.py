@@ -10,7 +10,6 @@ from rifflelab.models.refusal import PLAIN
 from rifflelab.report.analysis.fit import (
     fit_document,
     fit_page,
-    neater_or_clumpier,
     neatness_sentence,
 )
 from rifflelab.report.analysis.mixing.leaks import (
@@ -22,7 +21,7 @@ from rifflelab.report.analysis.mixing.leaks import (
 )
 from rifflelab.report.analysis.mixing.mix import headline_document
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE
-from rifflelab.report.analysis.phrases import count_heading, shuffles
+from rifflelab.report.analysis.phrases import count_heading, neater_or_clumpier, shuffles
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     more_riffles,
@@ -58,7 +57,7 @@ def compare_page(comparison: Comparison) -> Page:
         _premo_sentence(comparison),
     ]
     if own.headline:
-        mixing = headline_sentences(fit.name, own.headline, comparison.series, comparison.cards)
+        mixing = headline_sentences(fit.name, own.headline, comparison.series)
         sentences.insert(len(sentences) if comparison.series.is_plain else 0, PLAIN.words(mixing))
     leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
     return [

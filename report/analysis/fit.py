@@ -241,10 +241,3 @@ def neatness_scale(singles: Interval, fit: Fit) -> Picture:
         shares = shares.ljust(start) + percent(share).center(len(name))
     axis[:7], axis[-5:] = "clumpy ", " faro"
     return Picture("\n".join(["".join(hands), "".join(axis), names, shares.rstrip()]))
-
-
-def neater_or_clumpier(lead: Interval) -> str:
-    """For a difference in the share of single cards."""
-    if 0 in lead:
-        return "not clearly different from"
-    return "neater than" if lead.value > 0 else "clumpier than"

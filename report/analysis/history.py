@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from rifflelab.models.interval import Interval, flattened
-from rifflelab.report.analysis.fit import neater_or_clumpier
+from rifflelab.report.analysis.phrases import direction_of, neater_or_clumpier
 from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.history import History, SittingSummary
@@ -59,7 +59,9 @@ def _progress_sentence(history: History) -> str:
         f"{points_with_range(change)}."
     )
     if trend := history.per_sitting:
-        direction = _direction(trend, "a trend to neater", "a trend to clumpier", "no clear trend")
+        direction = direction_of(
+            trend, "a trend to neater", "a trend to clumpier", "no clear trend"
+        )
         sentence += f" Over all sittings there is {direction}: {points_with_range(trend)} each."
     return sentence
 
@@ -67,17 +69,13 @@ def _progress_sentence(history: History) -> str:
 def _tiring_sentence(change: Interval | None) -> str:
     if change is None:
         return "Tiring takes a longer sitting to show: record about ten riffles in one."
-    direction = _direction(
+    direction = direction_of(
         change, "warm up and grow neater", "tire and grow clumpier", "show no clear tiring"
     )
     return (
         f"Within a sitting these hands {direction}: single cards {points_with_range(change)} "
         "every ten riffles."
     )
-
-
-def _direction(change: Interval, up: str, down: str, unclear: str) -> str:
-    return unclear if 0 in change else up if change.value > 0 else down
 
 
 def _measures(summary: SittingSummary) -> dict[str, Interval | None]:

@@ -1,7 +1,8 @@
-"""What several answers say alike: their shuffles in words, and the notes that go with them."""
+"""What several answers say alike: their shuffles and changes in words, and their notes."""
 
 from collections import defaultdict
 
+from rifflelab.models.interval import Interval
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed
 from rifflelab.workflows.analysis.answer import Answer
@@ -24,6 +25,15 @@ def repeats(series: Series, count: int) -> str:
 
 def count_heading(series: Series) -> str:
     return "riffles" if series.is_plain else "rounds"
+
+
+def direction_of(change: Interval, up: str, down: str, unclear: str) -> str:
+    return unclear if 0 in change else up if change.value > 0 else down
+
+
+def neater_or_clumpier(lead: Interval) -> str:
+    """For a difference in the share of single cards."""
+    return direction_of(lead, "neater than", "clumpier than", "not clearly different from")
 
 
 def notes(answer: Answer) -> Page:

@@ -109,7 +109,7 @@ def _mixing(portrait: Portrait) -> Section:
         },
         str(own.headline.mixing.count),
     )
-    lead = headline_sentences(fit.name, own.headline, mix.series, mix.cards)
+    lead = headline_sentences(fit.name, own.headline, mix.series)
     details = [block for block in _details(mix_page(mix), fit) if block != lead]
     return Section(
         "Mixing, and the worst leak", [lead], [*drawn(*mix_charts(mix)), landings], details

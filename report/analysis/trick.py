@@ -8,7 +8,7 @@ from rifflelab.comparison.tricks.success import Limit
 from rifflelab.comparison.tricks.trick import WORKS, Statistic
 from rifflelab.models.interval import Interval
 from rifflelab.report.analysis.phrases import ALLOWS_FOR_THE_FIT, count_heading, notes, shuffles
-from rifflelab.report.blocks.numbers import cards_with_range, percent, percent_with_range
+from rifflelab.report.blocks.numbers import cards_with_range, percent, percent_with_range, range_of
 from rifflelab.report.blocks.page import (
     Note,
     Page,
@@ -107,10 +107,11 @@ def _figure(number: Interval, measure: Statistic) -> str:
     """Only a trick that never failed shows as 100%, and only one that never worked as 0%."""
     if measure.counts_cards:
         return cards_with_range(number)
-    value, spread = percent_with_range(number, 2 if number.high < RARE else 1).split(" ", 1)
+    places = 2 if number.high < RARE else 1
+    value = percent(number.value, places)
     if 0 < number.value < 1:
         value = {"100.0%": ">99.9%", "0.0%": "<0.1%", "0.00%": "<0.01%"}.get(value, value)
-    return f"{value} {spread}"
+    return f"{value} ({range_of(number, 100, places)})"
 
 
 def _detail_title(measure: Statistic) -> str:

@@ -22,7 +22,7 @@ _WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
     mixing, fault = result.unproved, result.unproved.fault
-    how_many = _how_many(result.headline, fit.cards)
+    how_many = _how_many(result.headline)
     if fault is None and fit.riffles < ENOUGH_RIFFLES:
         more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
         reason = f"No fault shows yet, but so few could hide a large one. {more}"
@@ -90,9 +90,9 @@ def _in_words(routine: Routine) -> str:
     )
 
 
-def _how_many(headline: Headline, cards: int) -> Point:
+def _how_many(headline: Headline) -> Point:
     verdict = headline.verdict
-    fewest, usual = verdict.at_least, gsr_riffles_needed(cards)
+    fewest, usual = verdict.at_least, gsr_riffles_needed(headline.mixing.cards)
     textbook = f"The textbook riffle needs {usual}."
     if verdict.enough is None and fewest < usual:
         textbook += " This is no sign that these hands need fewer."

@@ -29,11 +29,11 @@ def percent_with_range(share: Interval, places: int = 0) -> str:
     """`47% (44 to 51)`, or with no range if it is exact."""
     if share.low == share.high:
         return percent(share.value, places)
-    return f"{percent(share.value, places)} ({_range(share, 100, places)})"
+    return f"{percent(share.value, places)} ({range_of(share, 100, places)})"
 
 
 def cards_with_range(count: Interval | None, places: int = 2) -> str:
-    return UNKNOWN if count is None else f"{count.value:.{places}f} ({_range(count, 1, places)})"
+    return UNKNOWN if count is None else f"{count.value:.{places}f} ({range_of(count, 1, places)})"
 
 
 def points_with_range(change: Interval) -> str:
@@ -47,7 +47,7 @@ def plus_or_minus(number: Interval | None, scale: int = 100, places: int = 0) ->
     value, reach = f"{scale * number.value:.{places}f}", f"{scale * number.reach:.{places}f}"
     lean = 2 * number.reach - (number.high - number.low)
     if lean > number.reach / 4 and scale * lean * 10**places > 2:
-        return f"{value} ({_range(number, scale, places).replace(' to ', '-')})"
+        return f"{value} ({range_of(number, scale, places, '-')})"
     return f"{value}±{reach}" if float(reach) else value
 
 
@@ -62,7 +62,7 @@ def at_most(bound: float, places: int = 2) -> str:
 def how_often(chance: Interval) -> str:
     """`about a fifth of the time (22%, 10 to 40)`."""
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - chance.value))
-    spread = "exact" if chance.low == chance.high else _range(chance, 100, 0)
+    spread = "exact" if chance.low == chance.high else range_of(chance, 100, 0)
     if abs(nearest - chance.value) > min(0.03, nearest / 6):
         return f"about {percent(chance.value)} of the time ({spread})"
     return f"about {_FRACTIONS[nearest]} of the time ({percent(chance.value)}; {spread})"
@@ -72,7 +72,7 @@ def more_riffles(riffles: int) -> str:
     return f"About {riffles_to_halve(riffles):,} more riffles would halve the intervals"
 
 
-def _range(number: Interval, scale: int, places: int) -> str:
+def range_of(number: Interval, scale: int, places: int, joint: str = " to ") -> str:
     step = 10**places
     low, high = round(number.low * scale * step, 6), round(number.high * scale * step, 6)
-    return f"{floor(low) / step:.{places}f} to {ceil(high) / step:.{places}f}"
+    return f"{floor(low) / step:.{places}f}{joint}{ceil(high) / step:.{places}f}"

@@ -58,40 +58,6 @@ Page = list[str | Table | Note | Caution | Picture]
 """A paragraph, a note or a caution may be a `Message`, which the front end words."""
 
 
-def caution_page(cautions: Iterable[str]) -> Page:
-    return list(map(Caution, cautions))
-
-
-def side_by_side(table: Table, across: int = 3) -> list[Table]:
-    """A table in pieces that fit a screen, each with its first column and up to `across` more."""
-    lines = [table.headings, *table.rows]
-    widths = [max(map(len, column)) + GUTTER for column in zip(*lines, strict=True)]
-    pieces = [[0]]
-    for column in range(1, len(widths)):
-        width = sum(widths[each] for each in (*pieces[-1], column)) - GUTTER
-        if len(pieces[-1]) > across or (len(pieces[-1]) > 1 and width > SCREEN_WIDTH):
-            pieces.append([0])
-        pieces[-1].append(column)
-
-    def piece(columns: list[int]) -> Table:
-        headings, *rows = ([line[column] for column in columns] for line in lines)
-        return Table(headings, rows, table.title if columns is pieces[0] else "")
-
-    return list(map(piece, pieces))
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 riffle`, `1,200 riffles`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    if len(items) < 2:
-        return "".join(items)
-    return f"{', '.join(items[:-1])} {last} {items[-1]}"
-
-
 @dataclass(frozen=True)
 class Drawing:
     """`svg` is markup, in which users' text is already escaped. The rest is plain text."""
@@ -137,3 +103,37 @@ class Sheet:
     basis: str = ""
     verdict: Sequence[Point] = ()
     cautions: Sequence[str] = ()
+
+
+def caution_page(cautions: Iterable[str]) -> Page:
+    return list(map(Caution, cautions))
+
+
+def side_by_side(table: Table, across: int = 3) -> list[Table]:
+    """A table in pieces that fit a screen, each with its first column and up to `across` more."""
+    lines = [table.headings, *table.rows]
+    widths = [max(map(len, column)) + GUTTER for column in zip(*lines, strict=True)]
+    pieces = [[0]]
+    for column in range(1, len(widths)):
+        width = sum(widths[each] for each in (*pieces[-1], column)) - GUTTER
+        if len(pieces[-1]) > across or (len(pieces[-1]) > 1 and width > SCREEN_WIDTH):
+            pieces.append([0])
+        pieces[-1].append(column)
+
+    def piece(columns: list[int]) -> Table:
+        headings, *rows = ([line[column] for column in columns] for line in lines)
+        return Table(headings, rows, table.title if columns is pieces[0] else "")
+
+    return list(map(piece, pieces))
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 riffle`, `1,200 riffles`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"

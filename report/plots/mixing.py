@@ -35,10 +35,11 @@ _FAIR_IS_CLEAR = LinearSegmentedColormap.from_list(
 
 
 def mix_charts(answer: MixAnswer) -> list[Chart]:
-    advised = [
-        advice_chart(each.estimate.name, each.advice) for each in answer.results if each.advice
-    ]
-    return [bracket_chart(answer), *(each for each in advised if each)]
+    charts = [bracket_chart(answer)]
+    for result in answer.results:
+        if result.advice and result.advice.attempts:
+            charts.append(advice_chart(result.estimate.name, result.advice))
+    return charts
 
 
 def bracket_chart(answer: MixAnswer) -> Chart:
@@ -147,9 +148,7 @@ def landings_chart(name: str, riffles: int, landings: Landings) -> Chart:
     )
 
 
-def advice_chart(name: str, advice: Advice) -> Chart | None:
-    if not advice.attempts:
-        return None
+def advice_chart(name: str, advice: Advice) -> Chart:
     rows: list[tuple[str, Mixing, Outcome | None]] = [("no change", advice.before, None)]
     rows += [(each.change.words, each.mixing, each.outcome) for each in advice.attempts]
     follows_a_card = advice.before.leaks_a_card

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 
 from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.tricks.trick import Trick
 from rifflelab.models.interval import Interval
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, label, looks_for
@@ -14,10 +15,7 @@ from rifflelab.workflows.analysis.trick import TrickAnswer
 
 
 def trick_chart(answer: TrickAnswer) -> Chart:
-    in_cards = answer.measures[0].counts_cards
-    return _chart(
-        answer, answer.trick.full_title, answer.rates, answer.pure_chance, in_cards=in_cards
-    )
+    return _chart(answer, answer.trick, answer.rates, in_cards=answer.measures[0].counts_cards)
 
 
 def premo_chart(comparison: Comparison) -> Chart:
@@ -25,17 +23,11 @@ def premo_chart(comparison: Comparison) -> Chart:
         {count: column.tricks[Premo.name, count] for count in comparison.series.counts}
         for column in comparison.columns
     ]
-    luck = Premo().pure_chance(comparison.cards)
-    return _chart(comparison, Premo.title, rates, luck, in_cards=False)
+    return _chart(comparison, Premo(), rates, in_cards=False)
 
 
 def _chart(
-    answer: Answer,
-    trick: str,
-    rates: Sequence[Mapping[int, Interval]],
-    pure_chance: float,
-    *,
-    in_cards: bool,
+    answer: Answer, trick: Trick, rates: Sequence[Mapping[int, Interval]], *, in_cards: bool
 ) -> Chart:
     counts, names = answer.series.counts, [estimate.name for estimate in answer.estimates]
 
@@ -45,7 +37,7 @@ def _chart(
             places = chart.dodged(len(counts), which, len(names), 0.08)
             values = [rates[which][count] for count in counts]
             entries.append((chart.points(axes, places, values, look, joined=True), label(name)))
-        luck = axes.axhline(pure_chance, color=COLOURS["ink"], linewidth=0.7)
+        luck = axes.axhline(trick.pure_chance(answer.cards), color=COLOURS["ink"], linewidth=0.7)
         chart.counts_along_the_bottom(axes, answer.series)
         if in_cards:
             axes.set(ylim=(0, None), ylabel="cards right, on average")
@@ -54,7 +46,7 @@ def _chart(
         chart.legend(axes, [*entries, (luck, "pure chance")])
 
     return Chart(
-        f"How well {trick} does with {answer.cards} cards",
+        f"How well {trick.full_title} does with {answer.cards} cards",
         "Simulated. Upright lines are 95% intervals; for recorded hands they also allow for how "
         "few riffles were recorded. Pure chance is exact.",
         draw,

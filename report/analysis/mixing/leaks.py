@@ -6,7 +6,6 @@ from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
 from rifflelab.comparison.mixing.study import Mixing
-from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.models.refusal import Message
 from rifflelab.report.analysis.mixing.proof import proof_sentences
 from rifflelab.report.analysis.phrases import repeats, shuffles
@@ -55,11 +54,11 @@ def distance(mixing: Mixing) -> str:
     return f"{at_least(mixing.lower, 3)}, {at_most(mixing.upper, 3)}"
 
 
-def headline_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
+def headline_sentences(name: str, headline: Headline, series: Series) -> str:
     """The leak and the verdict. After a short routine, what a player could use comes first."""
-    mixing = headline.mixing
+    mixing, cards = headline.mixing, headline.mixing.cards
     after = f"After {shuffles(series, mixing.count)}"
-    needed = _needed_sentences(name, headline, series, cards)
+    needed = _needed_sentences(name, headline, series)
     if headline.neighbours:
         top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
         under = f" under {name}" if series.unit.riffles else ""
@@ -73,9 +72,9 @@ def headline_sentences(name: str, headline: Headline, series: Series, cards: int
     return Message(needed, leak)
 
 
-def _needed_sentences(name: str, headline: Headline, series: Series, cards: int) -> str:
-    proved, threshold = headline.proved, headline.threshold
-    sentences = [_verdict_sentence(name, headline.verdict, series, cards, threshold)]
+def _needed_sentences(name: str, headline: Headline, series: Series) -> str:
+    proved, threshold, cards = headline.proved, headline.threshold, headline.mixing.cards
+    sentences = [_verdict_sentence(name, headline, series)]
     if proved and not proved.verdict.gave_up:
         in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
         only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
@@ -86,9 +85,8 @@ def _needed_sentences(name: str, headline: Headline, series: Series, cards: int)
     return Message(*sentences)
 
 
-def _verdict_sentence(
-    name: str, verdict: Verdict, series: Series, cards: int, threshold: float
-) -> str:
+def _verdict_sentence(name: str, headline: Headline, series: Series) -> str:
+    verdict, threshold, cards = headline.verdict, headline.threshold, headline.mixing.cards
     deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
     if verdict.cycle:
         return (

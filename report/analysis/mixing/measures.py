@@ -1,7 +1,6 @@
 """The measures that `mix --measure` asks for, as tables."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from math import ceil, floor
 
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
@@ -28,32 +27,34 @@ def _from_log10(power: float, to: Rounding) -> str:
     return f"{digits:.2f}e{exponent}"
 
 
-@dataclass(frozen=True)
-class _Column:
-    heading: str
-    spelling: Spelling
-
-
-_COLUMNS = {
-    "top_card_distance": _Column("top card", _decimals(3)),
-    "bottom_card_distance": _Column("bottom card", _decimals(3)),
-    "any_card_distance": _Column("worst card", _decimals(3)),
-    "colours_distance": _Column("colours only", _decimals(3)),
-    "suits_distance": _Column("suits only", _decimals(3)),
-    "neighbours": _Column("in order", _decimals(2)),
-    "neighbours_reversed": _Column("swapped", _decimals(2)),
-    "threads": _Column("mean threads", _decimals(4)),
-    "separation": _Column("separation", _decimals(3)),
-    "information_left": _Column("information left", _decimals(3, 100, "%")),
-    "bits_per_riffle": _Column("bits a riffle", _decimals(1)),
-    "log10_match_chance": _Column("two decks match", _from_log10),
-    "log10_matches_expected": _Column("pairs expected", _from_log10),
+_COLUMNS: dict[str, tuple[str, Spelling]] = {
+    "top_card_distance": ("top card", _decimals(3)),
+    "bottom_card_distance": ("bottom card", _decimals(3)),
+    "any_card_distance": ("worst card", _decimals(3)),
+    "colours_distance": ("colours only", _decimals(3)),
+    "suits_distance": ("suits only", _decimals(3)),
+    "neighbours": ("in order", _decimals(2)),
+    "neighbours_reversed": ("swapped", _decimals(2)),
+    "threads": ("mean threads", _decimals(4)),
+    "separation": ("separation", _decimals(3)),
+    "information_left": ("information left", _decimals(3, 100, "%")),
+    "bits_per_riffle": ("bits a riffle", _decimals(1)),
+    "log10_match_chance": ("two decks match", _from_log10),
+    "log10_matches_expected": ("pairs expected", _from_log10),
 }
 
 
-def _meanings(answer: MixAnswer) -> dict[str, str]:
+def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
+    whose = f"{result.estimate.name}: " if answer.hands else ""
+    return [
+        _table(f"{whose}{name}", count_heading(answer.series), by_count)
+        for name, by_count in result.figures.items()
+    ]
+
+
+def measure_notes(answer: MixAnswer) -> Page:
     cards = answer.cards
-    return {
+    meanings = {
         "cards": "the distance for someone who follows one card and ignores the rest",
         "colours": "the distance for someone who sees only colours; the reds began on top",
         "suits": "the distance for someone who sees only suits; they began in four blocks",
@@ -68,33 +69,18 @@ def _meanings(answer: MixAnswer) -> dict[str, str]:
         f"and the matching pairs expected among {answer.among:,.12g} decks. 2e-7 is 2 over 10 to "
         "the 7th power",
     }
-
-
-def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
-    whose = f"{result.estimate.name}: " if answer.hands else ""
-    return [
-        _table(f"{whose}{name}", count_heading(answer.series), by_count)
-        for name, by_count in result.figures.items()
-    ]
-
-
-def measure_notes(answer: MixAnswer) -> Page:
-    meanings = _meanings(answer)
     return [Note(f"{name.title()}: {meanings[name]}.") for name in answer.results[0].figures]
 
 
 def _table(title: str, heading: str, by_count: Mapping[int, Figures]) -> Table:
     keys = [key for key in next(iter(by_count.values())) if key in _COLUMNS]
-
-    def headed(key: str) -> str:
-        kinds = dict.fromkeys(figures[key].kind for figures in by_count.values())
-        return f"{_COLUMNS[key].heading} ({', '.join(kinds)})"
-
-    rows = [
-        [f"{count:,}", *(_cell(figures[key], _COLUMNS[key].spelling) for key in keys)]
-        for count, figures in by_count.items()
-    ]
-    return Table([heading, *map(headed, keys)], rows, title)
+    columns = [[heading, *(f"{count:,}" for count in by_count)]]
+    for key in keys:
+        (name, spelt), figures = _COLUMNS[key], [each[key] for each in by_count.values()]
+        kinds = ", ".join(dict.fromkeys(figure.kind for figure in figures))
+        columns.append([f"{name} ({kinds})", *(_cell(figure, spelt) for figure in figures)])
+    headings, *rows = map(list, zip(*columns, strict=True))
+    return Table(headings, rows, title)
 
 
 def _cell(figure: Figure, spelt: Spelling) -> str:

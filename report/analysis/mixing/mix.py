@@ -34,7 +34,7 @@ def mix_page(answer: MixAnswer) -> Page:
     tables: Page = []
     for result in results:
         name = result.estimate.name
-        sentences.append(headline_sentences(name, result.headline, answer.series, answer.cards))
+        sentences.append(headline_sentences(name, result.headline, answer.series))
         tables += [_table(answer, result), *measure_tables(answer, result)]
         if result.advice:
             sentences.append(advice_sentence(result.advice))

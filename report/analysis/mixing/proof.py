@@ -17,7 +17,7 @@ MOST_SECONDS_WORTH_NAMING = 24 * 3600
 _ROUND_BUDGETS = (30, 60, 120, 300, 600, 1200, 1800)
 
 
-def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool = True) -> str:
+def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool) -> str:
     verdict = proved.verdict
     under = f"Under the model fitted to {name}" if proved.extremes else f"Under {name}"
     found = f"{under}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
