@@ -4,9 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import Context, ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from threading import Event
 from typing import Any, TypeVar, cast
 from zlib import crc32
@@ -59,7 +59,7 @@ def in_chunks(
     def task(first: int, chunks: int) -> list[Result]:
         return [work(min(size, decks - done), stream.at(done)) for done in starts[first:][:chunks]]
 
-    with workers() as pool:
+    with Workers() as pool:
         chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
         running: deque[Future[list[Result]]] = deque()
         for first in range(0, len(starts), chunks):
@@ -90,44 +90,35 @@ def running_on(executor: Executor | None) -> Iterator[None]:
         _chosen.reset(token)
 
 
-@dataclass(frozen=True)
-class Workers:
-    executor: Executor
-    is_afar: bool
-    """Whether work must be pickled to reach it."""
-    _unfinished: set[Future[Any]] = field(default_factory=set)
-    _done_with: Event = field(default_factory=Event)
+class Workers(AbstractContextManager["Workers"]):
+    """Work left unfinished at the end is abandoned. Threads do, as the kernels release the GIL."""
+
+    def __init__(self) -> None:
+        self._chosen = _chosen.get()
+        self._executor = self._chosen or ThreadPoolExecutor(cores())
+        self.is_afar = not isinstance(self._executor, ThreadPoolExecutor)
+        """Whether work must be pickled to reach it."""
+        self._unfinished: set[Future[Any]] = set()
+        self._done_with = Event()
 
     def submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
         if self.is_afar:  # pickle alone cannot send a closure, or a model defined in a notebook
             pickled = cloudpickle.dumps((work, arguments))
-            future = cast(Future[Result], self.executor.submit(_run_pickled, pickled))
+            future = cast(Future[Result], self._executor.submit(_run_pickled, pickled))
         else:
             context = Context()
             context.run(_unwanted.set, self._done_with)
-            future = self.executor.submit(context.run, work, *arguments)
+            future = self._executor.submit(context.run, work, *arguments)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return future
 
-    def abandon(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._done_with.set()
         for future in self._unfinished.copy():
             future.cancel()
-
-
-@contextmanager
-def workers() -> Iterator[Workers]:
-    """Work left unfinished at the end is abandoned. Threads do, as the kernels release the GIL."""
-    chosen = _chosen.get()
-    executor = chosen or ThreadPoolExecutor(cores())
-    pool = Workers(executor, is_afar=not isinstance(executor, ThreadPoolExecutor))
-    try:
-        yield pool
-    finally:
-        pool.abandon()
-        if executor is not chosen:
-            executor.shutdown()
+        if self._executor is not self._chosen:
+            self._executor.shutdown()
 
 
 def check_still_wanted() -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from rifflelab.comparison.engine.runner import Stream, workers
+from rifflelab.comparison.engine.runner import Stream, Workers
 from rifflelab.comparison.mixing.study import FAR_FROM_UNIFORM
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES, USUAL_WORK, AnnealBatch, LogRatios
@@ -100,7 +100,7 @@ def search(goals: Sequence[Goal], goes_on: Callable[[float], bool], most_work: f
     """Add to each goal's proof until `goes_on(work done)` is false, or `most_work` is done."""
     jobs: deque[_Job] = deque()
     done = handed_out = 0.0
-    with workers() as pool:
+    with Workers() as pool:
         while goes_on(done):
             while (
                 handed_out < most_work and _has_room(jobs, done) and (next_up := _next(goals, jobs))

@@ -1,29 +1,21 @@
 """What is done to a trick's decks: shuffles by some hands, weaves, cuts and a moved card."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from rifflelab.models.arrays import Decks, Ints, Patterns, new_decks, positions_of
 from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.estimate import Shuffle, ShuffleModel
 from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.routines.routine import Routine, RoutineShuffle
+from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Riffle
 
 
-@dataclass(frozen=True)
 class SizedHands:
     """One model's way with a deck of one size."""
 
-    cards: int
-    riffle: Shuffle
-    unit: RoutineShuffle
-
-    @classmethod
-    def of(cls, model: ShuffleModel, unit: Routine, cards: int) -> "SizedHands":
-        shuffle = unit.shuffle(model, cards)
-        return cls(cards, shuffle.riffles.get(Riffle()) or model.shuffle(cards), shuffle)
+    def __init__(self, model: ShuffleModel, unit: Routine, cards: int) -> None:
+        self.cards, self.unit = cards, unit.shuffle(model, cards)
+        self.riffle = self.unit.riffles.get(Riffle()) or model.shuffle(cards)
 
 
 class Shuffling:

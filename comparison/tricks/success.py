@@ -58,12 +58,12 @@ def successes(
                     sums[(trick.name, count), measure] = np.array([each.sum(), (each * each).sum()])
         return sums
 
-    hands, models = SizedHands.of(estimate.model, unit, cards), draw_models(estimate, stream)
+    hands, models = SizedHands(estimate.model, unit, cards), draw_models(estimate, stream)
     chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
-            SizedHands.of(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
+            SizedHands(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
     )
