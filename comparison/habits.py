@@ -4,18 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.comparison.engine.runner import Stream, run_all
 from rifflelab.comparison.engine.uncertainty import (
     across_draws,
-    draw_riffle_models,
-    riffle_model_of,
 )
+from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import Floats
-from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.published import reference_shufflers, solve
+from rifflelab.models.riffles.table import RiffleTable
+from rifflelab.models.routines.routine import ONE_RIFFLE
 
 
 @dataclass(frozen=True)
@@ -50,11 +48,10 @@ def references_at(cards: int) -> References:
     )
 
 
-def habits_of(estimate: Estimate, cards: int, stream: Stream) -> Habits:
-    def measure(model: RiffleModel) -> list[float]:
-        table = model.table(cards)
+def habits_of(study: MixingStudy) -> Habits:
+    def measure(table: RiffleTable) -> list[float]:
         return [*table.packet_shares()[:2], *table.cut_mean_and_sd()]
 
-    models = [riffle_model_of(estimate), *draw_riffle_models(estimate, stream)]
-    measured = np.transpose(run_all(measure, models))
-    return Habits(*(across_draws(values, most=cards) for values in measured))
+    # Of riffles alone, since a study whose routine has none makes no draws of the fit.
+    measured = np.transpose(study.of_routine(ONE_RIFFLE).on_tables(measure))
+    return Habits(*(across_draws(values, most=study.cards) for values in measured))

@@ -147,7 +147,8 @@ def _seats(table: TableOptions, players: int) -> list[Seat]:
 def _check_room(event: Event, dealing: Dealing) -> None:
     for condition in event.conditions:
         place, in_hand = condition.place, condition.place.part is Part.HAND
-        room, needed = dealing.room_in(place.part), max(place.size or 0, condition.fewest_cards)
+        room = dealing.hand + dealing.board if in_hand else dealing.cards
+        needed = max(place.size or 0, condition.fewest_cards)
         if needed > room:
             whole = "a hand" if in_hand else "the deck"
             larger = Give("hand", how="a larger") if in_hand else "use a larger deck"

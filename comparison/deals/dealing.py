@@ -74,9 +74,6 @@ class Dealing:
     def rounds(self) -> int:
         return 1 if self.penetration is None else (self.depth - self.burn) // self.cards_per_round
 
-    def room_in(self, part: Part) -> int:
-        return self.hand + self.board if part is Part.HAND else self.cards
-
     def positions(self, place: Place) -> Ints:
         """[round, seat, card]. A place in the deck is the same for all, so it has one of each."""
         if place.part is Part.HAND:

@@ -22,10 +22,6 @@ def draw_models(estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
     return [estimate.uncertainty.draw(rng) for _ in range(DRAWS)]
 
 
-def draw_riffle_models(estimate: Estimate, stream: Stream) -> list[RiffleModel]:
-    return [model for model in draw_models(estimate, stream) if isinstance(model, RiffleModel)]
-
-
 def riffle_model_of(estimate: Estimate) -> RiffleModel:
     if not isinstance(estimate.model, RiffleModel):
         raise Refusal(

@@ -143,7 +143,7 @@ def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
         was = max(bound.as_fitted for bound in study.bounds(count))
     is_lower = now < was - NOISE and after.lower < before.lower
 
-    if study.after(count).leaks_a_card:
+    if before.leaks_a_card:
         if is_lower and now <= THRESHOLD and after.worst_card_distance.value < WELL_HIDDEN:
             return Outcome.MENDS
         stayed, stays = (

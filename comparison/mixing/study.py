@@ -11,7 +11,7 @@ from rifflelab.comparison.engine.runner import Result, Stream, run_all
 from rifflelab.comparison.engine.simulation import Simulation
 from rifflelab.comparison.engine.uncertainty import (
     across_draws,
-    draw_riffle_models,
+    draw_models,
     riffle_model_of,
 )
 from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
@@ -32,6 +32,7 @@ from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw, moves_of
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
@@ -84,7 +85,7 @@ class Mixing:
 
     @property
     def fault(self) -> Leak | None:
-        """For riffles alone. All hands leak a little: a fault stays put, or is worse than GSR."""
+        """After riffles alone: an end card that stays, or a leak that is worse than GSR's."""
         return self.leak if self.leaks_by_staying or self.lower > self.gsr_distance else None
 
     @property
@@ -119,7 +120,8 @@ class MixingStudy:
         self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
         self.estimate, self._given_stream = estimate, stream
         self.model = riffle_model_of(estimate)
-        self.draws = draw_riffle_models(estimate, stream) if unit.riffles else []
+        draws = draw_models(estimate, stream) if unit.riffles else []
+        self.draws = [draw for draw in draws if isinstance(draw, RiffleModel)]
         # A fit that cannot be told from GSR has not been shown to be GSR.
         self.is_gsr = type(self.model) is Gsr and not self.draws
         self.after = cache(self._after)

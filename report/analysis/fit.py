@@ -1,9 +1,9 @@
 """`fit` in words, tables and JSON, led by where the hands sit from clumpy to dealer-neat."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 from rifflelab.fitting import features
-from rifflelab.fitting.results import Difference, FittedModel, HypothesisTest
+from rifflelab.fitting.results import Check, Difference, FittedModel, HypothesisTest
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
@@ -80,8 +80,7 @@ def fit_document(fit: Fit) -> dict[str, object]:
         **flattened({"bottom_stays": drops.bottom_stays if drops else None}),
         "cut": {
             "count": cuts.count if cuts else 0,
-            **flattened({"mean": cuts.mean if cuts else None}),
-            **flattened({"sd": cuts.sd if cuts else None}),
+            **flattened({"mean": cuts.mean if cuts else None, "sd": cuts.sd if cuts else None}),
         },
         "best": fit.best,
         "models": fit.records(),
@@ -119,8 +118,9 @@ def _effect(difference: Difference) -> str:
     return _PHRASES[difference.measure].format(*(_amount(difference.measure, n) for n in numbers))
 
 
-def _amount(measure: str, number: float) -> str:
-    return f"{number:.1f}" if measure in features.IN_CARDS else percent(number)
+def _amount(measure: str, number: float, places: int = 0) -> str:
+    """`places` are those of a percentage. Cards get one more."""
+    return f"{number:.{places + 1}f}" if measure in features.IN_CARDS else percent(number, places)
 
 
 def _habits_table(fit: Fit) -> Table:
@@ -182,22 +182,14 @@ def _ranking_table(fit: Fit) -> Table:
 
 
 def _checks_table(fit: Fit) -> Table:
-    def shown(measure: str, number: float) -> str:
-        return f"{number:.2f}" if measure in features.IN_CARDS else percent(number, 1)
+    def row(check: Check) -> list[str]:
+        numbers = (check.observed, *astuple(check.predicted))
+        seen, mean, low, high = (_amount(check.measure, each, 1) for each in numbers)
+        return [check.measure, seen, mean, f"{low} to {high}", "" if check.passes else "missed"]
 
     return Table(
         ["", "recorded", "predicted", "usual range", ""],
-        [
-            [
-                check.measure,
-                shown(check.measure, check.observed),
-                shown(check.measure, check.predicted.value),
-                f"{shown(check.measure, check.predicted.low)} to "
-                f"{shown(check.measure, check.predicted.high)}",
-                "" if check.passes else "missed",
-            ]
-            for check in fit.checks
-        ],
+        [row(check) for check in fit.checks],
         title=f"The recordings beside what the {fit.best} model predicts (simulated)",
     )
 

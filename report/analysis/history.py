@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from rifflelab.models.interval import Interval, flattened
-from rifflelab.report.analysis.phrases import direction_of, neater_or_clumpier
+from rifflelab.report.analysis.phrases import direction, neater_or_clumpier
 from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus, points_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.history import History, SittingSummary
@@ -53,27 +53,24 @@ def _progress_sentence(history: History) -> str:
     if history.first_to_last is None:
         return f"{history.who} needs a second sitting of riffles before progress can show."
     change = history.first_to_last
-    direction = neater_or_clumpier(change)
     sentence = (
-        f"{history.who}'s last sitting was {direction} the first: single cards "
+        f"{history.who}'s last sitting was {neater_or_clumpier(change)} the first: single cards "
         f"{points_with_range(change)}."
     )
     if trend := history.per_sitting:
-        direction = direction_of(
-            trend, "a trend to neater", "a trend to clumpier", "no clear trend"
-        )
-        sentence += f" Over all sittings there is {direction}: {points_with_range(trend)} each."
+        way = direction(trend, "a trend to neater", "a trend to clumpier", "no clear trend")
+        sentence += f" Over all sittings there is {way}: {points_with_range(trend)} each."
     return sentence
 
 
 def _tiring_sentence(change: Interval | None) -> str:
     if change is None:
         return "Tiring takes a longer sitting to show: record about ten riffles in one."
-    direction = direction_of(
+    way = direction(
         change, "warm up and grow neater", "tire and grow clumpier", "show no clear tiring"
     )
     return (
-        f"Within a sitting these hands {direction}: single cards {points_with_range(change)} "
+        f"Within a sitting these hands {way}: single cards {points_with_range(change)} "
         "every ten riffles."
     )
 

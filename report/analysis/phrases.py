@@ -27,13 +27,13 @@ def count_heading(series: Series) -> str:
     return "riffles" if series.is_plain else "rounds"
 
 
-def direction_of(change: Interval, up: str, down: str, unclear: str) -> str:
+def direction(change: Interval, up: str, down: str, unclear: str) -> str:
     return unclear if 0 in change else up if change.value > 0 else down
 
 
 def neater_or_clumpier(lead: Interval) -> str:
     """For a difference in the share of single cards."""
-    return direction_of(lead, "neater than", "clumpier than", "not clearly different from")
+    return direction(lead, "neater than", "clumpier than", "not clearly different from")
 
 
 def notes(answer: Answer) -> Page:

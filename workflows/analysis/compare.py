@@ -18,6 +18,7 @@ from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.models.arrays import as_text
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
+from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
@@ -27,7 +28,7 @@ from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import CUT_SD_SETTING, is_own_hands, replay_of, resolve
-from rifflelab.workflows.context.series import Series, series_of
+from rifflelab.workflows.context.series import Series, series_asked
 from rifflelab.workflows.recording.adding import store_simulated
 
 COMPARED_TRICKS = (Premo(), LoneCard())
@@ -97,7 +98,7 @@ class Comparison(Answer):
 
 def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = None) -> Comparison:
     """With no `others`, every model fitted to the shuffler is shown."""
-    series = series_of(routine=routine).or_counts(TRICK_RIFFLES)
+    series = series_asked(ShuffleOptions(routine=routine)).or_counts(TRICK_RIFFLES)
     fit = lab.fit(who)
     own = fit.estimate()
     cards = lab.deck_size([own])
@@ -151,7 +152,7 @@ def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab
         return Column(estimate, tricks, Habits(None, None, None, None), None)
     study = MixingStudy(estimate, cards, lab.stream, series.unit)
     headline = headline_of(study, count, proved=proved_before(study))
-    return Column(estimate, tricks, habits_of(estimate, cards, lab.stream), headline)
+    return Column(estimate, tricks, habits_of(study), headline)
 
 
 def _measured(fit: Fit) -> Habits:

@@ -10,6 +10,7 @@ from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.fitting.first_look import Sample, sample_of
+from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
 from rifflelab.workflows.analysis.fit import Fit
@@ -19,7 +20,7 @@ from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import replay_of, resolve
-from rifflelab.workflows.context.series import series_of
+from rifflelab.workflows.context.series import series_asked
 
 _STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
 """Roughly, for the progress bar."""
@@ -57,7 +58,7 @@ def portrait(
     """`early` is given what the verdict rests on, which is known long before the rest."""
     sample, fit = recorded_sample(who, lab), lab.fit(who)
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
-    lab, riffles = replace(lab, cards=fit.cards), series_of()
+    lab, riffles = replace(lab, cards=fit.cards), series_asked(ShuffleOptions())
 
     with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
         with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):

@@ -31,14 +31,6 @@ class Series:
         return {"riffles": whole.riffles, "routine": str(whole) if count else "", "repeats": count}
 
 
-def series_of(routine: str | None = None) -> Series:
-    """The routine as it is written; or else riffles, whose counts the question chooses."""
-    if routine is None:
-        return Series(ONE_RIFFLE, [])
-    unit, times = read_routine(routine)
-    return Series(unit, [times])
-
-
 def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
     """`fewest` is 0 for a question that has an answer with no shuffle at all."""
     if asked.routine is None:
@@ -53,9 +45,10 @@ def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
             Give("routine", "riffle*3 cut", when="For three riffles and a cut"),
             Give("repeats", when="To do the whole routine several times"),
         )
+    unit, times = read_routine(asked.routine)
     if asked.repeats is None:
-        return series_of(asked.routine)
-    unit = Routine.repeated(*read_routine(asked.routine))
+        return Series(unit, [times])
+    unit = unit.repeated(times)
     return Series(unit, _counts(asked.repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
 
 
