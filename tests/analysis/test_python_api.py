@@ -12,7 +12,6 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
-from rifflelab import functions
 from rifflelab.models import options
 
 PYTHON_PAGE = Path(__file__).resolve().parents[2] / "docs" / "python.md"
@@ -75,7 +74,7 @@ def test_each_option_of_a_group_is_a_keyword_that_reaches_it(function, group, mo
     taken = inspect.signature(getattr(rifflelab, function)).parameters
     for each in fields(group):
         assert (taken[each.name].default, taken[each.name].annotation) == (each.default, each.type)
-    monkeypatch.setattr(functions, group.__name__, receive)
+    monkeypatch.setattr(options, group.__name__, receive)
     given = {each.name: f"the {each.name}" for each in fields(group)}
     with pytest.raises(ReachedError) as reached:
         getattr(rifflelab, function)("premo", **given)
