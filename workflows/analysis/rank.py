@@ -73,19 +73,15 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
 
 def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:
     """One line for each kind of doubt, however many people it touches."""
-    touched = {
-        f"Fewer than {ENOUGH_RIFFLES} riffles, so record more": [
-            fit.name for fit in fits if fit.riffles < ENOUGH_RIFFLES
-        ],
-        f"Recorded at another size, so mixing at {cards} cards is an extrapolation": [
-            f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards
-        ],
-    }
     cautions = [caution for fit in fits for caution in fit.selection_cautions]
-    cautions += (f"{doubt}: {', '.join(names)}." for doubt, names in touched.items() if names)
+    if few := ", ".join(fit.name for fit in fits if fit.riffles < ENOUGH_RIFFLES):
+        cautions.append(f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}.")
     if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):
         check = RunCommand("fit", ("WHO",), {"check": True}, then="to see what")
         cautions.append(Message(f"The best model misses something: {missed}.", check))
+    if sizes := ", ".join(f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards):
+        doubt = f"Recorded at another size, so mixing at {cards} cards is an extrapolation"
+        cautions.append(f"{doubt}: {sizes}.")
     if len({fit.technique for fit in fits}) > 1:
         techniques = ", ".join(f"{fit.name} {fit.technique}" for fit in fits)
         cautions.append(f"The techniques differ: {techniques}.")
