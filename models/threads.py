@@ -7,8 +7,8 @@ significant. Read in the starting order, labels never fall, and they rise wherev
 Each such labelling is one way of reaching the order (Bayer and Diaconis 1992).
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations_with_replacement, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import comb
 
 from rifflelab.models.pattern import BOTTOM, TOP, Pattern
@@ -29,17 +29,6 @@ def count_threads(order: Sequence[int]) -> int:
 def count_ways(cards: int, threads: int, riffles: int) -> int:
     """How many sequences of patterns make one given order: C(2^m + n - r, n)."""
     return comb((1 << riffles) + cards - threads, cards)
-
-
-def ways_to(order: Sequence[int], riffles: int) -> Iterator[tuple[Pattern, ...]]:
-    """Every sequence of patterns that makes `order`, first riffle first."""
-    numbers = thread_numbers(order)
-    spare_labels = 2**riffles - numbers[-1] - 1
-    if spare_labels < 0:
-        return
-    for rises in combinations_with_replacement(range(len(order) + 1), spare_labels):
-        labels = [numbers[card] + sum(rise <= card for rise in rises) for card in order]
-        yield patterns_of_labels(labels, riffles)
 
 
 def patterns_of_labels(labels: list[int], riffles: int) -> tuple[Pattern, ...]:

@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 import openpyxl
+from every_way import ways_to
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from riffle_samples import SORTED, P, Q, after, line, packets, sizes, spelt
@@ -20,7 +21,6 @@ from rifflelab.collect.readers.detect import read_contents
 from rifflelab.collect.readers.rows import InFile
 from rifflelab.collect.store.remembered import Remembered, read_entry
 from rifflelab.models.refusal import Refusal
-from rifflelab.models.threads import ways_to
 
 
 def riffles_of(cards):
