@@ -11,13 +11,13 @@ from starlette.exceptions import HTTPException
 
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.web import assets
-from rifflelab.web.guard import Door, Guard
+from rifflelab.web.guard import Access, Guard
 from rifflelab.web.jobs import Jobs
 from rifflelab.web.pages import analysis, find, record, store
 from rifflelab.web.site import Site, fragment
 
 
-def create_app(database: Path, door: Door) -> FastAPI:
+def create_app(database: Path, access: Access) -> FastAPI:
     site = Site(database, Jobs())
 
     @asynccontextmanager
@@ -40,7 +40,7 @@ def create_app(database: Path, door: Door) -> FastAPI:
     # No generated API pages: they load their scripts from the network.
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.state.site = site
-    app.add_middleware(Guard, door=door)
+    app.add_middleware(Guard, access=access)
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, refuse)
     for pages in (record, store, analysis, find, assets):

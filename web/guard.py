@@ -32,7 +32,7 @@ _HEADERS = {
 
 
 @dataclass(frozen=True)
-class Door:
+class Access:
     """The names that the server answers to, and the token that it asks for, if any."""
 
     names: tuple[str, ...]
@@ -54,8 +54,8 @@ class Door:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, door: Door) -> None:
-        self._app, self._door = app, door
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -72,8 +72,8 @@ class Guard:
 
     def _stranger(self, request: Request) -> Response | None:
         host = request.headers.get("host", "").lower()
-        if host not in self._door.hosts:
-            return _no(403, f"This is not an address of rifflelab. Use {self._door.hosts[0]}.")
+        if host not in self._access.hosts:
+            return _no(403, f"This is not an address of rifflelab. Use {self._access.hosts[0]}.")
         if request.method in ("GET", "HEAD"):
             # Other pages start simulations, so another site may link only to the first.
             is_own = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
@@ -85,12 +85,12 @@ class Guard:
         return _no(403, f"That came from another site, so nothing was done. Open http://{host}/.")
 
     def _token(self, request: Request) -> Response | None:
-        door = self._door
-        if door.token and door.takes(request.query_params.get("token", "")):
+        access = self._access
+        if access.token and access.takes(request.query_params.get("token", "")):
             welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
-            welcome.set_cookie(door.cookie, door.token, _COOKIE_SECONDS, httponly=True)
+            welcome.set_cookie(access.cookie, access.token, _COOKIE_SECONDS, httponly=True)
             return welcome
-        if door.takes(request.cookies.get(door.cookie, "")):
+        if access.takes(request.cookies.get(access.cookie, "")):
             return None
         return _no(
             403, "The token is missing or old. Scan the code that `rifflelab serve` printed."

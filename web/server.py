@@ -13,7 +13,7 @@ import uvicorn
 
 from rifflelab.models.refusal import Either, Give, InOption, Refusal
 from rifflelab.web.app import create_app
-from rifflelab.web.guard import Door
+from rifflelab.web.guard import Access
 from rifflelab.workflows.recording.browsing import shuffler_names
 
 LOOPBACK = "127.0.0.1"
@@ -37,9 +37,9 @@ class Server:
             ) from None
         names = (address, "localhost") if address == LOOPBACK else (address,)
         token = secrets.token_urlsafe(16) if phone else None
-        door = Door(names, self._socket.getsockname()[1], token)
-        self.link = f"http://{door.hosts[0]}/" + (f"?token={token}" if token else "")
-        self._app = create_app(database, door)
+        access = Access(names, self._socket.getsockname()[1], token)
+        self.link = f"http://{access.hosts[0]}/" + (f"?token={token}" if token else "")
+        self._app = create_app(database, access)
 
     def run(self, *, opens_browser: bool = False) -> None:
         if opens_browser:

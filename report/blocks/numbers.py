@@ -51,12 +51,12 @@ def plus_or_minus(number: Interval | None, scale: int = 100, places: int = 0) ->
     return f"{value}±{reach}" if float(reach) else value
 
 
-def at_least(bound: float, places: int = 2) -> str:
-    return f"≥{floor(bound * 10**places) / 10**places:.{places}f}"
+def at_least(bound: float, places: int = 2, sign: str = "≥") -> str:
+    return f"{sign}{floor(bound * 10**places) / 10**places:.{places}f}"
 
 
-def at_most(bound: float, places: int = 2) -> str:
-    return f"≤{ceil(bound * 10**places) / 10**places:.{places}f}"
+def at_most(bound: float, places: int = 2, sign: str = "≤") -> str:
+    return f"{sign}{ceil(bound * 10**places) / 10**places:.{places}f}"
 
 
 def how_often(chance: Interval) -> str:

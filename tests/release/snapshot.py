@@ -34,7 +34,7 @@ from fastapi.testclient import TestClient
 import rifflelab
 from rifflelab.cli.main import app, main
 from rifflelab.web.app import create_app
-from rifflelab.web.guard import Door
+from rifflelab.web.guard import Access
 
 DATABASE = "riffles.db"
 MODEL_FILE = "model.json"
@@ -282,7 +282,7 @@ PAGES = (
 
 def web():
     populate()
-    site = create_app(Path(DATABASE).resolve(), Door(("127.0.0.1",), 8052))
+    site = create_app(Path(DATABASE).resolve(), Access(("127.0.0.1",), 8052))
     facts = {
         "routes": sorted(
             f"{method.upper()} {re.sub('{.*?}', '{}', path)}"

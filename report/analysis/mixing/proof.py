@@ -59,8 +59,8 @@ def proof_document(proved: Proved) -> dict[str, object]:
 def _between(proved: Proved, count: int) -> str:
     lower, upper = proved.proof.bracket(count)
     places = 3 if (upper or 1) < 0.1 or round(proved.threshold, 2) != proved.threshold else 2
-    ends = at_least(lower, places), at_most(upper or 1, places)
-    return f"distance between {ends[0][1:]} and {ends[1][1:]}"
+    low, high = at_least(lower, places, sign=""), at_most(upper or 1, places, sign="")
+    return f"distance between {low} and {high}"
 
 
 def _undecided(proved: Proved) -> str:
