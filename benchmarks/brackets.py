@@ -37,7 +37,7 @@ SIX_CARD_MODELS = {
         neatness_spread=-0.3,
     ),
 }
-TELLING, CLOSE = 0.15, 0.02
+WORTH_NARROWING, CLOSE = 0.15, 0.02
 """Where the distance is over the first, both bounds should be within the second of it."""
 CASES = {
     "markov:0.4": (7, 60),
@@ -72,7 +72,7 @@ def six_card_fault(table: RiffleTable, riffles: int, bracket: Bracket) -> str:
     exact = enumerated_law(ONE_RIFFLE, riffles, table).distance
     if not bracket.lower <= exact <= bracket.upper:
         return f"{bracket} misses {exact:.4f}"
-    is_loose = exact > TELLING and max(exact - bracket.lower, bracket.upper - exact) > CLOSE
+    is_loose = exact > WORTH_NARROWING and max(exact - bracket.lower, bracket.upper - exact) > CLOSE
     return f"{bracket} is loose round {exact:.4f}" if is_loose else ""
 
 

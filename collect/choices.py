@@ -1,6 +1,11 @@
-"""The ways in which a riffle may be written down. Light enough for `--help` to import."""
+"""The options that say how a riffle was written down. Light enough for `--help` to import."""
 
+from dataclasses import dataclass
 from enum import StrEnum
+
+from rifflelab.models.options import OptionGroup, option
+from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Technique
 
 
 class Notation(StrEnum):
@@ -47,3 +52,39 @@ class Method(StrEnum):
 class ExportFormat(StrEnum):
     CSV = "csv"
     JSONL = "jsonl"
+
+
+@dataclass(frozen=True)
+class NotationOptions(OptionGroup):
+    heading = "How it is written"
+    top: str | None = option("SYMBOL", "The symbol of the top half, or left or right.", "Top half")
+    read: Direction | None = option(
+        "END",
+        "top-first, or drop-order if the card touching the table comes first.",
+        "End that comes first",
+    )
+    first: str | None = option(
+        "HALF", "top, bottom, left or right: the half of the first packet.", "First packet"
+    )
+    cut: int | None = option("N", "The number of cards in the top half.", "Cut")
+    cards: int | None = option("N", f"The deck's size, {MIN_CARDS} to {MAX_CARDS}.")
+    start: str | None = option("ORDER", "The order before: a name such as new-deck, or its cards.")
+    riffles: int | None = option(
+        "N", f"Riffles between one order and the next, 1 to {MAX_RIFFLES_PER_ORDER}."
+    )
+    notation: Notation | None = option(
+        "KIND", "symbols, packets, order or cut, if unclear.", "Notation"
+    )
+    separated: bool = option(
+        None, "The halves were not cut but prepared.", "Halves prepared, not cut", default=False
+    )
+    repair: int | None = option("N", "Apply the offered repair with this number.")
+
+
+@dataclass(frozen=True)
+class SittingOptions(OptionGroup):
+    heading = "The sitting"
+    date: str | None = option("YYYY-MM-DD", "The day of the riffles.", "Date")
+    deck: str | None = option("NAME", "Your name for the deck.")
+    technique: Technique | None = option("KIND", "table, in-hands or mash.")
+    note: str | None = option("TEXT", "Anything worth remembering.")

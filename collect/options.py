@@ -6,8 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from rifflelab.collect.choices import Direction, Half, Notation
+from rifflelab.collect.choices import Direction, Half, Notation, NotationOptions, SittingOptions
 from rifflelab.collect.entry import Frozen, Reading, ReadingHabits, SittingDetails, Text, validating
+from rifflelab.collect.readers.dates import read_date
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
 from rifflelab.models.refusal import Give, Message, Refusal
@@ -121,3 +122,10 @@ class EntryOptions(Frozen):
         """For a riffle that is entered by itself, and so is today's unless it has a date."""
         dated = self.but(date=self.date or datetime.date.today())
         return dated.sitting(shuffler, cards, self.top_hand(usual))
+
+
+def entry_options(written: NotationOptions, sitting: SittingOptions) -> EntryOptions:
+    """Without the repair and the note, whose meaning depends on the command."""
+    date = None if sitting.date is None else read_date(sitting.date)
+    said = vars(written) | vars(sitting) | {"date": date, "repair": None, "note": None}
+    return EntryOptions().but(**said)

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rifflelab.comparison.engine.uncertainty import (
-    across_draws,
-)
+from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import Floats
 from rifflelab.models.interval import Interval

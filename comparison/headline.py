@@ -16,6 +16,8 @@ from rifflelab.models.routines.routine import ONE_RIFFLE
 class Headline:
     mixing: Mixing
     verdict: Verdict
+    gsr_riffles: int
+    """As many as GSR needs, to set the verdict beside."""
     neighbours: Figures | None
     """Only where the deck is so far from uniform that the distance tells a player nothing."""
     threshold: float = THRESHOLD
@@ -29,7 +31,9 @@ def headline_of(
     mixing = mixing_after(study, count, proved)
     verdict = proved.verdict_for(study) if proved else verdict_of(study, threshold)
     usable = neighbours(study, count) if mixing.is_far else None
-    return Headline(mixing, verdict, usable, threshold, proved)
+    return Headline(
+        mixing, verdict, gsr_riffles_needed(study.cards, threshold), usable, threshold, proved
+    )
 
 
 def headline_count(

@@ -8,8 +8,8 @@ from rifflelab.fitting.checks import check_fit
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.model_selection import best_of_tied, rank_models
 from rifflelab.fitting.results import Check, Findings, FittedModel
-from rifflelab.fitting.selection import best_of_tied, rank_models
 from rifflelab.models.recording import Observation
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS

@@ -1,4 +1,4 @@
-"""The same likelihood for the ladder of `cut`, `clump` and `hands`, whose drops are a GLM.
+"""The same likelihood for `cut`, `clump` and `hands`, whose drops are a GLM.
 
 Being linear on the logit scale, they need no table and have an exact gradient.
 """

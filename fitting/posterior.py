@@ -108,6 +108,6 @@ def _root(directions: Floats, variances: Floats) -> Floats:
 
 
 def _has_only_terms(model: type[Cut]) -> bool:
-    """The ladder's shortcut reads a model's terms, and would miss a law that it overrides."""
+    """The GLM's shortcut reads a model's terms, and would miss a law that it overrides."""
     laws = ("switch_log_odds", "first_log_odds")
     return all(getattr(model, law) is getattr(Cut, law) for law in laws)

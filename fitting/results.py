@@ -107,6 +107,7 @@ class Findings:
     repeats: int
 
     def fitted(self, model: str) -> FittedModel:
+        """The entry of `models` whose name is `model`."""
         for fitted in self.models:
             if fitted.name == model:
                 return fitted
@@ -114,15 +115,20 @@ class Findings:
         raise Refusal(f"No model called {model!r} was fitted.", f"Choose from: {names}.")
 
     @property
+    def riffles_wanted(self) -> int:
+        """How many more to record before the answers are worth trusting."""
+        return max(ENOUGH_RIFFLES - self.riffles, 0)
+
+    @property
     def is_mechanical(self) -> bool:
-        """At the edge of what the models allow, where an interval cannot reach the truth."""
+        """Whether the riffles are so alike, as faros are, that no model's interval covers them."""
         return self.cards >= FEWEST_CARDS_NEVER_ALIKE and (
             2 * self.repeats >= self.recordings
             or (self.drops is not None and self.drops.packet_shares[0].value > NEARLY_FARO)
         )
 
     def differs_in_singles(self, share: float, *, is_gsrs: bool) -> bool:
-        """From some other share. GSR's has a sharper test of its own than the interval is."""
+        """Whether single cards clearly differ from `share`. If that `is_gsrs`, by its test too."""
         is_not_gsr = any(found.measure == features.SINGLES for found in self.is_gsr.differences)
         is_outside = self.drops is not None and share not in self.drops.packet_shares[0]
         return is_outside or (is_gsrs and is_not_gsr)

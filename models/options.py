@@ -1,7 +1,7 @@
 """The options that shape a question, in groups. Light enough for `--help` to import.
 
-A group is declared once, here. A command's flags, a page's controls and the reading of its form
-are all made from it, and the work takes the group as one value.
+A group is declared once, here. A command's flags, a page's labels and the reading of its form
+are made from it, and the work takes the group as one value. `collect/choices.py` has recording's.
 """
 
 from collections.abc import Iterable, Mapping
@@ -211,10 +211,3 @@ class TableOptions(OptionGroup):
         if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
             mend = "Give the share of the deck that is dealt, above 0 and up to 1, as in 0.75."
             raise Refusal(f"it cannot be {share}.", mend, place=InOption("penetration"))
-
-
-OPTION_LABELS = {
-    each.name: each.metadata["label"]
-    for group in OptionGroup.__subclasses__()
-    for each in group.controls()
-}

@@ -6,6 +6,7 @@ file.", is a plain sentence.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
 from numbers import Integral
 from pathlib import PurePath
 from typing import Self
@@ -186,7 +187,7 @@ class Voice:
             return self.words(message.cause)
         place = (self.option(at.option) if isinstance(at, InOption) else at for at in message.place)
         lead = "" if isinstance(message.place[0], PurePath) else "In "
-        return f"{lead}{', '.join(map(str, place))}: {self.words(message.cause)}"
+        return f"{lead}{', '.join(map(str, place))}: {self.words(message.cause)}".rstrip()
 
     def mends(self, message: Message) -> str:
         def sentence(mend: Mend | str) -> str:
@@ -200,8 +201,7 @@ class Voice:
     def clause(self, mend: Mend | str) -> str:
         match mend:
             case Either(mends):
-                *others, last = list(filter(None, map(self.clause, mends))) or [""]
-                action = f"{', '.join(others)}, or {last}" if others else last
+                action = self.either([each for each in mends if self.clause(each)])
             case RunCommand():
                 action = self.run(mend)
             case Give(option) | Change(option) | LeaveOut(option) if not self.offers(option):
@@ -215,6 +215,15 @@ class Voice:
             case _:
                 return str(mend)
         return mend.around(action)
+
+    def either(self, mends: Sequence[Mend | str]) -> str:
+        """A run of like mends has its verb once: "give A, B, or C"."""
+        clauses = list(map(self.clause, mends))
+        for at, (before, mend) in enumerate(pairwise(mends), 1):
+            option = _bare_option(mend)
+            if option and _bare_option(before) and type(before) is type(mend):
+                clauses[at] = self.option(option)
+        return ", or ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
 
     def offers(self, option: str) -> bool:
         return True
@@ -253,6 +262,14 @@ class PlainVoice(Voice):
 PLAIN = PlainVoice()
 
 
+def _bare_option(mend: Mend | str) -> str | None:
+    """That of a mend which says nothing but its verb and its option."""
+    if not isinstance(mend, Give | Change | LeaveOut):
+        return None
+    bare = (Give(mend.option), Give(mend.option, True), Change(mend.option), LeaveOut(mend.option))
+    return mend.option if mend in bare else None
+
+
 def values_of(mend: Give) -> tuple[object, ...]:
     return () if mend.value is None else mend.value if type(mend.value) is tuple else (mend.value,)
 
@@ -261,4 +278,5 @@ def check_range(given: object, least: int, most: int, place: object) -> None:
     """None passes: it stands for an option that was left out."""
     if given is not None and not (isinstance(given, Integral) and least <= int(given) <= most):
         mend = f"Give a whole number from {least} to {most:,}."
-        raise Refusal(f"it cannot be {given}.", mend, place=place)
+        shown = repr(given) if isinstance(given, str) else given
+        raise Refusal(f"it cannot be {shown}.", mend, place=place)

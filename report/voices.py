@@ -1,38 +1,43 @@
 """How a mend is worded: as a flag in the terminal, a control on a page, or prose in the report."""
 
 import shlex
+from dataclasses import dataclass
 
-from rifflelab.models.options import OPTION_LABELS
-from rifflelab.models.refusal import Give, Mend, Narrow, PlainVoice, RunCommand, Voice, values_of
+from rifflelab.collect.choices import NotationOptions, SittingOptions
+from rifflelab.models.options import OptionGroup
+from rifflelab.models.refusal import (
+    Give,
+    LeaveOut,
+    Mend,
+    Narrow,
+    PlainVoice,
+    RunCommand,
+    Voice,
+    values_of,
+)
 
-LABELS = OPTION_LABELS | {
+_GROUPS: list[type[OptionGroup]] = [*OptionGroup.__subclasses__(), NotationOptions, SittingOptions]
+LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in group.controls()} | {
     "advise": "Find the cheapest mend",
     "column": "Column of riffles",
-    "cut": "Cut",
-    "date": "Date",
     "dates": "Dates like 01/02",
-    "first": "First packet",
     "labels": "Labels in the file",
     "measure": "More measures",
-    "notation": "Notation",
-    "read": "End that comes first",
     "seed": "Seed",
-    "separated": "Halves prepared, not cut",
     "shuffler": "Shuffler",
     "skip_bad": "Skip bad rows",
-    "top": "Top half",
     "trials": "Trials",
     "under": "Hands",
 }
-"""The options that a page has a control for."""
+"""The options that some page has a control for."""
 
 _FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
-_PAGES = {
-    "record": "open Record",
-    "list": "open Browse",
-    "fit": "open My hands",
-    "trick": "open Try",
-    **dict.fromkeys(("show", "edit", "remove", "restore"), "open it under Browse"),
+_PAGES = {"record": "Record", "fit": "My hands", "mix": "Try", "trick": "Try"}
+_BUTTONS = {
+    "remove": "Remove",
+    "restore": "Restore",
+    "reverse": "It was read backwards",
+    "swap_halves": "The halves were swapped",
 }
 
 
@@ -50,8 +55,9 @@ class TerminalVoice(Voice):
     def command_line(self, mend: RunCommand) -> str:
         """One that can be pasted into a shell, whatever a name in it holds."""
         arguments = (shlex.quote(str(argument)) for argument in mend.arguments)
-        settings = (self._setting(*setting) for setting in mend.options.items())
-        return " ".join(["rifflelab", mend.command, *arguments, *settings])
+        flags = {name: self._setting(name, value) for name, value in mend.options.items()}
+        words = ["rifflelab", flags.pop("database", ""), mend.command, *arguments, *flags.values()]
+        return " ".join(filter(None, words))
 
     def _setting(self, option: str, value: object) -> str:
         if isinstance(value, bool):
@@ -59,9 +65,24 @@ class TerminalVoice(Voice):
         return f"{self.option(option)} {shlex.quote(str(value))}"
 
 
+@dataclass(frozen=True)
 class PageVoice(Voice):
+    lacks: tuple[str, ...] = ()
+    """Controls that other pages have, and this one does not."""
+
+    def without(self, *options: str) -> "PageVoice":
+        return PageVoice(self.lacks + options)
+
+    def clause(self, mend: Mend | str) -> str:
+        if isinstance(mend, Narrow) and mend.option in self.lacks:
+            name = f"NAME:{mend.option}={mend.value or '...'}"
+            return mend.around(f"write {name} under “Other hands”")
+        if isinstance(mend, Give | LeaveOut) and mend.option == "prove":
+            mend = type(mend)("budget", when=mend.when, then=mend.then)  # that asks for a proof
+        return super().clause(mend)
+
     def offers(self, option: str) -> bool:
-        return option in LABELS
+        return option in LABELS and option not in self.lacks
 
     def option(self, option: str) -> str:
         return f"“{LABELS.get(option, option)}”"
@@ -78,7 +99,15 @@ class PageVoice(Voice):
         return f"clear {self.option(option)}"
 
     def run(self, mend: RunCommand) -> str:
-        return _PAGES.get(mend.command, f"use `rifflelab {mend.command}` in a terminal")
+        if mend.command not in ("list", "show", "edit", *_BUTTONS):
+            page = _PAGES.get(mend.command)
+            return f"open {page}" if page else f"use `rifflelab {mend.command}` in a terminal"
+        asked = (mend.command, *mend.options)
+        steps = [f"press “{_BUTTONS[name]}”" for name in asked if name in _BUTTONS]
+        facts = mend.options.keys() & {"date", "deck", "technique", "shuffler"}
+        steps += (self.give(Give(name, mend.options[name])) for name in facts)
+        steps = steps or ["correct it"] * (mend.command == "edit")
+        return " and ".join(["open Browse (under Record)", *steps])
 
 
 class ReportVoice(PlainVoice):
@@ -87,7 +116,7 @@ class ReportVoice(PlainVoice):
     def clause(self, mend: Mend | str) -> str:
         if not isinstance(mend, Narrow):
             return super().clause(mend)
-        which = "another" if mend.value is None else mend.value
+        which = "another" if mend.value is None else "every"
         what = {"cards": "deck size"}.get(mend.option, mend.option)
         return mend.around(f"ask for a report on {which} {what}")
 

@@ -1,6 +1,7 @@
 """Each front end words a mend its own way, and only the terminal names a flag."""
 
 import ast
+import io
 import pickle
 import re
 from pathlib import Path
@@ -93,6 +94,18 @@ def test_every_mend_names_an_option_or_a_command_that_exists():
             "Leave out `routine`, change `trials`, or wait.",
         ),
         (
+            Either((Give("lands"), Give("jokers"), Give("wild"))),
+            "Give --lands, --jokers, or --wild.",
+            "Fill in “Lands”, “Jokers”, or “Wild cards”.",
+            "Pass `lands`, `jokers`, or `wild`.",
+        ),
+        (
+            RunCommand("edit", (), {"database": "a.db", "sitting": 3, "reverse": True}),
+            "Run `rifflelab --db a.db edit --sitting 3 --reverse`.",
+            "Open Browse (under Record) and press “It was read backwards”.",
+            "Use the command `rifflelab edit`.",
+        ),
+        (
             Narrow("technique", "any"),
             "Give --technique any.",
             "Set “Technique” to any.",
@@ -102,7 +115,7 @@ def test_every_mend_names_an_option_or_a_command_that_exists():
         (
             RunCommand("list", ("the class",), {"removed": True}),
             "Run `rifflelab list 'the class' --removed`.",
-            "Open Browse.",
+            "Open Browse (under Record).",
             "Use the command `rifflelab list`.",
         ),
     ],
@@ -153,6 +166,34 @@ def test_python_is_told_of_keywords(ask, keyword):
     with pytest.raises(Refusal, match=keyword) as refused:
         ask()
     assert "--" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("command", "mends"),
+    [
+        ("stack new-deck --classes 3 --rule hard", ["--rule hard --classes 3", "out --classes"]),
+        ("deal flush --lands 20 --cards 60 --jokers 2 --without 2", ["--jokers", "--without"]),
+        ("mix --under markov:2", ["In the model 'markov:2'"]),
+        ("mix --routine cut --riffles 3", ["--riffles", "--routine"]),
+        ("fit nobody", ["rifflelab record"]),
+    ],
+)
+def test_the_terminal_is_told_of_every_flag_at_fault_and_of_no_keyword(run, command, mends):
+    said = run(*command.split()).err
+    assert [mend for mend in mends if mend not in said] == []
+    assert not re.search(r"[Pp]ass |[Uu]se the command|`[a-z_]+`", said)
+
+
+def test_a_sitting_is_told_how_to_avoid_a_repair_after_every_order(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("1 2 3 4\n4 3 2 1\n"))
+    said = run("record", "me", "--method", "order", "--cards", 4).err
+    assert "--riffles 2 when you begin" in said
+
+
+def test_an_empty_file_is_refused_with_no_warning_from_the_decoder(run, tmp_path, caplog):
+    (empty := tmp_path / "empty.txt").touch()
+    assert "holds no riffles" in run("import", empty, "--shuffler", "me").err
+    assert caplog.records == []
 
 
 def test_a_caution_is_a_keyword_in_python_and_a_flag_in_the_terminal(run, enter):

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
 from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer
-from rifflelab.collect.choices import DateOrder, Labels
+from rifflelab.collect.choices import DateOrder, Labels, NotationOptions, SittingOptions
 
 
 def add(
@@ -30,6 +29,7 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
+    from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
     from rifflelab.workflows.recording import adding
@@ -59,6 +59,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Add the riffles in a file. Rows that are already stored are not added again."""
+    from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.imported import imported_document, imported_page
     from rifflelab.workflows.recording.importing import import_file
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
 from rifflelab.cli.options import AsJson, Except, Who, database, flag
 from rifflelab.cli.output import printable, show, show_json, warn
-from rifflelab.collect.choices import Method
+from rifflelab.collect.choices import Method, NotationOptions, SittingOptions
 from rifflelab.models.refusal import Give, Refusal
 from rifflelab.report.blocks.page import Note
 
@@ -30,6 +29,7 @@ def record(
     as_json: AsJson = False,
 ) -> None:
     """Record riffles one after another, with guidance. Start here."""
+    from rifflelab.collect.options import entry_options
     from rifflelab.report.recording import guide
     from rifflelab.workflows.recording.recorder import Recorder
 

@@ -8,10 +8,9 @@ from typing import Annotated
 
 import typer
 
-from rifflelab.cli.entry_options import NotationOptions, SittingOptions, entry_options
 from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer, printable, show, show_json
-from rifflelab.collect.choices import ExportFormat
+from rifflelab.collect.choices import ExportFormat, NotationOptions, SittingOptions
 from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.report.blocks.page import Page, counted
 
@@ -73,6 +72,7 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Correct one recording, or a whole sitting. The old text is kept."""
+    from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.listing import edited_document, edited_page
     from rifflelab.workflows.recording import correcting
 

@@ -194,7 +194,7 @@ class ImportBatch:
             fault, repairs = refusal.message, []
             if isinstance(refusal, Misread):
                 repairs = refusal.repairs if self._bad_so_far < _BAD_ROWS_WITH_REPAIRS else []
-                fault = Message(refusal.in_file(), *(repair.option for repair in repairs))
+                fault = Message(refusal.in_file(), *(each.option for each in repairs))
             self._bad_so_far += 1
             described = tuple(repair.description for repair in repairs)
             self._outcomes[index] = BadRow(self._rows[index].place, fault, described)
@@ -220,8 +220,11 @@ def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
     messages: list[str] = []
     for (fault, repairs), where in list(places.items())[:most]:
         fitting = "; or ".join(map(str, first_few(repairs, _REPAIRS_TO_NAME)))
-        place = first_few(_runs(where), _PLACES_TO_NAME)
-        messages.append(Message(fault, fitting and f"Repairs that fit: {fitting}.", place=place))
+        runs = _runs(where)
+        more = f" and {len(runs) - _PLACES_TO_NAME:,} more" * (len(runs) > _PLACES_TO_NAME)
+        place = ", ".join(map(str, runs[:_PLACES_TO_NAME])) + more
+        mends = (*fault.mends, fitting and f"Repairs that fit: {fitting}.")
+        messages.append(Message(fault.cause, *mends, place=(place, *fault.place)))
     return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)
 
 

@@ -1,10 +1,8 @@
 """From a file's bytes to its rows. The format is told from the content, not from the name."""
 
-import csv
 import json
+import logging
 import re
-import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +18,8 @@ from rifflelab.collect.readers.columns import (
     no_such_column,
     numbered_columns,
 )
+from rifflelab.collect.readers.delimited import DELIMITERS, delimited_table
+from rifflelab.collect.readers.json_lines import has_content, json_table
 from rifflelab.collect.readers.labels import person_in, settle_labels
 from rifflelab.collect.readers.layout import MOST_ROWS, check_runs_across
 from rifflelab.collect.readers.plain import read_plain
@@ -30,26 +30,23 @@ from rifflelab.collect.readers.rows import (
     Contents,
     InFile,
     Line,
-    check_column_count,
     check_row_count,
 )
 from rifflelab.collect.readers.table import read_sheet, read_table
-from rifflelab.models.refusal import Give, Message, Refusal, RunCommand
+from rifflelab.models.refusal import Message, Refusal, RunCommand
 
-_DELIMITERS = "\t;,|"
 _ANY_CELL = re.compile(r'[^\s;,|"]+')
 _CARDS_IN_A_ROW = 13
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
-_EXPORT = RunCommand("export", options={"output": "NEW.csv"}, then="to export from it")
+_EXPORT = RunCommand("export", options={"database": "FILE", "output": "NEW.csv"})
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": Message("It is an old or password-protected Office file.", _SAVE_AS),
-    b"SQLite format 3": Message("It is a database.", _EXPORT, Give("database", then="to name it")),
+    b"SQLite format 3": Message("It is a database.", _EXPORT),
     b"{\\rtf": Message("It is rich text.", _SAVE_AS),
     b"%PDF": Message("It is a PDF.", _SAVE_AS),
 }
-_NOT_AN_OBJECT = Message(
-    'It is not one JSON object, such as {"pattern": "TBBT"}.', "Check quotes and commas."
-)
+# It warns of replaced characters whenever a text is empty, and `decoded` never lets it replace.
+logging.getLogger("bs4.dammit").disabled = True
 
 
 def file_bytes(path: Path) -> bytes:
@@ -86,18 +83,18 @@ def read_contents(
 
 def _read_text(data: bytes, options: EntryOptions, column: str | None, contents: Contents) -> None:
     lines = _lines_of(data)
-    first = next((line.lstrip() for line in lines if _has_content(line)), "")
+    first = next((line.lstrip() for line in lines if has_content(line)), "")
     if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
-        read_table(*_json_table(lines), column, contents)
+        read_table(*json_table(lines), column, contents)
         return
     if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
         raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters.", "Split it.")
     if len(lines) <= MOST_ROWS:
         _check_layout([_ANY_CELL.findall(line)[:MAX_COLUMNS] for line in lines], options)
-    if table := _delimited_table(lines, column):
+    if table := delimited_table(lines, column):
         read_sheet(table, options, column, contents)
     elif column:
-        raise no_such_column(column, re.split(f"[{_DELIMITERS}]", first))
+        raise no_such_column(column, re.split(f"[{DELIMITERS}]", first))
     else:
         numbered = ((InFile("line", n), line) for n, line in enumerate(lines, 1))
         read_plain(numbered, options, contents)
@@ -110,10 +107,6 @@ def _check_layout(table: list[list[str]], options: EntryOptions) -> None:
     )
     if not any(numbered_columns(row)[0] in ("card", "position", "pos") for row in headings):
         check_runs_across(table, options.cards)
-
-
-def _has_content(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
 def _read_workbook(
@@ -158,80 +151,3 @@ def _lines_of(data: bytes) -> list[str]:
         raise Refusal("It is not text.", _SAVE_AS)
     check_row_count(max(text.count("\n"), text.count("\r")) - 1)
     return re.findall(".*\n|.+", text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _delimited_table(lines: list[str], column: str | None) -> list[Line]:
-    """Split by the delimiter that gives the best header. Empty if the file is no table."""
-    filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
-
-    def score(delimiter: str) -> int:
-        heads = (line for line in filled[:HEADER_SEARCH_ROWS] if delimiter in line or column)
-        return max((header_score(line.split(delimiter), column) for line in heads), default=0)
-
-    delimiter = max(_DELIMITERS, key=score)
-    if not score(delimiter):
-        if not (column and column.isdecimal()):
-            return []
-        delimiter = next((mark for mark in _DELIMITERS if filled and mark in filled[-1]), " ")
-        if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
-            delimiter = ","
-    return list(_split(lines, delimiter))
-
-
-def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
-    # Strict, because a quote that never closes would otherwise swallow the rows below it.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 1
-    try:
-        for cells in reader:
-            check_column_count(len(cells))
-            yield Line(InFile("line", number), [sys.intern(cell.strip()) for cell in cells])
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise Refusal(f"Line {number} is not valid CSV ({error}).", "Check its quotes.") from None
-
-
-def _json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
-    column_of: dict[str, int] = {}
-    table = []
-    for place, item in _json_items(lines):
-        if not isinstance(item, dict):
-            table.append(Line(place, [], _NOT_AN_OBJECT))
-            continue
-        # Keys that differ only in letter case are one column.
-        cells = {
-            column_of.setdefault(key.casefold(), len(column_of)): _json_text(value)
-            for key, value in item.items()
-        }
-        check_column_count(len(column_of))
-        table.append(Line(place, [cells.get(index, "") for index in range(len(column_of))]))
-    return list(column_of), table
-
-
-def _json_items(lines: list[str]) -> Iterator[tuple[InFile, object]]:
-    """One object a line, or else one array or one object laid out over many lines."""
-    filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
-    one_a_line = isinstance(_json_value(filled[0][1]), dict)
-    if not one_a_line and (whole := _json_value("".join(line for _, line in filled))):
-        items = whole if isinstance(whole, list) else [whole]
-        check_row_count(len(items))
-        yield from ((InFile("item", number), item) for number, item in enumerate(items, 1))
-    else:
-        for number, line in filled:
-            yield InFile("line", number), _json_value(line.rstrip().rstrip(","))
-
-
-def _json_value(text: str) -> object:
-    """Numbers stay as written, since a pattern of digits is no number. None if it is not JSON."""
-    try:
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _json_text(value: object) -> str:
-    if isinstance(value, list):
-        return " ".join(item if isinstance(item, str) else "?" for item in value)
-    if isinstance(value, dict):
-        return "{...}"
-    return "" if value is None else sys.intern(str(value).strip())

@@ -38,10 +38,10 @@ def build_deck(options: DeckOptions, cards: int | None = None) -> StartingDeck:
 
 def _own_deck(options: DeckOptions, cards: int | None) -> StartingDeck:
     own = "holding" if options.lands is None else "lands"
-    for name in ("decks", "jokers", "without"):
-        if getattr(options, name) is not None:
-            cause = "A deck is made from packs of playing cards, or is one of your own, not both."
-            raise Refusal(cause, Either((LeaveOut(name), LeaveOut(own))))
+    clashing = [key for key in ("decks", "jokers", "without") if vars(options)[key] is not None]
+    if clashing:
+        cause = "A deck is made from packs of playing cards, or is one of your own, not both."
+        raise Refusal(cause, *map(LeaveOut, clashing), LeaveOut(own, when="Or else"))
     order = [LAND] * (options.lands or 0) + _held(options.holding)
     if cards is not None:
         if len(order) > cards:

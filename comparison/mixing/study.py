@@ -9,11 +9,7 @@ from numpy.linalg import matrix_power
 
 from rifflelab.comparison.engine.runner import Result, Stream, run_all
 from rifflelab.comparison.engine.simulation import Simulation
-from rifflelab.comparison.engine.uncertainty import (
-    across_draws,
-    draw_models,
-    riffle_model_of,
-)
+from rifflelab.comparison.engine.uncertainty import across_draws, draw_models, riffle_model_of
 from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import counting_bound
 from rifflelab.comparison.mixing.exact.formulas import (

@@ -6,10 +6,10 @@ from math import comb
 import numpy as np
 
 from rifflelab.comparison.tricks import elimination
+from rifflelab.comparison.tricks.class_rule import ClassRule, choose_rule
 from rifflelab.comparison.tricks.shuffling import Shuffling, cut_anywhere, draw_weaves, move_card
 from rifflelab.comparison.tricks.trick import WORKS, Performances, Statistic, Trick
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Patterns, positions_of
-from rifflelab.models.class_rule import ClassRule, choose_rule
 from rifflelab.models.options import RuleOptions
 from rifflelab.models.refusal import Change, Refusal
 

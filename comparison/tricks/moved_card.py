@@ -82,3 +82,14 @@ def chances_of_naming(scores: Decks, moved: Ints, guesses: int) -> Floats:
             tied += scores[row, card] == own
         chances[row] = min(max((guesses - higher) / tied, 0.0), 1.0)
     return chances
+
+
+def stands_out(score: int, cards: int) -> bool:
+    """Whether a card lies outside the stretch between its two neighbours of the start."""
+    return score >= cards
+
+
+def can_be_ranked(threads: int, cards: int) -> bool:
+    """With shorter threads, cards that were never moved often look lost. Three riffles of 52
+    cards, a move and a cut stay within this, and four riffles hardly ever do."""
+    return cards >= 4.5 * threads

@@ -8,11 +8,7 @@ from functools import cache, reduce
 import numpy as np
 
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
-from rifflelab.comparison.engine.uncertainty import (
-    draw_models,
-    widened,
-    without_noise,
-)
+from rifflelab.comparison.engine.uncertainty import draw_models, widened, without_noise
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
 from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick

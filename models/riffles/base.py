@@ -131,10 +131,12 @@ class RiffleModel:
 
     @classmethod
     def from_values(cls, values: Floats) -> Self:
+        """The model with these `values` as its coefficients, in the order of `priors`."""
         return cls(**dict(zip(cls.priors, values, strict=True)))
 
     @property
     def values(self) -> Floats:
+        """The coefficients, in the order of `priors`."""
         return np.array(list(self.coefficients.values()))
 
     def __getitem__(self, name: str) -> float:
@@ -197,6 +199,7 @@ class RiffleModel:
         return np.ones(1), np.zeros(1)
 
     def table(self, cards: int) -> RiffleTable:
+        """The chance of every cut and drop, for a deck of that many `cards`."""
         checked_size(cards)
         weights, shifts = self.neatness_mixture()
         start = weights[:, None, None] * self._openings(cards)
@@ -209,6 +212,7 @@ class RiffleModel:
         return RiffleTable(start, switch, self.state_machine)
 
     def shuffle(self, cards: int) -> RiffleTable:
+        """What riffles a deck of that many `cards`, which for a riffle model is its table."""
         return self.table(cards)
 
     def _openings(self, cards: int) -> Floats:

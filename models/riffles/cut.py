@@ -1,4 +1,4 @@
-"""The first rung above GSR, and the form of all higher ones: a person's own cut, plus terms."""
+"""The first step beyond GSR, and the form of all fuller ones: a person's own cut, plus terms."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

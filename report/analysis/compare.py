@@ -6,12 +6,8 @@ from dataclasses import asdict
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.models.interval import flattened
-from rifflelab.models.refusal import PLAIN
-from rifflelab.report.analysis.fit import (
-    fit_document,
-    fit_page,
-    neatness_sentence,
-)
+from rifflelab.models.refusal import PLAIN, Message, RunCommand
+from rifflelab.report.analysis.fit import fit_document, fit_page, neatness_sentence
 from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
     distance,
@@ -60,6 +56,7 @@ def compare_page(comparison: Comparison) -> Page:
         mixing = headline_sentences(fit.name, own.headline, comparison.series)
         sentences.insert(len(sentences) if comparison.series.is_plain else 0, PLAIN.words(mixing))
     leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
+    others_notes = [note for note in comparison.notes if note not in own.estimate.notes]
     return [
         "\n".join(sentences),
         *side_by_side(_table(comparison), across=7),
@@ -67,7 +64,7 @@ def compare_page(comparison: Comparison) -> Page:
         Note(_standing_note(comparison)),
         Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
         *_proof_note(comparison),
-        Note(" ".join([*comparison.notes[1:], _dealer_cut_note(comparison)])),
+        Note(Message(*others_notes, _dealer_cut_note(comparison))),
     ]
 
 
@@ -175,7 +172,10 @@ def _needed(verdict: Verdict) -> str:
 
 def _proof_note(comparison: Comparison) -> Page:
     names = [c.estimate.name for c in comparison.columns if c.headline and c.headline.proved]
-    return [Note(f"A proof was run for {listed(names)}. {PROOF_NOTE}")] if names else []
+    if not names:
+        return []
+    more = RunCommand("mix", options={"under": names[0], "prove": True}, then="to go on with it")
+    return [Note(Message(f"A proof was run for {listed(names)}. {PROOF_NOTE}", more))]
 
 
 def _standing_note(comparison: Comparison) -> str:

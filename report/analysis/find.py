@@ -5,13 +5,13 @@ from dataclasses import asdict
 from rifflelab.models.card import Card, Deck
 from rifflelab.report.blocks.html import face
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
-from rifflelab.workflows.analysis.find import Finding
+from rifflelab.workflows.analysis.find import RankedSpread
 
 SUSPECTS_SHOWN = 5
 DRAWING_WIDTH = 78
 
 
-def find_page(found: Finding) -> Page:
+def find_page(found: RankedSpread) -> Page:
     return [
         _lead(found),
         *caution_page(found.cautions),
@@ -28,7 +28,7 @@ def find_page(found: Finding) -> Page:
     ]
 
 
-def reveal_page(found: Finding, moved: Card | None = None, guess: Card | None = None) -> Page:
+def reveal_page(found: RankedSpread, moved: Card | None = None, guess: Card | None = None) -> Page:
     """What goes above a drawing of the threads. In a game, the `moved` card is known."""
     threads = f"The spread has {counted(len(found.threads), 'thread')}"
     if moved is None:
@@ -48,7 +48,7 @@ def reveal_page(found: Finding, moved: Card | None = None, guess: Card | None = 
     ]
 
 
-def suspects_table(found: Finding) -> Table:
+def suspects_table(found: RankedSpread) -> Table:
     rows = [
         [each.card, "yes" if each.alone else "no", str(each.place), str(each.score)]
         for each in found.ranking[:SUSPECTS_SHOWN]
@@ -56,7 +56,7 @@ def suspects_table(found: Finding) -> Table:
     return Table(["card", "alone on its thread", "place", "score"], rows, "Likeliest first", 2)
 
 
-def find_document(found: Finding) -> dict[str, object]:
+def find_document(found: RankedSpread) -> dict[str, object]:
     return {
         "cards": len(found.spread),
         "card": found.ranking[0].card,
@@ -68,7 +68,7 @@ def find_document(found: Finding) -> dict[str, object]:
     }
 
 
-def _lead(found: Finding) -> str:
+def _lead(found: RankedSpread) -> str:
     first, *tied = found.leaders
     if not found.stands_out:
         return (
@@ -87,7 +87,7 @@ def _ends(deck: Deck) -> str:
     return f"{' '.join(deck[:3])} ... {deck[-1]}"
 
 
-def _drawing(found: Finding) -> list[Picture]:
+def _drawing(found: RankedSpread) -> list[Picture]:
     """Each card keeps its column and drops to its thread's row. A long spread is drawn in parts."""
     width = max(map(len, found.spread)) + 1
     margin = len(str(len(found.threads))) + 2

@@ -7,12 +7,12 @@ from itertools import takewhile
 from rifflelab.fitting.first_look import Sample
 from rifflelab.report.analysis.compare import compare_page
 from rifflelab.report.analysis.deal import deal_page
+from rifflelab.report.analysis.diagnosis import verdict_points
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page
 from rifflelab.report.analysis.mixing.leaks import headline_sentences
 from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.trick import trick_page
-from rifflelab.report.analysis.verdict import verdict_points
 from rifflelab.report.blocks.page import (
     Caution,
     Choice,

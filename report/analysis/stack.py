@@ -1,6 +1,6 @@
 """`stack` in words, rows of cards and JSON."""
 
-from rifflelab.models.class_rule import ClassRule
+from rifflelab.comparison.tricks.class_rule import ClassRule
 from rifflelab.models.refusal import Give, Message, RunCommand
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, listed
 from rifflelab.report.recording.echo import card_rows

@@ -25,10 +25,10 @@ RARE = 0.005
 
 
 def trick_page(answer: TrickAnswer) -> Page:
-    value, *details = answer.measures
+    value, *details = answer.statistics
     is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
     # More recordings cannot narrow the interval of a trick that never failed.
-    is_certain = all(starmap(answer.never_failed, product(answer.series.counts, answer.measures)))
+    is_certain = all(starmap(answer.never_failed, product(answer.series.counts, answer.statistics)))
     return [
         " ".join(_lead(answer)),
         *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
@@ -47,7 +47,7 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
         "protocol": answer.trick.protocol(answer.cards),
         "cards": answer.cards,
         "trials": answer.trials,
-        "unit": "cards" if answer.measures[0].counts_cards else "chance",
+        "unit": "cards" if answer.statistics[0].counts_cards else "chance",
         "pure_chance": answer.pure_chance,
         "results": answer.records(),
         "nine_in_ten": [
@@ -61,7 +61,7 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
 
 def _lead(answer: TrickAnswer) -> list[str]:
     """The first count, if the trick never failed there; then the count half-way down its fall."""
-    value, counts, sentences = answer.measures[0], list(answer.series.counts), []
+    value, counts, sentences = answer.statistics[0], list(answer.series.counts), []
     if answer.never_failed(counts[0], value):
         sentences.append(_sentence(answer, counts.pop(0), value))
     if counts:
@@ -69,20 +69,20 @@ def _lead(answer: TrickAnswer) -> list[str]:
         middle = (max(values.values()) + min(values.values())) / 2
         halfway = min(counts, key=lambda count: abs(values[count] - middle))
         sentences.append(_sentence(answer, halfway, value))
-    if WOVEN in answer.measures:
+    if WOVEN in answer.statistics:
         sentences.append(_sentence(answer, answer.series.counts[0], WOVEN))
     return sentences
 
 
-def _sentence(answer: TrickAnswer, count: int, measure: Statistic) -> str:
+def _sentence(answer: TrickAnswer, count: int, statistic: Statistic) -> str:
     when = f"After {shuffles(answer.series, count)}" if count else "With cuts only"
-    subject = "a set-up woven by hand" if measure == WOVEN else answer.trick.full_title
+    subject = "a set-up woven by hand" if statistic == WOVEN else answer.trick.full_title
     names = [estimate.name for estimate in answer.estimates]
-    if answer.never_failed(count, measure):
+    if answer.never_failed(count, statistic):
         under = listed(names, "or")
         return f"{when}, {subject} never failed in {answer.trials:,} performances under {under}."
-    values = [by_count[count][measure] for by_count in answer.successes]
-    if measure.counts_cards:
+    values = [by_count[count][statistic] for by_count in answer.successes]
+    if statistic.counts_cards:
         verb, unit, figures = "gets", "cards right on average", list(map(_about_cards, values))
     else:
         verb, unit, figures = "works", "of the time", list(map(_about, values))
@@ -103,24 +103,25 @@ def _about_cards(mean: Interval) -> str:
     return cards_with_range(mean, 1) if mean.reach >= 0.05 else f"about {mean.value:.1f}"
 
 
-def _figure(number: Interval, measure: Statistic) -> str:
+def _figure(number: Interval, statistic: Statistic) -> str:
     """Only a trick that never failed shows as 100%, and only one that never worked as 0%."""
-    if measure.counts_cards:
+    if statistic.counts_cards:
         return cards_with_range(number)
     places = 2 if number.high < RARE else 1
     value = percent(number.value, places)
-    if 0 < number.value < 1:
-        value = {"100.0%": ">99.9%", "0.0%": "<0.1%", "0.00%": "<0.01%"}.get(value, value)
+    shown = round(100 * number.value, places)
+    if 0 < number.value < 1 and shown in (0, 100):
+        value = ">99.9%" if shown else f"<{10**-places}%"
     return f"{value} ({range_of(number, 100, places)})"
 
 
-def _detail_title(measure: Statistic) -> str:
-    return "How often it works" if measure == WORKS else f"How often {measure.heading}"
+def _detail_title(statistic: Statistic) -> str:
+    return "How often it works" if statistic == WORKS else f"How often {statistic.heading}"
 
 
-def _tables(answer: TrickAnswer, measure: Statistic, title: str) -> list[Table]:
+def _tables(answer: TrickAnswer, statistic: Statistic, title: str) -> list[Table]:
     rows = [
-        [str(count), *(_figure(by[count][measure], measure) for by in answer.successes)]
+        [str(count), *(_figure(by[count][statistic], statistic) for by in answer.successes)]
         for count in answer.series.counts
     ]
     headings = [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)]
@@ -130,7 +131,7 @@ def _tables(answer: TrickAnswer, measure: Statistic, title: str) -> list[Table]:
 
 def _pure_chance(answer: TrickAnswer) -> str:
     chance = answer.pure_chance
-    if answer.measures[0].counts_cards:
+    if answer.statistics[0].counts_cards:
         return f"Pure chance gets {chance:.2f} cards right on average (exact)."
     if chance >= RARE:
         return f"Pure chance wins {percent(chance, 1)} of the time (exact)."

@@ -15,7 +15,7 @@ from rifflelab.workflows.analysis.trick import TrickAnswer
 
 
 def trick_chart(answer: TrickAnswer) -> Chart:
-    return _chart(answer, answer.trick, answer.rates, in_cards=answer.measures[0].counts_cards)
+    return _chart(answer, answer.trick, answer.rates, in_cards=answer.statistics[0].counts_cards)
 
 
 def premo_chart(comparison: Comparison) -> Chart:

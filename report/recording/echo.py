@@ -72,24 +72,24 @@ def how_read(entry: Entry) -> str:
     return f"Read as {', '.join(parts)}.{repair}"
 
 
-def stripes(symbols: str, labels: dict[str, str]) -> str:
-    """One row a half, with a stroke for each of its cards."""
+def stripes(symbols: str, labels: dict[str, str]) -> list[str]:
+    """For each stretch of the deck: one row a half, with a stroke for each of its cards."""
     width = max(map(len, labels.values()))
     parts = [
         symbols[start : start + _CARDS_IN_A_STRIPE]
         for start in range(0, max(len(symbols), 1), _CARDS_IN_A_STRIPE)
     ]
-    return "\n\n".join(
+    return [
         "\n".join(
             f"{label:<{width}}  {''.join('|' if card == half else '.' for card in part)}"
             for half, label in labels.items()
         )
         for part in parts
-    )
+    ]
 
 
 def interleave(pattern: Pattern, title: str = "") -> Picture:
-    drawn = stripes(pattern, {TOP: "top half", BOTTOM: "bottom half"})
+    drawn = "\n\n".join(stripes(pattern, {TOP: "top half", BOTTOM: "bottom half"}))
     return Weave(f"{title:<13}v top card\n{drawn}", pattern, title)
 
 

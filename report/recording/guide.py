@@ -116,7 +116,7 @@ def progress(recorder: Recorder, line: str) -> str:
     labels = next(labels for labels in _ROW_LABELS if (keys.symbols or usual)[0] in labels)
     halves = ", ".join(f"{keys.symbols.count(key)} {label}" for key, label in labels.items())
     swapped = "; halves the other way round" if keys.other_hand else ""
-    picture = echo.stripes(keys.symbols, labels).rpartition("\n\n")[2]
+    picture = echo.stripes(keys.symbols, labels)[-1]
     return f"{picture}\n{_count(len(keys.symbols), recorder.cards)} ({halves}{swapped})\n"
 
 

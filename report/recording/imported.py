@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rifflelab.collect.importing.batch import by_fault, first_few
-from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.slips import could_be_fewer_riffles
 from rifflelab.models.recording import SeenOrder, name_key
 from rifflelab.models.refusal import Give, Message, RunCommand
@@ -152,14 +151,15 @@ def _repeats_page(result: Imported, *, with_commands: bool) -> Page:
         elif with_commands:
             page += [Caution(f"{cause} {when}:"), Picture(_pasteable(commands))]
         else:
-            page.append(Caution(Message(cause, RunCommand(commands[0].command, when=when))))
+            steps = [Message("", one, place=_subject(one)) for one in commands[:_MOST_TO_LIST]]
+            page += [Caution(f"{cause} {when}:"), *steps]
     if edited := found.edited_in_store:
         page.append(Note(f"The store has a later edit of {_named(edited)}, and keeps it."))
     if found.removed:
         restore = RunCommand("restore", ("ID",), when="To bring one back")
         page.append(Note(Message(f"You removed {found.removed:,} of the old rows.", restore)))
     if found.may_be_chance:
-        own_date = Give("date", how="another", when="If these are new and only look the same")
+        own_date = Give("date", how="their own", when="If these are new and only look the same")
         page.append(Note(Message("", own_date)))
     return page
 
@@ -185,11 +185,10 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
         yield f"Riffles of this file are also stored under {_some(holders)}.", "", []
 
 
-def _subject(edit: RunCommand) -> str:
-    if edit.arguments:
-        return f"recording {edit.arguments[0]}"
-    facts = (f"the {fact} of " for fact in SITTING_FACTS if fact in edit.options)
-    return f"{''.join(facts)}sitting {edit.options['sitting']}"
+def _subject(mend: RunCommand) -> str:
+    if "sitting" in mend.options:
+        return f"sitting {mend.options['sitting']}"
+    return _named(mend.arguments if mend.command == "remove" else mend.arguments[:1])
 
 
 def _pasteable(commands: list[RunCommand]) -> str:
@@ -201,7 +200,7 @@ def _pasteable(commands: list[RunCommand]) -> str:
     return "\n".join(lines + [f"# and {counted(more, 'other')}"] * (more > 0))
 
 
-def _named(ids: list[int]) -> str:
+def _named(ids: Sequence[object]) -> str:
     return f"recording{'s' * (len(ids) > 1)} {_some(ids)}"
 
 

@@ -11,7 +11,7 @@ from simulated_hands import orders_from
 import rifflelab
 from rifflelab.cli.main import app
 from rifflelab.comparison.tricks.catalogue import TRICKS
-from rifflelab.models.class_rule import NAMED_RULES
+from rifflelab.comparison.tricks.class_rule import NAMED_RULES
 from rifflelab.models.stacks import stack_named, stack_names
 from rifflelab.workflows.analysis.find import find_moved_card
 from rifflelab.workflows.context.lab import Lab

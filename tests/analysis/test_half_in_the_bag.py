@@ -10,10 +10,10 @@ from small_decks import EXAMPLES, pattern_chances
 
 import rifflelab
 from rifflelab.comparison.tricks import elimination
+from rifflelab.comparison.tricks.class_rule import NAMED_RULES, read_rule
 from rifflelab.comparison.tricks.half_in_the_bag import chances_of_picking, odd_cards_out
 from rifflelab.comparison.tricks.shuffling import with_equal_halves
 from rifflelab.models.arrays import as_array, as_text
-from rifflelab.models.class_rule import NAMED_RULES, read_rule
 from rifflelab.models.pattern import cut_of, riffled
 
 NAME = "half-in-the-bag"

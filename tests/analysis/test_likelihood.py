@@ -53,7 +53,7 @@ def test_every_kind_of_recording_has_its_enumerated_chance(model):
 
 
 @pytest.mark.parametrize("model", [m for m in EXAMPLES if isinstance(m, Cut)], ids=lambda m: m.name)
-def test_the_ladder_matches_the_table_in_value_and_slope(model):
+def test_the_glm_matches_the_table_in_value_and_slope(model):
     evidence, used = evidence_of(EVERY_KIND), np.array([1.0, 1, 1, 1, 0, 1, 1])
     plain, quick = (kind(type(model), evidence) for kind in (Likelihood, GlmLikelihood))
     assert quick.of_recordings(model.values) == pytest.approx(plain.of_recordings(model.values))

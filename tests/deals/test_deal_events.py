@@ -17,9 +17,9 @@ from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_E
 from rifflelab.comparison.deals.events.counts import longest_runs
 from rifflelab.comparison.deals.events.poker import POKER_HANDS, PokerHand, best_hands
 from rifflelab.comparison.deals.uniform import uniform_chance
+from rifflelab.comparison.tricks.class_rule import read_rule
 from rifflelab.models.card import RANKS, SUITS
 from rifflelab.models.card_kinds import cards_of
-from rifflelab.models.class_rule import read_rule
 from rifflelab.models.options import DeckOptions, TableOptions
 
 PACK = build_deck(DeckOptions())

@@ -66,9 +66,9 @@ def test_a_changed_file_gets_commands_in_a_terminal_and_none_on_a_page(import_, 
     ]
     options = EntryOptions(date="2025-03-05")
     result = import_file(database, tmp_path / "riffles.txt", options, shuffler="me", dry_run=True)
-    _, gone, dated = imported_page(result, with_commands=False)
+    _, gone, remove, dated, redate = imported_page(result, with_commands=False)
     assert (type(gone), type(dated)) == (Caution, Caution)
-    assert PAGE.words(dated.text) == (
-        "The store differs from the file in the date of sitting 1, and was left as it is. "
-        "Where the file is right, open it under Browse."
+    assert PAGE.words(remove) == "In recording 3: Open Browse (under Record) and press “Remove”."
+    assert PAGE.words(redate) == (
+        "In sitting 1: Open Browse (under Record) and set “Date” to 2025-03-05."
     )

@@ -7,9 +7,12 @@ import time
 import pytest
 from riffle_samples import SORTED, P, Q, R, after, line, lines, spelt
 
-NOT_FOR_A_PAGE = re.compile(
-    r".{0,60}(?:(?<![\w-])--[a-z]|rifflelab (?!on )[a-z]+ [A-Z0-9]|[Pp]ass `?\w+[=`]).*"
-)
+from rifflelab.models.refusal import Change, Give, InOption, LeaveOut, Message, Narrow, RunCommand
+from rifflelab.report.voices import LABELS, TERMINAL
+
+FOR_A_TERMINAL = r"(?<![\w-])--[a-z]|rifflelab (?!on )[a-z]+ [A-Z0-9]"
+FOR_PYTHON = rf"[Pp]ass \w+=|`(?:{'|'.join(LABELS)})`|to the name\.|[Uu]se the command"
+NOT_FOR_A_PAGE = re.compile(f".{{0,60}}(?:{FOR_A_TERMINAL}|{FOR_PYTHON}).*")
 
 
 def shown(markup):
@@ -31,10 +34,22 @@ def finished(client, path):
     return job.id, client.get(f"/jobs/{job.id}").json()["html"]
 
 
-@pytest.mark.parametrize("text", ["Give --cards 51.", "Run rifflelab remove 3.", "Pass cards=51."])
-def test_the_check_notices_another_voice(text):
+@pytest.mark.parametrize("words", [str, TERMINAL.words])
+@pytest.mark.parametrize(
+    "message",
+    [
+        Message("No.", Give("cards", 51)),
+        Message("No.", Give("trials", how="fewer")),
+        Message("No.", LeaveOut("routine")),
+        Message("No.", Change("start")),
+        Message("No.", Narrow("technique", "any")),
+        Message("No.", RunCommand("remove", (3,))),
+        Message("No.", place=InOption("cards")),
+    ],
+)
+def test_the_check_notices_another_voice(message, words):
     with pytest.raises(AssertionError):
-        check(f"<p>{text}</p>", text)
+        check(f"<p>{words(message)}</p>", "No.")
 
 
 def test_refused_entries(client):
@@ -63,11 +78,14 @@ def test_uploads_and_their_repeats(client):
     hands = lines(*(spelt(one, "L", "R") for one in (P, Q, R)))
     check(upload(lines(P, Q[1:], R)), "“Skip bad rows”")
     check(upload(hands, top="L", read="top-first", date="2026-01-31"), "Stored")
-    check(upload(hands, top="R", read="drop-order", date="2026-02-01"), "Caution")
-    check(upload(hands.partition("\n")[2], top="L", read="top-first"), "no longer has")
+    check(upload(hands, top="R", read="drop-order", date="2026-02-01"), "“Date” to 2026-02-01")
+    check(upload(hands.partition("\n")[2], top="L", read="top-first"), "press “Remove”")
     check(upload(lines(P[1:], Q[1:]), shuffler="trainee"), "51 cards")
     orders = lines(line(after(SORTED, P)), line(after(SORTED, P, Q)))
     check(upload(orders, shuffler="class", start="sorted", riffles="2"), "Stored")
+    correction = client.post("/recordings/1", data={"text": spelt(P, "A", "Z")}).text
+    check(correction, "Which symbol is the top half")
+    assert "“Top half”" not in shown(correction)
     for path in ("/recordings/1", "/recordings/99", "/sittings/99", "/hands?who=nobody"):
         check(client.get(path).text, "")
 
@@ -78,6 +96,8 @@ def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
     for question, expected in {
         "mix?under=gsr&riffles=3": "Tick “Find the cheapest mend”",
         "mix?under=gsr&riffles=3&routine=cut": "“Routine”",
+        "mix?under=me&riffles=2": "write NAME:technique=any under “Other hands”",
+        "mix?under=dealer&cards=200&budget=1": "clear “Seconds of proof”",
         "mix?under=dealer&cards=20&budget=0": "“Seconds of proof”",
         "trick?under=gsr&trick=new-age&cards=9": "“Cards in the deck”",
         "deal?under=gsr&event=keepable&lands=24": "“Cards in the deck”",
@@ -86,4 +106,4 @@ def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
         check(finished(client, f"/try/{question}&ask=1")[1], expected)
     job, hands = finished(client, "/hands?who=me")
     check(hands, "set “Technique” to any")
-    check(client.get(f"/jobs/{job}/report").text, "ask for a report on any technique")
+    check(client.get(f"/jobs/{job}/report").text, "ask for a report on every technique")

@@ -11,7 +11,7 @@ import rifflelab
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.fitting.checks import MEASURES_CHECKED
 from rifflelab.fitting.first_look import Sample
-from rifflelab.report.analysis.verdict import verdict_points
+from rifflelab.report.analysis.diagnosis import verdict_points
 from rifflelab.report.plots.habits import cut_chart, packets_chart
 from rifflelab.report.plots.mixing import bracket_chart
 from rifflelab.report.plots.render import drawing
@@ -139,8 +139,8 @@ def test_a_weak_lower_bound_does_not_read_as_beating_the_textbook(fit, mix):
     [result] = mix.results
 
     def reason(verdict, proved=None):
-        judged = replace(result, headline=replace(result.headline, verdict=verdict, proved=proved))
-        return verdict_points(replace(fit, cards=52), judged)[-1].reason
+        headline = replace(result.headline, verdict=verdict, gsr_riffles=7, proved=proved)
+        return verdict_points(fit, replace(result, headline=headline))[-1].reason
 
     assert "no sign that these hands need fewer" in reason(Verdict(6, None))
     assert "no sign" not in reason(Verdict(8, None)) + reason(Verdict(6, 6))

@@ -28,7 +28,7 @@ class Tabular(ABC):
         """The rows, as in the JSON."""
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each model, and for each count of shuffles. It has no cautions or notes."""
+        """One row a model, or a model and count of shuffles. It has no cautions or notes."""
         import pandas as pd
 
         return pd.DataFrame(self.records())

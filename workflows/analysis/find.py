@@ -8,16 +8,12 @@ import numpy as np
 from rifflelab.collect.choices import Direction
 from rifflelab.collect.notation.orders import check_cards, read_deck, start_before
 from rifflelab.collect.options import EntryOptions
-from rifflelab.comparison.tricks.moved_card import sequence_scores
+from rifflelab.comparison.tricks import moved_card
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
 from rifflelab.models.refusal import Change, Either, Give, Message
 from rifflelab.models.threads import count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
-
-FEWEST_CARDS_A_THREAD = 4.5
-"""With shorter threads, cards that were never moved often look lost. Three riffles of 52 cards, a
-move and a cut stay within this, and four riffles hardly ever do."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class Suspect:
 
 
 @dataclass(frozen=True)
-class Finding:
+class RankedSpread:
     start: Deck
     spread: Deck
     threads: list[Deck]
@@ -46,15 +42,14 @@ class Finding:
 
     @property
     def stands_out(self) -> bool:
-        """Whether any card lies outside the stretch between its two neighbours of the start."""
-        return self.ranking[0].score >= len(self.spread)
+        return moved_card.stands_out(self.ranking[0].score, len(self.spread))
 
     @property
     def cautions(self) -> list[Message]:
         threads = len(self.threads)
-        if threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
+        if moved_card.can_be_ranked(threads, len(self.spread)):
             return []
-        if self.reversed_threads * FEWEST_CARDS_A_THREAD <= len(self.spread):
+        if moved_card.can_be_ranked(self.reversed_threads, len(self.spread)):
             counts = f"{threads} threads as typed and only {self.reversed_threads} in reverse"
             mend = Change("read", when="If it was typed from the other end")
             return [Message(f"The spread has {counts}.", mend)]
@@ -67,14 +62,14 @@ class Finding:
         ]
 
 
-def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> Finding:
+def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> RankedSpread:
     spread = read_deck(text, read, "the spread")
     before = start_before(spread, start, EntryOptions(read=read), None)
     mend = Either(("correct it", Give("start", then="with this deck's order")))
     check_cards(spread, before, "the spread", mend)
     order = starting_positions(before, spread)
     positions = positions_of(np.array([order], dtype=np.int16))
-    scores, numbers = sequence_scores(positions)[0], thread_numbers(order)
+    scores, numbers = moved_card.sequence_scores(positions)[0], thread_numbers(order)
     threads = [
         tuple(before[card] for card in cards)
         for _, cards in groupby(range(len(before)), numbers.__getitem__)
@@ -90,4 +85,4 @@ def find_moved_card(text: str, start: str | None, read: Direction | None, lab: L
         )
         for card in np.lexsort((lots, -scores))
     ]
-    return Finding(before, spread, threads, ranking, count_threads(order[::-1]))
+    return RankedSpread(before, spread, threads, ranking, count_threads(order[::-1]))

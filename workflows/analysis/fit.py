@@ -7,7 +7,7 @@ from functools import cached_property
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.habits import References, references_at
 from rifflelab.fitting import features
-from rifflelab.fitting.results import ENOUGH_RIFFLES, Findings
+from rifflelab.fitting.results import Findings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Give, Message
@@ -119,12 +119,12 @@ class Fit(Findings, Tabular):
         ]
 
     def _own_cautions(self) -> Iterator[Message]:
-        if self.riffles < ENOUGH_RIFFLES:
+        if self.riffles_wanted:
             held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
             yield Message(
                 f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers are "
                 "pulled towards GSR and their intervals are wide.",
-                f"Record about {ENOUGH_RIFFLES - self.riffles} more riffles to start with.",
+                f"Record about {self.riffles_wanted} more riffles to start with.",
             )
         if self.cuts is None:
             yield Message(

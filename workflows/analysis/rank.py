@@ -74,7 +74,7 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
 def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:
     """One line for each kind of doubt, however many people it touches."""
     cautions = [caution for fit in fits for caution in fit.selection_cautions]
-    if few := ", ".join(fit.name for fit in fits if fit.riffles < ENOUGH_RIFFLES):
+    if few := ", ".join(fit.name for fit in fits if fit.riffles_wanted):
         cautions.append(f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}.")
     if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):
         check = RunCommand("fit", ("WHO",), {"check": True}, then="to see what")

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rifflelab.collect.notation.orders import check_cards, read_deck
+from rifflelab.comparison.tricks.class_rule import ClassRule, choose_rule
 from rifflelab.comparison.tricks.half_in_the_bag import HalfInTheBag
 from rifflelab.models.card import Deck
-from rifflelab.models.class_rule import ClassRule, choose_rule
 from rifflelab.models.options import RuleOptions
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Change, Either, Give, LeaveOut, Refusal, RunCommand
@@ -36,10 +36,11 @@ def ask_stack(name: str | None, lab: Lab, rule: RuleOptions, check: str | None) 
     """None, if no stack is named. `check` is a typed set-up, to hold to the rule."""
     if name is not None and stack_key(name) == SET_UP:
         return _set_up(choose_rule(rule, lab.cards), check, lab)
-    for option, value in (vars(rule) | {"check": check}).items():
-        if value is not None:
-            mend = Either((RunCommand("stack", (SET_UP,), {option: value}), LeaveOut(option)))
-            raise Refusal(f"Only the stack {SET_UP} has a rule, classes or a check.", mend)
+    given = {key: each for key, each in (vars(rule) | {"check": check}).items() if each is not None}
+    if given:
+        mend = RunCommand("stack", (SET_UP,), given)
+        cause = f"Only the stack {SET_UP} has a rule, classes or a check."
+        raise Refusal(cause, mend, *(LeaveOut(option, when="For another") for option in given))
     if name is None:
         return None
     order = stack_named(name, checked_size(STANDARD_DECK if lab.cards is None else lab.cards))

@@ -39,18 +39,18 @@ class TrickAnswer(Answer):
     @property
     def rates(self) -> list[dict[int, Interval]]:
         """Only the trick's value: for each estimate, by count."""
-        value = self.measures[0]
+        value = self.statistics[0]
         return [{count: each[value] for count, each in found.items()} for found in self.successes]
 
     @property
-    def measures(self) -> list[Statistic]:
+    def statistics(self) -> list[Statistic]:
         """The first is the trick's value."""
         return list(self.successes[0][self.series.counts[0]])
 
     @property
     def hands(self) -> Sequence[Estimate]:
         """A woven set-up depends on them whatever the routine."""
-        if WOVEN in self.measures:
+        if WOVEN in self.statistics:
             return self.estimates
         return super().hands if any(self.series.counts) else []
 
@@ -79,15 +79,19 @@ class TrickAnswer(Answer):
         known = known if self.series.is_plain else {}
         return trick_limit(self.trick, estimate, known, self.cards, self.lab.stream, self.trials)
 
-    def never_failed(self, count: int, measure: Statistic) -> bool:
-        rates = (by_count[count][measure] for by_count in self.successes)
-        return not measure.counts_cards and all(rate.value == 1 for rate in rates)
+    def never_failed(self, count: int, statistic: Statistic) -> bool:
+        rates = (by_count[count][statistic] for by_count in self.successes)
+        return not statistic.counts_cards and all(rate.value == 1 for rate in rates)
 
     def records(self) -> list[dict[str, object]]:
         return [
-            {"model": estimate.name, **self.series.record(count), **vars(success[self.measures[0]])}
+            {
+                "model": estimate.name,
+                **self.series.record(count),
+                **vars(success[self.statistics[0]]),
+            }
             | {"kind": "simulated"}
-            | flattened({each.key: success[each] for each in self.measures[1:]})
+            | flattened({each.key: success[each] for each in self.statistics[1:]})
             for estimate, by_count in zip(self.estimates, self.successes, strict=True)
             for count, success in by_count.items()
         ]

@@ -28,7 +28,8 @@ def budget_of(proof: ProofOptions) -> Budget | None:
     """Giving either amount asks for a proof."""
     if proof.budget is not None and proof.work is not None:
         cause = "A proof takes time on the clock or a fixed amount of work, not both."
-        raise Refusal(cause, Either((LeaveOut("budget"), LeaveOut("work"))))
+        one = Either((LeaveOut("work", then="for the clock"), LeaveOut("budget", then="for work")))
+        raise Refusal(cause, one)
     option, amount = ("budget", proof.budget) if proof.work is None else ("work", proof.work)
     if amount is None:
         return Budget() if proof.prove else None

@@ -27,7 +27,7 @@ from rifflelab.fitting.first_look import FirstLook, first_look
 from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import Sitting, Technique
-from rifflelab.models.refusal import Either, Give, Refusal
+from rifflelab.models.refusal import Either, Give, Message, Refusal
 from rifflelab.workflows.recording import correcting
 
 RIFFLES_FOR_A_FIRST_LOOK = 5
@@ -196,7 +196,9 @@ class Recorder:
             self._misread = misread
             how = "If one of these is what happened, type `fix N`."
             letters = "u or d" if self.method is Method.SLEEVES else "l or r"
-            raise misread.offer(misread.in_sitting(letters), how) from None
+            settings = (each.option for each in misread.repairs if isinstance(each.option, Give))
+            at_the_start = (replace(each, then="when you begin") for each in settings)
+            raise misread.offer(Message(misread.in_sitting(letters), *at_the_start), how) from None
 
     def _take_size(self, line: str) -> Reply:
         """A whole riffle of the expected size answers too, unless `.` made it add up."""

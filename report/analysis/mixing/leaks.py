@@ -1,7 +1,7 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
 from rifflelab.comparison.headline import Headline
-from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
@@ -86,7 +86,7 @@ def _needed_sentences(name: str, headline: Headline, series: Series) -> str:
 
 
 def _verdict_sentence(name: str, headline: Headline, series: Series) -> str:
-    verdict, threshold, cards = headline.verdict, headline.threshold, headline.mixing.cards
+    verdict, cards = headline.verdict, headline.mixing.cards
     deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
     if verdict.cycle:
         return (
@@ -104,7 +104,7 @@ def _verdict_sentence(name: str, headline: Headline, series: Series) -> str:
     if verdict.at_least == 1 and not series.is_plain:
         return f"No test shows that {needed} is too few, and none has shown that it is enough."
     sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
-    if 0 < verdict.at_least * series.unit.riffles < gsr_riffles_needed(cards, threshold):
+    if 0 < verdict.at_least * series.unit.riffles < headline.gsr_riffles:
         sentence += ", and it is no sign of mixing faster than GSR's riffles"
     return f"{sentence}."
 

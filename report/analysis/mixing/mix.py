@@ -140,7 +140,7 @@ def _last_notes(answer: MixAnswer) -> list[str]:
         is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
         mends = [
             Give("prove", True, then="to find how many are enough"),
-            Give("advise", True, then="for the cheapest mend of the leak"),
+            Give("advise", True, then="to see what would stop the leak"),
             Give("measure", "all", then="to see more"),
         ]
         texts.append(Message("", *mends[0 if is_open and not answer.was_to_prove else 1 :]))

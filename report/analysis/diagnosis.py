@@ -2,10 +2,8 @@
 
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.advice import Advice, Attempt
-from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.leak import Leak
 from rifflelab.comparison.mixing.study import Mixing
-from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.step import Riffle
 from rifflelab.report.analysis.mixing.leaks import distance, leak_meaning
@@ -23,8 +21,8 @@ _WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
     mixing, fault = result.unproved, result.unproved.fault
     how_many = _how_many(result.headline)
-    if fault is None and fit.riffles < ENOUGH_RIFFLES:
-        more = f"Record about {counted(ENOUGH_RIFFLES - fit.riffles, 'more riffle')}."
+    if fault is None and fit.riffles_wanted:
+        more = f"Record about {counted(fit.riffles_wanted, 'more riffle')}."
         reason = f"No fault shows yet, but so few could hide a large one. {more}"
         return [Point(_WRONG, "Too few riffles to say.", reason, _FITTED), how_many]
     changes = [_what_to_change(result.advice)] if result.advice and mixing.leak else []
@@ -92,7 +90,7 @@ def _in_words(routine: Routine) -> str:
 
 def _how_many(headline: Headline) -> Point:
     verdict = headline.verdict
-    fewest, usual = verdict.at_least, gsr_riffles_needed(headline.mixing.cards)
+    fewest, usual = verdict.at_least, headline.gsr_riffles
     textbook = f"The textbook riffle needs {usual}."
     if verdict.enough is None and fewest < usual:
         textbook += " This is no sign that these hands need fewer."
