@@ -9,15 +9,17 @@ import shutil
 from functools import cache
 from pathlib import Path
 
+import interface
 import pytest
-import snapshot
-from snapshot import REQUIRED, ask
+import stored_data
+from interface import REQUIRED
+from stored_data import ask
 
 import rifflelab
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 
-facts_today = cache(snapshot.facts_of)
+facts_today = cache(interface.facts_of)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -53,34 +55,34 @@ def test_there_is_a_release_to_be_held_to():
     assert RELEASES
 
 
-@pytest.mark.parametrize("part", snapshot.PARTS)
+@pytest.mark.parametrize("part", interface.PARTS)
 def test_the_interface_has_only_grown(release, part):
     broken = broken_promises(read(release / "interface.json").get(part, {}), facts_today(part))
     assert not broken, "\n".join(broken)
 
 
 def test_the_database_opens_whole(release, database):
-    shutil.copy(release / snapshot.DATABASE, database)
+    shutil.copy(release / stored_data.DATABASE, database)
     held = read(release / "contents.json")
-    assert without_new_keys(snapshot.contents(), held) == held
+    assert without_new_keys(stored_data.contents(), held) == held
 
 
 def test_the_database_can_be_fitted_and_added_to(release, database):
-    shutil.copy(release / snapshot.DATABASE, database)
-    assert ask("fit me")["riffles"] == read(release / snapshot.MODEL_FILE)["riffles"]
-    new = ask(f"add me {snapshot.PATTERN}")["recording"]
+    shutil.copy(release / stored_data.DATABASE, database)
+    assert ask("fit me")["riffles"] == read(release / stored_data.MODEL_FILE)["riffles"]
+    new = ask(f"add me {stored_data.PATTERN}")["recording"]
     assert f"show {new}" not in read(release / "contents.json")
 
 
-@pytest.mark.parametrize("name", ["class.csv", *snapshot.EXPORTS])
+@pytest.mark.parametrize("name", ["class.csv", *stored_data.EXPORTS])
 def test_the_database_still_knows_the_rows_that_it_holds(release, database, run, name):
-    shutil.copy(release / snapshot.DATABASE, database)
+    shutil.copy(release / stored_data.DATABASE, database)
     assert run("import", release / name, "--json").json["added"] == 0
 
 
 def test_the_model_file_gives_the_same_coefficients_and_uncertainty(release, tmp_path):
-    saved = read(release / snapshot.MODEL_FILE)
-    estimate = rifflelab.load(f"file:{release / snapshot.MODEL_FILE}")
+    saved = read(release / stored_data.MODEL_FILE)
+    estimate = rifflelab.load(f"file:{release / stored_data.MODEL_FILE}")
     assert estimate.model.coefficients == saved["coefficients"]
     rifflelab.save(estimate, tmp_path / "again.json")
     again = without_new_keys(read(tmp_path / "again.json"), saved)
@@ -90,11 +92,11 @@ def test_the_model_file_gives_the_same_coefficients_and_uncertainty(release, tmp
 
 
 def test_the_model_file_means_the_same_shuffle(release):
-    figures = snapshot.model_figures(release / snapshot.MODEL_FILE)
+    figures = stored_data.model_figures(release / stored_data.MODEL_FILE)
     assert figures == pytest.approx(read(release / "model-figures.json"))
 
 
-@pytest.mark.parametrize("name", snapshot.EXPORTS)
+@pytest.mark.parametrize("name", stored_data.EXPORTS)
 def test_an_export_imports_whole(release, run, name):
     def rows(text):
         """Recordings are numbered anew, so their ids are blanked."""
@@ -105,7 +107,7 @@ def test_an_export_imports_whole(release, run, name):
     assert without_new_keys(rows(run("export", "--format", "jsonl").out), held) == held
 
 
-@pytest.mark.parametrize("part", snapshot.PARTS)
+@pytest.mark.parametrize("part", interface.PARTS)
 def test_the_comparison_notices_any_one_removal(release, part):
     for subject, facts in read(release / "interface.json").get(part, {}).items():
         assert broken_promises({subject: facts}, {})
@@ -130,7 +132,7 @@ def test_the_comparison_notices_any_one_removal(release, part):
 )
 def test_the_comparison_passes_only_changes_that_break_no_caller(later, is_kept):
     def facts(function):
-        return {"function": list(snapshot.signature_facts(function))}
+        return {"function": list(interface.signature_facts(function))}
 
     released = facts(lambda name, under, *, seed=0: 0)
     assert (not broken_promises(released, facts(later))) == is_kept
