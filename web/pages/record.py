@@ -1,24 +1,18 @@
-"""The first page, and the ways in: taps, keys, the card grid, typing, and a file."""
+"""The first page, and the ways in: taps, keys, the card grid and typing."""
 
 import datetime
-from pathlib import Path, PureWindowsPath
 
-from fastapi import APIRouter, Response, UploadFile
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Response
 
-from rifflelab.collect.choices import DateOrder, Labels
 from rifflelab.collect.options import HANDS
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import name_key
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
 from rifflelab.report.recording.echo import saved_page
-from rifflelab.report.recording.imported import imported_page
-from rifflelab.web.fields import entry_options_from, number, one_of
-from rifflelab.web.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH
+from rifflelab.web.fields import entry_options_from, number
 from rifflelab.web.site import Here, Posted, Queried, fragment
 from rifflelab.workflows.recording import adding, browsing, correcting
-from rifflelab.workflows.recording.importing import import_file
 
 router = APIRouter()
 
@@ -72,32 +66,3 @@ def undo(site: Here, recording_id: int) -> dict[str, object]:
     correcting.remove(site.database, [recording_id])
     stored, _ = browsing.one_recording(site.database, recording_id)
     return {"html": fragment("undone.html", stored=stored), "order": stored.entry.start}
-
-
-@router.get(UPLOAD_PATH)
-def upload_form(site: Here, said: Queried) -> Response:
-    limit = {
-        "bytes": MOST_UPLOAD_BYTES,
-        "refusal": fragment("refusal.html", refusal=Message(TOO_LARGE)),
-    }
-    names = browsing.shuffler_names(site.database)
-    return site.page("upload.html", who=said.get("who"), names=names, limit=limit)
-
-
-@router.post(UPLOAD_PATH)
-def upload(site: Here, said: Posted, file: UploadFile) -> Response:
-    """Nothing is kept between the preview and the storing: the page sends the file both times."""
-    result = import_file(
-        site.database,
-        Path(PureWindowsPath(file.filename or "").name or "the upload"),
-        entry_options_from(said),
-        shuffler=said.get("shuffler"),
-        column=said.get("column"),
-        dates=one_of(DateOrder, said, "dates"),
-        labels=one_of(Labels, said, "labels"),
-        dry_run="store" not in said,
-        skip_bad="skip-bad" in said,
-        uploaded=file.file.read(),
-    )
-    page = imported_page(result, with_commands=False)
-    return HTMLResponse(fragment("uploaded.html", result=result, page=page))
