@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, BrowserType
 
 _CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
@@ -31,8 +31,14 @@ def serving(database: Path, *options: str, port: int = 0) -> Iterator[str]:
 def chromium() -> Iterator["Browser"]:
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as driver, launched(driver.chromium) as browser:
+        yield browser
+
+
+def launched(kind: "BrowserType", *, back_forward_cache: bool = False) -> "closing[Browser]":
+    """Playwright turns that cache off, though the browsers that people use have it on."""
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), "")
     if not path:
         raise FileNotFoundError("No Chromium is on PATH. Install it, or name it in CHROMIUM.")
-    with sync_playwright() as driver, closing(driver.chromium.launch(executable_path=path)) as one:
-        yield one
+    left_out = ["--disable-back-forward-cache"] if back_forward_cache else []
+    return closing(kind.launch(executable_path=path, ignore_default_args=left_out))

@@ -1,6 +1,6 @@
 import pytest
 from playwright.sync_api import expect
-from served import chromium, serving
+from served import chromium, launched, serving
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
@@ -11,6 +11,12 @@ expect.set_options(timeout=20_000)
 def browser():
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def caching_browser(browser):
+    with launched(browser.browser_type, back_forward_cache=True) as caching:
+        yield caching
 
 
 @pytest.fixture
@@ -39,3 +45,9 @@ def page(browser):
 @pytest.fixture
 def phone(browser):
     yield from watched_page(browser, **PHONE)
+
+
+@pytest.fixture(params=["caching_browser", "browser"], ids=["cache-on", "cache-off"])
+def phone_with_back(request):
+    """A test of Back runs with the back/forward cache on, and off."""
+    yield from watched_page(request.getfixturevalue(request.param), **PHONE)
