@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
-from rifflelab.collect.notation.detect import commonest_size, draft_of
+from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.recordings import decks_used, latest_order
@@ -58,9 +58,13 @@ def remember(connection: Connection, who: str, reading: Reading) -> None:
 
 
 def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entry:
+    with validating():
+        return entry_of(draft_of(text, options, remembered.habits), options, remembered)
+
+
+def entry_of(draft: Draft, options: EntryOptions, remembered: Remembered) -> Entry:
     """An order goes on from the start given, else from the shuffler's last order of its cards."""
     with validating():
-        draft = draft_of(text, options, remembered.habits)
         known = options.cards or remembered.cards_of(options.deck)
         if not isinstance(draft, OrderDraft):
             return draft.entry(known or commonest_size([draft.length]))
