@@ -36,6 +36,12 @@ class Half(StrEnum):
 class DateOrder(StrEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
+    YEAR_FIRST = "year-first"
+
+
+class Runs(StrEnum):
+    ACROSS = "across"
+    DOWN = "down"
 
 
 class Labels(StrEnum):
@@ -79,6 +85,18 @@ class NotationOptions(OptionGroup):
         None, "The halves were not cut but prepared.", "Halves prepared, not cut", default=False
     )
     repair: int | None = option("N", "Apply the offered repair with this number.")
+
+
+@dataclass(frozen=True)
+class MendingOptions(OptionGroup):
+    heading = "Mending by place, where 1 is the top card"
+    insert: list[str] | None = option(
+        "PLACE:CARD", "Put a card above this place: 17:top, 17:bottom or, in an order, 17:7H."
+    )
+    delete: list[str] | None = option("PLACE", "Take this card out.")
+    change: list[str] | None = option(
+        "PLACE[:CARD]", "This card is from the other half or, in an order, is CARD."
+    )
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,23 @@ class Either(Mend):
 
 
 @dataclass(frozen=True)
+class ByPlace(Mend):
+    """Insert, delete or change single cards of this `order` or `pattern`, both top card first.
+
+    `symbols` is how the top half and the bottom half were written. It is empty if the pattern's
+    halves may be the other way round.
+    """
+
+    order: tuple[str, ...] = ()
+    pattern: str = ""
+    symbols: str = "TB"
+    in_packets: bool = False
+    typed_from_bottom: bool = False
+    before_changes: bool = False
+    in_sitting: bool = False
+
+
+@dataclass(frozen=True)
 class InOption:
     option: str
 
@@ -176,10 +193,13 @@ class Voice:
             return message
         lines = [f"  {self.words(detail)}" for detail in message.details]
         lines += (each.excerpt for each in message.place if isinstance(each, InText))
-        lines += (f"{n:>4}. {self.words(each)}" for n, each in enumerate(message.repairs, 1))
+        lines += self.repairs(message)
         if message.details:
             return "\n".join(filter(None, [self.cause(message), *lines, self.mends(message)]))
         return "\n".join([f"{self.cause(message)} {self.mends(message)}".strip(), *lines])
+
+    def repairs(self, message: Message) -> list[str]:
+        return [f"{n:>4}. {self.words(each)}" for n, each in enumerate(message.repairs, 1)]
 
     def cause(self, message: Message) -> str:
         """With its place."""
@@ -204,6 +224,8 @@ class Voice:
                 action = self.either([each for each in mends if self.clause(each)])
             case RunCommand():
                 action = self.run(mend)
+            case ByPlace():
+                action = ""
             case Give(option) | Change(option) | LeaveOut(option) if not self.offers(option):
                 action = ""
             case Give():

@@ -2,28 +2,36 @@
 
 import shlex
 from dataclasses import dataclass
+from statistics import median_high
 
 from rifflelab.collect.choices import NotationOptions, SittingOptions
 from rifflelab.models.options import OptionGroup
 from rifflelab.models.refusal import (
+    ByPlace,
     Give,
     LeaveOut,
     Mend,
+    Message,
     Narrow,
     PlainVoice,
     RunCommand,
     Voice,
     values_of,
 )
+from rifflelab.report.blocks.page import SCREEN_WIDTH
+from rifflelab.report.recording.ruler import how_to_mend, ruler
 
 _GROUPS: list[type[OptionGroup]] = [*OptionGroup.__subclasses__(), NotationOptions, SittingOptions]
 LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in group.controls()} | {
     "advise": "Find the cheapest mend",
     "column": "Column of riffles",
     "dates": "Dates like 01/02",
+    "fill_down": "An empty cell repeats the one above",
     "labels": "Labels in the file",
     "measure": "More measures",
+    "runs": "Each riffle runs",
     "seed": "Seed",
+    "sheet": "Sheets to read",
     "shuffler": "Shuffler",
     "skip_bad": "Skip bad rows",
     "trials": "Trials",
@@ -31,6 +39,7 @@ LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in gro
 }
 """The options that some page has a control for."""
 
+_MOST_REPAIRS_IN_A_COLUMN = 12
 _FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
 _PAGES = {"record": "Record", "fit": "My hands", "mix": "Try", "trick": "Try"}
 _BUTTONS = {
@@ -42,6 +51,19 @@ _BUTTONS = {
 
 
 class TerminalVoice(Voice):
+    def repairs(self, message: Message) -> list[str]:
+        """Mending by place comes last, so that a long list cannot push it off the screen."""
+        lines = super().repairs(message)
+        if len(lines) > _MOST_REPAIRS_IN_A_COLUMN:
+            lines = _in_columns(lines)
+        shown = [mend for mend in message.mends if isinstance(mend, ByPlace)]
+        return [*lines, *(f"\n{ruler(one)}\n{how_to_mend(one)}" for one in shown)]
+
+    def clause(self, mend: Mend | str) -> str:
+        if isinstance(mend, ByPlace):
+            return "if it is a slip, mend it by place, as shown below"
+        return super().clause(mend)
+
     def option(self, option: str) -> str:
         return _FLAGS.get(option) or f"--{option.replace('_', '-')}"
 
@@ -63,6 +85,18 @@ class TerminalVoice(Voice):
         if isinstance(value, bool):
             return self.option(option if value else f"no_{option}")
         return f"{self.option(option)} {shlex.quote(str(value))}"
+
+
+def _in_columns(lines: list[str]) -> list[str]:
+    """Across and then down. A line that is wider than most takes several columns."""
+    cells = [line[2:] for line in lines]
+    width = median_high(map(len, cells)) + 1
+    rows = [""]
+    for cell in cells:
+        if rows[-1] and len(rows[-1] + cell) > SCREEN_WIDTH:
+            rows.append("")
+        rows[-1] += cell.ljust((len(cell) // width + 1) * width)
+    return [row.rstrip() for row in rows]
 
 
 @dataclass(frozen=True)

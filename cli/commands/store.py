@@ -10,7 +10,7 @@ import typer
 
 from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer, printable, show, show_json
-from rifflelab.collect.choices import ExportFormat, NotationOptions, SittingOptions
+from rifflelab.collect.choices import ExportFormat, MendingOptions, NotationOptions, SittingOptions
 from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.report.blocks.page import Page, counted
 
@@ -67,11 +67,19 @@ def edit(
     shuffler: str | None = flag("WHO", "Move the sitting to this shuffler."),
     *,
     written: Annotated[NotationOptions, Except("separated")],
+    mending: MendingOptions,
     sitting: int | None = SITTING,
     details: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
-    """Correct one recording, or a whole sitting. The old text is kept."""
+    """Correct one recording, or a whole sitting. The old text is kept.
+
+    \b
+    rifflelab edit 7 TBBTTB...
+    rifflelab edit 7 --delete 12 --insert 30:top
+    rifflelab edit --sitting 2 --reverse
+    """
+    from rifflelab.collect.notation.changes import changes_in_options
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.listing import edited_document, edited_page
     from rifflelab.workflows.recording import correcting
@@ -85,6 +93,7 @@ def edit(
         swap_halves=swap_halves,
         note=details.note,
         shuffler=shuffler,
+        cards=changes_in_options(mending),
     )
     edited = correcting.edit(database(context), recording, sitting, change)
     answer(as_json, edited_page(edited), edited_document(edited))

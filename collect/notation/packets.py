@@ -9,7 +9,7 @@ from rifflelab.collect.entry import Entry, Reading, ReadingHabits
 from rifflelab.collect.notation.repairs import EntryRepair, Misread, miscount
 from rifflelab.collect.notation.symbols import symbol_reading
 from rifflelab.collect.options import WHICH_END, EntryOptions
-from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP
+from rifflelab.models.pattern import BOTTOM, MAX_CARDS, TOP, Pattern, packets_of
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Give, Refusal
 
@@ -57,12 +57,18 @@ class PacketsDraft:
             )
         return self._entry(fitting[0])
 
-    def _entry(self, first: Half) -> Entry:
+    def pattern(self, first: Half) -> Pattern:
         halves = (TOP, BOTTOM) if first is Half.TOP else (BOTTOM, TOP)
         pattern = "".join(halves[index % 2] * size for index, size in enumerate(self.sizes))
-        if self.reading.read is Direction.DROP_ORDER:
-            pattern = pattern[::-1]
-        return Entry(self.typed, SeenPattern(pattern, self.separated), self.reading)
+        return pattern[::-1] if self.reading.read is Direction.DROP_ORDER else pattern
+
+    def with_pattern(self, pattern: Pattern) -> "PacketsDraft":
+        as_typed = pattern[::-1] if self.reading.read is Direction.DROP_ORDER else pattern
+        first = Half.TOP if as_typed[0] == TOP else Half.BOTTOM
+        return replace(self, sizes=tuple(packets_of(as_typed)), first=first)
+
+    def _entry(self, first: Half) -> Entry:
+        return Entry(self.typed, SeenPattern(self.pattern(first), self.separated), self.reading)
 
     def _top_half(self, first: Half) -> int:
         return sum(self.sizes[0 if first is Half.TOP else 1 :: 2])

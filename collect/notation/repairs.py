@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from rifflelab.collect.entry import Entry
-from rifflelab.models.refusal import Give, Mend, Message, Refusal
+from rifflelab.models.refusal import ByPlace, Give, Mend, Message, Refusal
 
 MAX_REPAIRS = 60
 
@@ -24,19 +24,22 @@ class Misread(Refusal):
     """Repairs are searched for only when asked for, since a file may hold thousands of faults.
 
     `in_file` and `in_sitting` take the place of `mends` for a file's row and a guided sitting. The
-    second is given the sitting's two keys, such as "l or r".
+    second is given the sitting's two keys, such as "l or r". It `is_a_slip` if a card or two may be
+    all that is wrong, as with any fault that has a `search`.
     """
 
     def __init__(
         self,
         cause: str,
         *mends: Mend | str,
-        search: Callable[[], Iterable[EntryRepair]] = tuple,
+        search: Callable[[], Iterable[EntryRepair]] | None = None,
+        is_a_slip: bool = False,
         in_file: Mend | str | None = None,
         in_sitting: Callable[[str], str] | None = None,
     ) -> None:
         super().__init__(cause, *mends)
-        self._search, self._in_file, self._in_sitting = search, in_file, in_sitting
+        self.is_a_slip = is_a_slip or search is not None
+        self._search, self._in_file, self._in_sitting = search or tuple, in_file, in_sitting
 
     def in_file(self) -> Message:
         return self.message if self._in_file is None else Message(self.message.cause, self._in_file)
@@ -51,18 +54,23 @@ class Misread(Refusal):
         found = list(islice(self._search(), MAX_REPAIRS + 1))
         return found if len(found) <= MAX_REPAIRS else []
 
-    def chosen(self, number: int) -> Entry:
+    def chosen(self, number: int, *done_before: str) -> Entry:
         if not 1 <= number <= len(self.repairs):
             cause = Message(f"There is no repair {number}.", self.message)
             raise self.offer(cause, Give("repair", how="another"))
         repair = self.repairs[number - 1]
-        reading = repair.entry.reading.model_copy(update={"repair": repair.description})
-        return replace(repair.entry, reading=reading)
+        return repaired(repair.entry, *done_before, repair.description)
 
-    def offer(self, fault: Message, how_to_choose: Mend | str) -> Refusal:
+    def offer(self, fault: Message, how_to_choose: Mend | str, *places: ByPlace) -> Refusal:
         if not (repairs := [repair.description for repair in self.repairs]):
-            return Refusal(fault)
-        return Refusal(fault, "Check the cards.", how_to_choose, repairs=repairs)
+            return Refusal(fault, *places)
+        return Refusal(fault, "Check the cards.", *places, how_to_choose, repairs=repairs)
+
+
+def repaired(entry: Entry, *done: str) -> Entry:
+    """The entry, with what was `done` added to the description that is stored with it."""
+    description = "; then ".join(filter(None, (entry.reading.repair, *done))) or None
+    return replace(entry, reading=entry.reading.model_copy(update={"repair": description}))
 
 
 def miscount(typed: int, cards: int, *more: str) -> Message:

@@ -1,18 +1,19 @@
 """A riffle written card by card, in any two symbols."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rifflelab.collect.choices import Direction, Half, Notation
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits
-from rifflelab.collect.notation.repairs import miscount
+from rifflelab.collect.notation.repairs import Misread, miscount
 from rifflelab.collect.options import WHICH_END, EntryOptions
-from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.pattern import BOTTOM, TOP, Pattern
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Change, Either, Give, InOption, Refusal
+from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal
 
 _WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
+_STRAY = "?"
 _shared_reading = lru_cache(maxsize=64)(Reading)
 
 
@@ -27,19 +28,49 @@ class SymbolsDraft:
     def length(self) -> int:
         return len(self.content)
 
+    @property
+    def symbols(self) -> str:
+        return self.reading.symbols or TOP + BOTTOM
+
+    @property
+    def pattern(self) -> Pattern:
+        """With a question mark for any stray symbol."""
+        top, bottom = self.symbols[0], self.symbols[1]
+        if self.content.count(top) + self.content.count(bottom) == self.length:
+            pattern = self.content.translate(str.maketrans(self.symbols, TOP + BOTTOM))
+        else:
+            pattern = "".join({top: TOP, bottom: BOTTOM}.get(one, _STRAY) for one in self.content)
+        return pattern[::-1] if self.reading.read is Direction.DROP_ORDER else pattern
+
+    def with_pattern(self, pattern: Pattern) -> "SymbolsDraft":
+        as_typed = pattern[::-1] if self.reading.read is Direction.DROP_ORDER else pattern
+        # Any stray that is left must stay one, even where a question mark is one of the symbols.
+        stray = "?" if "?" not in self.symbols else "\ufffd"
+        written = str.maketrans(TOP + BOTTOM + _STRAY, self.symbols + stray)
+        return replace(self, content=as_typed.translate(written))
+
     def entry(self, cards: int) -> Entry:
+        if _STRAY in (pattern := self.pattern):
+            raise StraySymbol(self)
         if self.length != cards:
-            raise Refusal(miscount(self.length, cards, "Read the riffle again."))
-        pattern = self.content.translate(str.maketrans(str(self.reading.symbols), TOP + BOTTOM))
+            raise Misread(miscount(self.length, cards), is_a_slip=True)
         if self.options.cut not in (None, pattern.count(TOP)):
-            raise Refusal(
+            raise Misread(
                 f"{pattern.count(TOP)} cards come from the top half, but the cut is given as "
                 f"{self.options.cut}.",
                 Either(("correct one of them", Change("top"))),
+                is_a_slip=True,
             )
-        if self.reading.read is Direction.DROP_ORDER:
-            pattern = pattern[::-1]
         return Entry(self.typed, SeenPattern(pattern, self.options.separated), self.reading)
+
+
+class StraySymbol(Misread):
+    """It is known how the other cards are read, so `draft` can be mended by place."""
+
+    def __init__(self, draft: SymbolsDraft) -> None:
+        fault = _stray(draft.content, draft.symbols, draft.reading.read)
+        super().__init__(fault, is_a_slip=True)
+        self.draft = draft
 
 
 def bare_symbols(text: str) -> str:
@@ -55,7 +86,14 @@ def draft_symbols(
     typed: str, text: str, options: EntryOptions, habits: ReadingHabits
 ) -> SymbolsDraft:
     symbols = bare_symbols(text)
-    _check_two_symbols(symbols)
+    if len(set(symbols)) != 2:
+        pair = _commonest_pair(symbols)
+        rest = "".join(symbol for symbol in symbols if symbol in pair)
+        try:
+            reading = symbol_reading(rest, options, habits, Notation.SYMBOLS)
+        except Refusal:
+            raise Refusal(_stray(symbols, pair)) from None
+        raise StraySymbol(SymbolsDraft(typed, symbols, reading, options))
     reading = symbol_reading(symbols, options, habits, Notation.SYMBOLS)
     return SymbolsDraft(typed, symbols, reading, options)
 
@@ -98,9 +136,7 @@ def _top_symbol(symbols: str, options: EntryOptions, habits: ReadingHabits) -> s
     return habits.top_of(pair) or (as_many_as_the_cut[0] if len(as_many_as_the_cut) == 1 else None)
 
 
-def _check_two_symbols(symbols: str) -> None:
-    if len(set(symbols)) == 2:
-        return
+def _commonest_pair(symbols: str) -> str:
     counts = Counter(symbols)
     if len(counts) < 2:
         raise Refusal("A riffle needs cards from both halves, so two symbols, as in TBBTTB.")
@@ -110,8 +146,14 @@ def _check_two_symbols(symbols: str) -> None:
             f"{symbols[:40]!r} is not a pattern (TBBT...), packet sizes (2 1 1 3 ...), "
             "a deck order (AS 2S ...) or a cut (cut 24)."
         )
-    place, stray = next((n, symbol) for n, symbol in enumerate(symbols, 1) if symbol not in usual)
-    raise Refusal(
-        f"Card {place} is {stray!r}, but the other cards are {' and '.join(sorted(usual))}.",
+    return "".join(usual)
+
+
+def _stray(symbols: str, pair: str, read: Direction | None = None) -> Message:
+    place, stray = next((n, symbol) for n, symbol in enumerate(symbols, 1) if symbol not in pair)
+    from_top = f" (place {len(symbols) + 1 - place} from the top)" * (read is Direction.DROP_ORDER)
+    return Message(
+        f"Card {place}{from_top} is {stray!r}, but the other cards are "
+        f"{' and '.join(sorted(pair))}.",
         "Correct it or take it out.",
     )

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
+from hashlib import sha256
 from itertools import islice
 from typing import Any
 
@@ -72,6 +73,12 @@ class Correction:
     date: datetime.date
     change: str
     typed_before: str
+
+
+def version_of(sitting: Sitting | None, *held: StoredRecording) -> str:
+    """Differs with the sitting's facts, and with each edit, removal or addition of a recording."""
+    states = [(one.id, one.provenance.edits, one.removed_at) for one in held]
+    return sha256(repr((sitting, states)).encode()).hexdigest()[:16]
 
 
 def details_of(sitting: Sitting, **changes: object) -> SittingDetails:

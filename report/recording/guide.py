@@ -1,23 +1,27 @@
 """The words of a guided sitting."""
 
 from rifflelab.collect.choices import Method
+from rifflelab.collect.notation.changes import Verb
 from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, TypedKeys, read_keys
 from rifflelab.collect.notation.order_faults import extra_and_missing
 from rifflelab.collect.options import HANDS, LEFT
 from rifflelab.collect.slips import weave_cautions
+from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import ByPlace, Refusal
 from rifflelab.models.stacks import stack_names
 from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.listing import recording_document
+from rifflelab.report.recording.ruler import how_to_mend, ruler
 from rifflelab.report.voices import TERMINAL
-from rifflelab.workflows.recording.recorder import (
+from rifflelab.workflows.recording.recorder import Recorder
+from rifflelab.workflows.recording.replies import (
     Dropped,
+    Mended,
     Question,
-    Recorder,
     Reply,
     Saved,
     Signal,
@@ -54,6 +58,7 @@ _KEYS = {
 }
 _COMMANDS = """
   cut 24     a cut alone
+  places     number the last entry's cards, to insert, delete or change one
   undo       take back the last entry (Backspace takes back a key)
   ? and q    this help, and finish"""
 _ROW_LABELS = (
@@ -104,7 +109,7 @@ def prompt_for(recorder: Recorder) -> str:
 
 def progress(recorder: Recorder, line: str) -> str:
     """The count and picture of the line being typed, each line ending in a line break."""
-    if recorder.question:
+    if recorder.question or line.casefold().startswith((*Verb, "places")):
         return ""
     if recorder.method is Method.ORDER:
         return f"{_order_progress(recorder, line)}\n"
@@ -138,10 +143,11 @@ def _count(typed: int, cards: int) -> str:
 def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
         case Saved(stored, look):
-            page: Page = [f"Saved as recording {stored.id}: {echo.describe(stored.entry)}"]
-            page += echo.pictures(stored.entry) + echo.doubts(stored.entry, "If so, type `fewer`.")
-            page += caution_page(weave_cautions(stored.entry.observation))
-            return page + (_first_look_page(look) if look else [])
+            return _stored_page("Saved as", stored) + (_first_look_page(look) if look else [])
+        case Mended(stored, undone):
+            return _stored_page("Took back the mend of" if undone else "Mended", stored)
+        case ByPlace():
+            return [Picture(f"{ruler(reply)}\n{how_to_mend(reply)}")]
         case Undone(stored):
             return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
         case Dropped(stored):
@@ -152,6 +158,17 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
         case Signal.HELP:
             return _help_page(recorder)
     return []
+
+
+def _stored_page(verb: str, stored: StoredRecording) -> Page:
+    entry = stored.entry
+    return [
+        f"{verb} recording {stored.id}: {echo.describe(entry)}",
+        *echo.pictures(entry),
+        *echo.doubts(entry, "If so, type `fewer`."),
+        *([Note(echo.how_read(entry))] if entry.reading.repair else []),
+        *caution_page(weave_cautions(entry.observation)),
+    ]
 
 
 def _first_look_page(look: FirstLook) -> Page:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from rifflelab.collect.entry import Entry, patterns_and_cuts
+from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import weave_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
 from rifflelab.report.recording import echo
+from rifflelab.report.recording.ruler import ruler
 from rifflelab.workflows.recording.browsing import Listing
 from rifflelab.workflows.recording.correcting import Edited
+from rifflelab.workflows.recording.mending import Mendable
 
 
 def everyone_page(everyone: Sequence[Totals]) -> Page:
@@ -117,6 +120,11 @@ def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -
             echo.interleave(pattern, f"riffle {number}")
             for number, pattern in enumerate(entry.observation.patterns, 1)
         ]
+    if entry.observation.riffles:
+        shown = Mendable.of_entry(entry, EntryOptions()).places
+        command = f"`rifflelab edit {stored.id}`"
+        page.append(Picture(ruler(shown)))
+        page.append(Note(f"To mend a card, give {command} --insert, --delete or --change."))
     page.append(Note(f"Typed: {entry.typed}"))
     if entry.note:
         page.append(Note(f"Note: {entry.note}"))

@@ -15,16 +15,17 @@ from rifflelab.collect.entry import (
     turned,
     validating,
 )
-from rifflelab.collect.notation.repairs import Misread
+from rifflelab.collect.notation.changes import Changes
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
-from rifflelab.collect.store.remembered import Remembered, read_entry, remember, remembered_of
+from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
 from rifflelab.models.recording import SeenPattern
-from rifflelab.models.refusal import Give, Message, Refusal, RunCommand
+from rifflelab.models.refusal import Message, Refusal, RunCommand
+from rifflelab.workflows.recording.mending import read_or_repair
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ def add(
     *,
     note: str | None = None,
     repair: int | None = None,
+    changes: Changes = (),
     retry_key: str | None = None,
     other_hand: bool = False,
 ) -> Added:
@@ -85,7 +87,7 @@ def add(
             return Added(earlier, options, remembered)
     name = remembered.name or checked_name(who)
     with validating():
-        entry = read_or_repair(text, options, remembered, repair)
+        entry = read_or_repair(text, options, remembered, repair, changes)
         usual, entry = entry.reading, turned(entry, swap_halves=other_hand)
         entry = replace(entry, note=note or None, key=retry_key)
     details = options.sitting_now(name, entry.observation.cards, usual)
@@ -100,20 +102,6 @@ def add(
             sitting = recordings.add_sitting(connection, details)
         remember(connection, name, usual)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
-
-
-def read_or_repair(
-    text: str, options: EntryOptions, remembered: Remembered, repair: int | None
-) -> Entry:
-    """A repair is applied only when it is chosen by its number."""
-    try:
-        return read_entry(text, options, remembered)
-    except Misread as misread:
-        if repair is None:
-            how = Give("repair", "N", when="If one of these is what happened")
-            fault = Message(misread.message, *(each.option for each in misread.repairs))
-            raise misread.offer(fault, how) from None
-        return misread.chosen(repair)
 
 
 def store_simulated(database: Path, who: str, patterns: Sequence[str]) -> None:

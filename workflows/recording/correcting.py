@@ -9,19 +9,25 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry, ReadingHabits, checked_name, turned, validating
+from rifflelab.collect.notation.changes import Changes
 from rifflelab.collect.notation.detect import is_order
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
-from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
+from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of, version_of
 from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
-from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
-from rifflelab.workflows.recording.adding import read_or_repair
+from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal, RunCommand
+from rifflelab.workflows.recording.mending import Mendable, mended, read_or_repair
 
 _REVERSE, _SWAP, _NOTE = Give("reverse", True), Give("swap_halves", True), Give("note")
+_BY_PLACE = Give("insert"), Give("delete"), Give("change")
 _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
+
+
+class OutOfDate(Refusal):
+    """A change was made by someone who had not seen what is stored now."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Edit:
     swap_halves: bool = False
     note: str | None = None
     shuffler: str | None = None
+    cards: Changes = ()
 
     @property
     def rereads(self) -> bool:
@@ -66,32 +73,59 @@ class Edited:
     unturned: int = 0
 
 
-def edit(database: Path, recording_id: int | None, sitting_id: int | None, change: Edit) -> Edited:
+def edit(
+    database: Path,
+    recording_id: int | None,
+    sitting_id: int | None,
+    change: Edit,
+    version: str | None = None,
+) -> Edited:
+    """`version`, here and below, is that of what the user was looking at."""
     _check_one_subject([] if recording_id is None else [recording_id], sitting_id)
     if change == Edit():
-        raise Refusal("What should change?", Either(("type a new text", _REVERSE, _SWAP, _NOTE)))
+        raise Refusal(
+            "What should change?", Either(("type a new text", *_BY_PLACE, _REVERSE, _SWAP, _NOTE))
+        )
     with _changing(database) as connection, validating():
         if recording_id is not None:
             old = recordings.known_recording(connection, recording_id)
+            _check_version(version, None, old)
             return _edit_recording(connection, old, change)
         sitting = recordings.known_sitting(connection, sitting_id or 0)
+        is_turned = change.reverse or change.swap_halves
+        held = recordings.recordings_in(connection, sitting) if is_turned else []
+        _check_version(version, sitting, *held)
         return _edit_sitting(connection, sitting, change)
 
 
-def remove(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
+def replace_entry(database: Path, seen: StoredRecording, entry: Entry, why: str) -> StoredRecording:
+    """Give a recording other cards, if it is still as it was `seen`."""
+    with _changing(database) as connection, validating():
+        old = recordings.known_recording(connection, seen.id)
+        _check_version(version_of(None, seen), None, old)
+        _store(connection, old, replace(entry, note=old.entry.note), why)
+        return recordings.known_recording(connection, seen.id)
+
+
+def remove(
+    database: Path, ids: Sequence[int], sitting_id: int | None = None, version: str | None = None
+) -> list[int]:
     """Returns the ids that were not removed already."""
     with _changing(database) as connection:
-        kept = [old.id for old in _subjects(connection, ids, sitting_id) if not old.removed]
+        subjects = _subjects(connection, ids, sitting_id, version)
+        kept = [old.id for old in subjects if not old.removed]
         recordings.set_removed(connection, kept, removed=True)
     return kept
 
 
-def restore(database: Path, ids: Sequence[int], sitting_id: int | None = None) -> list[int]:
+def restore(
+    database: Path, ids: Sequence[int], sitting_id: int | None = None, version: str | None = None
+) -> list[int]:
     """For a sitting this undoes its latest removal, so a slip removed earlier stays out."""
     with _changing(database) as connection:
         gone = {
             old.id: old.removed_at
-            for old in _subjects(connection, ids, sitting_id)
+            for old in _subjects(connection, ids, sitting_id, version)
             if old.removed_at
         }
         latest = max(gone.values(), default=None)
@@ -130,17 +164,24 @@ def _check_one_subject(ids: Sequence[int], sitting_id: int | None) -> None:
 
 
 def _subjects(
-    connection: Connection, ids: Sequence[int], sitting_id: int | None
+    connection: Connection, ids: Sequence[int], sitting_id: int | None, version: str | None
 ) -> list[StoredRecording]:
     _check_one_subject(ids, sitting_id)
-    if sitting_id is not None:
-        sitting = recordings.known_sitting(connection, sitting_id)
-        return recordings.recordings_in(connection, sitting)
-    return [recordings.known_recording(connection, one) for one in dict.fromkeys(ids)]
+    sitting = None if sitting_id is None else recordings.known_sitting(connection, sitting_id)
+    held = [recordings.known_recording(connection, one) for one in dict.fromkeys(ids)]
+    held += recordings.recordings_in(connection, sitting) if sitting else []
+    _check_version(version, sitting, *held)
+    return held
+
+
+def _check_version(version: str | None, sitting: Sitting | None, *held: StoredRecording) -> None:
+    if version not in (None, version_of(sitting, *held)):
+        subject = f"Sitting {sitting.id}" if sitting else f"Recording {held[0].id}"
+        raise OutOfDate(f"{subject} has changed since you last saw it, so nothing more was done.")
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
-    if change.rereads or change.separated is not None:
+    if change.rereads or change.cards or change.separated is not None:
         facts = map(Give, ("shuffler", *SITTING_FACTS))
         raise Refusal(
             "A whole sitting takes no such change.",
@@ -177,7 +218,7 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
             "The shuffler, date, deck and technique belong to the whole sitting.",
             RunCommand("edit", (), {"sitting": old.sitting.id}, then="with the change"),
         )
-    entry = _reread(old, change) if change.rereads else old.entry
+    entry = _reread(old, change) if change.rereads or change.cards else old.entry
     _check_can_turn([entry], change)
     entry = change.turn(entry)
     if change.separated is not None:
@@ -185,14 +226,18 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
             raise Refusal("Only a pattern can be of separated halves.")
         entry = replace(entry, observation=SeenPattern(entry.observation.pattern, change.separated))
     entry = replace(entry, note=old.entry.note if change.note is None else change.note or None)
+    return _store(connection, old, entry, _what_changed(change))
+
+
+def _store(connection: Connection, old: StoredRecording, entry: Entry, why: str) -> Edited:
     sitting = old.sitting
     if replace(entry, key=old.entry.key) == old.entry:
         return Edited(sitting, [])
     if entry.observation.cards != sitting.cards:
         resized = details_of(sitting, cards=entry.observation.cards)
         sitting = recordings.add_sitting(connection, resized)
-    new = replace(old, sitting=sitting, entry=entry)
-    recordings.correct(connection, old, new, _what_changed(change))
+    recordings.correct(connection, old, replace(old, sitting=sitting, entry=entry), why)
+    new = recordings.known_recording(connection, old.id)
     following = _rejoin_chain(connection, old, entry) if entry.end and old.entry.end else []
     return Edited(sitting, [new, *following])
 
@@ -201,8 +246,18 @@ def _reread(old: StoredRecording, change: Edit) -> Entry:
     """The new text is read as the old one was, unless an option says otherwise."""
     entry, options, text = old.entry, change.options, change.text
     seen = entry.observation
+    if text is None and change.cards:
+        for name in ("read", "top", "first", "notation"):
+            if getattr(options, name):
+                raise Refusal(
+                    "Places count from the top card of what is stored, however it was typed.",
+                    LeaveOut(name),
+                )
+        as_stored = options.but(read=entry.reading.read)
+        return mended(Mendable.of_entry(entry, as_stored), change.repair, change.cards)
     if text is None and isinstance(seen, SeenPattern):
-        raise Refusal("There is no new text.", Either(("type the riffle again", _REVERSE, _SWAP)))
+        mend = Either(("type the riffle again", *_BY_PLACE, _REVERSE, _SWAP))
+        raise Refusal("There is no new text.", mend)
     if text is None and isinstance(seen, SeenCut):
         text = f"cut {seen.cut if options.cut is None else options.cut}"
     elif text is None:
@@ -213,7 +268,7 @@ def _reread(old: StoredRecording, change: Edit) -> Entry:
     )
     if entry.end and is_order(text, options):
         options = options.but(riffles=options.riffles or seen.riffles)
-    new = read_or_repair(text, options, remembered, change.repair)
+    new = read_or_repair(text, options, remembered, change.repair, change.cards)
     if isinstance(seen, SeenPattern) and isinstance(new.observation, SeenPattern):
         new = replace(new, observation=replace(seen, pattern=new.observation.pattern))
     return new if change.text is not None or not entry.end else replace(new, typed=entry.typed)
@@ -263,6 +318,7 @@ def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
 def _what_changed(change: Edit) -> str:
     done = {
         "read again": change.rereads,
+        "mended by place": change.cards,
         "reversed": change.reverse,
         "halves swapped": change.swap_halves,
     }

@@ -1,12 +1,13 @@
 """A guided sitting, as a dialogue: a line goes in and a reply comes out. It draws nothing."""
 
 import re
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from rifflelab.collect.choices import Direction, Method, Notation
 from rifflelab.collect.entry import Entry, Reading, checked_name, validating
+from rifflelab.collect.notation.changes import Verb, changes_in_words
 from rifflelab.collect.notation.detect import CUT_PREFIX, tidied
 from rifflelab.collect.notation.keys import (
     OTHER_HALF,
@@ -22,54 +23,28 @@ from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
 from rifflelab.collect.store.database import check_writable, reading, writing
 from rifflelab.collect.store.recordings import StoredRecording, add_entry, add_sitting
-from rifflelab.collect.store.remembered import read_entry, remember, remembered_of
-from rifflelab.fitting.first_look import FirstLook, first_look
+from rifflelab.collect.store.remembered import remember, remembered_of
+from rifflelab.fitting.first_look import first_look
 from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import Sitting, Technique
-from rifflelab.models.refusal import Either, Give, Message, Refusal
+from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 from rifflelab.workflows.recording import correcting
+from rifflelab.workflows.recording.mending import Mendable
+from rifflelab.workflows.recording.replies import (
+    Dropped,
+    Mended,
+    Question,
+    Reply,
+    Saved,
+    Signal,
+    Started,
+    Undone,
+)
 
 RIFFLES_FOR_A_FIRST_LOOK = 5
 
 _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
-
-
-class Question(Enum):
-    HOW_MANY_CARDS = auto()
-    WHICH_END = auto()
-    WHICH_HAND = auto()
-
-
-class Signal(Enum):
-    HELP = auto()
-    NOTHING = auto()
-
-
-@dataclass(frozen=True)
-class Saved:
-    stored: StoredRecording
-    look: FirstLook | None = None
-
-
-@dataclass(frozen=True)
-class Undone:
-    stored: StoredRecording
-
-
-@dataclass(frozen=True)
-class Started:
-    order: Deck
-
-
-@dataclass(frozen=True)
-class Dropped:
-    """`undo` was for a line that was never saved. Another would take back `next_to_undo`."""
-
-    next_to_undo: StoredRecording | None
-
-
-Reply = Saved | Undone | Dropped | Started | Question | Signal
 
 
 class Recorder:
@@ -96,7 +71,9 @@ class Recorder:
         self._database = database
         self._remembered = remembered
         self._sitting: Sitting | None = None
-        self._misread: Misread | None = None
+        self._mendable: Mendable | None = None
+        self._mends_the_last = False
+        self._before_mends: dict[int, list[Entry]] = defaultdict(list)
         self._looked = False
         self._options = options.model_copy(update={"start": None})
         if self.method is Method.SLEEVES:
@@ -115,7 +92,7 @@ class Recorder:
 
     @property
     def refused(self) -> int:
-        """Lines that were not saved, and not mended by `fix` or taken up by `start`."""
+        """Lines that were not saved, and not mended or taken up by `start`."""
         return self._lines_given_up + bool(self.unsaved)
 
     @property
@@ -170,12 +147,16 @@ class Recorder:
             return self._answer(word)
         if word == "fix":
             return self._fix(rest)
+        if word == "places" or (word in tuple(Verb) and not rest):
+            return replace(self._to_mend().places, in_sitting=True)
+        if word in tuple(Verb):
+            return self._mend(line)
         if word == "fewer":
             return self._one_riffle_fewer()
         if word in ("start", "start:") and self.method is Method.ORDER:
             return self._start_from(rest) if rest else self._start_from_refused_order()
         self._lines_given_up += bool(self.unsaved)
-        self.unsaved, self._misread = line, None
+        self.unsaved, self._mendable, self._mends_the_last = line, None, False
         if self.method is Method.ORDER and self.start is None:
             return self._start_from(line)
         return self._enter(line)
@@ -191,14 +172,58 @@ class Recorder:
             text, options = keys.text, options.but(top=self._top_symbol(keys))
         remembered = replace(self._remembered, cards=self.cards, order=self.start, deck_sizes={})
         try:
-            return self._save(read_entry(text, options, remembered))
+            mendable = Mendable.of_text(text, options, remembered)
         except Misread as misread:
-            self._misread = misread
-            how = "If one of these is what happened, type `fix N`."
-            letters = "u or d" if self.method is Method.SLEEVES else "l or r"
-            settings = (each.option for each in misread.repairs if isinstance(each.option, Give))
-            at_the_start = (replace(each, then="when you begin") for each in settings)
-            raise misread.offer(Message(misread.in_sitting(letters), *at_the_start), how) from None
+            raise self._offer(misread) from None
+        return self._try(mendable)
+
+    def _try(self, mendable: Mendable, repair: int | None = None) -> Saved | Mended:
+        """If it is refused, it stays as it is now, to be mended further."""
+        self._mendable = mendable
+        try:
+            entry = mendable.entry(repair)
+        except Misread as misread:
+            shown = [mendable.places] if misread.is_a_slip or mendable.done else []
+            raise self._offer(misread, *(replace(one, in_sitting=True) for one in shown)) from None
+        if not self._mends_the_last:
+            return self._save(entry)
+        before = self.saved[-1]
+        mended = self._replace_last(entry, "mended by place")
+        self._before_mends[before.id].append(before.entry)
+        return Mended(mended)
+
+    def _offer(self, misread: Misread, *places: ByPlace) -> Refusal:
+        how = "If one of these is what happened, type `fix N`."
+        letters = "u or d" if self.method is Method.SLEEVES else "l or r"
+        settings = (each.option for each in misread.repairs if isinstance(each.option, Give))
+        at_the_start = (replace(each, then="when you begin") for each in settings)
+        fault = Message(misread.in_sitting(letters), *at_the_start)
+        if self._mends_the_last:
+            fault = Message(f"Recording {self.saved[-1].id} is not changed yet.", fault)
+        return misread.offer(fault, how, *places)
+
+    def _to_mend(self) -> Mendable:
+        """The line that was just refused, or else the last recording."""
+        if self._mendable:
+            return self._mendable
+        if self.unsaved:
+            raise Refusal("That line could not be read as cards.", "Type it again.")
+        if not self.saved:
+            raise Refusal("There is no riffle to mend yet.")
+        return Mendable.of_entry(self.saved[-1].entry, EntryOptions())
+
+    def _mend(self, line: str) -> Saved | Mended:
+        mendable = self._to_mend().changed(changes_in_words(line))
+        if not self.unsaved:
+            self.unsaved, self._mends_the_last = line, True
+        return self._try(mendable)
+
+    def _replace_last(self, entry: Entry, why: str) -> StoredRecording:
+        old = self.saved[-1]
+        self.saved[-1] = correcting.replace_entry(self._database, old, entry, why)
+        self.start = entry.end if self.start == old.entry.end else self.start
+        self.unsaved, self._mendable, self._mends_the_last = "", None, False
+        return self.saved[-1]
 
     def _take_size(self, line: str) -> Reply:
         """A whole riffle of the expected size answers too, unless `.` made it add up."""
@@ -249,7 +274,7 @@ class Recorder:
                 sitting = add_sitting(connection, details)
             stored = add_entry(connection, sitting, entry)
             remember(connection, sitting.shuffler, usual)
-        self._sitting, self.unsaved, self._misread = sitting, "", None
+        self._sitting, self.unsaved, self._mendable = sitting, "", None
         self.start = entry.end or self.start
         self.saved.append(stored)
         self._starts_left.clear()
@@ -265,10 +290,10 @@ class Recorder:
                 return reading.model_copy(update={"symbols": top + OTHER_HALF[top]})
         return reading
 
-    def _fix(self, number: str) -> Saved:
-        if self._misread is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
+    def _fix(self, number: str) -> Saved | Mended:
+        if self._mendable is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
             raise Refusal("`fix N` takes the number of a repair that was just offered.")
-        return self._save(self._misread.chosen(int(number)))
+        return self._try(self._mendable, int(number))
 
     def _undo(self) -> Reply:
         """Takes back the last thing typed, which need not be the last thing saved."""
@@ -276,7 +301,7 @@ class Recorder:
             if self.unsaved:
                 self._lines_given_up += not self.question
                 self.question = None
-            self.unsaved, self._misread, self._just_refused = "", None, False
+            self.unsaved, self._mendable, self._just_refused = "", None, False
             return Dropped(self.saved[-1] if self.saved and not self._starts_left else None)
         if self._starts_left:
             self.start = self._starts_left.pop()
@@ -284,9 +309,13 @@ class Recorder:
             return Started(self.start) if self.start else Signal.NOTHING
         if not self.saved:
             raise Refusal("Nothing has been saved in this sitting, so there is nothing to undo.")
+        if earlier := self._before_mends[self.saved[-1].id]:
+            stored = self._replace_last(earlier[-1], "a mend undone")
+            earlier.pop()
+            return Mended(stored, undone=True)
         correcting.remove(self._database, [self.saved[-1].id])
         stored = self.saved.pop()
-        self.start, self._misread, self.unsaved = stored.entry.start or self.start, None, ""
+        self.start = stored.entry.start or self.start
         return Undone(stored)
 
     def _one_riffle_fewer(self) -> Saved:
@@ -299,7 +328,10 @@ class Recorder:
 
     def _start_from_refused_order(self) -> Started:
         """Going on from a reversed order would store the mirror image of every later riffle."""
-        order = read_start(self.unsaved, self._options, self.cards)
+        text = (
+            self._mendable.draft.content if self._mendable and self._mendable.done else self.unsaved
+        )
+        order = read_start(text, self._options, self.cards)
         if (
             self.start
             and set(order) == set(self.start)
@@ -311,7 +343,7 @@ class Recorder:
                 Either(("type it again", Give("read", other_way, then="when you begin"))),
                 "If the deck itself was reversed, type `start` and its cards.",
             )
-        return self._start_from(self.unsaved)
+        return self._start_from(text)
 
     def _start_from(self, text: str) -> Started:
         if text.casefold() == "last" and self.last_order:
@@ -320,7 +352,7 @@ class Recorder:
             start = read_start(text, self._options, self.cards)
         check_start_size(start, self._options)
         self._starts_left.append(self.start)
-        self.start, self.cards, self.unsaved, self._misread = start, len(start), "", None
+        self.start, self.cards, self.unsaved, self._mendable = start, len(start), "", None
         return Started(start)
 
 
