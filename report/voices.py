@@ -107,6 +107,9 @@ class PageVoice(Voice):
     def without(self, *options: str) -> "PageVoice":
         return PageVoice(self.lacks + options)
 
+    def only(self, *options: str) -> "PageVoice":
+        return self.without(*(option for option in LABELS if option not in options))
+
     def clause(self, mend: Mend | str) -> str:
         if isinstance(mend, Narrow) and mend.option in self.lacks:
             name = f"NAME:{mend.option}={mend.value or '...'}"
@@ -135,7 +138,7 @@ class PageVoice(Voice):
     def run(self, mend: RunCommand) -> str:
         if mend.command not in ("list", "show", "edit", *_BUTTONS):
             page = _PAGES.get(mend.command)
-            return f"open {page}" if page else f"use `rifflelab {mend.command}` in a terminal"
+            return f"open {page}" if page else ""
         asked = (mend.command, *mend.options)
         steps = [f"press “{_BUTTONS[name]}”" for name in asked if name in _BUTTONS]
         facts = mend.options.keys() & {"date", "deck", "technique", "shuffler"}

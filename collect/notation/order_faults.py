@@ -42,7 +42,7 @@ def card_faults(deck: Deck, whole: Deck, if_many: Mend | str = _ANOTHER_DECK) ->
     if counts.keys() == belongs and len(set(counts.values())) == 1:
         return Message(
             f"That is {len(deck) // len(belongs)} orders side by side.",
-            "Enter one at a time or, in a table, head their columns `start` and `order`.",
+            "Enter one at a time or, in a table, head their columns “start” and “order”.",
         )
     faults = [f"{card} is missing" for card in whole if card not in counts]
     for card, count in counts.items():

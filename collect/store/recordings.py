@@ -64,6 +64,11 @@ class StoredRecording:
         return self.removed_at is not None
 
     @property
+    def version(self) -> str:
+        """Differs after each edit, even one that undoes the last, and while it is removed."""
+        return _digest(self.entry.key, self.provenance.edits, self.removed_at)
+
+    @property
     def recording(self) -> Recording:
         return Recording(self.id, self.sitting, self.entry.typed, self.entry.observation)
 
@@ -75,10 +80,19 @@ class Correction:
     typed_before: str
 
 
-def version_of(sitting: Sitting | None, *held: StoredRecording) -> str:
-    """Differs with the sitting's facts, and with each edit, removal or addition of a recording."""
-    states = [(one.id, one.provenance.edits, one.removed_at) for one in held]
-    return sha256(repr((sitting, states)).encode()).hexdigest()[:16]
+def facts_version(sitting: Sitting) -> str:
+    return _digest(sitting)
+
+
+def sitting_version(connection: sa.Connection, sitting: Sitting) -> str:
+    """Differs with its facts, and after each addition, edit, removal or return of a recording."""
+    states = sa.select(recordings.c.id, recordings.c.edits, recordings.c.removed_at)
+    held = connection.execute(states.filter_by(sitting_id=sitting.id).order_by(recordings.c.id))
+    return _digest(sitting, *held)
+
+
+def _digest(*facts: object) -> str:
+    return sha256(repr(facts).encode()).hexdigest()[:16]
 
 
 def details_of(sitting: Sitting, **changes: object) -> SittingDetails:
@@ -177,14 +191,19 @@ def recording_with_key(connection: sa.Connection, key: str | None) -> StoredReco
     return _first(connection, recordings.c.id.asc(), recordings.c.key == key) if key else None
 
 
-def latest_recordings(
-    connection: sa.Connection, shuffler: Shuffler, *, removed: bool, skip: int, count: int
-) -> list[StoredRecording]:
-    """One page of the recordings in use, or of the removed ones, latest first."""
-    query = sa.select(recordings.c.id).join(sittings)
-    query = query.where(sittings.c.shuffler_id == shuffler.id, ~_KEPT if removed else _KEPT)
-    page = query.order_by(_POSITION.desc(), recordings.c.id.desc()).offset(skip).limit(count)
-    return list(_stored(connection, recordings.c.id.in_(connection.scalars(page).all())))[::-1]
+def latest_ids(
+    connection: sa.Connection, of: Shuffler | Sitting, *, removed: bool, also: int | None = None
+) -> Sequence[int]:
+    """Of the recordings in use, or the removed ones, and `also` one other. Latest first."""
+    whose = sittings.c.id if isinstance(of, Sitting) else sittings.c.shuffler_id
+    wanted = (~_KEPT if removed else _KEPT) | (recordings.c.id == also)
+    query = sa.select(recordings.c.id).join(sittings).where(whose == of.id, wanted)
+    return connection.scalars(query.order_by(_POSITION.desc(), recordings.c.id.desc())).all()
+
+
+def recordings_with(connection: sa.Connection, ids: Sequence[int]) -> list[StoredRecording]:
+    """In the order recorded."""
+    return list(_stored(connection, recordings.c.id.in_(ids)))
 
 
 def recordings_by(

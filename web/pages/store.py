@@ -1,6 +1,7 @@
 """What is stored: browse, correct, remove, restore and export."""
 
 import io
+from collections.abc import Callable
 from dataclasses import asdict
 
 from fastapi import APIRouter, Response
@@ -8,37 +9,44 @@ from fastapi import APIRouter, Response
 from rifflelab.collect.choices import Direction, ExportFormat
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import EntryOptions
-from rifflelab.models.refusal import Refusal
+from rifflelab.collect.store.recordings import StoredRecording
+from rifflelab.models.recording import name_key
+from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.recording.echo import saved_page
 from rifflelab.report.recording.listing import editable_text
+from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, entry_options_from, number
-from rifflelab.web.site import Here, Posted, Queried, Site, go_to
+from rifflelab.web.site import Here, Posted, Queried, Site, go_to, link
 from rifflelab.workflows.recording import browsing, copying, correcting
-from rifflelab.workflows.recording.correcting import Edit
+from rifflelab.workflows.recording.correcting import Edit, OutOfDate
 
 router = APIRouter()
 
 _TURNS = {"reverse": Edit(reverse=True), "swap": Edit(swap_halves=True)}
+_REMOVALS = {"remove": correcting.remove, "restore": correcting.restore}
 
 
 @router.get("/recordings")
 def recordings(site: Here, said: Queried) -> Response:
     everyone = browsing.totals(site.database)
-    if not everyone:
+    if not everyone and "who" not in said:
         return go_to("/")
-    who = said.get("who", everyone[0].name)
-    shown = browsing.recordings_page(
-        site.database, who, number(said, "page") or 1, removed="removed" in said
+    who = said.get("who") or everyone[0].name
+    totals = next((one for one in everyone if name_key(one.name) == name_key(who)), None)
+    page, gone = number(said, "page") or 1, number(said, "gone")
+    shown = totals and browsing.recordings_page(
+        site.database, who, page, removed="removed" in said, kept=gone
     )
-    who, gone = shown.totals.name, number(said, "gone")
-    return site.page("recordings.html", who=who, everyone=everyone, shown=shown, gone=gone)
+    values = {"everyone": everyone, "totals": totals, "shown": shown, "gone": gone}
+    return site.page("recordings.html", who=totals.name if totals else who, **values)
 
 
 @router.get("/export")
 def export(site: Here, said: Queried) -> Response:
     text = io.StringIO(newline="")
     copying.export(site.database, said.get("who"), text, ExportFormat.CSV)
-    saved_as = {"Content-Disposition": 'attachment; filename="riffles.csv"'}
+    whose = browsing.totals_of(site.database, said["who"]).name if "who" in said else "everyone"
+    saved_as = attachment(f"riffles-{whose}.csv")
     return Response(text.getvalue().encode("utf-8-sig"), headers=saved_as, media_type="text/csv")
 
 
@@ -50,21 +58,38 @@ def recording(site: Here, recording_id: int, said: Queried) -> Response:
 @router.post("/recordings/{recording_id}")
 def change_recording(site: Here, recording_id: int, said: Posted) -> Response:
     stored, _ = browsing.one_recording(site.database, recording_id)
-    action = said.get("action", "correct")
+    action, version = said.get("action", "correct"), said.get("version")
     try:
-        if action == "remove":
-            correcting.remove(site.database, [recording_id])
-            who, page = stored.sitting.shuffler, number(said, "page")
-            return go_to("/recordings", who=who, page=page, gone=recording_id)
-        if action == "restore":
-            correcting.restore(site.database, [recording_id])
+        if action in _REMOVALS:
+            _REMOVALS[action](site.database, [recording_id], None, version)
+            if action == "remove" or "page" in said:
+                return _back_to_the_list(stored, said)
         else:
             change = _TURNS.get(action) or _correction(stored.entry, said)
-            if not correcting.edit(site.database, recording_id, None, change).changed:
+            if not correcting.edit(site.database, recording_id, None, change, version).changed:
                 action = "nothing"
+    except OutOfDate as refusal:
+        return _out_of_date(_recording_page, site, recording_id, said, refusal)
     except Refusal as refusal:
         return _recording_page(site, recording_id, said, refusal=refusal.message)
     return go_to(f"/recordings/{recording_id}", done=action)
+
+
+def _back_to_the_list(stored: StoredRecording, said: Said) -> Response:
+    if "sitting" in said:
+        path = link(f"/sittings/{stored.sitting.id}", gone=stored.id)
+    else:
+        who = stored.sitting.shuffler
+        path = link("/recordings", who=who, removed=said.get("removed"), gone=stored.id)
+    return go_to(f"{path}#here")
+
+
+def _out_of_date(
+    page: Callable[..., Response], site: Site, subject: int, said: Said, refusal: OutOfDate
+) -> Response:
+    """The form holds what is stored now, and what was sent is shown beside it."""
+    now = Message(refusal.message, "This page now shows it as it is stored.")
+    return page(site, subject, {}, refusal=now, unapplied=said)
 
 
 def _correction(entry: Entry, said: Said) -> Edit:
@@ -85,13 +110,14 @@ def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: objec
     """`typed` stays in the form after a refusal. `outcome` is that refusal, or what was `done`."""
     stored, corrections = browsing.one_recording(site.database, recording_id)
     entry, seen = stored.entry, stored.entry.observation
-    as_stored = {"text": editable_text(entry), "note": entry.note}
+    as_stored = {"text": editable_text(entry), "note": entry.note, "version": stored.version}
     return site.page(
         "recording.html",
         who=stored.sitting.shuffler,
         stored=stored,
         page=saved_page(stored),
         corrections=corrections,
+        chain=browsing.chain_around(site.database, stored) if entry.end else (None, None),
         said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **typed},
         **outcome,
     )
@@ -99,28 +125,39 @@ def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: objec
 
 @router.get("/sittings/{sitting_id}")
 def sitting(site: Here, sitting_id: int, said: Queried) -> Response:
-    return _sitting_page(site, sitting_id, {}, done=said.get("done"))
+    page, gone = number(said, "page") or 1, number(said, "gone")
+    return _sitting_page(site, sitting_id, {}, page, gone, done=said.get("done"))
 
 
 @router.post("/sittings/{sitting_id}")
 def change_sitting(site: Here, sitting_id: int, said: Posted) -> Response:
-    action = said.get("action", "correct")
+    action, version = said.get("action", "correct"), said.get("version")
     try:
-        if action == "remove":
-            changed = bool(correcting.remove(site.database, [], sitting_id))
-        elif action == "restore":
-            changed = bool(correcting.restore(site.database, [], sitting_id))
+        if action in _REMOVALS:
+            changed = bool(_REMOVALS[action](site.database, [], sitting_id, version))
         else:
             facts = entry_options_from(said).but(deck=said.get("deck", ""))
             correction = Edit(facts, note=said.get("note", ""), shuffler=said.get("shuffler"))
-            correcting.edit(site.database, None, sitting_id, _TURNS.get(action, correction))
+            change = _TURNS.get(action, correction)
+            correcting.edit(site.database, None, sitting_id, change, version)
             changed = True
+    except OutOfDate as refusal:
+        return _out_of_date(_sitting_page, site, sitting_id, said, refusal)
     except Refusal as refusal:
         return _sitting_page(site, sitting_id, said, refusal=refusal.message)
     return go_to(f"/sittings/{sitting_id}", done=action if changed else "nothing")
 
 
-def _sitting_page(site: Site, sitting_id: int, typed: Said, **outcome: object) -> Response:
-    found = browsing.one_sitting(site.database, sitting_id)
-    said = {**asdict(found), "note": found.notes, **typed}
-    return site.page("sitting.html", who=found.shuffler, sitting=found, said=said, **outcome)
+def _sitting_page(
+    site: Site,
+    sitting_id: int,
+    typed: Said,
+    page: int = 1,
+    gone: int | None = None,
+    **outcome: object,
+) -> Response:
+    found = browsing.sitting_page(site.database, sitting_id, page, kept=gone)
+    facts = found.sitting
+    said = {**asdict(facts), "note": facts.notes, "version": found.facts_version, **typed}
+    values = {"sitting": facts, "found": found, "shown": found.shown, "gone": gone, "said": said}
+    return site.page("sitting.html", who=facts.shuffler, **values, **outcome)

@@ -302,6 +302,6 @@ export class Mender {
     if (!had || this.box.contains(document.activeElement)) return;
     const controls = [...this.head.children, ...this.tools.children];
     const isTwin = (one) => one.matches("button") && one.textContent === had.textContent;
-    (controls.find(isTwin) ?? this.#cell(this.#picked))?.focus({ preventScroll: true });
+    (controls.find(isTwin) ?? this.#cell(this.#picked ?? 0))?.focus({ preventScroll: true });
   }
 }

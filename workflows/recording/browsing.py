@@ -4,12 +4,20 @@ from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from rifflelab.collect.entry import checked_name
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.remembered import Remembered, remembered_of
-from rifflelab.collect.store.shufflers import Totals, all_names, known_shuffler, totals_by_shuffler
+from rifflelab.collect.store.shufflers import (
+    Shuffler,
+    Totals,
+    all_names,
+    known_shuffler,
+    totals_by_shuffler,
+)
 from rifflelab.models.recording import Recording, Sitting
 
 RECORDINGS_A_PAGE = 40
@@ -27,13 +35,23 @@ class Listing:
 
 @dataclass(frozen=True)
 class RecordingsPage:
-    """One page of a shuffler's recordings, latest first."""
+    """One page of the recordings in use, or of the `removed` ones, latest first."""
 
-    totals: Totals
     recordings: list[StoredRecording]
     removed: bool
     number: int
     pages: int
+
+
+@dataclass(frozen=True)
+class SittingPage:
+    """A correction names the version that it was made from: of the facts, or of the whole."""
+
+    sitting: Sitting
+    shown: RecordingsPage
+    removed: int
+    facts_version: str
+    version: str
 
 
 def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
@@ -56,24 +74,48 @@ def totals_of(database: Path, who: str) -> Totals:
 
 
 def recordings_page(
-    database: Path, who: str, number: int = 1, *, removed: bool = False
+    database: Path, who: str, number: int = 1, *, removed: bool = False, kept: int | None = None
 ) -> RecordingsPage:
-    """A number past either end gives the nearest page."""
+    """A number past either end gives the nearest page.
+
+    The recording `kept` keeps its place though it has just left the list, and its page is shown.
+    """
     with reading(database) as connection:
-        shuffler = known_shuffler(connection, who)
-        [own] = totals_by_shuffler(connection, who)
-        pages = max(ceil((own.removed if removed else own.recordings) / RECORDINGS_A_PAGE), 1)
-        number = min(max(number, 1), pages)
-        skip = (number - 1) * RECORDINGS_A_PAGE
-        shown = recordings.latest_recordings(
-            connection, shuffler, removed=removed, skip=skip, count=RECORDINGS_A_PAGE
+        return _page_of(connection, known_shuffler(connection, who), number, removed, kept)
+
+
+def sitting_page(
+    database: Path, sitting_id: int, number: int = 1, *, kept: int | None = None
+) -> SittingPage:
+    with reading(database) as connection:
+        sitting = recordings.known_sitting(connection, sitting_id)
+        return SittingPage(
+            sitting,
+            _page_of(connection, sitting, number, False, kept),
+            len(recordings.latest_ids(connection, sitting, removed=True)),
+            recordings.facts_version(sitting),
+            recordings.sitting_version(connection, sitting),
         )
-    return RecordingsPage(own, shown, removed, number, pages)
 
 
-def one_sitting(database: Path, sitting_id: int) -> Sitting:
+def _page_of(
+    connection: Connection, of: Shuffler | Sitting, number: int, removed: bool, kept: int | None
+) -> RecordingsPage:
+    ids = recordings.latest_ids(connection, of, removed=removed, also=kept)
+    pages = max(ceil(len(ids) / RECORDINGS_A_PAGE), 1)
+    number = ids.index(kept) // RECORDINGS_A_PAGE + 1 if kept in ids else min(max(number, 1), pages)
+    shown = ids[(number - 1) * RECORDINGS_A_PAGE : number * RECORDINGS_A_PAGE]
+    latest_first = recordings.recordings_with(connection, shown)[::-1]
+    return RecordingsPage(latest_first, removed, number, pages)
+
+
+def chain_around(
+    database: Path, stored: StoredRecording
+) -> tuple[StoredRecording | None, StoredRecording | None]:
+    """The order that this one starts from, and the one that starts from it."""
     with reading(database) as connection:
-        return recordings.known_sitting(connection, sitting_id)
+        earlier = recordings.chain_neighbour(connection, stored, later=False)
+        return earlier, recordings.chain_neighbour(connection, stored, later=True)
 
 
 def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, list[Correction]]:

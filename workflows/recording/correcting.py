@@ -15,7 +15,7 @@ from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
-from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of, version_of
+from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal, RunCommand
@@ -27,7 +27,10 @@ _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 
 
 class OutOfDate(Refusal):
-    """A change was made by someone who had not seen what is stored now."""
+    """A change was asked for by someone who had not seen what is stored now."""
+
+    def __init__(self, subject: str) -> None:
+        super().__init__(f"{subject} has changed since you last saw it, so that was not done.")
 
 
 @dataclass(frozen=True)
@@ -89,12 +92,11 @@ def edit(
     with _changing(database) as connection, validating():
         if recording_id is not None:
             old = recordings.known_recording(connection, recording_id)
-            _check_version(version, None, old)
+            _check_version(version, old)
             return _edit_recording(connection, old, change)
         sitting = recordings.known_sitting(connection, sitting_id or 0)
-        is_turned = change.reverse or change.swap_halves
-        held = recordings.recordings_in(connection, sitting) if is_turned else []
-        _check_version(version, sitting, *held)
+        facts_only = not (change.reverse or change.swap_halves)
+        _check_sitting_version(connection, version, sitting, facts_only=facts_only)
         return _edit_sitting(connection, sitting, change)
 
 
@@ -102,7 +104,7 @@ def replace_entry(database: Path, seen: StoredRecording, entry: Entry, why: str)
     """Give a recording other cards, if it is still as it was `seen`."""
     with _changing(database) as connection, validating():
         old = recordings.known_recording(connection, seen.id)
-        _check_version(version_of(None, seen), None, old)
+        _check_version(seen.version, old)
         _store(connection, old, replace(entry, note=old.entry.note), why)
         return recordings.known_recording(connection, seen.id)
 
@@ -167,17 +169,29 @@ def _subjects(
     connection: Connection, ids: Sequence[int], sitting_id: int | None, version: str | None
 ) -> list[StoredRecording]:
     _check_one_subject(ids, sitting_id)
-    sitting = None if sitting_id is None else recordings.known_sitting(connection, sitting_id)
-    held = [recordings.known_recording(connection, one) for one in dict.fromkeys(ids)]
-    held += recordings.recordings_in(connection, sitting) if sitting else []
-    _check_version(version, sitting, *held)
-    return held
+    if sitting_id is not None:
+        sitting = recordings.known_sitting(connection, sitting_id)
+        _check_sitting_version(connection, version, sitting)
+        return recordings.recordings_in(connection, sitting)
+    named = [recordings.known_recording(connection, one) for one in dict.fromkeys(ids)]
+    for old in named:
+        _check_version(version, old)
+    return named
 
 
-def _check_version(version: str | None, sitting: Sitting | None, *held: StoredRecording) -> None:
-    if version not in (None, version_of(sitting, *held)):
-        subject = f"Sitting {sitting.id}" if sitting else f"Recording {held[0].id}"
-        raise OutOfDate(f"{subject} has changed since you last saw it, so nothing more was done.")
+def _check_version(version: str | None, old: StoredRecording) -> None:
+    if version not in (None, old.version):
+        raise OutOfDate(f"Recording {old.id}")
+
+
+def _check_sitting_version(
+    connection: Connection, version: str | None, sitting: Sitting, *, facts_only: bool = False
+) -> None:
+    """A riffle that was added meanwhile is no reason to refuse a new date or note."""
+    if version is None or (facts_only and version == recordings.facts_version(sitting)):
+        return
+    if version != recordings.sitting_version(connection, sitting):
+        raise OutOfDate(f"Sitting {sitting.id}")
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
