@@ -60,3 +60,4 @@ byId("stored").onclick = ({ target, clientX }) => {
 };
 
 draw();
+form.querySelector(".why-not")?.scrollIntoView();

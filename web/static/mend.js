@@ -185,7 +185,9 @@ export class Mender {
       this.head.replaceChildren(count, undo, element("span", "note", key));
       const cells = cards.map((card, place) => this.#drawCell(card, place, spare.includes(card)));
       const rows = [];
-      for (let at = 0; at < cells.length; at += IN_A_ROW) {
+      // A row that a slip has emptied stays, so that the tools below it do not move.
+      const places = Math.max(cells.length, Math.min(size, cells.length + IN_A_ROW));
+      for (let at = 0; at < places; at += IN_A_ROW) {
         rows.push(group("", element("span", "", at + 1), ...cells.slice(at, at + IN_A_ROW)));
       }
       const { scrollTop } = this.picture;
