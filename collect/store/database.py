@@ -8,7 +8,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
-from pathlib import Path
+from os import fsencode
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
@@ -201,10 +203,18 @@ def _transaction(path: Path, begin: str, *, foreign_keys: bool = True) -> Iterat
         yield connection
 
 
+def sqlite_uri(path: PurePath, mode: str) -> str:
+    """Even the slashes are escaped, so SQLite finds no host and passes the name on as it is.
+
+    `Path.as_uri` makes a host of a Windows share's server, which SQLite refuses.
+    """
+    return f"file:{quote(fsencode(path), safe='')}?mode={mode}"
+
+
 def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     """Readers ask to write too, so that they can roll back what a killed writer left."""
     return sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}",
+        sqlite_uri(path.resolve(), mode),
         uri=True,
         timeout=SECONDS_TO_WAIT_FOR_A_WRITER,
         isolation_level=None,
