@@ -4,11 +4,14 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from typing import TypeVar, cast
 
 import numba
+
+from rifflelab.models.compiled.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 _IMPORT = re.compile(r"^from (rifflelab\S*) import (\([^)]*|.*)", re.MULTILINE)
@@ -18,10 +21,11 @@ def kernel(function: Function) -> Function:
     """Compile it, and keep the result. Kernels check no bounds, so their callers validate first."""
     # numba watches only a kernel's own file, but it files the result under the kernel's name.
     function.__qualname__ += f"_{_digest(function.__module__)[:12]}"
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=True)(function))
-    except RuntimeError:  # no folder is writable, so compile on every run
-        return cast(Function, numba.njit(nogil=True)(function))
+    compiled = numba.njit(nogil=True)(function)
+    with suppress(RuntimeError):  # no folder is writable, so compile on every run
+        # Where `cache=True` would put numba's own.
+        compiled._cache = KernelCache(function)  # type: ignore[attr-defined, no-untyped-call]
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

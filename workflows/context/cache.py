@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import zlib
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -20,7 +21,7 @@ _SOURCES = ("data", "models", "fitting", "comparison", "workflows")
 def recall(key: str, kind: type[Result]) -> Result | None:
     """The cache only saves time: whatever goes wrong with it, the caller computes afresh."""
     with suppress(Exception):  # a damaged pickle can raise nearly anything
-        if isinstance(kept := pickle.loads(_path(key).read_bytes()), kind):
+        if isinstance(kept := pickle.loads(zlib.decompress(_path(key).read_bytes())), kind):
             return kept
     return None
 
@@ -30,7 +31,8 @@ def keep(key: str, result: object) -> None:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            pickle.dump(result, file)
+            # For its checksum: a pickle with a wrong byte in a number loads without a word.
+            file.write(zlib.compress(pickle.dumps(result), level=1))
         Path(file.name).replace(path)
 
 
