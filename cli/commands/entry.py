@@ -7,7 +7,13 @@ import typer
 
 from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer
-from rifflelab.collect.choices import DateOrder, Labels, NotationOptions, SittingOptions
+from rifflelab.collect.choices import (
+    DateOrder,
+    Labels,
+    MendingOptions,
+    NotationOptions,
+    SittingOptions,
+)
 
 
 def add(
@@ -18,6 +24,7 @@ def add(
     ),
     *,
     written: NotationOptions,
+    mending: MendingOptions,
     sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
@@ -29,6 +36,7 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     """
+    from rifflelab.collect.notation.changes import changes_in_options
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
@@ -36,7 +44,13 @@ def add(
 
     options, typed = entry_options(written, sitting), " ".join(text or ())
     added = adding.add(
-        database(context), who, typed, options, note=sitting.note, repair=written.repair
+        database(context),
+        who,
+        typed,
+        options,
+        note=sitting.note,
+        repair=written.repair,
+        changes=changes_in_options(mending),
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
     answer(as_json, added_page(added), document)
