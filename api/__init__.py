@@ -1,7 +1,8 @@
 """Record real riffles, fit models to them, and ask what those hands do to a deck.
 
 `fit` learns someone's riffles. `trick`, `mix` and `deal` answer for those hands or for built-in
-ones, such as the textbook riffle "gsr". `save` and `load` keep a model. Bad input is a `Refusal`.
+ones, such as the textbook riffle "gsr". `save` and `load` keep a model. `find` names the card that
+was moved in a real spread. Bad input is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -13,7 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rifflelab.functions import deal, fit, load, mix, save, trick
+    from rifflelab.functions import deal, find, fit, load, mix, save, trick
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffles.base import RiffleModel
@@ -25,6 +26,7 @@ __all__ = [
     "Refusal",
     "RiffleModel",
     "deal",
+    "find",
     "fit",
     "load",
     "mix",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from os import PathLike
 
+from rifflelab.collect.choices import Direction
 from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.engine.runner import running_on
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
@@ -18,6 +19,7 @@ from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal
+from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
 from rifflelab.workflows.analysis.fit import Fit, fit_of
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
@@ -266,6 +268,46 @@ def deal(
     table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)
     with running_on(executor):
         return ask_deal(events, deck, table, _estimates(under), series, lab, trials, precision)
+
+
+def find(
+    spread: str | Iterable[object],
+    start: str | Iterable[object] | None = None,
+    *,
+    read: str = "top-first",
+    was_cut: bool | None = None,
+    riffles: int | None = None,
+    moved: str | None = None,
+    seed: int = 0,
+) -> RankedSpread:
+    """Which card was moved, after a deck in known order was riffled.
+
+    Args:
+        spread: Every card, as text such as "8D 5C KS ..." or as a list.
+        start: The order before: a name such as "new-deck", or its cards. Numbered cards need none.
+        read: "top-first", or "drop-order" if the bottom card comes first.
+        was_cut: Whether the deck was cut, apart from the riffles' own cuts. None weighs both.
+        riffles: How many riffles it had. Without it, the spread tells.
+        moved: Where the card was taken from: "top" or "anywhere". None favours the top.
+        seed: The same seed parts a tie in the same way.
+
+    Returns:
+        An answer with the likeliest `card`, the `chances` of all that fit, and the `threads`.
+
+    Example:
+        >>> rifflelab.find("5 2 6 3 1 7 4 8", was_cut=False).card
+        '1'
+    """
+    if read not in list(Direction):
+        mend = f"Choose from {', '.join(Direction)}."
+        raise Refusal(f"it cannot be {read!r}.", mend, place=InOption("read"))
+    told = options.SpreadOptions(was_cut, riffles, moved)
+    before = None if start is None else _typed(start)
+    return find_moved_card(_typed(spread), before, Direction(read), Lab(seed=seed), told)
+
+
+def _typed(cards: str | Iterable[object]) -> str:
+    return cards if isinstance(cards, str) else " ".join(map(str, cards))
 
 
 def _estimates(under: Model | Iterable[Model]) -> list[Estimate]:

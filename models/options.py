@@ -6,6 +6,7 @@ are made from it, and the work takes the group as one value. `collect/choices.py
 
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
+from enum import StrEnum
 from numbers import Real
 from typing import Any, ClassVar, get_args
 
@@ -15,6 +16,7 @@ from rifflelab.models.refusal import InOption, Refusal, check_range
 MAX_DECKS = 8
 MAX_JOKERS = 4 * MAX_DECKS
 USUAL_PROOF_SECONDS = 60
+MOST_RIFFLES_IN_A_SPREAD = 10
 
 Counts = int | str | Iterable[int] | None
 """One count, several, or text such as `3-8`."""
@@ -211,3 +213,32 @@ class TableOptions(OptionGroup):
         if share is not None and not (isinstance(share, Real) and 0 < float(share) <= 1):
             mend = "Give the share of the deck that is dealt, above 0 and up to 1, as in 0.75."
             raise Refusal(f"it cannot be {share}.", mend, place=InOption("penetration"))
+
+
+class MovedFrom(StrEnum):
+    TOP = "top"
+    ANYWHERE = "anywhere"
+
+
+@dataclass(frozen=True)
+class SpreadOptions(OptionGroup):
+    """What is known of how a spread came about. `find` weighs every answer to what is not."""
+
+    was_cut: bool | None = option(
+        None, "Whether the deck was cut, apart from the riffles' own cuts.", "Was the deck cut?"
+    )
+    riffles: int | None = option(
+        "N", "How many riffles it had.", "Riffles", least=0, most=MOST_RIFFLES_IN_A_SPREAD
+    )
+    moved: str | None = option(
+        "FROM", "Where the moved card was taken from: top or anywhere.", "Card taken from"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.was_cut not in (None, True, False):
+            mend = "Give True, False, or None if you do not know."
+            raise Refusal(f"it cannot be {self.was_cut!r}.", mend, place=InOption("was_cut"))
+        if self.moved not in (None, *MovedFrom):
+            mend = f"Choose from {', '.join(MovedFrom)}."
+            raise Refusal(f"it cannot be {self.moved!r}.", mend, place=InOption("moved"))

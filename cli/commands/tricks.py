@@ -1,6 +1,8 @@
 """`trick`, `find`, `stack` and `deal`."""
 
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -12,8 +14,10 @@ from rifflelab.cli.output import answer
 from rifflelab.collect.choices import Direction
 from rifflelab.models.options import (
     DeckOptions,
+    MovedFrom,
     RuleOptions,
     ShuffleOptions,
+    SpreadOptions,
     TableOptions,
     TrickOptions,
 )
@@ -72,6 +76,17 @@ def find(
     read: Direction | None = flag(
         "END", "top-first (the default), or drop-order if the bottom card comes first."
     ),
+    was_cut: bool | None = flag(
+        None,
+        "Whether the deck was cut, apart from the riffles' own cuts. Without either, a terminal "
+        "asks; with no answer, both are weighed.",
+        "--was-cut/--no-cut",
+        show_default=False,
+    ),
+    riffles: int | None = flag("N", "How many riffles it had. Without it, the spread tells."),
+    moved: MovedFrom | None = flag(
+        "FROM", "Where the card was taken from: top or anywhere. Without it, most likely the top."
+    ),
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
@@ -79,12 +94,29 @@ def find(
     from rifflelab.collect.readers.detect import decoded
 
     text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)
+    told = SpreadOptions(was_cut, riffles, moved)
     with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.find import find_document, find_page
         from rifflelab.workflows.analysis.find import find_moved_card
 
-        found = find_moved_card(text, start, read, lab)
+        found = find_moved_card(text, start, read, lab, told)  # a slip is refused before asking
+    if was_cut is None and _can_ask() and not as_json and spread != ["-"]:
+        found = find_moved_card(text, start, read, lab, replace(told, was_cut=_ask_if_cut()))
     answer(as_json, find_page(found), find_document(found))
+
+
+def _can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _ask_if_cut() -> bool | None:
+    answers = {"y": True, "yes": True, "n": False, "no": False, "": None}
+    question = "Was the deck cut, apart from the riffles? (y, n, or Enter if you don't know) "
+    with suppress(EOFError):
+        while (typed := input(question).strip().lower()) not in answers:
+            pass
+        return answers[typed]
+    return None
 
 
 def stack(

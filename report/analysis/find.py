@@ -3,11 +3,15 @@
 from dataclasses import asdict
 
 from rifflelab.models.card import Card, Deck
+from rifflelab.models.options import MovedFrom
+from rifflelab.models.refusal import Change, Either, Message
 from rifflelab.report.blocks.html import face
+from rifflelab.report.blocks.numbers import percent
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.workflows.analysis.find import RankedSpread
 
 SUSPECTS_SHOWN = 5
+LEAST_CHANCE_SHOWN = 0.001
 DRAWING_WIDTH = 78
 
 
@@ -15,16 +19,10 @@ def find_page(found: RankedSpread) -> Page:
     return [
         _lead(found),
         *caution_page(found.cautions),
-        suspects_table(found),
+        *suspects_page(found),
         f"The spread has {counted(len(found.threads), 'thread')}, one a row, top card at the left:",
         *_drawing(found),
-        Note(
-            f"The starting order was taken as {_ends(found.start)}, top card first. A score "
-            "(exact) counts places from the card before, to this one, to the card after, round "
-            f"the deck. From {len(found.spread)} up, a card is out of sequence, which can also "
-            "happen to one that was never moved. `rifflelab trick premo` tells how often the first "
-            "card is the right one."
-        ),
+        Note(f"The starting order was taken as {_ends(found.start)}, top card first."),
     ]
 
 
@@ -32,7 +30,7 @@ def reveal_page(found: RankedSpread, moved: Card | None = None, guess: Card | No
     """What goes above a drawing of the threads. In a game, the `moved` card is known."""
     threads = f"The spread has {counted(len(found.threads), 'thread')}"
     if moved is None:
-        return [f"{_lead(found)} {threads}.", *caution_page(found.cautions)]
+        return [_lead(found), f"{threads}.", *caution_page(found.cautions)]
     suspect = next(each for each in found.ranking if each.card == moved)
     others = sum(each.alone for each in found.ranking) - suspect.alone
     if not suspect.alone:
@@ -48,20 +46,43 @@ def reveal_page(found: RankedSpread, moved: Card | None = None, guess: Card | No
     ]
 
 
-def suspects_table(found: RankedSpread) -> Table:
+def suspects_page(found: RankedSpread) -> Page:
+    """Only cards that can have been moved are named."""
     rows = [
-        [each.card, "yes" if each.alone else "no", str(each.place), str(each.score)]
-        for each in found.ranking[:SUSPECTS_SHOWN]
+        [
+            each.card,
+            "yes" if each.alone else "no",
+            str(each.place),
+            _chance(found.chances[each.card]),
+            str(each.score),
+        ]
+        for each in found.suspects[:SUSPECTS_SHOWN]
+        if each in found.leaders or found.chances[each.card] >= LEAST_CHANCE_SHOWN
     ]
-    return Table(["card", "alone on its thread", "place", "score"], rows, "Likeliest first", 2)
+    if not rows:
+        return []
+    headings = ["card", "alone on its thread", "place", "chance", "score"]
+    return [
+        Table(headings, rows, "Likeliest first", 2),
+        Note(_of_the_cut(found)),
+        Note(
+            "The chances are estimates, which take the riffles to be textbook ones. A score "
+            "(exact) counts places from the card before, to this one, to the card after, round "
+            f"the deck. From {len(found.spread)} up, a card is out of sequence, which can also "
+            "happen to one that was never moved."
+        ),
+    ]
 
 
 def find_document(found: RankedSpread) -> dict[str, object]:
     return {
         "cards": len(found.spread),
-        "card": found.ranking[0].card,
+        "card": found.card,
         "stands_out": found.stands_out,
         "ranking": [asdict(each) for each in found.ranking],
+        "chances": found.chances,
+        "told": asdict(found.told),
+        "chance_of_a_cut": found.chance_of_a_cut,
         "threads": found.threads,
         "start": found.start,
         "cautions": found.cautions,
@@ -69,8 +90,13 @@ def find_document(found: RankedSpread) -> dict[str, object]:
 
 
 def _lead(found: RankedSpread) -> str:
+    if found.card is None:
+        return _no_card_fits(found)
     first, *tied = found.leaders
+    where = f"at place {first.place} from the top"
     if not found.stands_out:
+        if max(each.score for each in found.ranking) >= len(found.spread):
+            return f"The likeliest moved card is {first.card}, {where}, though it fits a thread."
         return (
             "No card is out of sequence: either none was moved, or it fell where it fits. "
             f"{first.card} is only a guess."
@@ -80,7 +106,33 @@ def _lead(found: RankedSpread) -> str:
         if len(tied) > SUSPECTS_SHOWN:
             rivals = counted(len(tied), "other card")
         return f"{first.card}, at place {first.place}, ties with {rivals} as the likeliest."
-    return f"The likeliest moved card is {first.card}, at place {first.place} from the top."
+    return f"The likeliest moved card is {first.card}, {where}."
+
+
+def _no_card_fits(found: RankedSpread) -> Message:
+    told = found.told
+    steps = [
+        "riffling" if told.riffles is None else counted(told.riffles, "riffle"),
+        *(["no cut"] if told.was_cut is False else ["cuts"] if told.was_cut else []),
+        f"moving {'the top' if told.moved == MovedFrom.TOP else 'one'} card",
+    ]
+    changes = Either(tuple(map(Change, found.doubted)), when="If they are right")
+    return Message(
+        f"No card fits: {listed(steps)} cannot make this spread.",
+        "Check the cards and the starting order.",
+        changes,
+    )
+
+
+def _of_the_cut(found: RankedSpread) -> str:
+    if found.told.was_cut is not None:
+        return f"The deck was taken as {'cut' if found.told.was_cut else 'not cut'}, as you said."
+    return "Both a cut deck and an uncut one were weighed. Say which for a surer answer."
+
+
+def _chance(chance: float) -> str:
+    """Short of certainty, whatever the rounding."""
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else percent(chance)
 
 
 def _ends(deck: Deck) -> str:

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
 from rifflelab.collect.choices import Direction
+from rifflelab.models.options import MovedFrom, SpreadOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
 from rifflelab.web.fields import number, one_of
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from rifflelab.workflows.analysis.card_table import CardTable
 
 router = APIRouter()
+
+_ANSWERS = {"yes": True, "no": False}
 
 
 @router.get("/find")
@@ -63,12 +66,18 @@ def spread(site: Here, said: Queried) -> Response:
 
 @router.post("/find/threads")
 def threads(said: Posted) -> Response:
-    from rifflelab.report.analysis.find import reveal_page, suspects_table
+    from rifflelab.report.analysis.find import reveal_page, suspects_page
     from rifflelab.workflows.analysis.find import find_moved_card
     from rifflelab.workflows.context.lab import Lab
 
     read = one_of(Direction, said, "read")
-    found = find_moved_card(said.get("deck", ""), said.get("start"), read, Lab())
+    # `moved` is the card itself, which a game knows.
+    told = SpreadOptions(
+        _ANSWERS.get(said.get("was_cut", "")),
+        number(said, "riffles"),
+        one_of(MovedFrom, said, "moved_from"),
+    )
+    found = find_moved_card(said.get("deck", ""), said.get("start"), read, Lab(), told)
     moved = said["moved"] if said.get("moved") in found.spread else None
     marked = [each.card for each in found.leaders if found.stands_out]
     html = fragment(
@@ -76,6 +85,6 @@ def threads(said: Posted) -> Response:
         found=found,
         page=reveal_page(found, moved, said.get("guess")),
         marked=[moved] if moved else marked,
-        suspects=None if moved else suspects_table(found),
+        suspects=[] if moved else suspects_page(found),
     )
     return HTMLResponse(html)

@@ -50,6 +50,10 @@ addEventListener("keydown", (event) => {
   byId("entry").focus({ preventScroll: true });
 });
 byId("how").oninput = () => change((state) => (state.how = valuesOf(byId("how"))));
+byId("how").onsubmit = (event) => {
+  event.preventDefault();
+  drawThreads();
+};
 byId("back").onclick = undo;
 byId("clear").onclick = () => confirm("Clear every card?") && change((state) => (state.cards = []));
 byId("save").onclick = drawThreads;

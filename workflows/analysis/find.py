@@ -1,6 +1,6 @@
-"""`find`: the cards of a real spread, ranked as Premo's performer ranks them."""
+"""`find`: the cards of a real spread, ranked by the chance that each is the one that was moved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -9,11 +9,18 @@ from rifflelab.collect.choices import Direction
 from rifflelab.collect.notation.orders import check_cards, read_deck, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.comparison.tricks import moved_card
+from rifflelab.comparison.tricks.suspects import suspicion_of
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
+from rifflelab.models.options import SpreadOptions
 from rifflelab.models.refusal import Change, Either, Give, Message
-from rifflelab.models.threads import count_threads, thread_numbers
+from rifflelab.models.threads import Order, count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
+
+NOTHING_TOLD = SpreadOptions()
+_SURE_OF_A_CUT = 0.999
+_PLACES_IN_A_TIE = 9
+"""Equal chances are summed in different orders, so their last digits differ."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class Suspect:
     place: int
     """Counted from the top card, which is place 1."""
     score: int
+    """Premo's, which parts equal chances."""
     alone: bool
     """Whether it is on a thread by itself."""
 
@@ -30,22 +38,59 @@ class Suspect:
 class RankedSpread:
     start: Deck
     spread: Deck
+    told: SpreadOptions
     threads: list[Deck]
     ranking: list[Suspect]
-    """Every card, the likeliest first. Equal scores are in an order drawn by lot."""
+    """Every card, the likeliest first. Ties are in an order drawn by lot."""
+    chances: dict[Card, float]
+    """Of each card that can have been moved, the likeliest first."""
+    chance_of_a_cut: float
+    """By the spread alone, from even odds, whatever was told of a cut."""
     reversed_threads: int
     """How many threads there would be, had the spread been typed from its other end."""
+    doubted: tuple[str, ...]
+    """If no card fits: each option without which one would."""
+
+    @property
+    def card(self) -> Card | None:
+        """The likeliest, or None if no card fits what was told."""
+        return next(iter(self.chances), None)
+
+    @property
+    def suspects(self) -> list[Suspect]:
+        """The cards that can have been moved."""
+        return self.ranking[: len(self.chances)]
 
     @property
     def leaders(self) -> list[Suspect]:
-        return [each for each in self.ranking if each.score == self.ranking[0].score]
+        first, best = self.ranking[0], max(self.chances.values(), default=0)
+        return [
+            each
+            for each in self.suspects
+            if each.score == first.score and _rounded(self.chances[each.card]) == _rounded(best)
+        ]
+
+    @property
+    def seems_cut(self) -> bool:
+        return self.chance_of_a_cut > 0.5 if self.told.was_cut is None else self.told.was_cut
 
     @property
     def stands_out(self) -> bool:
-        return moved_card.stands_out(self.ranking[0].score, len(self.spread))
+        """Whether the likeliest card breaks a thread, which in a cut deck runs round it."""
+        if self.card is None:
+            return False
+        if self.seems_cut:
+            return moved_card.stands_out(self.ranking[0].score, len(self.spread))
+        start, spread = (
+            tuple(card for card in deck if card != self.card) for deck in (self.start, self.spread)
+        )
+        return count_threads(starting_positions(start, spread)) < len(self.threads)
 
     @property
     def cautions(self) -> list[Message]:
+        if self.told.was_cut is False and self.card and self.chance_of_a_cut > _SURE_OF_A_CUT:
+            mend = Change("was_cut", when="If it may have been")
+            return [Message("The spread looks far more like that of a deck that was cut.", mend)]
         threads = len(self.threads)
         if moved_card.can_be_ranked(threads, len(self.spread)):
             return []
@@ -62,7 +107,13 @@ class RankedSpread:
         ]
 
 
-def find_moved_card(text: str, start: str | None, read: Direction | None, lab: Lab) -> RankedSpread:
+def find_moved_card(
+    text: str,
+    start: str | None,
+    read: Direction | None,
+    lab: Lab,
+    told: SpreadOptions = NOTHING_TOLD,
+) -> RankedSpread:
     spread = read_deck(text, read, "the spread")
     before = start_before(spread, start, EntryOptions(read=read), None)
     mend = Either(("correct it", Give("start", then="with this deck's order")))
@@ -76,6 +127,9 @@ def find_moved_card(text: str, start: str | None, read: Direction | None, lab: L
     ]
     # Any fixed way of parting a tie would favour or shun the moved card; `trick` draws lots too.
     lots = lab.stream.at("find", " ".join(spread)).rng().permutation(len(before))
+    suspicion = suspicion_of(order, told)
+    chances = suspicion.chances(told.was_cut).tolist()
+    likeliest = np.lexsort((lots, -scores, [-_rounded(chance) for chance in chances]))
     ranking = [
         Suspect(
             before[card],
@@ -83,6 +137,33 @@ def find_moved_card(text: str, start: str | None, read: Direction | None, lab: L
             int(scores[card]),
             len(threads[numbers[card]]) == 1,
         )
-        for card in np.lexsort((lots, -scores))
+        for card in likeliest
     ]
-    return RankedSpread(before, spread, threads, ranking, count_threads(order[::-1]))
+    return RankedSpread(
+        before,
+        spread,
+        told,
+        threads,
+        ranking,
+        {before[card]: chances[card] for card in likeliest if chances[card]},
+        suspicion.chance_of_a_cut,
+        count_threads(order[::-1]),
+        () if any(chances) else _doubted(order, told),
+    )
+
+
+def _rounded(chance: float) -> float:
+    return float(f"{chance:.{_PLACES_IN_A_TIE}e}")
+
+
+def _doubted(order: Order, told: SpreadOptions) -> tuple[str, ...]:
+    without = {
+        "was_cut": replace(told, was_cut=None),
+        "riffles": replace(told, riffles=None),
+        "moved": replace(told, moved=None),
+    }
+    return tuple(
+        option
+        for option, rest in without.items()
+        if suspicion_of(order, rest).chances(rest.was_cut).any()
+    )
