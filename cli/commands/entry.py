@@ -50,7 +50,7 @@ def add(
         options,
         note=sitting.note,
         repair=written.repair,
-        changes=changes_in_options(mending),
+        changes=changes_in_options(mending, text or ()),
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
     answer(as_json, added_page(added), document)

@@ -93,7 +93,7 @@ def edit(
         swap_halves=swap_halves,
         note=details.note,
         shuffler=shuffler,
-        cards=changes_in_options(mending),
+        cards=changes_in_options(mending, text or ()),
     )
     edited = correcting.edit(database(context), recording, sitting, change)
     answer(as_json, edited_page(edited), edited_document(edited))

@@ -12,11 +12,11 @@ from enum import StrEnum
 
 from rifflelab.collect.choices import MendingOptions
 from rifflelab.collect.options import LEFT, RIGHT, symbol_for
-from rifflelab.models.card import Card, Deck, card_named
-from rifflelab.models.pattern import BOTTOM, TOP, Pattern
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.card import Card, Deck, card_named, card_words
+from rifflelab.models.pattern import BOTTOM, MIN_CARDS, TOP, Pattern
+from rifflelab.models.refusal import Either, Give, InOption, Refusal
 
-_PLACE_AND_CARD = re.compile(r"([0-9]{1,4})(?:(?:\s*[:=]\s*|\s+)([^\s,]+))?")
+_PLACE_AND_CARD = re.compile(r"([0-9]{1,4})(?:(?:\s*[:=]\s*|\s+)(\S.*))?")
 _ONLY_PLACES = re.compile(r"[0-9\s,]+")
 _HOME_ROW = {"F": LEFT, "J": RIGHT}
 _HALVES = {TOP: "top", BOTTOM: "bottom"}
@@ -40,7 +40,8 @@ class CardChange:
 Changes = Sequence[CardChange]
 
 
-def changes_in_options(given: MendingOptions) -> tuple[CardChange, ...]:
+def changes_in_options(given: MendingOptions, words: Sequence[str]) -> tuple[CardChange, ...]:
+    """`words` are those of the entry's text, as the shell split them."""
     changes: list[CardChange] = []
     for verb in Verb:
         for text in getattr(given, verb) or ():
@@ -48,7 +49,30 @@ def changes_in_options(given: MendingOptions) -> tuple[CardChange, ...]:
                 changes += _read(verb, text)
             except Refusal as refusal:
                 raise refusal.at(InOption(verb)) from None
+    _check_none_strayed(words, changes)
     return tuple(changes)
+
+
+def _check_none_strayed(words: Sequence[str], changes: Changes) -> None:
+    """After `--insert 17 T` the shell hands over T as the end of the text, where it may fit."""
+    is_spelt_out = len(words) >= MIN_CARDS and all(map(_is_one_card, words))
+    if is_spelt_out or not (words and _is_one_card(stray := words[-1])):
+        return
+    meant = [
+        Give(one.verb, f"{one.place}{',' if one.verb is Verb.DELETE else ':'}{stray}")
+        for one in changes
+        if not one.card and (one.verb is not Verb.DELETE or stray.isdecimal())
+    ]
+    if meant:
+        raise Refusal(
+            f"{stray!r} stands by itself, so it would be read as part of the entry.",
+            Either(tuple(meant), when="If it goes with a place"),
+            "If not, put the whole entry in quotes.",
+        )
+
+
+def _is_one_card(word: str) -> bool:
+    return len(symbol_for(word)) == 1 or bool(card_named("".join(card_words(word))))
 
 
 def changes_in_words(line: str) -> tuple[CardChange, ...]:
@@ -76,7 +100,8 @@ def changed_order(deck: Deck, changes: Changes) -> tuple[Deck, str]:
     """The new order, and what was done in words."""
 
     def card_for(change: CardChange) -> Card:
-        if card := card_named(change.card):
+        words = card_words(change.card)
+        if len(words) == 1 and (card := card_named(words[0])):
             return card
         cause = f"{change.card[:20]!r} is not a card." if change.card else "Which card?"
         raise Refusal(cause, f"Name it after its place, like {change.place}:7H.")

@@ -206,6 +206,34 @@ def test_a_change_that_cannot_be_made_is_refused(run, change, cause):
     assert stored(run) == ["TBBTBBBB"]
 
 
+@pytest.mark.parametrize(
+    ("command", "mend"),
+    [
+        ("add ann TBBTTBTB --insert 3 B", "--insert 3:B"),
+        ("add ann TBBTTBTB --delete 1 --change 3 top", "--change 3:top"),
+        ("edit 1 --delete 2 3", "--delete 2,3"),
+        ("edit 1 --change 2 7H", "--change 2:7H"),
+    ],
+)
+def test_a_card_set_apart_from_its_place_is_not_read_as_the_riffle(run, command, mend):
+    accepted(run("add", "me", P))
+    assert f"give {mend}." in refused(run(*command.split()))
+    assert stored(run) == [P]
+    assert "ann" not in accepted(run("list"))
+
+
+def test_a_riffle_typed_with_spaces_needs_no_quotes(run):
+    accepted(run(*["add", "me", "T", "B", "B", "T", "T", "B", "--change", "2"]))
+    assert stored(run) == ["TTBTTB"]
+
+
+@pytest.mark.parametrize("card", ["3h", "H3", "3♥", "3 H", "three of hearts"])
+def test_a_card_is_spelt_in_any_way_that_an_order_s_cards_are(run, card):
+    start = ("--start", "AH 2H 3H 4H 5H 6H")
+    accepted(run("add", "me", "AH 4H 2H 5H 6H", *start, "--insert", f"5:{card}"))
+    assert stored(run) == ["TBTBTB"]
+
+
 def test_a_cut_or_a_sitting_has_no_places(run):
     accepted(run("add", "me", "--cut", 20))
     assert "A cut alone has no cards" in refused(run("edit", 1, "--delete", 3))
@@ -247,6 +275,38 @@ def test_the_next_order_starts_from_the_mended_one(run, record):
     typed = ["1 4 2 5 3 6", "change 2 2, change 3 4", "1 5 2 3 4 4", "change 6 6"]
     accepted(record(*typed, options=("--start", "numbered", "--cards", 6)))
     assert stored(run) == ["TTBBTB", "TBTBTB"]
+
+
+@pytest.mark.parametrize("read", ["top-first", "drop-order"])
+@pytest.mark.parametrize(
+    ("slip", "mend"),
+    [
+        ("AH 2H 3H 3H 5H 6H", "change 4 4H"),
+        ("AH 2H 3H ZZ 5H 6H", "change 4 4H"),
+        ("AH 2H 3H 5H 6H", "insert 4 4H"),
+    ],
+)
+def test_a_typed_starting_order_is_mended(run, record, read, slip, mend):
+    def typed(cards):
+        return line(cards.split()[:: 1 if read == "top-first" else -1])
+
+    options = ("--method", "order", "--read", read)
+    accepted(record(typed(slip), mend, typed("AH 4H 2H 5H 3H 6H"), options=options))
+    assert stored(run) == ["TBTBTB"]
+
+
+@pytest.mark.parametrize("start", ["start 1 2 3 4 5 5", "start 1 2 3 4 5 7"])
+def test_a_mend_after_a_new_start_leaves_the_last_recording_alone(run, record, start):
+    typed = ["1 4 2 5 3 6", start, "change 6 6", "4 1 5 2 6 3"]
+    accepted(record(*typed, options=("--start", "numbered", "--cards", 6)))
+    assert stored(run) == ["TBTBTB", "BTBTBT"]
+
+
+def test_a_named_start_is_given_a_joker_and_undo_takes_it_back(run, record):
+    [pattern] = patterns(1, 53)
+    typed = ["insert 1 JK", "undo", "insert 53 JK", line(after([*SORTED, "JK"], pattern))]
+    accepted(record(*typed, options=("--start", "sorted")))
+    assert stored(run) == [pattern]
 
 
 def test_a_sitting_does_not_mend_what_was_changed_elsewhere(run, database):

@@ -7,7 +7,7 @@ from rifflelab.collect.choices import Direction, Half
 from rifflelab.collect.entry import Entry, validating
 from rifflelab.collect.notation.changes import Changes, changed_order, changed_pattern
 from rifflelab.collect.notation.detect import Draft, draft_of
-from rifflelab.collect.notation.orders import OrderDraft
+from rifflelab.collect.notation.orders import OrderDraft, draft_order
 from rifflelab.collect.notation.packets import PacketsDraft
 from rifflelab.collect.notation.repairs import Misread, repaired
 from rifflelab.collect.notation.side_by_side import SideBySide
@@ -18,7 +18,7 @@ from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
 from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 
-_ONLY_A_CUT = Message("A cut alone has no cards to insert, delete or change.", "Type it again.")
+_ONLY_A_CUT = "A cut alone has no cards to insert, delete or change."
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ class Mendable:
                 return cls(draft_of(text, options, remembered.habits), options, remembered)
         except StraySymbol as stray:
             return cls(stray.draft, options, remembered)
+
+    @classmethod
+    def of_start(cls, text: str, read: Direction | None) -> Self:
+        """A starting order has places to mend, though it makes no entry."""
+        options = EntryOptions(read=read)
+        return cls(draft_order(text, text, options), options, Remembered())
 
     @classmethod
     def of_entry(cls, entry: Entry, options: EntryOptions) -> Self:
@@ -126,7 +132,6 @@ def mended(mendable: Mendable, repair: int | None, changes: Changes) -> Entry:
 
 def _changed_packets(draft: PacketsDraft, changes: Changes) -> tuple[PacketsDraft, str]:
     """Where only the cut says which half is which, that is settled once the cards add up."""
-
     fitting, refusals = [], []
     halves = [draft.first] if draft.first else list(Half)
     for first in halves:

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 
 from rifflelab.collect.choices import Direction, Method, Notation
 from rifflelab.collect.entry import Entry, Reading, checked_name, validating
 from rifflelab.collect.notation.changes import Verb, changes_in_words
-from rifflelab.collect.notation.detect import CUT_PREFIX, tidied
+from rifflelab.collect.notation.detect import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.notation.keys import (
     OTHER_HALF,
     REST,
@@ -47,6 +48,14 @@ RIFFLES_FOR_A_FIRST_LOOK = 5
 _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
 
 
+class _Subject(Enum):
+    """What the cards that wait to be mended will be, once they fit."""
+
+    NEW_RECORDING = auto()
+    LAST_RECORDING = auto()
+    START = auto()
+
+
 class Recorder:
     """Each riffle is committed as it is finished, and the database is not held in between."""
 
@@ -72,7 +81,7 @@ class Recorder:
         self._remembered = remembered
         self._sitting: Sitting | None = None
         self._mendable: Mendable | None = None
-        self._mends_the_last = False
+        self._subject = _Subject.NEW_RECORDING
         self._before_mends: dict[int, list[Entry]] = defaultdict(list)
         self._looked = False
         self._options = options.model_copy(update={"start": None})
@@ -148,7 +157,7 @@ class Recorder:
         if word == "fix":
             return self._fix(rest)
         if word == "places" or (word in tuple(Verb) and not rest):
-            return replace(self._to_mend().places, in_sitting=True)
+            return replace(self._to_mend()[1].places, in_sitting=True)
         if word in tuple(Verb):
             return self._mend(line)
         if word == "fewer":
@@ -156,7 +165,7 @@ class Recorder:
         if word in ("start", "start:") and self.method is Method.ORDER:
             return self._start_from(rest) if rest else self._start_from_refused_order()
         self._lines_given_up += bool(self.unsaved)
-        self.unsaved, self._mendable, self._mends_the_last = line, None, False
+        self.unsaved, self._mendable, self._subject = line, None, _Subject.NEW_RECORDING
         if self.method is Method.ORDER and self.start is None:
             return self._start_from(line)
         return self._enter(line)
@@ -185,7 +194,7 @@ class Recorder:
         except Misread as misread:
             shown = [mendable.places] if misread.is_a_slip or mendable.done else []
             raise self._offer(misread, *(replace(one, in_sitting=True) for one in shown)) from None
-        if not self._mends_the_last:
+        if self._subject is _Subject.NEW_RECORDING:
             return self._save(entry)
         before = self.saved[-1]
         mended = self._replace_last(entry, "mended by place")
@@ -198,31 +207,36 @@ class Recorder:
         settings = (each.option for each in misread.repairs if isinstance(each.option, Give))
         at_the_start = (replace(each, then="when you begin") for each in settings)
         fault = Message(misread.in_sitting(letters), *at_the_start)
-        if self._mends_the_last:
+        if self._subject is _Subject.LAST_RECORDING:
             fault = Message(f"Recording {self.saved[-1].id} is not changed yet.", fault)
         return misread.offer(fault, how, *places)
 
-    def _to_mend(self) -> Mendable:
-        """The line that was just refused, or else the last recording."""
+    def _to_mend(self) -> tuple[_Subject, Mendable]:
+        """The line that was just refused, or else the last cards that were shown."""
         if self._mendable:
-            return self._mendable
+            return self._subject, self._mendable
         if self.unsaved:
             raise Refusal("That line could not be read as cards.", "Type it again.")
+        if self.start and (self._starts_left or not self.saved):
+            as_typed = self.start[::-1] if self.read is Direction.DROP_ORDER else self.start
+            return _Subject.START, Mendable.of_start(" ".join(as_typed), self.read)
         if not self.saved:
             raise Refusal("There is no riffle to mend yet.")
-        return Mendable.of_entry(self.saved[-1].entry, EntryOptions())
+        return _Subject.LAST_RECORDING, Mendable.of_entry(self.saved[-1].entry, EntryOptions())
 
-    def _mend(self, line: str) -> Saved | Mended:
-        mendable = self._to_mend().changed(changes_in_words(line))
-        if not self.unsaved:
-            self.unsaved, self._mends_the_last = line, True
+    def _mend(self, line: str) -> Saved | Mended | Started:
+        subject, mendable = self._to_mend()
+        mendable = mendable.changed(changes_in_words(line))
+        if subject is _Subject.START:
+            return self._start_from(mendable.draft.content)
+        self.unsaved, self._subject = self.unsaved or line, subject
         return self._try(mendable)
 
     def _replace_last(self, entry: Entry, why: str) -> StoredRecording:
         old = self.saved[-1]
         self.saved[-1] = correcting.replace_entry(self._database, old, entry, why)
         self.start = entry.end if self.start == old.entry.end else self.start
-        self.unsaved, self._mendable, self._mends_the_last = "", None, False
+        self.unsaved, self._mendable = "", None
         return self.saved[-1]
 
     def _take_size(self, line: str) -> Reply:
@@ -291,7 +305,8 @@ class Recorder:
         return reading
 
     def _fix(self, number: str) -> Saved | Mended:
-        if self._mendable is None or not re.fullmatch("[0-9]{1,3}", number.strip()):
+        is_number = re.fullmatch("[0-9]{1,3}", number.strip())
+        if not (self._mendable and is_number) or self._subject is _Subject.START:
             raise Refusal("`fix N` takes the number of a repair that was just offered.")
         return self._try(self._mendable, int(number))
 
@@ -328,9 +343,9 @@ class Recorder:
 
     def _start_from_refused_order(self) -> Started:
         """Going on from a reversed order would store the mirror image of every later riffle."""
-        text = (
-            self._mendable.draft.content if self._mendable and self._mendable.done else self.unsaved
-        )
+        text = self.unsaved
+        if self._mendable and (self._mendable.done or self._subject is _Subject.START):
+            text = self._mendable.draft.content
         order = read_start(text, self._options, self.cards)
         if (
             self.start
@@ -346,11 +361,17 @@ class Recorder:
         return self._start_from(text)
 
     def _start_from(self, text: str) -> Started:
-        if text.casefold() == "last" and self.last_order:
-            start = self.last_order
-        else:
-            start = read_start(text, self._options, self.cards)
-        check_start_size(start, self._options)
+        last = self.last_order if text.casefold() == "last" else None
+        try:
+            start = last or read_start(text, self._options, self.cards)
+            check_start_size(start, self._options)
+        except Refusal as refusal:
+            if not is_order(text, EntryOptions()):
+                raise
+            self._subject, self._mendable = _Subject.START, Mendable.of_start(text, self.read)
+            self.unsaved = f"start {text}"
+            places = replace(self._mendable.places, in_sitting=True)
+            raise Refusal(refusal.message, places) from None
         self._starts_left.append(self.start)
         self.start, self.cards, self.unsaved, self._mendable = start, len(start), "", None
         return Started(start)
