@@ -1,7 +1,7 @@
 """The forms' fields. Each is named like the option that it stands for, and is read the same way."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import TypeVar
 
@@ -10,7 +10,16 @@ from starlette.datastructures import FormData, QueryParams
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.dates import read_date
 from rifflelab.models.options import DeckOptions, OptionGroup, TableOptions, TrickOptions, typed_as
-from rifflelab.models.refusal import Change, Either, Give, InOption, LeaveOut, Message, Refusal
+from rifflelab.models.refusal import (
+    ByPlace,
+    Change,
+    Either,
+    Give,
+    InOption,
+    LeaveOut,
+    Message,
+    Refusal,
+)
 
 Said = Mapping[str, str]
 Kind = TypeVar("Kind", bound=StrEnum)
@@ -70,6 +79,14 @@ def group_from(group: type[Group], said: Said) -> Group:
 def entry_options_from(said: Said) -> EntryOptions:
     known = {name: said[name] for name in EntryOptions.model_fields.keys() & said.keys() - {"date"}}
     return EntryOptions().but(**known, date=read_date(said["date"]) if "date" in said else None)
+
+
+def cards_to_mend(message: Message) -> Sequence[str]:
+    """The refused cards, top first, if they can be pictured: the halves of bare sizes cannot."""
+    for mend in message.mends:
+        if isinstance(mend, ByPlace) and mend.symbols:
+            return mend.order or mend.pattern
+    return ()
 
 
 def controls_asked_for(message: object) -> list[str]:

@@ -32,6 +32,7 @@ def go_to(path: str, **query: object) -> RedirectResponse:
 
 _TEMPLATES = environment(PAGE, PackageLoader("rifflelab.web"))
 _TEMPLATES.filters |= {
+    "cards_to_mend": fields.cards_to_mend,
     "controls_asked_for": fields.controls_asked_for,
     "describe": describe,
     "sitting_facts": sitting_facts,

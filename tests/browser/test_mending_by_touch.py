@@ -1,5 +1,7 @@
 """A recording's page on a phone, and the list that leads to it."""
 
+import re
+
 import pytest
 from going_back import go_back
 from playwright.sync_api import expect
@@ -95,11 +97,64 @@ def test_a_card_is_moved_and_changed(phone, link, run):
     expect(phone.locator(".mend-head")).to_contain_text(f"missing: {deck[1]} · too many: {deck[0]}")
 
 
+def test_a_repair_cannot_be_chosen_once_the_cards_are_others(phone, link, run):
+    accepted(run("add", "me", "1 4 2 5 3 6", "--start", "numbered"))
+    phone.goto(f"{link}recordings/1")
+    cell(phone, 6).tap()
+    press(phone, "Take it out")
+    press(phone, "Save the correction")
+    repair = phone.get_by_role("button", name="put 6 between 5 and 3")
+    expect(repair).to_be_enabled()
+    cell(phone, 2).tap()
+    height = phone.locator(".why-not").bounding_box()["height"]
+    press(phone, "Take it out")
+    expect(repair).to_be_disabled()
+    assert phone.locator(".why-not").bounding_box()["height"] == height
+    press(phone, "Undo change")
+    repair.tap()
+    expect(phone.locator("#stored .card")).to_have_text(list("142563"))
+
+
+def test_an_unsaved_mend_outlasts_a_reload_and_back(phone_with_back, link, run, enter):
+    page = phone_with_back
+    enter("me", [P])
+    page.goto(f"{link}recordings/1")
+    cell(page, 5).tap()
+    press(page, "Other half")
+    page.reload()
+    page.get_by_role("link", name="Browse").tap()
+    expect(page.locator("h1")).to_have_text("Recordings of me")
+    go_back(page)
+    expect(page.get_by_label("What it should have been")).to_have_value(flipped(P, 5))
+    save(page)
+    assert stored(run) == [flipped(P, 5)]
+
+
+def test_a_reload_drops_a_mend_of_what_has_changed_and_says_so(phone, link, run, enter):
+    enter("me", [P])
+    phone.goto(f"{link}recordings/1")
+    cell(phone, 5).tap()
+    press(phone, "Other half")
+    accepted(run("edit", 1, "--reverse"))
+    phone.reload()
+    expect(phone.get_by_text("was changed while you were correcting it")).to_be_visible()
+    expect(phone.get_by_label("What it should have been")).to_have_value(P[::-1])
+
+
+def test_a_page_left_open_does_not_mend_over_a_newer_riffle(phone, link, run, enter):
+    enter("me", [P])
+    phone.goto(f"{link}recordings/1")
+    cell(phone, 5).tap()
+    press(phone, "Other half")
+    accepted(run("edit", 1, "--reverse"))
+    press(phone, "Save the correction")
+    expect(phone.get_by_role("alert")).to_contain_text("has changed since")
+    assert stored(run) == [P[::-1]]
+
+
 def test_back_never_mends_an_older_riffle_over_a_newer(phone_with_back, link, run, enter):
     page = phone_with_back
     enter("me", [P])
-    # With no script to bring it up to date, the old page's own form is what gets sent.
-    page.route("**/changes*", lambda route: route.abort())
     page.goto(f"{link}recordings/1")
     press(page, "It was read backwards")
     expect(page.locator(".done")).to_have_text("Reversed.")
@@ -107,12 +162,10 @@ def test_back_never_mends_an_older_riffle_over_a_newer(phone_with_back, link, ru
     cell(page, 5).tap()
     press(page, "Other half")
     press(page, "Save the correction")
-    outcome = page.locator(".done, .refusal")
-    expect(outcome).to_be_visible()
-    if "has changed since" in outcome.inner_text():
-        assert stored(run) == [P[::-1]]
-    else:
-        assert stored(run) == [flipped(P[::-1], 5)]
+    # Back may bring the old page or a fresh one. The old one's correction must be refused.
+    outcome = page.get_by_text(re.compile("^Saved|has changed since"))
+    was_saved = outcome.inner_text() == "Saved."
+    assert stored(run) == [flipped(P[::-1], 5) if was_saved else P[::-1]]
 
 
 def test_remove_keeps_the_place_in_the_list(phone, link, run, enter):

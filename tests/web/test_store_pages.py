@@ -47,6 +47,22 @@ def test_a_correction_from_an_old_page_is_shown_but_not_made(client, run, enter,
     assert run("show", 1, "--json").json == newer
 
 
+def test_a_correction_that_is_sent_twice_is_made_once_and_is_no_conflict(client, run, enter):
+    enter("me", [P])
+    sent = {"text": Q, "cards": 52, "note": "damp", "version": versions(client, "/recordings/1")[0]}
+    assert "Saved." in client.post("/recordings/1", data=sent).text
+    assert "stored already" in client.post("/recordings/1", data=sent).text
+    assert stored(run) == [Q]
+    assert len(run("show", 1, "--json").json["corrections"]) == 1
+
+
+@pytest.mark.parametrize("typed", ["TBBTTBBB --top B", "BAABAAAB --top B", "TAATAAAT --top A"])
+def test_the_picture_s_t_is_the_top_half_whatever_the_riffle_s_own_symbols(client, run, typed):
+    accepted(run("add", "me", *typed.split(), "--read", "drop-order"))
+    assert client.post("/recordings/1", data={"text": "TTBTBBBB"}).is_success
+    assert stored(run) == ["TTBTBBBB"]
+
+
 def test_an_order_s_page_is_out_of_date_once_its_start_is_corrected(client, run):
     accepted(run("add", "me", "1 4 2 5 3 6", "--start", "numbered"))
     accepted(run("add", "me", "1 5 4 2 3 6"))

@@ -18,7 +18,7 @@ from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, entry_options_from, number
 from rifflelab.web.site import Here, Posted, Queried, Site, go_to, link
 from rifflelab.workflows.recording import browsing, copying, correcting
-from rifflelab.workflows.recording.correcting import Edit, OutOfDate
+from rifflelab.workflows.recording.correcting import ChangedMeanwhile, Edit
 
 router = APIRouter()
 
@@ -66,9 +66,12 @@ def change_recording(site: Here, recording_id: int, said: Posted) -> Response:
                 return _back_to_the_list(stored, said)
         else:
             change = _TURNS.get(action) or _correction(stored.entry, said)
-            if not correcting.edit(site.database, recording_id, None, change, version).changed:
+            # A correction that is sent again finds itself stored, and that is no conflict.
+            if change == Edit(note=stored.entry.note or ""):
+                action = "stored"
+            elif not correcting.edit(site.database, recording_id, None, change, version).changed:
                 action = "nothing"
-    except OutOfDate as refusal:
+    except ChangedMeanwhile as refusal:
         return _out_of_date(_recording_page, site, recording_id, said, refusal)
     except Refusal as refusal:
         return _recording_page(site, recording_id, said, refusal=refusal.message)
@@ -85,7 +88,7 @@ def _back_to_the_list(stored: StoredRecording, said: Said) -> Response:
 
 
 def _out_of_date(
-    page: Callable[..., Response], site: Site, subject: int, said: Said, refusal: OutOfDate
+    page: Callable[..., Response], site: Site, subject: int, said: Said, refusal: ChangedMeanwhile
 ) -> Response:
     """The form holds what is stored now, and what was sent is shown beside it."""
     now = Message(refusal.message, "This page now shows it as it is stored.")
@@ -141,7 +144,7 @@ def change_sitting(site: Here, sitting_id: int, said: Posted) -> Response:
             change = _TURNS.get(action, correction)
             correcting.edit(site.database, None, sitting_id, change, version)
             changed = True
-    except OutOfDate as refusal:
+    except ChangedMeanwhile as refusal:
         return _out_of_date(_sitting_page, site, sitting_id, said, refusal)
     except Refusal as refusal:
         return _sitting_page(site, sitting_id, said, refusal=refusal.message)

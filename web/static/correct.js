@@ -10,12 +10,13 @@ const HALVES = [
 
 const form = byId("correction");
 const { text, version, cards: size } = form.elements;
+const fields = [...form.querySelectorAll(".field [name]")];
 const deck = form.dataset.start.split(" ").filter(Boolean);
-const announce = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
+const isEdited = (field) => field.value !== field.defaultValue;
 
 const mender = new Mender(byId("mender"), (cards) => {
   text.value = cards.join(deck.length ? " " : "");
-  announce(text);
+  afterEdit();
 });
 
 /** The text's cards, if it is in the page's own notation or the server has just read it. */
@@ -23,7 +24,7 @@ function cardsTyped() {
   const isCard = (card) => (deck.length ? /^\w+$/ : /^[TB]$/).test(card);
   const typed = text.value.toUpperCase().match(deck.length ? /[^\s,]+/g : /\S/g) ?? [];
   const refused = form.querySelector("[data-cards]")?.dataset.cards.split(" ");
-  if (text.value === text.defaultValue && refused?.every(isCard)) return refused;
+  if (!isEdited(text) && refused?.every(isCard)) return refused;
   return typed.every(isCard) ? typed : null;
 }
 
@@ -32,23 +33,27 @@ function draw() {
   byId("mender").hidden = !cards;
   const about = deck.length ? { deck } : { halves: HALVES, size: parseInt(size.value) || 0 };
   if (cards) mender.show(cards, { ...about, from: "top card" });
-  form.classList.toggle("edited", text.value !== text.defaultValue);
+  form.classList.toggle("unsaved", fields.some(isEdited));
+  // A repair is sent as its number, which would stand for another repair of another text.
+  // Hiding the repairs would move the cards under a finger.
+  const isOtherText = fields.some((field) => field.name !== "note" && isEdited(field));
+  form.querySelectorAll("[name=repair]").forEach((repair) => (repair.disabled = isOtherText));
 }
 
-/** After a reload, an unsaved correction is put back with the version that it was made from. */
-function dropIfOvertaken() {
-  if (version.value === form.dataset.version) return;
-  byId("overtaken").hidden = text.value === text.defaultValue;
-  form.reset();
-  version.value = form.dataset.version;
-  form.querySelectorAll(".field [name]").forEach(announce);
-}
-
-form.addEventListener("input", ({ target }) => {
-  if (target === version) return setTimeout(dropIfOvertaken);
-  announce(version);
+/** The correction is kept with this step of the history, so a new visit starts from what is stored. */
+function afterEdit() {
   draw();
-});
+  const values = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+  history.replaceState({ ...history.state, correction: { version: version.value, values } }, "");
+}
+
+/** After a reload or Back, unless the recording is no longer the one that was being corrected. */
+function resume({ version: madeFrom, values }) {
+  if (madeFrom === version.value) fields.forEach((field) => (field.value = values[field.name]));
+  else byId("overtaken").hidden = values.text === text.value;
+}
+
+form.addEventListener("input", afterEdit);
 
 byId("stored").onclick = ({ target, clientX }) => {
   const [stripe, card] = [target.closest(".stripe"), target.closest(".card")];
@@ -59,5 +64,6 @@ byId("stored").onclick = ({ target, clientX }) => {
   byId("mender").scrollIntoView();
 };
 
+if (history.state?.correction) resume(history.state.correction);
 draw();
 form.querySelector(".why-not")?.scrollIntoView();

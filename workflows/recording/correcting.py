@@ -26,7 +26,7 @@ _BY_PLACE = Give("insert"), Give("delete"), Give("change")
 _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 
 
-class OutOfDate(Refusal):
+class ChangedMeanwhile(Refusal):
     """A change was asked for by someone who had not seen what is stored now."""
 
     def __init__(self, subject: str) -> None:
@@ -181,7 +181,7 @@ def _subjects(
 
 def _check_version(version: str | None, old: StoredRecording) -> None:
     if version not in (None, old.version):
-        raise OutOfDate(f"Recording {old.id}")
+        raise ChangedMeanwhile(f"Recording {old.id}")
 
 
 def _check_sitting_version(
@@ -191,7 +191,7 @@ def _check_sitting_version(
     if version is None or (facts_only and version == recordings.facts_version(sitting)):
         return
     if version != recordings.sitting_version(connection, sitting):
-        raise OutOfDate(f"Sitting {sitting.id}")
+        raise ChangedMeanwhile(f"Sitting {sitting.id}")
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
