@@ -129,7 +129,7 @@ def find_moved_card(
     lots = lab.stream.at("find", " ".join(spread)).rng().permutation(len(before))
     suspicion = suspicion_of(order, told)
     chances = suspicion.chances(told.was_cut).tolist()
-    likeliest = np.lexsort((lots, -scores, [-_rounded(chance) for chance in chances]))
+    likeliest = np.lexsort((lots, -scores, -np.array([_rounded(chance) for chance in chances])))
     ranking = [
         Suspect(
             before[card],
