@@ -63,13 +63,18 @@ def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entr
 
 
 def entry_of(draft: Draft, options: EntryOptions, remembered: Remembered) -> Entry:
-    """An order goes on from the start given, else from the shuffler's last order of its cards."""
     with validating():
+        if isinstance(draft, OrderDraft):
+            return draft.entry_from(start_of(draft, options, remembered))
         known = options.cards or remembered.cards_of(options.deck)
-        if not isinstance(draft, OrderDraft):
-            return draft.entry(known or commonest_size([draft.length]))
-        last = remembered.order or ()
-        is_the_same_deck = 2 * len(set(last) & set(draft.deck)) > draft.length
-        if options.start is None and is_the_same_deck and options.cards in (None, len(last)):
-            return draft.entry_from(last)
-        return draft.entry_from(start_before(draft.deck, options.start, options, known))
+        return draft.entry(known or commonest_size([draft.length]))
+
+
+def start_of(draft: OrderDraft, options: EntryOptions, remembered: Remembered) -> Deck:
+    """An order goes on from the start given, else from the shuffler's last order of its cards."""
+    last = remembered.order or ()
+    is_the_same_deck = 2 * len(set(last) & set(draft.deck)) > draft.length
+    if options.start is None and is_the_same_deck and options.cards in (None, len(last)):
+        return last
+    known = options.cards or remembered.cards_of(options.deck)
+    return start_before(draft.deck, options.start, options, known)

@@ -1,27 +1,9 @@
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
+from recorder_steps import begin, expect_saved, keys, packet_keys
 from riffle_samples import SORTED, P, Q, R, accepted, after, lines, packets, spelt, stored
 from served import serving
-
-
-def begin(page, link, who="me"):
-    """Bottom card first, with the top half in the left hand."""
-    page.goto(f"{link}record?who={who}")
-    page.get_by_role("radio", name="The bottom card").check()
-    page.get_by_label("Left hand").check()
-
-
-def keys(pattern):
-    return spelt(pattern[::-1], "f", "j")
-
-
-def packet_keys(pattern):
-    return keys(pattern)[0] + "".join(map(str, packets(pattern[::-1])))
-
-
-def expect_saved(page, recording):
-    expect(page.get_by_role("heading", name=f"Saved as recording {recording}")).to_be_visible()
 
 
 def test_a_newcomer_is_told_what_to_do_and_records_by_touch(phone, link, run):

@@ -8,6 +8,8 @@ const RANK_KEYS = { T: "10", 0: "10", 1: "A" };
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], C: ["♣", "clubs"], D: ["♦", "diamonds"] };
 const CARDS_ECHOED = 9;
 
+const isJoker = (card) => card.startsWith("JK");
+
 function partsOf(card) {
   const suit = card.at(-1);
   return suit in SUITS ? { rank: card.slice(0, -1), suit } : { rank: card, suit: "" };
@@ -15,21 +17,25 @@ function partsOf(card) {
 
 export function cardFace(card, tag = "span") {
   const { rank, suit } = partsOf(card);
-  const [pip, name] = SUITS[suit] ?? ["", "plain"];
+  const [pip, name] = SUITS[suit] ?? ["", isJoker(card) ? "plain joker" : "plain"];
   const face = element(tag, `card ${name}`, rank);
   face.append(element("i", "", pip && `${pip}\ufe0e`));
-  face.ariaLabel = suit ? `${RANK_NAMES[rank] ?? rank} of ${name}` : card;
+  face.ariaLabel = suit
+    ? `${RANK_NAMES[rank] ?? rank} of ${name}`
+    : card.replace("JK", "joker ").trim();
   face.dataset.card = card;
   if (tag === "span") face.role = "img";
   return face;
 }
 
-export function describeStart(start) {
-  if (!start) return "";
+export function endsOf(order) {
   const shown = (cards) =>
     cards.join(" ").replace(/[SHCD]\b/g, (suit) => `${SUITS[suit][0]}\ufe0e`);
-  return `Check that it began, top first: ${shown(start.slice(0, 3))} … ${shown(start.slice(-3))}`;
+  return `${shown(order.slice(0, 3))} … ${shown(order.slice(-3))}`;
 }
+
+export const describeStart = (start) =>
+  start ? `Check that it began, top first: ${endsOf(start)}` : "";
 
 /** One stop for Tab, with the arrow keys moving among the cards inside. */
 export function moveByArrows(group) {
@@ -72,8 +78,9 @@ export class CardGrid {
   /** The layout is by suit and rank whatever the deck's order, so that fingers can learn it. */
   show(deck, tapped) {
     const place = (card) => RANKS.indexOf(partsOf(card).rank) + 1 || Number(card) || 0;
+    const byPlace = (one, other) => place(one) - place(other) || one.localeCompare(other);
     const suits = [...Object.keys(SUITS), ""].map((suit) =>
-      deck.filter((card) => partsOf(card).suit === suit).sort((a, b) => place(a) - place(b)),
+      deck.filter((card) => partsOf(card).suit === suit).sort(byPlace),
     );
     if (String(suits.flat()) !== String(this.#cards)) {
       this.#cards = suits.flat();
@@ -95,17 +102,24 @@ export class CardGrid {
     this.echo.replaceChildren(...tapped.slice(-CARDS_ECHOED).map((card) => cardFace(card)));
   }
 
-  /** A rank and then a suit pick a card. Returns whether the key was one of those. */
-  takeKey(typed) {
+  /**
+   * A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether the key was one of
+   * those. `onRepeat` is called first for a card that has been tapped already.
+   */
+  takeKey(typed, onRepeat = () => {}) {
     const key = typed.toUpperCase();
     const rank = RANK_KEYS[key] ?? key;
     if (RANKS.includes(rank)) {
       this.#rank = rank;
-    } else if (key in SUITS) {
-      if (this.#rank) this.#pick(this.#rank + key);
+    } else if (key in SUITS || key === "*") {
+      const jokers = this.#cards.filter(isJoker);
+      const joker = jokers.find((one) => one === `JK${this.#rank.replace("A", "1")}`) ?? jokers[0];
+      const card = key === "*" ? joker : this.#rank && this.#rank + key;
+      if (this.#tapped.includes(card)) onRepeat();
+      if (card) this.#pick(card);
       this.#rank = "";
-    }
-    return RANKS.includes(rank) || key in SUITS;
+    } else return false;
+    return true;
   }
 
   #pick(card) {

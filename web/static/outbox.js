@@ -1,8 +1,9 @@
-// Finished riffles on their way to the server, oldest first.
-// Each stays in the browser's storage until the server has answered for it, and carries a key by
-// which the server knows a retry. An item is {method, draft, fields}, and once refused, {refusal}.
+// The recorder's line to the server, one request at a time: finished riffles, oldest first, and then
+// the question of what has changed. A riffle stays in the browser's storage until the server has
+// answered for it, and carries a key by which the server knows a retry.
 
 import { Refused, request } from "./page.js";
+import { fieldsOf, today } from "./set-up.js";
 
 const RETRY_MILLISECONDS = 2000;
 const PATIENCE_SECONDS = 20;
@@ -15,41 +16,72 @@ export function newKey() {
 
 export class Outbox {
   trouble = "";
-  #sending = false;
+  /** The recording whose echo is on the page, which may be out of date too. */
+  echoed = "";
+  #isBusy = false;
+  #mustAsk = false;
   #retry;
 
-  /** `onSaved(state, item, reply)` and `onRefused(state, item)` run inside a change to `kept`. */
-  constructor(kept, { onSaved, onRefused, onChange }) {
-    Object.assign(this, { kept, onSaved, onRefused, onChange });
-    addEventListener("online", () => this.send());
+  /** `onSaved(state, reply)` and `onRefused(state, html)` run inside a change to `kept`. */
+  constructor(kept, { onSaved, onRefused, onEcho, onChange }) {
+    Object.assign(this, { kept, onSaved, onRefused, onEcho, onChange });
   }
 
-  /** Nothing passes a refused item, since an order starts from the one before it. */
+  /** Finds out what has changed, once there is nothing left to send. */
+  ask() {
+    this.#mustAsk = true;
+    this.send();
+  }
+
+  /** Nothing passes a refused riffle, since the next may start from it. */
   async send() {
-    const [item] = this.kept.value.outbox;
-    if (this.#sending || !item || item.refusal) return;
+    this.kept.reread();
+    const { outbox, heard } = this.kept.value;
+    const canSend = outbox.length > 0 && !outbox[0].refusal && !heard.moved_to;
+    if (this.#isBusy || !(canSend || this.#mustAsk)) return;
     clearTimeout(this.#retry);
-    this.#sending = true;
-    this.trouble = await this.#deliver(item);
-    this.#sending = false;
+    this.#isBusy = true;
+    this.trouble = await (canSend ? this.#deliver(outbox[0]) : this.#hear());
+    this.#isBusy = false;
     this.onChange();
     if (this.trouble) this.#retry = setTimeout(() => this.send(), RETRY_MILLISECONDS);
     else this.send();
   }
 
-  async #deliver({ fields }) {
+  async #deliver(riffle) {
+    const { who, heard } = this.kept.value;
     const settle = (how) =>
       this.kept.change((state) => {
-        if (state.outbox[0]?.fields.key === fields.key) how(state); // else another tab was first
+        const [first] = state.outbox;
+        if (first?.key === riffle.key && !first.refusal) how(state); // else another tab was first
       });
     try {
-      const reply = await request("/record", fields, PATIENCE_SECONDS);
-      settle((state) => this.onSaved(state, state.outbox.shift(), reply));
+      const reply = await request("/record", fieldsOf(riffle, who, heard.latest), PATIENCE_SECONDS);
+      settle((state) => this.onSaved(state, reply));
     } catch (error) {
       if (!(error instanceof Refused)) return error.message;
-      settle((state) =>
-        this.onRefused(state, Object.assign(state.outbox[0], { refusal: error.html })),
-      );
+      settle((state) => this.onRefused(state, error.html));
+      this.#mustAsk = true; // the cause may be a change that the page has missed
+    }
+    return "";
+  }
+
+  async #hear() {
+    const { who, heard } = this.kept.value;
+    const [echoed, before] = [this.echoed, JSON.stringify(heard)];
+    const query = new URLSearchParams({ who, date: today(), latest: heard.latest, echoed });
+    this.#mustAsk = false;
+    try {
+      const { set_up, html } = await request(`/record/set-up?${query}`, null, PATIENCE_SECONDS);
+      this.kept.change((state) => {
+        if (JSON.stringify(state.heard) === before) state.heard = set_up;
+        else this.#mustAsk = true; // another reply came meanwhile, and may be the later one
+      });
+      if (html && echoed === this.echoed) this.onEcho(html);
+    } catch (error) {
+      if (error instanceof Refused) return ""; // a save would be refused too, and show why
+      this.#mustAsk = true;
+      return error.message;
     }
     return "";
   }

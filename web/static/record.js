@@ -1,353 +1,282 @@
 // The recorder. A tap changes the kept state and redraws from it, so it never waits for the server.
+// riffles.js has the state, set-up.js what a riffle is read with, and record-view.js the drawing.
 
-import { CardGrid, describeStart } from "./cards.js";
-import { Outbox, newKey } from "./outbox.js";
-import { SIDES, addSizeKey, addTap, drawPads, listenToPads, sidesOf, textOf } from "./pads.js";
-import {
-  Kept,
-  byId,
-  counted,
-  fillIn,
-  isShortcut,
-  request,
-  showHtml,
-  showTrouble,
-  valuesOf,
-} from "./page.js";
-
-const MOST_CARDS = 520;
-const FORMS = ["method", "reading", "sitting", "chain", "typed"];
+import { CardGrid } from "./cards.js";
+import { Mender } from "./mend.js";
+import { Outbox } from "./outbox.js";
+import { SIDES, addSizeKey, addTap, listenToPads, sidesOf } from "./pads.js";
+import { Kept, byId, isShortcut, request, showHtml, showTrouble, valuesOf } from "./page.js";
+import { pictureOf, readTyped, setCards } from "./record-mend.js";
+import { drawRecorder, reveal, unfold } from "./record-view.js";
+import { fromReleased } from "./released.js";
+import * as riffles from "./riffles.js";
+import { BEING_TAPPED, SERVED, questionOf, today } from "./set-up.js";
 
 const { who } = byId("recorder").dataset;
-const setup = JSON.parse(byId("recorder").dataset.setup);
-const readForms = () => Object.fromEntries(FORMS.map((id) => [id, valuesOf(byId(id))]));
-const served = readForms();
-const kept = new Kept(`record:${setup.key}`, {
-  ...structuredClone(served),
-  drafts: { spread: [], sleeves: [], order: [] },
-  otherHand: false,
-  outbox: [],
-});
-let shownFault = "";
-
-// What the state means.
-
-const methodOf = (state) => state.method.method;
-const draftOf = (state, method = methodOf(state)) =>
-  method === "typed" ? state.typed.text : state.drafts[method];
-const deckSize = (state) => Math.min(Math.abs(parseInt(state.sitting.cards)) || 0, MOST_CARDS);
-const onThePads = (state) =>
-  state.outbox.find((item) => item.isBack && item.method === methodOf(state));
-
-function setDraft(state, method, draft) {
-  if (method === "typed") state.typed.text = draft ?? "";
-  else state.drafts[method] = draft ?? [];
-}
-
-function startOf(state) {
-  const numbered = Array.from({ length: deckSize(state) }, (_, place) => String(place + 1));
-  return { ...setup.stacks, numbered, last: state.last }[state.chain.start];
-}
-
-/** The question that must be answered before a riffle can be read, if any. */
-function unanswered(state) {
-  const method = methodOf(state);
-  if (method === "order") return startOf(state) ? "" : "What order was the deck in before?";
-  if (method === "typed") return "";
-  if (!state.reading.read) return "Which card do you tap first?";
-  if (method === "spread" && !state.reading.top) return "Which hand takes the top half?";
-  return deckSize(state) ? "" : "How many cards are in the deck?";
-}
-
-function fieldsOf(state) {
-  const method = methodOf(state);
-  const now = new Date();
-  const date = new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
-  const shared = { who, date, ...state.sitting };
-  if (method === "typed") return { ...shared, ...state.typed };
-  if (method === "order") {
-    // An earlier order that is still waiting may yet be repaired, so the server supplies that one.
-    const isWaiting = state.outbox.some((item) => item.method === method && !item.isBack);
-    const follows = state.chain.start === "last" && isWaiting && !onThePads(state);
-    const start = follows ? "" : startOf(state).join(" ");
-    const text = draftOf(state).join(" ");
-    return { ...shared, ...state.chain, start, cards: "", notation: "order", text };
-  }
-  const taps = { text: textOf(draftOf(state), method), other_hand: state.otherHand || "" };
-  const mash = method === "sleeves" && { top: "D", technique: shared.technique || "mash" };
-  return { ...shared, ...state.reading, ...taps, ...mash };
-}
-
-// Changes.
+const keptFor = (key, name, heard) => new Kept(`record::${key}`, riffles.newState(name, heard));
+const kept = keptFor(SERVED.key, who, SERVED.set_up);
+const inHand = () => riffles.inHand(kept.value);
+/** While the picture to mend is open: its method, and for a text, the cards that are in it. */
+let mending = null;
 
 function change(how) {
   kept.change(how);
   draw();
 }
 
-/** Repairs were offered for the riffle as it was sent, so any edit withdraws them. */
-function edit(how) {
-  change((state) => {
-    how(draftOf(state), state);
-    if (onThePads(state)) onThePads(state).isEdited = true;
-  });
+const edit = (how) => change((state) => riffles.edit(state, how));
+const tap = (add) => change((state) => riffles.tap(state, add));
+const undo = () => edit(({ draft }) => draft.pop());
+const backToTheKeys = () => byId("entry").focus({ preventScroll: true });
+
+function draw() {
+  const hand = inHand();
+  const isOutdated = mending?.typed && mending.typed.text !== hand.riffle.draft;
+  if (mending?.method !== kept.value.method || isOutdated) mending = null;
+  const { isSafe } = kept;
+  drawRecorder(kept.value, grid, { trouble: outbox.trouble, isSafe, isMending: Boolean(mending) });
+  if (mending) mender.show(...pictureOf(hand, mending.typed));
 }
+
+/** A change to the outbox, after which there may be something to send. */
+function post(how) {
+  mending = null;
+  byId("trouble").replaceChildren();
+  change(how);
+  outbox.send();
+}
+
+function complain(error) {
+  showTrouble(byId("trouble"), error);
+  reveal(byId("trouble"));
+}
+
+// Saving, and taking back.
 
 function save() {
   kept.reread();
-  if (!draftOf(kept.value).length) return;
-  if (unanswered(kept.value)) return askNow();
-  change((state) => {
-    const [method, refused] = [methodOf(state), onThePads(state)];
-    const fields = fieldsOf(state);
-    const item = { method, draft: draftOf(state), start: state.chain.start, last: state.last };
-    item.fields = {
-      ...fields,
-      key: fields.text === refused?.fields.text ? refused.fields.key : newKey(),
-    };
-    if (refused) state.outbox[0] = item;
-    else state.outbox.push(item);
-    leavePads(state, item);
-  });
+  const { riffle, setUp } = inHand();
+  if (!riffle.draft.length) return;
+  if (kept.value.heard.moved_to) return byId("moved").querySelector("button").focus();
+  const [question, control] = questionOf(riffle, setUp) ?? [];
+  if (question) {
+    complain(new Error(`${question} Answer that, then save. Your taps are kept.`));
+    return unfold(control).focus();
+  }
+  if (riffle.method === "order" && setUp.start === BEING_TAPPED) return post(startFromTheTaps);
   byId("settings").open = false;
-  byId("saved").replaceChildren();
-  outbox.send();
+  echo("", "");
+  post(riffles.finish);
+  reveal(byId("save"));
 }
 
-function leavePads(state, item) {
-  setDraft(state, item.method);
-  state.otherHand = false;
-  if (item.method === "order") goOnFrom(state, item.draft);
-}
-
-function goOnFrom(state, order) {
-  state.last = order;
-  state.chain.start = "last";
-}
-
-function putBack(state, item) {
-  setDraft(state, item.method, structuredClone(item.draft));
-  state.method.method = item.method;
-  state.otherHand = Boolean(item.fields.other_hand);
-  if (item.method === "order") rewind(state, item);
-  item.isBack = true;
-}
-
-function rewind(state, item) {
-  state.last = item.last;
-  state.chain.start = item.start;
-}
-
-function repair(number) {
-  change((state) => {
-    const [item] = state.outbox;
-    if (item.isBack) leavePads(state, item);
-    Object.assign(item, { refusal: "", isBack: false, isEdited: false });
-    item.fields.repair = number;
-  });
-  byId("entry").focus({ preventScroll: true });
-  outbox.send();
+function startFromTheTaps(state) {
+  const start = riffles.inHand(state).riffle.draft.join(" ");
+  riffles.clear(state);
+  state.answers.start = start;
 }
 
 function clear() {
-  if (draftOf(kept.value).length > 5 && !confirm("Clear this riffle? It is not saved.")) return;
-  change((state) => {
-    if (onThePads(state)) state.outbox.shift();
-    setDraft(state, methodOf(state));
-    state.otherHand = false;
-  });
-  outbox.send();
+  if (inHand().riffle.draft.length > 5 && !confirm("Clear this riffle? It is not saved.")) return;
+  post(riffles.clear);
 }
 
-function discard() {
-  change((state) => {
-    const item = state.outbox.shift();
-    if (item.isBack) setDraft(state, item.method);
-  });
-  outbox.send();
+/** The button may be one that another tab has dealt with. */
+function settleRefused(how) {
+  const key = riffles.refusedOf(kept.value)?.key;
+  post((state) => key && riffles.refusedOf(state)?.key === key && how(state));
+  backToTheKeys();
 }
 
 async function takeBack(id) {
   try {
-    const { html, order } = await request(`/record/${id}/undo`, {});
-    if (order.length) change((state) => goOnFrom(state, order));
-    showHtml(byId("saved"), html);
-    byId("entry").focus({ preventScroll: true });
+    const reply = await request(`/record/${id}/undo`, { who, date: today() });
+    post((state) => riffles.noteTakenBack(state, reply));
+    echo(id, reply.html);
+    backToTheKeys();
   } catch (error) {
-    showTrouble(byId("fault"), error);
+    complain(error);
   }
+  outbox.ask();
 }
 
-function askNow() {
-  const question = unanswered(kept.value);
-  showTrouble(byId("fault"), new Error(`${question} Answer that, then save. Your taps are kept.`));
-  shownFault = null;
-  byId("settings").open = true;
-  const needed = kept.value.reading.read ? "#reading [name=top]" : "#reading [name=read]";
-  document.querySelector(methodOf(kept.value) === "order" ? "#chain select" : needed).focus();
+function echo(id, html) {
+  // The room is kept, or the page would shrink and slide the pads down.
+  byId("saved").style.minHeight = `${byId("saved").offsetHeight}px`;
+  outbox.echoed = id;
+  showHtml(byId("saved"), html);
 }
 
-// Drawing.
-
-function draw() {
-  const state = kept.value;
-  const method = methodOf(state);
-  const draft = draftOf(state);
-  for (const id of FORMS) fillIn(byId(id), state[id]);
-  for (const part of document.querySelectorAll("[data-for]")) {
-    part.hidden = !part.dataset.for.includes(method);
-  }
-  byId("other-hand").checked = state.otherHand;
-  byId("chain").querySelector("[value=last]").disabled = !state.last;
-
-  let [tapped, whole] = [draft.length, draft.length];
-  if (method in SIDES) {
-    [tapped, whole] = [sidesOf(draft).length, deckSize(state)];
-    const usual = method === "sleeves" ? "D" : (state.reading.top ?? "");
-    const other = usual && SIDES[method].find((side) => side.symbol !== usual).symbol;
-    drawPads(draft, method, whole, state.otherHand ? other : usual, state.reading.read);
-  } else if (method === "order") {
-    const deck = startOf(state) ?? setup.stacks.sorted;
-    whole = deck.length;
-    grid.show(deck, draft);
-    byId("start-check").textContent = describeStart(startOf(state));
-    byId("halves").textContent = "top card first";
-  }
-  const over = tapped > whole ? `: ${tapped - whole} too many` : "";
-  byId("count").textContent = `${tapped} of ${whole} cards${over}`;
-  byId("count").classList.toggle("over", tapped > whole);
-  byId("save").classList.toggle("primary", tapped > 0 && tapped === whole);
-  for (const id of ["back", "clear", "save"]) byId(id).ariaDisabled = String(!tapped);
-  drawSummary(state, method);
-  drawOutbox(state);
+/** What is unsaved goes along to the name that the recordings now have. */
+function followTheName() {
+  kept.reread();
+  const { moved_to, moved_key, ...heard } = kept.value.heard;
+  const theirs = keptFor(moved_key, moved_to, heard);
+  theirs.change((state) => riffles.takeOver(state, kept.value));
+  if (!theirs.isSafe) return complain(new Error("This browser cannot carry your taps over."));
+  kept.change((state) => Object.assign(state, riffles.newState(who, SERVED.set_up)));
+  location.assign(`/record?${new URLSearchParams({ who: moved_to })}`);
 }
 
-function drawSummary({ reading, sitting }, method) {
-  const end = { "top-first": "top card first", "drop-order": "bottom card first" }[reading.read];
-  const facts = [
-    method !== "order" && `${sitting.cards || "?"} cards`,
-    method in SIDES && end,
-    sitting.deck,
-    sitting.technique,
-  ];
-  byId("settings-summary").textContent = ["Set up", facts.filter(Boolean).join(", ")]
-    .filter(Boolean)
-    .join(": ");
+// Mending.
+
+async function mend(place) {
+  const hand = inHand();
+  const { method, draft } = hand.riffle;
+  if (!draft.length) return;
+  try {
+    const typed = method === "typed" && { ...(await readTyped(hand, who)), text: draft };
+    mending = { method, typed };
+  } catch (error) {
+    return complain(error);
+  }
+  byId("trouble").replaceChildren();
+  change((state) => riffles.inHand(state).isBack && riffles.putBack(state));
+  if (mending && place !== undefined) mender.pick(place);
+  byId("entry").scrollIntoView();
 }
 
-function drawOutbox(state) {
-  const [first] = state.outbox;
-  const fault = first?.refusal ?? "";
-  if (fault !== shownFault) {
-    showHtml(byId("fault"), (shownFault = fault));
-    if (fault) byId("fault").scrollIntoView({ block: "nearest" });
-  }
-  byId("fault").classList.toggle("edited", Boolean(first?.isEdited));
-  byId("fault-actions").hidden = !fault || Boolean(onThePads(state));
-  byId("put-back").disabled =
-    Boolean(fault) && !first.isBack && draftOf(state, first.method).length > 0;
-
-  const waiting = counted(state.outbox.length - Boolean(fault), "riffle");
-  const notes = [
-    !kept.isSafe &&
-      "This browser is not keeping your taps, so a reload would lose what is unsaved.",
-    fault && state.outbox.length > 1 && `Waiting behind the one below: ${waiting}.`,
-    first &&
-      !fault &&
-      outbox.trouble &&
-      `${outbox.trouble} Kept in this browser until it can be saved: ${waiting}. You can go on tapping.`,
-  ].filter(Boolean);
-  byId("waiting").textContent = notes.join(" ");
-  byId("waiting").hidden = !notes.length;
+function stopMending() {
+  mending = null;
+  draw();
+  reveal(byId("save"));
 }
 
 // Listening.
 
 /** Returns whether the key was a shortcut. */
 function takeKey({ key, target, repeat }) {
-  const method = methodOf(kept.value);
-  const side = SIDES[method]?.findIndex(({ keys }) => keys.includes(key.toLowerCase())) ?? -1;
-  if (key === "Backspace") edit((draft) => draft.pop());
+  const side = SIDES[kept.value.method]?.findIndex(({ keys }) => keys.includes(key.toLowerCase()));
+  if (key === "Backspace") undo();
   else if (repeat)
     return false; // a finger resting on a key is not a run of cards
   else if (key === "Enter" && !target.matches("a, button, summary")) save();
-  else if (method === "order") return grid.takeKey(key);
-  else if (side >= 0) edit((taps, state) => addTap(taps, side, 1, deckSize(state)));
+  else if (kept.value.method === "order") return grid.takeKey(key, beginNextOrder);
+  else if (side >= 0) tap((taps, size) => addTap(taps, side, 1, size));
   else if (/^[1-9.]$/.test(key))
-    edit((taps, state) => addSizeKey(taps, key === "." ? "rest" : key, deckSize(state)));
-  else if (key.toLowerCase() === "x") edit((_, state) => (state.otherHand = !state.otherHand));
+    tap((taps, size) => addSizeKey(taps, key === "." ? "rest" : key, size));
+  else if (key.toLowerCase() === "x") change(turnTheHalves);
   else return false;
   return true;
 }
 
+function turnTheHalves(state) {
+  riffles.beginNext(state);
+  riffles.edit(state, ({ how }) => (how.otherHand = !how.otherHand));
+}
+
+const beginNextOrder = () => change(riffles.beginNext);
+
 const grid = new CardGrid(byId("grid"), byId("tapped"), (card) =>
-  edit((order) => order.push(card)),
+  change((state) => riffles.addCard(state, card)),
+);
+const mender = new Mender(byId("mender"), (cards) =>
+  edit((riffle) => setCards(riffle, cards, mending.typed)),
 );
 const outbox = new Outbox(kept, {
-  onSaved(state, item, { html, order }) {
-    // A repair may have changed the order that the next one starts from.
-    if (order.length && !state.outbox.length) state.last = order;
-    // These two belong to one riffle, and would misread the next.
-    if (item.method === "typed" && !state.typed.text)
-      Object.assign(state.typed, { cut: "", first: "" });
-    state.remembered = "";
-    showHtml(byId("saved"), html);
+  onSaved(state, reply) {
+    riffles.noteSaved(state, reply);
+    echo(reply.id, reply.html);
     // The echo is how a misreading is caught, but the pads must not move under a finger.
-    if (!draftOf(state).length) byId("saved").scrollIntoView({ block: "nearest" });
+    if (!riffles.inHand(state).riffle.draft.length) reveal(byId("saved"));
   },
-  onRefused(state, item) {
-    if (!draftOf(state, item.method).length) putBack(state, item);
-  },
+  onRefused: riffles.noteRefused,
+  onEcho: (html) => echo(outbox.echoed, html),
   onChange: draw,
 });
 
-listenToPads((side, size) => edit((taps, state) => addTap(taps, side, size, deckSize(state))));
+listenToPads((side, cards) => tap((taps, size) => addTap(taps, side, cards, size)));
 addEventListener("keydown", (event) => {
-  if (methodOf(kept.value) === "typed" || !isShortcut(event) || !takeKey(event)) return;
+  if (kept.value.method === "typed" || !isShortcut(event) || !takeKey(event)) return;
   event.preventDefault();
-  if (event.key !== "Enter") byId("entry").focus({ preventScroll: true });
+  if (event.key !== "Enter") backToTheKeys();
 });
-for (const id of FORMS) {
-  const remember = (state) => (state[id] = valuesOf(byId(id)));
-  byId(id).oninput = () =>
-    id === "method" ? change(remember) : edit((_, state) => remember(state));
-  byId(id).onsubmit = (event) => event.preventDefault();
+
+for (const form of byId("recorder").querySelectorAll("form")) {
+  form.onsubmit = (event) => event.preventDefault();
 }
-byId("method").onchange = () => {
-  if (unanswered(kept.value)) byId("settings").open = true;
-};
-byId("other-hand").onchange = ({ target }) =>
-  edit((_, state) => (state.otherHand = target.checked));
-byId("back").onclick = () => edit((draft) => draft.pop());
-byId("clear").onclick = clear;
-byId("save").onclick = save;
-byId("put-back").onclick = () =>
-  change((state) => {
-    if (state.outbox[0].isBack) state.method.method = state.outbox[0].method;
-    else putBack(state, state.outbox[0]);
+byId("method").oninput = ({ target }) => change((state) => (state.method = target.value));
+for (const id of ["reading", "sitting", "chain"]) {
+  byId(id).oninput = ({ target: { name, value } }) => {
+    byId("trouble").replaceChildren();
+    if (["riffles", "jokers"].includes(name)) edit(({ how }) => (how[name] = value));
+    else change((state) => riffles.answer(state, name, value));
+  };
+}
+byId("typed").oninput = ({ target }) =>
+  edit((riffle, { facts }) => {
+    const { text, ...how } = valuesOf(byId("typed"));
+    // Until an end is chosen, a doubted one is kept, and so is the doubt.
+    const isDoubted = (riffle.how.read || riffle.how.top) && target.name !== "read";
+    if (!isDoubted) riffle.seen.corrections = facts.corrections;
+    if (target.name === "text") riffle.draft = text;
+    else
+      riffle.how =
+        target.name === "read" ? how : { ...riffle.how, [target.name]: how[target.name] ?? "" };
   });
-byId("discard").onclick = discard;
-byId("recorder").onclick = ({ target }) => {
-  if (target.name === "repair") repair(target.value);
-  else if (target.dataset.undo) takeBack(target.dataset.undo);
+// Keys typed straight after a refusal begin the next riffle. To mend, the caret is placed first.
+const box = byId("typed").elements.text;
+const keepInHand = () => inHand().riffle.cameBackWith && kept.change(riffles.putBack);
+box.onpointerdown = keepInHand;
+box.onkeydown = ({ key }) => /^(Arrow|Home|End)/.test(key) && keepInHand();
+box.addEventListener("beforeinput", ({ inputType }) => {
+  const adds = inputType.startsWith("insert") && box.selectionStart === box.selectionEnd;
+  if (adds && inHand().riffle.cameBackWith) change(riffles.beginNext);
+});
+
+byId("other-hand").onchange = ({ target }) => edit(({ how }) => (how.otherHand = target.checked));
+byId("live").onclick = ({ clientX }) => {
+  const [{ left, width }, { riffle, setUp }] = [byId("live").getBoundingClientRect(), inHand()];
+  mend(Math.floor(((clientX - left) / width) * Math.max(setUp.size, sidesOf(riffle.draft).length)));
 };
-for (const id of ["back", "clear", "save"])
-  byId(id).onmousedown = (event) => event.preventDefault();
+byId("tapped").onclick = ({ target }) =>
+  mend(inHand().riffle.draft.lastIndexOf(target.closest("[data-card]")?.dataset.card));
+
+const actions = {
+  back: undo,
+  mend: () => (mending ? stopMending() : mend()),
+  clear,
+  save,
+  "mend-refused": () => (settleRefused(riffles.putBack), mend()),
+  "put-back": () => settleRefused(riffles.putBack),
+  discard: () => settleRefused(riffles.discard),
+  "go-on": () =>
+    settleRefused((state) => riffles.discard(state, { start: state.outbox[0].draft.join(" ") })),
+  "follow-name": followTheName,
+  "keep-name": () => {
+    post(({ heard }) => Object.assign(heard, { moved_to: null, latest: 0 }));
+    outbox.ask();
+  },
+};
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+for (const id of ["back", "mend", "clear", "save"])
+  byId(id).onmousedown = (event) => event.preventDefault(); // so that Enter still saves
+byId("recorder").onclick = ({ target: { name, value, textContent, dataset } }) => {
+  const repair = { number: value, words: textContent };
+  if (name === "repair") settleRefused((state) => riffles.chooseRepair(state, repair));
+  else if (dataset.undo) takeBack(dataset.undo);
+};
+
+// Whenever the page may have been away, it looks again at the browser's storage and at the server.
+function lookAgain() {
+  if (document.hidden) return;
+  kept.reread();
+  draw();
+  outbox.ask();
+}
+for (const event of ["pageshow", "focus", "online"]) addEventListener(event, lookAgain);
+document.addEventListener("visibilitychange", lookAgain);
 addEventListener("storage", () => {
   kept.reread();
   draw();
 });
 
-// What the database remembers wins, as after a sitting was reversed, unless a riffle is under way.
+// After Back the page may come from the browser's cache, and be older than what was last heard.
+const [{ type: arrival }] = performance.getEntriesByType("navigation");
+const released = new Kept(`record:${SERVED.key}`, { outbox: [] });
 change((state) => {
-  const remembered = JSON.stringify([served.reading, served.sitting, setup.last]);
-  const isUnderWay =
-    state.outbox.length || Object.values(state.drafts).some((draft) => draft.length);
   state.who = who;
-  if (isUnderWay || remembered === state.remembered) return;
-  Object.assign(state, { reading: served.reading, sitting: served.sitting, last: setup.last });
-  state.chain.start = served.chain.start;
-  state.remembered = remembered;
+  if (arrival === "navigate") riffles.open(state, SERVED.set_up);
+  if (released.value.drafts) riffles.takeOver(state, fromReleased(released.value, state.heard));
 });
-byId("settings").open = Boolean(unanswered(kept.value));
-outbox.send();
+if (released.value.drafts && kept.isSafe) localStorage.removeItem(released.key);

@@ -1,9 +1,12 @@
 """Adding one recording, or simulated riffles under a label that says so."""
 
+import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from sqlalchemy import Connection
 
 from rifflelab.collect.choices import Notation
 from rifflelab.collect.entry import (
@@ -16,12 +19,14 @@ from rifflelab.collect.entry import (
     validating,
 )
 from rifflelab.collect.notation.changes import Changes
+from rifflelab.collect.notation.detect import is_order, tidied
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
+from rifflelab.collect.store.set_up import OutOfDate, Seen, check_still_holds, set_up_of
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Message, Refusal, RunCommand
@@ -72,29 +77,43 @@ def add(
     changes: Changes = (),
     retry_key: str | None = None,
     other_hand: bool = False,
+    seen: Seen | None = None,
 ) -> Added:
     """It joins the shuffler's latest sitting, if that has the same date, deck and technique.
 
     An entry sent again under the same `retry_key` is answered with the recording that it made.
     With `other_hand`, the halves are the other way round from `options.top`, for this riffle only.
+    An entry from a page is refused if what the page had `seen` is no longer so.
     """
     if retry_key is not None and not re.fullmatch("[0-9a-f]{32}", retry_key):
         raise Refusal("A retry key is 32 hexadecimal digits, drawn afresh for each entry.")
+
+    def read(remembered: Remembered) -> tuple[Entry, Reading, SittingDetails]:
+        name = remembered.name or checked_name(who)
+        with validating():
+            entry = read_or_repair(text, options, remembered, repair, changes)
+            usual, entry = entry.reading, turned(entry, swap_halves=other_hand)
+            entry = replace(entry, note=note or None, key=retry_key)
+        if seen and seen.repair and seen.repair.strip() != usual.repair:
+            raise OutOfDate  # its number now stands for another
+        return entry, usual, options.sitting_now(name, entry.observation.cards, usual)
+
+    # First without the lock, so that a refusal neither waits for a writer nor makes a database.
     with reading(database) as connection:
         remembered = remembered_of(connection, who, options.deck)
         # Before the text is read: an order would not follow from itself.
         if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
-    name = remembered.name or checked_name(who)
-    with validating():
-        entry = read_or_repair(text, options, remembered, repair, changes)
-        usual, entry = entry.reading, turned(entry, swap_halves=other_hand)
-        entry = replace(entry, note=note or None, key=retry_key)
-    details = options.sitting_now(name, entry.observation.cards, usual)
+        _check_up_to_date(connection, seen, who, text, options)
+    entry, usual, details = read(remembered)
     with writing(database) as connection:
-        # And again under the lock, since a retry can overtake the first attempt.
+        # And again under the lock, since a retry or a correction can overtake this attempt.
         if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
+        _check_up_to_date(connection, seen, who, text, options)
+        if (now := remembered_of(connection, who, options.deck)) != remembered:
+            remembered, (entry, usual, details) = now, read(now)
+        name = details.shuffler
         sitting = recordings.latest_sitting(connection, name)
         if sitting and (sitting.deck or "").casefold() == (details.deck or "").casefold():
             details = details.model_copy(update={"deck": sitting.deck})
@@ -102,6 +121,16 @@ def add(
             sitting = recordings.add_sitting(connection, details)
         remember(connection, name, usual)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
+
+
+def _check_up_to_date(
+    connection: Connection, seen: Seen | None, who: str, text: str, options: EntryOptions
+) -> None:
+    """A page cannot tell what kind of text was typed, so it lists the facts for any kind."""
+    if seen:
+        now = set_up_of(connection, who, options.date or datetime.date.today(), seen.latest)
+        unused = ("read", "top") if is_order(tidied(text), options) else ("order",)
+        check_still_holds(seen, now, unused)
 
 
 def store_simulated(database: Path, who: str, patterns: Sequence[str]) -> None:

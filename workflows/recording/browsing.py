@@ -1,16 +1,14 @@
 """Looking through what is stored. Reading never creates a database."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from rifflelab.collect.entry import checked_name
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading
 from rifflelab.collect.store.recordings import Correction, StoredRecording
-from rifflelab.collect.store.remembered import Remembered, remembered_of
 from rifflelab.collect.store.shufflers import (
     Shuffler,
     Totals,
@@ -127,18 +125,6 @@ def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, l
 def shuffler_names(database: Path) -> list[str]:
     with reading(database) as connection:
         return all_names(connection)
-
-
-def remembered_for(database: Path, who: str) -> Remembered:
-    """What is remembered of a shuffler, who may be new. `name` is how it would be stored."""
-    with reading(database) as connection:
-        remembered = remembered_of(connection, who)
-    return replace(remembered, name=remembered.name or checked_name(who))
-
-
-def latest_sitting(database: Path, who: str) -> Sitting | None:
-    with reading(database) as connection:
-        return recordings.latest_sitting(connection, who)
 
 
 def last_change(database: Path) -> tuple[int, int] | None:

@@ -1,0 +1,174 @@
+// Draws the recorder from what is kept. It changes nothing.
+
+import { describeStart, endsOf } from "./cards.js";
+import { SIDES, drawPads, sidesOf } from "./pads.js";
+import { byId, counted, element, fillIn, showHtml } from "./page.js";
+import { inHand, refusedOf } from "./riffles.js";
+import { BEING_TAPPED, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
+
+export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
+const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
+const shown = { fault: "", news: "", question: "", subject: "" };
+
+/** The cards that an order is tapped from. */
+export function deckOf({ start, order }) {
+  return order ?? (start === BEING_TAPPED ? [...STACKS.sorted, ...JOKERS] : STACKS.sorted);
+}
+
+/** The symbol of the top half in this riffle, which is empty until the shuffler has said. */
+export function topSymbolOf({ method, how }, setUp) {
+  const usual = method === "sleeves" ? "D" : setUp.top;
+  if (!usual || !how.otherHand) return usual;
+  return SIDES[method].find(({ symbol }) => symbol !== usual).symbol;
+}
+
+/** `trouble` is with the connection, and `isSafe` says that the browser keeps the taps. */
+export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
+  const hand = inHand(state);
+  for (const part of document.querySelectorAll("[data-for]")) {
+    const givesWay = isMending && part.matches(".tapping");
+    part.hidden = givesWay || !part.dataset.for.includes(state.method);
+  }
+  byId("mender").hidden = !isMending;
+  byId("mend").textContent = isMending ? "Done" : "Mend";
+  drawForms(state, hand);
+  drawEntry(state, hand, grid);
+  drawOutbox(state, hand, trouble, isSafe, isMending);
+  drawNews(state, hand);
+}
+
+function drawForms(state, { riffle, setUp, facts }) {
+  const { method, draft, how } = riffle;
+  fillIn(byId("method"), state);
+  fillIn(byId("reading"), setUp);
+  fillIn(byId("sitting"), setUp);
+  const start = nameOfStart(setUp, how);
+  fillIn(byId("chain"), { riffles: "1", ...how, start });
+  byId("chain").querySelector("[value=last]").disabled = !facts.order;
+  byId("chain").querySelector("[value=given]").hidden = start !== "given";
+  byId("chain").elements.jokers.closest("label").hidden = !(setUp.start in STACKS);
+  if (method === "typed") {
+    const doubted = setUp.changed.includes("corrections") && { read: "", top: "" };
+    fillIn(byId("typed"), { ...how, ...doubted, text: draft });
+  }
+  byId("other-hand").checked = Boolean(how.otherHand);
+
+  const summary = [
+    method !== "order" && `${setUp.cards || "?"} cards`,
+    method in SIDES && setUp.read && `${ENDS[setUp.read]} first`,
+    setUp.deck,
+    setUp.technique,
+  ].filter(Boolean);
+  byId("settings-summary").textContent = summary.length
+    ? `Set up: ${summary.join(", ")}`
+    : "Set up";
+}
+
+function nameOfStart({ start, order }, how) {
+  if (!start.includes(" ")) return start;
+  const fits = (name) => String(orderNamed(name, order.length, how)) === String(order);
+  return [...Object.keys(STACKS), "numbered"].find(fits) ?? "given";
+}
+
+function drawEntry(state, { riffle, setUp, isBack }, grid) {
+  const { method, draft } = riffle;
+  const isTheStart = method === "order" && setUp.start === BEING_TAPPED;
+  let [tapped, whole] = [draft.length, draft.length];
+  if (method in SIDES) {
+    [tapped, whole] = [sidesOf(draft).length, setUp.size];
+    drawPads(draft, method, whole, topSymbolOf(riffle, setUp), setUp.read);
+  } else if (method === "order") {
+    whole = isTheStart ? tapped : deckOf(setUp).length;
+    grid.show(deckOf(setUp), draft);
+    const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
+    byId("start-check").textContent = isTheStart
+      ? "Tap the deck as it is now, before you riffle."
+      : isWaiting && setUp.start === "last"
+        ? "It goes on from the order that is not saved yet."
+        : describeStart(setUp.order);
+  }
+  const over = tapped > whole ? `: ${tapped - whole} too many` : "";
+  byId("count").textContent = isTheStart
+    ? counted(tapped, "card")
+    : `${tapped} of ${whole} cards${over}`;
+  byId("count").classList.toggle("over", tapped > whole);
+  byId("save").textContent = isTheStart ? "Start from this" : "Save";
+  byId("save").classList.toggle("primary", tapped > 0 && tapped === whole);
+  for (const id of ["back", "mend", "clear", "save"]) byId(id).ariaDisabled = String(!tapped);
+}
+
+function drawOutbox(state, { setUp, isBack }, trouble, isSafe, isMending) {
+  const refused = refusedOf(state);
+  const fault = refused?.refusal ?? "";
+  const isNew = fault && fault !== shown.fault;
+  if (fault !== shown.fault) showHtml(byId("fault"), (shown.fault = fault));
+  const isOutdated = Boolean(refused?.isEdited) || (isBack && setUp.changed.length > 0);
+  byId("fault").classList.toggle("edited", isOutdated);
+  byId("fault-actions").hidden = !fault || isMending;
+  byId("put-back").hidden = byId("discard").hidden = isBack;
+  const isWhole = refused?.method === "order" && refused.leaves.order === refused.draft.join(" ");
+  byId("go-on").hidden = !isWhole || isOutdated;
+  if (isNew) reveal(byId("fault"));
+
+  const waiting = counted(state.outbox.length - Boolean(fault), "riffle");
+  const notes = [
+    !isSafe && "This browser is not keeping your taps, so a reload would lose what is unsaved.",
+    fault && state.outbox.length > 1 && `Waiting behind the one below: ${waiting}.`,
+    fault && !isBack && state.outbox.length === 1 && "An earlier riffle is not saved: see below.",
+    state.outbox.length &&
+      !fault &&
+      trouble &&
+      `${trouble} Kept in this browser until it can be saved: ${waiting}. You can go on tapping.`,
+  ].filter(Boolean);
+  byId("waiting").textContent = notes.join(" ");
+  byId("waiting").hidden = !notes.length;
+}
+
+function drawNews({ heard }, { riffle, setUp, facts, isBack }) {
+  byId("moved").hidden = !heard.moved_to;
+  for (const name of byId("moved").querySelectorAll("b")) name.textContent = heard.moved_to;
+  const changes = heard.moved_to
+    ? []
+    : setUp.changed.map((one) => inWords(one, facts[one], riffle));
+  const kept = isBack
+    ? "This riffle is not saved yet."
+    : riffle.draft.length && "Your taps are kept.";
+  const words = ["This page was out of date.", ...changes, kept].filter(Boolean).join(" ");
+  const news = changes.length ? words : "";
+  if (news !== shown.news)
+    byId("news").replaceChildren(...(news ? [element("p", "caution", news)] : []));
+
+  // Only what has just come up is opened or scrolled to, so that the page stays where it is put.
+  const [question = "", control] = questionOf(riffle, setUp) ?? [];
+  if (question && question !== shown.question) unfold(control);
+  const subject = heard.moved_to ?? changes.join();
+  if (subject && subject !== shown.subject) byId("notices").scrollIntoView({ block: "nearest" });
+  Object.assign(shown, { news, question, subject });
+}
+
+function inWords(fact, value, { method }) {
+  if (fact === "order") {
+    return value ? `Your last order is now ${endsOf(wordsOf(value))}.` : "No last order is stored.";
+  }
+  if (fact === "corrections") return "A recording was corrected, so say again how you write them.";
+  if (fact === "read" || fact === "top") {
+    const what = fact === "read" ? "which card comes first" : "which hand takes the top half";
+    if (!value) return `A sitting was turned round, so say again ${what}.`;
+    return `Your answer to ${what} was changed${method === "typed" ? "" : ": check it"}.`;
+  }
+  const field = fact.slice(fact.indexOf("_") + 1);
+  return `The ${NAMES[field] ?? field} is now ${value ? `“${value}”` : "not said"}.`;
+}
+
+/** Opens whatever hides a control, and returns it. */
+export function unfold(selector) {
+  const control = document.querySelector(selector);
+  (control.closest("details") ?? byId("settings")).open = true;
+  return control;
+}
+
+/** Scrolls down towards a part, but never so far that the count is lost from sight. */
+export function reveal(part) {
+  const below = part.getBoundingClientRect().bottom - innerHeight;
+  scrollBy(0, Math.min(Math.max(below, 0), byId("entry").getBoundingClientRect().top - 6));
+}
