@@ -150,7 +150,8 @@ function inWords(fact, value, { method }) {
   if (fact === "order") {
     return value ? `Your last order is now ${endsOf(wordsOf(value))}.` : "No last order is stored.";
   }
-  if (fact === "corrections") return "A recording was corrected, so say again how you write them.";
+  if (fact === "corrections")
+    return "A recording was corrected, so say again which card comes first.";
   if (fact === "read" || fact === "top") {
     const what = fact === "read" ? "which card comes first" : "which hand takes the top half";
     if (!value) return `A sitting was turned round, so say again ${what}.`;

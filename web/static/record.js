@@ -199,26 +199,20 @@ byId("method").oninput = ({ target }) => change((state) => (state.method = targe
 for (const id of ["reading", "sitting", "chain"]) {
   byId(id).oninput = ({ target: { name, value } }) => {
     byId("trouble").replaceChildren();
-    if (["riffles", "jokers"].includes(name)) edit(({ how }) => (how[name] = value));
-    else change((state) => riffles.answer(state, name, value));
+    const say = ["riffles", "jokers"].includes(name) ? riffles.choose : riffles.answer;
+    change((state) => say(state, name, value));
   };
 }
-byId("typed").oninput = ({ target }) =>
-  edit((riffle, { facts }) => {
-    const { text, ...how } = valuesOf(byId("typed"));
-    // Until an end is chosen, a doubted one is kept, and so is the doubt.
-    const isDoubted = (riffle.how.read || riffle.how.top) && target.name !== "read";
-    if (!isDoubted) riffle.seen.corrections = facts.corrections;
-    if (target.name === "text") riffle.draft = text;
-    else
-      riffle.how =
-        target.name === "read" ? how : { ...riffle.how, [target.name]: how[target.name] ?? "" };
-  });
+byId("typed").oninput = ({ target: { name } }) => {
+  const value = valuesOf(byId("typed"))[name] ?? "";
+  if (name === "text") edit((riffle) => (riffle.draft = value));
+  else change((state) => riffles.choose(state, name, value));
+};
 // Keys typed straight after a refusal begin the next riffle. To mend, the caret is placed first.
 const box = byId("typed").elements.text;
 const keepInHand = () => inHand().riffle.cameBackWith && kept.change(riffles.putBack);
-box.onpointerdown = keepInHand;
-box.onkeydown = ({ key }) => /^(Arrow|Home|End)/.test(key) && keepInHand();
+box.addEventListener("pointerdown", keepInHand);
+box.addEventListener("keydown", ({ key }) => /^(Arrow|Home|End)/.test(key) && keepInHand());
 box.addEventListener("beforeinput", ({ inputType }) => {
   const adds = inputType.startsWith("insert") && box.selectionStart === box.selectionEnd;
   if (adds && inHand().riffle.cameBackWith) change(riffles.beginNext);

@@ -1,6 +1,6 @@
 // Taps that an earlier rifflelab left in the browser, in the form that riffles.js keeps them.
 
-import { FIELDS, SITTING, factsLeftBy, pick } from "./set-up.js";
+import { FIELDS, HABITS, SITTING, factsLeftBy, pick } from "./set-up.js";
 import { newRiffle, newState } from "./riffles.js";
 
 /** `old` is {method, reading, sitting, chain, typed, drafts, otherHand, last, outbox}. */
@@ -39,7 +39,7 @@ function finished({ method, draft, fields, start, refusal }, facts) {
   riffle.kind = fields.technique === "mash" ? "mash" : "riffle";
   riffle.how = howOf(method, fields, fields.riffles);
   riffle.answers = { ...pick(fields, FIELDS[method]), ...sittingOf(fields) };
-  for (const habit of ["read", "top"]) {
+  for (const habit of HABITS) {
     // With recordings stored and no habit, a sitting was turned or nothing has taught it yet.
     if (!(habit in riffle.answers) || !(facts[habit] || Number(facts.corrections))) continue;
     riffle.seen[habit] = riffle.answers[habit];

@@ -9,7 +9,18 @@
 import { newKey } from "./outbox.js";
 import { sidesOf } from "./pads.js";
 import { byId } from "./page.js";
-import { FIELDS, SITTING, factOf, factsLeftBy, pick, setUpOf, today } from "./set-up.js";
+import {
+  FIELDS,
+  HABITS,
+  SITTING,
+  factOf,
+  factsLeftBy,
+  hasOwnHabits,
+  ownHabits,
+  pick,
+  setUpOf,
+  today,
+} from "./set-up.js";
 
 const usualKind = (method) => (method === "sleeves" ? "mash" : "riffle");
 const emptyDraft = (method) => (method === "typed" ? "" : []);
@@ -105,11 +116,27 @@ export function answer(state, field, value) {
         ),
       );
     }
+    if (HABITS.includes(field)) settleDoubt(riffle, facts, answers);
     const fact = factOf(riffle, field);
     riffle.seen[fact] = facts[fact];
     delete answers[field];
     if (setUpOf(riffle, facts, answers)[field] !== value) answers[field] = value;
   });
+}
+
+/** For a choice that the server does not remember. */
+export function choose(state, name, value) {
+  edit(state, (riffle, { facts, answers }) => {
+    if (HABITS.includes(name)) settleDoubt(riffle, facts, answers);
+    riffle.how[name] = value;
+  });
+}
+
+/** What was said before a correction goes, now that it is being said again. */
+function settleDoubt(riffle, facts, answers) {
+  if (riffle.seen.corrections === facts.corrections) return;
+  for (const habit of HABITS) delete ownHabits(riffle, answers)[habit];
+  riffle.seen.corrections = facts.corrections;
 }
 
 // The outbox.
@@ -152,7 +179,7 @@ function passOn(state, followers, facts) {
 export function catchUp(state) {
   for (const riffle of Object.values(state.riffles)) {
     if (riffle.draft.length) continue;
-    const doubt = riffle.how.read || riffle.how.top ? pick(riffle.seen, ["corrections"]) : {};
+    const doubt = hasOwnHabits(riffle, state.answers) ? pick(riffle.seen, ["corrections"]) : {};
     riffle.seen = { ...expected(state), ...doubt };
   }
 }

@@ -8,6 +8,7 @@ import { byId } from "./page.js";
 import { textOf } from "./pads.js";
 
 export const SITTING = ["cards", "deck", "technique", "sitting_note"];
+export const HABITS = ["read", "top"];
 export const BEING_TAPPED = "tapped";
 export const JOKERS = ["JK1", "JK2"];
 export const { stacks: STACKS, ...SERVED } = JSON.parse(byId("recorder").dataset.setup);
@@ -34,16 +35,20 @@ export function today() {
   return new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 }
 
+/** Where a riffle's own end and top half are kept. A later correction casts doubt on them. */
+export const ownHabits = ({ method, how }, answers) =>
+  method === "typed" ? how : method === "order" ? {} : answers;
+
+export const hasOwnHabits = (riffle, answers) =>
+  HABITS.some((habit) => ownHabits(riffle, answers)[habit]);
+
 /** The facts that a riffle takes on trust. */
 function trusted(riffle, answers) {
   const { method, how } = riffle;
   const unsaid = (field) => !(field in answers) && !(method === "order" && field === "cards");
-  const facts = FIELDS[method].filter(unsaid).map((field) => factOf(riffle, field));
-  if (method !== "typed") return facts;
-  // Its own end and top half stay in their boxes, and may be what a correction put right.
-  const left = ["read", "top", "start"].filter((field) => !how[field]);
-  const own = how.read || how.top ? ["corrections"] : [];
-  return [...facts, ...left.map((field) => factOf(riffle, field)), ...own];
+  const blank = method === "typed" ? [...HABITS, "start"].filter((field) => !how[field]) : [];
+  const facts = [...FIELDS[method].filter(unsaid), ...blank].map((one) => factOf(riffle, one));
+  return hasOwnHabits(riffle, answers) ? [...facts, "corrections"] : facts;
 }
 
 /** With the `changed` facts, which are no longer what the riffle was begun with. */
@@ -61,6 +66,9 @@ export function setUpOf(riffle, facts, answers) {
     start: facts.order && "last",
     ...answers,
   };
+  if (changed.includes("corrections")) {
+    for (const habit of HABITS) if (habit in answers) said[habit] = "";
+  }
   if (riffle.kind === "mash") said.technique = "mash";
   const size = Math.min(Math.abs(parseInt(said.cards)) || 0, MOST_CARDS);
   const order = orderNamed(said.start === "last" ? facts.order : said.start, size, riffle.how);
