@@ -115,7 +115,7 @@ def test_a_page_that_never_left_finds_out_at_the_save(phone, link, run):
     save_pattern(phone, 1, P)
     accepted(run("edit", "--sitting", 1, "--reverse"))
     press(phone, keys(Q) + "\n")
-    expect_news(phone, "This riffle is not saved yet")
+    expect_news(phone, "comes first and which hand takes the top half. This riffle is not saved")
     expect_count(phone, "52 of 52 cards")
     assert stored(run) == [P[::-1]]
     answer(phone, "The top card")

@@ -8,6 +8,7 @@ import { BEING_TAPPED, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from ".
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
 const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
+const ASKED = { read: "which card comes first", top: "which hand takes the top half" };
 const shown = { fault: "", news: "", question: "", subject: "" };
 
 /** The cards that an order is tapped from. */
@@ -127,9 +128,7 @@ function drawOutbox(state, { setUp, isBack }, trouble, isSafe, isMending) {
 function drawNews({ heard }, { riffle, setUp, facts, isBack }) {
   byId("moved").hidden = !heard.moved_to;
   for (const name of byId("moved").querySelectorAll("b")) name.textContent = heard.moved_to;
-  const changes = heard.moved_to
-    ? []
-    : setUp.changed.map((one) => inWords(one, facts[one], riffle));
+  const changes = heard.moved_to ? [] : changesInWords(setUp.changed, facts, riffle);
   const kept = isBack
     ? "This riffle is not saved yet."
     : riffle.draft.length && "Your taps are kept.";
@@ -146,16 +145,24 @@ function drawNews({ heard }, { riffle, setUp, facts, isBack }) {
   Object.assign(shown, { news, question, subject });
 }
 
+/** Turning a sitting round forgets both habits, which is one piece of news. */
+function changesInWords(changed, facts, riffle) {
+  const forgotten = changed.filter((fact) => fact in ASKED && !facts[fact]);
+  const again = forgotten.map((fact) => ASKED[fact]).join(" and ");
+  const others = changed.filter((fact) => !forgotten.includes(fact));
+  return [
+    again && `A sitting was turned round, so say again ${again}.`,
+    ...others.map((fact) => inWords(fact, facts[fact], riffle)),
+  ].filter(Boolean);
+}
+
 function inWords(fact, value, { method }) {
   if (fact === "order") {
     return value ? `Your last order is now ${endsOf(wordsOf(value))}.` : "No last order is stored.";
   }
-  if (fact === "corrections")
-    return "A recording was corrected, so say again which card comes first.";
-  if (fact === "read" || fact === "top") {
-    const what = fact === "read" ? "which card comes first" : "which hand takes the top half";
-    if (!value) return `A sitting was turned round, so say again ${what}.`;
-    return `Your answer to ${what} was changed${method === "typed" ? "" : ": check it"}.`;
+  if (fact === "corrections") return `A recording was corrected, so say again ${ASKED.read}.`;
+  if (fact in ASKED) {
+    return `Your answer to ${ASKED[fact]} was changed${method === "typed" ? "" : ": check it"}.`;
   }
   const field = fact.slice(fact.indexOf("_") + 1);
   return `The ${NAMES[field] ?? field} is now ${value ? `“${value}”` : "not said"}.`;
