@@ -54,7 +54,7 @@ def changes_in_options(given: MendingOptions, words: Sequence[str]) -> tuple[Car
 
 
 def _check_none_strayed(words: Sequence[str], changes: Changes) -> None:
-    """After `--insert 17 T` the shell hands over T as the end of the text, where it may fit."""
+    """A card with a space between it and its place arrives as the end of the text, and may fit."""
     is_spelt_out = len(words) >= MIN_CARDS and all(map(_is_one_card, words))
     if is_spelt_out or not (words and _is_one_card(stray := words[-1])):
         return
