@@ -50,6 +50,16 @@ def test_a_refused_correction_stays_in_the_picture(phone, link, run, enter, card
     assert stored(run) == [true]
 
 
+def test_touching_a_card_brings_its_tools_into_view(phone, link, enter):
+    enter("me", patterns(1, 99))
+    phone.goto(f"{link}recordings/1")
+    tools = phone.locator(".mend-tools")
+    expect(tools).not_to_be_in_viewport()
+    cell(phone, 1).tap()
+    expect(tools).to_be_in_viewport(ratio=1)
+    expect(cell(phone, 1)).to_be_in_viewport(ratio=1)
+
+
 def test_the_keyboard_picks_and_mends(page, link, run, enter):
     enter("me", [P[:11] + "B" + P[11:-1]])
     page.goto(f"{link}recordings/1")

@@ -55,6 +55,9 @@ function resume({ version: madeFrom, values }) {
 
 form.addEventListener("input", afterEdit);
 
+// On a phone the tools start below the screen, and a picked card would seem to offer nothing.
+mender.picture.addEventListener("click", () => mender.tools.scrollIntoView({ block: "nearest" }));
+
 byId("stored").onclick = ({ target, clientX }) => {
   const [stripe, card] = [target.closest(".stripe"), target.closest(".card")];
   if (byId("mender").hidden || !(stripe || card)) return;
