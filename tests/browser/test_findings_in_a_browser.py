@@ -84,6 +84,7 @@ def test_a_real_spread_names_the_moved_card(page, link):
 
 
 def test_every_control_has_a_name_and_can_be_reached_by_tab(page, link, enter):
+    """The cards of a picture share one stop, as radio buttons do, and the arrows reach the rest."""
     enter("me", [P, Q, R])
     controls = "a, button, summary, input, select, textarea"
     for path in ("", "record?who=new", "upload", "recordings", "recordings/1", "try/deal"):
@@ -93,7 +94,8 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(page, link, enter):
             page.keyboard.press("Tab")
         missed = page.locator(controls).evaluate_all(
             """(all) => all.filter((one) => one.checkVisibility()).filter((one) =>
-                 !(one.reached || one.type === 'radio')
+                 !(one.reached || one.type === 'radio'
+                   || one.closest('.mend-picture')?.querySelector('[tabindex="0"]').reached)
                  || !(one.textContent.trim() || one.ariaLabel || one.labels?.length)
                ).map((one) => one.outerHTML)"""
         )

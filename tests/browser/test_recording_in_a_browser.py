@@ -201,7 +201,7 @@ def test_browse_correct_remove_and_restore(page, link, run, enter):
     expect(page.get_by_text("Removed recording 2")).to_be_visible()
     assert stored(run) == [R]
     page.get_by_role("button", name="Restore").click()
-    expect(page.get_by_text("Restored.")).to_be_visible()
+    expect(page.get_by_role("button", name="Remove recording 2")).to_be_visible()
     assert stored(run) == [R, Q]
 
 
