@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from rifflelab.collect.choices import Direction, Half, Notation, NotationOptions, SittingOptions
 from rifflelab.collect.entry import Frozen, Reading, ReadingHabits, SittingDetails, Text, validating
-from rifflelab.collect.readers.dates import read_date
+from rifflelab.collect.readers.dates import checked_past, read_date
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
 from rifflelab.models.refusal import Give, Message, Refusal
@@ -126,6 +126,6 @@ class EntryOptions(Frozen):
 
 def entry_options(written: NotationOptions, sitting: SittingOptions) -> EntryOptions:
     """Without the repair and the note, whose meaning depends on the command."""
-    date = None if sitting.date is None else read_date(sitting.date)
+    date = None if sitting.date is None else checked_past(read_date(sitting.date))
     said = vars(written) | vars(sitting) | {"date": date, "repair": None, "note": None}
     return EntryOptions().but(**said)

@@ -19,10 +19,22 @@ _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 RANKS_BY_WORD = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
 
 _RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10", "0": "10", "1": "A"}
+# German, French and Dutch, by the English letters that they stand for.
+_COURT_LETTERS = (
+    {"B": "J", "D": "Q"},
+    {"V": "J", "D": "Q", "R": "K"},
+    {"B": "J", "V": "Q", "H": "K"},
+)
 _JOKER = re.compile(r"(?:JOKER|JKR|JK|JO|X|\*|🃏)([1-9]?)")
 _JOKERS_BY_COLOUR = {"RJ": "JK1", "JR": "JK1", "BJ": "JK2", "JB": "JK2"}
 # An emoji suit is the filled suit followed by an invisible variation selector.
 _PLAIN_SUITS = str.maketrans("♠♤♥♡❤♦♢♣♧", "SSHHHDDCC", "\ufe0e\ufe0f")
+# Unicode has a knight between jack and queen, and a joker at the end of three suits.
+_PICTURES = {
+    0x1F0A1 + 16 * row + column + (column > 10): f" {rank}{suit} "
+    for row, suit in enumerate(SUITS)
+    for column, rank in enumerate(RANKS)
+} | {0x1F0BF: " JK1 ", 0x1F0CF: " JK ", 0x1F0DF: " JK2 "}
 _BETWEEN_CARDS = re.compile(r"""[\s,;|/\[\]()'"-]+""")
 _CARD_IN_WORDS = re.compile(r"\b(\w{1,5}) +OF +(SPADE|HEART|DIAMOND|CLUB)S?\b")
 _SUIT_SET_APART = re.compile(r"\b(10|[0-9ATJQK]) ([SHDC])\b")
@@ -44,7 +56,7 @@ def card_named(word: str) -> Card | None:
 
 def card_words(text: str) -> list[str]:
     """Split a typed order into one word a card. Cards with suits may be run together."""
-    text = text.translate(_PLAIN_SUITS).upper()
+    text = (text if text.isascii() else text.translate(_PLAIN_SUITS | _PICTURES)).upper()
     if " OF " in text:
         text = _CARD_IN_WORDS.sub(lambda c: RANKS_BY_WORD.get(c[1].lower(), c[1]) + c[2][0], text)
     text = _SUIT_SET_APART.sub(r"\1\2", text)
@@ -54,7 +66,33 @@ def card_words(text: str) -> list[str]:
             words += _RANK_THEN_SUIT.findall(word)
         elif word := word.rstrip("."):
             words.append(word)
-    return words
+    return (
+        _in_english(words)
+        if any(len(word) == 2 and not card_named(word) for word in words)
+        else words
+    )
+
+
+def _in_english(words: list[str]) -> list[str]:
+    """A language is used only if it reads most of the words that English cannot."""
+
+    def translated(word: str, letters: dict[str, str]) -> str:
+        if len(word) != 2 or card_named(word):
+            return word
+        pairs = (
+            (letters.get(rank), suit) for rank, suit in ((word[0], word[1]), (word[1], word[0]))
+        )
+        return next((rank + suit for rank, suit in pairs if rank and suit in SUITS), word)
+
+    def unread(words: list[str]) -> int:
+        return sum(not card_named(word) for word in words)
+
+    ranks = {card[:-1] for card in map(card_named, words) if card}
+    unmixed = (letters for letters in _COURT_LETTERS if ranks.isdisjoint(letters.values()))
+    best = min(
+        ([translated(word, each) for word in words] for each in unmixed), key=unread, default=words
+    )
+    return best if 2 * unread(best) < unread(words) else words
 
 
 def starting_positions(start: Sequence[Card], end: Sequence[Card]) -> Order:

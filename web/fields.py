@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from starlette.datastructures import FormData, QueryParams
 
+from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.readers.dates import read_date
+from rifflelab.collect.readers.dates import checked_past, read_date
 from rifflelab.models.options import DeckOptions, OptionGroup, TableOptions, TrickOptions, typed_as
 from rifflelab.models.refusal import (
     ByPlace,
@@ -30,7 +31,8 @@ CHOICES = {
     "first": {side: side for side in ("top", "bottom", "left", "right")},
     "technique": {"table": "on the table", "in-hands": "in the hands", "mash": "mash"},
     "notation": {kind: kind for kind in ("symbols", "packets", "order", "cut")},
-    "dates": {order: order for order in ("day-first", "month-first")},
+    "dates": {order: order for order in DateOrder},
+    "runs": {"across": "across a row", "down": "down a column"},
     "labels": {"names": "names: they are the shufflers", "ignore": "ignore"},
 }
 _GROUPS: dict[str, list[type[OptionGroup]]] = {
@@ -78,7 +80,8 @@ def group_from(group: type[Group], said: Said) -> Group:
 
 def entry_options_from(said: Said) -> EntryOptions:
     known = {name: said[name] for name in EntryOptions.model_fields.keys() & said.keys() - {"date"}}
-    return EntryOptions().but(**known, date=read_date(said["date"]) if "date" in said else None)
+    date = checked_past(read_date(said["date"])) if "date" in said else None
+    return EntryOptions().but(**known, date=date)
 
 
 def cards_to_mend(message: Message) -> Sequence[str]:

@@ -12,6 +12,7 @@ from rifflelab.collect.choices import (
     Labels,
     MendingOptions,
     NotationOptions,
+    Runs,
     SittingOptions,
 )
 
@@ -58,33 +59,39 @@ def add(
 
 def import_(
     context: typer.Context,
-    file: Path = argument("FILE", "Plain text, CSV, TSV, xlsx or JSON Lines.", required=True),
-    shuffler: str | None = flag("WHO", "Whose riffles, unless the file says."),
+    files: list[Path] = argument(
+        "FILE...", "Plain text, CSV, TSV, xlsx or JSON files, or a folder of them.", required=True
+    ),
+    shuffler: str | None = flag("WHO", "Whose riffles. Names win if there are several."),
     dry_run: bool = switch("--dry-run", "Preview, and store nothing."),
     skip_bad: bool = switch("--skip-bad", "Store the good rows, and list the others."),
     column: str | None = flag("NAME", "The heading or number of the riffles."),
-    dates: DateOrder | None = flag("ORDER", "day-first or month-first, for dates like 01/02/2025."),
+    sheet: list[str] | None = flag("NAME", "Read this sheet, and no other. May be repeated."),
+    runs: Runs | None = flag("WAY", "across or down: how a riffle's cells lie, if unclear."),
+    dates: DateOrder | None = flag("ORDER", "day-first, month-first or year-first."),
     labels: Labels | None = flag(
-        "KIND", "names if labels, headings or sheets are shufflers; else ignore."
+        "KIND", "names if labels, headings, sheets or files are shufflers; else ignore."
     ),
+    fill_down: bool = switch("--fill-down", "An empty name, date or deck repeats the one above."),
     *,
     written: Annotated[NotationOptions, Except("repair")],
     sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
-    """Add the riffles in a file. Rows that are already stored are not added again."""
+    """Add the riffles in files or a folder. Rows that are already stored are not added again."""
+    from rifflelab.collect.importing.folders import files_at
     from rifflelab.collect.options import entry_options
+    from rifflelab.collect.readers.layout import LayoutOptions
     from rifflelab.report.recording.imported import imported_document, imported_page
-    from rifflelab.workflows.recording.importing import import_file
+    from rifflelab.workflows.recording.importing import import_files
 
-    result = import_file(
+    entries = entry_options(written, sitting).but(sitting_note=sitting.note)
+    options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down)
+    result = import_files(
         database(context),
-        file,
-        entry_options(written, sitting).but(sitting_note=sitting.note),
+        files_at(files),
+        options,
         shuffler=shuffler,
-        column=column,
-        dates=dates,
-        labels=labels,
         dry_run=dry_run,
         skip_bad=skip_bad,
     )

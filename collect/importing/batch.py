@@ -15,11 +15,13 @@ from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions, whole_number
-from rifflelab.collect.readers.dates import date_order_of, read_date
+from rifflelab.collect.readers.dates import checked_past, read_date
 from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.recording import name_key
-from rifflelab.models.refusal import Give, Message, Refusal
+from rifflelab.models.refusal import Either, Give, Message, Refusal
+
+TO_THE_NAME_ABOVE = Give("fill_down", True, then="to give such rows to the name above")
 
 _BAD_ROWS_WITH_REPAIRS = 20
 _PLACES_TO_NAME = 10
@@ -56,6 +58,8 @@ class ImportBatch:
 
     `starts` are the places of rows that only open a chain. `wrong_end` if a whole chain was typed
     from the other end. `guessed_sizes` came from lengths alone.
+
+    `shuffler` has the rows with no name and, if it `renames`, all those of a file with one name.
     """
 
     def __init__(
@@ -65,15 +69,17 @@ class ImportBatch:
         shuffler: str | None,
         remembered_of: Callable[[str], Remembered],
         dates: DateOrder | None = None,
+        *,
+        renames: bool = True,
     ) -> None:
         self._rows = rows
         self._given = options
         self._shuffler = shuffler
         names = shufflers_named(rows)
         self._has_names = bool(names)
-        self._one_name_for_all = shuffler is not None and len(names) < 2
+        self._one_name_for_all = renames and shuffler is not None and len(names) < 2
         self._remembered_of = cache(remembered_of)
-        self._dates = dates or date_order_of(r.cells["date"] for r in rows if "date" in r.cells)
+        self._dates = dates
         self._options = lru_cache(maxsize=4096)(self._options_with)
         self._sitting = lru_cache(maxsize=4096)(EntryOptions.sitting)
         self._outcomes: list[FileEntry | BadRow | None] = [None] * len(rows)
@@ -110,10 +116,12 @@ class ImportBatch:
                 if row.fault:
                     raise Refusal(row.fault)
                 if not name and self._has_names:
-                    raise Refusal("Its name is blank.", "Fill it in on each row that it is for.")
+                    raise Refusal("Its name is blank.", Either(("fill it in", TO_THE_NAME_ABOVE)))
                 if not name:
                     raise Refusal("Whose riffle is this?", Give("shuffler"))
                 options = self._options(*(c for c in row.cells.items() if c[0] in _OPTION_CELLS))
+                if options.date and "key" not in row.cells:  # an export always opens
+                    checked_past(options.date)
                 draft = None
                 if row.text or "start" not in row.cells:
                     draft = draft_of(row.text, options, self._remembered_of(name).habits)
@@ -219,8 +227,11 @@ def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
         places[row.fault, row.repairs].append(row.place)
     messages: list[str] = []
     for (fault, repairs), where in list(places.items())[:most]:
-        fitting = "; or ".join(map(str, first_few(repairs, _REPAIRS_TO_NAME)))
-        runs = _runs(where)
+        fitting = "; or ".join(repairs[:_REPAIRS_TO_NAME])
+        fitting += f"; or {len(repairs) - _REPAIRS_TO_NAME} more" * (
+            len(repairs) > _REPAIRS_TO_NAME
+        )
+        runs = runs_of(where)
         more = f" and {len(runs) - _PLACES_TO_NAME:,} more" * (len(runs) > _PLACES_TO_NAME)
         place = ", ".join(map(str, runs[:_PLACES_TO_NAME])) + more
         mends = (*fault.mends, fitting and f"Repairs that fit: {fitting}.")
@@ -228,7 +239,7 @@ def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
     return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)
 
 
-def _runs(places: Sequence[InFile]) -> list[InFile]:
+def runs_of(places: Sequence[InFile]) -> list[InFile]:
     """Three or more rows in a run are named by their ends."""
 
     def run_of(item: tuple[int, InFile]) -> InFile:
@@ -240,7 +251,3 @@ def _runs(places: Sequence[InFile]) -> list[InFile]:
         run = [place for _, place in group]
         named += [run[0].through(run[-1])] if len(run) > 2 else run
     return named
-
-
-def first_few(items: Sequence[object], most: int) -> tuple[object, ...]:
-    return (*items[:most], *[f"{len(items) - most:,} more"] * (len(items) > most))

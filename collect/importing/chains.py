@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.notation.order_faults import card_faults, looks_reversed
-from rifflelab.collect.notation.orders import OrderDraft, check_start_size, read_start
+from rifflelab.collect.notation.orders import OrderDraft, check_start_size, counted_like, read_start
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, starting_positions
 from rifflelab.models.refusal import Give, Refusal
@@ -46,7 +46,7 @@ class Chain:
             self._begin(None)
             self._is_first = False
             cards = options.cards or len(self._cards)
-            self._cards = read_start(text, options, cards)
+            self._cards = counted_like(draft.deck, read_start(text, options, cards))
             self._begin(self._cards, is_named=bool(stack_named(text, cards)))
         before, is_first, was_mirrored = self._before, self._is_first, self._mirrored
         self._before, self._is_first = None, False

@@ -23,7 +23,11 @@ from rifflelab.models.recording import SeenCut
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 
 CUT_PREFIX = re.compile(r"cut\s*[:=]?\s*([0-9]{1,3})(?:\s*[:;,|]\s*|\s+|$)", re.IGNORECASE)
+R_INDEX = re.compile(r"\[([0-9]+)\]\s+")
+ASSIGNMENT = re.compile(r"(\w+) *(?:=|<-) *(?=[\w.]*[\[(])")
 
+_CALL = re.compile(r"(?:(?:np\.)?array|c|tensor)\(")
+_NO_DECIMALS = re.compile(r"(?<![0-9.])([0-9]+)\.0+(?![0-9.E:])|^([0-9]+),0+$")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+E\+?|E\+)[0-9]+", re.IGNORECASE)
 _ROUNDED_TO_15_DIGITS = re.compile(r"[1-9][0-9]{14,16}0{15,}")
@@ -54,10 +58,26 @@ def tidied(text: str) -> str:
     return text.strip()
 
 
+def without_decimals(text: str) -> str:
+    """A data frame writes 2 as 2.0 in any column that has an empty cell."""
+    return _NO_DECIMALS.sub(r"\1\2", text) if ".0" in text or ",0" in text else text
+
+
+def as_listed(text: str) -> str:
+    """A list as R or Python prints it, without what they print round it."""
+    if text.startswith("[1] "):
+        text = R_INDEX.sub("", text)
+    if assigned := ASSIGNMENT.match(text):
+        text = text[assigned.end() :]
+    if call := _CALL.match(text):
+        text = text[call.end() :].rstrip(")")
+    return without_decimals(text)
+
+
 def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
     if len(typed) > MAX_TEXT_LENGTH:
         raise Refusal(f"That is {len(typed):,} characters. An entry may have {MAX_TEXT_LENGTH:,}.")
-    text = tidied(typed)
+    text = as_listed(tidied(typed))
     if prefix := CUT_PREFIX.match(text):
         options, text = options.but(cut=prefix[1]), text[prefix.end() :]
     elif options.notation is Notation.CUT:
@@ -93,7 +113,7 @@ def is_order(text: str, options: EntryOptions) -> bool:
         return options.notation is Notation.ORDER
     if len(set(text)) <= 3 or packets.names_its_halves(text):
         return False
-    words = card_words(text)
+    words = card_words(as_listed(text))
     cards = [card for card in map(card_named, words) if card]
     if len(set(cards)) < 3 or 2 * len(cards) < len(words):
         return False

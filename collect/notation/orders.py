@@ -48,6 +48,7 @@ class OrderDraft:
 
     def entry_from(self, start: Deck, opening: Deck | None = None) -> Entry:
         """`opening` is the first order of the chain, if this is a step of one."""
+        start = counted_like(self.deck, start)
         if card_fault := order_faults.card_faults(self.deck, start):
             raise Misread(card_fault, search=lambda: self._card_repairs(start))
         order = starting_positions(start, self.deck)
@@ -131,6 +132,22 @@ def draft_order(typed: str, text: str, options: EntryOptions) -> OrderDraft:
     return OrderDraft(typed, top_first, options.riffles or 1, _READINGS[read])
 
 
+def counted_like(deck: Deck, start: Deck) -> Deck:
+    """Programmers number their cards from 0, and then so does `numbered`."""
+    is_from_zero = _is_from_zero(deck) and str(len(start)) not in deck
+    if is_from_zero and start == stack_named(NUMBERED, len(start)):
+        return ("0", *start[:-1])
+    return start
+
+
+def _is_from_zero(deck: Deck) -> bool:
+    """Not a deck from 1 in which 10 or 20 lost its first digit."""
+    if "0" not in deck:
+        return False
+    gaps = [number for number in range(len(deck)) if str(number) not in deck]
+    return not gaps or any(gap % 10 for gap in gaps)
+
+
 def read_start(text: str, options: EntryOptions, cards: int) -> Deck:
     """A starting order that a riffle can be read from: one in which no card repeats.
 
@@ -152,7 +169,8 @@ def start_before(deck: Deck, text: str | None, options: EntryOptions, cards: int
         names = f"with its cards, or with one of: {', '.join(stack_names())}"
         raise Refusal("What order was the deck in before?", Give("start", then=names))
     # The highest number counts, so that a card left out is missed and not a smaller deck.
-    start = read_start(text or NUMBERED, options, cards or max(numbers, default=len(deck)))
+    highest = max(numbers, default=len(deck)) + _is_from_zero(deck)
+    start = counted_like(deck, read_start(text or NUMBERED, options, cards or highest))
     check_start_size(start, options)
     return start
 

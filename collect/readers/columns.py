@@ -40,12 +40,15 @@ FIELDS = {
     "edits": "rifflelabedits",
 }
 TEXT_FIELDS = ("pattern", "packets", "order")
+# The stems of numbered headings, and the field that their columns hold: between them, or each.
+PART_STEMS = {"card": "pattern", "position": "pattern", "pos": "pattern", "packet": "packets"}
+RIFFLE_STEMS = dict.fromkeys(["riffle", "shuffle", "trial", "try", "attempt", "pattern"], "pattern")
+WHOLE_STEMS = {**RIFFLE_STEMS, "order": "order", "cut": "cut"}
 
 _FIELD_OF = {heading: field for field, headings in FIELDS.items() for heading in headings.split()}
 _HOLD_A_RECORDING = {*TEXT_FIELDS, "riffle", "riffles", "packet", "cut"}
-_NUMBERED = re.compile(
-    "(|card|position|pos|packet|riffle|shuffle|trial|try|attempt|pattern|order|cut)([0-9]{1,3})"
-)
+_BESIDE_A_SERIES = {"shuffler", "date", "riffle"}
+_NUMBERED = re.compile(r"(\D*?)(?:no|number)?([0-9]{1,3})")
 # Best first. They are tried only where no heading is the shuffler's outright.
 _MAY_HEAD_NAMES = (
     re.compile(rf".*({PERSON}|your|full|user|nick)s?name|name(of|and).*({PERSON}|name)"),
@@ -71,8 +74,8 @@ def header_score(cells: Sequence[str], column: str | None) -> int:
     fields = set(map(field_of, cells)) - {None}
     if _names_column(cells) >= 0:
         fields.add("shuffler")
-    stem, series = numbered_columns(cells)
-    if series and (stem or fields & {"shuffler", "date", "riffle"}):
+    stems = {stem for stem, series in numbered_columns(cells).items() if len(series) > 1}
+    if stems & {*PART_STEMS, *WHOLE_STEMS} or (stems and fields & _BESIDE_A_SERIES):
         fields.add("pattern")
     if column and column.isdecimal() and "shuffler" in fields and _are_all_words(cells):
         fields.add("pattern")
@@ -87,19 +90,13 @@ def _are_all_words(cells: Sequence[str]) -> bool:
     return len(plain) > 1 and all(one.isalpha() and len(set(one)) > 2 for one in plain)
 
 
-def numbered_columns(headings: Sequence[str]) -> tuple[str, list[int]]:
-    """The stem and the columns of the longest series such as `card 1`, `card 2` ..."""
-    numbers: dict[str, dict[int, int]] = defaultdict(dict)
+def numbered_columns(headings: Sequence[str]) -> dict[str, dict[int, int]]:
+    """For each stem of headings such as `card 1`, `card 2` ..., the number of each column."""
+    series: dict[str, dict[int, int]] = defaultdict(dict)
     for at, heading in enumerate(headings):
         if numbered := _NUMBERED.fullmatch(plain_heading(heading)):
-            numbers[numbered[1]][at] = int(numbered[2])
-    series = [
-        (stem, sorted(found, key=found.__getitem__))
-        for stem, found in numbers.items()
-        for first in [min(found.values())]
-        if first <= 1 < len(found) and sorted(found.values()) == [*range(first, first + len(found))]
-    ]
-    return max(series, key=lambda one: len(one[1]), default=("", []))
+            series[numbered[1]][at] = int(numbered[2])
+    return series
 
 
 def _names_column(headings: Sequence[str]) -> int:

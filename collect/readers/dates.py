@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from dateutil import parser
@@ -16,23 +17,63 @@ _DEFAULTS = (datetime.datetime(2001, 1, 1), datetime.datetime(2002, 3, 3))
 
 
 def date_order_of(texts: Iterable[str]) -> DateOrder | None:
-    """The one order that reads every date of a file, where some date settles it."""
-    settled = {order for text in set(texts) if len(ways := _ways(text)) == 1 for order in ways}
-    return settled.pop() if len(settled) == 1 else None
+    """The one order that reads every date of a file, where its dates settle it."""
+    readable = [ways for ways in map(_ways, set(texts)) if ways]
+    orders = [order for order in DateOrder if all(order in ways for ways in readable)]
+    if len(orders) > 1 and not all(
+        DateOrder.YEAR_FIRST in _likely(ways) for ways in readable if len(set(ways.values())) > 1
+    ):
+        orders = [order for order in orders if order is not DateOrder.YEAR_FIRST]
+    return orders[0] if len(orders) == 1 else None
 
 
 def read_date(text: str, order: DateOrder | None = None) -> datetime.date:
     ways = _ways(text)
-    dates = set(ways.values())
+    if order in ways:
+        return ways[order]
+    likely = _likely(ways)
+    dates = dict.fromkeys(likely.values())
     if len(dates) == 1:
-        return dates.pop()
+        return next(iter(dates))
     if not dates:
         raise Refusal(f"{text[:40]!r} is not a whole date.", "Write it as YYYY-MM-DD.")
-    if order is None:
-        days = " or the ".join(f"{date.day} {date:%B}" for date in ways.values())
-        for_a_file = Give("dates", tuple(DateOrder), when="for a file")
-        raise Refusal(f"Is {text} the {days}?", Either(("write it as YYYY-MM-DD", for_a_file)))
-    return ways[order]
+    for_a_file = Give("dates", tuple(likely), when="for a file")
+    days = " or ".join(map(in_words, dates))
+    raise Refusal(f"Is {text} {days}?", Either(("write it as YYYY-MM-DD", for_a_file)))
+
+
+def checked_past(date: datetime.date) -> datetime.date:
+    """As the day of a sitting must be."""
+    if _is_to_come(date):
+        raise Refusal(f"{in_words(date)} is still to come.", "Give the day of the riffles.")
+    return date
+
+
+def days_in_doubt(texts: Iterable[str], order: DateOrder | None) -> dict[str, datetime.date]:
+    """Those that could be read in several ways, as they are read."""
+    days = {}
+    for text in (text for text in texts if len(set(_ways(text).values())) > 1):
+        with suppress(Refusal):  # its row is refused, and asks
+            days[text] = read_date(text, order)
+    return days
+
+
+def in_words(date: datetime.date) -> str:
+    return f"{date.day} {date:%B} {date.year}"
+
+
+def _is_to_come(date: datetime.date) -> bool:
+    """A phone, or a file's author, may be a day ahead of this computer."""
+    return (date - datetime.date.today()).days > 1
+
+
+def _likely(ways: dict[DateOrder, datetime.date]) -> dict[DateOrder, datetime.date]:
+    """A two-digit year seldom comes first, so that reading needs to give a later day, now past."""
+    usual = dict(ways)
+    date = usual.pop(DateOrder.YEAR_FIRST, None)
+    past = [one for one in usual.values() if not _is_to_come(one)]
+    is_later = date and not _is_to_come(date) and all(one < date for one in past)
+    return ways if is_later or not usual else usual
 
 
 @lru_cache(maxsize=4096)
@@ -41,23 +82,32 @@ def _ways(text: str) -> dict[DateOrder, datetime.date]:
     if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
         day = _SPREADSHEET_DAY_ZERO + datetime.timedelta(int(float(text)))
         return dict.fromkeys(DateOrder, day)
-    numeric = re.match(r"([0-9]{1,2})([-/. ]) ?([0-9]{1,2})\2", text)
-    ways = {}
-    for order in DateOrder:
-        day_first = order is DateOrder.DAY_FIRST
-        date = _parsed(text, day_first=bool(numeric) and day_first)
-        # dateutil falls back on the other order without saying so.
-        if date and (not numeric or int(numeric[1]) == (date.day if day_first else date.month)):
-            ways[order] = date
-    return ways
+    text = re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", text)
+    short = re.match(r"([0-9]{1,2})([-/. ]) ?(?:([0-9]{1,2})|\w{3}(?=\2[0-9]{2}\b))\2", text)
+    if not short or (short[2] == " " and not short[3]):
+        date = _parsed(text, DateOrder.MONTH_FIRST)
+        return dict.fromkeys(DateOrder, date) if date else {}
+    # dateutil falls back on another order without saying so.
+    return {
+        order: date
+        for order in DateOrder
+        if (date := _parsed(text, order)) and int(short[1]) == _first_part(date, order)
+        if order is not DateOrder.YEAR_FIRST or not re.search("[0-9]{4}", text[:11])
+    }
 
 
-def _parsed(text: str, *, day_first: bool) -> datetime.date | None:
+def _first_part(date: datetime.date, order: DateOrder) -> int:
+    parts = {DateOrder.DAY_FIRST: date.day, DateOrder.MONTH_FIRST: date.month}
+    return parts.get(order, date.year % 100)
+
+
+def _parsed(text: str, order: DateOrder) -> datetime.date | None:
     if len(text) > 60:
         return None
+    first = {"dayfirst": order is DateOrder.DAY_FIRST, "yearfirst": order is DateOrder.YEAR_FIRST}
     try:
         one, other = (
-            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+            parser.parse(text, default=default, ignoretz=True, **first).date()  # type: ignore[call-overload]
             for default in _DEFAULTS
         )
     except (ValueError, ArithmeticError):

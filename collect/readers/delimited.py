@@ -1,18 +1,23 @@
-"""CSV, TSV and their kin, split into cells."""
+"""CSV, TSV and their kin, split into cells, and plain text left whole."""
 
 import csv
+import re
 import sys
 from collections.abc import Iterator
+from typing import Any
 
+from rifflelab.collect.notation.detect import R_INDEX
+from rifflelab.collect.readers.cells import item_in
 from rifflelab.collect.readers.columns import HEADER_SEARCH_ROWS, header_score
-from rifflelab.collect.readers.rows import InFile, Line, check_column_count
+from rifflelab.collect.readers.rows import InFile, Line, Sheet, check_column_count
 from rifflelab.models.refusal import Refusal
 
 DELIMITERS = "\t;,|"
+_R_PROMPT_OR_HEADING = re.compile(r"[>+] .*|\[\[[0-9]+\]\]|\$\w+|(\[,[0-9]+\]\s*)+")
 
 
-def delimited_table(lines: list[str], column: str | None) -> list[Line]:
-    """Split by the delimiter that gives the best header. Empty if the file is no table."""
+def text_sheet(lines: list[str], column: str | None) -> Sheet:
+    """Split by the delimiter that gives the best header. Without one, a line is one cell."""
     filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
 
     def score(delimiter: str) -> int:
@@ -22,16 +27,43 @@ def delimited_table(lines: list[str], column: str | None) -> list[Line]:
     delimiter = max(DELIMITERS, key=score)
     if not score(delimiter):
         if not (column and column.isdecimal()):
-            return []
+            whole = ((number, line.strip(" \n")) for number, line in enumerate(lines, 1))
+            plain = [Line(InFile("line", n), [text]) for n, text in whole if text.strip()]
+            return Sheet(_lists_printed_by_r(plain) or plain)
         delimiter = next((mark for mark in DELIMITERS if filled and mark in filled[-1]), " ")
         if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
             delimiter = ","
-    return list(_split(lines, delimiter))
+    return Sheet([line for line in _split(lines, delimiter) if any(line.cells)])
+
+
+def _lists_printed_by_r(lines: list[Line]) -> list[Line]:
+    """R's console wraps a list, and begins each line with its place in it: `[1]`, `[13]` ..."""
+    if not any(line.cells[0].startswith(("[1] ", "[1,] ")) for line in lines[:HEADER_SEARCH_ROWS]):
+        return []
+    lists: list[list[Line]] = []
+    for line in lines:
+        index = R_INDEX.match(line.cells[0])
+        if index and index[1] != "1" and lists:
+            lists[-1].append(line)
+        elif not _R_PROMPT_OR_HEADING.fullmatch(line.cells[0]):
+            lists.append([line])
+    return [
+        Line(
+            parts[0].place.through(parts[-1].place),
+            [" ".join(R_INDEX.sub("", part.cells[0]) for part in parts)],
+        )
+        for parts in lists
+    ]
 
 
 def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
+    quoted = (cell.strip() for line in lines for cell in line.split(delimiter) if '"' in cell)
+    has_only_ditto_marks = all(cell == '"' for cell in quoted)
+    quoting: Any = csv.QUOTE_NONE if has_only_ditto_marks else csv.QUOTE_MINIMAL
     # Strict, because a quote that never closes would otherwise swallow the rows below it.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+    )
     number = 1
     try:
         for cells in reader:
@@ -40,3 +72,13 @@ def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
             number = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(f"Line {number} is not valid CSV ({error}).", "Check its quotes.") from None
+
+
+def cells_in(line: Line) -> list[str]:
+    """Also of a line that was left whole. Between spaces, `riffle 1` is one cell."""
+    if len(line.cells) > 1:
+        return line.cells
+    [text] = line.cells
+    if delimiter := next((mark for mark in DELIMITERS if mark in text), None):
+        return [cell.strip(' "') for cell in text.split(delimiter)]
+    return [text] if item_in(text) else re.findall(r"[^\W\d]{3,} [0-9]+\b|\S+", text) or [text]

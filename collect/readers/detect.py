@@ -1,42 +1,17 @@
-"""From a file's bytes to its rows. The format is told from the content, not from the name."""
+"""From a file's bytes to its sheets. The format is told from the content, not from the name."""
 
 import json
 import logging
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from rifflelab.collect.choices import Labels
-from rifflelab.collect.notation.detect import is_order
-from rifflelab.collect.notation.side_by_side import holds_a_pattern
-from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.readers.columns import (
-    HEADER_SEARCH_ROWS,
-    header_score,
-    no_such_column,
-    numbered_columns,
-)
-from rifflelab.collect.readers.delimited import DELIMITERS, delimited_table
-from rifflelab.collect.readers.json_lines import has_content, json_table
-from rifflelab.collect.readers.labels import person_in, settle_labels
-from rifflelab.collect.readers.layout import MOST_ROWS, check_runs_across
-from rifflelab.collect.readers.plain import read_plain
-from rifflelab.collect.readers.rows import (
-    MAX_COLUMNS,
-    MAX_FILE_BYTES,
-    MAX_LINE_LENGTH,
-    Contents,
-    InFile,
-    Line,
-    check_row_count,
-)
-from rifflelab.collect.readers.table import read_sheet, read_table
+from rifflelab.collect.readers.delimited import text_sheet
+from rifflelab.collect.readers.json_lines import json_sheet
+from rifflelab.collect.readers.rows import MAX_FILE_BYTES, MAX_LINE_LENGTH, Sheet, check_row_count
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 
-_ANY_CELL = re.compile(r'[^\s;,|"]+')
-_CARDS_IN_A_ROW = 13
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
 _EXPORT = RunCommand("export", options={"database": "FILE", "output": "NEW.csv"})
 _OTHER_FORMATS = {
@@ -71,75 +46,18 @@ def decoded(data: bytes) -> str:
     return found.unicode_markup or ""
 
 
-def read_contents(
-    data: bytes, options: EntryOptions, column: str | None = None, labels: Labels | None = None
-) -> Contents:
-    contents = Contents()
-    read = _read_workbook if data.startswith(b"PK\x03\x04") else _read_text
-    read(data, options, column, contents)
-    settle_labels(contents, labels)
-    return contents
+def sheets_of(data: bytes, column: str | None = None) -> list[Sheet]:
+    """`column` is the heading or number of the riffles, which helps to tell the delimiter."""
+    if data.startswith(b"PK\x03\x04"):
+        from rifflelab.collect.readers.workbook import workbook_sheets  # openpyxl imports numpy
 
-
-def _read_text(data: bytes, options: EntryOptions, column: str | None, contents: Contents) -> None:
+        return workbook_sheets(data)
     lines = _lines_of(data)
-    first = next((line.lstrip() for line in lines if has_content(line)), "")
-    if re.match(r'\[?\s*\{\s*(?:["\']|$)|\[\s*$', first):
-        read_table(*json_table(lines), column, contents)
-        return
+    if sheet := json_sheet(lines):
+        return [sheet]
     if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH), None):
         raise Refusal(f"Line {long} has over {MAX_LINE_LENGTH:,} characters.", "Split it.")
-    if len(lines) <= MOST_ROWS:
-        _check_layout([_ANY_CELL.findall(line)[:MAX_COLUMNS] for line in lines], options)
-    if table := delimited_table(lines, column):
-        read_sheet(table, options, column, contents)
-    elif column:
-        raise no_such_column(column, re.split(f"[{DELIMITERS}]", first))
-    else:
-        numbered = ((InFile("line", n), line) for n, line in enumerate(lines, 1))
-        read_plain(numbered, options, contents)
-
-
-def _check_layout(table: list[list[str]], options: EntryOptions) -> None:
-    """Headings such as `card 1` settle that a riffle runs across."""
-    headings = (
-        re.findall(r"[^\W\d]+ ?[0-9]+", " ".join(row)) for row in table[:HEADER_SEARCH_ROWS]
-    )
-    if not any(numbered_columns(row)[0] in ("card", "position", "pos") for row in headings):
-        check_runs_across(table, options.cards)
-
-
-def _read_workbook(
-    data: bytes, options: EntryOptions, column: str | None, contents: Contents
-) -> None:
-    """Every sheet that has a header or a riffle is read. Without any, the first sheet is."""
-    from rifflelab.collect.readers.workbook import sheets_of  # openpyxl imports numpy
-
-    def is_wanted(line: Line) -> bool:
-        if header_score(line.cells, column):
-            return True
-        if column and not column.isdecimal():
-            return False
-        texts = [*line.cells, " ".join(line.cells)]
-        return any(map(holds_a_pattern, texts)) or _is_long_order(texts[-1])
-
-    sheets = sheets_of(data)
-    wanted = [name for name in sheets if any(map(is_wanted, sheets[name][:HEADER_SEARCH_ROWS]))]
-    wanted = wanted or list(sheets)[:1]
-    for name in wanted:
-        if len(sheets[name]) <= MOST_ROWS:
-            _check_layout([line.cells for line in sheets[name]], options)
-        before = len(contents.rows)
-        read_sheet(sheets[name], options, column, contents)
-        if len(wanted) > 1 and (person := person_in(name)):
-            theirs = contents.rows[before:]
-            contents.rows[before:] = [replace(row, label=row.label or person) for row in theirs]
-    contents.unused_sheets += [name for name in sheets if name not in wanted]
-
-
-def _is_long_order(text: str) -> bool:
-    """Not a row of figures in a summary."""
-    return len(text.split()) >= _CARDS_IN_A_ROW and is_order(text[:MAX_LINE_LENGTH], EntryOptions())
+    return [text_sheet(lines, column)]
 
 
 def _lines_of(data: bytes) -> list[str]:

@@ -1,57 +1,136 @@
-"""JSON Lines, or one JSON array, as a table."""
+"""JSON Lines, or one JSON value, as a table with a line for each recording in it."""
 
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from rifflelab.collect.readers.rows import InFile, Line, check_column_count, check_row_count
+from rifflelab.collect.readers.cells import counts_up, item_in
+from rifflelab.collect.readers.columns import TEXT_FIELDS, field_of
+from rifflelab.collect.readers.labels import person_in
+from rifflelab.collect.readers.rows import InFile, Line, Sheet, check_column_count, check_row_count
 from rifflelab.models.refusal import Message
 
+_OPENS_AS_JSON = re.compile(r"""\[?\s*\{\s*(?:["']|$)|\[\s*$""")
 _NOT_AN_OBJECT = Message(
     'It is not one JSON object, such as {"pattern": "TBBT"}.', "Check quotes and commas."
 )
+_DEEPEST = 8
+
+Record = tuple[Mapping[str, object], str | None]
+"""A recording's keys and values, and the person that a key above it may name."""
 
 
-def has_content(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
+def json_sheet(lines: list[str]) -> Sheet | None:
+    """None for other text. One array a line is read as plain text too."""
+    filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
+    first = filled[0][1].lstrip() if filled else ""
+    whole = _json_value("".join(line for _, line in filled)) if first[:1] in ("[", "{") else None
+    found: list[tuple[InFile, Record | None]] = []
+    if isinstance(whole, dict | list):
+        records = list(_records(whole, {}, None))
+        is_one_line = len(filled) == len(records) == 1
+        unit, start = ("line", filled[0][0]) if is_one_line else ("item", 1)
+        found += ((InFile(unit, number), each) for number, each in enumerate(records, start))
+    elif _OPENS_AS_JSON.match(first):
+        for number, line in filled:
+            value = _json_value(line.rstrip().rstrip(","))
+            in_it = _records(value, {}, None) if isinstance(value, dict) else [None]
+            found += ((InFile("line", number), each) for each in in_it)
+    check_row_count(len(found))
+    return _table(found) if found else None
 
 
-def json_table(lines: list[str]) -> tuple[list[str], list[Line]]:
+def _table(found: list[tuple[InFile, Record | None]]) -> Sheet:
     column_of: dict[str, int] = {}
-    table = []
-    for place, item in _json_items(lines):
-        if not isinstance(item, dict):
-            table.append(Line(place, [], _NOT_AN_OBJECT))
-            continue
+    lines = []
+    for place, record in found:
+        values, label = record or ({}, None)
         # Keys that differ only in letter case are one column.
         cells = {
             column_of.setdefault(key.casefold(), len(column_of)): _json_text(value)
-            for key, value in item.items()
+            for key, value in values.items()
         }
         check_column_count(len(column_of))
-        table.append(Line(place, [cells.get(index, "") for index in range(len(column_of))]))
-    return list(column_of), table
+        in_order = [cells.get(index, "") for index in range(len(column_of))]
+        lines.append(Line(place, in_order, None if record else _NOT_AN_OBJECT, label))
+    return Sheet(lines, headings=list(column_of))
 
 
-def _json_items(lines: list[str]) -> Iterator[tuple[InFile, object]]:
-    """One object a line, or else one array or one object laid out over many lines."""
-    filled = [(n, line) for n, line in enumerate(lines, 1) if has_content(line)]
-    one_a_line = isinstance(_json_value(filled[0][1]), dict)
-    if not one_a_line and (whole := _json_value("".join(line for _, line in filled))):
-        items = whole if isinstance(whole, list) else [whole]
-        check_row_count(len(items))
-        yield from ((InFile("item", number), item) for number, item in enumerate(items, 1))
+def _records(
+    value: object, facts: Mapping[str, object], label: str | None, key: str = "", depth: int = 0
+) -> Iterator[Record]:
+    """A list of recordings may stand under a key, and shares the facts that stand beside it."""
+    if _is_many(value) and isinstance(value, list) and depth < _DEEPEST:
+        for each in value:
+            yield from _records(each, facts, label, key, depth + 1)
+    elif not isinstance(value, dict):
+        yield {**facts, key if field_of(key) in TEXT_FIELDS else "pattern": value}, label
+    elif depth >= _DEEPEST:
+        yield {**facts, **value}, label
+    elif lists := _lists_of_recordings(value):
+        beside = {name: each for name, each in value.items() if name not in lists}
+        for name, many in lists.items():
+            for at, one in enumerate(many):
+                own = {**facts, **_facts_of(at, len(many), beside)}
+                yield from _records(one, own, person_in(name) or label, name, depth + 1)
+    elif value and all(isinstance(each, dict) for each in value.values()):
+        for name, each in value.items():
+            yield from _records(each, facts, person_in(name) or label, name, depth + 1)
     else:
-        for number, line in filled:
-            yield InFile("line", number), _json_value(line.rstrip().rstrip(","))
+        yield {**facts, **value}, label
+
+
+def _facts_of(at: int, recordings: int, beside: Mapping[str, object]) -> dict[str, object]:
+    """A data frame saved by columns has a list for each fact. One start begins a whole chain."""
+    facts = {}
+    for name, fact in beside.items():
+        is_start = field_of(name) == "start"
+        if isinstance(fact, list) and len(fact) == recordings and (_is_many(fact) or not is_start):
+            facts[name] = fact[at]
+        elif at == 0 or not is_start:
+            facts[name] = fact
+    return facts
+
+
+def _lists_of_recordings(record: Mapping[str, object]) -> dict[str, list[object]]:
+    holders = [name for name in record if field_of(name) in TEXT_FIELDS]
+    others = (name for name in record if field_of(name) in (None, "riffle", "riffles"))
+    values = {name: record[name] for name in holders or others}
+    return {
+        name: each for name, each in values.items() if _is_many(each) and isinstance(each, list)
+    }
+
+
+def _is_many(value: object) -> bool:
+    """Not a list of cards or packets, which is one recording."""
+    if not isinstance(value, list):
+        return False
+    items = sum(isinstance(each, str) and bool(item_in(each)) for each in value)
+    return 2 * items < len(value)
+
+
+def _has_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
 def _json_value(text: str) -> object:
     """Numbers stay as written, since a pattern of digits is no number. None if it is not JSON."""
     try:
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+        return json.loads(
+            text,
+            parse_int=str,
+            parse_float=str,
+            parse_constant=lambda _: None,
+            object_hook=_list_if_numbered,
+        )
     except (ValueError, RecursionError):
         return None
+
+
+def _list_if_numbered(found: dict[str, object]) -> object:
+    """A data frame saves each column as {"0": ..., "1": ...}."""
+    return list(found.values()) if counts_up(list(found), least=1) else found
 
 
 def _json_text(value: object) -> str:

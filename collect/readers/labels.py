@@ -1,11 +1,11 @@
 """Labels, headings and sheet names that may be people. A class is never merged without asking."""
 
 import re
-from dataclasses import replace
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from rifflelab.collect.choices import Labels
-from rifflelab.collect.readers.rows import Contents
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.recording import name_key
@@ -25,12 +25,16 @@ _AFTER_A_NAME = re.compile("(riffle|shuffle)s?|(mon|tues|wednes|thurs|fri|satur|
 _NOT_A_NAME = re.compile(
     f"{_AFTER_A_NAME.pattern}|mon|tues?|wed|thur?s?|fri|sat|today|yesterday|morning|afternoon"
     "|evening|night|(deck|card|order|pattern|packet|cut|sheet|page|day|week|session|sitting|round"
-    "|trial|attempt|run|step|set|batch|part|test|result|note|hand|example|sample|recording)s?"
-    "|try|data|log|table|mash|overhand|strip|riffled|shuffled|start|starting|initial|original|end"
+    "|trial|attempt|run|step|set|batch|part|test|result|note|hand|example|sample|recording|photo"
+    "|picture|image|export|file|mix)s?"
+    "|try|data|img|dsc|untitled|book|class|all|copy|log|table|mash|overhand|strip|riffled|shuffled|start|starting|initial|original|end"
     "|final|before|after|next|then|again|last|more|new|old|my|our|the|this|that|of|and|with|in|on"
     "|from|left|right|top|bottom|yes|no|true|false|once|twice|one|two|three|four|five|six|seven"
     "|eight|nine|ten|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|st|nd|rd|th"
 )
+_WORD_AND_NUMBER = re.compile(r"[\W_]*([^\W\d_]{4,})[\W_]*(?:n[or]\.? ?)?([0-9]+)", re.IGNORECASE)
+_REMARK = re.compile(r"(?<=\S)\s*\(.*\)|^copy of | - copy\b", re.IGNORECASE)
+_ONE_WORD = 0.7
 _USUAL_SYMBOLS = ("tb", "lr", "ud")
 _LONGEST_WORD = 15
 _LONGEST_NAME_OF_TWO_LETTERS = 5
@@ -40,7 +44,7 @@ _NAMES_TO_LIST = 4
 @lru_cache(maxsize=4096)
 def person_in(label: str) -> str | None:
     """`Ann`, `Ann 2`, `Ann's riffles` and `Name: Ann` are Ann. `Riffle 2` and `Monday` are not."""
-    label = label.strip(" \t-=*_[]:")
+    label = _REMARK.sub("", label).strip(" \t-=*_[]:")
     if named := _NAMED.fullmatch(label):
         return named[1]
     if _NUMBERED_PERSON.fullmatch(label):
@@ -76,24 +80,23 @@ def is_written_as_names(text: str, top: str | None = None) -> bool:
     return not any(map(card_named, card_words(text)))
 
 
-def settle_labels(contents: Contents, choice: Labels | None) -> None:
-    """A row's own name cell wins over any label above it."""
-    if choice is None:
-        labels = (row.label for row in contents.rows if row.label and "shuffler" not in row.cells)
-        names = list({name_key(label): label for label in dict.fromkeys(labels)}.values())
-        if len(names) > 1:
-            seen = ", ".join(names[:_NAMES_TO_LIST]) + " ..." * (len(names) > _NAMES_TO_LIST)
-            raise Refusal(
-                f"Its labels, headings or sheets are called {seen}.",
-                Give("labels", Labels.NAMES, when="If those are the shufflers"),
-                Give("labels", Labels.IGNORE, when="If they are not"),
-            )
-        return
-    contents.headings += [row.place for row in contents.rows if row.is_only_a_label]
-    contents.rows = [
-        replace(row, cells={"shuffler": row.label, **row.cells})
-        if row.label and choice is Labels.NAMES
-        else row
-        for row in contents.rows
-        if not row.is_only_a_label
-    ]
+def check_labels_are_no_class(labels: Iterable[str]) -> None:
+    names = list({name_key(label): label for label in dict.fromkeys(labels)}.values())
+    if len(names) > 1:
+        seen = ", ".join(names[:_NAMES_TO_LIST]) + " ..." * (len(names) > _NAMES_TO_LIST)
+        raise Refusal(
+            f"Its labels, headings or sheets are called {seen}.",
+            Give("labels", Labels.NAMES, when="If those are the shufflers"),
+            Give("labels", Labels.IGNORE, when="If they are not"),
+        )
+
+
+def only_count_the_riffles(labels: Collection[str]) -> bool:
+    """`Shufle 1`, `Shufles 2` ... are one word, however it is spelt, and a running number."""
+    numbered = [found for label in labels if (found := _WORD_AND_NUMBER.match(label))]
+    words = {found[1].casefold() for found in numbered}
+    return (
+        1 < len({found[2] for found in numbered}) == len(labels)
+        and all(SequenceMatcher(None, min(words), word).ratio() >= _ONE_WORD for word in words)
+        and not any(map(_NUMBERED_PERSON.search, labels))
+    )

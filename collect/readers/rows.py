@@ -1,6 +1,6 @@
 """What every file format is read into, and the limits on a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ MAX_LINE_LENGTH = 100_000
 
 
 class InFile(NamedTuple):
-    """A place in a file: a line, a row or an item, or those from `number` to `last`."""
+    """A place in a file: a line, row, column or item, or those from `number` to `last`."""
 
     unit: str
     number: int
@@ -26,46 +26,50 @@ class InFile(NamedTuple):
         return ", ".join(filter(None, [self.sheet and f"sheet {self.sheet}", rows, self.column]))
 
     def through(self, end: "InFile") -> "InFile":
-        return self if end == self else self._replace(last=end.number)
+        last = end.last or end.number
+        return self if last == self.number else self._replace(last=last, column=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of a table, cell by cell. `label` is the person that it may be called after."""
+
+    place: InFile
+    cells: list[str]
+    fault: Message | None = None
+    label: str | None = None
+    opens_chain: bool = False
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
+
+    def follows(self, above: "Line") -> bool:
+        """With no empty line between."""
+        return self.place.number == (above.place.last or above.place.number) + 1
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The filled lines of a file, or of one sheet of several. Plain text has one cell a line.
+
+    `headings` are given only by a format that knows them.
+    """
+
+    lines: list[Line]
+    name: str | None = None
+    is_hidden: bool = False
+    headings: Sequence[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`.
-
-    `label` is the person, if it is one, that its label, heading or sheet is called after.
-    """
+    """One recording as a file has it. `cells` is keyed by the fields of `columns.FIELDS`."""
 
     place: InFile
     text: str
     cells: Mapping[str, str] = field(default_factory=dict)
     fault: Message | None = None
     opens_chain: bool = False
-    label: str | None = None
-    is_only_a_label: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One line of a table, cell by cell."""
-
-    place: InFile
-    cells: list[str]
-    fault: Message | None = None
-
-    def cell(self, at: int) -> str:
-        return self.cells[at] if at < len(self.cells) else ""
-
-
-@dataclass
-class Contents:
-    """A file's rows, and what was passed over, so that the user can be told."""
-
-    rows: list[Row] = field(default_factory=list)
-    headings: list[InFile] = field(default_factory=list)
-    unused_columns: list[str] = field(default_factory=list)
-    unused_sheets: list[str] = field(default_factory=list)
-    unused_names: dict[str, list[str]] = field(default_factory=dict)
 
 
 def check_row_count(rows: int) -> None:

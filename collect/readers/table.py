@@ -1,145 +1,201 @@
-"""A table's lines as rows: one line a recording, or one line a packet."""
+"""Tables: where each one's header is, and which column holds what."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from rifflelab.collect.choices import Notation
-from rifflelab.collect.notation.detect import tidied
-from rifflelab.collect.options import EntryOptions, symbol_for
+from rifflelab.collect.options import symbol_for
+from rifflelab.collect.readers.cells import are_packet_sizes, holds_a_riffle, is_blank, item_in
 from rifflelab.collect.readers.columns import (
     HEADER_SEARCH_ROWS,
+    PART_STEMS,
     TEXT_FIELDS,
+    WHOLE_STEMS,
     field_of,
     find_columns,
     header_score,
     is_comment,
     named_column,
-    no_such_column,
-    unguarded,
+    numbered_columns,
+    plain_heading,
 )
-from rifflelab.collect.readers.labels import person_in
-from rifflelab.collect.readers.layout import with_one_riffle_a_line, with_whole_names
-from rifflelab.collect.readers.plain import read_plain
-from rifflelab.collect.readers.rows import Contents, InFile, Line, Row
+from rifflelab.collect.readers.layout import Block, PassedOver, Reason, Shape, unread_columns
+from rifflelab.collect.readers.rows import Line
+from rifflelab.collect.readers.summaries import is_figure, names_a_summary, split_off_summaries
 from rifflelab.models.pattern import MIN_CARDS
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Refusal
 
-_NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
-_NOTHING = {"", "-", "n/a", "na", "#n/a", "nan", "none", "null"}
-_FREE_TEXT = {"shuffler", "deck", "note", "sitting_note", "typed"}
-_SAME_RIFFLE = ("riffle", "shuffler", "sitting", "date")
-_TOO_WIDE = Message(
-    "It has more cells than the header.", "Put quotes round a cell that holds a comma."
-)
+_FIRST_NAME = ("firstname", "givenname", "forename", "name", "first")
+_LAST_NAME = ("lastname", "surname", "familyname", "last")
+_LONGEST_HEADING = 40
 
 
-def read_sheet(
-    lines: list[Line], options: EntryOptions, column: str | None, contents: Contents
-) -> None:
-    """Find the header below any title. A sheet without one is read as plain text."""
-    lines = [line for line in lines if any(line.cells)]
+def tables_in(lines: list[Line], column: str | None) -> list[Block]:
+    """Below any title. One heading alone, at the left, is no table: it may be over plain text."""
     scores = [header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS]]
-    if any(scores):
-        top = scores.index(max(scores))
-        header, body = lines[top].cells, lines[top + 1 :]
-        if column or sum(map(bool, header)) > 1:
-            contents.headings += [line.place for line in lines[:top] if not is_comment(line.cells)]
-            rows = [line for line in body if line.cells != header and not is_comment(line.cells)]
-            for line in rows:
-                line.cells[:] = map(unguarded, line.cells)
-            read_table(header, rows, column, contents)
-            return
+    # The first header that has recordings under it; failing that, the fullest.
+    first_riffle = next((n for n, line in enumerate(lines[: len(scores)]) if _has_riffle(line)), 0)
+    scores = scores[:first_riffle] if any(scores[:first_riffle]) else scores
+    top = scores.index(max(scores)) if any(scores) else None
+    if top is None or not (column or any(lines[top].cells[1:])):
+        return []
+    titles = [line.place for line in lines[:top] if not is_comment(line.cells)]
+    first, *others = (
+        table_under(part, body, column)
+        for header, body in _stacked(lines[top:], column)
+        for part, body in _side_by_side(header.cells, body)
+    )
+    passed_over = [*(PassedOver(place, Reason.HEADING) for place in titles), *first.passed_over]
+    return [replace(first, passed_over=passed_over), *others]
+
+
+def _has_riffle(line: Line) -> bool:
+    return any(map(holds_a_riffle, line.cells))
+
+
+def _stacked(lines: list[Line], column: str | None) -> list[tuple[Line, list[Line]]]:
+    """Another header begins another table, as where two files were joined."""
+    tables: list[tuple[Line, list[Line]]] = [(lines[0], [])]
+    for line in lines[1:]:
+        if line.cells == tables[-1][0].cells or is_comment(line.cells):
+            continue
+        is_words = all(len(cell) < _LONGEST_HEADING and not cell.isdigit() for cell in line.cells)
+        if is_words and header_score(line.cells, column) > 1 and not _has_riffle(line):
+            tables.append((line, []))
+        else:
+            tables[-1][1].append(line)
+    return tables
+
+
+def _side_by_side(headings: list[str], lines: list[Line]) -> Iterator[tuple[list[str], list[Line]]]:
+    """So does a heading that comes again beyond an empty column."""
+    fields = list(map(field_of, headings))
+    starts = [0]
+    for at in range(1, len(headings)):
+        beyond = fields[at : [*headings, ""].index("", at)]
+        if not headings[at - 1] and set(filter(None, beyond)) & set(fields[starts[-1] : at]):
+            starts.append(at)
+    if len(starts) == 1:
+        yield headings, lines
+        return
+    for left, right in pairwise([*starts, len(headings)]):
+        parts = (replace(line, cells=[""] * left + line.cells[left:right]) for line in lines)
+        yield [""] * left + headings[left:right], [part for part in parts if any(part.cells)]
+
+
+def table_under(headings: Sequence[str], lines: list[Line], column: str | None) -> Block:
+    table = Block(Shape.ROW, lines, {}, headings)
+    known: dict[str, Sequence[int]] = {name: [at] for name, at in find_columns(headings).items()}
+    if parts := _parts_of_a_name(table):
+        known = _with(known, "shuffler", parts)
+    table = (None if column else _as_series(table, known)) or _with_one_column(table, known, column)
+    read = {at for columns in table.columns.values() for at in columns}
+    table = replace(table, unread=unread_columns(headings, lines, read))
+    if "key" in known:  # an export holds nothing but recordings, whatever they are called
+        return table
+    cuts = table.columns.get("cut", ())
+    data = [at for name in (*TEXT_FIELDS, "packet", "cut") for at in table.columns.get(name, ())]
+    kept, summaries = split_off_summaries(lines, data, known.get("shuffler", ()), cuts)
+    passed_over = [PassedOver(line.place, Reason.SUMMARY) for line in summaries]
+    return replace(table, lines=kept, passed_over=passed_over) if data else table
+
+
+def _with(
+    known: dict[str, Sequence[int]], field: str, columns: Sequence[int]
+) -> dict[str, Sequence[int]]:
+    return {name: at for name, at in known.items() if at[0] not in columns} | {field: columns}
+
+
+def _parts_of_a_name(table: Block) -> list[int]:
+    """`First` beside `Last` is a name, unless it holds halves."""
+    plain = list(map(plain_heading, table.headings))
+    first, last = (
+        next((plain.index(name) for name in names if name in plain), None)
+        for names in (_FIRST_NAME, _LAST_NAME)
+    )
+    if first is None or last is None:
+        return []
+    has_a_name = any(field_of(one) == "shuffler" for at, one in enumerate(plain) if at != first)
+    are_halves = {symbol_for(cell).upper() for cell in table.sample(first)} <= set("TBLR")
+    return [] if has_a_name or are_halves else [first, last]
+
+
+def _as_series(table: Block, known: dict[str, Sequence[int]]) -> Block | None:
+    """`card 1`, `card 2` ... are one riffle between them. `riffle 1`, `riffle 2` are one each."""
+    series = numbered_columns(table.headings)
+    if not series or known.keys() & TEXT_FIELDS:
+        return None
+    known = {name: at for name, at in known.items() if name not in ("packet", "half")}
+    whole = [
+        at
+        for at, heading in enumerate(table.headings)
+        if heading and not field_of(heading) and _mostly(table.sample(at), holds_a_riffle)
+    ]
+    stem = max(series, key=lambda stem: (bool(series[stem].keys() & whole), len(series[stem])))
+    numbers = series[stem]
+    columns = sorted(numbers, key=numbers.__getitem__)
+    cells = [cell for at in columns for cell in table.sample(at)[:10]]
+    if stem in PART_STEMS or (not stem and _mostly(cells, item_in)):
+        _check_none_is_missing(stem, sorted(numbers.values()))
+        return replace(table, columns=_with(known, PART_STEMS.get(stem, "pattern"), columns))
+    if stem and stem not in WHOLE_STEMS and not numbers.keys() & whole:
+        return None
+    field = WHOLE_STEMS.get(stem, "pattern")
+    # A misspelt heading is one of the series all the same.
+    columns = columns if set(whole) <= set(columns) else sorted({*columns, *whole})
+    return replace(table, shape=Shape.CELL, columns=_with(known, field, columns), one_each=field)
+
+
+def _check_none_is_missing(stem: str, numbers: list[int]) -> None:
+    for expected, number in enumerate(numbers, min(numbers[0], 1)):
+        if number != expected:
+            cause = f"It has {stem or 'column'} {number} where {expected} should be."
+            raise Refusal(cause, "Correct the headings, or put back the column that is missing.")
+
+
+def _with_one_column(table: Block, known: dict[str, Sequence[int]], column: str | None) -> Block:
+    """One column holds the recordings, or else their packets. No `columns` if it is unclear."""
+    headings, has_packets = table.headings, bool(known.pop("packet", None))
+
+    def holds_text(at: int) -> bool:
+        return any(map(_is_text, table.sample(at)))
+
+    def rows(columns: dict[str, Sequence[int]]) -> Block:
+        return replace(table, columns={name: at for name, at in columns.items() if name != "half"})
+
+    def packets(at: int) -> Block:
+        return replace(table, shape=Shape.ROWS_OF_PACKETS, columns=_with(known, "packet", [at]))
+
+    labels = table.sample(known["riffle"][0]) if "riffle" in known else []
+    one_packet_a_line = bool(labels) and 2 * len(set(labels)) <= len(table.lines[:1000])
     if column:
-        width = max((len(line.cells) for line in lines), default=0)
-        if not column.isdecimal():
-            raise no_such_column(column, lines[0].cells if lines else [])
-        numbers = [str(number + 1) for number in range(width)]
-        index = named_column(column, numbers)
-        _note_names(numbers, lines, {index}, contents)
-        lines = [Line(line.place, line.cells[index : index + 1]) for line in lines]
-    read_plain(((line.place, _as_text(line.cells)) for line in lines), options, contents)
+        at = named_column(column, headings)
+        field = field_of(headings[at]) or ""
+        known = {name: columns for name, columns in known.items() if name not in TEXT_FIELDS}
+        if field != "cut" and one_packet_a_line and not holds_text(at):
+            return packets(at)
+        return rows(_with(known, field if field in (*TEXT_FIELDS, "cut") else "pattern", [at]))
+    if one_packet_a_line and "order" in known and not holds_text(known["order"][0]):
+        del known["order"]  # it numbers the packets
+    if known.keys() & TEXT_FIELDS:
+        return rows(known)
+    sizes = [at for at, heading in enumerate(headings) if field_of(heading) in ("packet", "cards")]
+    sizes = [at for at in sizes if one_packet_a_line and are_packet_sizes(table.sample(at))]
+    if len(sizes) == 1:
+        return packets(sizes[0])
+    for [at] in (known[field] for field in ("riffle", "riffles") if field in known):
+        # A word such as `Total` under a column of row numbers does not make them riffles.
+        figures = [cell for cell in table.sample(at) if not names_a_summary(cell)]
+        if not one_packet_a_line and _mostly(figures, _is_text):
+            return rows(_with(known, "pattern", [at]))
+    unknown = (at for at, heading in enumerate(headings) if field_of(heading) is None)
+    has_riffles = any(_mostly(table.sample(at), _could_be_a_riffle) for at in unknown)
+    return rows(known) if "cut" in known and not (has_packets or has_riffles) else table
 
 
-def _as_text(cells: list[str]) -> str:
-    """Cells that could be riffles stay apart. Short ones may be a card's rank and its suit."""
-    return ("\t" if max(map(len, cells), default=0) >= MIN_CARDS else " ").join(cells)
-
-
-def _sample_of(lines: list[Line], column: int) -> list[str]:
-    return [cell for line in lines[:1000] if (cell := line.cell(column))]
-
-
-def _note_names(
-    headings: Sequence[str], lines: list[Line], used: set[int], contents: Contents
-) -> None:
-    """A column that is passed over may be what tells the shufflers apart."""
-    for at in sorted(set(range(len(headings))) - used):
-        values = list(dict.fromkeys(_sample_of(lines, at)))
-        if len(values) > 1 and all(person_in(one) == one for one in values):
-            contents.unused_names[headings[at] or str(at + 1)] = values
-
-
-def read_table(
-    headings: Sequence[str], lines: list[Line], column: str | None, contents: Contents
-) -> None:
-    headings, lines = with_whole_names(headings, lines)
-    if not column:
-        headings, lines = with_one_riffle_a_line(headings, lines)
-    columns = _columns(headings, lines, column)
-    used = {at for field, at in columns.items() if field != "half" or "packet" in columns}
-    contents.unused_columns += [name for at, name in enumerate(headings) if name and at not in used]
-    if "shuffler" not in columns:
-        _note_names(headings, lines, used, contents)
-    rows = (_row(line, columns, len(headings)) for line in lines)
-    contents.rows += _joined_packets(rows) if "packet" in columns else rows
-
-
-def _columns(headings: Sequence[str], lines: list[Line], column: str | None) -> dict[str, int]:
-    """Which column holds each field. A `packet` column means that each line is one packet."""
-    columns = find_columns(headings)
-    packet = columns.pop("packet", None)
-    values = partial(_sample_of, lines)
-
-    def holds_text(index: int) -> bool:
-        return any(map(_is_text, values(index)))
-
-    def mostly_text(index: int) -> bool:
-        """A word such as `Total` under a column of row numbers does not make them riffles."""
-        cells = values(index)
-        return holds_text(index) and 2 * sum(map(_is_text, cells)) >= len(cells)
-
-    def moved(field: str, index: int) -> dict[str, int]:
-        return {name: at for name, at in columns.items() if at != index} | {field: index}
-
-    labels = values(columns["riffle"]) if "riffle" in columns else []
-    one_packet_a_line = bool(labels) and 2 * len(set(labels)) <= len(lines[:1000])
-    if column:
-        index = named_column(column, headings)
-        field = field_of(headings[index])
-        columns = {name: at for name, at in columns.items() if name not in TEXT_FIELDS}
-        if field == "cut":
-            return columns
-        if one_packet_a_line and not holds_text(index):
-            return moved("packet", index)
-        return moved(field if field in TEXT_FIELDS else "pattern", index)
-    if one_packet_a_line and "order" in columns and not holds_text(columns["order"]):
-        del columns["order"]  # it numbers the packets
-    if columns.keys() & TEXT_FIELDS:
-        return columns
-    if "riffle" in columns:
-        fields = [field_of(heading) for heading in headings]
-        sizes = [at for at, field in enumerate(fields) if field in ("packet", "cards")]
-        sizes = [at for at in sizes if _could_be_packet_sizes(values(at))]
-        if len(sizes) == 1 and one_packet_a_line:
-            return moved("packet", sizes[0])
-    for field in ("riffle", "riffles"):
-        if field in columns and not one_packet_a_line and mostly_text(columns[field]):
-            return moved("pattern", columns[field])
-    unknown = [at for at, heading in enumerate(headings) if field_of(heading) is None]
-    if "cut" in columns and packet is None and not any(map(holds_text, unknown)):
-        return columns
-    raise no_such_column(None, headings)
+def _mostly(cells: Sequence[str], fits: Callable[[str], object]) -> bool:
+    filled = [cell for cell in cells[:100] if not is_blank(cell)]
+    return 2 * sum(bool(fits(cell)) for cell in filled) >= len(filled) > 0
 
 
 def _is_text(cell: str) -> bool:
@@ -147,62 +203,5 @@ def _is_text(cell: str) -> bool:
     return len(cell) >= (7 if cell.isdigit() else MIN_CARDS)
 
 
-def _could_be_packet_sizes(values: list[str]) -> bool:
-    """Not a column that numbers the packets, nor one that repeats the deck's size."""
-    numbers_them = values[:4] in (["1", "2", "3", "4"], ["0", "1", "2", "3"])
-    return not numbers_them and bool({"1", "2", "3", "1.0", "2.0"} & set(values))
-
-
-def _row(line: Line, columns: dict[str, int], width: int) -> Row:
-    if line.fault:
-        return Row(line.place, "", fault=line.fault)
-    cells = {}
-    for field, index in columns.items():
-        cell = line.cell(index)
-        if cell and field in _FREE_TEXT:
-            cells[field] = cell
-        elif cell.casefold() not in _NOTHING:
-            cells[field] = tidied(cell)
-    fault = _TOO_WIDE if any(line.cells[width:]) else None
-    holder = next((field for field in TEXT_FIELDS if field in cells), "pattern")
-    text = cells.pop(holder, "").removeprefix("'")
-    if holder in _NOTATION_UNDER:
-        cells["notation"] = _NOTATION_UNDER[holder]
-    return Row(line.place, text, cells, fault)
-
-
-def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
-    """A label that is written only on a riffle's first line holds for the lines below it."""
-    label: dict[str, str] = {}
-
-    def riffle_of(row: Row) -> tuple[str | None, ...]:
-        label.update((field, row.cells[field]) for field in _SAME_RIFFLE if field in row.cells)
-        return tuple(map(label.get, _SAME_RIFFLE))
-
-    for _, group in groupby(rows, key=riffle_of):
-        packets = list(group)
-        place = packets[0].place.through(packets[-1].place)
-        try:
-            yield _one_riffle(place, packets)
-        except Refusal as refusal:
-            yield Row(place, "", fault=refusal.message)
-
-
-def _one_riffle(place: InFile, packets: list[Row]) -> Row:
-    cells: dict[str, str] = {}
-    words = []
-    if len(packets) == 1 and "packet" in packets[0].cells:
-        raise Refusal(
-            "This packet is the only one with its riffle's label.",
-            "Give it the same label as the other packets of its riffle.",
-        )
-    for packet in packets:
-        if packet.fault or "packet" not in packet.cells:
-            raise Refusal(packet.fault or "The packet has no size.", place=packet.place)
-        cells = {**packet.cells, **cells}
-        half = symbol_for(packet.cells.get("half", "")).upper()
-        if half not in ("", "T", "B", "L", "R", "U", "D"):
-            cause = f"the half is top, bottom, left or right, not {half}."
-            raise Refusal(cause, place=packet.place)
-        words.append(half + packet.cells["packet"].removesuffix(".0"))
-    return Row(place, " ".join(words), cells | {"notation": Notation.PACKETS})
+def _could_be_a_riffle(cell: str) -> bool:
+    return _is_text(cell) and not (names_a_summary(cell) or is_figure(cell))

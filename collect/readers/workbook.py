@@ -2,18 +2,20 @@
 
 import datetime
 import io
-import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from typing import Any
 
 import openpyxl
-from openpyxl.utils import range_boundaries
+from openpyxl.worksheet._reader import WorkSheetParser
 
-from rifflelab.collect.notation.side_by_side import holds_a_pattern
+from rifflelab.collect.readers.cells import holds_a_riffle
 from rifflelab.collect.readers.rows import (
     MAX_FILE_BYTES,
     InFile,
     Line,
+    Sheet,
     check_column_count,
     check_row_count,
 )
@@ -21,16 +23,13 @@ from rifflelab.models.refusal import Refusal
 
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
 _LARGEST_EXACT_NUMBER = 10**15
-_WORDS_IN_A_NAME = 6
-_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
 
 
-def sheets_of(data: bytes) -> dict[str, list[Line]]:
-    """The filled rows of each sheet that has any."""
+def workbook_sheets(data: bytes) -> list[Sheet]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            return _sheets(data)
+            return list(_sheets(data))
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
@@ -38,64 +37,44 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
         raise Refusal(cause, "Save it again as xlsx or CSV.") from error
 
 
-def _sheets(data: bytes) -> dict[str, list[Line]]:
+def _sheets(data: bytes) -> Iterator[Sheet]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         cause = f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit."
         raise Refusal(cause, "Split it, or save it as CSV.")
-    workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    sheets: dict[str, list[Line]] = {}
+    book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     rows = 0
-    for sheet in workbook.worksheets:
-        # The size that a sheet claims is often wrong, and rows past it would be dropped.
-        sheet.reset_dimensions()
-        name = sheet.title if len(workbook.worksheets) > 1 else None
-        merged = _merged_downward(archive.read(sheet._worksheet_path))  # type: ignore[attr-defined]
-        shared: dict[int, tuple[str, int]] = {}
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            cells = [_text(value) for value in values]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows += 1
+    for sheet in book.worksheets:
+        name = sheet.title if len(book.worksheets) > 1 else None
+        # `iter_rows` pads a row out to its last styled cell, and does not tell of merged cells.
+        parser = WorkSheetParser(
+            sheet._get_source(),
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+        )
+        filled: dict[int, dict[int, str]] = {}
+        for number, cells in parser.parse():
+            if texts := {cell["column"]: text for cell in cells if (text := _text(cell["value"]))}:
+                filled[number], rows = texts, rows + 1
                 check_row_count(rows)
-                check_column_count(len(cells))
-                _fill_down(cells, number, merged, shared)
-                sheets.setdefault(sheet.title, []).append(Line(InFile("row", number, name), cells))
-    return sheets
+                check_column_count(max(texts))
+        for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
+            _fill_down(filled, merged.min_col, range(merged.min_row, merged.max_row + 1))
+        lines = [
+            Line(InFile("row", number, name), [texts.get(at + 1, "") for at in range(max(texts))])
+            for number, texts in filled.items()
+        ]
+        yield Sheet(lines, name, is_hidden=sheet.sheet_state != "visible")
 
 
-def _merged_downward(sheet_xml: bytes) -> dict[tuple[int, int], int]:
-    """The last row of each merged range, by its first row and column index.
-
-    openpyxl reports merged cells only when it holds the whole workbook in memory.
-    """
-    ranges = _MERGED.findall(sheet_xml)
-    bounds = (map(int, filter(None, range_boundaries(cells.decode()))) for cells in ranges)
-    return {(top, left - 1): bottom for left, top, _, bottom in bounds if bottom > top}
-
-
-def _fill_down(
-    cells: list[str],
-    row: int,
-    merged: dict[tuple[int, int], int],
-    shared: dict[int, tuple[str, int]],
-) -> None:
-    """A merged cell holds for each of its rows. A riffle does not, or it would count twice.
-
-    `shared` keeps the text and the last row of the merged cell that is open in each column.
-    """
-    for at, cell in enumerate(cells if merged else ()):
-        if (
-            (row, at) in merged
-            and not holds_a_pattern(cell)
-            and len(cell.split()) <= _WORDS_IN_A_NAME
-        ):
-            shared[at] = cell, merged[row, at]
-    for at, (text, last_row) in shared.items():
-        if row <= last_row:
-            cells += [""] * (at + 1 - len(cells))
-            cells[at] = cells[at] or text
+def _fill_down(filled: dict[int, dict[int, str]], column: int, rows: range) -> None:
+    """A merged cell holds for each of its rows. A riffle does not, or it would count twice."""
+    text = filled.get(rows[0], {}).get(column)
+    if text and not holds_a_riffle(text):
+        for number in filter(filled.__contains__, rows):
+            filled[number].setdefault(column, text)
 
 
 def _text(value: object) -> str:

@@ -132,6 +132,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def some(items: Sequence[object], most: int = 10) -> str:
+    """`a, b and 7 more`."""
+    more = [f"{len(items) - most:,} more"] * (len(items) > most)
+    return listed([*map(str, items[:most]), *more])
+
+
 def listed(items: Sequence[str], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     if len(items) < 2:

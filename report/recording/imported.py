@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
-from rifflelab.collect.importing.batch import by_fault, first_few
+from rifflelab.collect.importing.batch import TO_THE_NAME_ABOVE, by_fault, runs_of
+from rifflelab.collect.importing.reconcile import FileEntry
+from rifflelab.collect.readers.layout import Reason
 from rifflelab.collect.slips import could_be_fewer_riffles
 from rifflelab.models.recording import SeenOrder, name_key
-from rifflelab.models.refusal import Give, Message, RunCommand
+from rifflelab.models.refusal import Give, LeaveOut, Message, RunCommand
 from rifflelab.report.blocks.page import (
     Caution,
     Note,
@@ -15,11 +19,20 @@ from rifflelab.report.blocks.page import (
     Table,
     caution_page,
     counted,
-    listed,
+    some,
 )
 from rifflelab.report.recording import echo
+from rifflelab.report.recording.layout import (
+    layout_cautions,
+    layout_document,
+    places_passed_over,
+    sheets_passed_over,
+    unused_columns,
+    what_is_passed_over,
+    what_is_read,
+)
 from rifflelab.report.voices import TERMINAL
-from rifflelab.workflows.recording.importing import Imported
+from rifflelab.workflows.recording.importing import Imported, ImportedClass
 
 _SKIPPED_TO_LIST = 200
 _ORDERS_TO_READ_BACK = 30
@@ -27,22 +40,100 @@ _MOST_TO_LIST = 10
 _MOST_IDS_IN_A_COMMAND = 200
 
 
-def imported_page(result: Imported, *, with_commands: bool = True) -> Page:
+def imported_page(result: Imported | ImportedClass, *, with_commands: bool = True) -> Page:
     """`with_commands` to paste, which only a terminal has a use for."""
-    page: Page = [_headline(result), *_what_is_new(result)]
-    if result.skipped:
-        faults = by_fault(result.skipped, _SKIPPED_TO_LIST)
-        page.append(Message(f"Skipped {len(result.skipped):,}:", details=faults))
-    page += _repeats_page(result, with_commands=with_commands) + _notes_on_the_file(result)
-    page += caution_page(_cautions(result))
-    if result.new and with_commands and not result.dry_run:
-        page += echo.name_warnings(result.new_names)
-        command = echo.next_command("compare", result.new[0].details.shuffler)
+    if isinstance(result, Imported):
+        files, page = [result], [_headline(result), *_what_is_new(result)]
+        page[2:2] = what_is_read(result.layout) if result.dry_run else ()
+        page += _remarks(result, with_commands=with_commands)
+    else:
+        files, page = result.imported, _class_page(result, with_commands=with_commands)
+    names = list(dict.fromkeys(new.details.shuffler for file in files for new in file.new))
+    if names and with_commands and not result.dry_run:
+        page += echo.name_warnings(list({name: None for one in files for name in one.new_names}))
+        is_class = len(files) > 1 and len(names) > 1
+        command = "rifflelab rank" if is_class else echo.next_command("compare", names[0])
         page.append(Picture(f"Next: {command}"))
     return page
 
 
-def imported_document(result: Imported) -> dict[str, object]:
+def _remarks(result: Imported, *, with_commands: bool) -> Page:
+    page: Page = []
+    if result.skipped:
+        faults = by_fault(result.skipped, _SKIPPED_TO_LIST)
+        page.append(Message(f"Skipped {len(result.skipped):,}:", details=faults))
+    page += _repeats_page(result, with_commands=with_commands) + what_is_passed_over(result.layout)
+    return page + caution_page(_cautions(result))
+
+
+def _class_page(result: ImportedClass, *, with_commands: bool) -> Page:
+    new = [one for file in result.imported for one in file.new]
+    files = counted(len(result.imported), "file")
+    rows = [
+        (
+            file.file,
+            some(list(dict.fromkeys(one.details.shuffler for one in file.entries)), 3),
+            some(sorted({one.details.cards for one in file.entries})),
+            f"{len(file.new):,}",
+            f"{len(file.differences.repeats):,}",
+        )
+        for file in result.imported
+    ]
+    page: Page = [
+        f"{_added(new, result.dry_run)} from {files}." if new else f"Nothing new in {files}.",
+        *caution_page(_class_cautions(result)),
+        Table(("file", "shuffler", "cards", "new", "stored before"), rows, text_columns=2),
+    ]
+    one_of_each = list({one.entry.reading: one.entry for one in new}.values())
+    page += (Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST])
+    if result.passed_over:
+        page.append(Note(f"Files passed over: {some(result.passed_over)}."))
+    for file in result.imported:
+        remarks = what_is_read(file.layout) if result.dry_run else []
+        remarks += _remarks(file, with_commands=with_commands)
+        page += [f"In {file.file}:", *remarks] if remarks else []
+    return page
+
+
+def _class_cautions(result: ImportedClass) -> list[str]:
+    cautions: list[str] = []
+    if result.refused:
+        skipped = f"Skipped {counted(len(result.refused), 'file')}:"
+        cautions.append(Message(skipped, details=result.refused))
+    if result.merged:
+        cause = f"The files are called {some(result.merged)}, but all are for one shuffler."
+        again = "" if result.dry_run else "after you remove their sittings"
+        cautions.append(
+            Message(cause, LeaveOut("shuffler", when="If those are people", then=again))
+        )
+    return cautions
+
+
+def imported_document(result: Imported | ImportedClass) -> dict[str, object]:
+    """Several files have the keys of one, added up, and each one's own under `files`."""
+    if isinstance(result, Imported):
+        return _document(result)
+    files = list(map(_document, result.imported))
+    counts = {key: sum(one[key] for one in files) for key in ("added", "riffles", "already_stored")}
+    lists = {
+        key: [each for one in files for each in one[key]]
+        for key, value in files[0].items()
+        if isinstance(value, list)
+    }
+    return {
+        "file": ", ".join(one["file"] for one in files),
+        "dry_run": result.dry_run,
+        **counts,
+        **lists,
+        "shufflers": list(dict.fromkeys(lists["shufflers"])),
+        "cautions": _class_cautions(result) + lists["cautions"],
+        "files": files,
+        "unused_files": list(map(str, result.passed_over)),
+        "skipped_files": result.refused,
+    }
+
+
+def _document(result: Imported) -> dict[str, Any]:
     findings = [
         f"{cause} {when}:\n{_pasteable(commands)}" if commands else cause
         for cause, when, commands in _findings(result)
@@ -60,9 +151,10 @@ def imported_document(result: Imported) -> dict[str, object]:
             {"place": str(row.place), "cause": row.fault, "repairs": row.repairs}
             for row in result.skipped
         ],
-        "headings": list(map(str, result.passed_over.headings)),
-        "unused_columns": result.passed_over.unused_columns,
-        "unused_sheets": result.passed_over.unused_sheets,
+        "headings": list(map(str, places_passed_over(result.layout, Reason.HEADING))),
+        "unused_columns": unused_columns(result.layout),
+        "unused_sheets": [sheet.what for sheet in sheets_passed_over(result.layout)],
+        "layout": layout_document(result.layout),
         "cautions": findings + _cautions(result),
     }
 
@@ -71,13 +163,28 @@ def _cautions(result: Imported) -> list[str]:
     weaves: list[str] = [*result.weave_cautions]
     if len(weaves) > _MOST_TO_LIST:
         weaves[_MOST_TO_LIST:] = [f"{len(weaves) - _MOST_TO_LIST:,} more do not interleave."]
-    names = [
-        f"Column {column} holds {_some(values)}, and was not used. If those are the shufflers, "
-        "remove the sitting, head that column `name` and import the file again."
-        for column, values in result.passed_over.unused_names.items()
-        if result.new
-    ]
-    return [*names, *result.size_cautions, *weaves]
+    doubts = [*layout_cautions(result.layout), *_name_cautions(result)] if result.new else []
+    return [*doubts, *result.size_cautions, *weaves]
+
+
+def _name_cautions(result: Imported) -> Iterator[str]:
+    if nameless := result.nameless:
+        places, who = runs_of([new.place for new in nameless]), nameless[0].details.shuffler
+        got = f"{'would get' if result.dry_run else 'got'} {counted(len(nameless), 'recording')}"
+        cause = f"There is no name in {some(places)}, so {who} {got}."
+        if result.dry_run:
+            yield Message(cause, TO_THE_NAME_ABOVE)
+        else:
+            remove = RunCommand(
+                "remove", tuple(result.nameless_ids), when="If they belong to the name above"
+            )
+            yield Message(
+                cause, remove, replace(TO_THE_NAME_ABOVE, when="Then", then="and import again")
+            )
+    given_to = {one.name for one in result.entries}
+    if unused := [name for name in result.names_in_file if name_key(name) not in given_to]:
+        others = some(list(dict.fromkeys(new.details.shuffler for new in result.new)))
+        yield f"The file names {some(unused)}, but its riffles go to {others}."
 
 
 def _headline(result: Imported) -> str:
@@ -86,15 +193,17 @@ def _headline(result: Imported) -> str:
         return f"{'Dry run. ' * result.dry_run}There are no new rows in {result.file}."
     if not result.new:
         return f"Nothing new: {result.file} is already stored ({counted(repeats, 'recording')})."
-    riffles = sum(new.entry.observation.riffles for new in result.new)
-    what = counted(riffles, "riffle")
-    if any(new.entry.observation.riffles != 1 for new in result.new):
-        what = f"{counted(len(result.new), 'recording')} ({what})"
-    if any(new.details.simulated for new in result.new):
-        what += ", simulated ones among them,"
-    verb = "Dry run, so nothing was stored. It would add" if result.dry_run else "Added"
     old = f" The other {repeats:,} were already stored." if repeats else ""
-    return f"{verb} {what} from {result.file}.{old}"
+    return f"{_added(result.new, result.dry_run)} from {result.file}.{old}"
+
+
+def _added(entries: Sequence[FileEntry], dry_run: bool) -> str:
+    what = counted(sum(new.entry.observation.riffles for new in entries), "riffle")
+    if any(new.entry.observation.riffles != 1 for new in entries):
+        what = f"{counted(len(entries), 'recording')} ({what})"
+    if any(new.details.simulated for new in entries):
+        what += ", simulated ones among them,"
+    return f"{'Dry run, so nothing was stored. It would add' if dry_run else 'Added'} {what}"
 
 
 def _what_is_new(result: Imported) -> Page:
@@ -117,26 +226,12 @@ def _what_is_new(result: Imported) -> Page:
         show = RunCommand("show", ("ID",), when="To read one back")
         page.append(Note(Message("The later orders are not shown.", show)))
     if fewer := [new.place for new in orders if could_be_fewer_riffles(new.entry.observation)]:
-        asked = f"Was it one riffle fewer at {_some(fewer)}? That would do to make the order."
+        asked = f"Was it one riffle fewer at {some(fewer)}? That would do to make the order."
         page.append(Message(asked, RunCommand("edit", ("ID",), {"riffles": "N"}, when="If so")))
     if ambiguous := sum(not new.entry.observation.patterns for new in orders):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
     one_of_each = list({new.entry.reading: new.entry for new in result.new}.values())
     return page + [Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST]]
-
-
-def _notes_on_the_file(result: Imported) -> Page:
-    passed = result.passed_over
-    notes: dict[str, Sequence[object]] = {
-        "Read as headings": passed.headings,
-        "Columns not used": list(dict.fromkeys(passed.unused_columns)),
-        "Sheets not used": passed.unused_sheets,
-    }
-    stored_as = {name_key(new.details.shuffler) for new in result.new}
-    if result.new:
-        unused = [name for name in result.names_in_file if name_key(name) not in stored_as]
-        notes["Named in the file, but given nothing new"] = unused
-    return [Note(f"{what}: {_some(items)}.") for what, items in notes.items() if items]
 
 
 def _repeats_page(result: Imported, *, with_commands: bool) -> Page:
@@ -174,15 +269,15 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
             [RunCommand("remove", tuple(gone[:_MOST_IDS_IN_A_COMMAND]))],
         )
     if found.edits:
-        subjects = _some(list(dict.fromkeys(map(_subject, found.edits))))
+        subjects = some(list(dict.fromkeys(map(_subject, found.edits))))
         cause = f"The store differs from the file in {subjects}, and was left as it is."
         yield cause, "Where the file is right", found.edits
     if found.moves:
-        owners = _some(list(dict.fromkeys(sitting.shuffler for sitting in found.moves)))
+        owners = some(list(dict.fromkeys(sitting.shuffler for sitting in found.moves)))
         cause = f"Old rows of this file are stored under {owners}, and stay there."
         yield cause, "If that is the wrong name", list(found.moves.values())
     if holders := found.holders_of_copies:
-        yield f"Riffles of this file are also stored under {_some(holders)}.", "", []
+        yield f"Riffles of this file are also stored under {some(holders)}.", "", []
 
 
 def _subject(mend: RunCommand) -> str:
@@ -201,8 +296,4 @@ def _pasteable(commands: list[RunCommand]) -> str:
 
 
 def _named(ids: Sequence[object]) -> str:
-    return f"recording{'s' * (len(ids) > 1)} {_some(ids)}"
-
-
-def _some(items: Sequence[object]) -> str:
-    return listed(list(map(str, first_few(items, _MOST_TO_LIST))))
+    return f"recording{'s' * (len(ids) > 1)} {some(ids)}"

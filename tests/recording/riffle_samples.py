@@ -56,6 +56,15 @@ def stored(run, who="me"):
     return [riffle["pattern"] for riffle in run("list", who, "--json").json["riffles"]]
 
 
+def everyone(run):
+    names = [one["name"] for one in run("list", "--json").json["shufflers"]]
+    return {name: stored(run, name) for name in names}
+
+
+def csv(table, between=","):
+    return lines(*(between.join(map(str, row)) for row in table))
+
+
 def refused(outcome):
     assert outcome.code == 1, outcome
     return outcome.err

@@ -9,6 +9,8 @@ from riffle_samples import (
     R,
     accepted,
     chain,
+    csv,
+    everyone,
     line,
     lines,
     patterns,
@@ -22,15 +24,6 @@ from riffle_samples import (
 NOBODY = ()
 CLASS = {"Ann": [P, Q], "Bob": [R, S]}
 PAIRS = [(name, pattern) for name, theirs in CLASS.items() for pattern in theirs]
-
-
-def everyone(run):
-    names = [one["name"] for one in run("list", "--json").json["shufflers"]]
-    return {name: stored(run, name) for name in names}
-
-
-def csv(table, between=","):
-    return lines(*(between.join(map(str, row)) for row in table))
 
 
 @pytest.mark.parametrize("between", [",", ";", "\t", " ", "xlsx"])
@@ -62,27 +55,6 @@ def test_one_riffle_in_groups_is_still_one_riffle(run, import_):
     accepted(import_(f"{Q},{R}\n", "--cards", 104))
     accepted(run("add", "me", R, S))
     assert stored(run) == [P, Q + R, R + S]
-
-
-@pytest.mark.parametrize("as_workbook", [False, True])
-@pytest.mark.parametrize(
-    ("heading", "columns"),
-    [
-        ([], patterns(8)),
-        (["Ann", "Bob", "Cy", "Di"], [P, Q, R, S]),
-        (["riffle 1", "riffle 2"], [P, Q]),
-        ([], chain(SORTED, [P, Q])),
-        (["before", "after"], chain(SORTED, [P])),
-        (["Start", "Shuffle 1", "Shuffle 2"], chain(list(range(1, 53)), [P, Q])),
-    ],
-)
-def test_riffles_that_run_down_the_columns_are_named(
-    import_, workbook, database, heading, columns, as_workbook
-):
-    table = [heading, *zip(*columns, strict=True)]
-    content = workbook(Sheet=table) if as_workbook else csv(table)
-    assert "down a column" in refused(import_(content, "--skip-bad"))
-    assert not database.exists()
 
 
 def test_orders_in_rows_of_a_few_cards_do_not_run_down_the_columns(run, import_):
@@ -239,7 +211,7 @@ def test_a_footer_does_not_turn_row_numbers_into_riffles(run, import_, workbook)
 
 
 def test_an_unknown_heading_under_a_title_can_be_named(run, import_, workbook):
-    sheet = workbook(Log=[["Date:", "3 Dec 2026"], ["Attempt", "Cards (T/B)"], [1, P], [2, Q]])
+    sheet = workbook(Log=[["Date:", "3 Dec 2026"], ["Attempt", "Cards (T/B)"], [3, P], [5, Q]])
     assert "--column with a heading" in refused(import_(sheet))
     accepted(import_(sheet, "--column", "Cards (T/B)"))
     assert stored(run) == [P, Q]

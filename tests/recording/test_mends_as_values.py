@@ -4,14 +4,16 @@ import pytest
 from riffle_samples import SORTED, P, Q, R, accepted, after, line, lines, refused, spelt
 
 from rifflelab.collect.importing.batch import BadRow, by_fault
+from rifflelab.collect.importing.folders import File
 from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.layout import LayoutOptions
 from rifflelab.collect.readers.rows import InFile
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.page import Caution
 from rifflelab.report.recording.imported import imported_page
 from rifflelab.report.voices import PAGE, TERMINAL
 from rifflelab.workflows.recording.adding import add
-from rifflelab.workflows.recording.importing import import_file
+from rifflelab.workflows.recording.importing import import_files
 
 
 def test_a_question_names_a_flag_a_control_or_a_keyword(database):
@@ -65,8 +67,14 @@ def test_a_changed_file_gets_commands_in_a_terminal_and_none_on_a_page(import_, 
         "rifflelab edit --sitting 1 --date 2025-03-05",
     ]
     options = EntryOptions(date="2025-03-05")
-    result = import_file(database, tmp_path / "riffles.txt", options, shuffler="me", dry_run=True)
-    _, gone, remove, dated, redate = imported_page(result, with_commands=False)
+    result = import_files(
+        database,
+        [File(tmp_path / "riffles.txt")],
+        LayoutOptions(options),
+        shuffler="me",
+        dry_run=True,
+    )
+    _, _, gone, remove, dated, redate = imported_page(result, with_commands=False)
     assert (type(gone), type(dated)) == (Caution, Caution)
     assert PAGE.words(remove) == "In recording 3: Open Browse (under Record) and press “Remove”."
     assert PAGE.words(redate) == (

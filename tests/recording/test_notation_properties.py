@@ -17,8 +17,11 @@ from rifflelab.collect.importing.batch import ImportBatch
 from rifflelab.collect.notation.keys import read_keys
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.readers.detect import read_contents
+from rifflelab.collect.readers.detect import sheets_of
+from rifflelab.collect.readers.layout import LayoutOptions
+from rifflelab.collect.readers.reading import rows_of
 from rifflelab.collect.readers.rows import InFile
+from rifflelab.collect.readers.sheets import layout_of
 from rifflelab.collect.store.remembered import Remembered, read_entry
 from rifflelab.models.refusal import Refusal
 
@@ -216,11 +219,15 @@ any_options = st.builds(
 )
 
 
+def rows_in(data, options, column=None):
+    return rows_of(layout_of(sheets_of(data, column), LayoutOptions(options, column)))
+
+
 @settings(max_examples=1500)
 @given(any_file, any_options, st.sampled_from([None, None, None, "2", "order"]))
 def test_arbitrary_bytes_give_entries_or_a_refusal(data, options, column):
     try:
-        rows = read_contents(data, options, column).rows
+        rows = rows_in(data, options, column)
     except Refusal as refusal:
         assert str(refusal).endswith(".")  # noqa: PT017
         return
@@ -250,7 +257,7 @@ def test_every_line_of_a_file_is_stored_or_reported(typed, layout):
     header, form = layout
     data = "\n".join([header, *(form.format(text) for text, _ in typed)]).encode()
     options = EntryOptions(cards=52)
-    batch = ImportBatch(read_contents(data, options).rows, options, "me", lambda _: Remembered())
+    batch = ImportBatch(rows_in(data, options), options, "me", lambda _: Remembered())
     found = {problem.place: None for problem in batch.bad_rows}
     found |= {one.place: one.entry.observation.pattern for one in batch.file_entries}
     assert found == {InFile("line", n): pattern for n, (_, pattern) in enumerate(typed, 2)}

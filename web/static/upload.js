@@ -31,18 +31,23 @@ async function send(body) {
 form.onsubmit = async (event) => {
   event.preventDefault();
   const body = (previewed = new FormData(form));
-  const file = body.get("file");
-  if (file.size > limit.bytes) return ask(new Refused(limit.refusal));
+  const files = body.getAll("file");
+  if (files.reduce((bytes, { size }) => bytes + size, 0) > limit.bytes)
+    return ask(new Refused(limit.refusal));
   try {
-    body.set("file", new Blob([await file.arrayBuffer()]), file.name);
+    body.delete("file");
+    for (const file of files) body.append("file", new Blob([await file.arrayBuffer()]), file.name);
   } catch {
-    return ask(new Error("The file has changed or moved. Choose it again."));
+    return ask(new Error("A file has changed or moved. Choose it again."));
   }
   send(body);
 };
 
 // A preview holds only for the answers that it was made with.
-form.oninput = () => {
+form.oninput = ({ target }) => {
+  // A class's files are not those of whoever was last recording.
+  const { shuffler } = form.elements;
+  if (target.files?.length > 1 && shuffler.value === shuffler.defaultValue) shuffler.value = "";
   previewed = null;
   preview.replaceChildren();
 };

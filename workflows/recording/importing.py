@@ -1,22 +1,27 @@
-"""Importing a file: all of it or none of it, and nothing twice."""
+"""Importing files: all of them or none, and nothing twice."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
 
-from rifflelab.collect.choices import DateOrder, Labels
+from rifflelab.collect.choices import Labels
 from rifflelab.collect.entry import checked_name
 from rifflelab.collect.importing import reconcile
 from rifflelab.collect.importing.batch import BadRow, ImportBatch, by_fault, shufflers_named
 from rifflelab.collect.importing.differences import Differences, RepeatedRows
-from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.readers.detect import file_bytes, read_contents
-from rifflelab.collect.readers.rows import Contents
+from rifflelab.collect.importing.folders import File
+from rifflelab.collect.readers.detect import sheets_of
+from rifflelab.collect.readers.layout import Layout, LayoutOptions
+from rifflelab.collect.readers.reading import rows_of
+from rifflelab.collect.readers.sheets import layout_of
 from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store import recordings
-from rifflelab.collect.store.database import reading, writing
+from rifflelab.collect.store.database import back_up, has_database, reading, writing
 from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.pattern import STANDARD_DECK
@@ -24,26 +29,36 @@ from rifflelab.models.recording import Sitting, name_key
 from rifflelab.models.refusal import Either, Give, Message, Refusal
 
 _FAULTS_TO_LIST = 20
+_IDS_TO_LIST = 200
 
 
 @dataclass(frozen=True)
 class Imported:
-    """`new` was stored, or in a dry run would have been. The `skipped` rows could not be read."""
+    """`new` was stored, or in a dry run would have been. The `skipped` rows could not be read.
+
+    `nameless` are the new rows that have no name, in a file whose other names were used.
+    """
 
     file: str
     dry_run: bool
     new: list[reconcile.FileEntry]
     differences: Differences
     skipped: list[BadRow]
-    passed_over: Contents
+    layout: Layout
     names_in_file: list[str]
     new_names: list[str]
     guessed_sizes: set[int]
+    nameless: list[reconcile.FileEntry]
+    nameless_ids: list[int]
 
     @property
     def corrected(self) -> list[int]:
         """The recordings that took a later edit from an export."""
         return [old.id for _, old in self.differences.corrected]
+
+    @property
+    def entries(self) -> list[reconcile.FileEntry]:
+        return [*self.new, *(entry for entry, _ in self.differences.repeats)]
 
     @property
     def size_cautions(self) -> list[Message]:
@@ -56,77 +71,184 @@ class Imported:
         return [one for new in self.new for one in weave_cautions(new.entry.observation, new.place)]
 
 
-def import_file(
+@dataclass(frozen=True)
+class ImportedClass:
+    """The `refused` files were skipped. Those `passed_over` lay in a folder, and hold no riffles.
+
+    `merged` are the people that the files are called after, if all went to one shuffler.
+    """
+
+    dry_run: bool
+    imported: list[Imported]
+    refused: list[Message]
+    passed_over: list[Path]
+    merged: list[str]
+
+
+@dataclass(frozen=True)
+class _ReadFile:
+    path: Path
+    layout: Layout
+    batch: ImportBatch
+    names_in_file: list[str]
+    remembered: Mapping[str, Remembered]
+
+    def is_known(self, name: str) -> bool:
+        return self.remembered[name_key(name)].name is not None
+
+
+def import_files(
     database: Path,
-    file: Path,
-    options: EntryOptions,
+    files: Sequence[File],
+    options: LayoutOptions,
     *,
     shuffler: str | None = None,
-    column: str | None = None,
-    dates: DateOrder | None = None,
-    labels: Labels | None = None,
+    renames: bool = True,
     dry_run: bool = False,
     skip_bad: bool = False,
-    uploaded: bytes | None = None,
-) -> Imported:
-    """With `uploaded`, those are the file's bytes, and `file` is a name that is never opened."""
-    try:
-        data = file_bytes(file) if uploaded is None else uploaded
-        contents = read_contents(data, options, column, labels)
-    except Refusal as refusal:
-        raise refusal.at(file, "Nothing was stored.") from None
-    contents.rows = reconcile.latest_versions(contents.rows)
-    names_in_file = shufflers_named(contents.rows)
-    # Fetched beforehand, so that the database is not held while a long file is read.
-    with reading(database) as connection:
-        names = [*names_in_file, shuffler or ""]
-        by_key = {name_key(name): remembered_of(connection, name) for name in names}
-
-    def remembered(name: str) -> Remembered:
-        return by_key[name_key(name)]
-
-    if shuffler is not None:
-        shuffler = remembered(shuffler).name or checked_name(shuffler)
-    batch = ImportBatch(contents.rows, options, shuffler, remembered, dates)
-    contents.rows.clear()
-    _check_usable(file, batch, skip_bad)
-
-    source = file.name.encode(errors="replace").decode()
-    fingerprints = {new.fingerprint for new in batch.file_entries}
+) -> Imported | ImportedClass:
+    """`shuffler` has the rows with no name and, if it `renames`, a lone file's lone name too."""
+    if len(files) != 1 or files[0].folder:
+        return _import_a_class(database, files, options, shuffler, dry_run, skip_bad)
+    read = _read(database, files[0], options, shuffler, renames=renames)
+    _check_usable(read, skip_bad)
     with (reading if dry_run else writing)(database) as connection:
-        related = recordings.sittings_sharing(connection, fingerprints, source)
-        stored = list(map(reconcile.StoredEntry.of, related))
-        matched = reconcile.matched_with(batch.file_entries, stored)
-        placement = reconcile.placement_of(matched, lambda name: remembered(name).name is not None)
-        differences = Differences(matched, stored, source)
-        if not dry_run:
-            _correct(connection, differences.corrected, source)
-            _store(connection, placement, source)
-    shufflers = dict.fromkeys(new.details.shuffler for new in batch.file_entries)
-    return Imported(
-        file=str(file),
-        dry_run=dry_run,
-        new=placement.new,
-        differences=differences,
-        skipped=batch.bad_rows,
-        passed_over=contents,
-        names_in_file=names_in_file,
-        new_names=[name for name in shufflers if remembered(name).name is None],
-        guessed_sizes=batch.guessed_sizes,
+        return _take_in(connection, read, stores=not dry_run)
+
+
+def _import_a_class(
+    database: Path,
+    files: Sequence[File],
+    options: LayoutOptions,
+    shuffler: str | None,
+    dry_run: bool,
+    skip_bad: bool,
+) -> ImportedClass:
+    """A row with no name is for `shuffler`, or else for whoever its file is called after."""
+    usable, refused, passed_over = [], [], []
+    for file in files:
+        who = shuffler or (None if options.labels else file.person)
+        who = (file.person or who or file.path.stem) if options.labels is Labels.NAMES else who
+        try:
+            read = None if file.is_of_another_kind else _read(database, file, options, who)
+            if read is None or (file.folder and not read.layout.blocks):
+                passed_over.append(file.path)
+            else:
+                _check_usable(read, skip_bad)
+                usable.append((file, read))
+        except Refusal as refusal:
+            refused.append(refusal.message)
+    if not usable or (refused and not skip_bad):
+        raise _nothing_stored(len(usable), refused)
+    with _trial_copy(database, dry_run) as target, writing(target) as connection:
+        imported = [_take_in(connection, read, stores=True) for _, read in usable]
+    people = [file.person for file, read in usable if file.person and not read.names_in_file]
+    people = list({name_key(person): person for person in people}.values())
+    merged = people if shuffler and not options.labels and len(people) > 1 else []
+    imported = [replace(one, dry_run=dry_run) for one in imported]
+    return ImportedClass(dry_run, imported, refused, passed_over, merged)
+
+
+@contextmanager
+def _trial_copy(database: Path, dry_run: bool) -> Iterator[Path]:
+    """A file may repeat one before it, so a dry run of several stores them, but in a copy."""
+    if not dry_run:
+        yield database
+        return
+    with TemporaryDirectory() as folder:
+        if has_database(database):
+            back_up(database, Path(folder, "trial.db"))
+        yield Path(folder, "trial.db")
+
+
+def _nothing_stored(usable: int, refused: Sequence[Message]) -> Refusal:
+    if not refused:
+        return Refusal(
+            "There is no file of riffles there.", "Save each as text, CSV, xlsx or JSON."
+        )
+    skip = Give("skip_bad", True, then="to store the rest")
+    return Refusal(
+        f"Nothing was stored: {len(refused):,} of {usable + len(refused):,} files have faults.",
+        Either(("mend them", skip)) if usable else "",
+        details=refused,
     )
 
 
-def _check_usable(file: Path, batch: ImportBatch, skip_bad: bool) -> None:
-    good = len(batch.file_entries)
-    if not good and not batch.bad_rows:
-        raise Refusal(f"{file} holds no riffles.", "Put one on each line, such as TBBTTB...")
-    if batch.bad_rows and not (skip_bad and good):
+def _read(
+    database: Path,
+    file: File,
+    options: LayoutOptions,
+    shuffler: str | None,
+    *,
+    renames: bool = False,
+) -> _ReadFile:
+    try:
+        layout = layout_of(sheets_of(file.data(), options.column), options)
+    except Refusal as refusal:
+        raise refusal.at(file.path, "Nothing from it was stored.") from None
+    rows = reconcile.latest_versions(rows_of(layout))
+    names_in_file = shufflers_named(rows)
+    # Fetched beforehand, so that the database is not held while a long file is read.
+    with reading(database) as connection:
+        names = [*names_in_file, shuffler or ""]
+        remembered = {name_key(name): remembered_of(connection, name) for name in names}
+    if shuffler is not None:
+        shuffler = remembered[name_key(shuffler)].name or checked_name(shuffler)
+    batch = ImportBatch(
+        rows,
+        options.entries,
+        shuffler,
+        lambda name: remembered[name_key(name)],
+        layout.dates,
+        renames=renames,
+    )
+    rows.clear()
+    return _ReadFile(file.path, layout, batch, names_in_file, remembered)
+
+
+def _check_usable(read: _ReadFile, skip_bad: bool) -> None:
+    good, bad_rows = len(read.batch.file_entries), read.batch.bad_rows
+    if not good and not bad_rows:
+        raise Refusal(f"{read.path} holds no riffles.", "Put one on each line, such as TBBTTB...")
+    if bad_rows and not (skip_bad and good):
         skip = Give("skip_bad", True, then=f"to store the other {good:,}")
         raise Refusal(
-            f"Nothing from {file} was stored.",
-            Either(("mend the file", skip)) if good and not batch.wrong_end else "",
-            details=by_fault(batch.bad_rows, _FAULTS_TO_LIST),
+            f"Nothing from {read.path} was stored.",
+            Either(("mend the file", skip)) if good and not read.batch.wrong_end else "",
+            details=by_fault(bad_rows, _FAULTS_TO_LIST),
         )
+
+
+def _take_in(connection: Connection, read: _ReadFile, *, stores: bool) -> Imported:
+    entries, source = read.batch.file_entries, read.path.name.encode(errors="replace").decode()
+    related = recordings.sittings_sharing(connection, {new.fingerprint for new in entries}, source)
+    stored = list(map(reconcile.StoredEntry.of, related))
+    matched = reconcile.matched_with(entries, stored)
+    placement = reconcile.placement_of(matched, read.is_known)
+    differences = Differences(matched, stored, source)
+    if stores:
+        _correct(connection, differences.corrected, source)
+        _store(connection, placement, source)
+    shufflers = dict.fromkeys(new.details.shuffler for new in entries)
+    names_were_used = any(new.name == new.name_in_file for new in entries)
+    nameless = [new for new in placement.new if names_were_used and not new.name_in_file]
+    nameless = nameless if len(shufflers) > 1 else []
+    ids = (
+        recordings.recording_with_key(connection, new.entry.key) for new in nameless[:_IDS_TO_LIST]
+    )
+    return Imported(
+        nameless=nameless,
+        nameless_ids=[one.id for one in ids if one],
+        file=str(read.path),
+        dry_run=not stores,
+        new=placement.new,
+        differences=differences,
+        skipped=read.batch.bad_rows,
+        layout=read.layout,
+        names_in_file=read.names_in_file,
+        new_names=[name for name in shufflers if not read.is_known(name)],
+        guessed_sizes=read.batch.guessed_sizes,
+    )
 
 
 def _correct(connection: Connection, corrected: RepeatedRows, source: str) -> None:

@@ -1,0 +1,235 @@
+"""Riffles that run down the columns of a sheet: a card, a symbol or a packet in each cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rifflelab.collect.choices import Notation, Runs
+from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.cells import (
+    are_packet_sizes,
+    begin_with_their_numbers,
+    counts_up,
+    holds_a_riffle,
+    is_blank,
+    item_in,
+)
+from rifflelab.collect.readers.columns import (
+    PART_STEMS,
+    RIFFLE_STEMS,
+    TEXT_FIELDS,
+    field_of,
+    is_comment,
+    named_column,
+    numbered_columns,
+    plain_heading,
+)
+from rifflelab.collect.readers.delimited import cells_in
+from rifflelab.collect.readers.labels import person_in
+from rifflelab.collect.readers.layout import (
+    Block,
+    LayoutOptions,
+    PassedOver,
+    Reason,
+    Shape,
+    unread_columns,
+)
+from rifflelab.collect.readers.rows import InFile, Line
+from rifflelab.collect.readers.summaries import names_a_summary
+from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
+from rifflelab.models.refusal import Give, Message, Refusal
+
+Items = Sequence[Sequence[str]]
+
+_MOST_ROWS = 2 * MAX_CARDS
+_CARDS_IN_A_USUAL_DECK = 20
+_WHICH_WAY = Message(
+    "Does each riffle run across a row, or down a column?", Give("runs", tuple(Runs))
+)
+
+
+class _Grid(NamedTuple):
+    """The filled cells both ways, without the headings above them or any margin at the left."""
+
+    columns: Items
+    rows: Items
+    headings: list[str]
+    has_margin: bool
+
+
+def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
+    """Each column becomes a line, with the facts of any rows above that begin `name`, `date` ..."""
+    if len(lines) > _MOST_ROWS or options.runs is Runs.ACROSS:
+        return None
+    lines = [Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)]
+    filled = [at for at, line in enumerate(lines) if _holds_items(line.cells)]
+    if len(filled) < 2 or any(any(map(holds_a_riffle, line.cells)) for line in lines):
+        return None
+    top, end = filled[0], filled[-1] + 1
+    top += _numbers_the_columns(lines[top], lines[top + 1])
+    if not (used := _columns_of_items(lines[top:end], lines[:top])):
+        return None
+    top += begin_with_their_numbers([_items(lines[top:end], at) for at in used])
+    has_margin = used[0] > 0
+    facts = {field_of(line.cell(0)): line for line in lines[:top] if has_margin}
+    facts = {
+        field: line for field, line in facts.items() if field not in (None, "riffle", "packet")
+    }
+    heads = next((line for line in lines[:top][::-1] if line not in facts.values()), None)
+    headings = [heads.cell(at) if heads else "" for at in used]
+    columns = [_items(lines[top:end], at) for at in used]
+    has_totals = len(columns) > 1 and all(map(_ends_in_its_sum, columns))
+    columns = [column[:-1] if has_totals else column for column in columns]
+    rows = [[cell for at in used if not is_blank(cell := one.cell(at))] for one in lines[top:end]]
+    grid = _Grid(columns, rows[: len(rows) - has_totals], headings, has_margin)
+    if options.runs is None and not _runs_down(grid, options.entries):
+        return None
+
+    def turned(at: int, heading: str, items: list[str]) -> Line:
+        name = heading if not heading.isdigit() else None
+        place = InFile("column", at + 1, lines[0].place.sheet, column=name)
+        fault = _gap_in(lines[top:end], at, len(items), options.entries.cards)
+        cells = [" ".join(items), *(line.cell(at) for line in facts.values())]
+        return Line(place, cells, fault, person_in(heading), field_of(heading) == "start")
+
+    turned_lines = list(map(turned, used, headings, columns))
+    if options.column:
+        all_headings = [heads.cell(at) if heads else "" for at in range(used[-1] + 1)]
+        chosen = named_column(options.column, all_headings) + 1
+        turned_lines = [line for line in turned_lines if line.place.number == chosen]
+    titles = (line for line in lines[:top] if line is not heads and line not in facts.values())
+    passed_over = [PassedOver(line.place, Reason.HEADING) for line in titles]
+    passed_over += (PassedOver(line.place, Reason.SUMMARY) for line in lines[end - has_totals :])
+    unread = unread_columns(heads.cells if heads else (), lines[top:end], used)
+    fields = {str(field): [at] for at, field in enumerate(["pattern", *facts])}
+    labels = ["", *(line.cell(0) for line in facts.values())]
+    return Block(Shape.COLUMN, turned_lines, fields, labels, passed_over=passed_over, unread=unread)
+
+
+def _holds_items(cells: Sequence[str]) -> bool:
+    """The first cell may be a label, such as `card 1`."""
+    if (field_of(cells[0]) or names_a_summary(cells[0])) and not item_in(cells[0]):
+        return False
+    filled = [cell for cell in cells[1:] if not is_blank(cell)] or cells[:1]
+    return 2 * sum(map(bool, map(item_in, filled))) >= len(filled) and any(filled)
+
+
+def _numbers_the_columns(line: Line, below: Line) -> bool:
+    """In a grid that is numbered both ways, the corner is empty or a word."""
+    return not item_in(line.cell(0)) and below.cell(0).isdecimal() and counts_up(line.cells[1:])
+
+
+def _items(lines: Sequence[Line], column: int) -> list[str]:
+    return [cell for line in lines if not is_blank(cell := line.cell(column))]
+
+
+def _columns_of_items(body: list[Line], above: list[Line]) -> list[int]:
+    """Without a column that numbers the rows. None at all if the rows have names of their own."""
+    columns = {at: _items(body, at) for at in range(max(len(line.cells) for line in body))}
+    columns = {at: cells for at, cells in columns.items() if cells}
+    used = [
+        at for at, cells in columns.items() if 2 * sum(map(bool, map(item_in, cells))) > len(cells)
+    ]
+    first = min(columns)
+    numbers = [re.sub(r"^\D{3,}", "", cell) for cell in columns[first]]
+    if len(columns) == 1 or not (counts_up(numbers) or counts_up(numbers[1:], least=MIN_CARDS)):
+        return used if first in used else []
+    # The numbers are a numbered deck's starting order, unless their heading says otherwise.
+    heading = plain_heading(above[-1].cell(first)) if above else "start"
+    others = [at for at in used if at != first]
+    is_start = heading not in ("", *PART_STEMS, "place", "no", "n", "row", "index") and bool(others)
+    is_start = is_start and _hold_the_same_cards([columns[first], columns[others[0]]])
+    return used if is_start and columns[first] != columns[others[0]] else others
+
+
+def _runs_down(grid: _Grid, said: EntryOptions) -> bool:
+    """Whether the columns are more like riffles of one deck than the rows are."""
+    columns, rows, headings, has_margin = grid
+    fields, stems = set(map(field_of, headings)) - {None}, numbered_columns(headings).keys()
+    if fields - {*TEXT_FIELDS, "start"} or stems & {*PART_STEMS, "cut"}:
+        return False
+    if said.notation is Notation.CUT:
+        return False
+    is_headed_so = bool(fields or stems & RIFFLE_STEMS.keys())
+    if _hold_the_same_cards(columns):
+        is_square = len(columns) >= MIN_CARDS and _hold_the_same_cards(rows)
+        # Plain text also reads a card a line, and allows for several orders that are written so.
+        return (len(columns) > 1 or has_margin) and (is_headed_so or not is_square)
+    items = [item_in(cell) or cell for column in columns for cell in column]
+    pair = dict(Counter(items).most_common(2))
+    could_be_cuts = all(map(str.isdigit, pair)) and not pair.keys() <= set("012")
+    is_two_symbols = (
+        len(pair) == 2 and sum(pair.values()) >= 0.95 * len(items) and not could_be_cuts
+    )
+    if is_two_symbols and not (all(map(str.isdigit, pair)) and _deck_sizes_agree(columns, said)):
+        down, across = len(rows), len(columns)
+    elif are_packet_sizes([re.sub(r"\D", "", item) for item in items]) and _are_packets(items):
+        if len(columns) == 1 or is_headed_so:
+            return is_headed_so or bool(said.first) or said.notation is Notation.PACKETS
+        down, across = _usual_sum(columns), _usual_sum(rows)
+        if not down and len(rows) <= len(columns):
+            return False
+    else:
+        return False
+    return is_headed_so or _is_the_deck(down, across, said.cards)
+
+
+def _is_the_deck(down: int, across: int, cards: int | None) -> bool:
+    """Which of two sizes the deck has. A size is 0 if the riffles would not agree on one."""
+    deck = cards or STANDARD_DECK
+    if deck in (across, down) and across != down:
+        return down == deck
+    if across < MIN_CARDS <= down:
+        return True
+    if across >= down > 0 or (across and not down):
+        return False
+    raise Refusal(_WHICH_WAY)
+
+
+def _hold_the_same_cards(orders: Items) -> bool:
+    """Allowing for a slip or two."""
+    first, *others = ({item_in(cell) for cell in order} for order in orders)
+    alike = sum(
+        5 * len(first & other) >= 4 * max(map(len, orders[:2])) for other in [first, *others]
+    )
+    return len(first) >= MIN_CARDS and 2 * alike > len(orders)
+
+
+def _are_packets(items: Sequence[str]) -> bool:
+    """Cards with suits have digits too, and a numbered deck has no more 1s than 9s."""
+    sizes = Counter(re.sub("[TBLRU]", "", item) for item in items)
+    return 3 * (sizes["1"] + sizes["2"] + sizes["3"]) > len(items)
+
+
+def _deck_sizes_agree(columns: Items, said: EntryOptions) -> bool:
+    """Whether 1s and 2s are packets, as columns of several lengths with one sum must be."""
+    is_ragged = len(set(map(len, columns))) > 1
+    return bool(said.first and not said.top) or (is_ragged and bool(_usual_sum(columns)))
+
+
+def _sum(items: Sequence[str]) -> int:
+    return sum(int(re.sub("[^0-9]", "", item_in(item) or "") or 0) for item in items)
+
+
+def _usual_sum(riffles: Items) -> int:
+    [(total, times)] = Counter(map(_sum, riffles)).most_common(1)
+    return total if 2 * times > len(riffles) else 0
+
+
+def _ends_in_its_sum(column: Sequence[str]) -> bool:
+    return _CARDS_IN_A_USUAL_DECK <= _sum(column[-1:]) == _sum(column[:-1])
+
+
+def _gap_in(body: list[Line], column: int, items: int, cards: int | None) -> Message | None:
+    """Two riffles, one below the other, would be read as one large deck."""
+    filled = [line for line in body if not is_blank(line.cell(column))][:items]
+    gap = next((above for above, line in pairwise(filled) if not line.follows(above)), None)
+    if gap is None or (cards or STANDARD_DECK) in (items, _sum(_items(filled, column))):
+        return None
+    return Message(
+        f"It has an empty cell below {gap.place.unit} {gap.place.number}.",
+        "Fill it in, or give each riffle a column of its own.",
+        Give("cards", when="If it is one whole riffle"),
+    )
