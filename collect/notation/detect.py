@@ -27,7 +27,8 @@ R_INDEX = re.compile(r"\[([0-9]+)\]\s+")
 ASSIGNMENT = re.compile(r"(\w+) *(?:=|<-) *(?=[\w.]*[\[(])")
 
 _CALL = re.compile(r"(?:(?:np\.)?array|c|tensor)\(")
-_NO_DECIMALS = re.compile(r"(?<![0-9.])([0-9]+)\.0+(?![0-9.E:])|^([0-9]+),0+$")
+_NO_DECIMALS = re.compile(r"(?<![0-9.])([0-9]+)\.0+(?![0-9.Ee:])|^([0-9]+),0+$")
+_SMALL_EXPONENT = re.compile(r"(?<![\w.])[0-9]\.[0-9]+[Ee]\+0[0-2]\b")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+E\+?|E\+)[0-9]+", re.IGNORECASE)
 _ROUNDED_TO_15_DIGITS = re.compile(r"[1-9][0-9]{14,16}0{15,}")
@@ -59,7 +60,9 @@ def tidied(text: str) -> str:
 
 
 def without_decimals(text: str) -> str:
-    """A data frame writes 2 as 2.0 in any column that has an empty cell."""
+    """A data frame writes 2 as 2.0 in any column that has an empty cell, and numpy as 2.0e+00."""
+    if "+0" in text:
+        text = _SMALL_EXPONENT.sub(lambda number: f"{float(number[0]):g}", text)
     return _NO_DECIMALS.sub(r"\1\2", text) if ".0" in text or ",0" in text else text
 
 

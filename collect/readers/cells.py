@@ -24,9 +24,9 @@ def is_blank(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def item_in(cell: str) -> str | None:
     """The one card, symbol or packet that `cell` holds, in one spelling."""
-    if len(cell) > _LONGEST_ITEM:
+    if len(cell := without_decimals(cell)) > _LONGEST_ITEM:
         return None
-    words = card_words(cell := without_decimals(cell))
+    words = card_words(cell)
     if len(words) == 1 and (card := card_named(words[0])):
         return card
     return cell.upper() if re.fullmatch("(?i).|[TBLRUD][0-9]+|[0-9]+[TBLRUD]", cell) else None

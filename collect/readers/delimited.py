@@ -9,14 +9,14 @@ from typing import Any
 from rifflelab.collect.notation.detect import R_INDEX
 from rifflelab.collect.readers.cells import item_in
 from rifflelab.collect.readers.columns import HEADER_SEARCH_ROWS, header_score
-from rifflelab.collect.readers.rows import InFile, Line, Sheet, check_column_count
+from rifflelab.collect.readers.rows import FileSheet, InFile, Line, check_column_count
 from rifflelab.models.refusal import Refusal
 
 DELIMITERS = "\t;,|"
 _R_PROMPT_OR_HEADING = re.compile(r"[>+] .*|\[\[[0-9]+\]\]|\$\w+|(\[,[0-9]+\]\s*)+")
 
 
-def text_sheet(lines: list[str], column: str | None) -> Sheet:
+def text_sheet(lines: list[str], column: str | None) -> FileSheet:
     """Split by the delimiter that gives the best header. Without one, a line is one cell."""
     filled = [line for line in lines[: 4 * HEADER_SEARCH_ROWS] if line.strip()]
 
@@ -29,11 +29,11 @@ def text_sheet(lines: list[str], column: str | None) -> Sheet:
         if not (column and column.isdecimal()):
             whole = ((number, line.strip(" \n")) for number, line in enumerate(lines, 1))
             plain = [Line(InFile("line", n), [text]) for n, text in whole if text.strip()]
-            return Sheet(_lists_printed_by_r(plain) or plain)
+            return FileSheet(_lists_printed_by_r(plain) or plain)
         delimiter = next((mark for mark in DELIMITERS if filled and mark in filled[-1]), " ")
         if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
             delimiter = ","
-    return Sheet([line for line in _split(lines, delimiter) if any(line.cells)])
+    return FileSheet([line for line in _split(lines, delimiter) if any(line.cells)])
 
 
 def _lists_printed_by_r(lines: list[Line]) -> list[Line]:

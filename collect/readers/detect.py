@@ -9,7 +9,12 @@ from bs4 import UnicodeDammit
 
 from rifflelab.collect.readers.delimited import text_sheet
 from rifflelab.collect.readers.json_lines import json_sheet
-from rifflelab.collect.readers.rows import MAX_FILE_BYTES, MAX_LINE_LENGTH, Sheet, check_row_count
+from rifflelab.collect.readers.rows import (
+    MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
+    FileSheet,
+    check_row_count,
+)
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
@@ -46,7 +51,7 @@ def decoded(data: bytes) -> str:
     return found.unicode_markup or ""
 
 
-def sheets_of(data: bytes, column: str | None = None) -> list[Sheet]:
+def sheets_of(data: bytes, column: str | None = None) -> list[FileSheet]:
     """`column` is the heading or number of the riffles, which helps to tell the delimiter."""
     if data.startswith(b"PK\x03\x04"):
         from rifflelab.collect.readers.workbook import workbook_sheets  # openpyxl imports numpy

@@ -30,10 +30,10 @@ from rifflelab.collect.readers.delimited import cells_in
 from rifflelab.collect.readers.labels import person_in
 from rifflelab.collect.readers.layout import (
     Block,
+    BlockShape,
     LayoutOptions,
     PassedOver,
     Reason,
-    Shape,
     unread_columns,
 )
 from rifflelab.collect.readers.rows import InFile, Line
@@ -105,7 +105,9 @@ def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
     unread = unread_columns(heads.cells if heads else (), lines[top:end], used)
     fields = {str(field): [at] for at, field in enumerate(["pattern", *facts])}
     labels = ["", *(line.cell(0) for line in facts.values())]
-    return Block(Shape.COLUMN, turned_lines, fields, labels, passed_over=passed_over, unread=unread)
+    return Block(
+        BlockShape.COLUMN, turned_lines, fields, labels, passed_over=passed_over, unread=unread
+    )
 
 
 def _holds_items(cells: Sequence[str]) -> bool:

@@ -8,7 +8,13 @@ from collections.abc import Iterator, Mapping
 from rifflelab.collect.readers.cells import counts_up, item_in
 from rifflelab.collect.readers.columns import TEXT_FIELDS, field_of
 from rifflelab.collect.readers.labels import person_in
-from rifflelab.collect.readers.rows import InFile, Line, Sheet, check_column_count, check_row_count
+from rifflelab.collect.readers.rows import (
+    FileSheet,
+    InFile,
+    Line,
+    check_column_count,
+    check_row_count,
+)
 from rifflelab.models.refusal import Message
 
 _OPENS_AS_JSON = re.compile(r"""\[?\s*\{\s*(?:["']|$)|\[\s*$""")
@@ -21,7 +27,7 @@ Record = tuple[Mapping[str, object], str | None]
 """A recording's keys and values, and the person that a key above it may name."""
 
 
-def json_sheet(lines: list[str]) -> Sheet | None:
+def json_sheet(lines: list[str]) -> FileSheet | None:
     """None for other text. One array a line is read as plain text too."""
     filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
     first = filled[0][1].lstrip() if filled else ""
@@ -41,7 +47,7 @@ def json_sheet(lines: list[str]) -> Sheet | None:
     return _table(found) if found else None
 
 
-def _table(found: list[tuple[InFile, Record | None]]) -> Sheet:
+def _table(found: list[tuple[InFile, Record | None]]) -> FileSheet:
     column_of: dict[str, int] = {}
     lines = []
     for place, record in found:
@@ -54,7 +60,7 @@ def _table(found: list[tuple[InFile, Record | None]]) -> Sheet:
         check_column_count(len(column_of))
         in_order = [cells.get(index, "") for index in range(len(column_of))]
         lines.append(Line(place, in_order, None if record else _NOT_AN_OBJECT, label))
-    return Sheet(lines, headings=list(column_of))
+    return FileSheet(lines, headings=list(column_of))
 
 
 def _records(

@@ -24,7 +24,7 @@ class LayoutOptions:
     fill_down: bool = False
 
 
-class Shape(Enum):
+class BlockShape(Enum):
     """What makes one recording."""
 
     ROW = auto()
@@ -62,7 +62,7 @@ class Block:
     `unread` has the first cells of each other column, by its heading or else its number.
     """
 
-    shape: Shape
+    shape: BlockShape
     lines: list[Line]
     columns: Mapping[str, Sequence[int]]
     headings: Sequence[str] = ()

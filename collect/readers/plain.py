@@ -12,7 +12,7 @@ from rifflelab.collect.notation.side_by_side import BETWEEN_CELLS, has_cells_bes
 from rifflelab.collect.readers.cells import begin_with_their_numbers, item_in, numbers_the_cells_of
 from rifflelab.collect.readers.columns import CHOOSE_A_COLUMN, field_of
 from rifflelab.collect.readers.labels import is_written_as_names, only_count_the_riffles, person_in
-from rifflelab.collect.readers.layout import Block, LayoutOptions, PassedOver, Reason, Shape
+from rifflelab.collect.readers.layout import Block, BlockShape, LayoutOptions, PassedOver, Reason
 from rifflelab.collect.readers.rows import InFile, Line
 from rifflelab.collect.readers.summaries import names_a_summary, split_off_summaries
 from rifflelab.collect.readers.wrapped_orders import TextLine, holds_orders, orders_in
@@ -42,7 +42,7 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
         orders, headings = orders_in(written)
         passed_over += (PassedOver(place, Reason.HEADING) for place in headings)
         columns = {"order": [0], "start": [1], "pattern": [2]}
-        return Block(Shape.ORDER_IN_TEXT, orders, columns, passed_over=passed_over)
+        return Block(BlockShape.ORDER_IN_TEXT, orders, columns, passed_over=passed_over)
     found = []
     for line in written:
         if options.labels and line.is_prose and person_in(line.text):
@@ -53,7 +53,7 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     if field == "cut" or options.entries.notation is Notation.CUT:
         found, summaries = split_off_summaries(found, [0], cuts=[0])
         passed_over += (PassedOver(line.place, Reason.SUMMARY) for line in summaries)
-    return Block(Shape.LINE_OF_TEXT, found, {field: [0]}, passed_over=passed_over)
+    return Block(BlockShape.LINE_OF_TEXT, found, {field: [0]}, passed_over=passed_over)
 
 
 def _written_in(

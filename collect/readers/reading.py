@@ -10,7 +10,7 @@ from rifflelab.collect.notation.detect import tidied, without_decimals
 from rifflelab.collect.options import symbol_for
 from rifflelab.collect.readers.cells import is_blank
 from rifflelab.collect.readers.columns import TEXT_FIELDS, unguarded
-from rifflelab.collect.readers.layout import Block, Layout, Shape
+from rifflelab.collect.readers.layout import Block, BlockShape, Layout
 from rifflelab.collect.readers.rows import InFile, Line, Row
 from rifflelab.models.refusal import Message, Refusal
 
@@ -36,7 +36,7 @@ def rows_of(layout: Layout) -> list[Row]:
 
 def rows_in(block: Block, layout: Layout) -> Iterator[Row]:
     rows = _rows(block, layout)
-    return _joined_packets(rows) if block.shape is Shape.ROWS_OF_PACKETS else rows
+    return _joined_packets(rows) if block.shape is BlockShape.ROWS_OF_PACKETS else rows
 
 
 def _rows(block: Block, layout: Layout) -> Iterator[Row]:

@@ -49,7 +49,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FileSheet:
     """The filled lines of a file, or of one sheet of several. Plain text has one cell a line.
 
     `headings` are given only by a format that knows them.

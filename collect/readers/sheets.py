@@ -19,16 +19,16 @@ from rifflelab.collect.readers.downward import down_the_columns
 from rifflelab.collect.readers.labels import check_labels_are_no_class, person_in
 from rifflelab.collect.readers.layout import (
     Block,
+    BlockShape,
     Layout,
     LayoutOptions,
     PassedOver,
     Reason,
-    Shape,
     unread_columns,
 )
 from rifflelab.collect.readers.plain import plain_text
 from rifflelab.collect.readers.reading import rows_in
-from rifflelab.collect.readers.rows import Line, Sheet
+from rifflelab.collect.readers.rows import FileSheet, Line
 from rifflelab.collect.readers.summaries import names_a_summary
 from rifflelab.collect.readers.table import table_under, tables_in
 from rifflelab.models.recording import name_key
@@ -43,7 +43,7 @@ class _Holds(IntEnum):
     RIFFLES = auto()
 
 
-def layout_of(sheets: Sequence[Sheet], options: LayoutOptions) -> Layout:
+def layout_of(sheets: Sequence[FileSheet], options: LayoutOptions) -> Layout:
     sheets = [sheet for sheet in sheets if sheet.lines]
     chosen = _chosen(sheets, options.sheets)
     passed_over = [
@@ -77,7 +77,7 @@ def layout_of(sheets: Sequence[Sheet], options: LayoutOptions) -> Layout:
     )
 
 
-def _chosen(sheets: Sequence[Sheet], asked_for: Sequence[str]) -> set[str | None]:
+def _chosen(sheets: Sequence[FileSheet], asked_for: Sequence[str]) -> set[str | None]:
     """Several names may be given as one, with commas between."""
     names = {name_key(sheet.name): sheet.name for sheet in sheets if sheet.name}
     if not (asked_for and names):
@@ -91,7 +91,7 @@ def _chosen(sheets: Sequence[Sheet], asked_for: Sequence[str]) -> set[str | None
     return {names[name_key(one)] for one in asked}
 
 
-def _blocks_of(sheet: Sheet, options: LayoutOptions) -> list[Block]:
+def _blocks_of(sheet: FileSheet, options: LayoutOptions) -> list[Block]:
     lines, column = sheet.lines, options.column
     if sheet.headings is not None:
         return [table_under(sheet.headings, lines, column)]
@@ -103,7 +103,7 @@ def _blocks_of(sheet: Sheet, options: LayoutOptions) -> list[Block]:
         return [plain_text(lines, options)]
     numbers = [str(at + 1) for at in range(max(len(line.cells) for line in lines))]
     if column not in numbers:
-        return [Block(Shape.ROW, lines, {}, cells_in(lines[0]))]
+        return [Block(BlockShape.ROW, lines, {}, cells_in(lines[0]))]
     at = named_column(column, numbers)
     alone = [Line(line.place, [line.cell(at)]) for line in lines]
     return [replace(plain_text(alone, options), unread=unread_columns((), lines, [at]))]
@@ -111,7 +111,7 @@ def _blocks_of(sheet: Sheet, options: LayoutOptions) -> list[Block]:
 
 def _holds(block: Block) -> _Holds:
     lines = block.lines[:HEADER_SEARCH_ROWS]
-    if block.shape in (Shape.COLUMN, Shape.ROWS_OF_PACKETS) or "key" in block.columns:
+    if block.shape in (BlockShape.COLUMN, BlockShape.ROWS_OF_PACKETS) or "key" in block.columns:
         return _Holds.RIFFLES
     if block.headings and any(
         block.sample(at) for name in TEXT_FIELDS for at in block.columns.get(name, ())

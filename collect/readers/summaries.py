@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import mean
 
+from rifflelab.collect.notation.detect import without_decimals
 from rifflelab.collect.readers.rows import Line
 
 _SUMMARY = re.compile(
@@ -21,7 +22,7 @@ def names_a_summary(text: str) -> bool:
 
 
 def is_figure(cell: str) -> bool:
-    return bool(_FIGURE.fullmatch(cell))
+    return bool(_FIGURE.fullmatch(without_decimals(cell)))
 
 
 def split_off_summaries(
@@ -55,32 +56,45 @@ def _is_title(line: Line, above: Line | None) -> bool:
 def _has_its_label(
     line: Line, kept: Sequence[Line], data: Sequence[int], names: Sequence[int]
 ) -> bool:
-    """By a word that is known or, in any language, by a word among the numbers of the lines."""
-    at, label = next(((at, cell) for at, cell in enumerate(line.cells) if cell), (0, ""))
-    if names_a_summary(label) or at in names:
-        return names_a_summary(label)
-    numbers = {one.cell(at) for one in (*kept[:1], *kept[-1:])}
-    are_numbered = at not in data and len(numbers) == 2 and all(map(str.isdecimal, numbers))
-    return label.casefold() in _EXTREMES or (are_numbered and bool(re.fullmatch(r"\w\D+", label)))
+    """A known word at the left or as a name, or any word where other lines have their numbers."""
+    labels = {at: cell for at, cell in enumerate(line.cells) if cell}
+    first = min(labels, default=0)
+    if any(names_a_summary(line.cell(at)) for at in (first, *names)):
+        return True
+    if first not in names and line.cell(first).casefold() in _EXTREMES:
+        return True
+    for at in labels.keys() - {*data, *names}:
+        numbers = {one.cell(at) for one in (*kept[:1], *kept[-1:])}
+        is_any_word = at == first and len(numbers) == 2 and re.fullmatch(r"\w\D+", labels[at])
+        if (
+            numbers
+            and all(map(is_figure, numbers))
+            and (is_any_word or names_a_summary(labels[at]))
+        ):
+            return True
+    return False
 
 
 def _is_worked_out(
     last: Line, above: Sequence[Line], data: Sequence[int], cuts: Sequence[int]
 ) -> bool:
-    """A real cut is often the mean or the largest, so those count only with a label to match."""
+    """A real cut is often the mean or the largest, so those count only in a line that differs."""
     if any(last.cell(at) for at in data if at not in cuts):
         return False
-    at = next((at for at in cuts if last.cell(at)), None)
-    figures = [int(cell) for line in above if at is not None and _is_count(cell := line.cell(at))]
-    if at is None or len(figures) < 2 or not _is_count(last.cell(at)):
+    at = next((at for at in cuts if last.cell(at)), cuts[0])
+    figures = [count for line in above if (count := _count_in(line.cell(at)))]
+    if len(figures) < 2 or not (figure := _count_in(last.cell(at))):
         return False
-    figure, label = int(last.cell(at)), last.cell(0).casefold()
-    if label in _EXTREMES:
-        return figure == _EXTREMES[label](figures)
-    if not label and all(line.cell(0) for line in above):
-        return figure == sum(figures) or abs(figure - mean(figures)) < 1
-    return figure == sum(figures) and (len(figures) > 2 or len(last.cells) == 1)
+    if extreme := _EXTREMES.get(last.cell(0).casefold()):
+        return figure == extreme(figures)
+    always_filled = (at for at in range(len(above[0].cells)) if all(one.cell(at) for one in above))
+    lacks_a_cell = not all(map(last.cell, always_filled))
+    stands_alone = not any(cell for at, cell in enumerate(last.cells) if at not in cuts)
+    if figure == sum(figures):
+        return len(figures) > 2 or stands_alone or lacks_a_cell
+    return stands_alone and lacks_a_cell and abs(figure - mean(figures)) < 1
 
 
-def _is_count(cell: str) -> bool:
-    return cell.isdecimal() and len(cell) < 9
+def _count_in(cell: str) -> int:
+    cell = without_decimals(cell)
+    return int(cell) if cell.isdecimal() and len(cell) < 9 else 0

@@ -19,7 +19,7 @@ from rifflelab.collect.readers.columns import (
     numbered_columns,
     plain_heading,
 )
-from rifflelab.collect.readers.layout import Block, PassedOver, Reason, Shape, unread_columns
+from rifflelab.collect.readers.layout import Block, BlockShape, PassedOver, Reason, unread_columns
 from rifflelab.collect.readers.rows import Line
 from rifflelab.collect.readers.summaries import is_figure, names_a_summary, split_off_summaries
 from rifflelab.models.pattern import MIN_CARDS
@@ -84,7 +84,7 @@ def _side_by_side(headings: list[str], lines: list[Line]) -> Iterator[tuple[list
 
 
 def table_under(headings: Sequence[str], lines: list[Line], column: str | None) -> Block:
-    table = Block(Shape.ROW, lines, {}, headings)
+    table = Block(BlockShape.ROW, lines, {}, headings)
     known: dict[str, Sequence[int]] = {name: [at] for name, at in find_columns(headings).items()}
     if parts := _parts_of_a_name(table):
         known = _with(known, "shuffler", parts)
@@ -143,7 +143,9 @@ def _as_series(table: Block, known: dict[str, Sequence[int]]) -> Block | None:
     field = WHOLE_STEMS.get(stem, "pattern")
     # A misspelt heading is one of the series all the same.
     columns = columns if set(whole) <= set(columns) else sorted({*columns, *whole})
-    return replace(table, shape=Shape.CELL, columns=_with(known, field, columns), one_each=field)
+    return replace(
+        table, shape=BlockShape.CELL, columns=_with(known, field, columns), one_each=field
+    )
 
 
 def _check_none_is_missing(stem: str, numbers: list[int]) -> None:
@@ -164,7 +166,9 @@ def _with_one_column(table: Block, known: dict[str, Sequence[int]], column: str 
         return replace(table, columns={name: at for name, at in columns.items() if name != "half"})
 
     def packets(at: int) -> Block:
-        return replace(table, shape=Shape.ROWS_OF_PACKETS, columns=_with(known, "packet", [at]))
+        return replace(
+            table, shape=BlockShape.ROWS_OF_PACKETS, columns=_with(known, "packet", [at])
+        )
 
     labels = table.sample(known["riffle"][0]) if "riffle" in known else []
     one_packet_a_line = bool(labels) and 2 * len(set(labels)) <= len(table.lines[:1000])

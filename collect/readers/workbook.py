@@ -13,9 +13,9 @@ from openpyxl.worksheet._reader import WorkSheetParser
 from rifflelab.collect.readers.cells import holds_a_riffle
 from rifflelab.collect.readers.rows import (
     MAX_FILE_BYTES,
+    FileSheet,
     InFile,
     Line,
-    Sheet,
     check_column_count,
     check_row_count,
 )
@@ -25,7 +25,7 @@ MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
 _LARGEST_EXACT_NUMBER = 10**15
 
 
-def workbook_sheets(data: bytes) -> list[Sheet]:
+def workbook_sheets(data: bytes) -> list[FileSheet]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
@@ -37,7 +37,7 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
         raise Refusal(cause, "Save it again as xlsx or CSV.") from error
 
 
-def _sheets(data: bytes) -> Iterator[Sheet]:
+def _sheets(data: bytes) -> Iterator[FileSheet]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         cause = f"It unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit."
@@ -66,7 +66,7 @@ def _sheets(data: bytes) -> Iterator[Sheet]:
             Line(InFile("row", number, name), [texts.get(at + 1, "") for at in range(max(texts))])
             for number, texts in filled.items()
         ]
-        yield Sheet(lines, name, is_hidden=sheet.sheet_state != "visible")
+        yield FileSheet(lines, name, is_hidden=sheet.sheet_state != "visible")
 
 
 def _fill_down(filled: dict[int, dict[int, str]], column: int, rows: range) -> None:

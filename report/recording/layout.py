@@ -6,18 +6,18 @@ from rifflelab.collect.importing.batch import runs_of
 from rifflelab.collect.readers.cells import holds_a_riffle
 from rifflelab.collect.readers.dates import in_words
 from rifflelab.collect.readers.labels import person_in
-from rifflelab.collect.readers.layout import Block, Layout, PassedOver, Reason, Shape
+from rifflelab.collect.readers.layout import Block, BlockShape, Layout, PassedOver, Reason
 from rifflelab.collect.readers.rows import InFile
 from rifflelab.models.refusal import Give, Message
 from rifflelab.report.blocks.page import Note, Page, Table, some
 
 _SHAPES = {
-    Shape.ROW: "a recording in each row",
-    Shape.CELL: "a recording in each cell",
-    Shape.COLUMN: "a recording down each column",
-    Shape.ROWS_OF_PACKETS: "a packet in each row",
-    Shape.LINE_OF_TEXT: "a recording on each line",
-    Shape.ORDER_IN_TEXT: "deck orders, one after another",
+    BlockShape.ROW: "a recording in each row",
+    BlockShape.CELL: "a recording in each cell",
+    BlockShape.COLUMN: "a recording down each column",
+    BlockShape.ROWS_OF_PACKETS: "a packet in each row",
+    BlockShape.LINE_OF_TEXT: "a recording on each line",
+    BlockShape.ORDER_IN_TEXT: "deck orders, one after another",
 }
 _FIELDS = {
     "pattern": "the riffle",
@@ -65,7 +65,7 @@ def _rows(block: Block) -> Iterator[tuple[str, str]]:
             if len(headings) > 2
             else f"{'s' * (len(headings) > 1)} {some(headings)}"
         )
-        unit = "row" if block.shape is Shape.COLUMN else "column"
+        unit = "row" if block.shape is BlockShape.COLUMN else "column"
         yield f"{unit}{which}", _FIELDS.get(field, f"the {field}")
 
 

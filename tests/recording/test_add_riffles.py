@@ -77,7 +77,7 @@ def test_every_spelling_is_the_same_riffle(run, arguments):
         (["--cut", "52"], "1 to 51"),
         (["--cut", "26", "--separated"], "nothing of the cut"),
         (["TBBT", "--riffles", "2"], "Only a deck order"),
-        (["TBBT", "--date", "01/02/2025"], "1 February or the 2 January"),
+        (["TBBT", "--date", "01/02/2025"], "1 February 2025 or 2 January 2025"),
     ],
 )
 def test_what_is_unclear_is_asked_and_nothing_is_stored(run, database, arguments, question):

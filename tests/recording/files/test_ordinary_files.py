@@ -46,7 +46,10 @@ FILES = {
         ),
         ["TTBTBB", "TBBTBT"],
     ),
-    "a gap in the headings": (lines("name,Riffle 1,Riffle 2,Riffle 4", f"A,{P},{Q},{R}"), [P, Q, R]),
+    "a gap in the headings": (
+        lines("name,Riffle 1,Riffle 2,Riffle 4", f"A,{P},{Q},{R}"),
+        [P, Q, R],
+    ),
 }
 
 

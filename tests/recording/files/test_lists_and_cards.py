@@ -70,6 +70,7 @@ def test_a_card_left_out_of_an_order_from_0_is_the_one_that_is_missed(run):
         (f"deck = {after(NUMBERED, P)}", FROM_1),
         (f"np.array({packets(P)})", SIZES),
         (f"sizes <- c({', '.join(map(str, packets(P)))})", SIZES),
+        (line(f"{card:.18e}" for card in after(NUMBERED, P)), FROM_1),
         (str([float(size) for size in packets(P)]), SIZES),
     ],
 )
