@@ -14,6 +14,8 @@ from rifflelab.models.pattern import MIN_CARDS
 _ITEMS_IN_A_RIFFLE = 8
 """Fewer may be a row of figures, or a word."""
 _LONGEST_ITEM = len("queen of diamonds")
+_COLUMN_LETTER = re.compile("^[VX](?=[0-9])")
+"""R heads its columns V1, V2 ... or X1, X2 ..."""
 _NOTHING = {"", "-", "n/a", "na", "#n/a", "nan", "none", "null", "<na>"}
 
 
@@ -49,6 +51,10 @@ def are_packet_sizes(cells: Sequence[str]) -> bool:
     return has_small_ones and 2 * len(numbers) > len(items) and not counts_up(items[:5], least=4)
 
 
+def sum_of(packets: Sequence[str]) -> int:
+    return sum(int(re.sub("[^0-9]", "", item_in(packet) or "") or 0) for packet in packets)
+
+
 def counts_up(cells: Sequence[str], least: int = 2) -> bool:
     """1, 2, 3 ... or 0, 1, 2 ..."""
     numbers = [str(number) for number in range(len(cells) + 1)]
@@ -81,7 +87,7 @@ def begin_with_their_numbers(riffles: Sequence[Sequence[str]]) -> bool:
 
 def numbers_the_cells_of(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a line 1, 2, 3 ... is a header, and not a numbered deck or a riffle's packets."""
-    if not counts_up(first, MIN_CARDS):
+    if not counts_up([_COLUMN_LETTER.sub("", cell) for cell in first], MIN_CARDS):
         return False
     if len(below[0]) == len(first) + 1:
         return counts_up([one[0] for one in below if one], least=1)

@@ -33,7 +33,12 @@ def text_sheet(lines: list[str], column: str | None) -> FileSheet:
         delimiter = next((mark for mark in DELIMITERS if filled and mark in filled[-1]), " ")
         if delimiter == " " and int(column[:5]) == 1:  # the one column may have spaces in it
             delimiter = ","
-    return FileSheet([line for line in _split(lines, delimiter) if any(line.cells)])
+    return FileSheet([line for line in _split(lines, delimiter) if not _is_empty(line)])
+
+
+def _is_empty(line: Line) -> bool:
+    """Or the rule under a Markdown table's header."""
+    return not any(cell.strip(":-") for cell in line.cells)
 
 
 def _lists_printed_by_r(lines: list[Line]) -> list[Line]:

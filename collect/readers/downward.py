@@ -15,6 +15,7 @@ from rifflelab.collect.readers.cells import (
     holds_a_riffle,
     is_blank,
     item_in,
+    sum_of,
 )
 from rifflelab.collect.readers.columns import (
     PART_STEMS,
@@ -37,33 +38,58 @@ from rifflelab.collect.readers.layout import (
     unread_columns,
 )
 from rifflelab.collect.readers.rows import InFile, Line
-from rifflelab.collect.readers.summaries import names_a_summary
+from rifflelab.collect.readers.summaries import ends_in_its_sum, names_a_summary
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
 from rifflelab.models.refusal import Give, Message, Refusal
 
 Items = Sequence[Sequence[str]]
 
 _MOST_ROWS = 2 * MAX_CARDS
-_CARDS_IN_A_USUAL_DECK = 20
 _WHICH_WAY = Message(
     "Does each riffle run across a row, or down a column?", Give("runs", tuple(Runs))
 )
 
 
 class _Grid(NamedTuple):
-    """The filled cells both ways, without the headings above them or any margin at the left."""
+    """A `body` of one item a cell. `columns` has the items of those that are `used`."""
 
+    above: list[Line]
+    body: list[Line]
+    below: list[Line]
+    used: list[int]
     columns: Items
-    rows: Items
-    headings: list[str]
-    has_margin: bool
+
+    @property
+    def has_margin(self) -> bool:
+        return self.used[0] > 0
+
+    @property
+    def rows(self) -> Items:
+        lines = (line for line in self.body if line not in self.below)
+        return [[cell for at in self.used if not is_blank(cell := one.cell(at))] for one in lines]
+
+    @property
+    def facts(self) -> dict[str, Line]:
+        """The rows above that begin `name`, `date` and so on."""
+        named = ((field_of(line.cell(0)), line) for line in self.above if self.has_margin)
+        return {field: line for field, line in named if field and field not in ("riffle", "packet")}
+
+    @property
+    def header(self) -> Line:
+        others = (line for line in self.above[::-1] if line not in self.facts.values())
+        return next(others, Line(self.body[0].place, []))
 
 
 def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
-    """Each column becomes a line, with the facts of any rows above that begin `name`, `date` ..."""
     if len(lines) > _MOST_ROWS or options.runs is Runs.ACROSS:
         return None
-    lines = [Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)]
+    grid = _grid_in([Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)])
+    if grid and (options.runs or _runs_down(grid, options.entries)):
+        return _turned(grid, options)
+    return None
+
+
+def _grid_in(lines: list[Line]) -> _Grid | None:
     filled = [at for at, line in enumerate(lines) if _holds_items(line.cells)]
     if len(filled) < 2 or any(any(map(holds_a_riffle, line.cells)) for line in lines):
         return None
@@ -72,41 +98,41 @@ def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
     if not (used := _columns_of_items(lines[top:end], lines[:top])):
         return None
     top += begin_with_their_numbers([_items(lines[top:end], at) for at in used])
-    has_margin = used[0] > 0
-    facts = {field_of(line.cell(0)): line for line in lines[:top] if has_margin}
-    facts = {
-        field: line for field, line in facts.items() if field not in (None, "riffle", "packet")
-    }
-    heads = next((line for line in lines[:top][::-1] if line not in facts.values()), None)
-    headings = [heads.cell(at) if heads else "" for at in used]
     columns = [_items(lines[top:end], at) for at in used]
-    has_totals = len(columns) > 1 and all(map(_ends_in_its_sum, columns))
+    has_totals = len(columns) > 1 and all(map(ends_in_its_sum, columns))
     columns = [column[:-1] if has_totals else column for column in columns]
-    rows = [[cell for at in used if not is_blank(cell := one.cell(at))] for one in lines[top:end]]
-    grid = _Grid(columns, rows[: len(rows) - has_totals], headings, has_margin)
-    if options.runs is None and not _runs_down(grid, options.entries):
-        return None
+    return _Grid(lines[:top], lines[top:end], lines[end - has_totals :], used, columns)
 
-    def turned(at: int, heading: str, items: list[str]) -> Line:
-        name = heading if not heading.isdigit() else None
-        place = InFile("column", at + 1, lines[0].place.sheet, column=name)
-        fault = _gap_in(lines[top:end], at, len(items), options.entries.cards)
-        cells = [" ".join(items), *(line.cell(at) for line in facts.values())]
-        return Line(place, cells, fault, person_in(heading), field_of(heading) == "start")
 
-    turned_lines = list(map(turned, used, headings, columns))
+def _turned(grid: _Grid, options: LayoutOptions) -> Block:
+    """Each column becomes a line: its riffle, and then its facts."""
+    facts, header = grid.facts, grid.header
+    chosen = grid.used
     if options.column:
-        all_headings = [heads.cell(at) if heads else "" for at in range(used[-1] + 1)]
-        chosen = named_column(options.column, all_headings) + 1
-        turned_lines = [line for line in turned_lines if line.place.number == chosen]
-    titles = (line for line in lines[:top] if line is not heads and line not in facts.values())
-    passed_over = [PassedOver(line.place, Reason.HEADING) for line in titles]
-    passed_over += (PassedOver(line.place, Reason.SUMMARY) for line in lines[end - has_totals :])
-    unread = unread_columns(heads.cells if heads else (), lines[top:end], used)
-    fields = {str(field): [at] for at, field in enumerate(["pattern", *facts])}
-    labels = ["", *(line.cell(0) for line in facts.values())]
+        all_headings = [header.cell(at) for at in range(grid.used[-1] + 1)]
+        chosen = [named_column(options.column, all_headings)]
+    lines = []
+    for at, items in zip(grid.used, grid.columns, strict=True):
+        heading = header.cell(at)
+        name = None if heading.isdigit() else heading
+        place = InFile("column", at + 1, header.place.sheet, column=name)
+        fault = _gap_in(grid.body, at, len(items), options.entries.cards)
+        cells = [" ".join(items), *(line.cell(at) for line in facts.values())]
+        if at in chosen:
+            lines.append(
+                Line(place, cells, fault, person_in(heading), field_of(heading) == "start")
+            )
+    titles = (line for line in grid.above if line is not header and line not in facts.values())
     return Block(
-        BlockShape.COLUMN, turned_lines, fields, labels, passed_over=passed_over, unread=unread
+        BlockShape.COLUMN,
+        lines,
+        {field: [at] for at, field in enumerate(["pattern", *facts])},
+        ["", *(line.cell(0) for line in facts.values())],
+        passed_over=[
+            *(PassedOver(line.place, Reason.HEADING) for line in titles),
+            *(PassedOver(line.place, Reason.SUMMARY) for line in grid.below),
+        ],
+        unread=unread_columns(header.cells, grid.body, grid.used),
     )
 
 
@@ -148,7 +174,7 @@ def _columns_of_items(body: list[Line], above: list[Line]) -> list[int]:
 
 def _runs_down(grid: _Grid, said: EntryOptions) -> bool:
     """Whether the columns are more like riffles of one deck than the rows are."""
-    columns, rows, headings, has_margin = grid
+    columns, rows, headings = grid.columns, grid.rows, list(map(grid.header.cell, grid.used))
     fields, stems = set(map(field_of, headings)) - {None}, numbered_columns(headings).keys()
     if fields - {*TEXT_FIELDS, "start"} or stems & {*PART_STEMS, "cut"}:
         return False
@@ -158,7 +184,7 @@ def _runs_down(grid: _Grid, said: EntryOptions) -> bool:
     if _hold_the_same_cards(columns):
         is_square = len(columns) >= MIN_CARDS and _hold_the_same_cards(rows)
         # Plain text also reads a card a line, and allows for several orders that are written so.
-        return (len(columns) > 1 or has_margin) and (is_headed_so or not is_square)
+        return (len(columns) > 1 or grid.has_margin) and (is_headed_so or not is_square)
     items = [item_in(cell) or cell for column in columns for cell in column]
     pair = dict(Counter(items).most_common(2))
     could_be_cuts = all(map(str.isdigit, pair)) and not pair.keys() <= set("012")
@@ -211,24 +237,16 @@ def _deck_sizes_agree(columns: Items, said: EntryOptions) -> bool:
     return bool(said.first and not said.top) or (is_ragged and bool(_usual_sum(columns)))
 
 
-def _sum(items: Sequence[str]) -> int:
-    return sum(int(re.sub("[^0-9]", "", item_in(item) or "") or 0) for item in items)
-
-
 def _usual_sum(riffles: Items) -> int:
-    [(total, times)] = Counter(map(_sum, riffles)).most_common(1)
+    [(total, times)] = Counter(map(sum_of, riffles)).most_common(1)
     return total if 2 * times > len(riffles) else 0
-
-
-def _ends_in_its_sum(column: Sequence[str]) -> bool:
-    return _CARDS_IN_A_USUAL_DECK <= _sum(column[-1:]) == _sum(column[:-1])
 
 
 def _gap_in(body: list[Line], column: int, items: int, cards: int | None) -> Message | None:
     """Two riffles, one below the other, would be read as one large deck."""
     filled = [line for line in body if not is_blank(line.cell(column))][:items]
     gap = next((above for above, line in pairwise(filled) if not line.follows(above)), None)
-    if gap is None or (cards or STANDARD_DECK) in (items, _sum(_items(filled, column))):
+    if gap is None or (cards or STANDARD_DECK) in (items, sum_of(_items(filled, column))):
         return None
     return Message(
         f"It has an empty cell below {gap.place.unit} {gap.place.number}.",

@@ -14,7 +14,11 @@ from rifflelab.collect.readers.columns import CHOOSE_A_COLUMN, field_of
 from rifflelab.collect.readers.labels import is_written_as_names, only_count_the_riffles, person_in
 from rifflelab.collect.readers.layout import Block, BlockShape, LayoutOptions, PassedOver, Reason
 from rifflelab.collect.readers.rows import InFile, Line
-from rifflelab.collect.readers.summaries import names_a_summary, split_off_summaries
+from rifflelab.collect.readers.summaries import (
+    ends_in_its_sum,
+    names_a_summary,
+    split_off_summaries,
+)
 from rifflelab.collect.readers.wrapped_orders import TextLine, holds_orders, orders_in
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
@@ -25,6 +29,7 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _LABEL = re.compile(r"([^\W\d_]{2,}[^:]{0,60}):\s*(.*)")
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])|\[[0-9]+,\]\s+")
 _FIRST_CELL = re.compile(r"""^[0-9]+["'.):]*[\s,;|]+""")
+_LAST_CELL = re.compile(r"[\s,;|]+[0-9.]+\W*$")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
 _OTHER_CELLS = Message(
     "It has other cells beside the riffle, and no header that is known.",
@@ -34,8 +39,8 @@ _OTHER_CELLS = Message(
 
 def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     written, passed_over, field = _written_in(lines, options)
-    written, numbering = _without_numbering(written)
-    passed_over += numbering
+    written, margins = _without_margins(written)
+    passed_over += margins
     if options.labels is None and only_count_the_riffles({one.heading for one in written} - {""}):
         written = [replace(line, heading="") for line in written]
     if field == "pattern" and holds_orders(written, options.entries):
@@ -101,8 +106,8 @@ def _as_text(cells: list[str]) -> str:
     return (" " if all(item_in(cell) for cell in cells if cell) else "\t").join(cells)
 
 
-def _without_numbering(written: list[TextLine]) -> tuple[list[TextLine], list[PassedOver]]:
-    """A first line may number the cards, and a first cell the lines."""
+def _without_margins(written: list[TextLine]) -> tuple[list[TextLine], list[PassedOver]]:
+    """A first line may number the cards, a first cell the lines, and a last cell add them up."""
     data = [line for line in written[:100] if line.is_data]
     sample = [size_words(line.text) for line in data]
     passed_over = []
@@ -110,13 +115,21 @@ def _without_numbering(written: list[TextLine]) -> tuple[list[TextLine], list[Pa
         passed_over.append(PassedOver(data[0].place, Reason.NUMBERING))
         written = [line for line in written if line is not data[0]]
         del data[0], sample[0]
-    if data and not names_its_halves(data[0].text) and begin_with_their_numbers(sample):
+    numbered = (
+        bool(data) and not names_its_halves(data[0].text) and begin_with_their_numbers(sample)
+    )
+    if numbered:
         passed_over.append(PassedOver(InFile("column", 1, data[0].place.sheet), Reason.NUMBERING))
-        written = [
-            replace(line, text=_FIRST_CELL.sub("", line.text)) if line.is_data else line
-            for line in written
-        ]
+        written = _without(_FIRST_CELL, written)
+    if data and all(ends_in_its_sum(cells[numbered:]) for cells in sample):
+        place = data[0].place.through(written[-1].place)._replace(column="the last figure")
+        passed_over.append(PassedOver(place, Reason.SUMMARY))
+        written = _without(_LAST_CELL, written)
     return written, passed_over
+
+
+def _without(cell: re.Pattern[str], written: list[TextLine]) -> list[TextLine]:
+    return [replace(one, text=cell.sub("", one.text)) if one.is_data else one for one in written]
 
 
 def _fault_in(line: TextLine) -> Message | None:

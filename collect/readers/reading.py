@@ -12,7 +12,7 @@ from rifflelab.collect.readers.cells import is_blank
 from rifflelab.collect.readers.columns import TEXT_FIELDS, unguarded
 from rifflelab.collect.readers.layout import Block, BlockShape, Layout
 from rifflelab.collect.readers.rows import InFile, Line, Row
-from rifflelab.models.refusal import Message, Refusal
+from rifflelab.models.refusal import Give, Message, Refusal
 
 _NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
 _FREE_TEXT = {"shuffler", "deck", "note", "sitting_note", "typed"}
@@ -26,6 +26,10 @@ _DITTO = re.compile(
 _NO_NAME = re.compile(r"[-\u2013\u2014?.]+|#?n/a", re.IGNORECASE)
 _TOO_WIDE = Message(
     "It has more cells than the header.", "Put quotes round a cell that holds a comma."
+)
+_DATA = {*TEXT_FIELDS, "packet", "cut", "start"}
+_NAME_ALONE = Message(
+    "There is no riffle here.", Give("fill_down", True, when="If the name is for the rows below")
 )
 _NOTHING_TO_REPEAT = Message("It has a ditto mark with nothing above it.", "Write the cell out.")
 
@@ -52,7 +56,10 @@ def _rows(block: Block, layout: Layout) -> Iterator[Row]:
         each = [
             at for at in block.columns.get(block.one_each or "", ()) if not is_blank(line.cell(at))
         ]
-        if not each:
+        if not (each or fault or cells.keys() & _DATA) and "shuffler" in cells:
+            if not layout.fill_down:
+                yield _row(line.place, cells, _NAME_ALONE)
+        elif not each:
             yield _row(line.place, cells, fault, opens_chain=line.opens_chain)
         for at in each:
             own = {str(block.one_each): tidied(unguarded(line.cell(at)))}

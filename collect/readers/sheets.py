@@ -1,6 +1,7 @@
 """Deciding a file's layout: how each sheet is laid out, and which of them are read."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
@@ -29,7 +30,7 @@ from rifflelab.collect.readers.layout import (
 from rifflelab.collect.readers.plain import plain_text
 from rifflelab.collect.readers.reading import rows_in
 from rifflelab.collect.readers.rows import FileSheet, Line
-from rifflelab.collect.readers.summaries import names_a_summary
+from rifflelab.collect.readers.summaries import is_worked_out_from, names_a_summary
 from rifflelab.collect.readers.table import table_under, tables_in
 from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Give, InOption, Refusal
@@ -55,6 +56,7 @@ def layout_of(sheets: Sequence[FileSheet], options: LayoutOptions) -> Layout:
     layout = Layout(options.labels is Labels.NAMES, options.fill_down)
     if not options.sheets:
         passed_over += _drop_all_but_recordings(found)
+        passed_over += _drop_averages(found, layout)
         passed_over += _drop_copies(found, layout)
     blocks = [block for name, theirs in found.items() for block in _labelled(theirs, name, found)]
     for block in blocks:
@@ -144,6 +146,32 @@ def _drop_all_but_recordings(found: dict[str | None, list[Block]]) -> list[Passe
         if not found[name]:
             del found[name]
     return list(dict.fromkeys(passed_over))
+
+
+def _drop_averages(found: dict[str | None, list[Block]], layout: Layout) -> list[PassedOver]:
+    """Whatever it is called, a sheet is a summary if it has each person's mean or total cut."""
+    if len(found) < 2 or any(_holds(theirs[0]) is not _Holds.CUTS for theirs in found.values()):
+        return []
+    cuts: dict[str | None, dict[str, list[int]]] = {name: defaultdict(list) for name in found}
+    for name, blocks in found.items():
+        for row in (row for block in blocks for row in rows_in(block, layout)):
+            if re.fullmatch("[0-9]{1,5}", cut := row.cells.get("cut", "")):
+                cuts[name][name_key(row.cells.get("shuffler") or name or "")].append(int(cut))
+
+    def follows(name: str | None, person: str, own: list[int]) -> bool:
+        others = [cut for other in cuts if other != name for cut in cuts[other].get(person, ())]
+        return len(own) == 1 and is_worked_out_from(own[0], others)
+
+    summaries = [
+        name
+        for name, theirs in cuts.items()
+        if len(theirs) > 1 and all(follows(name, *each) for each in theirs.items())
+    ]
+    if len(summaries) > 1:  # a sheet a week, with steady hands
+        return []
+    for name in summaries:
+        del found[name]
+    return [PassedOver(str(name), Reason.SUMMARY) for name in summaries]
 
 
 def _drop_copies(found: dict[str | None, list[Block]], layout: Layout) -> list[PassedOver]:

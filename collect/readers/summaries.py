@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from statistics import mean
 
 from rifflelab.collect.notation.detect import without_decimals
+from rifflelab.collect.readers.cells import sum_of
 from rifflelab.collect.readers.rows import Line
+from rifflelab.models.pattern import MIN_CARDS
 
 _SUMMARY = re.compile(
     r"\b((sub|grand)?totals?|totale|totaal|sums?|summe|somme|suma|gesamt|overall|count|averages?"
@@ -13,12 +15,26 @@ _SUMMARY = re.compile(
     r"|s\.?d|std?\.? ?dev|std|deviation|variance|minimum|maximum|summary|statistics|stats)\b|[Σ∑]",
     re.IGNORECASE,
 )
+_SUMMARY_BY_ITSELF = re.compile(
+    "all|everyone|(whole )?(class|group)|expected|ideal|target|(high|low|larg|small|bigg)est",
+    re.IGNORECASE,
+)
+_SMALLEST_USUAL_DECK = 20
 _EXTREMES = {"max": max, "min": min}  # which are also people's names
 _FIGURE = re.compile(r"[-+]?[0-9]{1,5}([.,][0-9]+)? ?%?|#[A-Z/0]+[!?]?")
 
 
 def names_a_summary(text: str) -> bool:
     return len(text) < 50 and bool(_SUMMARY.search(text))
+
+
+def ends_in_its_sum(packets: Sequence[str], least: int = _SMALLEST_USUAL_DECK) -> bool:
+    """In a small deck, the last packet may really be as large as all the others."""
+    return len(packets) > 3 and least <= sum_of(packets[-1:]) == sum_of(packets[:-1])
+
+
+def is_worked_out_from(figure: int, figures: Sequence[int]) -> bool:
+    return len(figures) > 1 and (figure == sum(figures) or abs(figure - mean(figures)) < 1)
 
 
 def is_figure(cell: str) -> bool:
@@ -46,6 +62,26 @@ def split_off_summaries(
     return kept, sorted(summaries, key=lambda line: line.place.number)
 
 
+def split_off_totals(lines: Sequence[Line], size: int) -> tuple[list[Line], list[Line]]:
+    """In a table with a packet a row: the packets, and any bare total under a riffle's."""
+    kept: list[Line] = []
+    totals: list[Line] = []
+    sizes: list[str] = []
+    label = ""
+    for line, below in zip(lines, [*lines[1:], None], strict=False):
+        if size and line.cell(0) not in ("", label):
+            label, sizes = line.cell(0), []
+        sizes.append(line.cell(size))
+        ends_a_riffle = _is_bare(line) and not (below and _is_bare(below))
+        least = _SMALLEST_USUAL_DECK if not kept or _is_bare(kept[-1]) else MIN_CARDS
+        (totals if ends_a_riffle and ends_in_its_sum(sizes, least) else kept).append(line)
+    return kept, totals
+
+
+def _is_bare(line: Line) -> bool:
+    return sum(map(bool, line.cells)) == 1
+
+
 def _is_title(line: Line, above: Line | None) -> bool:
     """Words alone, after an empty line."""
     if above is None or line.follows(above) or not any(map(names_a_summary, line.cells)):
@@ -59,13 +95,14 @@ def _has_its_label(
     """A known word at the left or as a name, or any word where other lines have their numbers."""
     labels = {at: cell for at, cell in enumerate(line.cells) if cell}
     first = min(labels, default=0)
-    if any(names_a_summary(line.cell(at)) for at in (first, *names)):
+    heads = [line.cell(at) for at in (first, *names)]
+    if any(names_a_summary(one) or _SUMMARY_BY_ITSELF.fullmatch(one) for one in heads):
         return True
     if first not in names and line.cell(first).casefold() in _EXTREMES:
         return True
     for at in labels.keys() - {*data, *names}:
         numbers = {one.cell(at) for one in (*kept[:1], *kept[-1:])}
-        is_any_word = at == first and len(numbers) == 2 and re.fullmatch(r"\w\D+", labels[at])
+        is_any_word = at == first and len(numbers) == 2 and re.fullmatch(r"[^\W\d]\D*", labels[at])
         if (
             numbers
             and all(map(is_figure, numbers))
@@ -92,7 +129,12 @@ def _is_worked_out(
     stands_alone = not any(cell for at, cell in enumerate(last.cells) if at not in cuts)
     if figure == sum(figures):
         return len(figures) > 2 or stands_alone or lacks_a_cell
-    return stands_alone and lacks_a_cell and abs(figure - mean(figures)) < 1
+    lacks_a_riffle = all(any(line.cell(at) for at in data if at not in cuts) for line in above)
+    is_a_stranger = not last.cell(0).isdecimal() and all(
+        one.cell(0) != last.cell(0) for one in above
+    )
+    differs = (stands_alone and lacks_a_cell) or (lacks_a_riffle and is_a_stranger)
+    return differs and is_worked_out_from(figure, figures)
 
 
 def _count_in(cell: str) -> int:

@@ -21,7 +21,12 @@ from rifflelab.collect.readers.columns import (
 )
 from rifflelab.collect.readers.layout import Block, BlockShape, PassedOver, Reason, unread_columns
 from rifflelab.collect.readers.rows import Line
-from rifflelab.collect.readers.summaries import is_figure, names_a_summary, split_off_summaries
+from rifflelab.collect.readers.summaries import (
+    is_figure,
+    names_a_summary,
+    split_off_summaries,
+    split_off_totals,
+)
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Refusal
 
@@ -96,6 +101,9 @@ def table_under(headings: Sequence[str], lines: list[Line], column: str | None) 
     cuts = table.columns.get("cut", ())
     data = [at for name in (*TEXT_FIELDS, "packet", "cut") for at in table.columns.get(name, ())]
     kept, summaries = split_off_summaries(lines, data, known.get("shuffler", ()), cuts)
+    if table.shape is BlockShape.ROWS_OF_PACKETS:
+        kept, totals = split_off_totals(kept, table.columns["packet"][0])
+        summaries += totals
     passed_over = [PassedOver(line.place, Reason.SUMMARY) for line in summaries]
     return replace(table, lines=kept, passed_over=passed_over) if data else table
 

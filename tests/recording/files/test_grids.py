@@ -71,6 +71,17 @@ def test_two_orders_under_their_headings(run, import_, heading):
     assert stored(run) == [P]
 
 
+def test_orders_as_r_writes_a_matrix(run, import_):
+    table = [["", *(f"V{n}" for n in range(1, 53))], *labelled(chain(SORTED, [P, Q]), "{}")]
+    accepted(import_(csv([f'"{cell}"' for cell in row] for row in table)))
+    assert stored(run) == [P, Q]
+
+
+def test_a_markdown_table(run, import_):
+    accepted(import_(lines("| name | pattern |", "|:--|---|", f"| A | {P} |", f"| B | {Q} |")))
+    assert everyone(run) == {"A": [P], "B": [Q]}
+
+
 def test_one_riffle_in_one_column(run, import_):
     accepted(import_(lines(*P)))
     accepted(import_(lines("packets", *packets(TOP_FIRST[1])), *SIZES))

@@ -5,7 +5,19 @@ import zipfile
 
 import openpyxl
 import pytest
-from riffle_samples import P, Q, R, accepted, csv, everyone, lines, patterns, refused, stored
+from riffle_samples import (
+    P,
+    Q,
+    R,
+    accepted,
+    csv,
+    everyone,
+    lines,
+    packets,
+    patterns,
+    refused,
+    stored,
+)
 
 [S] = patterns(1, seed=5)
 NOBODY = ()
@@ -46,6 +58,8 @@ def test_a_total_or_an_average_is_no_cut(run, import_, workbook, footer, as_work
         lines("cut", 20, 22, "Total 42"),
         lines("cut", 20, 22, "Total,42"),
         lines("cut", 20, 22, 42),
+        lines("name,cut", "me,20", "me,22", "Whole class,21", "Highest,22"),
+        lines("trial,cut", "1,20", "2,22", "n,2"),
         lines("cut,trial", "20,1", "22,2", "21,Average"),
         lines("cut,name", "20,me", "22,me", "21,Average"),
         lines("name,trial,cut", "me,1,20", "me,2,22", "me,Mean,21"),
@@ -69,6 +83,37 @@ def test_nor_below_riffles(run, import_, footer):
     rows = [f"{n},{one},{one.count('T')}" for n, one in enumerate([P, Q], 1)]
     assert "averages: line 4" in accepted(import_(lines("trial,pattern,cut", *rows, footer)))
     assert stored(run) == [P, Q]
+
+
+def test_nor_under_any_name_if_it_is_the_mean_and_has_no_riffle(run, import_):
+    rows = [f"{name},{one},{one.count('T')}" for name, one in (("Ann", P), ("Bob", Q))]
+    mean = (P + Q).count("T") // 2
+    accepted(import_(lines("name,pattern,cut", *rows, f"Keskiarvo,,{mean}")))
+    assert everyone(run) == {"Ann": [P], "Bob": [Q]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        csv([*packets(one), 52] for one in (Q, R)),
+        csv([n, *packets(one), 52] for n, one in enumerate((Q, R), 1)),
+        "riffle,size\n"
+        + "".join(
+            csv([*([n, size] for size in packets(one)), ["", 52]]) for n, one in enumerate((Q, R))
+        ),
+    ],
+    ids=["last column", "numbered rows", "a packet a row"],
+)
+def test_a_total_is_no_packet(run, import_, text):
+    assert "totals or averages" in accepted(import_(text, "--first", "top", "--read", "top-first"))
+    assert stored(run) == [Q, R]
+
+
+def test_a_sheet_of_each_persons_mean_cut_is_a_summary_by_any_name(run, import_, workbook):
+    data = [["name", "cut"], ["Ann", 25], ["Ann", 27], ["Bob", 20], ["Bob", 22]]
+    book = workbook(Data=data, Results=[data[0], ["Ann", 26], ["Bob", 21]])
+    assert "Results (a summary)" in accepted(import_(book))
+    assert (cuts(run, "Ann"), cuts(run, "Bob")) == ([25, 27], [20, 22])
 
 
 def test_people_and_cuts_that_only_look_like_summaries_are_kept(run, import_):

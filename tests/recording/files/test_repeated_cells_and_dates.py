@@ -45,6 +45,13 @@ def test_rows_with_no_name_are_named_and_the_advice_gives_them_to_the_name_above
     assert days(database, "Ann") == ["2026-03-04"] * 2
 
 
+def test_a_name_may_have_a_row_to_itself(run, import_):
+    table = lines("name,pattern", "Ann,", f",{P}", f",{Q}", "Bob,", f",{R}")
+    assert "--fill-down" in refused(import_(table))
+    accepted(import_(table, "--fill-down"))
+    assert everyone(run) == {"Ann": [P, Q], "Bob": [R]}
+
+
 def test_a_name_that_the_option_replaces_gets_a_caution(import_):
     said = accepted(import_(lines("name,pattern", f"Ben,{P}")))
     assert "Caution: The file names Ben, but its riffles go to me" in said
