@@ -1,4 +1,4 @@
-"""Long work: queued, watched, cancelled, and kept for as long as the recordings stay the same."""
+"""Long work: queued, watched, cancelled, and kept for as long as what it rests on is unchanged."""
 
 import secrets
 import threading
@@ -11,12 +11,14 @@ from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.web.relay import AnalysisRequest, WorkerMessage
 from rifflelab.web.worker import Worker
+from rifflelab.workflows.context.cache import Versions, are_current
 from rifflelab.workflows.recording.browsing import last_change
 
 WORKERS = 2
 """So that a quick question need not wait behind one long one."""
 MOST_UNFINISHED = 6
 MOST_KEPT = 24
+"""Of each kind, so that questions on one page never push out the answers of another."""
 
 
 class State(StrEnum):
@@ -29,7 +31,7 @@ class State(StrEnum):
 
 @dataclass(eq=False)
 class Job:
-    """`link` is the page that asked. `result` is the answer, or the words of a refusal."""
+    """`link` is the page that shows it. `result` is the answer, or the words of a refusal."""
 
     request: AnalysisRequest
     title: str
@@ -42,12 +44,29 @@ class Job:
     expected: int = 0
     begun: int = 0
     so_far: Sheet | None = None
+    """The last answer from the same recordings, until there is some of this one."""
     result: Any = None
+    proofs: Versions = field(default_factory=dict)
+    """The cached proofs that the answer shows, or would have shown."""
+    was_shown: bool = False
     worker: Worker | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
 
     @property
     def is_unfinished(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def has_old_recordings(self) -> bool:
+        return self.as_of != last_change(self.request.database)
+
+    @property
+    def has_old_proofs(self) -> bool:
+        return self.state is State.DONE and not are_current(self.proofs)
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self.result if isinstance(self.result, Sheet) else self.so_far
 
     def hear(self, message: WorkerMessage) -> None:
         match message:
@@ -59,8 +78,11 @@ class Job:
                 self.warning = warning
             case "so far", sheet:
                 self.so_far = sheet
+            case "proofs", versions:
+                self.proofs = versions
             case ending, result:
                 self.result, self.state, self.worker = result, State(ending), None
+                self.ended.set()
 
 
 class Jobs:
@@ -71,25 +93,34 @@ class Jobs:
         self._pool = ThreadPoolExecutor(WORKERS)
 
     def ask(self, request: AnalysisRequest, title: str, link: str) -> Job:
-        """The job that has this answer or is working on it, or else a new one."""
-        as_of = last_change(request.database)
+        """The job that has this answer or is working on it, or else a new one.
+
+        A proof answers its question without the proof too, so that page shows it while it runs.
+        """
+        as_of, question = last_change(request.database), request.without_proof
         with self._lock:
-            for job in [job for job in self._jobs if job.request == request]:
-                if job.as_of == as_of and (job.is_unfinished or job.state is State.DONE):
-                    return job
-                self.cancel(job)
+            alike = [job for job in reversed(self._jobs) if job.request.without_proof == question]
+            for job in alike:
+                # A proof outlasts a change, which is most often to someone else's recordings.
+                if job.as_of != as_of and not job.request.is_proof:
+                    self.cancel(job)
+            alike = [job for job in alike if job.as_of == as_of]
+            if found := (self._proof(request, alike) if request.is_proof else _answer(alike)):
+                return found
             if len(self.unfinished()) >= MOST_UNFINISHED:
                 raise Refusal("Too much work is waiting.", "Let some finish, or cancel it.")
-            finished = [job for job in self._jobs if not job.is_unfinished]
-            self._jobs = [*finished[-MOST_KEPT:], *self.unfinished()]
-            self._jobs.append(job := Job(request, title, link, as_of))
+            job = Job(request, title, link, as_of)
+            job.so_far = next((earlier.sheet for earlier in alike if earlier.sheet), None)
+            self._keep(job)
         self._pool.submit(self._run, job)
         return job
 
+    def kept(self, job_id: str) -> Job | None:
+        return next((job for job in self._jobs if job.id == job_id), None)
+
     def known(self, job_id: str) -> Job:
-        for job in self._jobs:
-            if job.id == job_id:
-                return job
+        if job := self.kept(job_id):
+            return job
         raise Refusal("That answer is no longer kept.", "Reload the page to work it out again.")
 
     def unfinished(self) -> list[Job]:
@@ -99,6 +130,7 @@ class Jobs:
         with self._lock:
             if job.is_unfinished:
                 job.state = State.CANCELLED
+                job.ended.set()
                 if job.worker:
                     job.worker.stop()
 
@@ -109,6 +141,21 @@ class Jobs:
         self._pool.shutdown()
         for worker in self._idle:
             worker.stop()
+
+    def _proof(self, request: AnalysisRequest, alike: list[Job]) -> Job | None:
+        """One runs at a time, as it takes every core. A `run` starts once, however often sent."""
+        for job in alike:
+            is_same_run = "run" in request.fields and job.request == request
+            if job.request.is_proof and (job.is_unfinished or is_same_run):
+                return job
+        if any(job.request.is_proof for job in self.unfinished()):
+            raise Refusal("Another proof is running.", "Let it finish, or cancel it.")
+        return None
+
+    def _keep(self, new: Job) -> None:
+        kind = new.request.kind
+        ended = [job for job in self._jobs if job.request.kind == kind and not job.is_unfinished]
+        self._jobs = [*(job for job in self._jobs if job not in ended[:-MOST_KEPT]), new]
 
     def _run(self, job: Job) -> None:
         with self._lock:
@@ -125,12 +172,16 @@ class Jobs:
             with self._lock:
                 if job.is_unfinished:
                     job.hear(message)
-                if not job.is_unfinished and "budget" in job.request.fields:
-                    self._outdate_all_but(job)  # they would now show its brackets
         with self._lock:
             self._idle.append(worker)
 
-    def _outdate_all_but(self, job: Job) -> None:
-        for other in self._jobs:
-            if other is not job and not other.is_unfinished:
-                other.as_of = "outdated"
+
+def _answer(newest_first: list[Job]) -> Job | None:
+    for job in newest_first:
+        if job.is_unfinished or (job.state is State.DONE and not job.has_old_proofs):
+            return job
+        # A proof may be refused before the page that it leads to has loaded.
+        if job.state is State.REFUSED and job.request.is_proof and not job.was_shown:
+            job.was_shown = True
+            return job
+    return None

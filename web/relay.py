@@ -1,16 +1,20 @@
 """What passes between the server and a worker: a request one way, and progress the other."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from rifflelab.report.blocks.page import Sheet
+from rifflelab.workflows.context.cache import Versions
 from rifflelab.workflows.context.progress import Progress
 
 WorkerMessage = tuple[str, Any]
-"""`expect`, `begin`, `warn` or `so far` as in Relay; and last, `done` or `refused`."""
+"""`expect`, `begin`, `warn`, `so far` or `proofs` as in Relay; and last, `done` or `refused`."""
+
+_NO_PROOF: dict[str, dict[str, str]] = {"hands": {}, "mix": {"budget": "0"}}
+"""How each kind that can prove asks for just what is proved already."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,19 @@ class AnalysisRequest:
     database: Path
     fields: Mapping[str, str]
     models: tuple[str, ...] = ()
+
+    @property
+    def is_proof(self) -> bool:
+        return self.kind in _NO_PROOF and bool(self.fields.get("budget", "").strip("0"))
+
+    @property
+    def without_proof(self) -> "AnalysisRequest":
+        """The same question, spending no time on a proof. `run` only tells two proofs apart."""
+        fields = {name: text for name, text in self.fields.items() if name != "run"}
+        if self.kind in _NO_PROOF and "budget" in fields:
+            del fields["budget"]
+            fields |= _NO_PROOF[self.kind]
+        return replace(self, fields=fields)
 
 
 class Relay(Progress):
@@ -50,3 +67,6 @@ class Relay(Progress):
     def so_far(self, sheet: Sheet) -> None:
         """Something to read while the rest is worked out."""
         self._pipe.send(("so far", sheet))
+
+    def rests_on(self, proofs: Versions) -> None:
+        self._pipe.send(("proofs", proofs))

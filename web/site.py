@@ -1,6 +1,6 @@
 """What every page is given: the database, the running work, and the templates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from os import fsencode
 from pathlib import Path
@@ -17,15 +17,16 @@ from rifflelab.report.recording.echo import describe, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
 from rifflelab.web.jobs import Jobs
+from rifflelab.workflows.recording.browsing import last_change
 
 
-def link(path: str, **query: object) -> str:
+def link(path: str, /, **query: object) -> str:
     """Names go in the query, where a slash or a dot means nothing."""
     said = urlencode({name: value for name, value in query.items() if value}, doseq=True)
     return f"{path}?{said}" if said else path
 
 
-def go_to(path: str, **query: object) -> RedirectResponse:
+def go_to(path: str, /, **query: object) -> RedirectResponse:
     """After a change, so that a reload does not make it again."""
     return RedirectResponse(link(path, **query), 303)
 
@@ -50,18 +51,20 @@ def fragment(template: str, **values: object) -> str:
 class Site:
     database: Path
     jobs: Jobs
+    as_of: str = ""
+    """The store's last change before this request read anything."""
 
     def page(self, template: str, **values: object) -> HTMLResponse:
         # The browser keeps unsaved riffles under this, so that they never reach another database.
         store = sha256(fsencode(self.database.resolve())).hexdigest()[:12]
-        shared = {"store": store, "working": self.jobs.unfinished()}
+        shared = {"store": store, "as_of": self.as_of, "working": self.jobs.unfinished()}
         values = dict.fromkeys(["job", "who", "done", "refusal"]) | shared | values
         return HTMLResponse(fragment(template, **values), 422 if values["refusal"] else 200)
 
 
 def _site(request: Request) -> Site:
     site: Site = request.app.state.site
-    return site
+    return replace(site, as_of="-".join(map(str, last_change(site.database) or ["none"])))
 
 
 async def _posted(request: Request) -> fields.Said:

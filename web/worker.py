@@ -11,6 +11,7 @@ from threading import Lock
 
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.web.relay import AnalysisRequest, Relay, WorkerMessage
+from rifflelab.workflows.context.cache import watching
 
 ENDINGS = ("done", "refused")
 
@@ -60,10 +61,15 @@ def _serve(pipe: Connection) -> None:
 
 
 def _answer(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
-    from rifflelab.web.analyses import ANALYSES  # only this process needs the numerical libraries
+    # Only this process needs the numerical libraries.
+    from rifflelab.comparison.proof.goals import Proofs
+    from rifflelab.web.analyses import ANALYSES
 
     try:
-        return "done", ANALYSES[request.kind](request, progress)
+        with watching(Proofs) as proofs:
+            answer = ANALYSES[request.kind](request, progress)
+        progress.rests_on(proofs)
+        return "done", answer
     except Refusal as refusal:
         return "refused", refusal.message
     except BrokenPipeError:

@@ -102,7 +102,7 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(page, link, enter):
         assert not missed, path
 
 
-def test_a_proof_is_offered_only_beside_an_answer(page, link, enter):
+def test_a_proof_is_not_offered_beside_a_refusal_or_a_proof(page, link, enter):
     enter("me", patterns(12, cards=12))
     prove = page.get_by_role("button", name="Prove for a minute")
     page.goto(f"{link}hands?who=me&sitting=9")

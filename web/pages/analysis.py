@@ -1,5 +1,6 @@
 """Pages whose answer takes time. Each shows its form at once, and then watches a job."""
 
+from contextlib import suppress
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -11,6 +12,7 @@ from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said
+from rifflelab.web.jobs import Job, State
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
 from rifflelab.workflows.recording import browsing
@@ -31,9 +33,15 @@ def hands(site: Here, said: Queried) -> Response:
     if who is None:
         return site.page("hands.html", names=names, said=said)
     who = browsing.totals_of(site.database, who).name
-    question = AnalysisRequest("hands", site.database, {**said, "who": who})
-    job = site.jobs.ask(question, f"How {who} shuffles", link("/hands", **question.fields))
-    return site.page("hands.html", names=names, said=said, who=who, job=job)
+    fields = {name: text for name, text in said.items() if name != "done"} | {"who": who}
+    question = AnalysisRequest("hands", site.database, fields)
+    shown_at = link("/hands", **question.without_proof.fields)
+    job = site.jobs.ask(question, f"How {who} shuffles", shown_at)
+    if question.is_proof:
+        return go_to(shown_at)  # so that neither a reload nor Back asks for it again
+    return site.page(
+        "hands.html", names=names, said=fields, who=who, job=job, done=said.get("done")
+    )
 
 
 @router.get("/compare")
@@ -63,11 +71,20 @@ def _form_and_answer(
     site: Site, request: Request, said: Said, kind: str, title: str, template: str
 ) -> Response:
     names, who, job = recorded_names(site), said.get("who"), None
+    ticked = [*request.query_params.getlist("under"), *filter(None, [said.get("model")])]
+    fields = {name: text for name, text in said.items() if name != "proved"}
+    if "proved" in said:  # the address at which a proof is shown, and not started
+        fields, said = {"budget": "0"} | fields, {"budget": said["proved"]} | fields
     if "ask" in said:
-        ticked = [*request.query_params.getlist("under"), *filter(None, [said.get("model")])]
-        question = AnalysisRequest(kind, site.database, said, tuple(dict.fromkeys(ticked)))
-        job = site.jobs.ask(question, title, f"{request.url.path}?{request.url.query}")
-    else:
+        question = AnalysisRequest(kind, site.database, fields, tuple(dict.fromkeys(ticked)))
+        address = request.url.remove_query_params("run")
+        if question.is_proof:
+            address = address.remove_query_params("budget")
+            address = address.include_query_params(proved=said["budget"])
+        job = site.jobs.ask(question, title, shown_at := f"{address.path}?{address.query}#answer")
+        if question.is_proof:
+            return go_to(shown_at)
+    elif not ticked:
         own = [name for name in names if name == who] or names[:1]
         ticked = [*map(as_model, names[:2] if kind == "compare" and not who else own), "gsr"]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
@@ -79,7 +96,7 @@ def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
     """A page that has nothing to show yet asks for what there is `so-far`."""
     job = site.jobs.known(job_id)
     if not job.is_unfinished:
-        return {"html": fragment("job.html", job=job)}
+        return _ending(site, job)
     warning = PAGE.words(job.warning)
     status = {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
     if job.so_far and "so-far" in said:
@@ -90,13 +107,29 @@ def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
 @router.post("/jobs/{job_id}/cancel")
 def cancel(site: Here, job_id: str) -> dict[str, object]:
     site.jobs.cancel(job := site.jobs.known(job_id))
+    return _ending(site, job)
+
+
+def _ending(site: Site, job: Job) -> dict[str, object]:
+    """A cancelled proof gives way to the answer that there is without it."""
+    if job.state is State.CANCELLED and job.request.is_proof and not job.has_old_recordings:
+        with suppress(Refusal):  # too much is waiting
+            answer = site.jobs.ask(job.request.without_proof, job.title, job.link)
+            return {"html": fragment("job.html", job=answer, after_a_cancelled_proof=True)}
+    job.was_shown = True
     return {"html": fragment("job.html", job=job)}
 
 
 @router.get("/jobs/{job_id}/report")
-def report(site: Here, job_id: str) -> Response:
-    job = site.jobs.known(job_id)
-    if not isinstance(job.result, Sheet):
+def report(site: Here, job_id: str, said: Queried) -> Response:
+    """Never of recordings that have changed. The query says whose, if the job is forgotten."""
+    job = site.jobs.kept(job_id) if said else site.jobs.known(job_id)
+    if job and not isinstance(job.result, Sheet):
         raise Refusal("That work has no report.", "Open My hands, and let it finish.")
+    if job and job.has_old_recordings and job.request.kind != "hands":
+        return go_to(job.link)
+    if not job or job.has_old_recordings:
+        asked = job.request.without_proof.fields if job else said
+        return go_to("/hands", **{**asked, "done": "old-report"})
     saved_as = {"Content-Disposition": 'attachment; filename="riffle-report.html"'}
     return HTMLResponse(standalone(job.result), headers=saved_as)

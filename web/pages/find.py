@@ -9,8 +9,8 @@ from rifflelab.collect.choices import Direction
 from rifflelab.models.options import MovedFrom, SpreadOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
-from rifflelab.web.fields import number, one_of
-from rifflelab.web.jobs import State
+from rifflelab.web.fields import Said, number, one_of
+from rifflelab.web.jobs import Job, State
 from rifflelab.web.pages.analysis import recorded_names
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 router = APIRouter()
 
 _ANSWERS = {"yes": True, "no": False}
+_SECONDS_TO_LAY_AGAIN = 60
 
 
 @router.get("/find")
 def table(site: Here, said: Queried) -> Response:
     under = said.get("under", "gsr")
-    question = AnalysisRequest("table", site.database, {}, (under,))
-    job = site.jobs.ask(question, "Laying the table", link("/find", under=under))
+    job = _laying(site, under)
     return site.page(
         "find.html", who=said.get("who"), names=recorded_names(site), under=under, job=job
     )
@@ -38,7 +38,8 @@ def riffle(site: Here, job_id: str, said: Posted) -> dict[str, object]:
     from numpy.random import default_rng
 
     before = tuple(said.get("deck", "").split())
-    pattern, deck = _table_of(site, job_id).riffle(before, number(said, "cut"), default_rng())
+    laid = _table_of(site, job_id, said)
+    pattern, deck = laid.riffle(before, number(said, "cut"), default_rng())
     return {"pattern": pattern, "deck": deck}
 
 
@@ -47,14 +48,26 @@ def move(site: Here, job_id: str, said: Posted) -> dict[str, object]:
     from numpy.random import default_rng
 
     before = tuple(said.get("deck", "").split())
-    moved, deck = _table_of(site, job_id).move_top_card(before, default_rng())
+    moved, deck = _table_of(site, job_id, said).move_top_card(before, default_rng())
     return {"moved": moved, "deck": deck}
 
 
-def _table_of(site: Site, job_id: str) -> "CardTable":
-    job = site.jobs.known(job_id)
+def _laying(site: Site, under: str) -> Job:
+    question = AnalysisRequest("table", site.database, {}, (under,))
+    return site.jobs.ask(question, "Laying the table", link("/find", under=under))
+
+
+def _table_of(site: Site, job_id: str, said: Said) -> "CardTable":
+    """A game names its hands, so it outlives a table that was forgotten, and the server too."""
+    if "under" in said and not site.jobs.kept(job_id):
+        job = _laying(site, said["under"])
+        job.ended.wait(_SECONDS_TO_LAY_AGAIN)
+    else:
+        job = site.jobs.known(job_id)
+    if job.state is State.REFUSED:
+        raise Refusal(job.result)
     if job.request.kind != "table" or job.state is not State.DONE:
-        raise Refusal("The table is not laid.", "Reload the page.")
+        raise Refusal("The table is not laid.", "Try again, or reload the page.")
     laid: CardTable = job.result
     return laid
 

@@ -34,10 +34,11 @@ async function watch(box) {
 
 function show(box, status) {
   if (!box.isConnected) return;
-  if ("quiet" in box.dataset) return status.html && box.remove();
   if (status.html) {
     const place = box.parentElement;
     showHtml(place, status.html);
+    place.querySelectorAll("[data-job]").forEach(watch);
+    if (place.querySelector("[data-cancelled]")) stopAsking();
     if (location.hash === "#answer" && !document.activeElement.matches("input, select")) {
       place.scrollIntoView();
     }
@@ -51,20 +52,28 @@ function show(box, status) {
   if (status.warning) box.querySelector("[data-warning]").textContent = status.warning;
 }
 
+/** So that a reload shows the form as it was filled in, and does not start the work again. */
+function stopAsking() {
+  const address = new URL(location);
+  address.searchParams.delete("ask");
+  history.replaceState(null, "", address);
+}
+
 function fail(box, error) {
-  if ("quiet" in box.dataset) box.remove();
-  else if (error instanceof Refused) showTrouble(box.parentElement, error);
+  if (!box.isConnected) return;
+  if (error instanceof Refused) showTrouble(box.parentElement, error);
   else box.querySelector("[data-step]").textContent = `${error.message} Trying again.`;
 }
 
 function pointOutUnsaved() {
+  document.querySelectorAll(".unsaved").forEach((note) => note.remove());
   for (const { who, outbox } of Kept.all("record:")) {
     if (!outbox.length || who === byId("recorder")?.dataset.who) continue;
     const link = element("a", "", "Open the recorder to finish.");
     link.href = `/record?${new URLSearchParams({ who })}`;
     const note = element(
       "p",
-      "caution",
+      "caution unsaved",
       `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `,
     );
     note.append(link);
@@ -85,6 +94,9 @@ function postOnlyOnce() {
 
 postOnlyOnce();
 document.querySelectorAll("[data-job]").forEach(watch);
-pointOutUnsaved();
+for (const event of ["pageshow", "storage"]) addEventListener(event, pointOutUnsaved);
+addEventListener("submit", ({ target }) => {
+  if (target.elements.run) target.elements.run.value = Date.now();
+});
 pointAtQuestions(document);
 document.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });

@@ -5,20 +5,42 @@ import { byId, counted, element, request, showHtml, showTrouble } from "./page.j
 
 const USUAL_RIFFLES = 3;
 const PARTING_MILLISECONDS = 380;
+const DOUBLE_TAP_MILLISECONDS = 600;
+const DOUBLE_TAP_PIXELS = 30;
 
 function play(table) {
   const start = table.dataset.start.split(" ");
   const backs = new Map(start.map((card) => [card, element("span", "back")]));
   let game;
   let moves = Promise.resolve();
+  let lastPress;
+  let stagedAt = 0;
 
   /** One after another, so that quick taps each act on the deck that the last one left. */
   function queue(move) {
-    moves = moves.then(move).catch((error) => showTrouble(byId("threads"), error));
+    moves = moves
+      .then(() => game.stage !== "over" && byId("threads").replaceChildren())
+      .then(move)
+      .catch((error) => showTrouble(byId("threads"), error));
+  }
+
+  /** A new stage puts new controls under the finger, and under Enter. A repeat is not for them. */
+  function dropRepeatedPress(event) {
+    const press = { stage: game.stage, x: event.clientX, y: event.clientY, isKey: !event.detail };
+    const isInPlace = press.isKey
+      ? lastPress?.isKey
+      : Math.hypot(press.x - lastPress?.x, press.y - lastPress?.y) < DOUBLE_TAP_PIXELS;
+    const isSoon = Date.now() - stagedAt < DOUBLE_TAP_MILLISECONDS;
+    if (isInPlace && isSoon && lastPress.stage !== game.stage) event.stopPropagation();
+    else lastPress = press;
   }
 
   const ask = (move, more) =>
-    request(`/find/${table.dataset.laid}/${move}`, { deck: game.deck.join(" "), ...more });
+    request(`/find/${table.dataset.laid}/${move}`, {
+      under: table.dataset.under,
+      deck: game.deck.join(" "),
+      ...more,
+    });
 
   function layOut(cut = 0) {
     game.deck.forEach((card, place) => {
@@ -38,6 +60,7 @@ function play(table) {
     byId("again").hidden = !game.riffles && stage === "shuffle";
     byId("riffle").classList.toggle("primary", game.riffles < USUAL_RIFFLES);
     byId("move").classList.toggle("primary", game.riffles >= USUAL_RIFFLES);
+    if (stage !== game.stage) stagedAt = Date.now();
     game.stage = stage;
   }
 
@@ -95,6 +118,10 @@ function play(table) {
 
   const nameTheCut = () =>
     (byId("cut-here").textContent = `Cut at ${byId("cut").value} and riffle`);
+  table.addEventListener("click", dropRepeatedPress, { capture: true });
+  table.addEventListener("keydown", ({ key }) => {
+    if (!["Enter", " "].includes(key)) lastPress = undefined;
+  });
   byId("ribbon").append(...backs.values());
   byId("ribbon").onclick = ({ target }) =>
     target.dataset.place &&

@@ -16,6 +16,12 @@ export class Refused extends Error {
   }
 }
 
+class Unreachable extends Error {
+  constructor() {
+    super("rifflelab cannot be reached.");
+  }
+}
+
 /** A GET, or with a body a POST. Anything thrown that is not Refused may be worth a retry. */
 export async function request(path, body, seconds = 90) {
   let response;
@@ -27,7 +33,10 @@ export async function request(path, body, seconds = 90) {
       signal: AbortSignal.timeout(seconds * 1000),
     });
   } catch {
-    throw new Error("rifflelab cannot be reached.");
+    throw new Unreachable();
+  }
+  for (const box of document.querySelectorAll("[data-unreachable]")) {
+    box.replaceWith(element("p", "done", "The connection is back. Try that again."));
   }
   if (response.status === 422) throw new Refused(await response.text());
   const type = response.headers.get("Content-Type") ?? "";
@@ -47,6 +56,7 @@ export function showTrouble(place, error) {
   if (error instanceof Refused) return showHtml(place, error.html);
   const box = element("div", "refusal", error.message);
   box.role = "alert";
+  box.toggleAttribute("data-unreachable", error instanceof Unreachable);
   place.replaceChildren(box);
 }
 

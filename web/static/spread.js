@@ -57,4 +57,10 @@ byId("how").onsubmit = (event) => {
 byId("back").onclick = undo;
 byId("clear").onclick = () => confirm("Clear every card?") && change((state) => (state.cards = []));
 byId("save").onclick = drawThreads;
+// Back may bring this page as it was before more cards were tapped on a later visit.
+addEventListener("pageshow", () => {
+  const shown = JSON.stringify(kept.value);
+  kept.reread();
+  if (JSON.stringify(kept.value) !== shown) change(() => {});
+});
 change(() => {});

@@ -73,7 +73,8 @@ def _spend(budget: Budget, goals: list[Goal], proofs: dict[str, Proofs], lab: La
         return not budget.stop.is_set() and (budget.is_work or spent < budget.seconds)
 
     search(goals, goes_on, budget.seconds if budget.is_work else inf)
-    _save(proofs)
+    if budget.seconds:  # or looking at a proof would pass for adding to it
+        _save(proofs)
 
 
 def _save(proofs: dict[str, Proofs]) -> None:

@@ -3,7 +3,9 @@
 import os
 import pickle
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -17,9 +19,14 @@ from platformdirs import user_cache_path
 Result = TypeVar("Result")
 _SOURCES = ("data", "models", "fitting", "comparison", "workflows")
 
+Versions = dict[Path, tuple[int, int] | None]
+"""Of files in the cache. One that was looked for and not found has None."""
+_watched: ContextVar[tuple[type, Versions] | None] = ContextVar("watched", default=None)
+
 
 def recall(key: str, kind: type[Result]) -> Result | None:
     """The cache only saves time: whatever goes wrong with it, the caller computes afresh."""
+    _note(key, kind)
     with suppress(Exception):  # a damaged pickle can raise nearly anything
         if isinstance(kept := pickle.loads(zlib.decompress(_path(key).read_bytes())), kind):
             return kept
@@ -34,6 +41,35 @@ def keep(key: str, result: object) -> None:
             # For its checksum: a pickle with a wrong byte in a number loads without a word.
             file.write(zlib.compress(pickle.dumps(result), level=1))
         Path(file.name).replace(path)
+    _note(key, type(result))
+
+
+@contextmanager
+def watching(kind: type) -> Iterator[Versions]:
+    """Collects the results of this kind that are used inside. Any process may add to them."""
+    versions: Versions = {}
+    token = _watched.set((kind, versions))
+    try:
+        yield versions
+    finally:
+        _watched.reset(token)
+
+
+def are_current(versions: Versions) -> bool:
+    return all(_version(path) == version for path, version in versions.items())
+
+
+def _note(key: str, kind: type) -> None:
+    if (watched := _watched.get()) and watched[0] is kind:
+        watched[1][_path(key)] = _version(_path(key))
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size
 
 
 def _path(key: str) -> Path:

@@ -1,0 +1,19 @@
+"""What an open page asks, to learn whether it is out of date and what else is being worked on."""
+
+from fastapi import APIRouter
+
+from rifflelab.web.site import Here, Queried, fragment
+
+router = APIRouter()
+
+
+@router.get("/changes")
+def changes(site: Here, said: Queried) -> dict[str, object]:
+    """The page says what it was made from: the store `as-of` then, and the `job` that it shows."""
+    job, changed = site.jobs.kept(said.get("job", "")), None
+    if said.get("as-of") != site.as_of:
+        changed = "recordings"
+    elif job and job.has_old_proofs:
+        changed = "proof"
+    working = fragment("elsewhere.html", working=site.jobs.unfinished(), job=job)
+    return {"changed": changed, "working": working}
