@@ -12,6 +12,7 @@ const NEWS = {
 
 const [notice, elsewhere] = ["out-of-date", "elsewhere"].map(byId);
 const shownJob = () => document.querySelector("[data-shown]")?.dataset.shown ?? "";
+let isTouched = false;
 let isEdited = false;
 let shownWork;
 let nextLook;
@@ -48,14 +49,14 @@ function keepLooking() {
 
 // Back brings a page from the back/forward cache or from the HTTP cache, and asks the server nothing.
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
-    look(true);
-  }
+  const [loaded] = performance.getEntriesByType("navigation");
+  if (persisted || loaded?.type === "back_forward") look(true);
 });
 addEventListener("online", () => look());
 document.addEventListener("visibilitychange", () => document.hidden || look());
-// Values that the browser puts back by itself are no work of the user's.
-addEventListener("input", () => (isEdited ||= navigator.userActivation?.isActive ?? true));
+// Values that the browser puts back by itself are no work of the user's, nor is a chart's switch.
+for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (isTouched = true));
+addEventListener("input", ({ target }) => (isEdited ||= isTouched && Boolean(target.form)));
 addEventListener("submit", () => (isEdited = false));
 
 notice?.querySelector("button").addEventListener("click", makeAnew);

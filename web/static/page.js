@@ -30,6 +30,7 @@ export async function request(path, body, seconds = 90) {
       method: body ? "POST" : "GET",
       body: body instanceof FormData ? body : body && new URLSearchParams(body),
       headers: { "X-Rifflelab": "fragment" },
+      cache: "no-store", // or a page reached by Back is given the replies of its last visit
       signal: AbortSignal.timeout(seconds * 1000),
     });
   } catch {
