@@ -56,7 +56,7 @@ function show(box, status) {
 function stopAsking() {
   const address = new URL(location);
   address.searchParams.delete("ask");
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
 function fail(box, error) {
@@ -66,14 +66,14 @@ function fail(box, error) {
 }
 
 function pointOutUnsaved() {
-  document.querySelectorAll(".unsaved").forEach((note) => note.remove());
+  document.querySelectorAll(".still-to-send").forEach((note) => note.remove());
   for (const { who, outbox } of Kept.all("record:")) {
     if (!outbox.length || who === byId("recorder")?.dataset.who) continue;
     const link = element("a", "", "Open the recorder to finish.");
     link.href = `/record?${new URLSearchParams({ who })}`;
     const note = element(
       "p",
-      "caution unsaved",
+      "caution still-to-send",
       `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `,
     );
     note.append(link);

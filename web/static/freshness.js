@@ -21,7 +21,7 @@ function makeAnew() {
   // This drops news of an old change, and keeps the reload from sending a form again.
   const address = new URL(location);
   address.searchParams.delete("done");
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
   location.reload();
 }
 
