@@ -249,6 +249,40 @@ def test_take_back_returns_to_the_start_and_the_deck_of_a_first_order(phone, lin
     assert (stored(run), sittings(run, "deck")) == ([P], [("red",)])
 
 
+@pytest.mark.parametrize("way", ["Back", "Tap in"])
+def test_a_start_that_take_back_gave_is_asked_again_after_a_restoring(
+    phone_with_back, link, run, way
+):
+    page = phone_with_back
+    begin_orders(page, link)
+    save_order(page, 1, P)
+    button(page, "Take back").click()
+    page.get_by_role("link", name="It can be restored").click()
+    expect(page).to_have_url(f"{link}recordings/1")
+    accepted(run("restore", 1))
+    go_back(page) if way == "Back" else page.get_by_role("link", name=way).click()
+    expect_news(page, "Your last order is now")
+    press(page, card_keys(after(SORTED, P, Q)) + "\n")
+    expect(page.get_by_role("alert")).to_contain_text("What order was the deck in before?")
+    starting_order(page).select_option("last")
+    press(page, "\n")
+    expect_saved(page, 2)
+    assert stored(run) == [P, Q]
+
+
+def test_a_start_that_was_tapped_in_can_be_kept_after_another_order(phone, link, run):
+    deck = SORTED[::-1]
+    begin_orders(phone, link, "tapped")
+    press(phone, card_keys(deck) + "\n")
+    accepted(run("add", "me", line(after(SORTED, P)), "--start", "sorted"))
+    press(phone, card_keys(after(deck, Q)) + "\n")
+    expect_news(phone, "Your last order is now")
+    starting_order(phone).select_option(label="the order given before")
+    press(phone, "\n")
+    expect_saved(phone, 2)
+    assert stored(run) == [P, Q]
+
+
 def test_take_back_does_not_rewind_a_chain_that_has_gone_on(phone, link, run):
     begin_orders(phone, link)
     save_order(phone, 1, P)

@@ -4,7 +4,7 @@ import { describeStart, endsOf } from "./cards.js";
 import { SIDES, drawPads, sidesOf } from "./pads.js";
 import { byId, counted, element, fillIn, showHtml } from "./page.js";
 import { inHand, refusedOf } from "./riffles.js";
-import { BEING_TAPPED, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
+import { BEING_TAPPED, GIVEN, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
 const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
@@ -38,7 +38,7 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
   drawNews(state, hand);
 }
 
-function drawForms(state, { riffle, setUp, facts }) {
+function drawForms(state, { riffle, setUp, facts, answers }) {
   const { method, draft, how } = riffle;
   fillIn(byId("method"), state);
   fillIn(byId("reading"), setUp);
@@ -46,7 +46,9 @@ function drawForms(state, { riffle, setUp, facts }) {
   const start = nameOfStart(setUp, how);
   fillIn(byId("chain"), { riffles: "1", ...how, start });
   byId("chain").querySelector("[value=last]").disabled = !facts.order;
-  byId("chain").querySelector("[value=given]").hidden = start !== "given";
+  const given = byId("chain").querySelector(`[value=${GIVEN}]`);
+  given.hidden = start !== GIVEN && (start !== "" || !answers.start?.includes(" "));
+  given.textContent = start ? "the order below" : "the order given before";
   byId("chain").elements.jokers.closest("label").hidden = !(setUp.start in STACKS);
   if (method === "typed") {
     const doubted = setUp.changed.includes("corrections") && { read: "", top: "" };
@@ -68,7 +70,7 @@ function drawForms(state, { riffle, setUp, facts }) {
 function nameOfStart({ start, order }, how) {
   if (!start.includes(" ")) return start;
   const fits = (name) => String(orderNamed(name, order.length, how)) === String(order);
-  return [...Object.keys(STACKS), "numbered"].find(fits) ?? "given";
+  return [...Object.keys(STACKS), "numbered"].find(fits) ?? GIVEN;
 }
 
 function drawEntry(state, { riffle, setUp, isBack }, grid) {

@@ -11,11 +11,12 @@ import { sidesOf } from "./pads.js";
 import { byId } from "./page.js";
 import {
   FIELDS,
+  GIVEN,
   HABITS,
   SITTING,
   factOf,
   factsLeftBy,
-  hasOwnHabits,
+  groundsOf,
   ownHabits,
   pick,
   setUpOf,
@@ -117,6 +118,7 @@ export function answer(state, field, value) {
       );
     }
     if (HABITS.includes(field)) settleDoubt(riffle, facts, answers);
+    if (field === "start" && value === GIVEN) value = answers.start;
     const fact = factOf(riffle, field);
     riffle.seen[fact] = facts[fact];
     delete answers[field];
@@ -175,11 +177,11 @@ function passOn(state, followers, facts) {
   for (const riffle of Object.values(state.riffles)) Object.assign(riffle.seen, facts);
 }
 
-/** For changes that are no news. Only an answer settles the doubt that a correction casts. */
+/** For changes that are no news. Only a new answer settles the doubt about an old one. */
 export function catchUp(state) {
   for (const riffle of Object.values(state.riffles)) {
     if (riffle.draft.length) continue;
-    const doubt = hasOwnHabits(riffle, state.answers) ? pick(riffle.seen, ["corrections"]) : {};
+    const doubt = pick(riffle.seen, groundsOf(riffle, state.answers));
     riffle.seen = { ...expected(state), ...doubt };
   }
 }
@@ -235,6 +237,7 @@ export function noteTakenBack(state, { set_up, again }) {
     if (!(field in state.answers)) answer(state, field, value);
   }
   if (start && start !== set_up.facts.order) state.answers.start ??= start;
+  if (state.answers.start) state.riffles.order.seen.order = set_up.facts.order;
 }
 
 // Opening the page.

@@ -10,6 +10,7 @@ import { textOf } from "./pads.js";
 export const SITTING = ["cards", "deck", "technique", "sitting_note"];
 export const HABITS = ["read", "top"];
 export const BEING_TAPPED = "tapped";
+export const GIVEN = "given";
 export const JOKERS = ["JK1", "JK2"];
 export const { stacks: STACKS, ...SERVED } = JSON.parse(byId("recorder").dataset.setup);
 
@@ -39,8 +40,11 @@ export function today() {
 export const ownHabits = ({ method, how }, answers) =>
   method === "typed" ? how : method === "order" ? {} : answers;
 
-export const hasOwnHabits = (riffle, answers) =>
-  HABITS.some((habit) => ownHabits(riffle, answers)[habit]);
+/** The facts whose change casts doubt on what the shuffler has answered for this riffle. */
+export function groundsOf(riffle, answers) {
+  if (riffle.method === "order") return answers.start ? ["order"] : [];
+  return HABITS.some((habit) => ownHabits(riffle, answers)[habit]) ? ["corrections"] : [];
+}
 
 /** The facts that a riffle takes on trust. */
 function trusted(riffle, answers) {
@@ -48,7 +52,7 @@ function trusted(riffle, answers) {
   const unsaid = (field) => !(field in answers) && !(method === "order" && field === "cards");
   const blank = method === "typed" ? [...HABITS, "start"].filter((field) => !how[field]) : [];
   const facts = [...FIELDS[method].filter(unsaid), ...blank].map((one) => factOf(riffle, one));
-  return hasOwnHabits(riffle, answers) ? [...facts, "corrections"] : facts;
+  return [...facts, ...groundsOf(riffle, answers)];
 }
 
 /** With the `changed` facts, which are no longer what the riffle was begun with. */
@@ -69,6 +73,8 @@ export function setUpOf(riffle, facts, answers) {
   if (changed.includes("corrections")) {
     for (const habit of HABITS) if (habit in answers) said[habit] = "";
   }
+  // The deck may have gone on since, and the old start would count those riffles again.
+  if (riffle.method === "order" && changed.includes("order") && answers.start) said.start = "";
   if (riffle.kind === "mash") said.technique = "mash";
   const size = Math.min(Math.abs(parseInt(said.cards)) || 0, MOST_CARDS);
   const order = orderNamed(said.start === "last" ? facts.order : said.start, size, riffle.how);
