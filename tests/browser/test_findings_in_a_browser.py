@@ -27,6 +27,7 @@ def test_the_first_screen_says_what_is_wrong_and_the_report_stands_alone(
     with phone.expect_download() as saved:
         download.click()
     saved.value.save_as(report := tmp_path / "report.html")
+    phone.goto("about:blank")  # the app's own page goes on asking for changes
     asked_for = []
     phone.on("request", lambda sent: sent.url.startswith("data:") or asked_for.append(sent.url))
     phone.goto(report.as_uri())

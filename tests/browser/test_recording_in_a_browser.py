@@ -172,7 +172,7 @@ def test_an_upload_asks_then_previews_then_stores(page, link, run, tmp_path, dat
     file.write_text(lines(*(spelt(one[::-1], "1", "2") for one in (P, Q))))
     page.goto(f"{link}upload")
     page.get_by_label("File", exact=True).set_input_files(file)
-    page.get_by_label("Shuffler Unless").fill("me")
+    page.get_by_label("Shuffler For rows").fill("me")
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("alert")).to_contain_text("Are 1 and 2 hands, or packet sizes?")
     page.locator(".asked [name=top]").fill("1")
