@@ -19,11 +19,16 @@ _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 RANKS_BY_WORD = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
 
 _RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10", "0": "10", "1": "A"}
-# German, French and Dutch, by the English letters that they stand for.
+# German, French, Dutch, Danish, Italian, Polish, Swedish and Russian, with the English for each.
 _COURT_LETTERS = (
     {"B": "J", "D": "Q"},
     {"V": "J", "D": "Q", "R": "K"},
     {"B": "J", "V": "Q", "H": "K"},
+    {"B": "J", "D": "Q", "E": "A"},
+    {"F": "J", "D": "Q", "R": "K"},
+    {"W": "J", "D": "Q"},
+    {"KN": "J", "D": "Q", "E": "A"},
+    {"\u0412": "J", "\u0414": "Q", "\u041a": "K", "\u0422": "A"},
 )
 _JOKER = re.compile(r"(?:JOKER|JKR|JK|JO|X|\*|🃏)([1-9]?)")
 _JOKERS_BY_COLOUR = {"RJ": "JK1", "JR": "JK1", "BJ": "JK2", "JB": "JK2"}
@@ -77,11 +82,9 @@ def _in_english(words: list[str]) -> list[str]:
     """A language is used only if it reads most of the words that English cannot."""
 
     def translated(word: str, letters: dict[str, str]) -> str:
-        if len(word) != 2 or card_named(word):
+        if card_named(word):
             return word
-        pairs = (
-            (letters.get(rank), suit) for rank, suit in ((word[0], word[1]), (word[1], word[0]))
-        )
+        pairs = ((letters.get(word[:-1]), word[-1]), (letters.get(word[1:]), word[0]))
         return next((rank + suit for rank, suit in pairs if rank and suit in SUITS), word)
 
     def unread(words: list[str]) -> int:

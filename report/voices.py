@@ -27,6 +27,7 @@ LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in gro
     "column": "Column of riffles",
     "dates": "Dates like 01/02",
     "fill_down": "An empty cell repeats the one above",
+    "keep_all": "Read totals, summaries and copies too",
     "labels": "Labels in the file",
     "measure": "More measures",
     "runs": "Each riffle runs",

@@ -60,7 +60,7 @@ def add(
 def import_(
     context: typer.Context,
     files: list[Path] = argument(
-        "FILE...", "Plain text, CSV, TSV, xlsx or JSON files, or a folder of them.", required=True
+        "FILE", "Plain text, CSV, TSV, xlsx or JSON files, or a folder of them.", required=True
     ),
     shuffler: str | None = flag("WHO", "Whose riffles. Names win if there are several."),
     dry_run: bool = switch("--dry-run", "Preview, and store nothing."),
@@ -73,6 +73,7 @@ def import_(
         "KIND", "names if labels, headings, sheets or files are shufflers; else ignore."
     ),
     fill_down: bool = switch("--fill-down", "An empty name, date or deck repeats the one above."),
+    keep_all: bool = switch("--keep-all", "Read what looks like a total, summary or copy too."),
     *,
     written: Annotated[NotationOptions, Except("repair")],
     sitting: SittingOptions,
@@ -86,7 +87,7 @@ def import_(
     from rifflelab.workflows.recording.importing import import_files
 
     entries = entry_options(written, sitting).but(sitting_note=sitting.note)
-    options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down)
+    options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down, keep_all)
     result = import_files(
         database(context),
         files_at(files),

@@ -233,7 +233,8 @@ def by_fault(bad_rows: Sequence[BadRow], most: int) -> list[str]:
         )
         runs = runs_of(where)
         more = f" and {len(runs) - _PLACES_TO_NAME:,} more" * (len(runs) > _PLACES_TO_NAME)
-        place = ", ".join(map(str, runs[:_PLACES_TO_NAME])) + more
+        between = "; " if any(run.sheet or run.column for run in runs) else ", "
+        place = between.join(map(str, runs[:_PLACES_TO_NAME])) + more
         mends = (*fault.mends, fitting and f"Repairs that fit: {fitting}.")
         messages.append(Message(fault.cause, *mends, place=(place, *fault.place)))
     return messages + [f"and {len(places) - most:,} more."] * (len(places) > most)

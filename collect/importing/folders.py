@@ -1,6 +1,7 @@
 """The files of a class, and whom each is called after."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,11 @@ from rifflelab.models.refusal import Refusal
 
 _READ = {"", ".txt", ".text", ".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson"}
 _MADE_BY_SYSTEMS = re.compile(r"(\.|~\$).*|__MACOSX|Thumbs\.db|desktop\.ini")
+_FILING = re.compile(
+    r"-?\b(riffles?|shuffles?|homework|hw|sheet|data|results|responses|final|v|year|period"
+    r"|(assign)?submissions?|file)[0-9]*\b-?",
+    re.IGNORECASE,
+)
 _MOST_FILES = 1_000
 
 
@@ -34,11 +40,35 @@ class File:
         return self.folder is not None and self.path.suffix.lower() not in _READ
 
     @property
+    def own_name(self) -> str:
+        """Unlike any other file's in its folder."""
+        path = self.path.relative_to(self.folder) if self.folder else Path(self.path.name)
+        return " ".join(path.with_suffix("").parts)
+
+    @property
     def person(self) -> str | None:
-        """`Ann_Lee/riffles.csv` and `Ann Lee (2).csv` are Ann Lee's."""
+        """`Ann_Lee riffles (2).csv` is Ann Lee's."""
+        return _person_in(self.path.stem)
+
+    @property
+    def folders_person(self) -> str | None:
         folders = self.path.relative_to(self.folder).parent.parts if self.folder else ()
-        names = (re.sub("_|-(?=riffle|shuffle)", " ", name) for name in (*folders, self.path.stem))
-        return next(filter(None, map(person_in, names)), None)
+        return next(filter(None, map(_person_in, folders[::-1])), None)
+
+
+def people_of(files: Sequence[File]) -> dict[File, str | None]:
+    """`Maths/Ann.txt` is told from `Ann/fast.txt` by all the files in such folders.
+
+    They are called after people if each has a name, with a capital, that is in no other folder.
+    """
+    nested = [file for file in files if file.folders_person]
+    people = Counter(person for _, person in {(one.path.parent, one.person) for one in nested})
+    by_file = all(person and person[0].isupper() and uses == 1 for person, uses in people.items())
+    return {file: file.person if by_file else file.folders_person or file.person for file in files}
+
+
+def _person_in(name: str) -> str | None:
+    return person_in(_FILING.sub(" ", name.replace("_", " ")))
 
 
 def files_at(paths: Sequence[Path]) -> list[File]:

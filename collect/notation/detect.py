@@ -27,7 +27,11 @@ R_INDEX = re.compile(r"\[([0-9]+)\]\s+")
 ASSIGNMENT = re.compile(r"(\w+) *(?:=|<-) *(?=[\w.]*[\[(])")
 
 _CALL = re.compile(r"(?:(?:np\.)?array|c|tensor)\(")
-_NO_DECIMALS = re.compile(r"(?<![0-9.])([0-9]+)\.0+(?![0-9.Ee:])|^([0-9]+),0+$")
+_TYPED_NUMBER = re.compile(r"\b([0-9]+)L\b|np\.\w+\((.*?)\)")
+# A dot may also part the groups of a pattern, as in 1101.0000.
+_NO_DECIMALS = re.compile(
+    r"(?<![0-9.])([0-9]{1,2}(?=\.00)|[0-9]+(?!\.00))\.0+(?![0-9.Ee:])|^([0-9]{1,3}),0+$"
+)
 _SMALL_EXPONENT = re.compile(r"(?<![\w.])[0-9]\.[0-9]+[Ee]\+0[0-2]\b")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+E\+?|E\+)[0-9]+", re.IGNORECASE)
@@ -73,7 +77,9 @@ def as_listed(text: str) -> str:
     if assigned := ASSIGNMENT.match(text):
         text = text[assigned.end() :]
     if call := _CALL.match(text):
-        text = text[call.end() :].rstrip(")")
+        text = text[call.end() :].removesuffix(")")
+    if call or "np." in text:
+        text = _TYPED_NUMBER.sub(r"\1\2", text)
     return without_decimals(text)
 
 

@@ -75,14 +75,19 @@ def are_alike(riffles: Sequence[Sequence[str]]) -> bool:
     return all(map(str.isdecimal, kinds)) and len({sum(map(int, one)) for one in items}) == 1
 
 
-def begin_with_their_numbers(riffles: Sequence[Sequence[str]]) -> bool:
+def begin_with_their_numbers(riffles: Sequence[Sequence[str]], deck: int) -> bool:
     """Whether each one's first cell is its number, and not its first card or packet."""
     if not all(len(riffle) > 1 and riffle[0].isdecimal() for riffle in riffles):
         return False
     firsts, rests = [riffle[0] for riffle in riffles], [riffle[1:] for riffle in riffles]
     if not any((item_in(cell) or "").isdigit() for cell in rests[0]):
         return int(firsts[0][:9]) <= 1  # then rows may be left out, or be numbered afresh
-    return counts_up(firsts) and not are_alike(riffles) and (len(firsts) > 3 or are_alike(rests))
+    if not counts_up(firsts) or are_alike(riffles):
+        return False
+    if len(riffles) == 2 and are_packet_sizes(rests[0]) and len(set(rests[0])) > 2:
+        # Two riffles often begin with packets of 1 and 2, and one of them may be a card out.
+        return all(deck in (sum_of(rest), sum_of(rest[-1:])) for rest in rests)
+    return len(riffles) > 3 or are_alike(rests)
 
 
 def numbers_the_cells_of(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -91,6 +96,10 @@ def numbers_the_cells_of(first: Sequence[str], below: Sequence[Sequence[str]]) -
         return False
     if len(below[0]) == len(first) + 1:
         return counts_up([one[0] for one in below if one], least=1)
-    is_numbered_deck = len(set(filter(str.isdecimal, below[0]))) > 0.8 * len(below[0])
+    numbers = set(filter(str.isdecimal, below[0]))
+    is_numbered_deck = len(numbers) > 0.8 * len(below[0])
+    if len(numbers) == len(first) and len(below) > 1:  # as a data frame heads its columns
+        from_1 = {str(card + 1) for card in range(len(first))}
+        return list(first) == list(below[0]) or (first[0] == "0" and numbers == from_1)
     fits_under = MIN_CARDS <= len(below[0]) <= len(first)
     return fits_under and not (is_numbered_deck or are_alike([first, below[0]]))

@@ -12,6 +12,7 @@ from rifflelab.collect.choices import DateOrder
 from rifflelab.models.refusal import Either, Give, Refusal
 
 _SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
+_YEARS_TOO_OLD = 5
 # Parsed against two defaults, a date that lacks a part comes out differently.
 _DEFAULTS = (datetime.datetime(2001, 1, 1), datetime.datetime(2002, 3, 3))
 
@@ -68,11 +69,15 @@ def _is_to_come(date: datetime.date) -> bool:
 
 
 def _likely(ways: dict[DateOrder, datetime.date]) -> dict[DateOrder, datetime.date]:
-    """A two-digit year seldom comes first, so that reading needs to give a later day, now past."""
+    """A two-digit year seldom comes first, so that reading must be past and far later."""
     usual = dict(ways)
     date = usual.pop(DateOrder.YEAR_FIRST, None)
     past = [one for one in usual.values() if not _is_to_come(one)]
-    is_later = date and not _is_to_come(date) and all(one < date for one in past)
+    is_later = (
+        date
+        and not _is_to_come(date)
+        and all(one.year + _YEARS_TOO_OLD < date.year for one in past)
+    )
     return ways if is_later or not usual else usual
 
 
@@ -82,6 +87,9 @@ def _ways(text: str) -> dict[DateOrder, datetime.date]:
     if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
         day = _SPREADSHEET_DAY_ZERO + datetime.timedelta(int(float(text)))
         return dict.fromkeys(DateOrder, day)
+    if re.fullmatch("1[0-9]{7}00000", text):  # a data frame's JSON has milliseconds since 1970
+        moment = datetime.datetime.fromtimestamp(int(text) // 1000, datetime.UTC)
+        return dict.fromkeys(DateOrder, moment.date())
     text = re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", text)
     short = re.match(r"([0-9]{1,2})([-/. ]) ?(?:([0-9]{1,2})|\w{3}(?=\2[0-9]{2}\b))\2", text)
     if not short or (short[2] == " " and not short[3]):

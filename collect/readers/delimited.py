@@ -4,15 +4,16 @@ import csv
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any
 
 from rifflelab.collect.notation.detect import R_INDEX
-from rifflelab.collect.readers.cells import item_in
+from rifflelab.collect.readers.cells import holds_a_riffle, item_in
 from rifflelab.collect.readers.columns import HEADER_SEARCH_ROWS, header_score
 from rifflelab.collect.readers.rows import FileSheet, InFile, Line, check_column_count
 from rifflelab.models.refusal import Refusal
 
 DELIMITERS = "\t;,|"
+_R_FIRST_LINE = re.compile(r"(## +|#> +)?\[1,?\] ")
+_R_MARGIN = re.compile(r"^(## +|#> +)?(\[[0-9]+,\] +)?")
 _R_PROMPT_OR_HEADING = re.compile(r"[>+] .*|\[\[[0-9]+\]\]|\$\w+|(\[,[0-9]+\]\s*)+")
 
 
@@ -43,12 +44,14 @@ def _is_empty(line: Line) -> bool:
 
 def _lists_printed_by_r(lines: list[Line]) -> list[Line]:
     """R's console wraps a list, and begins each line with its place in it: `[1]`, `[13]` ..."""
-    if not any(line.cells[0].startswith(("[1] ", "[1,] ")) for line in lines[:HEADER_SEARCH_ROWS]):
+    if not any(_R_FIRST_LINE.match(line.cells[0]) for line in lines[:HEADER_SEARCH_ROWS]):
         return []
     lists: list[list[Line]] = []
-    for line in lines:
+    for line in (Line(one.place, [_R_MARGIN.sub("", one.cells[0])]) for one in lines):
         index = R_INDEX.match(line.cells[0])
-        if index and index[1] != "1" and lists:
+        if riffles := [one for one in re.findall('"(.*?)"', line.cells[0]) if holds_a_riffle(one)]:
+            lists += ([Line(line.place, [riffle])] for riffle in riffles)
+        elif index and index[1] != "1" and lists:
             lists[-1].append(line)
         elif not _R_PROMPT_OR_HEADING.fullmatch(line.cells[0]):
             lists.append([line])
@@ -62,13 +65,10 @@ def _lists_printed_by_r(lines: list[Line]) -> list[Line]:
 
 
 def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
-    quoted = (cell.strip() for line in lines for cell in line.split(delimiter) if '"' in cell)
-    has_only_ditto_marks = all(cell == '"' for cell in quoted)
-    quoting: Any = csv.QUOTE_NONE if has_only_ditto_marks else csv.QUOTE_MINIMAL
+    if not (lines and "rifflelab_key" in lines[0]):  # an export quotes every quote
+        lines = _with_ditto_marks_quoted(lines, delimiter)
     # Strict, because a quote that never closes would otherwise swallow the rows below it.
-    reader = csv.reader(
-        lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader:
@@ -77,6 +77,17 @@ def _split(lines: list[str], delimiter: str) -> Iterator[Line]:
             number = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(f"Line {number} is not valid CSV ({error}).", "Check its quotes.") from None
+
+
+def _with_ditto_marks_quoted(lines: list[str], delimiter: str) -> list[str]:
+    """Typed by hand, two lone quotes would pair up and swallow the riffle between them."""
+    if not any('"' in line for line in lines):
+        return lines
+    ends = re.escape(delimiter) + r"\n"
+    closed_in_its_line = rf'"[^"\n]*[^"{ends} ]"(?![^{ends}])'
+    cell = rf'(?<![^{ends}]) *(?:{closed_in_its_line}|(") *(?![^{ends}])|"[^"]*(?:""[^"]*)*")'
+    text = re.sub(cell, lambda found: '""""' if found[1] else found[0], "".join(lines))
+    return re.findall(".*\n|.+", text)
 
 
 def cells_in(line: Line) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from rifflelab.collect.choices import Notation, Runs
@@ -38,7 +38,7 @@ from rifflelab.collect.readers.layout import (
     unread_columns,
 )
 from rifflelab.collect.readers.rows import InFile, Line
-from rifflelab.collect.readers.summaries import ends_in_its_sum, names_a_summary
+from rifflelab.collect.readers.summaries import end_in_their_sums, names_a_summary
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
 from rifflelab.models.refusal import Give, Message, Refusal
 
@@ -77,31 +77,43 @@ class _Grid(NamedTuple):
     @property
     def header(self) -> Line:
         others = (line for line in self.above[::-1] if line not in self.facts.values())
+        others = (line for line in others if not names_a_summary(line.cell(0), or_a_person=False))
         return next(others, Line(self.body[0].place, []))
 
 
 def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
     if len(lines) > _MOST_ROWS or options.runs is Runs.ACROSS:
         return None
-    grid = _grid_in([Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)])
+    split = [Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)]
+    grid = _grid_in(split, options)
     if grid and (options.runs or _runs_down(grid, options.entries)):
         return _turned(grid, options)
     return None
 
 
-def _grid_in(lines: list[Line]) -> _Grid | None:
+def _grid_in(lines: list[Line], options: LayoutOptions) -> _Grid | None:
     filled = [at for at, line in enumerate(lines) if _holds_items(line.cells)]
     if len(filled) < 2 or any(any(map(holds_a_riffle, line.cells)) for line in lines):
         return None
     top, end = filled[0], filled[-1] + 1
-    top += _numbers_the_columns(lines[top], lines[top + 1])
-    if not (used := _columns_of_items(lines[top:end], lines[:top])):
+    if 3 * len(filled) < 2 * (end - top + 1):  # headings between the lines
         return None
-    top += begin_with_their_numbers([_items(lines[top:end], at) for at in used])
+    top += _numbers_the_columns(lines[top], lines[top + 1])
+    if not (used := _columns_of_items(lines[top:end], lines[:top], options.entries)):
+        return None
+    top += begin_with_their_numbers([_items(lines[top:end], at) for at in used], options.deck)
     columns = [_items(lines[top:end], at) for at in used]
-    has_totals = len(columns) > 1 and all(map(ends_in_its_sum, columns))
-    columns = [column[:-1] if has_totals else column for column in columns]
+    has_totals = len(columns) > 1 and end_in_their_sums(columns, options.deck)
+    has_totals = has_totals and not options.keep_all
+    columns = [_without_padding(column[:-1] if has_totals else column) for column in columns]
     return _Grid(lines[:top], lines[top:end], lines[end - has_totals :], used, columns)
+
+
+def _without_padding(items: list[str]) -> list[str]:
+    """Short columns of packets may be filled up with zeros. A numbered deck has only one."""
+    sizes = list(dropwhile(lambda cell: item_in(cell) == "0", items[::-1]))[::-1]
+    kinds = set(map(item_in, sizes))
+    return sizes if "0" not in kinds and 1 < len(kinds) < len(sizes) - 1 else items
 
 
 def _turned(grid: _Grid, options: LayoutOptions) -> Block:
@@ -140,6 +152,8 @@ def _holds_items(cells: Sequence[str]) -> bool:
     """The first cell may be a label, such as `card 1`."""
     if (field_of(cells[0]) or names_a_summary(cells[0])) and not item_in(cells[0]):
         return False
+    if any(field_of(cell) == "start" for cell in cells):
+        return False
     filled = [cell for cell in cells[1:] if not is_blank(cell)] or cells[:1]
     return 2 * sum(map(bool, map(item_in, filled))) >= len(filled) and any(filled)
 
@@ -153,7 +167,7 @@ def _items(lines: Sequence[Line], column: int) -> list[str]:
     return [cell for line in lines if not is_blank(cell := line.cell(column))]
 
 
-def _columns_of_items(body: list[Line], above: list[Line]) -> list[int]:
+def _columns_of_items(body: list[Line], above: list[Line], said: EntryOptions) -> list[int]:
     """Without a column that numbers the rows. None at all if the rows have names of their own."""
     columns = {at: _items(body, at) for at in range(max(len(line.cells) for line in body))}
     columns = {at: cells for at, cells in columns.items() if cells}
@@ -164,12 +178,22 @@ def _columns_of_items(body: list[Line], above: list[Line]) -> list[int]:
     numbers = [re.sub(r"^\D{3,}", "", cell) for cell in columns[first]]
     if len(columns) == 1 or not (counts_up(numbers) or counts_up(numbers[1:], least=MIN_CARDS)):
         return used if first in used else []
-    # The numbers are a numbered deck's starting order, unless their heading says otherwise.
+    # The numbers are a numbered deck's starting order, unless their heading says otherwise
+    # and the next column is no riffle of them.
     heading = plain_heading(above[-1].cell(first)) if above else "start"
     others = [at for at in used if at != first]
-    is_start = heading not in ("", *PART_STEMS, "place", "no", "n", "row", "index") and bool(others)
-    is_start = is_start and _hold_the_same_cards([columns[first], columns[others[0]]])
-    return used if is_start and columns[first] != columns[others[0]] else others
+    if not others or not _hold_the_same_cards(
+        [start := columns[first], order := columns[others[0]]]
+    ):
+        return others
+    may_be_places = heading in ("", *PART_STEMS, "place", "no", "n", "row", "index")
+    is_start = not may_be_places or (not said.start and _is_one_riffle_from(start, order))
+    return used if is_start and start != order else others
+
+
+def _is_one_riffle_from(start: Sequence[str], order: Sequence[str]) -> bool:
+    places = [order.index(card) for card in start if card in order]
+    return sum(later < earlier for earlier, later in pairwise(places)) == 1
 
 
 def _runs_down(grid: _Grid, said: EntryOptions) -> bool:

@@ -100,7 +100,7 @@ def _facts_of(at: int, recordings: int, beside: Mapping[str, object]) -> dict[st
 
 
 def _lists_of_recordings(record: Mapping[str, object]) -> dict[str, list[object]]:
-    holders = [name for name in record if field_of(name) in TEXT_FIELDS]
+    holders = [name for name in record if field_of(name) in (*TEXT_FIELDS, "cut")]
     others = (name for name in record if field_of(name) in (None, "riffle", "riffles"))
     values = {name: record[name] for name in holders or others}
     return {

@@ -1,6 +1,7 @@
 """Labels, headings and sheet names that may be people. A class is never merged without asking."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -34,6 +35,7 @@ _NOT_A_NAME = re.compile(
 )
 _WORD_AND_NUMBER = re.compile(r"[\W_]*([^\W\d_]{4,})[\W_]*(?:n[or]\.? ?)?([0-9]+)", re.IGNORECASE)
 _REMARK = re.compile(r"(?<=\S)\s*\(.*\)|^copy of | - copy\b", re.IGNORECASE)
+_COUNTED = ("shuffle", "riffle", "trial", "order")
 _ONE_WORD = 0.7
 _USUAL_SYMBOLS = ("tb", "lr", "ud")
 _LONGEST_WORD = 15
@@ -94,9 +96,14 @@ def check_labels_are_no_class(labels: Iterable[str]) -> None:
 def only_count_the_riffles(labels: Collection[str]) -> bool:
     """`Shufle 1`, `Shufles 2` ... are one word, however it is spelt, and a running number."""
     numbered = [found for label in labels if (found := _WORD_AND_NUMBER.match(label))]
-    words = {found[1].casefold() for found in numbered}
+    words = Counter(found[1].casefold() for found in numbered)
+    # Maria and Mario are alike too, so the spellings must gather round one that is no name.
+    usual = [word for word, times in words.items() if times > 1] + list(_COUNTED)
     return (
         1 < len({found[2] for found in numbered}) == len(labels)
-        and all(SequenceMatcher(None, min(words), word).ratio() >= _ONE_WORD for word in words)
+        and any(
+            all(SequenceMatcher(None, one, word).ratio() >= _ONE_WORD for word in words)
+            for one in usual
+        )
         and not any(map(_NUMBERED_PERSON.search, labels))
     )

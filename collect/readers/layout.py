@@ -9,11 +9,15 @@ from typing import NamedTuple
 from rifflelab.collect.choices import DateOrder, Labels, Runs
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.rows import InFile, Line
+from rifflelab.models.pattern import STANDARD_DECK
 
 
 @dataclass(frozen=True)
 class LayoutOptions:
-    """What the user has said of a file. None means "not said"."""
+    """What the user has said of a file. None means "not said".
+
+    `keep_all` reads what looks like a total, a summary or a copy as recordings too.
+    """
 
     entries: EntryOptions = field(default_factory=EntryOptions)
     column: str | None = None
@@ -22,6 +26,11 @@ class LayoutOptions:
     labels: Labels | None = None
     dates: DateOrder | None = None
     fill_down: bool = False
+    keep_all: bool = False
+
+    @property
+    def deck(self) -> int:
+        return self.entries.cards or STANDARD_DECK
 
 
 class BlockShape(Enum):
@@ -46,7 +55,7 @@ class Reason(Enum):
 
 
 class PassedOver(NamedTuple):
-    """`what` is a place, or a whole sheet's name. A copy is `of` another sheet."""
+    """`what` is a place, or a whole sheet's name. A copy is `of` another sheet or table."""
 
     what: InFile | str
     reason: Reason
@@ -104,3 +113,7 @@ class Layout:
     passed_over: Sequence[PassedOver] = ()
     dates: DateOrder | None = None
     days: Mapping[str, datetime.date] = field(default_factory=dict)
+
+    @property
+    def has_other_peoples_sheets(self) -> bool:
+        return any(one.reason in (Reason.HIDDEN, Reason.NOT_CHOSEN) for one in self.passed_over)

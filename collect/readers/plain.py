@@ -15,7 +15,7 @@ from rifflelab.collect.readers.labels import is_written_as_names, only_count_the
 from rifflelab.collect.readers.layout import Block, BlockShape, LayoutOptions, PassedOver, Reason
 from rifflelab.collect.readers.rows import InFile, Line
 from rifflelab.collect.readers.summaries import (
-    ends_in_its_sum,
+    end_in_their_sums,
     names_a_summary,
     split_off_summaries,
 )
@@ -39,10 +39,14 @@ _OTHER_CELLS = Message(
 
 def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     written, passed_over, field = _written_in(lines, options)
-    written, margins = _without_margins(written)
+    written, margins = _without_margins(written, options)
     passed_over += margins
     if options.labels is None and only_count_the_riffles({one.heading for one in written} - {""}):
         written = [replace(line, heading="") for line in written]
+    titled = {one.what for one in passed_over if one.reason is Reason.HEADING}
+    titles = {tidied(_as_text(line.cells)) for line in lines[:100] if line.place in titled}
+    prose = {line.text for line in written if line.is_prose}
+    are_headings = any(only_count_the_riffles(prose | {title}) for title in titles)
     if field == "pattern" and holds_orders(written, options.entries):
         orders, headings = orders_in(written)
         passed_over += (PassedOver(place, Reason.HEADING) for place in headings)
@@ -50,13 +54,13 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
         return Block(BlockShape.ORDER_IN_TEXT, orders, columns, passed_over=passed_over)
     found = []
     for line in written:
-        if options.labels and line.is_prose and person_in(line.text):
+        if line.is_prose and (are_headings or (options.labels and person_in(line.text))):
             passed_over.append(PassedOver(line.place, Reason.HEADING))
         else:
             text = CUT_PREFIX.sub(r"\1", line.text) if field == "cut" else line.text
             found.append(Line(line.place, [text], _fault_in(line), person_in(line.heading)))
-    if field == "cut" or options.entries.notation is Notation.CUT:
-        found, summaries = split_off_summaries(found, [0], cuts=[0])
+    if (field == "cut" or options.entries.notation is Notation.CUT) and not options.keep_all:
+        found, summaries = split_off_summaries(found, {"cut": [0]})
         passed_over += (PassedOver(line.place, Reason.SUMMARY) for line in summaries)
     return Block(BlockShape.LINE_OF_TEXT, found, {field: [0]}, passed_over=passed_over)
 
@@ -73,6 +77,9 @@ def _written_in(
         gap = gap or above is None or not line.follows(above)
         text = _without_comment(tidied(_as_text(line.cells)), top).strip("\"',; \t")
         label, text = _without_label(text)
+        if _is_a_total(label, text) and not options.keep_all:
+            passed_over.append(PassedOver(line.place, Reason.SUMMARY))
+            continue
         is_start = label.casefold() == "start"
         heading = label if label and person_in(label) else heading
         if text and (is_start or (below_start and text.lower() in stack_names())):
@@ -89,7 +96,7 @@ def _written_in(
             continue
         elif not written and (known := field_of(text)):
             field = known if known in ("cut", "packets") else "pattern"
-        elif written and names_a_summary(text):
+        elif written and names_a_summary(text, or_a_person=False):
             passed_over.append(PassedOver(line.place, Reason.SUMMARY))
         else:
             heading = text if person_in(text) else heading
@@ -101,12 +108,18 @@ def _written_in(
     return written, passed_over, field
 
 
+def _is_a_total(label: str, text: str) -> bool:
+    return bool(label and CUT_PREFIX.fullmatch(text)) and names_a_summary(label, or_a_person=False)
+
+
 def _as_text(cells: list[str]) -> str:
     """Cells that could be riffles stay apart. Short ones may be a card's rank and its suit."""
     return (" " if all(item_in(cell) for cell in cells if cell) else "\t").join(cells)
 
 
-def _without_margins(written: list[TextLine]) -> tuple[list[TextLine], list[PassedOver]]:
+def _without_margins(
+    written: list[TextLine], options: LayoutOptions
+) -> tuple[list[TextLine], list[PassedOver]]:
     """A first line may number the cards, a first cell the lines, and a last cell add them up."""
     data = [line for line in written[:100] if line.is_data]
     sample = [size_words(line.text) for line in data]
@@ -116,12 +129,15 @@ def _without_margins(written: list[TextLine]) -> tuple[list[TextLine], list[Pass
         written = [line for line in written if line is not data[0]]
         del data[0], sample[0]
     numbered = (
-        bool(data) and not names_its_halves(data[0].text) and begin_with_their_numbers(sample)
+        bool(data)
+        and not names_its_halves(data[0].text)
+        and begin_with_their_numbers(sample, options.deck)
     )
     if numbered:
         passed_over.append(PassedOver(InFile("column", 1, data[0].place.sheet), Reason.NUMBERING))
         written = _without(_FIRST_CELL, written)
-    if data and all(ends_in_its_sum(cells[numbered:]) for cells in sample):
+    riffles = [cells[numbered:] for cells in sample]
+    if data and not options.keep_all and end_in_their_sums(riffles, options.deck):
         place = data[0].place.through(written[-1].place)._replace(column="the last figure")
         passed_over.append(PassedOver(place, Reason.SUMMARY))
         written = _without(_LAST_CELL, written)

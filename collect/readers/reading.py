@@ -12,24 +12,30 @@ from rifflelab.collect.readers.cells import is_blank
 from rifflelab.collect.readers.columns import TEXT_FIELDS, unguarded
 from rifflelab.collect.readers.layout import Block, BlockShape, Layout
 from rifflelab.collect.readers.rows import InFile, Line, Row
-from rifflelab.models.refusal import Give, Message, Refusal
+from rifflelab.models.refusal import Give, Message
 
 _NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
-_FREE_TEXT = {"shuffler", "deck", "note", "sitting_note", "typed"}
+_FREE_TEXT = {"deck", "note", "sitting_note", "typed"}
 _SAME_RIFFLE = ("riffle", "shuffler", "sitting", "date")
 _FILLED_DOWN = {"shuffler", "sitting", "date", "deck", "cards", "technique", "top", "read"}
 _NEVER_DITTO = {*TEXT_FIELDS, "start", "note"}
 _DITTO = re.compile(
-    r"""[- ]*["'“”„\u2018\u2019〃″»«^↑]+[- ]*|,,|dit+o\.?|do\.|id(em|\.)|same|(same )?as above""",
+    r"""[- ]*(["'`\u00b4“”„\u2018\u2019〃″»«^↑=…] *)+[- ]*|[- ]*(\|\||//)[- ]*|- ?ii ?-|,,"""
+    r"|dit+o\.?|dt?o\.|id(em|\.)|s\. ?o\.|same|(same )?as above",
     re.IGNORECASE,
 )
-_NO_NAME = re.compile(r"[-\u2013\u2014?.]+|#?n/a", re.IGNORECASE)
+# As R, pandas and SQL write it: Na and Nan are people.
+_NO_NAME = re.compile(r"[-\u2013\u2014?.]+|(?i:#?n/a)|<?NA>?|NaN|nan|None|NULL|null")
 _TOO_WIDE = Message(
     "It has more cells than the header.", "Put quotes round a cell that holds a comma."
 )
 _DATA = {*TEXT_FIELDS, "packet", "cut", "start"}
 _NAME_ALONE = Message(
     "There is no riffle here.", Give("fill_down", True, when="If the name is for the rows below")
+)
+_LONE_PACKET = Message(
+    "This packet is the only one with its riffle's label.",
+    "Give it the same label as the other packets of its riffle.",
 )
 _NOTHING_TO_REPEAT = Message("It has a ditto mark with nothing above it.", "Write the cell out.")
 
@@ -69,6 +75,8 @@ def _rows(block: Block, layout: Layout) -> Iterator[Row]:
 
 def _text(line: Line, block: Block, field: str) -> str:
     cells = (unguarded(line.cell(at)) for at in block.columns[field])
+    if field == "shuffler":  # which may be a number
+        return without_decimals(" ".join(filter(None, cells)))
     if field in _FREE_TEXT:
         return " ".join(filter(None, cells))
     return " ".join(without_decimals(tidied(cell)) for cell in cells if not is_blank(cell))
@@ -127,27 +135,23 @@ def _joined_packets(rows: Iterator[Row]) -> Iterator[Row]:
         packets = list(group)
         cells = {field: text for packet in packets[::-1] for field, text in packet.cells.items()}
         riffle = Row(packets[0].place.through(packets[-1].place), "", cells)
-        try:
-            text = _sizes_of(packets)
-        except Refusal as refusal:
-            yield replace(riffle, fault=refusal.message)
+        halves = [symbol_for(packet.cells.get("half", "")).upper() for packet in packets]
+        if faulty := next(_faulty(packets, halves), None):
+            yield replace(faulty, cells=cells)
         else:
-            yield replace(riffle, text=text, cells=cells | {"notation": Notation.PACKETS})
+            sizes = (half + one.cells["packet"] for half, one in zip(halves, packets, strict=True))
+            yield replace(
+                riffle, text=" ".join(sizes), cells=cells | {"notation": Notation.PACKETS}
+            )
 
 
-def _sizes_of(packets: list[Row]) -> str:
+def _faulty(packets: list[Row], halves: list[str]) -> Iterator[Row]:
+    """The rows of one riffle that spoil it, each with its fault."""
     if len(packets) == 1 and "packet" in packets[0].cells:
-        raise Refusal(
-            "This packet is the only one with its riffle's label.",
-            "Give it the same label as the other packets of its riffle.",
-        )
-    halves = [symbol_for(packet.cells.get("half", "")).upper() for packet in packets]
+        yield replace(packets[0], fault=_LONE_PACKET)
     for packet, half in zip(packets, halves, strict=True):
         if packet.fault or "packet" not in packet.cells:
-            raise Refusal(packet.fault or "The packet has no size.", place=packet.place)
+            yield replace(packet, fault=packet.fault or Message("The packet has no size."))
         if any(halves) and half not in ("T", "B", "L", "R", "U", "D"):
             cause = f"Its half is {repr(packet.cells['half']) if half else 'empty'}."
-            raise Refusal(cause, "Write top, bottom, left or right.", place=packet.place)
-    return " ".join(
-        half + packet.cells["packet"] for half, packet in zip(halves, packets, strict=True)
-    )
+            yield replace(packet, fault=Message(cause, "Write top, bottom, left or right."))

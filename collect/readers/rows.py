@@ -27,7 +27,8 @@ class InFile(NamedTuple):
 
     def through(self, end: "InFile") -> "InFile":
         last = end.last or end.number
-        return self if last == self.number else self._replace(last=last, column=None)
+        column = self.column if self.column == end.column else None
+        return self if last == self.number else self._replace(last=last, column=column)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,7 @@
 """Deciding a file's layout: how each sheet is laid out, and which of them are read."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
-from enum import IntEnum, auto
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from rifflelab.collect.choices import Labels
 from rifflelab.collect.readers.cells import holds_a_riffle
@@ -13,6 +10,7 @@ from rifflelab.collect.readers.columns import (
     TEXT_FIELDS,
     named_column,
     no_such_column,
+    plain_heading,
 )
 from rifflelab.collect.readers.dates import date_order_of, days_in_doubt
 from rifflelab.collect.readers.delimited import cells_in
@@ -29,19 +27,34 @@ from rifflelab.collect.readers.layout import (
 )
 from rifflelab.collect.readers.plain import plain_text
 from rifflelab.collect.readers.reading import rows_in
+from rifflelab.collect.readers.restated import Holdings, copies_among, identities, summaries_among
 from rifflelab.collect.readers.rows import FileSheet, Line
-from rifflelab.collect.readers.summaries import is_worked_out_from, names_a_summary
-from rifflelab.collect.readers.table import table_under, tables_in
+from rifflelab.collect.readers.summaries import count_in, heads_summaries, is_figure
+from rifflelab.collect.readers.table import labelled, table_under, tables_in
 from rifflelab.models.recording import name_key
-from rifflelab.models.refusal import Give, InOption, Refusal
+from rifflelab.models.refusal import InOption, Message, Refusal
 
-_TOO_LONG_TO_REPEAT_BY_CHANCE = 20
+_FREQUENCY = {"frequency", "freq", "tally", "count", "times", "howmany", "häufigkeit", "anzahl"}
+_COUNTS_ITS_CUTS = Message(
+    "It counts how often each cut came up.",
+    "Give each cut a row of its own, or rename the column of counts if it is something else.",
+)
 
 
-class _Holds(IntEnum):
-    NOTHING = auto()
-    CUTS = auto()
-    RIFFLES = auto()
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """A block, and its sheet. `is_alone` there, it is called by the sheet's name."""
+
+    sheet: str | None
+    block: Block
+    is_alone: bool
+
+    @property
+    def person(self) -> str:
+        return person_in(self.sheet or "") or ""
+
+    def __str__(self) -> str:
+        return self.sheet if self.sheet and self.is_alone else str(self.block.place)
 
 
 def layout_of(sheets: Sequence[FileSheet], options: LayoutOptions) -> Layout:
@@ -52,16 +65,27 @@ def layout_of(sheets: Sequence[FileSheet], options: LayoutOptions) -> Layout:
         for sheet in sheets
         if sheet.name not in chosen
     ]
-    found = {sheet.name: _blocks_of(sheet, options) for sheet in sheets if sheet.name in chosen}
+    by_sheet = {sheet.name: _blocks_of(sheet, options) for sheet in sheets if sheet.name in chosen}
+    found = [
+        _Found(name, block, len(theirs) == 1)
+        for name, theirs in by_sheet.items()
+        for block in theirs
+    ]
     layout = Layout(options.labels is Labels.NAMES, options.fill_down)
-    if not options.sheets:
-        passed_over += _drop_all_but_recordings(found)
-        passed_over += _drop_averages(found, layout)
-        passed_over += _drop_copies(found, layout)
-    blocks = [block for name, theirs in found.items() for block in _labelled(theirs, name, found)]
+    dropped = _not_recordings(found, layout, options)
+    found = [one for one in found if one not in dropped]
+    used = {one.sheet for one in found}
+    passed_over += dict.fromkeys(
+        passed._replace(what=one.sheet) if one.sheet and one.sheet not in used else passed
+        for one, passed in dropped.items()
+        if one.block.lines or one.sheet not in used
+    )
+    by_sheet_names = layout.by_labels or len(used) > 1
+    blocks = [labelled(one.block, one.person * by_sheet_names) for one in found]
     for block in blocks:
-        if not block.columns:
-            refusal = no_such_column(options.column, block.headings)
+        if (is_counted := _counts_its_cuts(block)) or not block.columns:
+            unclear = no_such_column(options.column, block.headings)
+            refusal = Refusal(_COUNTS_ITS_CUTS) if is_counted else unclear
             sheet = block.lines and block.place.sheet
             raise refusal.at(f"sheet {sheet}") if sheet else refusal
     if options.labels is None:
@@ -96,10 +120,10 @@ def _chosen(sheets: Sequence[FileSheet], asked_for: Sequence[str]) -> set[str | 
 def _blocks_of(sheet: FileSheet, options: LayoutOptions) -> list[Block]:
     lines, column = sheet.lines, options.column
     if sheet.headings is not None:
-        return [table_under(sheet.headings, lines, column)]
+        return [table_under(sheet.headings, lines, options)]
     if turned := down_the_columns(lines, options):
         return [turned]
-    if tables := tables_in(lines, column):
+    if tables := tables_in(lines, options):
         return tables
     if not column:
         return [plain_text(lines, options)]
@@ -111,119 +135,65 @@ def _blocks_of(sheet: FileSheet, options: LayoutOptions) -> list[Block]:
     return [replace(plain_text(alone, options), unread=unread_columns((), lines, [at]))]
 
 
-def _holds(block: Block) -> _Holds:
-    lines = block.lines[:HEADER_SEARCH_ROWS]
+def _not_recordings(
+    found: Sequence[_Found], layout: Layout, options: LayoutOptions
+) -> dict[_Found, PassedOver]:
+    """Among several blocks: those that hold none, summaries and copies.
+
+    Sheets that were asked for are compared only within themselves.
+    """
+    if options.sheets and len(names := dict.fromkeys(one.sheet for one in found)) > 1:
+        apart = ([one for one in found if one.sheet == name] for name in names)
+        return dict(pair for own in apart for pair in _not_recordings(own, layout, options).items())
+    with_riffles = {one for one in found if _holds_riffles(one.block)}
+    usable = [one for one in found if one in with_riffles or _holds_cuts(one.block)]
+    if len(found) < 2 or not usable:
+        return {}
+    dropped = {one: _passed(one, Reason.NO_RIFFLES) for one in found if one not in usable}
+    if options.keep_all or len(usable) < 2:
+        return dropped
+    rows = {one: list(rows_in(one.block, layout)) for one in usable if one.block.columns}
+    holdings = {one: Holdings(heads_summaries(one.sheet or "")) for one in rows}
+    for one, held in holdings.items():
+        for row in rows[one]:
+            person = row.cells.get("shuffler") or one.person * layout.by_labels
+            if one in with_riffles or "cut" in row.cells:
+                held.add(person, None if one in with_riffles else count_in(row.cells["cut"]))
+    dropped |= {one: _passed(one, Reason.SUMMARY) for one in summaries_among(holdings)}
+    # Of two copies the one with names is kept, or else the longer.
+    ranked = sorted(rows, key=lambda one: ("" in holdings[one].riffles, -len(rows[one])))
+    own = {one: set(identities(rows[one], one.person)) for one in ranked if one not in dropped}
+    copies = copies_among(own)
+    return dropped | {one: _passed(one, Reason.COPY, str(of)) for one, of in copies.items()}
+
+
+def _passed(found: _Found, reason: Reason, of: str | None = None) -> PassedOver:
+    return PassedOver(found.block.place if found.block.lines else str(found.sheet), reason, of)
+
+
+def _holds_riffles(block: Block) -> bool:
+    """A lone figure under `packets` counts them."""
     if block.shape in (BlockShape.COLUMN, BlockShape.ROWS_OF_PACKETS) or "key" in block.columns:
-        return _Holds.RIFFLES
-    if block.headings and any(
-        block.sample(at) for name in TEXT_FIELDS for at in block.columns.get(name, ())
-    ):
-        return _Holds.RIFFLES
-    if any(holds_a_riffle(cell) for line in lines for cell in line.cells):
-        return _Holds.RIFFLES
-    return _Holds.CUTS if lines and "cut" in block.columns else _Holds.NOTHING
+        return True
+    texts = [at for name in TEXT_FIELDS for at in block.columns.get(name, ()) if block.headings]
+    cells = [cell for at in texts for cell in block.sample(at)]
+    if cells and (len(texts) > 1 or not all(map(is_figure, cells))):
+        return True
+    lines = block.lines[:HEADER_SEARCH_ROWS]
+    return any(holds_a_riffle(cell) for line in lines for cell in line.cells)
 
 
-def _drop_all_but_recordings(found: dict[str | None, list[Block]]) -> list[PassedOver]:
-    """Cuts that stand apart from the riffles are taken to be worked out from them."""
-
-    def standing(sheet: str | None, block: Block) -> tuple[_Holds, bool]:
-        holds = _holds(block)
-        return holds, holds is _Holds.RIFFLES or not names_a_summary(sheet or "")
-
-    standings = {name: [standing(name, block) for block in found[name]] for name in found}
-    best = max((one for theirs in standings.values() for one in theirs), default=None)
-    passed_over = []
-    for name, theirs in standings.items():
-        rated = list(zip(found[name], theirs, strict=True))
-        found[name] = [block for block, one in rated if one == best]
-        for block, (holds, _) in (pair for pair in rated if pair[1] != best):
-            reason = Reason.SUMMARY if holds is _Holds.CUTS else Reason.NO_RIFFLES
-            if not found[name]:
-                passed_over.append(PassedOver(str(name), reason))
-            elif block.lines:
-                passed_over.append(PassedOver(block.place, reason))
-        if not found[name]:
-            del found[name]
-    return list(dict.fromkeys(passed_over))
+def _holds_cuts(block: Block) -> bool:
+    return bool(block.lines) and "cut" in block.columns and not _counts_its_cuts(block)
 
 
-def _drop_averages(found: dict[str | None, list[Block]], layout: Layout) -> list[PassedOver]:
-    """Whatever it is called, a sheet is a summary if it has each person's mean or total cut."""
-    if len(found) < 2 or any(_holds(theirs[0]) is not _Holds.CUTS for theirs in found.values()):
-        return []
-    cuts: dict[str | None, dict[str, list[int]]] = {name: defaultdict(list) for name in found}
-    for name, blocks in found.items():
-        for row in (row for block in blocks for row in rows_in(block, layout)):
-            if re.fullmatch("[0-9]{1,5}", cut := row.cells.get("cut", "")):
-                cuts[name][name_key(row.cells.get("shuffler") or name or "")].append(int(cut))
-
-    def follows(name: str | None, person: str, own: list[int]) -> bool:
-        others = [cut for other in cuts if other != name for cut in cuts[other].get(person, ())]
-        return len(own) == 1 and is_worked_out_from(own[0], others)
-
-    summaries = [
-        name
-        for name, theirs in cuts.items()
-        if len(theirs) > 1 and all(follows(name, *each) for each in theirs.items())
-    ]
-    if len(summaries) > 1:  # a sheet a week, with steady hands
-        return []
-    for name in summaries:
-        del found[name]
-    return [PassedOver(str(name), Reason.SUMMARY) for name in summaries]
-
-
-def _drop_copies(found: dict[str | None, list[Block]], layout: Layout) -> list[PassedOver]:
-    """A sheet is a copy if a longer or earlier one has all its recordings."""
-    if len(found) < 2:
-        return []
-    held = {name: Counter(_identities(name, blocks, layout)) for name, blocks in found.items()}
-    holder_of: dict[Hashable, str | None] = {}
-    copies = []
-    for name in sorted(held, key=lambda name: -held[name].total()):
-        shared = [each for each in held[name] if each in holder_of]
-        long = [each for each in shared if isinstance(each, str)]
-        if len(shared) == len(held[name]) and (long or len(shared) > 1):
-            copies.append(PassedOver(str(name), Reason.COPY, holder_of[shared[0]]))
-            del found[name]
-        elif 2 * len(long) >= len(held[name]) > 0:
-            raise Refusal(
-                f"Sheet {name} has {len(long)} of the riffles of sheet {holder_of[long[0]]}, and "
-                "others besides.",
-                Give("sheet", then="with the sheets to read"),
-            )
-        else:
-            holder_of |= dict.fromkeys(held[name], name)
-    return copies
-
-
-def _identities(sheet: str | None, blocks: list[Block], layout: Layout) -> Iterator[Hashable]:
-    """Cuts and small riffles are the same only in the same row, with the same facts."""
-    rows = (row for block in blocks if block.columns for row in rows_in(block, layout))
-    for number, row in enumerate(row for row in rows if row.text or "start" not in row.cells):
-        if len(row.text) >= _TOO_LONG_TO_REPEAT_BY_CHANCE and _is_irregular(row.text):
-            yield row.text.casefold()
-        else:
-            person = row.cells.get("shuffler") or person_in(sheet or "")
-            yield number, row.text, person, *row.cells.items()
-
-
-def _is_irregular(text: str) -> bool:
-    """Not a perfect weave, which anyone may make."""
-    return text[2:] != text[:-2]
-
-
-def _labelled(
-    blocks: list[Block], sheet: str | None, found: dict[str | None, list[Block]]
-) -> list[Block]:
-    person = person_in(sheet) if sheet and len(found) > 1 else None
-    if not person:
-        return blocks
-    return [
-        replace(block, lines=[replace(one, label=one.label or person) for one in block.lines])
-        for block in blocks
-    ]
+def _counts_its_cuts(block: Block) -> bool:
+    """A frequency table, in which each cut stands once."""
+    headings = list(map(plain_heading, block.headings))
+    if "cut" not in headings or _FREQUENCY.isdisjoint(headings) or _holds_riffles(block):
+        return False
+    cuts = block.sample(headings.index("cut"))
+    return "shuffler" not in block.columns and len(set(cuts)) == len(cuts)
 
 
 def _labels_of_the_nameless(blocks: Sequence[Block]) -> Iterator[str]:

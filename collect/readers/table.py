@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from rifflelab.collect.options import symbol_for
 from rifflelab.collect.readers.cells import are_packet_sizes, holds_a_riffle, is_blank, item_in
@@ -19,7 +20,15 @@ from rifflelab.collect.readers.columns import (
     numbered_columns,
     plain_heading,
 )
-from rifflelab.collect.readers.layout import Block, BlockShape, PassedOver, Reason, unread_columns
+from rifflelab.collect.readers.labels import person_in
+from rifflelab.collect.readers.layout import (
+    Block,
+    BlockShape,
+    LayoutOptions,
+    PassedOver,
+    Reason,
+    unread_columns,
+)
 from rifflelab.collect.readers.rows import Line
 from rifflelab.collect.readers.summaries import (
     is_figure,
@@ -35,8 +44,15 @@ _LAST_NAME = ("lastname", "surname", "familyname", "last")
 _LONGEST_HEADING = 40
 
 
-def tables_in(lines: list[Line], column: str | None) -> list[Block]:
+class _Table(NamedTuple):
+    titles: list[Line]
+    header: Line
+    body: list[Line]
+
+
+def tables_in(lines: list[Line], options: LayoutOptions) -> list[Block]:
     """Below any title. One heading alone, at the left, is no table: it may be over plain text."""
+    column = options.column
     scores = [header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS]]
     # The first header that has recordings under it; failing that, the fullest.
     first_riffle = next((n for n, line in enumerate(lines[: len(scores)]) if _has_riffle(line)), 0)
@@ -44,36 +60,61 @@ def tables_in(lines: list[Line], column: str | None) -> list[Block]:
     top = scores.index(max(scores)) if any(scores) else None
     if top is None or not (column or any(lines[top].cells[1:])):
         return []
-    titles = [line.place for line in lines[:top] if not is_comment(line.cells)]
-    first, *others = (
-        table_under(part, body, column)
-        for header, body in _stacked(lines[top:], column)
-        for part, body in _side_by_side(header.cells, body)
-    )
-    passed_over = [*(PassedOver(place, Reason.HEADING) for place in titles), *first.passed_over]
-    return [replace(first, passed_over=passed_over), *others]
+    stacked = _stacked(_Table(lines[:top], lines[top], []), lines[top + 1 :], column)
+    tables = [table for one in stacked for table in _side_by_side(one)]
+    blocks = []
+    for titles, header, body in tables:
+        block = table_under(header.cells, body, options)
+        titles = [title for title in titles if not is_comment(title.cells)]
+        # Over a lone table, a title is more likely the file's, unless it is `Name: Ann`.
+        texts = (" ".join(title.cells) for title in titles[::-1])
+        people = (person_in(text) for text in texts if len(tables) > 1 or ":" in text)
+        passed_over = [
+            *(PassedOver(one.place, Reason.HEADING) for one in titles),
+            *block.passed_over,
+        ]
+        blocks.append(
+            replace(labelled(block, next(filter(None, people), "")), passed_over=passed_over)
+        )
+    return blocks
+
+
+def labelled(block: Block, person: str) -> Block:
+    if not person:
+        return block
+    return replace(block, lines=[replace(one, label=one.label or person) for one in block.lines])
 
 
 def _has_riffle(line: Line) -> bool:
     return any(map(holds_a_riffle, line.cells))
 
 
-def _stacked(lines: list[Line], column: str | None) -> list[tuple[Line, list[Line]]]:
-    """Another header begins another table, as where two files were joined."""
-    tables: list[tuple[Line, list[Line]]] = [(lines[0], [])]
-    for line in lines[1:]:
-        if line.cells == tables[-1][0].cells or is_comment(line.cells):
-            continue
+def _stacked(first: _Table, lines: list[Line], column: str | None) -> list[_Table]:
+    """Another header begins another table. The same one again needs a gap or a title to do so."""
+    tables = [first]
+    for above, line in pairwise([first.header, *lines]):
+        _, header, body = tables[-1]
+        is_the_same = line.cells == header.cells
         is_words = all(len(cell) < _LONGEST_HEADING and not cell.isdigit() for cell in line.cells)
-        if is_words and header_score(line.cells, column) > 1 and not _has_riffle(line):
-            tables.append((line, []))
-        else:
-            tables[-1][1].append(line)
+        if is_the_same or (
+            is_words and header_score(line.cells, column) > 1 and not _has_riffle(line)
+        ):
+            titles = [body.pop()] if body and _is_a_name_alone(body[-1]) else []
+            if titles or not (is_the_same and line.follows(above)):
+                tables.append(_Table(titles, line, []))
+        elif not is_comment(line.cells):
+            body.append(line)
     return tables
 
 
-def _side_by_side(headings: list[str], lines: list[Line]) -> Iterator[tuple[list[str], list[Line]]]:
+def _is_a_name_alone(line: Line) -> bool:
+    text = " ".join(line.cells)
+    return not (_has_riffle(line) or any(map(is_figure, line.cells))) and bool(person_in(text))
+
+
+def _side_by_side(table: _Table) -> Iterator[_Table]:
     """So does a heading that comes again beyond an empty column."""
+    headings = table.header.cells
     fields = list(map(field_of, headings))
     starts = [0]
     for at in range(1, len(headings)):
@@ -81,31 +122,42 @@ def _side_by_side(headings: list[str], lines: list[Line]) -> Iterator[tuple[list
         if not headings[at - 1] and set(filter(None, beyond)) & set(fields[starts[-1] : at]):
             starts.append(at)
     if len(starts) == 1:
-        yield headings, lines
+        yield table
         return
     for left, right in pairwise([*starts, len(headings)]):
-        parts = (replace(line, cells=[""] * left + line.cells[left:right]) for line in lines)
-        yield [""] * left + headings[left:right], [part for part in parts if any(part.cells)]
+        titles, [header], body = (
+            _between(lines, left, right) for lines in (table.titles, [table.header], table.body)
+        )
+        yield _Table(titles, header, body)
 
 
-def table_under(headings: Sequence[str], lines: list[Line], column: str | None) -> Block:
-    table = Block(BlockShape.ROW, lines, {}, headings)
+def _between(lines: list[Line], left: int, right: int) -> list[Line]:
+    """The cells keep their columns' numbers."""
+    side = f"from column {left + 1}" if left else None
+    return [
+        replace(line, place=line.place._replace(column=side), cells=[""] * left + cells)
+        for line in lines
+        if any(cells := line.cells[left:right])
+    ]
+
+
+def table_under(headings: Sequence[str], lines: list[Line], options: LayoutOptions) -> Block:
+    table, column = Block(BlockShape.ROW, lines, {}, headings), options.column
     known: dict[str, Sequence[int]] = {name: [at] for name, at in find_columns(headings).items()}
     if parts := _parts_of_a_name(table):
         known = _with(known, "shuffler", parts)
     table = (None if column else _as_series(table, known)) or _with_one_column(table, known, column)
     read = {at for columns in table.columns.values() for at in columns}
     table = replace(table, unread=unread_columns(headings, lines, read))
-    if "key" in known:  # an export holds nothing but recordings, whatever they are called
+    # An export holds nothing but recordings, whatever they are called.
+    if options.keep_all or "key" in known or not table.columns:
         return table
-    cuts = table.columns.get("cut", ())
-    data = [at for name in (*TEXT_FIELDS, "packet", "cut") for at in table.columns.get(name, ())]
-    kept, summaries = split_off_summaries(lines, data, known.get("shuffler", ()), cuts)
+    kept, summaries = split_off_summaries(lines, table.columns)
     if table.shape is BlockShape.ROWS_OF_PACKETS:
-        kept, totals = split_off_totals(kept, table.columns["packet"][0])
+        kept, totals = split_off_totals(kept, table.columns["packet"][0], options.deck)
         summaries += totals
     passed_over = [PassedOver(line.place, Reason.SUMMARY) for line in summaries]
-    return replace(table, lines=kept, passed_over=passed_over) if data else table
+    return replace(table, lines=kept, passed_over=passed_over)
 
 
 def _with(
@@ -137,7 +189,7 @@ def _as_series(table: Block, known: dict[str, Sequence[int]]) -> Block | None:
     whole = [
         at
         for at, heading in enumerate(table.headings)
-        if heading and not field_of(heading) and _mostly(table.sample(at), holds_a_riffle)
+        if not field_of(heading) and _mostly(table.sample(at), holds_a_riffle)
     ]
     stem = max(series, key=lambda stem: (bool(series[stem].keys() & whole), len(series[stem])))
     numbers = series[stem]
@@ -199,6 +251,9 @@ def _with_one_column(table: Block, known: dict[str, Sequence[int]], column: str 
         # A word such as `Total` under a column of row numbers does not make them riffles.
         figures = [cell for cell in table.sample(at) if not names_a_summary(cell)]
         if not one_packet_a_line and _mostly(figures, _is_text):
+            return rows(_with(known, "pattern", [at]))
+    for [at] in (known[field] for field in ("cards", "deck") if field in known):
+        if _mostly(table.sample(at), holds_a_riffle):
             return rows(_with(known, "pattern", [at]))
     unknown = (at for at, heading in enumerate(headings) if field_of(heading) is None)
     has_riffles = any(_mostly(table.sample(at), _could_be_a_riffle) for at in unknown)

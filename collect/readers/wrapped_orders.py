@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from rifflelab.collect.notation.detect import CUT_PREFIX, is_order
 from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.cells import counts_up
 from rifflelab.collect.readers.labels import person_in
 from rifflelab.collect.readers.rows import InFile, Line
 from rifflelab.models.card import card_named, card_words
@@ -47,14 +48,16 @@ def holds_orders(written: list[TextLine], options: EntryOptions) -> bool:
 
 
 def _without_headings(written: list[TextLine]) -> tuple[list[TextLine], list[InFile]]:
-    """Between orders, words are a heading. So is a lone number, unless the cards are numbered."""
+    """Between orders, words are a heading. So is a lone number, unless it may be a card."""
     words = [word for line in written[:_LINES_TO_SAMPLE] for word in card_words(line.text)]
     numbered = 2 * sum(map(str.isdigit, words)) > len(words)
+    lone = [line.text.rstrip(".)") for line in written if line.text.rstrip(".)").isdigit()]
+    are_cards = numbered and not (counts_up(lone) and 2 * len(lone) <= len(written))
     kept: list[TextLine] = []
     headings = []
     gap = False
     for line in written:
-        if is_heading := line.is_prose or (not numbered and line.text.rstrip(".)").isdigit()):
+        if is_heading := line.is_prose or (not are_cards and line.text.rstrip(".)").isdigit()):
             headings.append(line.place)
         else:
             if kept and kept[-1].starts_chain:  # a start may stand above its shuffler's name

@@ -23,6 +23,7 @@ from rifflelab.report.blocks.page import (
 )
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.layout import (
+    READ_IT_TOO,
     layout_cautions,
     layout_document,
     places_passed_over,
@@ -100,6 +101,14 @@ def _class_cautions(result: ImportedClass) -> list[str]:
     if result.refused:
         skipped = f"Skipped {counted(len(result.refused), 'file')}:"
         cautions.append(Message(skipped, details=result.refused))
+    if result.summaries:
+        cause = f"Passed over, as summaries of the other files: {some(result.summaries)}."
+        cautions.append(Message(cause, READ_IT_TOO))
+    if result.other_names:
+        cautions.append(
+            f"Files or folders are also called {some(result.other_names)}. If those are the "
+            "shufflers, import each one's files alone, under that name."
+        )
     if result.merged:
         cause = f"The files are called {some(result.merged)}, but all are for one shuffler."
         again = "" if result.dry_run else "after you remove their sittings"
@@ -128,7 +137,7 @@ def imported_document(result: Imported | ImportedClass) -> dict[str, object]:
         "shufflers": list(dict.fromkeys(lists["shufflers"])),
         "cautions": _class_cautions(result) + lists["cautions"],
         "files": files,
-        "unused_files": list(map(str, result.passed_over)),
+        "unused_files": list(map(str, result.passed_over + result.summaries)),
         "skipped_files": result.refused,
     }
 

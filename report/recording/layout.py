@@ -38,9 +38,13 @@ _FIELDS = {
 _LINES = {
     Reason.HEADING: "Read as headings",
     Reason.NUMBERING: "Read as numbering",
-    Reason.SUMMARY: "Passed over as totals or averages",
     Reason.NO_RIFFLES: "Passed over, with no riffles",
 }
+_DOUBTFUL_LINES = {
+    Reason.SUMMARY: "Passed over as totals or averages",
+    Reason.COPY: "Passed over as a copy",
+}
+READ_IT_TOO = Give("keep_all", True, when="If those are recordings")
 _SHEETS = {
     Reason.SUMMARY: "a summary",
     Reason.NO_RIFFLES: "no riffles",
@@ -92,7 +96,7 @@ def _why(sheet: PassedOver) -> str:
 
 def places_passed_over(layout: Layout, reason: Reason) -> list[InFile]:
     places = (one.what for one in layout.passed_over if one.reason is reason)
-    return [place for place in places if isinstance(place, InFile)]
+    return list(dict.fromkeys(place for place in places if isinstance(place, InFile)))
 
 
 def sheets_passed_over(layout: Layout) -> list[PassedOver]:
@@ -105,7 +109,11 @@ def unused_columns(layout: Layout) -> list[str]:
 
 def layout_cautions(layout: Layout) -> list[str]:
     """What was passed over, and may have been meant."""
-    cautions: list[str] = []
+    cautions: list[str] = [
+        Message(f"{words}: {some(places)}.", READ_IT_TOO)
+        for reason, words in _DOUBTFUL_LINES.items()
+        if (places := runs_of(places_passed_over(layout, reason)))
+    ]
     for block in layout.blocks:
         for heading, cells in block.unread.items():
             values = list(dict.fromkeys(cells))

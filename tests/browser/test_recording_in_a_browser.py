@@ -184,8 +184,13 @@ def test_an_upload_asks_then_previews_then_stores(page, link, run, tmp_path, dat
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_text("It would add 2 riffles")).to_be_visible()
     assert not database.exists()
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Store these").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.context.set_offline(False)
     page.get_by_role("button", name="Store these").click()
     expect(page.get_by_text("Added 2 riffles from mine.txt")).to_be_visible()
+    expect(page.locator("[name=read]")).to_have_value("")
     assert stored(run) == [P, Q]
 
 

@@ -56,6 +56,10 @@ def stored(run, who="me"):
     return [riffle["pattern"] for riffle in run("list", who, "--json").json["riffles"]]
 
 
+def cuts(run, who="me"):
+    return [one["cut"] for one in run("list", who, "--json").json["riffles"]]
+
+
 def everyone(run):
     names = [one["name"] for one in run("list", "--json").json["shufflers"]]
     return {name: stored(run, name) for name in names}

@@ -47,8 +47,8 @@ def test_rows_in_a_run_are_named_by_their_ends_but_not_across_sheets():
     places = [InFile("row", number, "2024 to 2025") for number in (2, 3, 4, 7, 8)]
     places += [InFile("row", 9, "B"), InFile("row", 10, "B", last=12)]
     assert by_fault([BadRow(place, Message("Too short.")) for place in places], 5) == [
-        "In sheet 2024 to 2025, row 2 to 4, sheet 2024 to 2025, row 7, sheet 2024 to 2025, row 8, "
-        "sheet B, row 9, sheet B, row 10 to 12: Too short."
+        "In sheet 2024 to 2025, row 2 to 4; sheet 2024 to 2025, row 7; sheet 2024 to 2025, row 8; "
+        "sheet B, row 9; sheet B, row 10 to 12: Too short."
     ]
 
 

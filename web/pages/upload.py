@@ -40,6 +40,7 @@ def upload(site: Here, said: Posted, file: list[UploadFile]) -> Response:
         labels=one_of(Labels, said, "labels"),
         dates=one_of(DateOrder, said, "dates"),
         fill_down="fill-down" in said,
+        keep_all="keep-all" in said,
     )
     result = import_files(
         site.database,

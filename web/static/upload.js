@@ -16,15 +16,20 @@ function ask(error) {
 }
 
 async function send(body) {
+  const shown = [...preview.childNodes];
   question.replaceChildren();
   preview.replaceChildren(element("p", "note", "Reading the file…"));
   try {
     const html = await request("/upload", body, PATIENCE_SECONDS);
     if (body !== previewed && !body.has("store")) return;
+    // Answers about one file would misread the next.
+    if (body.has("store")) form.reset();
     showHtml(preview, html);
     preview.focus();
   } catch (error) {
     ask(error);
+    if (body === previewed && body.has("store") && !(error instanceof Refused))
+      preview.replaceChildren(...shown);
   }
 }
 

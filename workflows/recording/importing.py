@@ -14,22 +14,28 @@ from rifflelab.collect.entry import checked_name
 from rifflelab.collect.importing import reconcile
 from rifflelab.collect.importing.batch import BadRow, ImportBatch, by_fault, shufflers_named
 from rifflelab.collect.importing.differences import Differences, RepeatedRows
-from rifflelab.collect.importing.folders import File
+from rifflelab.collect.importing.folders import File, people_of
 from rifflelab.collect.readers.detect import sheets_of
 from rifflelab.collect.readers.layout import Layout, LayoutOptions
 from rifflelab.collect.readers.reading import rows_of
+from rifflelab.collect.readers.restated import Holdings, summaries_among
 from rifflelab.collect.readers.sheets import layout_of
+from rifflelab.collect.readers.summaries import heads_summaries
 from rifflelab.collect.slips import size_cautions, weave_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import back_up, has_database, reading, writing
 from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.recording import Sitting, name_key
+from rifflelab.models.recording import SeenCut, Sitting, name_key
 from rifflelab.models.refusal import Either, Give, Message, Refusal
 
 _FAULTS_TO_LIST = 20
 _IDS_TO_LIST = 200
+_WHAT_A_FILE_HOLDS = (
+    "Put one on each line, such as TBBTTB..., or write deck orders as AS 10H KD ..., with the "
+    "suits S, H, D and C or their signs."
+)
 
 
 @dataclass(frozen=True)
@@ -75,14 +81,18 @@ class Imported:
 class ImportedClass:
     """The `refused` files were skipped. Those `passed_over` lay in a folder, and hold no riffles.
 
+    The `summaries` only restate the other files.
     `merged` are the people that the files are called after, if all went to one shuffler.
+    `other_names` are on files or folders, beside the name that was used.
     """
 
     dry_run: bool
     imported: list[Imported]
     refused: list[Message]
     passed_over: list[Path]
+    summaries: list[Path]
     merged: list[str]
+    other_names: list[str]
 
 
 @dataclass(frozen=True)
@@ -126,9 +136,11 @@ def _import_a_class(
 ) -> ImportedClass:
     """A row with no name is for `shuffler`, or else for whoever its file is called after."""
     usable, refused, passed_over = [], [], []
-    for file in files:
-        who = shuffler or (None if options.labels else file.person)
-        who = (file.person or who or file.path.stem) if options.labels is Labels.NAMES else who
+    people, lacks_a_name = people_of(files), False
+    for file, person in people.items():
+        who = shuffler or (None if options.labels else person)
+        if options.labels is Labels.NAMES:
+            who = person or who or file.own_name
         try:
             read = None if file.is_of_another_kind else _read(database, file, options, who)
             if read is None or (file.folder and not read.layout.blocks):
@@ -138,15 +150,37 @@ def _import_a_class(
                 usable.append((file, read))
         except Refusal as refusal:
             refused.append(refusal.message)
+            lacks_a_name |= not who
     if not usable or (refused and not skip_bad):
-        raise _nothing_stored(len(usable), refused)
+        raise _nothing_stored(len(usable), refused, lacks_a_name)
+    summaries = [] if options.keep_all else _summaries([read for _, read in usable])
+    usable = [(file, read) for file, read in usable if file.path not in summaries]
     with _trial_copy(database, dry_run) as target, writing(target) as connection:
         imported = [_take_in(connection, read, stores=True) for _, read in usable]
-    people = [file.person for file, read in usable if file.person and not read.names_in_file]
-    people = list({name_key(person): person for person in people}.values())
-    merged = people if shuffler and not options.labels and len(people) > 1 else []
+    nameless = [file for file, read in usable if not (read.names_in_file or options.labels)]
+    used = {name_key(person): person for file in nameless if (person := people[file])}
+    merged = list(used.values()) if shuffler and len(used) > 1 else []
+    names = (name for file in nameless for name in (file.person, file.folders_person) if name)
+    others = dict.fromkeys(name for name in names if name_key(name) not in used)
     imported = [replace(one, dry_run=dry_run) for one in imported]
-    return ImportedClass(dry_run, imported, refused, passed_over, merged)
+    return ImportedClass(
+        dry_run, imported, refused, passed_over, summaries, merged, [] if shuffler else list(others)
+    )
+
+
+def _summaries(files: Sequence[_ReadFile]) -> list[Path]:
+    """A person's own file of cuts is no summary, whatever else they handed in."""
+    held = {file.path: _holdings_of(file) for file in files}
+    found = summaries_among(held)
+    return [path for path in found if held[path].is_called_a_summary or len(held[path].cuts) > 1]
+
+
+def _holdings_of(read: _ReadFile) -> Holdings:
+    held = Holdings(heads_summaries(read.path.stem.replace("_", " ")))
+    for new in read.batch.file_entries:
+        seen = new.entry.observation
+        held.add(new.details.shuffler, seen.cut if isinstance(seen, SeenCut) else None)
+    return held
 
 
 @contextmanager
@@ -161,7 +195,7 @@ def _trial_copy(database: Path, dry_run: bool) -> Iterator[Path]:
         yield Path(folder, "trial.db")
 
 
-def _nothing_stored(usable: int, refused: Sequence[Message]) -> Refusal:
+def _nothing_stored(usable: int, refused: Sequence[Message], lacks_a_name: bool) -> Refusal:
     if not refused:
         return Refusal(
             "There is no file of riffles there.", "Save each as text, CSV, xlsx or JSON."
@@ -170,6 +204,7 @@ def _nothing_stored(usable: int, refused: Sequence[Message]) -> Refusal:
     return Refusal(
         f"Nothing was stored: {len(refused):,} of {usable + len(refused):,} files have faults.",
         Either(("mend them", skip)) if usable else "",
+        Give("labels", Labels.NAMES, when="If each file is one person's") if lacks_a_name else "",
         details=refused,
     )
 
@@ -200,7 +235,8 @@ def _read(
         shuffler,
         lambda name: remembered[name_key(name)],
         layout.dates,
-        renames=renames,
+        # The one name that is left of a class's sheets is no name for the whole file.
+        renames=renames and not (layout.by_labels and layout.has_other_peoples_sheets),
     )
     rows.clear()
     return _ReadFile(file.path, layout, batch, names_in_file, remembered)
@@ -209,7 +245,7 @@ def _read(
 def _check_usable(read: _ReadFile, skip_bad: bool) -> None:
     good, bad_rows = len(read.batch.file_entries), read.batch.bad_rows
     if not good and not bad_rows:
-        raise Refusal(f"{read.path} holds no riffles.", "Put one on each line, such as TBBTTB...")
+        raise Refusal(f"{read.path} holds no riffles.", _WHAT_A_FILE_HOLDS)
     if bad_rows and not (skip_bad and good):
         skip = Give("skip_bad", True, then=f"to store the other {good:,}")
         raise Refusal(

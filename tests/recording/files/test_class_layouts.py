@@ -220,4 +220,4 @@ def test_an_unknown_heading_under_a_title_can_be_named(run, import_, workbook):
 def test_a_run_of_rows_with_one_fault_is_named_by_its_ends(import_, workbook):
     rows = [["pattern", "note"], [P], [Q], [R], [], [S]]
     message = refused(import_(workbook(Log=rows, Notes=[["Read me"]]), who=NOBODY))
-    assert "sheet Log, row 2 to 4, sheet Log, row 6: Whose riffle" in message
+    assert "sheet Log, row 2 to 4; sheet Log, row 6: Whose riffle" in message

@@ -186,3 +186,35 @@ def test_an_empty_cell_among_a_riffles_packets_is_named(import_):
 def test_a_packet_with_no_half_is_named(import_, half):
     table = lines("riffle,half,size", "1,top,2", "1,bottom,1", f"1,{half},1", "1,bottom,2")
     assert "line 4: Its half is empty" in refused(import_(table))
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_data_frames_header_is_no_order(run, import_, first):
+    orders = chain(list(range(first, first + 52)), [P, Q])
+    accepted(import_(csv([range(52), *orders])))
+    assert stored(run) == [P, Q]
+
+
+@pytest.mark.parametrize("heading", ["Card", "position"])
+def test_numbers_that_the_next_column_is_a_riffle_of_are_the_start(run, import_, heading):
+    orders = chain(list(range(1, 53)), [P, Q])
+    accepted(import_(csv([[heading, "Shuffle 1", "Shuffle 2"], *zip(*orders, strict=True)])))
+    assert stored(run) == [P, Q]
+
+
+def test_columns_headed_start_1_2_beside_their_places(run, import_):
+    orders = chain(SORTED, [P, Q])
+    accepted(import_(csv([["Position", "Start", 1, 2], *zip(range(1, 53), *orders, strict=True)])))
+    assert stored(run) == [P, Q]
+
+
+def test_columns_of_packets_padded_with_zeros(run, import_):
+    rows = zip_longest(*map(packets, TOP_FIRST), fillvalue=0)
+    table = csv([["riffle 1", "riffle 2", "riffle 3"], *rows])
+    accepted(import_(table, "--first", "top", "--read", "top-first"))
+    assert stored(run) == TOP_FIRST
+
+
+def test_a_riffle_under_a_missing_heading_is_one_of_the_series(run, import_):
+    accepted(import_(csv([["name", "Riffle 1", "", "Riffle 3"], ["me", P, Q, R]])))
+    assert stored(run) == [P, Q, R]

@@ -76,3 +76,41 @@ def test_a_copy_counts_once_and_a_dry_run_knows_it(run, folder, database, has_da
 
 def test_a_folder_with_no_riffles_says_so(run, folder):
     assert "no file of riffles" in refused(run("import", folder({"deck.jpg": b"\xff"})))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Submissions/Ann.txt", "Submissions/Bob.txt"],
+        ["Maths/Ann.txt", "Physics/Bob.txt"],
+        ["Ann/fast.txt", "Bob/Mischen.txt"],
+        [
+            "Ann_123456_assignsubmission_file_/data.txt",
+            "Bob_123457_assignsubmission_file_/data.txt",
+        ],
+        ["Ann - Sheet1.csv", "Riffle homework - Bob.csv"],
+        ["riffles_Ann.txt", "Bob_final.txt"],
+    ],
+    ids=lambda names: names[0],
+)
+def test_the_name_is_found_on_the_file_or_its_folder(run, folder, names):
+    accepted(run("import", folder(dict(zip(names, [P, Q], strict=True)))))
+    assert everyone(run) == {"Ann": [P], "Bob": [Q]}
+
+
+def test_the_names_that_were_not_used_get_a_caution(run, folder):
+    said = accepted(run("import", folder({"Oak/Ann.txt": P, "Oak/Bob.txt": Q})))
+    assert "Caution: Files or folders are also called Oak" in said
+
+
+def test_files_with_no_names_can_be_kept_apart(run, folder):
+    assert "--labels names" in refused(run("import", folder({"1/data.txt": P, "2/data.txt": Q})))
+    accepted(run("import", "class", "--labels", "names"))
+    assert everyone(run) == {"1 data": [P], "2 data": [Q]}
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "marks.csv"])
+def test_a_summary_of_the_other_files_is_passed_over(run, folder, name):
+    files = {"Ann.txt": P, "Bob.txt": Q, name: lines("name,cut", "Ann,25", "Bob,26")}
+    assert run("import", folder(files), "--json").json["unused_files"] == [f"class/{name}"]
+    assert everyone(run) == {"Ann": [P], "Bob": [Q]}

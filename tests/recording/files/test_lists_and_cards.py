@@ -182,3 +182,69 @@ def test_numbered_headings_are_not_people(run, import_, headings):
 @pytest.mark.parametrize("labels", [["Student 1", "Student 2"], ["Maria 1", "Peter 2"]])
 def test_but_people_may_have_numbers(import_, labels):
     assert "--labels names" in refused(import_(lines(f"{labels[0]}: {P}", f"{labels[1]}: {Q}")))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda order: f"c({', '.join(f'{card}L' for card in order)})",
+        lambda order: f"[{', '.join(f'np.int64({card})' for card in order)}]",
+        lambda order: "".join(f"## {one}\n" for one in as_r_prints(order).splitlines()),
+    ],
+    ids=["dput", "numpy scalars", "knitr"],
+)
+def test_numbers_as_other_consoles_print_them(run, import_, written):
+    accepted(import_(written(after(NUMBERED, P)), *FROM_1))
+    assert stored(run) == [P]
+
+
+def test_rs_strings_are_a_riffle_each(run, import_):
+    accepted(import_(lines(f'[1] "{P}"', f'[2] "{Q}"')))
+    assert stored(run) == [P, Q]
+
+
+@pytest.mark.parametrize(
+    "courts", ["F D R A", "W D K A", "Kn D K E", "\u0412 \u0414 \u041a \u0422"]
+)
+def test_court_cards_in_more_languages(run, courts):
+    own = dict(zip("JQKA", courts.split(), strict=True))
+    order = [own.get(card[:-1], card[:-1]) + card[-1] for card in after(SORTED, P)]
+    accepted(run("add", "me", line(order), "--start", "sorted"))
+    assert stored(run) == [P]
+
+
+@pytest.mark.parametrize("heading", ["Riffle {}", ":Shufle {} (DSC_0410)"])
+@pytest.mark.parametrize("as_packets", [False, True])
+def test_numbered_headings_above_patterns_or_packets(run, import_, heading, as_packets):
+    riffles = [P, P[0] + Q[1:]]
+    texts = [line(map(str, packets(one))) if as_packets else one for one in riffles]
+    file = lines(*(f"{heading.format(n)}\n{text}" for n, text in enumerate(texts, 1)))
+    accepted(import_(file, *SIZES * as_packets))
+    assert stored(run) == riffles
+
+
+def test_bare_numbers_above_numbered_orders(run, import_):
+    accepted(
+        import_(
+            lines(
+                *(
+                    f"{n}\n{line(map(str, one))}\n"
+                    for n, one in enumerate(chain(NUMBERED, [P, Q]), 1)
+                )
+            )
+        )
+    )
+    assert stored(run) == [P, Q]
+
+
+@pytest.mark.parametrize("key", ["cards", "deck"])
+def test_orders_under_another_key(run, import_, key):
+    accepted(import_(json.dumps([{"step": n, key: one} for n, one in enumerate(ORDERS)])))
+    assert stored(run) == [P, Q]
+
+
+def test_a_wrapped_start_from_0_is_no_header(run, import_):
+    orders = chain(list(range(52)), [P, Q])
+    wrapped = (line(map(str, one[at : at + 24])) for one in orders for at in (0, 24, 48))
+    accepted(import_(lines(*wrapped)))
+    assert stored(run) == [P, Q]

@@ -11,6 +11,7 @@ from riffle_samples import (
     R,
     accepted,
     csv,
+    cuts,
     everyone,
     lines,
     packets,
@@ -23,10 +24,6 @@ from riffle_samples import (
 NOBODY = ()
 DATA = [["name", "pattern"], ["Ann", P], ["Ann", Q], ["Bob", R]]
 CLASS = {"Ann": [P, Q], "Bob": [R]}
-
-
-def cuts(run, who="me"):
-    return [one["cut"] for one in run("list", who, "--json").json["riffles"]]
 
 
 @pytest.mark.parametrize("as_workbook", [False, True])
@@ -69,6 +66,12 @@ def test_a_total_or_an_average_is_no_cut(run, import_, workbook, footer, as_work
         lines(",cut", "0,20", "1,22", "mean,21.0"),
         lines("name,cut", "me,20", "me total,20", "me,22", "Gesamt,42"),
         lines("name,cut", "me,20", "me,22", "Max,22"),
+        lines("Riffle 1: cut 20", "Riffle 2: cut 22", "Total: cut 42"),
+        lines("trial,cut", "Average,21", "1,20", "2,22"),
+        lines("name,cut", "me,20", "me,22", "me Ergebnis,42", "Klassenschnitt,21"),
+        lines("name,cut", "me,20", "me,22", "", "Keskiarvo,21"),
+        lines("name,cut", "me,20", "me,22", "Yhteensä,42"),
+        lines("name,cut", "me,20", "me,22", "Mean,21", "SD,1"),
         lines("name,cut 1,cut 2", "me,20,22", "Average,20,22"),
     ],
 )
@@ -76,6 +79,36 @@ def test_nor_in_any_other_list_of_cuts(run, import_, text):
     assert "totals or averages" in accepted(import_(text))
     assert everyone(run).keys() == {"me"}
     assert cuts(run) == [20, 22]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lines("name,cut", "Ann,24", "Ann,26", ",50", "Bob,27", "Bob,29", ",56"),
+        lines("name,cut", "Ann,24", "Ann,26", ",25", "Bob,27", "Bob,29", ",28"),
+        lines(
+            "name,cut", "Ann,24", "Ann,26", "Bob,27", "Bob,29", "", "name,cut", "Ann,25", "Bob,28"
+        ),
+        lines("name,cut,,name,cut", "Ann,24,,Ann,25", "Ann,26,,Bob,28", "Bob,27", "Bob,29"),
+    ],
+    ids=["totals", "means", "a table below", "a table beside"],
+)
+def test_nor_is_each_persons_own(run, import_, table):
+    assert "totals or averages" in accepted(import_(table))
+    assert {who: cuts(run, who) for who in everyone(run)} == {"Ann": [24, 26], "Bob": [27, 29]}
+
+
+def test_nor_is_a_table_of_frequencies(run, import_, workbook):
+    counts = [["Cut", "Frequency"], [20, 2], [21, 0], [22, 1]]
+    assert "how often each cut came up" in refused(import_(csv(counts)))
+    accepted(import_(workbook(Data=[["trial", "cut"], [1, 20], [2, 22], [3, 20]], Chart=counts)))
+    assert cuts(run) == [20, 22, 20]
+
+
+@pytest.mark.parametrize("footer", [["Number of riffles,1"], ["Summary", f"Best riffle,{P}"]])
+def test_a_block_of_figures_under_a_single_riffle(run, import_, footer):
+    accepted(import_(lines("trial,pattern", f"1,{P}", "", *footer)))
+    assert stored(run) == [P]
 
 
 @pytest.mark.parametrize("footer", ["Average,,26", ",Average,26", "Total,2,52", "Mean,#DIV/0!,26"])
@@ -138,6 +171,7 @@ def test_an_export_keeps_a_shuffler_called_total_and_a_deck_called_ditto(run, tm
         [["Name", "Cut", "Singles"], ["Ann", 25, 14], ["Bob", 27, 12]],
         [["name", "cut"], ["Ann", 25], ["Bob", 27]],
         [["name", "riffles"], ["Ann", 2], ["Bob", 1]],
+        [["name", "cut", "packets"], ["Ann", 25, 27], ["Bob", 27, 28]],
         [["Name", "Average cut"], ["Ann", 25.5], ["Bob", 27]],
     ],
     ids=lambda summary: " ".join(summary[0]),
@@ -187,11 +221,32 @@ def test_a_sheet_that_was_passed_over_can_be_asked_for(run, import_, workbook):
         {"Backup": DATA[:3], "Data": DATA},
         {"Data": DATA, "Sorted": [DATA[0], *DATA[:0:-1]]},
         {"Data": DATA, "Ann": [[P], [Q]], "Bob": [[R]]},
+        {"Data": DATA, "Cells": [list(one.lower()) for one in (P, Q, R)]},
+        {"Data": DATA, "Packets": [packets(one) for one in (P, Q, R)]},
     ],
     ids=" ".join,
 )
 def test_a_copied_sheet_counts_once(run, import_, workbook, sheets):
     assert "(a copy of Data)" in accepted(import_(workbook(**sheets), who=NOBODY))
+    assert everyone(run) == CLASS
+
+
+def test_so_does_a_copy_beside_its_table(run, import_):
+    assert "as a copy" in accepted(import_(csv([*row, "", *row] for row in DATA)))
+    assert everyone(run) == CLASS
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lines("Ann,,,Bob", "trial,pattern,,trial,pattern", f"1,{P},,1,{R}", f"2,{Q}"),
+        lines("Ann", "trial,pattern", f"1,{P}", f"2,{Q}", "Bob", "trial,pattern", f"1,{R}"),
+        lines("Name:,Ann,,Name:,Bob", "trial,pattern,,trial,pattern", f"1,{P},,1,{R}", f"2,{Q}"),
+    ],
+)
+def test_a_name_above_each_of_several_tables_is_asked_about(run, import_, table):
+    assert "called Ann, Bob" in refused(import_(table))
+    accepted(import_(table, "--labels", "names"))
     assert everyone(run) == CLASS
 
 

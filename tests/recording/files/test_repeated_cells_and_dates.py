@@ -19,18 +19,31 @@ def days(database, who="me"):
     return [one.sitting.date.isoformat() for one in recordings_of(database, who)]
 
 
-@pytest.mark.parametrize("mark", ['""""', '"', "''", "〃", "”", '"-""-"', "ditto", "Same", "^"])
+@pytest.mark.parametrize(
+    "mark", ['""""', '"', "''", "〃", "”", '"-""-"', "ditto", "Same", "^", "-||-", "=", "s.o."]
+)
 def test_a_ditto_mark_repeats_the_cell_above(run, import_, database, mark):
     accepted(import_(NAMES_ONCE.replace("\n,,", f"\n{mark},{mark},")))
     assert everyone(run) == CLASS
     assert days(database, "Bob") == ["2026-03-05"] * 2
 
 
+def test_bare_ditto_marks_do_not_pair_up_beside_quoted_cells(run, import_):
+    rows = [f'Ann,{P},"slow, careful"', f'",{Q},', f'",{R},"', f'"Lee, Bob",{S},", and so on"']
+    accepted(import_(lines("name,pattern,note", *rows)))
+    assert everyone(run) == {"Ann": [P, Q, R], "Lee, Bob": [S]}
+
+
+def test_a_data_frames_ids_and_dates(run, import_, database):
+    accepted(import_(f'[{{"name": 101.0, "date": 1772582400000, "pattern": "{P}"}}]', who=()))
+    assert days(database, "101") == ["2026-03-04"]
+
+
 def test_a_ditto_mark_with_nothing_above_is_refused(import_):
     assert "line 2: It has a ditto mark" in refused(import_(lines("name,pattern", f"ditto,{P}")))
 
 
-@pytest.mark.parametrize("blank", ["", "-"])
+@pytest.mark.parametrize("blank", ["", "-", "NA", "nan"])
 def test_rows_with_no_name_are_named_and_the_advice_gives_them_to_the_name_above(
     run, import_, database, blank
 ):
@@ -74,6 +87,8 @@ def test_a_two_digit_year_at_either_end_is_asked_about(run, import_, database, t
     ("dates", "read", "in_words"),
     [
         (["04/03/25", "15/03/25"], ["2025-03-04", "2025-03-15"], "04/03/25 is 4 March 2025"),
+        (["25/03/24"], ["2024-03-25"], "25/03/24 is 25 March 2024"),
+        (["25-Mar-24"], ["2024-03-25"], "25-Mar-24 is 25 March 2024"),
         (["3/4/25", "3/25/25"], ["2025-03-04", "2025-03-25"], "3/4/25 is 4 March 2025"),
         (["04/03/2025", "2025-01-02"], None, "4 March 2025 or 3 April 2025?"),
         (["15/03/25", "2025-01-02"], ["2025-03-15", "2025-01-02"], "15/03/25 is 15 March 2025"),
