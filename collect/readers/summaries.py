@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from statistics import fmean
 
 from rifflelab.collect.notation.detect import without_decimals
+from rifflelab.collect.options import whole_number
 from rifflelab.collect.readers.cells import sum_of
 from rifflelab.collect.readers.columns import TEXT_FIELDS
 from rifflelab.collect.readers.rows import Line
 from rifflelab.models.pattern import MIN_CARDS
+from rifflelab.models.refusal import Refusal
 
 _IN_A_LABEL = re.compile(
     r"\b((sub|grand)?totals?|totale|totaal|summe|somme|overall|averages?|avg|means?|median\w?"
@@ -26,7 +29,7 @@ _A_WHOLE_LABEL = re.compile(
 _ALSO_A_NAME = re.compile(r"(max|min|sum|suma|media|ave|s\.?d)\W*", re.IGNORECASE)
 _OVER_SUMMARIES = re.compile(r"\b(statistics|stats|statistik|auswertung|pivot)", re.IGNORECASE)
 _EXTREMES = {"max": max, "min": min}
-_FIGURE = re.compile(r"[-+]?[0-9]{1,5}([.,][0-9]+)? ?%?|#[A-Z/0]+[!?]?")
+_FIGURE = re.compile(r"[-+]?[0-9]{1,5}([.,][0-9]+)?([Ee][-+]?0?[0-4])? ?%?|#[A-Z/0]+[!?]?")
 _WORD = re.compile(r"[^\W\d][^\d/]*")
 _LONGEST_LABEL = 50
 _LONGEST_TITLE = 20
@@ -54,8 +57,9 @@ def is_figure(cell: str) -> bool:
 
 def count_in(cell: str) -> int:
     """0 unless it is a whole number."""
-    cell = without_decimals(cell)
-    return int(cell) if cell.isdecimal() and len(cell) < 9 else 0
+    with suppress(Refusal):
+        return whole_number(cell) if is_figure(cell) else 0
+    return 0
 
 
 def is_worked_out_from(figure: int, figures: Sequence[int]) -> bool:
@@ -119,7 +123,8 @@ class _Sorter:
         self._cuts, self._riffles = columns_of("cut"), columns_of(*TEXT_FIELDS, "packet")
         self._names, self._halves = columns_of("shuffler"), columns_of("half")
         self._remarks = columns_of("note", "deck", "sitting_note")
-        self._rows_of = Counter(line.cell(at) for at in self._names[:1] for line in lines)
+        self._label = next(iter(self._names), 0)
+        self._rows_of = Counter(line.cell(self._label) for line in lines)
         sample = lines[:_LINES_TO_SAMPLE]
         width = max((len(line.cells) for line in sample), default=0)
         self._always_filled = set(range(width))
@@ -166,8 +171,8 @@ class _Sorter:
         at = next(filter(line.cell, self._cuts), None)
         if at is None or any(map(line.cell, self._riffles)):
             return False
-        name = line.cell(self._names[0]) if self._names else line.cell(0)
-        is_stranger = self._rows_of[name] == 1
+        name = line.cell(self._label)
+        is_stranger = self._rows_of[name] == 1 and (bool(self._names) or not is_figure(name))
         may_be_a_label = is_stranger and bool(_ALSO_A_NAME.fullmatch(name))
         if may_be_a_label and self.summaries and not self._since_a_summary:
             return True
@@ -196,7 +201,7 @@ class _Sorter:
     def _is_no_pupil(self, below: Line | None) -> bool:
         """Max may well have the largest cut, but not as the only one with a single row."""
         lone = [name for name, rows in self._rows_of.items() if rows == 1]
-        return len(lone) == 1 or bool(below and names_a_summary(below.cell(self._names[0])))
+        return len(lone) == 1 or bool(below and names_a_summary(below.cell(self._label)))
 
 
 def _are_close(figures: Sequence[int]) -> bool:

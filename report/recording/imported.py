@@ -1,6 +1,6 @@
 """What `import` did, what it passed over, and where the file differs from the store."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -190,6 +190,14 @@ def _name_cautions(result: Imported) -> Iterator[str]:
             yield Message(
                 cause, remove, replace(TO_THE_NAME_ABOVE, when="Then", then="and import again")
             )
+    spellings = defaultdict(list)
+    for name in result.names_in_file:
+        spellings["".join(filter(str.isalnum, name_key(name)))].append(name)
+    for alike in (names for names in spellings.values() if len(names) > 1):
+        rename = RunCommand(
+            "edit", (), {"sitting": "N", "shuffler": alike[0]}, when="If they are one"
+        )
+        yield Message(f"The file names {some(list(map(repr, alike)))} as different people.", rename)
     given_to = {one.name for one in result.entries}
     if unused := [name for name in result.names_in_file if name_key(name) not in given_to]:
         others = some(list(dict.fromkeys(new.details.shuffler for new in result.new)))

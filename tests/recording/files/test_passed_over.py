@@ -111,18 +111,22 @@ def test_a_block_of_figures_under_a_single_riffle(run, import_, footer):
     assert stored(run) == [P]
 
 
-@pytest.mark.parametrize("footer", ["Average,,26", ",Average,26", "Total,2,52", "Mean,#DIV/0!,26"])
+@pytest.mark.parametrize(
+    "footer", ["Average,,26", ",Average,26", "Total,2,52", "Mean,#DIV/0!,26", "Mean,,3E+01"]
+)
 def test_nor_below_riffles(run, import_, footer):
     rows = [f"{n},{one},{one.count('T')}" for n, one in enumerate([P, Q], 1)]
     assert "averages: line 4" in accepted(import_(lines("trial,pattern,cut", *rows, footer)))
     assert stored(run) == [P, Q]
 
 
-def test_nor_under_any_name_if_it_is_the_mean_and_has_no_riffle(run, import_):
+@pytest.mark.parametrize("label", ["Keskiarvo", "Row 99"])
+@pytest.mark.parametrize("heading", ["name", "id"])
+def test_nor_under_any_name_if_it_is_the_mean_and_has_no_riffle(run, import_, heading, label):
     rows = [f"{name},{one},{one.count('T')}" for name, one in (("Ann", P), ("Bob", Q))]
     mean = (P + Q).count("T") // 2
-    accepted(import_(lines("name,pattern,cut", *rows, f"Keskiarvo,,{mean}")))
-    assert everyone(run) == {"Ann": [P], "Bob": [Q]}
+    accepted(import_(lines(f"{heading},pattern,cut", *rows, f"{label},,{mean}")))
+    assert everyone(run) == ({"Ann": [P], "Bob": [Q]} if heading == "name" else {"me": [P, Q]})
 
 
 @pytest.mark.parametrize(

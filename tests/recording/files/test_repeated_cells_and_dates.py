@@ -117,3 +117,8 @@ def test_an_export_with_such_a_day_still_opens(run, import_, tmp_path):
     export.write_bytes(export.read_bytes().replace(b"2025-", b"2999-"))
     accepted(run("--db", tmp_path / "other.db", "import", export))
     assert days(tmp_path / "other.db") == ["2999-01-31"]
+
+
+def test_names_that_differ_only_in_punctuation_get_a_caution(import_):
+    said = accepted(import_(lines("name,pattern", f"Ann,{P}", f"Ann.,{Q}", f"Anna,{R}")))
+    assert "Caution: The file names 'Ann' and 'Ann.' as different people" in said
