@@ -150,7 +150,14 @@ def _not_recordings(
     if len(found) < 2 or not usable:
         return {}
     dropped = {one: _passed(one, Reason.NO_RIFFLES) for one in found if one not in usable}
-    if options.keep_all or len(usable) < 2:
+    if options.keep_all:
+        return dropped
+    if len(usable) == 1:
+        # It may still be the summary of a table that has yet to be filled in.
+        has_empty_table = any(one.block.headings and not one.block.lines for one in found)
+        [only] = usable
+        if has_empty_table and only not in with_riffles and heads_summaries(only.sheet or ""):
+            dropped[only] = _passed(only, Reason.SUMMARY)
         return dropped
     rows = {one: list(rows_in(one.block, layout)) for one in usable if one.block.columns}
     holdings = {one: Holdings(heads_summaries(one.sheet or "")) for one in rows}

@@ -202,6 +202,11 @@ def test_a_summary_beside_a_sheet_for_each_pupil(run, import_, workbook):
     assert everyone(run) == CLASS
 
 
+def test_a_summary_of_an_empty_sheet(import_, workbook):
+    book = workbook(Data=DATA[:1], Summary=[["name", "cut"], ["Ann", 25]])
+    assert "holds no riffles" in refused(import_(book))
+
+
 def test_a_summary_of_a_sheet_of_cuts(run, import_, workbook):
     book = workbook(
         Data=[["trial", "cut"], [1, 20], [2, 24]], Averages=[["name", "cut"], ["me", 22]]
