@@ -62,6 +62,8 @@ class TerminalVoice(Voice):
 
     def clause(self, mend: Mend | str) -> str:
         if isinstance(mend, ByPlace):
+            if mend.before_changes:
+                return "if another card is wrong too, add that change, by the places below"
             return "if it is a slip, mend it by place, as shown below"
         return super().clause(mend)
 
@@ -115,6 +117,8 @@ class PageVoice(Voice):
         if isinstance(mend, Narrow) and mend.option in self.lacks:
             name = f"NAME:{mend.option}={mend.value or '...'}"
             return mend.around(f"write {name} under “Other hands”")
+        if isinstance(mend, Give) and mend.option == "carry":
+            return mend.around("press “Carry it along the chain”")
         if isinstance(mend, Give | LeaveOut) and mend.option == "prove":
             mend = type(mend)("budget", when=mend.when, then=mend.then)  # that asks for a proof
         return super().clause(mend)

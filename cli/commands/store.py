@@ -63,6 +63,7 @@ def edit(
     text: list[str] | None = argument("[TEXT]", "What it should have been."),
     reverse: bool = switch("--reverse", "It was read backwards."),
     swap_halves: bool = switch("--swap-halves", "The top half was taken for the bottom."),
+    carry: bool = switch("--carry", "Swap or rename the same cards along its chain of orders."),
     separated: bool | None = flag(None, "Whether the halves were prepared, not cut."),
     shuffler: str | None = flag("WHO", "Move the sitting to this shuffler."),
     *,
@@ -94,6 +95,7 @@ def edit(
         note=details.note,
         shuffler=shuffler,
         cards=changes_in_options(mending, text or ()),
+        carry=carry,
     )
     edited = correcting.edit(database(context), recording, sitting, change)
     answer(as_json, edited_page(edited), edited_document(edited))

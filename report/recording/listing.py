@@ -10,12 +10,14 @@ from rifflelab.collect.slips import weave_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
-from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted
+from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.ruler import ruler
 from rifflelab.workflows.recording.browsing import Listing
 from rifflelab.workflows.recording.correcting import Edited
 from rifflelab.workflows.recording.mending import Mendable
+
+_ASKED_AGAIN = Note("You will be asked again which end and which half you type first.")
 
 
 def everyone_page(everyone: Sequence[Totals]) -> Page:
@@ -158,10 +160,10 @@ def edited_page(edited: Edited) -> Page:
     if not edited.whole_sitting and not edited.changed:
         return ["Nothing changed: that is how it is stored already."]
     if not edited.whole_sitting:
-        first, *later = edited.changed
-        following = [f"Recording {one.id} now starts from this order." for one in later]
+        first, *others = edited.changed
         cautions = caution_page(weave_cautions(first.entry.observation))
-        return [*echo.read_back(first, "Edited recording"), *following, *cautions]
+        read_back = echo.read_back(first, "Edited recording")
+        return [*read_back, *_consequences(edited, others), *cautions]
     sitting = edited.sitting
     facts = echo.sitting_facts(sitting)
     page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {facts}."]
@@ -179,8 +181,19 @@ def edited_page(edited: Edited) -> Page:
             )
         )
     if edited.forgot_habits:
-        page.append(Note("You will be asked again which end and which half you type first."))
+        page.append(_ASKED_AGAIN)
     return page
+
+
+def _consequences(edited: Edited, others: Sequence[StoredRecording]) -> Page:
+    page: Page = [f"Recording {one.id} now starts from this order." for one in others]
+    if edited.carried:
+        ids = listed([str(one.id) for one in others])
+        page = [f"The same cards are corrected in recording{'s' * (len(others) > 1)} {ids}."]
+    if edited.cards_before:
+        sizes = f"{edited.sitting.cards} cards, not {edited.cards_before}"
+        page.append(f"Its deck is now taken to have {sizes}.")
+    return [*page, _ASKED_AGAIN] if edited.forgot_habits else page
 
 
 def edited_document(edited: Edited) -> dict[str, object]:

@@ -10,6 +10,7 @@ from rifflelab.collect.choices import Direction, ExportFormat
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.recordings import StoredRecording
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.recording.echo import saved_page
@@ -18,7 +19,7 @@ from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, entry_options_from, number
 from rifflelab.web.site import Here, Posted, Queried, Site, go_to, link
 from rifflelab.workflows.recording import browsing, copying, correcting
-from rifflelab.workflows.recording.correcting import ChangedMeanwhile, Edit
+from rifflelab.workflows.recording.correcting import ChangedMeanwhile, Edit, Edited
 
 router = APIRouter()
 
@@ -52,13 +53,15 @@ def export(site: Here, said: Queried) -> Response:
 
 @router.get("/recordings/{recording_id}")
 def recording(site: Here, recording_id: int, said: Queried) -> Response:
-    return _recording_page(site, recording_id, {}, done=said.get("done"))
+    also = said.get("also", "").split()
+    return _recording_page(site, recording_id, {}, done=said.get("done"), also=also)
 
 
 @router.post("/recordings/{recording_id}")
 def change_recording(site: Here, recording_id: int, said: Posted) -> Response:
     stored, _ = browsing.one_recording(site.database, recording_id)
     action, version = said.get("action", "correct"), said.get("version")
+    also = ""
     try:
         if action in _REMOVALS:
             _REMOVALS[action](site.database, [recording_id], None, version)
@@ -69,13 +72,23 @@ def change_recording(site: Here, recording_id: int, said: Posted) -> Response:
             # A correction that is sent again finds itself stored, and that is no conflict.
             if change == Edit(note=stored.entry.note or ""):
                 action = "stored"
-            elif not correcting.edit(site.database, recording_id, None, change, version).changed:
-                action = "nothing"
+            else:
+                edited = correcting.edit(site.database, recording_id, None, change, version)
+                action, also = action if edited.changed else "nothing", _consequences(edited)
     except ChangedMeanwhile as refusal:
         return _out_of_date(_recording_page, site, recording_id, said, refusal)
     except Refusal as refusal:
         return _recording_page(site, recording_id, said, refusal=refusal.message)
-    return go_to(f"/recordings/{recording_id}", done=action)
+    return go_to(f"/recordings/{recording_id}", done=action, also=also)
+
+
+def _consequences(edited: Edited) -> str:
+    happened = {
+        "forgot": edited.forgot_habits,
+        "carried": edited.carried,
+        "resized": edited.cards_before,
+    }
+    return " ".join(what for what, did in happened.items() if did)
 
 
 def _back_to_the_list(stored: StoredRecording, said: Said) -> Response:
@@ -106,7 +119,7 @@ def _correction(entry: Entry, said: Said) -> Edit:
     if text == editable_text(entry) and options == EntryOptions():
         return Edit(options, note=note)
     options = options.but(read=Direction.TOP_FIRST)
-    return Edit(options, text=text, repair=number(said, "repair"), note=note)
+    return Edit(options, text=text, repair=number(said, "repair"), note=note, carry="carry" in said)
 
 
 def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: object) -> Response:
@@ -121,6 +134,7 @@ def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: objec
         page=saved_page(stored),
         corrections=corrections,
         chain=browsing.chain_around(site.database, stored) if entry.end else (None, None),
+        open_size=STANDARD_DECK if browsing.may_be_a_standard_deck(site.database, stored) else "",
         said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **typed},
         **outcome,
     )

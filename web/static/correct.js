@@ -28,16 +28,25 @@ function cardsTyped() {
   return typed.every(isCard) ? typed : null;
 }
 
+/** A size that only this riffle's own length gave yields to a standard deck's. */
+function sizeFor(cards) {
+  const standard = Number(form.dataset.openSize);
+  const isStandard = standard && cards?.length === standard && !isEdited(size);
+  return isStandard ? standard : parseInt(size.value) || 0;
+}
+
 function draw() {
   const cards = cardsTyped();
   byId("mender").hidden = !cards;
-  const about = deck.length ? { deck } : { halves: HALVES, size: parseInt(size.value) || 0 };
+  const about = deck.length ? { deck } : { halves: HALVES, size: sizeFor(cards) };
   if (cards) mender.show(cards, { ...about, from: "top card" });
   form.classList.toggle("unsaved", fields.some(isEdited));
   // A repair is sent as its number, which would stand for another repair of another text.
   // Hiding the repairs would move the cards under a finger.
   const isOtherText = fields.some((field) => field.name !== "note" && isEdited(field));
-  form.querySelectorAll("[name=repair]").forEach((repair) => (repair.disabled = isOtherText));
+  for (const offer of form.querySelectorAll("[name=repair], [name=carry]")) {
+    offer.disabled = isOtherText;
+  }
 }
 
 /** The correction is kept with this step of the history, so a new visit starts from what is stored. */

@@ -1,6 +1,9 @@
 """Looking through what is stored. Reading never creates a database."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
 from math import ceil
 from pathlib import Path
 
@@ -17,6 +20,8 @@ from rifflelab.collect.store.shufflers import (
     totals_by_shuffler,
 )
 from rifflelab.models.recording import Recording, Sitting
+from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.recording.rereading import size_is_open
 
 RECORDINGS_A_PAGE = 40
 
@@ -122,6 +127,12 @@ def one_recording(database: Path, recording_id: int) -> tuple[StoredRecording, l
         return stored, recordings.corrections_of(connection, recording_id)
 
 
+def may_be_a_standard_deck(database: Path, stored: StoredRecording) -> bool:
+    """Whether a correction may give it that many cards unasked."""
+    with reading(database) as connection:
+        return size_is_open(connection, stored)
+
+
 def shuffler_names(database: Path) -> list[str]:
     with reading(database) as connection:
         return all_names(connection)
@@ -134,6 +145,25 @@ def last_change(database: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return found.st_mtime_ns, found.st_size
+
+
+def version_of(found: Sequence[Recording]) -> str:
+    """Differs with anything that an analysis is given."""
+    return sha256(repr(found).encode()).hexdigest()
+
+
+def last_change_of(database: Path, who: str) -> object:
+    """Like `last_change`, but other people's recordings do not move it."""
+    return _version_at(database, who, last_change(database))
+
+
+@lru_cache(maxsize=256)
+def _version_at(database: Path, who: str, change: object) -> object:
+    """Open pages ask every few seconds, so the recordings are read once for each `change`."""
+    try:
+        return version_of(recordings_of(database, who))
+    except Refusal:  # renamed, perhaps
+        return change
 
 
 def recordings_of(database: Path, who: str) -> list[Recording]:

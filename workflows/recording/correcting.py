@@ -7,22 +7,25 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry, ReadingHabits, checked_name, turned, validating
 from rifflelab.collect.notation.changes import Changes
-from rifflelab.collect.notation.detect import is_order
-from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
 from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
-from rifflelab.collect.store.remembered import Remembered
-from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
-from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal, RunCommand
-from rifflelab.workflows.recording.mending import Mendable, mended, read_or_repair
+from rifflelab.models.recording import Hand, SeenPattern, Sitting
+from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
+from rifflelab.workflows.recording import chains, habits
+from rifflelab.workflows.recording.mending import Mendable
+from rifflelab.workflows.recording.rereading import (
+    WAYS_TO_MEND,
+    reread,
+    size_is_open,
+    to_reread,
+    with_size_open,
+)
 
 _REVERSE, _SWAP, _NOTE = Give("reverse", True), Give("swap_halves", True), Give("note")
-_BY_PLACE = Give("insert"), Give("delete"), Give("change")
 _OTHER_HAND = {Hand.LEFT: Hand.RIGHT, Hand.RIGHT: Hand.LEFT, None: None}
 
 
@@ -35,7 +38,10 @@ class ChangedMeanwhile(Refusal):
 
 @dataclass(frozen=True)
 class Edit:
-    """What to change. None leaves a thing as it is, and an empty note or deck clears it."""
+    """What to change. None leaves a thing as it is, and an empty note or deck clears it.
+
+    With `carry`, cards that are swapped or renamed in an order are so along its chain too.
+    """
 
     options: EntryOptions = field(default_factory=EntryOptions)
     text: str | None = None
@@ -46,6 +52,7 @@ class Edit:
     note: str | None = None
     shuffler: str | None = None
     cards: Changes = ()
+    carry: bool = False
 
     @property
     def rereads(self) -> bool:
@@ -66,7 +73,8 @@ class Edit:
 class Edited:
     """`whole_sitting` if the sitting was the subject, not one recording.
 
-    `unturned` counts its recordings that were to be reversed or swapped, and cannot be.
+    `unturned` counts its recordings that were to be reversed or swapped, and cannot be. `carried`
+    if the others that `changed` had cards renamed. `cards_before` is set if the size changed.
     """
 
     sitting: Sitting
@@ -74,6 +82,8 @@ class Edited:
     whole_sitting: bool = False
     forgot_habits: bool = False
     unturned: int = 0
+    carried: bool = False
+    cards_before: int | None = None
 
 
 def edit(
@@ -85,10 +95,8 @@ def edit(
 ) -> Edited:
     """`version`, here and below, is that of what the user was looking at."""
     _check_one_subject([] if recording_id is None else [recording_id], sitting_id)
-    if change == Edit():
-        raise Refusal(
-            "What should change?", Either(("type a new text", *_BY_PLACE, _REVERSE, _SWAP, _NOTE))
-        )
+    if change == Edit(carry=change.carry):
+        raise Refusal("What should change?", Either(("type a new text", *WAYS_TO_MEND, _NOTE)))
     with _changing(database) as connection, validating():
         if recording_id is not None:
             old = recordings.known_recording(connection, recording_id)
@@ -195,7 +203,7 @@ def _check_sitting_version(
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
-    if change.rereads or change.cards or change.separated is not None:
+    if change.rereads or change.cards or change.carry or change.separated is not None:
         facts = map(Give, ("shuffler", *SITTING_FACTS))
         raise Refusal(
             "A whole sitting takes no such change.",
@@ -212,13 +220,12 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
     new_sitting = recordings.change_sitting(connection, sitting, **details)
-    changed = []
+    changed, forget = [], False
     for old in recordings.recordings_in(connection, new_sitting):
         if (entry := change.turn(old.entry)) != old.entry:
             changed.append(replace(old, entry=entry))
             recordings.correct(connection, old, changed[-1], _what_changed(change))
-    # The remembered habits may be what misread this sitting, so they are asked for again.
-    forget = any(ReadingHabits().after(new.entry.reading) != ReadingHabits() for new in changed)
+            forget |= habits.may_have_read(connection, old)
     if forget:
         shufflers.set_habits(connection, sitting.shuffler, ReadingHabits())
     shufflers.drop_unused_names(connection)
@@ -232,7 +239,17 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
             "The shuffler, date, deck and technique belong to the whole sitting.",
             RunCommand("edit", (), {"sitting": old.sitting.id}, then="with the change"),
         )
-    entry = _reread(old, change) if change.rereads or change.cards else old.entry
+    if change.carry and not old.entry.end:
+        raise Refusal(*chains.NOTHING_TO_CARRY)
+    entry = old.entry
+    if change.rereads or change.cards:
+        mendable = to_reread(entry, change.text, change.options, change.cards)
+        if size_is_open(connection, old):
+            mendable = with_size_open(mendable, change.cards)
+        try:
+            entry = reread(entry, mendable, change.text, change.repair, change.cards)
+        except Refusal as refusal:
+            return _edit_from_further_back(connection, old, mendable, change, refusal)
     _check_can_turn([entry], change)
     entry = change.turn(entry)
     if change.separated is not None:
@@ -240,10 +257,43 @@ def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) 
             raise Refusal("Only a pattern can be of separated halves.")
         entry = replace(entry, observation=SeenPattern(entry.observation.pattern, change.separated))
     entry = replace(entry, note=old.entry.note if change.note is None else change.note or None)
-    return _store(connection, old, entry, _what_changed(change))
+    edited = _store(connection, old, entry, _what_changed(change), carry=change.carry)
+    is_turned = change.reverse or change.swap_halves
+    if not (edited.changed and habits.are_in_doubt(connection, old, entry, is_turned=is_turned)):
+        return edited
+    shufflers.set_habits(connection, old.sitting.shuffler, ReadingHabits())
+    sitting, hand = edited.sitting, EntryOptions().top_hand(entry.reading)
+    if sitting.top_hand and hand and habits.is_alone(connection, edited.changed[0]):
+        sitting = recordings.change_sitting(connection, sitting, top_hand=hand)
+    return replace(edited, sitting=sitting, forgot_habits=True)
 
 
-def _store(connection: Connection, old: StoredRecording, entry: Entry, why: str) -> Edited:
+def _edit_from_further_back(
+    connection: Connection, old: StoredRecording, mendable: Mendable, change: Edit, refusal: Refusal
+) -> Edited:
+    """A swap that does not fit its start may fit if the same slip was made in earlier orders."""
+    said = change.options
+    if not old.entry.end or change.repair or change.reverse or said.start or said.riffles:
+        raise refusal
+    wanted = (mendable.changed(change.cards) if change.cards else mendable).places.order
+    names = chains.renaming(old.entry.end, wanted)
+    if (first := chains.slip_since(connection, old, names)) is None:
+        raise refusal
+    if not change.carry:
+        fault, offer = refusal.message, chains.offer(names, f"from recording {first} onward")
+        raise Refusal(fault.cause, offer, *fault.mends, repairs=fault.repairs) from None
+    changed = chains.rename_since(connection, first, names, old)
+    own = recordings.known_recording(connection, old.id)
+    note = own.entry.note if change.note is None else change.note or None
+    _store(connection, own, replace(own.entry, note=note), "details changed")
+    others = [one for one in changed if one.id != old.id]
+    own = recordings.known_recording(connection, old.id)
+    return Edited(old.sitting, [own, *others], carried=True)
+
+
+def _store(
+    connection: Connection, old: StoredRecording, entry: Entry, why: str, *, carry: bool = False
+) -> Edited:
     sitting = old.sitting
     if replace(entry, key=old.entry.key) == old.entry:
         return Edited(sitting, [])
@@ -252,69 +302,10 @@ def _store(connection: Connection, old: StoredRecording, entry: Entry, why: str)
         sitting = recordings.add_sitting(connection, resized)
     recordings.correct(connection, old, replace(old, sitting=sitting, entry=entry), why)
     new = recordings.known_recording(connection, old.id)
-    following = _rejoin_chain(connection, old, entry) if entry.end and old.entry.end else []
-    return Edited(sitting, [new, *following])
-
-
-def _reread(old: StoredRecording, change: Edit) -> Entry:
-    """The new text is read as the old one was, unless an option says otherwise."""
-    entry, options, text = old.entry, change.options, change.text
-    seen = entry.observation
-    if text is None and change.cards:
-        for name in ("read", "top", "first", "notation"):
-            if getattr(options, name):
-                raise Refusal(
-                    "Places count from the top card of what is stored, however it was typed.",
-                    LeaveOut(name),
-                )
-        as_stored = options.but(read=entry.reading.read)
-        return mended(Mendable.of_entry(entry, as_stored), change.repair, change.cards)
-    if text is None and isinstance(seen, SeenPattern):
-        mend = Either(("type the riffle again", *_BY_PLACE, _REVERSE, _SWAP))
-        raise Refusal("There is no new text.", mend)
-    if text is None and isinstance(seen, SeenCut):
-        text = f"cut {seen.cut if options.cut is None else options.cut}"
-    elif text is None:
-        options = options.but(notation=Notation.ORDER, read=options.read or entry.reading.read)
-        text = " ".join(entry.end if options.read is Direction.TOP_FIRST else entry.end[::-1])
-    remembered = Remembered(
-        None, ReadingHabits().after(entry.reading), seen.cards, entry.start or None
-    )
-    if entry.end and is_order(text, options):
-        options = options.but(riffles=options.riffles or seen.riffles)
-    new = read_or_repair(text, options, remembered, change.repair, change.cards)
-    if isinstance(seen, SeenPattern) and isinstance(new.observation, SeenPattern):
-        new = replace(new, observation=replace(seen, pattern=new.observation.pattern))
-    return new if change.text is not None or not entry.end else replace(new, typed=entry.typed)
-
-
-def _rejoin_chain(
-    connection: Connection, old: StoredRecording, entry: Entry
-) -> list[StoredRecording]:
-    """An order in a chain also starts the next step, which must still be a riffle."""
-    if entry.start != old.entry.start and (
-        earlier := recordings.chain_neighbour(connection, old, later=False)
-    ):
-        raise Refusal(
-            f"Recording {old.id} starts from the order of recording {earlier.id}.",
-            "Edit that one.",
-            RunCommand("edit", (), {"sitting": old.sitting.id}, when="For the whole chain"),
-        )
-    later = recordings.chain_neighbour(connection, old, later=True)
-    if later is None or entry.end == old.entry.end:
-        return []
-    step = later.entry
-    draft = OrderDraft(step.typed, step.end, step.observation.riffles, step.reading)
-    try:
-        rejoined = replace(later, entry=replace(draft.entry_from(entry.end), note=step.note))
-    except Refusal as refusal:
-        raise Refusal(
-            f"Recording {later.id} starts from this order, and would no longer fit.",
-            refusal.message,
-            RunCommand("remove", (later.id,), when="If it is wrong too", then="to remove it first"),
-        ) from None
-    recordings.correct(connection, later, rejoined, f"its start, recording {old.id}, was edited")
-    return [rejoined]
+    is_in_a_chain = entry.end and old.entry.end
+    later = chains.follow(connection, old, entry, carry=carry) if is_in_a_chain else []
+    before = None if sitting.cards == old.sitting.cards else old.sitting.cards
+    return Edited(sitting, [new, *later], carried=carry and bool(later), cards_before=before)
 
 
 def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
