@@ -8,7 +8,7 @@ from rifflelab.models.refusal import Change, Either, Message
 from rifflelab.report.blocks.html import face
 from rifflelab.report.blocks.numbers import percent
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
-from rifflelab.workflows.analysis.find import RankedSpread
+from rifflelab.workflows.analysis.find import RankedSpread, Suspect
 
 SUSPECTS_SHOWN = 5
 LEAST_CHANCE_SHOWN = 0.001
@@ -95,18 +95,27 @@ def _lead(found: RankedSpread) -> str:
     first, *tied = found.leaders
     where = f"at place {first.place} from the top"
     if not found.stands_out:
-        if max(each.score for each in found.ranking) >= len(found.spread):
-            return f"The likeliest moved card is {first.card}, {where}, though it fits a thread."
-        return (
-            "No card is out of sequence: either none was moved, or it fell where it fits. "
-            f"{first.card} is only a guess."
-        )
+        return _doubtful_lead(found, first, where)
     if tied:
         rivals = listed([each.card for each in tied[:SUSPECTS_SHOWN]])
         if len(tied) > SUSPECTS_SHOWN:
             rivals = counted(len(tied), "other card")
         return f"{first.card}, at place {first.place}, ties with {rivals} as the likeliest."
     return f"The likeliest moved card is {first.card}, {where}."
+
+
+def _doubtful_lead(found: RankedSpread, first: Suspect, where: str) -> str:
+    """The drawn threads end with the deck, but a cut deck's last runs on into its first."""
+    likeliest = f"The likeliest moved card is {first.card}, {where}"
+    if first.alone:
+        return f"{likeliest}. It is alone on its thread, though a cut could also have left it so."
+    is_any_alone = any(each.alone for each in found.ranking)
+    if is_any_alone or max(each.score for each in found.ranking) >= len(found.spread):
+        return f"{likeliest}, though it fits a thread."
+    return (
+        "No card is out of sequence: either none was moved, or it fell where it fits. "
+        f"{first.card} is only a guess."
+    )
 
 
 def _no_card_fits(found: RankedSpread) -> Message:

@@ -15,6 +15,9 @@ from rifflelab.comparison.tricks import suspects
 from rifflelab.models.card import starting_positions
 from rifflelab.models.options import SpreadOptions
 from rifflelab.models.threads import count_threads
+from rifflelab.report.analysis.find import reveal_page
+from rifflelab.workflows.analysis.find import find_moved_card
+from rifflelab.workflows.context.lab import Lab
 
 CARDS = 5
 ACE_MOVED = (
@@ -89,6 +92,21 @@ def test_the_card_alone_on_its_thread_is_named(run, told):
     assert printed.startswith("The likeliest moved card is AS, at place 26")
     if "--no-cut" in told:
         assert "JD" not in printed.partition("The spread has")[0]
+
+
+def test_the_headline_agrees_with_the_drawing_on_who_is_alone(run):
+    printed = " ".join(run("find", ACE_MOVED, "--start", "sorted").out.split())
+    assert "AS, at place 26 from the top. It is alone on its thread" in printed
+    fitting = 0
+    for spread, was_cut in product(permutations("12345"), (None, True, False)):
+        found = find_moved_card(" ".join(spread), None, None, Lab(), SpreadOptions(was_cut))
+        alone = [thread[0] for thread in found.threads if len(thread) == 1]
+        headline = reveal_page(found)[0]
+        fitting += "fits a thread" in headline
+        assert "fits a thread" not in headline or found.card not in alone
+        assert "is alone" not in headline or found.card in alone
+        assert "No card is out of sequence" not in headline or not alone
+    assert fitting
 
 
 def test_when_no_card_fits_none_is_named_and_what_was_told_is_doubted(run):
