@@ -9,6 +9,7 @@ from rifflelab.collect.choices import Direction
 from rifflelab.models.options import MovedFrom, SpreadOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.stacks import named_stacks
+from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said, number, one_of
 from rifflelab.web.jobs import Job, State
 from rifflelab.web.pages.analysis import recorded_names
@@ -90,9 +91,14 @@ def threads(said: Posted) -> Response:
         number(said, "riffles"),
         one_of(MovedFrom, said, "moved_from"),
     )
-    found = find_moved_card(said.get("deck", ""), said.get("start"), read, Lab(), told)
+    try:
+        found = find_moved_card(said.get("deck", ""), said.get("start"), read, Lab(), told)
+    except Refusal as refusal:
+        # Every starting order on the page has the same cards, so no other would mend the spread.
+        words = fragment("refusal.html", refusal=refusal.message, voice=PAGE.without("start"))
+        return HTMLResponse(words, 422)
     moved = said["moved"] if said.get("moved") in found.spread else None
-    marked = [each.card for each in found.leaders if found.stands_out]
+    marked = [each.card for each in found.leaders if found.stands_out or each.alone]
     html = fragment(
         "threads.html",
         found=found,

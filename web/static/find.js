@@ -1,17 +1,29 @@
-// Find the card. The server riffles and moves the card; this page holds the deck and shows it.
+// Find the card. The server riffles and moves the card; the browser keeps the game, one for
+// each pair of hands, and this page shows it.
 
 import { cardButtons, moveByArrows } from "./cards.js";
-import { byId, counted, element, request, showHtml, showTrouble } from "./page.js";
+import { Kept, byId, counted, element, request, showHtml, showTrouble } from "./page.js";
 
 const USUAL_RIFFLES = 3;
 const PARTING_MILLISECONDS = 380;
 const DOUBLE_TAP_MILLISECONDS = 600;
 const DOUBLE_TAP_PIXELS = 30;
+const PROMPTS = {
+  begin: "Tap the deck where you want to cut it, or press Riffle. Do that three times.",
+  again: "Riffle again.",
+  move: "Now move a card, or riffle on to hide it better.",
+  guess:
+    "The top card was pushed in somewhere near the middle. Follow A♠, 2♠, 3♠ … through the spread: which card is out of step?",
+};
 
 function play(table) {
   const start = table.dataset.start.split(" ");
   const backs = new Map(start.map((card) => [card, element("span", "back")]));
-  let game;
+  // `pattern` is the last riffle's. `moved` and `guess` are cards, and a guess may be empty.
+  const newGame = () => ({ stage: "shuffle", deck: start, riffles: 0, pattern: "" });
+  const kept = new Kept(`game:${table.dataset.under}`, { game: newGame() });
+  /** As it is shown, which is behind what is kept while the cards part. */
+  let game = kept.value.game;
   let moves = Promise.resolve();
   let lastPress;
   let stagedAt = 0;
@@ -52,68 +64,76 @@ function play(table) {
     });
   }
 
-  function show(stage, prompt) {
-    byId("prompt").textContent = prompt;
+  const topOf = (pattern) => pattern.replaceAll("B", "").length;
+
+  function prompt() {
+    const riffles = counted(game.riffles, "riffle");
+    if (game.stage === "over") return `After ${riffles}, the ringed card is the one that was moved.`;
+    if (game.stage === "guess") return PROMPTS.guess;
+    if (!game.riffles) return PROMPTS.begin;
+    const next = game.riffles < USUAL_RIFFLES ? PROMPTS.again : PROMPTS.move;
+    return `${riffles}, the last cut at ${topOf(game.pattern)}. ${next}`;
+  }
+
+  function show(next) {
+    if (next.stage !== game.stage) stagedAt = Date.now();
+    game = next;
+    const { stage, deck, riffles, pattern } = game;
+    byId("prompt").textContent = prompt();
     byId("ribbon").hidden = byId("shuffling").hidden = stage !== "shuffle";
     byId("face-up").hidden = stage === "shuffle";
     byId("show").hidden = stage !== "guess";
-    byId("again").hidden = !game.riffles && stage === "shuffle";
-    byId("riffle").classList.toggle("primary", game.riffles < USUAL_RIFFLES);
-    byId("move").classList.toggle("primary", game.riffles >= USUAL_RIFFLES);
-    if (stage !== game.stage) stagedAt = Date.now();
-    game.stage = stage;
+    byId("again").hidden = !riffles && stage === "shuffle";
+    byId("riffle").classList.toggle("primary", riffles < USUAL_RIFFLES);
+    byId("move").classList.toggle("primary", riffles >= USUAL_RIFFLES);
+    layOut();
+    deck.forEach((card, place) => (backs.get(card).dataset.half = pattern[place] ?? ""));
+    byId("face-up").replaceChildren(...(stage === "shuffle" ? [] : cardButtons(deck)));
+    for (const card of stage === "over" ? byId("face-up").children : []) {
+      card.classList.toggle("marked", card.dataset.card === game.moved);
+      card.classList.toggle("guessed", card.dataset.card === game.guess);
+    }
   }
 
-  function begin() {
-    game = { deck: start, riffles: 0 };
-    layOut();
-    byId("threads").replaceChildren();
-    show("shuffle", "Tap the deck where you want to cut it, or press Riffle. Do that three times.");
+  function keep(changes) {
+    kept.change((state) => (state.game = { ...game, ...changes }));
+    return kept.value.game;
   }
 
   async function riffle(cut = "") {
     if (game.stage !== "shuffle") return;
     const { pattern, deck } = await ask("riffle", { cut });
-    const top = pattern.replaceAll("B", "").length;
-    layOut(top);
+    const riffled = keep({ deck, pattern, riffles: game.riffles + 1 });
+    layOut(topOf(pattern));
     if (!matchMedia("(prefers-reduced-motion)").matches) {
       await new Promise((resume) => setTimeout(resume, PARTING_MILLISECONDS));
     }
-    Object.assign(game, { deck, riffles: game.riffles + 1 });
-    layOut();
-    deck.forEach((card, place) => (backs.get(card).dataset.half = pattern[place]));
-    const next =
-      game.riffles < USUAL_RIFFLES
-        ? "Riffle again."
-        : "Now move a card, or riffle on to hide it better.";
-    show("shuffle", `${counted(game.riffles, "riffle")}, the last cut at ${top}. ${next}`);
+    show(riffled);
   }
 
   async function move() {
     if (game.stage !== "shuffle") return;
-    Object.assign(game, await ask("move"));
-    byId("face-up").replaceChildren(...cardButtons(game.deck));
-    show(
-      "guess",
-      "The top card was pushed in somewhere near the middle. Follow A♠, 2♠, 3♠ … through the spread: which card is out of step?",
-    );
+    show(keep({ ...(await ask("move")), stage: "guess" }));
     byId("face-up").firstChild.focus({ preventScroll: true });
+  }
+
+  async function drawThreads(guess) {
+    const asked = { deck: game.deck.join(" "), start: start.join(" "), moved: game.moved, guess };
+    showHtml(byId("threads"), await request("/find/threads", asked));
   }
 
   async function reveal(guess = "") {
     if (game.stage !== "guess") return;
-    const asked = { deck: game.deck.join(" "), start: start.join(" "), moved: game.moved, guess };
-    showHtml(byId("threads"), await request("/find/threads", asked));
-    for (const card of byId("face-up").children) {
-      card.classList.toggle("marked", card.dataset.card === game.moved);
-      card.classList.toggle("guessed", card.dataset.card === guess);
-    }
-    show(
-      "over",
-      `After ${counted(game.riffles, "riffle")}, the ringed card is the one that was moved.`,
-    );
+    await drawThreads(guess);
+    show(keep({ guess, stage: "over" }));
     byId("threads").focus({ preventScroll: true });
     byId("threads").scrollIntoView({ block: "nearest" });
+  }
+
+  async function takeUp(next) {
+    byId("threads").replaceChildren();
+    show(next);
+    if (game.stage === "over") await drawThreads(game.guess);
   }
 
   const nameTheCut = () =>
@@ -135,12 +155,20 @@ function play(table) {
   byId("show").onclick = () => queue(() => reveal());
   byId("again").onclick = () =>
     queue(() => {
-      begin();
+      takeUp(keep(newGame()));
       byId("riffle").focus();
     });
   moveByArrows(byId("face-up"));
   nameTheCut();
-  begin();
+  // Back may bring this page as it was before the game went on in a later visit.
+  addEventListener("pageshow", () =>
+    moves.then(() => {
+      kept.reread();
+      if (JSON.stringify(kept.value.game) === JSON.stringify(game)) return;
+      queue(() => takeUp(kept.value.game));
+    }),
+  );
+  queue(() => takeUp(game));
 }
 
 if (byId("table")) play(byId("table"));
