@@ -59,11 +59,18 @@ def test_no_wrong_byte_in_a_kept_result_passes_for_the_result(tmp_path):
 
 def test_a_damaged_fit_or_proof_is_worked_out_again(run, enter, tmp_path):
     enter("me", patterns_from("casual", 12, cards=10))
-    question = ("mix", "--under", "me", "--riffles", 4, "--budget", 0, "--json")
-    answer = run(*question).json
-    kept = {file: file.read_bytes() for file in (tmp_path / "cache").iterdir()}
-    assert len(kept) >= 2
+    question = ("mix", "--under", "me", "--riffles", 4, "--json")
+    look, prove = (*question, "--budget", 0), (*question, "--work", 0.2)
+    unproved = run(*look).json
+    (fit,) = (tmp_path / "cache").iterdir()
+    answer = run(*prove).json
+    (proof,) = set((tmp_path / "cache").iterdir()) - {fit}
+    proved = run(*look).json
+    assert proved != unproved
+    kept = {file: file.read_bytes() for file in (fit, proof)}
     for file, whole in kept.items():
         file.write_bytes(DAMAGE["truncated"](whole))
-    assert run(*question).json == answer
+    assert run(*look).json == unproved
+    assert run(*prove).json == answer
+    assert run(*look).json == proved
     assert all(len(file.read_bytes()) > len(whole) // 2 for file, whole in kept.items())
