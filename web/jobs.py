@@ -12,13 +12,13 @@ from rifflelab.report.blocks.page import Sheet
 from rifflelab.web.relay import AnalysisRequest, WorkerMessage
 from rifflelab.web.worker import Worker
 from rifflelab.workflows.context.cache import Versions, are_current
-from rifflelab.workflows.recording.browsing import last_change
 
 WORKERS = 2
 """So that a quick question need not wait behind one long one."""
 MOST_UNFINISHED = 6
 MOST_KEPT = 24
 """Of each kind, so that questions on one page never push out the answers of another."""
+_NEVER_CURRENT = object()
 
 
 class State(StrEnum):
@@ -58,7 +58,7 @@ class Job:
 
     @property
     def has_old_recordings(self) -> bool:
-        return self.as_of != last_change(self.request.database)
+        return self.as_of != self.request.last_change()
 
     @property
     def has_old_proofs(self) -> bool:
@@ -78,6 +78,10 @@ class Job:
                 self.warning = warning
             case "so far", sheet:
                 self.so_far = sheet
+            case "read", version:
+                # A change that is undone meanwhile would otherwise leave no trace.
+                if self.request.only_shuffler and version != self.as_of:
+                    self.as_of = _NEVER_CURRENT
             case "proofs", versions:
                 self.proofs = versions
             case ending, result:
@@ -97,11 +101,11 @@ class Jobs:
 
         A proof answers its question without the proof too, so that page shows it while it runs.
         """
-        as_of, question = last_change(request.database), request.without_proof
+        as_of, question = request.last_change(), request.without_proof
         with self._lock:
             alike = [job for job in reversed(self._jobs) if job.request.without_proof == question]
             for job in alike:
-                # A proof outlasts a change, which is most often to someone else's recordings.
+                # A proof outlasts a change, which may be to someone else's recordings.
                 if job.as_of != as_of and not job.request.is_proof:
                     self.cancel(job)
             alike = [job for job in alike if job.as_of == as_of]

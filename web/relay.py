@@ -1,17 +1,19 @@
 """What passes between the server and a worker: a request one way, and progress the other."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from rifflelab.models.recording import Recording
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.workflows.context.cache import Versions
 from rifflelab.workflows.context.progress import Progress
+from rifflelab.workflows.recording.browsing import last_change, last_change_of, version_of
 
 WorkerMessage = tuple[str, Any]
-"""`expect`, `begin`, `warn`, `so far` or `proofs` as in Relay; and last, `done` or `refused`."""
+"""One of those that Relay sends; and last, `done` or `refused`."""
 
 _NO_PROOF: dict[str, dict[str, str]] = {"hands": {}, "mix": {"budget": "0"}}
 """How each kind that can prove asks for just what is proved already."""
@@ -29,6 +31,16 @@ class AnalysisRequest:
     @property
     def is_proof(self) -> bool:
         return self.kind in _NO_PROOF and bool(self.fields.get("budget", "").strip("0"))
+
+    @property
+    def only_shuffler(self) -> str | None:
+        """Whose recordings the answer rests on, where those can be no one else's."""
+        return self.fields.get("who") if self.kind == "hands" else None
+
+    def last_change(self) -> object:
+        """Of what the answer rests on."""
+        who = self.only_shuffler
+        return last_change_of(self.database, who) if who else last_change(self.database)
 
     @property
     def without_proof(self) -> "AnalysisRequest":
@@ -63,6 +75,9 @@ class Relay(Progress):
 
     def warn(self, message: str) -> None:
         self._pipe.send(("warn", message))
+
+    def has_read(self, recordings: Sequence[Recording]) -> None:
+        self._pipe.send(("read", version_of(recordings)))
 
     def so_far(self, sheet: Sheet) -> None:
         """Something to read while the rest is worked out."""

@@ -14,7 +14,13 @@ NOW = datetime(2026, 1, 1)
 
 
 @pytest.fixture
-def me(enter):
+def few(enter):
+    """The cheapest answer. It is exact, so it has nothing to prove."""
+    enter("me", patterns_from("casual", 6, cards=4))
+
+
+@pytest.fixture
+def provable(enter):
     enter("me", patterns_from("casual", 30, cards=10))
 
 
@@ -27,7 +33,7 @@ def wait_for_the_answer(page):
 
 
 def test_back_after_a_removal_shows_my_hands_and_its_report_as_they_are_now(
-    phone_with_back, link, me
+    phone_with_back, link, few
 ):
     page = phone_with_back
     page.goto(f"{link}hands?who=me")
@@ -37,11 +43,11 @@ def test_back_after_a_removal_shows_my_hands_and_its_report_as_they_are_now(
     button(page, "Remove").click()
     expect(page).to_have_url(re.compile("gone=1"))
     page.evaluate("history.go(-2)")
-    expect(page.get_by_text("From 29 recorded riffles")).to_be_visible(timeout=LONG_WORK)
+    expect(page.get_by_text("From 5 recorded riffles")).to_be_visible(timeout=LONG_WORK)
     wait_for_the_answer(page)
     with page.expect_download() as saved:
         page.get_by_role("link", name="Download as a report").click()
-    assert "From 29 recorded riffles" in saved.value.path().read_text("utf-8")
+    assert "From 5 recorded riffles" in saved.value.path().read_text("utf-8")
 
 
 def test_back_shows_every_stored_thing_as_it_is_now(phone_with_back, link, enter, run):
@@ -76,7 +82,7 @@ def test_an_open_page_says_that_it_is_out_of_date_and_keeps_what_was_typed(
     expect(page.locator("#out-of-date")).to_be_hidden()
 
 
-def test_a_running_proof_is_in_sight_and_cancel_keeps_the_answer(phone_with_back, link, me):
+def test_a_running_proof_is_in_sight_and_cancel_keeps_the_answer(phone_with_back, link, provable):
     page = phone_with_back
     prove, answer = button(page, "Prove for ten minutes"), page.get_by_text("From 30 recorded")
     page.goto(f"{link}hands?who=me&budget=0")
@@ -114,10 +120,10 @@ def test_a_reload_does_not_start_cancelled_work_again(phone, link):
     expect(phone.get_by_role("progressbar")).to_have_count(0)
 
 
-def test_a_proof_in_the_terminal_reaches_an_open_page(phone, link, me, run):
+def test_a_proof_in_the_terminal_reaches_an_open_page(phone, link, provable, run):
     phone.goto(f"{link}hands?who=me")
     wait_for_the_answer(phone)
-    accepted(run("mix", "--under", "me", "--budget", 2))
+    accepted(run("mix", "--under", "me", "--work", 0.1))
     expect(phone.get_by_text("A proof has gone further")).to_be_in_viewport()
     button(phone, "Update").click()
     proved = phone.get_by_text("That holds for the fitted model")

@@ -2,20 +2,28 @@
 
 import re
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
 from riffle_samples import SORTED, accepted
 from simulated_hands import patterns_from
 
-from rifflelab.web.jobs import MOST_KEPT, State
-from rifflelab.web.relay import AnalysisRequest
+from rifflelab.web.jobs import MOST_KEPT, Job, State
+from rifflelab.web.relay import AnalysisRequest, Relay
+from rifflelab.workflows.context.lab import Lab
 
 PROVED = "That holds for the fitted model"
 PROOFS = ["/hands?who=me&budget=600&run=1", "/try/mix?ask=1&under=dealer&budget=600&run=1"]
 
 
-@pytest.fixture(autouse=True)
-def recordings(enter):
+@pytest.fixture
+def few(enter):
+    """The cheapest answer. It is exact, so it has nothing to prove."""
+    enter("me", patterns_from("casual", 6, cards=4))
+
+
+@pytest.fixture
+def provable(enter):
     enter("me", patterns_from("casual", 30, cards=10))
 
 
@@ -50,37 +58,75 @@ def proofs_running(jobs):
     return [job for job in jobs.unfinished() if job.request.is_proof]
 
 
-def test_a_report_is_never_of_recordings_that_have_changed(client, answered, run):
-    page = answered("/hands?who=me&cards=10")
+def test_a_report_is_never_of_recordings_that_have_changed(client, answered, run, few):
+    page = answered("/hands?who=me&cards=4")
     old = report_link(page)
-    assert "From 30 recorded riffles" in client.get(old).text
+    assert "From 6 recorded riffles" in client.get(old).text
+    accepted(run("add", "you", "TBTB"))
     assert changed(client, page) is None
+    assert job_of(client.get(page.url)) == job_of(page)
+    assert "From 6 recorded riffles" in client.get(old).text
     accepted(run("remove", 1))
     assert changed(client, page) == "recordings"
     for link in (old, old.partition("?")[0], re.sub(r"/jobs/\w+", "/jobs/forgotten", old)):
         reply = client.get(link)
         assert "content-disposition" not in reply.headers
         assert "That report was out of date" in reply.text
-        assert reply.url.params["cards"] == "10"
-    assert "From 29 recorded riffles" in client.get(report_link(answered(reply.url))).text
+        assert reply.url.params["cards"] == "4"
+    assert "From 5 recorded riffles" in client.get(report_link(answered(reply.url))).text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("add", "me", "TBTB"),
+        ("edit", 1, "--separated"),
+        ("edit", "--sitting", 1, "--technique", "mash"),
+        ("edit", "--sitting", 1, "--shuffler", "you"),
+        ("rename", "me", "you"),
+    ],
+)
+def test_any_change_to_a_shufflers_own_recordings_outdates_their_page(run, database, few, change):
+    question = AnalysisRequest("hands", database, {"who": "me"})
+    job = Job(question, "", "", question.last_change())
+    assert not job.has_old_recordings
+    accepted(run(*change))
+    assert job.has_old_recordings
+
+
+def test_an_answer_that_read_a_change_is_old_though_the_change_was_undone(run, database, few):
+    question = AnalysisRequest("hands", database, {"who": "me"})
+    job = Job(question, "", "", question.last_change())
+    lab = Lab(database, progress=Relay(SimpleNamespace(send=job.hear)))
+    lab.select("me")
+    assert not job.has_old_recordings
+    accepted(run("remove", 1))
+    lab.select("me")
+    accepted(run("restore", 1))
+    assert job.has_old_recordings
 
 
 def test_a_proof_in_the_terminal_outdates_just_the_answers_that_show_it(
-    client, answered, enter, run
+    client, jobs, answered, enter, run, provable
 ):
     enter("you", patterns_from("amateur", 30, cards=10))
-    paths = ("/hands?who=me", "/compare?ask=1&under=me", "/hands?who=you")
+    paths = (
+        "/hands?who=me",
+        "/compare?ask=1&under=me",
+        "/try/mix?ask=1&under=you&riffles=4&budget=0",
+    )
     pages = [answered(path) for path in paths]
+    assert all(jobs.known(job_of(page)).proofs for page in pages)
     assert PROVED not in pages[0].text
     accepted(run("mix", "--under", "me", "--budget", 0))
     assert [changed(client, page) for page in pages] == [None, None, None]
-    accepted(run("mix", "--under", "me", "--budget", 2))
+    accepted(run("mix", "--under", "me", "--work", 0.1))
     assert [changed(client, page) for page in pages] == ["proof", "proof", None]
     assert PROVED in answered(paths[0]).text
 
 
 @pytest.mark.parametrize("asked", PROOFS)
-def test_a_proof_is_started_once_and_no_reload_starts_it_again(client, jobs, asked):
+def test_a_proof_is_started_once_and_no_reload_starts_it_again(client, jobs, provable, asked):
     page = client.get(asked)
     (proof,) = proofs_running(jobs)
     for again in (page.url, asked, asked.replace("600&run=1", "60&run=2")):
@@ -93,10 +139,12 @@ def test_a_proof_is_started_once_and_no_reload_starts_it_again(client, jobs, ask
     assert len(proofs_running(jobs)) == 1
 
 
-def test_a_proof_outlasts_more_recording_and_none_starts_beside_it(client, jobs, enter):
+def test_a_proof_outlasts_more_recording_and_none_starts_beside_it(client, jobs, run, provable):
     client.get(PROOFS[0])
     (proof,) = proofs_running(jobs)
-    enter("you", patterns_from("casual", 1, cards=10))
+    accepted(run("add", "you", "TBTB"))
+    assert job_of(client.get("/hands?who=me")) == proof.id
+    accepted(run("add", "me", "TB" * 5))
     assert "Still proving" in client.get("/hands?who=me").text
     for asked in PROOFS:
         refused = client.get(asked).text
@@ -105,7 +153,7 @@ def test_a_proof_outlasts_more_recording_and_none_starts_beside_it(client, jobs,
     assert proofs_running(jobs) == [proof]
 
 
-def test_a_refused_proof_says_why_once_and_keeps_the_answer(client, jobs, answered):
+def test_a_refused_proof_says_why_once_and_keeps_the_answer(client, jobs, answered, few):
     answered("/hands?who=me")
     client.get("/hands?who=me&budget=601", follow_redirects=False)
     for job in jobs.unfinished():
@@ -113,7 +161,7 @@ def test_a_refused_proof_says_why_once_and_keeps_the_answer(client, jobs, answer
     refused, again = (client.get("/hands?who=me").text for _ in range(2))
     assert 'role="alert"' in refused
     assert 'role="alert"' not in again
-    assert all("From 30 recorded riffles" in page for page in (refused, again))
+    assert all("From 6 recorded riffles" in page for page in (refused, again))
 
 
 def test_a_game_outlasts_other_questions_and_a_forgotten_table(client, jobs, answered, database):

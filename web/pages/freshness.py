@@ -11,7 +11,11 @@ router = APIRouter()
 def changes(site: Here, said: Queried) -> dict[str, object]:
     """The page says what it was made from: the store `as-of` then, and the `job` that it shows."""
     job, changed = site.jobs.kept(said.get("job", "")), None
-    if said.get("as-of") != site.as_of:
+    if job and job.request.only_shuffler:
+        is_old = job.has_old_recordings
+    else:
+        is_old = said.get("as-of") != site.as_of
+    if is_old:
         changed = "recordings"
     elif job and job.has_old_proofs:
         changed = "proof"

@@ -57,7 +57,8 @@ class Lab:
             )
         name, *own_filters = who.split(":")
         filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
-        selection = select(name, recordings_of(self.database, name), filters, self.cards)
+        self.progress.has_read(recordings := recordings_of(self.database, name))
+        selection = select(name, recordings, filters, self.cards)
         return replace(selection, who=":".join([selection.who, *own_filters]))
 
     def fit(self, who: str) -> Fit:

@@ -1,7 +1,9 @@
 """How long work tells a front end how far it has got."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+
+from rifflelab.models.recording import Recording
 
 
 class Progress:
@@ -21,6 +23,9 @@ class Progress:
 
     def warn(self, message: str) -> None:
         """Something to know before the work is done, such as how long it may take."""
+
+    def has_read(self, recordings: Sequence[Recording]) -> None:
+        """All of one shuffler's, as they stood at that moment."""
 
     @contextmanager
     def with_more_to_come(self, steps: int) -> Iterator[None]:
