@@ -105,9 +105,11 @@ def test_only_a_swap_or_a_renaming_is_carried(run):
     orders = chain(NUMBERED, RIFFLES)
     add_orders(run, *orders)
     moved = ("edit", 1, "--delete", 1, "--insert", "4:1")
-    assert "--carry" not in refused(run(*moved))
+    turned = ("edit", 1, "--reverse")
+    assert "--carry" not in refused(run(*moved)) + refused(run(*turned))
+    assert "leaves 1 to 11" in refused(run("edit", 2, "cut 40"))
     accepted(run("add", "me", RIFFLES[0]))
-    for edit in (moved, ("edit", 4, "--change", 1), ("edit", "--sitting", 1, "--reverse")):
+    for edit in (moved, turned, ("edit", 4, "--change", 1), ("edit", "--sitting", 1, "--reverse")):
         refused(run(*edit, "--carry"))
     assert (orders_stored(run), stored(run)) == (orders, [*RIFFLES, RIFFLES[0]])
 

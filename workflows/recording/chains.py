@@ -59,12 +59,12 @@ def follow(
 
 
 def renaming(before: Deck, after: Deck, *, no_card_moved: bool = False) -> Renaming:
-    """Nothing if cards slid along together, as they do when one was typed in the wrong place."""
-    if not len(before) == len(after) == len(set(after)):
+    """Nothing if neighbours moved together: a card was misplaced, or the order reversed."""
+    if not len(before) == len(after) == len(set(after)) or after == before[::-1]:
         return {}
     names = {was: now for was, now in zip(before, after, strict=True) if was != now}
     shifted = {was for was, now in names.items() if was in after and names.get(now) != was}
-    together = set(pairwise(before)) & set(pairwise(after))
+    together = set(pairwise(before)) & {*pairwise(after), *pairwise(after[::-1])}
     return names if no_card_moved or not any(map(shifted.issuperset, together)) else {}
 
 

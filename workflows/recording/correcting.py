@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from rifflelab.collect.entry import Entry, ReadingHabits, checked_name, turned, validating
 from rifflelab.collect.notation.changes import Changes
+from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
@@ -273,7 +274,8 @@ def _edit_from_further_back(
 ) -> Edited:
     """A swap that does not fit its start may fit if the same slip was made in earlier orders."""
     said = change.options
-    if not old.entry.end or change.repair or change.reverse or said.start or said.riffles:
+    is_an_order = old.entry.end and isinstance(mendable.draft, OrderDraft)
+    if not is_an_order or change.repair or change.reverse or said.start or said.riffles:
         raise refusal
     wanted = (mendable.changed(change.cards) if change.cards else mendable).places.order
     names = chains.renaming(old.entry.end, wanted)
