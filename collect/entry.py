@@ -2,7 +2,7 @@
 
 import datetime
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -99,21 +99,43 @@ reading_from_json = lru_cache(maxsize=256)(Reading.model_validate_json)
 
 
 class ReadingHabits(Frozen):
-    """How a shuffler writes riffles down. `symbols` holds pairs, each with the top half's first."""
+    """How a shuffler writes riffles down. `symbols` holds pairs, each with the top half's first.
+
+    `tapped` holds how each pair of pads or keys was last read, which no text or file changes.
+    """
 
     read: Direction | None = None
     symbols: tuple[str, ...] = ()
+    tapped: tuple[Reading, ...] | None = None
 
     def top_of(self, symbols: set[str]) -> str | None:
         return next((pair[0] for pair in self.symbols if set(pair) == symbols), None)
 
-    def after(self, reading: Reading) -> "ReadingHabits":
+    def of_taps(self, symbols: Iterable[str]) -> Reading | None:
+        return next((one for one in self._taps if set(one.symbols or ()) == set(symbols)), None)
+
+    def after(self, reading: Reading, *, tapped: bool = False) -> "ReadingHabits":
         """Notations that have a default teach nothing about those that have none."""
         pair = reading.symbols
         if reading.notation in (Notation.ORDER, Notation.CUT) or set(pair or ()) == {TOP, BOTTOM}:
             return self
         others = tuple(known for known in self.symbols if set(known) != set(pair or ""))
-        return ReadingHabits(read=reading.read, symbols=(*others, pair) if pair else others)
+        taps = self._taps
+        if tapped and pair:
+            taps = (*(one for one in taps if one != self.of_taps(pair)), _taps(reading.read, pair))
+        symbols = (*others, pair) if pair else others
+        return ReadingHabits(read=reading.read, symbols=symbols, tapped=taps)
+
+    @property
+    def _taps(self) -> tuple[Reading, ...]:
+        """Habits that an earlier release stored served for taps too."""
+        if self.tapped is None and self.read:
+            return tuple(_taps(self.read, pair) for pair in self.symbols)
+        return self.tapped or ()
+
+
+def _taps(read: Direction, symbols: str) -> Reading:
+    return Reading(notation=Notation.SYMBOLS, read=read, symbols=symbols)
 
 
 @dataclass(frozen=True, slots=True)

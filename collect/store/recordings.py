@@ -111,6 +111,17 @@ def change_sitting(connection: sa.Connection, sitting: Sitting, **changes: objec
     return known_sitting(connection, sitting.id)
 
 
+def sitting_for(
+    connection: sa.Connection, current: Sitting | None, details: SittingDetails
+) -> Sitting:
+    """`current`, if the top half is in the same hand. It learns the hand if it had none."""
+    if current is None or len({current.top_hand, details.top_hand} - {None}) > 1:
+        return add_sitting(connection, details)
+    if details.top_hand and not current.top_hand:
+        return change_sitting(connection, current, top_hand=details.top_hand)
+    return current
+
+
 def known_sitting(connection: sa.Connection, sitting_id: int) -> Sitting:
     if abs(sitting_id) <= _LARGEST_ID:
         for sitting in _sittings(connection, sittings.c.id == sitting_id).values():
@@ -236,11 +247,23 @@ def sittings_sharing(
         yield from _stored(connection, sittings.c.id.in_(wanted[at : at + _IDS_PER_QUERY]))
 
 
-def latest_order(connection: sa.Connection, shuffler: Shuffler, decks: list[str]) -> Deck | None:
+def latest_by_day(
+    connection: sa.Connection, day: datetime.date, *which: sa.ColumnElement[bool]
+) -> StoredRecording | None:
+    """The last one entered, passing over any that is dated before another made by that `day`."""
+    dates = sa.select(sa.func.max(sittings.c.date)).join_from(recordings, sittings)
+    last_day = connection.scalar(dates.where(_KEPT, sittings.c.date <= day, *which))
+    is_recent = sittings.c.date.is_(None) | (sittings.c.date >= (last_day or datetime.date.min))
+    return _first(connection, _POSITION.desc(), _KEPT, is_recent, *which)
+
+
+def latest_order(
+    connection: sa.Connection, shuffler: Shuffler, decks: list[str], day: datetime.date
+) -> Deck | None:
     """Of one of these decks if they have any, and else of any deck."""
-    orders = sittings.c.shuffler_id == shuffler.id, _KEPT, recordings.c.end_order.is_not(None)
-    latest = _first(connection, _POSITION.desc(), *orders, sittings.c.deck.in_(decks))
-    latest = latest or _first(connection, _POSITION.desc(), *orders)
+    orders = sittings.c.shuffler_id == shuffler.id, recordings.c.end_order.is_not(None)
+    latest = latest_by_day(connection, day, *orders, sittings.c.deck.in_(decks))
+    latest = latest or latest_by_day(connection, day, *orders)
     return latest.entry.end if latest else None
 
 

@@ -1,12 +1,13 @@
 """What the store remembers of a shuffler, and reading one more entry in that light."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
 from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
-from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
+from rifflelab.collect.notation.detect import Draft, commonest_size
 from rifflelab.collect.notation.orders import OrderDraft, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.recordings import decks_used, latest_order
@@ -34,8 +35,10 @@ class Remembered:
         return self.known_size(deck) or self.cards
 
 
-def remembered_of(connection: Connection, who: str, deck: str | None = None) -> Remembered:
-    """`order` is the last order of `deck`, if it has one."""
+def remembered_of(
+    connection: Connection, who: str, deck: str | None = None, day: datetime.date | None = None
+) -> Remembered:
+    """`order` is the last order of `deck`, if it has one, for an entry of that `day` or today."""
     shuffler = find_shuffler(connection, who)
     if shuffler is None:
         return Remembered()
@@ -47,19 +50,15 @@ def remembered_of(connection: Connection, who: str, deck: str | None = None) -> 
         shuffler.name,
         shuffler.habits,
         cards=decks[-1][2] if decks else None,
-        order=latest_order(connection, shuffler, same),
+        order=latest_order(connection, shuffler, same, day or datetime.date.today()),
         deck_sizes={name.casefold(): cards for name, _, cards in decks if name},
         mashed_cards=mashed[-1] if mashed else None,
     )
 
 
-def remember(connection: Connection, who: str, reading: Reading) -> None:
-    set_habits(connection, who, known_shuffler(connection, who).habits.after(reading))
-
-
-def read_entry(text: str, options: EntryOptions, remembered: Remembered) -> Entry:
-    with validating():
-        return entry_of(draft_of(text, options, remembered.habits), options, remembered)
+def remember(connection: Connection, who: str, reading: Reading, *, tapped: bool = False) -> None:
+    habits = known_shuffler(connection, who).habits
+    set_habits(connection, who, habits.after(reading, tapped=tapped))
 
 
 def entry_of(draft: Draft, options: EntryOptions, remembered: Remembered) -> Entry:

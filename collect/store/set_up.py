@@ -13,8 +13,9 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from rifflelab.collect.entry import Frozen, ReadingHabits
+from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.store.recordings import StoredRecording, known_recording
+from rifflelab.collect.store.recordings import latest_by_day
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.recording import Sitting, Technique, name_key
@@ -27,6 +28,7 @@ RecordingId = Annotated[int, Field(ge=0, lt=2**63)]
 class SetUp:
     """`facts` are as a form would hold them, and empty where nothing is known.
 
+    `read` and `top` are for a text, and each method of tapping has its own, such as `spread_read`.
     A person's mashes and other riffles are seldom of one deck, so there are facts of two sittings:
     `mash_cards` and `riffle_cards`, and so on. `latest` and `latest_order` are recordings' ids, or
     0. `moved_to` names whoever has the recording that the page knew as this shuffler's latest.
@@ -60,12 +62,16 @@ def set_up_of(connection: sa.Connection, who: str, day: datetime.date, latest: i
     habits = shuffler.habits if shuffler else ReadingHabits()
     theirs = sittings.c.shuffler_id == (shuffler.id if shuffler else 0)
     is_mash = sittings.c.technique.is_not_distinct_from(Technique.MASH)
-    mash, riffle = _latest(connection, theirs, is_mash), _latest(connection, theirs, ~is_mash)
-    order = _latest(connection, theirs, recordings.c.end_order.is_not(None))
+    kinds = is_mash, ~is_mash, recordings.c.end_order.is_not(None)
+    mash, riffle, order = (latest_by_day(connection, day, theirs, kind) for kind in kinds)
+    spread, sleeves = habits.of_taps(HANDS), habits.of_taps(UPRIGHT + UPSIDE_DOWN)
     corrected = sa.select(sa.func.count()).select_from(corrections.join(recordings).join(sittings))
     facts = {
         "read": habits.read or "",
         "top": habits.top_of(set(HANDS)) or "",
+        "spread_read": spread.read if spread else "",
+        "spread_top": str(spread.symbols)[0] if spread else "",
+        "sleeves_read": sleeves.read if sleeves else "",
         "order": " ".join(order.entry.end) if order else "",
         "corrections": str(connection.scalar(corrected.where(theirs))),
     }
@@ -101,10 +107,3 @@ def check_still_holds(seen: Seen, now: SetUp, unused: Container[str]) -> None:
             raise OutOfDate
     if now.moved_to:
         raise OutOfDate
-
-
-def _latest(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> StoredRecording | None:
-    query = sa.select(recordings.c.id).join(sittings).where(recordings.c.removed_at.is_(None))
-    position = sa.func.coalesce(recordings.c.position, recordings.c.id)
-    found = connection.scalar(query.where(*which).order_by(position.desc()).limit(1))
-    return None if found is None else known_recording(connection, found)

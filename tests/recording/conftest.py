@@ -1,3 +1,5 @@
+import io
+
 import openpyxl
 import pytest
 
@@ -9,6 +11,15 @@ def import_(run, tmp_path):
         return run("import", tmp_path / name, *who, *options)
 
     return import_it
+
+
+@pytest.fixture
+def record(run, monkeypatch):
+    def from_a_pipe(lines, *options):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{text}\n" for text in lines)))
+        return run("record", "me", *options)
+
+    return from_a_pipe
 
 
 @pytest.fixture

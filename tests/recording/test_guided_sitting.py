@@ -1,4 +1,3 @@
-import io
 import os
 import select
 import subprocess
@@ -32,15 +31,6 @@ KNOWN = ("--top", "left", "--read", "drop-order")
 
 def keys(pattern, top="l", bottom="r"):
     return spelt(pattern, top, bottom)[::-1]
-
-
-@pytest.fixture
-def record(run, monkeypatch):
-    def from_a_pipe(lines, *options):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{text}\n" for text in lines)))
-        return run("record", "me", *options)
-
-    return from_a_pipe
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from riffle_samples import SORTED, P, Q, after, line, packets, sizes, spelt
 
-from rifflelab.collect.entry import Reading, read_backwards, with_halves_swapped
+from rifflelab.collect.entry import (
+    Reading,
+    ReadingHabits,
+    read_backwards,
+    validating,
+    with_halves_swapped,
+)
 from rifflelab.collect.importing.batch import ImportBatch
+from rifflelab.collect.notation.detect import draft_of
 from rifflelab.collect.notation.keys import read_keys
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import EntryOptions
@@ -22,7 +29,8 @@ from rifflelab.collect.readers.layout import LayoutOptions
 from rifflelab.collect.readers.reading import rows_of
 from rifflelab.collect.readers.rows import InFile
 from rifflelab.collect.readers.sheets import layout_of
-from rifflelab.collect.store.remembered import Remembered, read_entry
+from rifflelab.collect.store import remembered
+from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.refusal import Refusal
 
 
@@ -40,7 +48,12 @@ def as_typed(cards, read):
 
 
 def entry_of(text, **options):
-    return read_entry(text, EntryOptions(**options), Remembered())
+    return read_entry(text, EntryOptions(**options))
+
+
+def read_entry(text, options):
+    with validating():
+        return remembered.entry_of(draft_of(text, options, ReadingHabits()), options, Remembered())
 
 
 @given(any_riffle, ends, st.permutations("TBLRASxo012|.#/+-♠é"), st.sampled_from(["", " "]))
@@ -269,7 +282,7 @@ def test_arbitrary_text_gives_an_entry_a_refusal_or_valid_repairs(text, options)
     with suppress(Refusal):
         read_keys(text, 52)
         try:
-            entries = [read_entry(text, options, Remembered())]
+            entries = [read_entry(text, options)]
         except Misread as misread:
             entries = [repair.entry for repair in misread.repairs]
         assert all(4 <= entry.observation.cards <= 520 for entry in entries)

@@ -64,6 +64,7 @@ def save(site: Here, said: Posted) -> dict[str, object]:
         repair=number(said, "repair"),
         retry_key=said.get("key", ""),
         other_hand="other_hand" in said,
+        tapped="tapped" in said,
         seen=seen,
     ).stored
     now = tapping.set_up(site.database, who, _day(said), stored.id)

@@ -77,12 +77,14 @@ def add(
     changes: Changes = (),
     retry_key: str | None = None,
     other_hand: bool = False,
+    tapped: bool = False,
     seen: Seen | None = None,
 ) -> Added:
-    """It joins the shuffler's latest sitting, if that has the same date, deck and technique.
+    """It joins the shuffler's latest sitting, if that has the same date, deck, technique and hand.
 
     An entry sent again under the same `retry_key` is answered with the recording that it made.
     With `other_hand`, the halves are the other way round from `options.top`, for this riffle only.
+    The answers for a riffle that was `tapped` are remembered for the next taps of its kind.
     An entry from a page is refused if what the page had `seen` is no longer so.
     """
     if retry_key is not None and not re.fullmatch("[0-9a-f]{32}", retry_key):
@@ -100,7 +102,7 @@ def add(
 
     # First without the lock, so that a refusal neither waits for a writer nor makes a database.
     with reading(database) as connection:
-        remembered = remembered_of(connection, who, options.deck)
+        remembered = remembered_of(connection, who, options.deck, options.date)
         # Before the text is read: an order would not follow from itself.
         if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
@@ -111,15 +113,16 @@ def add(
         if earlier := recordings.recording_with_key(connection, retry_key):
             return Added(earlier, options, remembered)
         _check_up_to_date(connection, seen, who, text, options)
-        if (now := remembered_of(connection, who, options.deck)) != remembered:
+        if (now := remembered_of(connection, who, options.deck, options.date)) != remembered:
             remembered, (entry, usual, details) = now, read(now)
         name = details.shuffler
         sitting = recordings.latest_sitting(connection, name)
         if sitting and (sitting.deck or "").casefold() == (details.deck or "").casefold():
             details = details.model_copy(update={"deck": sitting.deck})
-        if not sitting or details_of(sitting, top_hand=details.top_hand) != details:
-            sitting = recordings.add_sitting(connection, details)
-        remember(connection, name, usual)
+        if sitting and details_of(sitting, top_hand=details.top_hand) != details:
+            sitting = None
+        sitting = recordings.sitting_for(connection, sitting, details)
+        remember(connection, name, usual, tapped=tapped)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
 
 

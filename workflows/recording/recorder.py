@@ -23,7 +23,12 @@ from rifflelab.collect.notation.orders import check_start_size, read_start
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
 from rifflelab.collect.store.database import check_writable, reading, writing
-from rifflelab.collect.store.recordings import StoredRecording, add_entry, add_sitting
+from rifflelab.collect.store.recordings import (
+    StoredRecording,
+    add_entry,
+    known_sitting,
+    sitting_for,
+)
 from rifflelab.collect.store.remembered import remember, remembered_of
 from rifflelab.fitting.first_look import first_look
 from rifflelab.models.card import Deck, starting_positions
@@ -46,6 +51,7 @@ from rifflelab.workflows.recording.replies import (
 RIFFLES_FOR_A_FIRST_LOOK = 5
 
 _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
+_KEYS = {Method.SPREAD: set(HANDS), Method.SLEEVES: {UPRIGHT, UPSIDE_DOWN}}
 
 
 class _Subject(Enum):
@@ -64,10 +70,12 @@ class Recorder:
     ) -> None:
         check_writable(database)
         with reading(database) as connection:
-            remembered = remembered_of(connection, who, options.deck)
+            remembered = remembered_of(connection, who, options.deck, options.date)
         self.name = remembered.name or checked_name(who)
         self.is_new = remembered.name is None
         self.method = method or _method_implied_by(options)
+        if taps := remembered.habits.of_taps(_KEYS.get(self.method, ())):
+            remembered = replace(remembered, habits=remembered.habits.after(taps))
         self.cards = options.cards or remembered.cards_of(options.deck) or STANDARD_DECK
         self.saved: list[StoredRecording] = []
         self.question: Question | None = None
@@ -281,13 +289,15 @@ class Recorder:
         with validating():
             entry = replace(entry, typed=self.unsaved)
         usual = self._usual(entry.reading)
+        details = self._options.sitting_now(self.name, entry.observation.cards, usual)
+        tapped = set(usual.symbols or ()) == _KEYS.get(self.method)
         with writing(self._database) as connection:
-            sitting = self._sitting
-            if sitting is None or sitting.cards != entry.observation.cards:
-                details = self._options.sitting_now(self.name, entry.observation.cards, usual)
-                sitting = add_sitting(connection, details)
+            current = None
+            if self._sitting and self._sitting.cards == details.cards:
+                current = known_sitting(connection, self._sitting.id)
+            sitting = sitting_for(connection, current, details)
             stored = add_entry(connection, sitting, entry)
-            remember(connection, sitting.shuffler, usual)
+            remember(connection, sitting.shuffler, usual, tapped=tapped)
         self._sitting, self.unsaved, self._mendable = sitting, "", None
         self.start = entry.end or self.start
         self.saved.append(stored)

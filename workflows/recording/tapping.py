@@ -63,7 +63,7 @@ def to_try_again(taken_back: StoredRecording, now: SetUp, day: datetime.date) ->
 
 def typed_cards(database: Path, who: str, text: str, options: EntryOptions) -> TypedCards:
     with reading(database) as connection:
-        remembered = remembered_of(connection, who, options.deck)
+        remembered = remembered_of(connection, who, options.deck, options.date)
     with validating():
         draft = draft_of(text, options, remembered.habits)
     draft = draft.joined if isinstance(draft, SideBySide) else draft
