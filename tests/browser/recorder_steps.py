@@ -66,6 +66,15 @@ def save_text(page, text):
     button(page, "Save").click()
 
 
+def cut_off(page):
+    page.route("**/record", lambda route: route.abort())
+
+
+def reconnect(page):
+    page.unroute("**/record")
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+
 def expect_saved(page, recording):
     expect(page.get_by_role("heading", name=f"Saved as recording {recording}")).to_be_visible()
 

@@ -10,10 +10,12 @@ from recorder_steps import (
     button,
     card_keys,
     choose,
+    cut_off,
     expect_count,
     expect_saved,
     keys,
     press,
+    reconnect,
     save_text,
     set_up,
     sittings,
@@ -38,15 +40,6 @@ def save_order(page, recording, *riffles):
 def save_pattern(page, recording, pattern):
     press(page, keys(pattern) + "\n")
     expect_saved(page, recording)
-
-
-def cut_off(page):
-    page.route("**/record", lambda route: route.abort())
-
-
-def reconnect(page):
-    page.unroute("**/record")
-    page.evaluate("dispatchEvent(new Event('online'))")
 
 
 @pytest.mark.parametrize("way", ["Back", "Tap in"])

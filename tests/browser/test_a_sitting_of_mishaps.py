@@ -121,8 +121,26 @@ class Sitting:
 
     def correct(self):
         if self.slip:
+            self.rng.choice([self.correct_in_the_terminal, self.correct_on_its_page])()
+
+    def correct_in_the_terminal(self):
+        if self.slip:
             accepted(self.run("edit", self.stored_ids()[self.slip - 1], self.text_of(self.slip)))
             self.slip = None
+
+    def correct_on_its_page(self):
+        """Through Correct, if the recorder still offers that, and then Back."""
+        page, recorder = self.page, self.page.url
+        path = f"recordings/{self.stored_ids()[self.slip - 1]}"
+        offered = page.locator(f"#saved a[href='/{path}']")
+        offered.click() if offered.count() else page.goto(self.link + path)
+        page.get_by_label("What it should have been").fill(self.text_of(self.slip))
+        button(page, "Save the correction").click()
+        expect(page.get_by_text("It was typed:")).to_be_visible()
+        self.slip = None
+        while page.url != recorder:
+            go_back(page)
+        expect(page.locator("#count")).to_contain_text("cards")
 
     def stored_ids(self):
         return [one["recording"] for one in self.run("list", "me", "--json").json["riffles"]]
@@ -141,7 +159,7 @@ class Sitting:
     def leave_and_go_back(self):
         self.page.goto(f"{self.link}upload")
         if self.rng.random() < 0.5:
-            self.correct()
+            self.correct_in_the_terminal()
         go_back(self.page)
         expect(self.page.locator("#count")).to_contain_text("cards")
 

@@ -68,8 +68,9 @@ export class CardGrid {
   #tapped = [];
   #rank = "";
 
-  constructor(grid, echo, onPick) {
-    Object.assign(this, { grid, echo, onPick });
+  /** `onRepeat(card)` is called first for a card that has been tapped already, and may free it. */
+  constructor(grid, echo, onPick, onRepeat = () => {}) {
+    Object.assign(this, { grid, echo, onPick, onRepeat });
     grid.onclick = (event) => this.#pick(event.target.closest("button")?.dataset.card);
     grid.onmousedown = (event) => event.preventDefault(); // so that Enter still saves
     moveByArrows(grid);
@@ -102,11 +103,8 @@ export class CardGrid {
     this.echo.replaceChildren(...tapped.slice(-CARDS_ECHOED).map((card) => cardFace(card)));
   }
 
-  /**
-   * A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether the key was one of
-   * those. `onRepeat` is called first for a card that has been tapped already.
-   */
-  takeKey(typed, onRepeat = () => {}) {
+  /** A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether it was such a key. */
+  takeKey(typed) {
     const key = typed.toUpperCase();
     const rank = RANK_KEYS[key] ?? key;
     if (RANKS.includes(rank)) {
@@ -115,7 +113,6 @@ export class CardGrid {
       const jokers = this.#cards.filter(isJoker);
       const joker = jokers.find((one) => one === `JK${this.#rank.replace("A", "1")}`) ?? jokers[0];
       const card = key === "*" ? joker : this.#rank && this.#rank + key;
-      if (this.#tapped.includes(card)) onRepeat();
       if (card) this.#pick(card);
       this.#rank = "";
     } else return false;
@@ -123,6 +120,7 @@ export class CardGrid {
   }
 
   #pick(card) {
+    if (this.#tapped.includes(card)) this.onRepeat(card);
     if (this.#cards.includes(card) && !this.#tapped.includes(card)) return this.onPick(card);
     const used = [...this.grid.querySelectorAll("button")].find((one) => one.dataset.card === card);
     used?.animate({ outline: ["4px solid var(--red)", "4px solid transparent"] }, 700);

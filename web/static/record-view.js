@@ -3,13 +3,15 @@
 import { describeStart, endsOf } from "./cards.js";
 import { SIDES, drawPads, sidesOf } from "./pads.js";
 import { byId, counted, element, fillIn, showHtml } from "./page.js";
-import { inHand, refusedOf } from "./riffles.js";
+import { askedAbout, heldBack, inHand, isChanged, refusedOf } from "./riffles.js";
 import { BEING_TAPPED, GIVEN, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
 const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
 const ASKED = { read: "which card comes first", top: "which hand takes the top half" };
-const shown = { fault: "", news: "", question: "", subject: "" };
+const shown = { fault: "", unsent: "", news: "", question: "", subject: "" };
+/** Enough of an outcome to tell what it is. */
+const FIRST_LINES_PIXELS = 64;
 
 /** The cards that an order is tapped from. */
 export function deckOf({ start, order }) {
@@ -41,7 +43,8 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
 function drawForms(state, { riffle, setUp, facts, answers }) {
   const { method, draft, how } = riffle;
   fillIn(byId("method"), state);
-  fillIn(byId("reading"), setUp);
+  const asked = askedAbout(state).setUp;
+  fillIn(byId("reading"), asked);
   fillIn(byId("sitting"), setUp);
   const start = nameOfStart(setUp, how);
   fillIn(byId("chain"), { riffles: "1", ...how, start });
@@ -58,7 +61,7 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
 
   const summary = [
     method !== "order" && `${setUp.cards || "?"} cards`,
-    method in SIDES && setUp.read && `${ENDS[setUp.read]} first`,
+    method in SIDES && asked.read && `${ENDS[asked.read]} first`,
     setUp.deck,
     setUp.technique,
   ].filter(Boolean);
@@ -83,6 +86,7 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
   } else if (method === "order") {
     whole = isTheStart ? tapped : deckOf(setUp).length;
     grid.show(deckOf(setUp), draft);
+    say(byId("grid-note"), "top card first");
     const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
     byId("start-check").textContent = isTheStart
       ? "Tap the deck as it is now, before you riffle."
@@ -100,18 +104,28 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
   for (const id of ["back", "mend", "clear", "save"]) byId(id).ariaDisabled = String(!tapped);
 }
 
-function drawOutbox(state, { setUp, isBack }, trouble, isSafe, isMending) {
+/** Only a change is written, or a screen reader would say it at every tap. */
+const say = (part, words) => part.textContent !== words && (part.textContent = words);
+
+/** Until the next tap. */
+export function sayRepeated(draft, card) {
+  const place = draft.indexOf(card) + 1;
+  if (place) say(byId("grid-note"), `${card} is already card ${place}`);
+}
+
+function drawOutbox(state, { riffle, setUp, isBack }, trouble, isSafe, isMending) {
   const refused = refusedOf(state);
   const fault = refused?.refusal ?? "";
   const isNew = fault && fault !== shown.fault;
   if (fault !== shown.fault) showHtml(byId("fault"), (shown.fault = fault));
-  const isOutdated = Boolean(refused?.isEdited) || (isBack && setUp.changed.length > 0);
+  const isOutdated =
+    Boolean(refused && (isChanged(refused) || heldBack(state))) ||
+    (isBack && setUp.changed.length > 0);
   byId("fault").classList.toggle("edited", isOutdated);
   byId("fault-actions").hidden = !fault || isMending;
   byId("put-back").hidden = byId("discard").hidden = isBack;
   const isWhole = refused?.method === "order" && refused.leaves.order === refused.draft.join(" ");
   byId("go-on").hidden = !isWhole || isOutdated;
-  if (isNew) reveal(byId("fault"));
 
   const waiting = counted(state.outbox.length - Boolean(fault), "riffle");
   const notes = [
@@ -125,14 +139,25 @@ function drawOutbox(state, { setUp, isBack }, trouble, isSafe, isMending) {
   ].filter(Boolean);
   byId("waiting").textContent = notes.join(" ");
   byId("waiting").hidden = !notes.length;
+
+  // The pads must not move far under a finger.
+  const isAtRest = isBack || !riffle.draft.length;
+  const unsent = !fault && trouble ? state.outbox.at(-1)?.key : "";
+  if (isNew) reveal(byId("fault"), isAtRest);
+  else if (unsent && unsent !== shown.unsent && isAtRest) reveal(byId("waiting"), true);
+  shown.unsent = unsent;
 }
 
-function drawNews({ heard }, { riffle, setUp, facts, isBack }) {
+function drawNews(state, hand) {
+  const [{ heard }, held] = [state, heldBack(state)];
+  const { riffle, setUp, facts, isBack } = held ?? hand;
   byId("moved").hidden = !heard.moved_to;
   for (const name of byId("moved").querySelectorAll("b")) name.textContent = heard.moved_to;
+  const asked = askedAbout(state);
+  byId("held").hidden = !held || asked.isBack || Boolean(heard.moved_to);
   const changes = heard.moved_to ? [] : changesInWords(setUp.changed, facts, riffle);
   const kept = isBack
-    ? "This riffle is not saved yet."
+    ? `${held ? "An earlier" : "This"} riffle is not saved yet.`
     : riffle.draft.length && "Your taps are kept.";
   const words = ["This page was out of date.", ...changes, kept].filter(Boolean).join(" ");
   const news = changes.length ? words : "";
@@ -140,17 +165,19 @@ function drawNews({ heard }, { riffle, setUp, facts, isBack }) {
     byId("news").replaceChildren(...(news ? [element("p", "caution", news)] : []));
 
   // Only what has just come up is opened or scrolled to, so that the page stays where it is put.
-  const [question = "", control] = questionOf(riffle, setUp) ?? [];
+  const [question = "", control] = questionOf(asked.riffle, asked.setUp) ?? [];
   if (question && question !== shown.question) unfold(control);
   const subject = heard.moved_to ?? changes.join();
   if (subject && subject !== shown.subject) byId("notices").scrollIntoView({ block: "nearest" });
   Object.assign(shown, { news, question, subject });
 }
 
+const fieldOf = (fact) => fact.slice(fact.indexOf("_") + 1);
+
 /** Turning a sitting round forgets both habits, which is one piece of news. */
 function changesInWords(changed, facts, riffle) {
-  const forgotten = changed.filter((fact) => fact in ASKED && !facts[fact]);
-  const again = forgotten.map((fact) => ASKED[fact]).join(" and ");
+  const forgotten = changed.filter((fact) => fieldOf(fact) in ASKED && !facts[fact]);
+  const again = forgotten.map((fact) => ASKED[fieldOf(fact)]).join(" and ");
   const others = changed.filter((fact) => !forgotten.includes(fact));
   return [
     again && `A sitting was turned round, so say again ${again}.`,
@@ -163,10 +190,10 @@ function inWords(fact, value, { method }) {
     return value ? `Your last order is now ${endsOf(wordsOf(value))}.` : "No last order is stored.";
   }
   if (fact === "corrections") return `A recording was corrected, so say again ${ASKED.read}.`;
-  if (fact in ASKED) {
-    return `Your answer to ${ASKED[fact]} was changed${method === "typed" ? "" : ": check it"}.`;
+  const field = fieldOf(fact);
+  if (field in ASKED) {
+    return `Your answer to ${ASKED[field]} was changed${method === "typed" ? "" : ": check it"}.`;
   }
-  const field = fact.slice(fact.indexOf("_") + 1);
   return `The ${NAMES[field] ?? field} is now ${value ? `“${value}”` : "not said"}.`;
 }
 
@@ -177,8 +204,15 @@ export function unfold(selector) {
   return control;
 }
 
-/** Scrolls down towards a part, but never so far that the count is lost from sight. */
-export function reveal(part) {
-  const below = part.getBoundingClientRect().bottom - innerHeight;
-  scrollBy(0, Math.min(Math.max(below, 0), byId("entry").getBoundingClientRect().top - 6));
+/**
+ * Scrolls down towards a part, but not so far that the count is lost from sight. The first lines of
+ * an outcome matter more than the count, where a large grid leaves no room for both.
+ */
+export function reveal(part, isOutcome = false) {
+  const { top, bottom } = part.getBoundingClientRect();
+  const toTheCount = byId("entry").getBoundingClientRect().top - 6;
+  const least = isOutcome ? Math.min(bottom, top + FIRST_LINES_PIXELS) - innerHeight : 0;
+  const most = Math.min(Math.max(bottom - innerHeight, 0), toTheCount);
+  // Back up to a count that is out of sight only for an outcome, and as far as that stays in sight.
+  scrollBy(0, Math.max(most, least));
 }

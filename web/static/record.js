@@ -1,13 +1,15 @@
 // The recorder. A tap changes the kept state and redraws from it, so it never waits for the server.
-// riffles.js has the state, set-up.js what a riffle is read with, and record-view.js the drawing.
+// riffles.js has the state, record-drafts.js the taps, set-up.js what a riffle is read with, and
+// record-view.js the drawing.
 
 import { CardGrid } from "./cards.js";
 import { Mender } from "./mend.js";
 import { Outbox } from "./outbox.js";
 import { SIDES, addSizeKey, addTap, listenToPads, sidesOf } from "./pads.js";
 import { Kept, byId, isShortcut, request, showHtml, showTrouble, valuesOf } from "./page.js";
+import * as drafts from "./record-drafts.js";
 import { pictureOf, readTyped, setCards } from "./record-mend.js";
-import { drawRecorder, reveal, unfold } from "./record-view.js";
+import { drawRecorder, reveal, sayRepeated, unfold } from "./record-view.js";
 import { fromReleased } from "./released.js";
 import * as riffles from "./riffles.js";
 import { BEING_TAPPED, SERVED, questionOf, today } from "./set-up.js";
@@ -25,8 +27,8 @@ function change(how) {
 }
 
 const edit = (how) => change((state) => riffles.edit(state, how));
-const tap = (add) => change((state) => riffles.tap(state, add));
-const undo = () => edit(({ draft }) => draft.pop());
+const tap = (add) => change((state) => drafts.tap(state, add));
+const undo = () => change(drafts.undo);
 const backToTheKeys = () => byId("entry").focus({ preventScroll: true });
 
 function draw() {
@@ -48,7 +50,7 @@ function post(how) {
 
 function complain(error) {
   showTrouble(byId("trouble"), error);
-  reveal(byId("trouble"));
+  reveal(byId("trouble"), true);
 }
 
 // Saving, and taking back.
@@ -86,6 +88,14 @@ function settleRefused(how) {
   const key = riffles.refusedOf(kept.value)?.key;
   post((state) => key && riffles.refusedOf(state)?.key === key && how(state));
   backToTheKeys();
+}
+
+function saveHeld() {
+  kept.reread();
+  const held = riffles.heldBack(kept.value);
+  if (!held || !questionOf(held.riffle, held.setUp)) return settleRefused(riffles.release);
+  settleRefused(riffles.putBack);
+  save(); // which asks
 }
 
 async function takeBack(id) {
@@ -151,7 +161,7 @@ function takeKey({ key, target, repeat }) {
   else if (repeat)
     return false; // a finger resting on a key is not a run of cards
   else if (key === "Enter" && !target.matches("a, button, summary")) save();
-  else if (kept.value.method === "order") return grid.takeKey(key, beginNextOrder);
+  else if (kept.value.method === "order") return grid.takeKey(key);
   else if (side >= 0) tap((taps, size) => addTap(taps, side, 1, size));
   else if (/^[1-9.]$/.test(key))
     tap((taps, size) => addSizeKey(taps, key === "." ? "rest" : key, size));
@@ -161,24 +171,26 @@ function takeKey({ key, target, repeat }) {
 }
 
 function turnTheHalves(state) {
-  riffles.beginNext(state);
+  drafts.beginNext(state);
   riffles.edit(state, ({ how }) => (how.otherHand = !how.otherHand));
 }
 
-const beginNextOrder = () => change(riffles.beginNext);
+function takeRepeat(card) {
+  change((state) => drafts.noteRepeat(state, card));
+  sayRepeated(inHand().riffle.draft, card);
+}
 
-const grid = new CardGrid(byId("grid"), byId("tapped"), (card) =>
-  change((state) => riffles.addCard(state, card)),
-);
+const addCard = (card) => change((state) => drafts.addCard(state, card));
+const grid = new CardGrid(byId("grid"), byId("tapped"), addCard, takeRepeat);
 const mender = new Mender(byId("mender"), (cards) =>
-  edit((riffle) => setCards(riffle, cards, mending.typed)),
+  change((state) => drafts.mend(state, (riffle) => setCards(riffle, cards, mending.typed))),
 );
 const outbox = new Outbox(kept, {
   onSaved(state, reply) {
     riffles.noteSaved(state, reply);
     echo(reply.id, reply.html);
     // The echo is how a misreading is caught, but the pads must not move under a finger.
-    if (!riffles.inHand(state).riffle.draft.length) reveal(byId("saved"));
+    if (!riffles.inHand(state).riffle.draft.length) reveal(byId("saved"), true);
   },
   onRefused: riffles.noteRefused,
   onEcho: (html) => echo(outbox.echoed, html),
@@ -195,8 +207,13 @@ addEventListener("keydown", (event) => {
 for (const form of byId("recorder").querySelectorAll("form")) {
   form.onsubmit = (event) => event.preventDefault();
 }
-byId("method").oninput = ({ target }) => change((state) => (state.method = target.value));
-for (const id of ["reading", "sitting", "chain"]) {
+byId("method").oninput = ({ target }) => change((state) => riffles.setMethod(state, target.value));
+byId("reading").oninput = ({ target: { name, value } }) => {
+  byId("trouble").replaceChildren();
+  change((state) => riffles.answerHabit(state, name, value));
+  outbox.send();
+};
+for (const id of ["sitting", "chain"]) {
   byId(id).oninput = ({ target: { name, value } }) => {
     byId("trouble").replaceChildren();
     const say = ["riffles", "jokers"].includes(name) ? riffles.choose : riffles.answer;
@@ -205,7 +222,7 @@ for (const id of ["reading", "sitting", "chain"]) {
 }
 byId("typed").oninput = ({ target: { name } }) => {
   const value = valuesOf(byId("typed"))[name] ?? "";
-  if (name === "text") edit((riffle) => (riffle.draft = value));
+  if (name === "text") change((state) => drafts.type(state, value, box.selectionEnd));
   else change((state) => riffles.choose(state, name, value));
 };
 // Keys typed straight after a refusal begin the next riffle. To mend, the caret is placed first.
@@ -215,7 +232,7 @@ box.addEventListener("pointerdown", keepInHand);
 box.addEventListener("keydown", ({ key }) => /^(Arrow|Home|End)/.test(key) && keepInHand());
 box.addEventListener("beforeinput", ({ inputType }) => {
   const adds = inputType.startsWith("insert") && box.selectionStart === box.selectionEnd;
-  if (adds && inHand().riffle.cameBackWith) change(riffles.beginNext);
+  if (adds && inHand().riffle.cameBackWith) change(drafts.beginNext);
 });
 
 byId("other-hand").onchange = ({ target }) => edit(({ how }) => (how.otherHand = target.checked));
@@ -232,6 +249,7 @@ const actions = {
   clear,
   save,
   "mend-refused": () => (settleRefused(riffles.putBack), mend()),
+  "save-held": saveHeld,
   "put-back": () => settleRefused(riffles.putBack),
   discard: () => settleRefused(riffles.discard),
   "go-on": () =>

@@ -1,6 +1,7 @@
 // Taps that an earlier rifflelab left in the browser, in the form that riffles.js keeps them.
 
-import { FIELDS, HABITS, SITTING, factsLeftBy, pick } from "./set-up.js";
+import { SIDES } from "./pads.js";
+import { FIELDS, HABITS_OF, SITTING, factOf, factsLeftBy, pick } from "./set-up.js";
 import { newRiffle, newState } from "./riffles.js";
 
 /** `old` is {method, reading, sitting, chain, typed, drafts, otherHand, last, outbox}. */
@@ -17,8 +18,10 @@ export function fromReleased(old, heard) {
     }
     state.outbox.push(riffle);
   }
+  const { read, top } = old.reading;
+  const tapped = { spread_read: read, spread_top: top, sleeves_read: read };
   const shown = Object.assign(
-    { ...heard.facts, ...old.reading, order: old.last?.join(" ") ?? "" },
+    { ...heard.facts, read, top, ...tapped, order: old.last?.join(" ") ?? "" },
     ...state.outbox.map(({ leaves }) => leaves),
   );
   for (const [method, draft] of Object.entries(drafts)) {
@@ -39,11 +42,12 @@ function finished({ method, draft, fields, start, refusal }, facts) {
   riffle.kind = fields.technique === "mash" ? "mash" : "riffle";
   riffle.how = howOf(method, fields, fields.riffles);
   riffle.answers = { ...pick(fields, FIELDS[method]), ...sittingOf(fields) };
-  for (const habit of HABITS) {
+  riffle.sent = JSON.stringify(draft);
+  for (const habit of method in SIDES ? HABITS_OF[method] : []) {
     // With recordings stored and no habit, a sitting was turned or nothing has taught it yet.
-    if (!(habit in riffle.answers) || !(facts[habit] || Number(facts.corrections))) continue;
-    riffle.seen[habit] = riffle.answers[habit];
-    delete riffle.answers[habit];
+    const fact = factOf(riffle, habit);
+    if (facts[fact] || Number(facts.corrections)) riffle.seen[fact] = fields[habit];
+    else riffle.how[habit] = fields[habit];
   }
   if (method === "order" && start === "last") {
     riffle.seen.order = fields.start || facts.order;

@@ -3,11 +3,11 @@
 //   riffles   one under way for each method, of which `method` is shown
 //   answers   the parts of the set-up that the shuffler has changed since the last save
 //   outbox    finished riffles, oldest first. Only the first can have a `refusal`, and while it
-//             `isBack` it is shown in place of the riffle under way
+//             `isBack` it is shown in place of the riffle under way. `sent` is its draft as refused
 //   heard     the server's last word. It is only drawn from, since the server checks each save
 
 import { newKey } from "./outbox.js";
-import { sidesOf } from "./pads.js";
+import { SIDES } from "./pads.js";
 import { byId } from "./page.js";
 import {
   FIELDS,
@@ -17,8 +17,8 @@ import {
   factOf,
   factsLeftBy,
   groundsOf,
-  ownHabits,
   pick,
+  questionOf,
   setUpOf,
   today,
 } from "./set-up.js";
@@ -53,119 +53,133 @@ export const hasUnsaved = ({ outbox, riffles }) =>
 const expected = ({ heard, outbox }) =>
   Object.assign({}, heard.facts, ...outbox.map((riffle) => riffle.leaves));
 
-/** The riffle on the screen, with what it is read by. */
-export function inHand(state) {
-  const [first] = state.outbox;
-  const isBack = Boolean(first?.isBack) && first.method === state.method;
-  const riffle = isBack ? first : state.riffles[state.method];
-  const [facts, { answers }] = isBack ? [state.heard.facts, first] : [expected(state), state];
+function handOf(riffle, isBack, facts, answers) {
   return { riffle, isBack, facts, answers, setUp: setUpOf(riffle, facts, answers) };
 }
 
-// Tapping and answering.
+const refusedHand = ({ outbox: [first], heard }) => handOf(first, true, heard.facts, first.answers);
 
-/** Repairs were offered for the riffle as it was sent, so any edit withdraws them. */
+/** The riffle on the screen, with what it is read by. */
+export function inHand(state) {
+  const [first] = state.outbox;
+  if (first?.isBack && first.method === state.method) return refusedHand(state);
+  return handOf(state.riffles[state.method], false, expected(state), state.answers);
+}
+
+/** Like `inHand`, for a riffle that is off the screen and was refused for being out of date. */
+export function heldBack(state) {
+  if (!refusedOf(state) || inHand(state).isBack) return undefined;
+  const hand = refusedHand(state);
+  return hand.setUp.changed.length || questionOf(hand.riffle, hand.setUp) ? hand : undefined;
+}
+
+/** Whose end and hand the set-up shows. The riffle on the pads goes by one that is held back. */
+export function askedAbout(state) {
+  const held = heldBack(state);
+  const isAsked = held?.riffle.method === state.method && state.method in SIDES;
+  return isAsked && !(held.setUp.read && (held.setUp.top || state.method === "sleeves"))
+    ? held
+    : inHand(state);
+}
+
+/** Repairs were offered for the riffle as it was sent, so any change withdraws them. */
+export const isChanged = ({ isEdited, sent, draft }) =>
+  Boolean(isEdited) || sent !== JSON.stringify(draft);
+
+// Answering. record-drafts.js has the tapping.
+
 export function edit(state, how) {
   const hand = inHand(state);
   how(hand.riffle, hand);
-  if (hand.isBack) Object.assign(hand.riffle, { isEdited: true, cameBackWith: 0 });
+  if (hand.isBack) hand.riffle.isEdited = true;
 }
 
-/**
- * Someone who is looking at the cards taps straight on after a refusal. So taps complete a riffle
- * that came back by itself only while it has room for them, and otherwise begin the next.
- */
-export function tap(state, add) {
-  const { riffle, isBack, setUp } = inHand(state);
-  const sent = isBack && riffle.cameBackWith;
-  if (!sent) return edit(state, ({ draft }) => add(draft, setUp.size));
-  const longer = structuredClone(riffle.draft);
-  add(longer, setUp.size);
-  const added = sidesOf(longer).length - sidesOf(riffle.draft).length;
-  if (added > 0 && longer.length > sent && sidesOf(longer).length <= setUp.size) {
-    return Object.assign(riffle, { draft: longer, isEdited: true });
-  }
-  beginNext(state);
-  tap(state, add);
+/** The first pads' answer serves for the others too, unless a correction has cast doubt on it. */
+export function setMethod(state, method) {
+  state.method = method;
+  const { setUp, facts, isBack } = inHand(state);
+  if (!(method in SIDES) || setUp.read || isBack || facts.corrections !== "0") return;
+  const other = state.riffles[method === "spread" ? "sleeves" : "spread"];
+  const { read } = setUpOf(other, facts, state.answers);
+  if (read && !facts[`${method}_read`]) answer(state, "read", read);
 }
 
-export function addCard(state, card) {
-  const { riffle, isBack } = inHand(state);
-  if (!riffle.draft.includes(card)) riffle.draft.push(card); // another tab may have been first
-  if (isBack) riffle.isEdited = true;
-}
-
-/** Sets aside a riffle that came back by itself. What was added to it since is the next one's. */
-export function beginNext(state) {
-  const { riffle, isBack } = inHand(state);
-  if (!isBack || !riffle.cameBackWith) return;
-  state.riffles[riffle.method].draft = riffle.draft.slice(riffle.cameBackWith);
-  riffle.draft = riffle.draft.slice(0, riffle.cameBackWith);
-  Object.assign(riffle, { isBack: false, isEdited: false, cameBackWith: 0 });
+/** The last answer that a held riffle waits for sends it, and the riffles behind it. */
+export function answerHabit(state, field, value) {
+  const hand = askedAbout(state);
+  const isHeld = hand.riffle !== inHand(state).riffle;
+  answer(state, field, value, hand);
+  if (isHeld && !heldBack(state)) release(state);
 }
 
 /** An answer that agrees with the server is not kept, so that it cannot outlive a change there. */
-export function answer(state, field, value) {
-  edit(state, (riffle, { facts, answers }) => {
-    if (field === "technique") {
-      riffle.kind = value === "mash" ? "mash" : "riffle";
-      Object.assign(
-        riffle.seen,
-        pick(
-          facts,
-          SITTING.map((each) => factOf(riffle, each)),
-        ),
-      );
-    }
-    if (HABITS.includes(field)) settleDoubt(riffle, facts, answers);
-    if (field === "start" && value === GIVEN) value = answers.start;
-    const fact = factOf(riffle, field);
-    riffle.seen[fact] = facts[fact];
-    delete answers[field];
-    if (setUpOf(riffle, facts, answers)[field] !== value) answers[field] = value;
-  });
+export function answer(state, field, value, hand = inHand(state)) {
+  const { riffle, facts, answers } = hand;
+  if (field === "technique") {
+    riffle.kind = value === "mash" ? "mash" : "riffle";
+    const sitting = SITTING.map((each) => factOf(riffle, each));
+    Object.assign(riffle.seen, pick(facts, sitting));
+  }
+  if (HABITS.includes(field)) settleDoubt(riffle, facts);
+  if (field === "start" && value === GIVEN) value = answers.start;
+  const [fact, said] = [factOf(riffle, field), HABITS.includes(field) ? riffle.how : answers];
+  riffle.seen[fact] = facts[fact];
+  delete said[field];
+  if (setUpOf(riffle, facts, answers)[field] !== value) said[field] = value;
+  if (hand.isBack) riffle.isEdited = true;
 }
 
 /** For a choice that the server does not remember. */
 export function choose(state, name, value) {
-  edit(state, (riffle, { facts, answers }) => {
-    if (HABITS.includes(name)) settleDoubt(riffle, facts, answers);
-    riffle.how[name] = value;
+  edit(state, (riffle, { facts, isBack }) => {
+    if (!HABITS.includes(name)) return (riffle.how[name] = value);
+    // Texts that were written the same way are answered for at once.
+    const way = ({ method, how }) => String([method, how.read, how.top]);
+    const later = isBack ? [...state.outbox.slice(1), state.riffles[riffle.method]] : [];
+    for (const one of [riffle, ...later.filter((other) => way(other) === way(riffle))]) {
+      settleDoubt(one, facts);
+      one.how[name] = value;
+    }
   });
 }
 
 /** What was said before a correction goes, now that it is being said again. */
-function settleDoubt(riffle, facts, answers) {
+function settleDoubt(riffle, facts) {
   if (riffle.seen.corrections === facts.corrections) return;
-  for (const habit of HABITS) delete ownHabits(riffle, answers)[habit];
+  for (const habit of HABITS) delete riffle.how[habit];
   riffle.seen.corrections = facts.corrections;
 }
 
 // The outbox.
 
 /** Moves the riffle in hand to the outbox, or if it came from there, frees it to be sent again. */
-export function finish(state) {
-  const { riffle, isBack, facts, answers } = inHand(state);
+export function finish(state, { riffle, isBack, facts, answers } = inHand(state)) {
   const fields = FIELDS[riffle.method];
   const finished = { ...pick(riffle, ["method", "draft", "kind"]), how: { ...riffle.how } };
   Object.assign(finished, { seen: { ...facts }, answers: pick(answers, fields) });
   Object.assign(finished, { date: riffle.date ?? today(), leaves: factsLeftBy(finished) });
   // The same taps keep their key, in case an earlier try is still on its way.
-  finished.key = isBack && !riffle.isEdited ? riffle.key : newKey();
+  finished.key = isBack && !isChanged(riffle) ? riffle.key : newKey();
   if (isBack) {
     state.outbox[0] = finished;
-    Object.assign(state.riffles[riffle.method], { kind: riffle.kind, how: forTheNext(riffle.how) });
+    const next = state.riffles[riffle.method];
+    if (!next.draft.length) Object.assign(next, { kind: riffle.kind, how: forTheNext(riffle) });
   } else {
     state.outbox.push(finished);
-    Object.assign(riffle, { draft: emptyDraft(riffle.method), how: forTheNext(riffle.how) });
+    Object.assign(riffle, { draft: emptyDraft(riffle.method), how: forTheNext(riffle), mends: [] });
     for (const field of fields) delete answers[field];
   }
   passOn(state, isBack ? state.outbox.slice(1) : [], finished.leaves);
   catchUp(state);
 }
 
-/** These belong to one riffle, and would misread the next. */
-const forTheNext = ({ cut, first, start, otherHand, ...lasting }) => lasting;
+/** Sends a riffle that was held back, with the set-up as it is now. */
+export const release = (state) => finish(state, refusedHand(state));
+
+/** Less what belongs to one riffle and would misread the next, and what the server will remember. */
+function forTheNext({ method, how: { cut, first, start, otherHand, ...lasting } }) {
+  return method in SIDES ? {} : lasting;
+}
 
 /** The riffles that follow another took its facts on trust, so they change with it. */
 function passOn(state, followers, facts) {
@@ -198,12 +212,15 @@ export function noteRefused(state, refusal) {
   const [riffle] = state.outbox;
   const isBack = !state.riffles[riffle.method].draft.length;
   delete riffle.repair;
-  Object.assign(riffle, { refusal, isBack, cameBackWith: isBack ? riffle.draft.length : 0 });
+  const [sent, cameBackWith] = [JSON.stringify(riffle.draft), isBack ? riffle.draft.length : 0];
+  Object.assign(riffle, { refusal, isBack, sent, cameBackWith });
 }
 
 export function putBack(state) {
-  Object.assign(state.outbox[0], { isBack: true, cameBackWith: 0 });
-  state.method = state.outbox[0].method;
+  const [riffle] = state.outbox;
+  const cameBackWith = riffle.method === "typed" ? 0 : riffle.draft.length;
+  Object.assign(riffle, { isBack: true, cameBackWith });
+  state.method = riffle.method;
 }
 
 export function chooseRepair(state, repair) {
@@ -212,7 +229,9 @@ export function chooseRepair(state, repair) {
 
 /** As if it had never been tapped, except that what was answered for it still stands. */
 export function discard(state, moreAnswers = {}) {
-  const { kind, answers, seen, leaves } = state.outbox.shift();
+  const { method, kind, how, answers, seen, leaves } = state.outbox.shift();
+  const next = state.outbox.find((riffle) => riffle.method === method) ?? state.riffles[method];
+  if (method in SIDES) next.how = { ...pick(how, HABITS), ...next.how };
   const heir = state.outbox.find((riffle) => riffle.kind === kind) ?? state;
   const stands = heir !== state || state.riffles[state.method].kind === kind;
   heir.answers = { ...(stands && answers), ...moreAnswers, ...heir.answers };
@@ -222,7 +241,7 @@ export function discard(state, moreAnswers = {}) {
 export function clear(state) {
   const { riffle, isBack } = inHand(state);
   if (isBack) return discard(state);
-  riffle.draft = emptyDraft(riffle.method);
+  Object.assign(riffle, { draft: emptyDraft(riffle.method), mends: [] });
   delete riffle.how.otherHand;
 }
 
@@ -264,7 +283,8 @@ export function takeOver(state, other) {
     else if (riffle.draft.length && JSON.stringify(riffle.draft) !== JSON.stringify(own.draft)) {
       const refusal = byId("unfinished").innerHTML;
       const answers = pick(other.answers, FIELDS[riffle.method]);
-      state.outbox.push({ ...riffle, answers, leaves: {}, key: newKey(), date: today(), refusal });
+      const aside = { answers, leaves: {}, key: newKey(), date: today(), refusal };
+      state.outbox.push({ ...riffle, ...aside, sent: JSON.stringify(riffle.draft) });
     }
   }
 }

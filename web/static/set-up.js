@@ -2,10 +2,10 @@
 // shuffler's `answers` stand in for some of them until a save has told the server.
 //
 // A riffle is {method, draft, kind, how, seen}. `kind` picks one of the server's two sittings,
-// `how` holds the choices that the server does not remember, and `seen` the facts that were shown.
+// `how` holds the choices that are for this method alone, and `seen` the facts that were shown.
 
 import { byId } from "./page.js";
-import { textOf } from "./pads.js";
+import { SIDES, textOf } from "./pads.js";
 
 export const SITTING = ["cards", "deck", "technique", "sitting_note"];
 export const HABITS = ["read", "top"];
@@ -15,19 +15,22 @@ export const JOKERS = ["JK1", "JK2"];
 export const { stacks: STACKS, ...SERVED } = JSON.parse(byId("recorder").dataset.setup);
 
 const [STANDARD_DECK, MOST_CARDS] = ["52", 520];
-/** The fields that each method asks for, and that the server remembers afterwards. */
+/** The `answers` that each method takes, and that the server remembers afterwards. */
 export const FIELDS = {
-  spread: ["read", "top", ...SITTING],
-  sleeves: ["read", ...SITTING],
+  spread: SITTING,
+  sleeves: SITTING,
   order: ["start", ...SITTING],
   typed: SITTING,
 };
+/** Each method has its own, so that no answer about a text or other pads changes how taps are read. */
+export const HABITS_OF = { spread: HABITS, sleeves: ["read"], order: [], typed: HABITS };
 
 export const wordsOf = (text) => text.split(" ").filter(Boolean);
 export const pick = (values, names) =>
   Object.fromEntries(names.filter((name) => name in values).map((name) => [name, values[name]]));
 
-export function factOf({ kind }, field) {
+export function factOf({ method, kind }, field) {
+  if (HABITS.includes(field) && method in SIDES) return `${method}_${field}`;
   return SITTING.includes(field) ? `${kind}_${field}` : field === "start" ? "order" : field;
 }
 
@@ -36,32 +39,32 @@ export function today() {
   return new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 }
 
-/** Where a riffle's own end and top half are kept. A later correction casts doubt on them. */
-export const ownHabits = ({ method, how }, answers) =>
-  method === "typed" ? how : method === "order" ? {} : answers;
-
 /** The facts whose change casts doubt on what the shuffler has answered for this riffle. */
 export function groundsOf(riffle, answers) {
   if (riffle.method === "order") return answers.start ? ["order"] : [];
-  return HABITS.some((habit) => ownHabits(riffle, answers)[habit]) ? ["corrections"] : [];
+  return HABITS.some((habit) => riffle.how[habit]) ? ["corrections"] : [];
 }
 
 /** The facts that a riffle takes on trust. */
 function trusted(riffle, answers) {
   const { method, how } = riffle;
   const unsaid = (field) => !(field in answers) && !(method === "order" && field === "cards");
-  const blank = method === "typed" ? [...HABITS, "start"].filter((field) => !how[field]) : [];
-  const facts = [...FIELDS[method].filter(unsaid), ...blank].map((one) => factOf(riffle, one));
-  return [...facts, ...groundsOf(riffle, answers)];
+  const blank = (field) => !how[field];
+  const own = method === "typed" ? [...HABITS, "start"] : HABITS_OF[method];
+  const fields = [...own.filter(blank), ...FIELDS[method].filter(unsaid)];
+  return [...fields.map((one) => factOf(riffle, one)), ...groundsOf(riffle, answers)];
 }
 
 /** With the `changed` facts, which are no longer what the riffle was begun with. */
 export function setUpOf(riffle, facts, answers) {
-  const plain = (fact) => fact.trim().toLowerCase();
-  const differs = (fact) => plain(riffle.seen[fact] ?? "") !== plain(facts[fact]);
+  const plain = (fact = "") => fact.trim().toLowerCase();
+  const differs = (fact) => plain(riffle.seen[fact]) !== plain(facts[fact]);
   const changed = trusted(riffle, answers).filter(differs);
   // Taps read from the wrong end are still a riffle, so a changed answer is asked for again.
-  const habit = (fact) => (changed.includes(fact) && riffle.seen[fact] ? "" : facts[fact]);
+  const habit = (field, fact = factOf(riffle, field)) => {
+    if (riffle.how[field]) return changed.includes("corrections") ? "" : riffle.how[field];
+    return changed.includes(fact) && riffle.seen[fact] ? "" : (facts[fact] ?? "");
+  };
   const said = {
     ...Object.fromEntries(SITTING.map((field) => [field, facts[factOf(riffle, field)]])),
     cards: facts[factOf(riffle, "cards")] || facts.riffle_cards || STANDARD_DECK,
@@ -70,9 +73,6 @@ export function setUpOf(riffle, facts, answers) {
     start: facts.order && "last",
     ...answers,
   };
-  if (changed.includes("corrections")) {
-    for (const habit of HABITS) if (habit in answers) said[habit] = "";
-  }
   // The deck may have gone on since, and the old start would count those riffles again.
   if (riffle.method === "order" && changed.includes("order") && answers.start) said.start = "";
   if (riffle.kind === "mash") said.technique = "mash";
@@ -120,7 +120,9 @@ export function factsLeftBy(riffle) {
     const order = [...new Set([...riffle.draft, ...missing])];
     Object.assign(left, { start: order.join(" "), cards: String(order.length) });
   }
-  return Object.fromEntries(FIELDS[riffle.method].map((one) => [factOf(riffle, one), left[one]]));
+  const habits = riffle.method in SIDES ? HABITS_OF[riffle.method] : [];
+  const facts = [...habits, ...FIELDS[riffle.method]].map((one) => [factOf(riffle, one), left[one]]);
+  return { ...Object.fromEntries(facts), ...pick(left, habits) }; // a text goes by the latest taps
 }
 
 /** The form that the server takes. `latest` is the last recording that the page knows of. */
@@ -137,5 +139,6 @@ export function fieldsOf(riffle, who, latest) {
   }
   const top = method === "sleeves" ? "D" : setUp.top;
   const text = textOf(draft, method);
-  return { ...sitting, read: setUp.read, top, other_hand: how.otherHand || "", text };
+  const reading = { read: setUp.read, top, other_hand: how.otherHand || "" };
+  return { ...sitting, ...reading, tapped: true, text };
 }
