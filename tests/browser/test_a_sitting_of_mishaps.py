@@ -31,6 +31,7 @@ window.fetch = async (...request) => {
 # Only to know when to look, since a riffle on its way shows nothing.
 OUTBOX = """JSON.parse(
   localStorage[`rifflelab:${document.documentElement.dataset.store}:record::me`]).outbox"""
+PLACE_IN_HISTORY = "navigation.currentEntry.index"
 
 
 class Sitting:
@@ -130,16 +131,15 @@ class Sitting:
 
     def correct_on_its_page(self):
         """Through Correct, if the recorder still offers that, and then Back."""
-        page, recorder = self.page, self.page.url
+        page, recorder = self.page, self.page.evaluate(PLACE_IN_HISTORY)
         path = f"recordings/{self.stored_ids()[self.slip - 1]}"
         offered = page.locator(f"#saved a[href='/{path}']")
         offered.click() if offered.count() else page.goto(self.link + path)
         page.get_by_label("What it should have been").fill(self.text_of(self.slip))
         button(page, "Save the correction").click()
-        expect(page.get_by_text("It was typed:")).to_be_visible()
+        expect(page.get_by_text("read again. It was typed:")).to_be_visible()
         self.slip = None
-        while page.url != recorder:
-            go_back(page)
+        go_back(page, page.evaluate(PLACE_IN_HISTORY) - recorder)
         expect(page.locator("#count")).to_contain_text("cards")
 
     def stored_ids(self):

@@ -103,7 +103,7 @@ export class CardGrid {
     this.echo.replaceChildren(...tapped.slice(-CARDS_ECHOED).map((card) => cardFace(card)));
   }
 
-  /** A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether it was such a key. */
+  /** A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether the key is one. */
   takeKey(typed) {
     const key = typed.toUpperCase();
     const rank = RANK_KEYS[key] ?? key;

@@ -176,7 +176,7 @@ export function finish(state, { riffle, isBack, facts, answers } = inHand(state)
 /** Sends a riffle that was held back, with the set-up as it is now. */
 export const release = (state) => finish(state, refusedHand(state));
 
-/** Less what belongs to one riffle and would misread the next, and what the server will remember. */
+/** Less what belongs to one riffle and would misread the next, or what the server remembers. */
 function forTheNext({ method, how: { cut, first, start, otherHand, ...lasting } }) {
   return method in SIDES ? {} : lasting;
 }

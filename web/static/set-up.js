@@ -22,7 +22,7 @@ export const FIELDS = {
   order: ["start", ...SITTING],
   typed: SITTING,
 };
-/** Each method has its own, so that no answer about a text or other pads changes how taps are read. */
+/** Each method has its own, so no answer about a text or other pads changes how taps are read. */
 export const HABITS_OF = { spread: HABITS, sleeves: ["read"], order: [], typed: HABITS };
 
 export const wordsOf = (text) => text.split(" ").filter(Boolean);
@@ -121,7 +121,8 @@ export function factsLeftBy(riffle) {
     Object.assign(left, { start: order.join(" "), cards: String(order.length) });
   }
   const habits = riffle.method in SIDES ? HABITS_OF[riffle.method] : [];
-  const facts = [...habits, ...FIELDS[riffle.method]].map((one) => [factOf(riffle, one), left[one]]);
+  const fields = [...habits, ...FIELDS[riffle.method]];
+  const facts = fields.map((one) => [factOf(riffle, one), left[one]]);
   return { ...Object.fromEntries(facts), ...pick(left, habits) }; // a text goes by the latest taps
 }
 
