@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rifflelab.collect.readers.cells import counts_up, item_in
 from rifflelab.collect.readers.columns import TEXT_FIELDS, field_of
@@ -31,23 +31,25 @@ def json_sheet(lines: list[str]) -> FileSheet | None:
     """None for other text. One array a line is read as plain text too."""
     filled = [(n, line) for n, line in enumerate(lines, 1) if _has_content(line)]
     first = filled[0][1].lstrip() if filled else ""
-    whole = _json_value("".join(line for _, line in filled)) if first[:1] in ("[", "{") else None
-    found: list[tuple[InFile, Record | None]] = []
+    is_one_value = first[:1] in ("[", "{") and (len(filled) == 1 or _json_value(first) is None)
+    whole = _json_value("".join(line for _, line in filled)) if is_one_value else None
     if isinstance(whole, dict | list):
         records = list(_records(whole, {}, None))
         is_one_line = len(filled) == len(records) == 1
         unit, start = ("line", filled[0][0]) if is_one_line else ("item", 1)
-        found += ((InFile(unit, number), each) for number, each in enumerate(records, start))
-    elif _OPENS_AS_JSON.match(first):
-        for number, line in filled:
-            value = _json_value(line.rstrip().rstrip(","))
-            in_it = _records(value, {}, None) if isinstance(value, dict) else [None]
-            found += ((InFile("line", number), each) for each in in_it)
-    check_row_count(len(found))
-    return _table(found) if found else None
+        return _table((InFile(unit, number), each) for number, each in enumerate(records, start))
+    return _table(_line_by_line(filled)) if _OPENS_AS_JSON.match(first) else None
 
 
-def _table(found: list[tuple[InFile, Record | None]]) -> FileSheet:
+def _line_by_line(filled: list[tuple[int, str]]) -> Iterator[tuple[InFile, Record | None]]:
+    """Lazily, since a long export's objects would take more memory than all its rows."""
+    for number, line in filled:
+        value = _json_value(line.rstrip().rstrip(","))
+        for record in _records(value, {}, None) if isinstance(value, dict) else [None]:
+            yield InFile("line", number), record
+
+
+def _table(found: Iterable[tuple[InFile, Record | None]]) -> FileSheet | None:
     column_of: dict[str, int] = {}
     lines = []
     for place, record in found:
@@ -60,7 +62,8 @@ def _table(found: list[tuple[InFile, Record | None]]) -> FileSheet:
         check_column_count(len(column_of))
         in_order = [cells.get(index, "") for index in range(len(column_of))]
         lines.append(Line(place, in_order, None if record else _NOT_AN_OBJECT, label))
-    return FileSheet(lines, headings=list(column_of))
+        check_row_count(len(lines))
+    return FileSheet(lines, headings=list(column_of)) if lines else None
 
 
 def _records(
