@@ -1,5 +1,7 @@
 """Each method keeps its own answers, and a queue that is out of date is asked about once."""
 
+import datetime
+
 from playwright.sync_api import expect
 from recorder_steps import (
     answer,
@@ -13,6 +15,7 @@ from recorder_steps import (
     press,
     reconnect,
     save_text,
+    set_up,
     sittings,
     sleeve_keys,
 )
@@ -103,6 +106,24 @@ def test_a_queue_that_needs_no_answer_is_released_by_one_button(phone, link, run
     press(phone, keys(P)[4:] + "\n")
     expect_saved(phone, 4)
     assert (stored(run), sittings(run, "deck")) == ([P, Q, R, P], [("blue",)])
+
+
+def test_a_riffle_that_waited_overnight_is_checked_against_its_own_day(phone, link, run):
+    phone.clock.set_fixed_time(datetime.datetime.now() - datetime.timedelta(1))
+    begin(phone, link)
+    set_up(phone, deck="red")
+    phone.evaluate("document.activeElement.blur()")
+    press(phone, keys(P) + "\n")
+    expect_saved(phone, 1)
+    cut_off(phone)
+    press(phone, keys(Q) + "\n")
+    accepted(run("edit", "--sitting", 1, "--deck", "blue"))
+    phone.clock.set_fixed_time(datetime.datetime.now())
+    reconnect(phone)
+    expect(phone.locator("#news")).to_contain_text("“blue”")
+    button(phone, "Save").click()
+    expect_saved(phone, 2)
+    assert (stored(run), sittings(run, "deck")) == ([P, Q], [("blue",)])
 
 
 def test_a_queue_of_texts_is_asked_about_once(phone, link, run):

@@ -67,9 +67,10 @@ export class Outbox {
   }
 
   async #hear() {
-    const { who, heard } = this.kept.value;
+    const { who, heard, outbox } = this.kept.value;
+    const date = outbox[0]?.date ?? today(); // a waiting riffle is checked against its own day
     const [echoed, before] = [this.echoed, JSON.stringify(heard)];
-    const query = new URLSearchParams({ who, date: today(), latest: heard.latest, echoed });
+    const query = new URLSearchParams({ who, date, latest: heard.latest, echoed });
     this.#mustAsk = false;
     try {
       const { set_up, html } = await request(`/record/set-up?${query}`, null, PATIENCE_SECONDS);

@@ -284,7 +284,7 @@ addEventListener("storage", () => {
 });
 
 // After Back the page may come from the browser's cache, and be older than what was last heard.
-const [{ type: arrival }] = performance.getEntriesByType("navigation");
+const arrival = performance.getEntriesByType("navigation")[0]?.type;
 const released = new Kept(`record:${SERVED.key}`, { outbox: [] });
 change((state) => {
   state.who = who;
