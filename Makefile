@@ -18,7 +18,7 @@ test: install
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 test-browser: install $(VENV)/browser-tools
-	$(BIN)/pytest tests/browser
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=worksteal tests/browser
 
 lint: install $(VENV)/lint-tools
 	$(BIN)/ruff check .
