@@ -8,6 +8,7 @@ from rifflelab.collect.notation.detect import is_order, without_decimals
 from rifflelab.collect.notation.packets import names_its_halves, size_words
 from rifflelab.collect.notation.side_by_side import holds_a_pattern
 from rifflelab.collect.options import EntryOptions
+from rifflelab.collect.readers.rows import Line
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
 
@@ -41,6 +42,10 @@ def holds_a_riffle(text: str) -> bool:
     return len(words) >= _ITEMS_IN_A_RIFFLE and (
         is_order(text, EntryOptions()) or names_its_halves(text) or are_packet_sizes(words)
     )
+
+
+def has_a_riffle(line: Line) -> bool:
+    return any(map(holds_a_riffle, line.cells))
 
 
 def are_packet_sizes(cells: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from rifflelab.collect.readers.cells import (
     are_packet_sizes,
     begin_with_their_numbers,
     counts_up,
-    holds_a_riffle,
+    has_a_riffle,
     is_blank,
     item_in,
     sum_of,
@@ -39,8 +39,9 @@ from rifflelab.collect.readers.layout import (
 )
 from rifflelab.collect.readers.rows import InFile, Line
 from rifflelab.collect.readers.summaries import end_in_their_sums, names_a_summary
-from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS, STANDARD_DECK
+from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import Give, Message, Refusal
+from rifflelab.models.threads import count_threads
 
 Items = Sequence[Sequence[str]]
 
@@ -86,14 +87,14 @@ def down_the_columns(lines: list[Line], options: LayoutOptions) -> Block | None:
         return None
     split = [Line(one.place, cells_in(one)) for one in lines if not is_comment(one.cells)]
     grid = _grid_in(split, options)
-    if grid and (options.runs or _runs_down(grid, options.entries)):
+    if grid and (options.runs or _runs_down(grid, options.entries, options.deck)):
         return _turned(grid, options)
     return None
 
 
 def _grid_in(lines: list[Line], options: LayoutOptions) -> _Grid | None:
     filled = [at for at, line in enumerate(lines) if _holds_items(line.cells)]
-    if len(filled) < 2 or any(any(map(holds_a_riffle, line.cells)) for line in lines):
+    if len(filled) < 2 or any(map(has_a_riffle, lines)):
         return None
     top, end = filled[0], filled[-1] + 1
     if 3 * len(filled) < 2 * (end - top + 1):  # headings between the lines
@@ -128,7 +129,7 @@ def _turned(grid: _Grid, options: LayoutOptions) -> Block:
         heading = header.cell(at)
         name = None if heading.isdigit() else heading
         place = InFile("column", at + 1, header.place.sheet, column=name)
-        fault = _gap_in(grid.body, at, len(items), options.entries.cards)
+        fault = _gap_in(grid.body, at, len(items), options.deck)
         cells = [" ".join(items), *(line.cell(at) for line in facts.values())]
         if at in chosen:
             lines.append(
@@ -192,11 +193,10 @@ def _columns_of_items(body: list[Line], above: list[Line], said: EntryOptions) -
 
 
 def _is_one_riffle_from(start: Sequence[str], order: Sequence[str]) -> bool:
-    places = [order.index(card) for card in start if card in order]
-    return sum(later < earlier for earlier, later in pairwise(places)) == 1
+    return count_threads([start.index(card) for card in dict.fromkeys(order) if card in start]) == 2
 
 
-def _runs_down(grid: _Grid, said: EntryOptions) -> bool:
+def _runs_down(grid: _Grid, said: EntryOptions, deck: int) -> bool:
     """Whether the columns are more like riffles of one deck than the rows are."""
     columns, rows, headings = grid.columns, grid.rows, list(map(grid.header.cell, grid.used))
     fields, stems = set(map(field_of, headings)) - {None}, numbered_columns(headings).keys()
@@ -225,12 +225,11 @@ def _runs_down(grid: _Grid, said: EntryOptions) -> bool:
             return False
     else:
         return False
-    return is_headed_so or _is_the_deck(down, across, said.cards)
+    return is_headed_so or _is_the_deck(down, across, deck)
 
 
-def _is_the_deck(down: int, across: int, cards: int | None) -> bool:
+def _is_the_deck(down: int, across: int, deck: int) -> bool:
     """Which of two sizes the deck has. A size is 0 if the riffles would not agree on one."""
-    deck = cards or STANDARD_DECK
     if deck in (across, down) and across != down:
         return down == deck
     if across < MIN_CARDS <= down:
@@ -266,11 +265,11 @@ def _usual_sum(riffles: Items) -> int:
     return total if 2 * times > len(riffles) else 0
 
 
-def _gap_in(body: list[Line], column: int, items: int, cards: int | None) -> Message | None:
+def _gap_in(body: list[Line], column: int, items: int, deck: int) -> Message | None:
     """Two riffles, one below the other, would be read as one large deck."""
     filled = [line for line in body if not is_blank(line.cell(column))][:items]
     gap = next((above for above, line in pairwise(filled) if not line.follows(above)), None)
-    if gap is None or (cards or STANDARD_DECK) in (items, sum_of(_items(filled, column))):
+    if gap is None or deck in (items, sum_of(_items(filled, column))):
         return None
     return Message(
         f"It has an empty cell below {gap.place.unit} {gap.place.number}.",

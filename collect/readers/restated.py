@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import TypeVar
 
 from rifflelab.collect.readers.rows import Row
 from rifflelab.collect.readers.summaries import is_worked_out_from
+from rifflelab.models.pattern import packets_of
 from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Give, Refusal
 
@@ -105,5 +105,5 @@ def _packets_or_cards(text: str) -> list[str]:
     words = re.findall(r"[^\s,;]+", text.casefold())
     symbols = "".join(words)
     if len(set(symbols)) == 2:
-        return [str(len(list(run))) for _, run in groupby(symbols)]
+        return list(map(str, packets_of(symbols)))
     return [word.strip("tblru") or word for word in (words if len(words) > 1 else symbols)]

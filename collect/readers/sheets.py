@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rifflelab.collect.choices import Labels
-from rifflelab.collect.readers.cells import holds_a_riffle
+from rifflelab.collect.readers.cells import has_a_riffle
 from rifflelab.collect.readers.columns import (
     HEADER_SEARCH_ROWS,
     TEXT_FIELDS,
@@ -186,8 +186,7 @@ def _holds_riffles(block: Block) -> bool:
     cells = [cell for at in texts for cell in block.sample(at)]
     if cells and (len(texts) > 1 or not all(map(is_figure, cells))):
         return True
-    lines = block.lines[:HEADER_SEARCH_ROWS]
-    return any(holds_a_riffle(cell) for line in lines for cell in line.cells)
+    return any(map(has_a_riffle, block.lines[:HEADER_SEARCH_ROWS]))
 
 
 def _holds_cuts(block: Block) -> bool:

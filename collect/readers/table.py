@@ -6,7 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rifflelab.collect.options import symbol_for
-from rifflelab.collect.readers.cells import are_packet_sizes, holds_a_riffle, is_blank, item_in
+from rifflelab.collect.readers.cells import (
+    are_packet_sizes,
+    has_a_riffle,
+    holds_a_riffle,
+    is_blank,
+    item_in,
+)
 from rifflelab.collect.readers.columns import (
     HEADER_SEARCH_ROWS,
     PART_STEMS,
@@ -55,7 +61,7 @@ def tables_in(lines: list[Line], options: LayoutOptions) -> list[Block]:
     column = options.column
     scores = [header_score(line.cells, column) for line in lines[:HEADER_SEARCH_ROWS]]
     # The first header that has recordings under it; failing that, the fullest.
-    first_riffle = next((n for n, line in enumerate(lines[: len(scores)]) if _has_riffle(line)), 0)
+    first_riffle = next((n for n, line in enumerate(lines[: len(scores)]) if has_a_riffle(line)), 0)
     scores = scores[:first_riffle] if any(scores[:first_riffle]) else scores
     top = scores.index(max(scores)) if any(scores) else None
     if top is None or not (column or any(lines[top].cells[1:])):
@@ -85,10 +91,6 @@ def labelled(block: Block, person: str) -> Block:
     return replace(block, lines=[replace(one, label=one.label or person) for one in block.lines])
 
 
-def _has_riffle(line: Line) -> bool:
-    return any(map(holds_a_riffle, line.cells))
-
-
 def _stacked(first: _Table, lines: list[Line], column: str | None) -> list[_Table]:
     """Another header begins another table. The same one again needs a gap or a title to do so."""
     tables = [first]
@@ -97,7 +99,7 @@ def _stacked(first: _Table, lines: list[Line], column: str | None) -> list[_Tabl
         is_the_same = line.cells == header.cells
         is_words = all(len(cell) < _LONGEST_HEADING and not cell.isdigit() for cell in line.cells)
         if is_the_same or (
-            is_words and header_score(line.cells, column) > 1 and not _has_riffle(line)
+            is_words and header_score(line.cells, column) > 1 and not has_a_riffle(line)
         ):
             titles = [body.pop()] if body and _is_a_name_alone(body[-1]) else []
             if titles or not (is_the_same and line.follows(above)):
@@ -109,7 +111,7 @@ def _stacked(first: _Table, lines: list[Line], column: str | None) -> list[_Tabl
 
 def _is_a_name_alone(line: Line) -> bool:
     text = " ".join(line.cells)
-    return not (_has_riffle(line) or any(map(is_figure, line.cells))) and bool(person_in(text))
+    return not (has_a_riffle(line) or any(map(is_figure, line.cells))) and bool(person_in(text))
 
 
 def _side_by_side(table: _Table) -> Iterator[_Table]:
