@@ -1,4 +1,4 @@
-"""The same likelihood for `cut`, `clump` and `hands`, whose drops are a GLM.
+"""The same likelihood for `cut` and the fuller models, whose drops are a GLM.
 
 Being linear on the logit scale, they need no table and have an exact gradient.
 """
@@ -11,6 +11,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from rifflelab.fitting.drop_counts import count_drops
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.likelihood import SLOPE_STEP, Likelihood
+from rifflelab.fitting.prior import Prior
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.cut import Cut
@@ -31,11 +32,11 @@ class GlmLikelihood(Likelihood):
                 self.design[~self.is_drop, column] = 1
         self.is_linear = np.array([name in {*model.terms, "bottom_first"} for name in model.priors])
 
-    def first_guess(self) -> Floats:
-        """The GLM's coefficients: final, unless neatness varies or an order is ambiguous."""
-        values = self.model().values
+    def first_guess(self, prior: Prior) -> Floats:
+        """The GLM's coefficients: final for `clump`, unless an order is ambiguous."""
+        values = prior.centres.copy()
         if self.is_linear.any() and len(self.offset):
-            values[self.is_linear] = self._fit_glm()
+            values[self.is_linear] = self._fit_glm(prior)
         return values
 
     def of_rows(self, values: Floats) -> Floats:
@@ -81,19 +82,19 @@ class GlmLikelihood(Likelihood):
         weights = np.asarray(model.cut_weights(self.evidence.cards))
         return np.asarray(np.log(weights / weights.sum()))
 
-    def _fit_glm(self) -> Floats:
+    def _fit_glm(self, prior: Prior) -> Floats:
         """A normal prior enters as one heavy row of even odds (Greenland's data augmentation).
 
         That keeps the answer finite when, as in a faro, every choice went the same way.
         """
         yes, made = self.choices.tally(self.evidence.row_chances)
-        prior_sds = np.array([sd for _, sd in self.model.priors.values()])[self.is_linear]
+        centres, prior_sds = prior.centres[self.is_linear], prior.scales[self.is_linear]
         count = len(prior_sds)
         glm = GLM(
             np.concatenate([yes / np.maximum(made, 1e-12), np.full(count, 0.5)]),
             np.vstack([self.design[:, self.is_linear], np.eye(count) / PRIOR_ROW_SCALE]),
             family=Binomial(),
-            offset=np.concatenate([self.offset, np.zeros(count)]),
+            offset=np.concatenate([self.offset, -centres / PRIOR_ROW_SCALE]),
             var_weights=np.concatenate([made + 1e-12, (2 * PRIOR_ROW_SCALE / prior_sds) ** 2]),
         )
         return np.asarray(glm.fit().params)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rifflelab.fitting.evidence import Evidence
+from rifflelab.fitting.prior import Prior
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
 
@@ -16,8 +17,8 @@ class Likelihood:
         self.model = model
         self.evidence = evidence
 
-    def first_guess(self) -> Floats:
-        return self.model().values
+    def first_guess(self, prior: Prior) -> Floats:
+        return prior.centres
 
     def of_recordings(self, values: Floats) -> Floats:
         """The log chance of each recording."""

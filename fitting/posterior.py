@@ -1,6 +1,7 @@
 """One model's best coefficients under its priors, and how far they might be off."""
 
 from functools import cached_property
+from math import inf
 
 import numpy as np
 from scipy.optimize import minimize
@@ -8,6 +9,7 @@ from scipy.optimize import minimize
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.glm import GlmLikelihood
 from rifflelab.fitting.likelihood import Likelihood
+from rifflelab.fitting.prior import Prior
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.estimate import CoefficientSpread
 from rifflelab.models.riffles.base import RiffleModel
@@ -24,24 +26,26 @@ FEWEST_DEGREES_OF_FREEDOM = 5
 
 
 class Posterior:
-    def __init__(self, model: type[RiffleModel], evidence: Evidence) -> None:
+    def __init__(
+        self, model: type[RiffleModel], evidence: Evidence, prior: Prior | None = None
+    ) -> None:
+        """Without a `prior`, the model's own is used."""
         if issubclass(model, Cut) and model in MODELS.values() and _has_only_terms(model):
             self.likelihood: Likelihood = GlmLikelihood(model, evidence)
         else:
             self.likelihood = Likelihood(model, evidence)
-        self.prior_means = model().values
-        self.prior_sds = np.array([sd for _, sd in model.priors.values()])
+        self.prior = prior or Prior.of(model)
         self.everything = np.ones(evidence.recordings)
         self.converged = True
 
-        self.values = self.likelihood.first_guess()
+        self.values = self.likelihood.first_guess(self.prior)
         self.scale = np.zeros((0, 0))
         """A square root of the inverse curvature: it turns standard errors into coefficients."""
         if model.priors:
             for _ in range(2):  # the second pass starts with the curvature of the peak itself
                 self.converged = True
                 self.scale = self._scale_at(self.values)
-                self.values = self._climb(self.everything)
+                self.values = self._climb(self.everything, self.values)
 
     @cached_property
     def model(self) -> RiffleModel:
@@ -52,7 +56,9 @@ class Posterior:
         log_chances = np.empty(len(fold_of_recording))
         for fold in np.unique(fold_of_recording):
             inside = fold_of_recording == fold
-            values = self._climb(1.0 - inside) if len(self.values) else self.values
+            # A heavy-tailed prior can make two peaks, and the fold must not choose between them.
+            start = self.values if self.prior.degrees_of_freedom == inf else self.prior.centres
+            values = self._climb(1.0 - inside, start) if len(start) else start
             log_chances[inside] = self.likelihood.of_recordings(values)[inside]
         return log_chances
 
@@ -67,7 +73,7 @@ class Posterior:
         count = len(self.everything)
         scores = self.likelihood.scores(self.values) @ self.scale
         scores -= scores.mean(axis=0)
-        prior = self.scale / self.prior_sds[:, None]
+        prior = self.scale / self.prior.widths_at(self.values)[:, None]
         scatter = scores.T @ scores * count / max(count - 1, 1) + prior.T @ prior
         spreads, directions = np.linalg.eigh(scatter)
         spreads = ((count - 1) * spreads + MODEL_WORTH) / (count - 1 + MODEL_WORTH)
@@ -76,30 +82,30 @@ class Posterior:
 
     def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         total, slope = self.likelihood.total_and_slope(values, used)
-        away = (values - self.prior_means) / self.prior_sds
-        return float(away @ away / 2 - total), away / self.prior_sds - slope
+        cost, pull = self.prior.cost_and_slope(values)
+        return cost - total, pull - slope
 
     def _scale_at(self, values: Floats) -> Floats:
-        here = self._cost(values, self.everything)[1]
+        here, widths = self._cost(values, self.everything)[1], self.prior.widths_at(values)
         steps = CURVATURE_STEP * np.eye(len(values))
         slopes = np.array([self._cost(values + step, self.everything)[1] for step in steps])
-        curvature = (slopes - here) / CURVATURE_STEP * np.outer(self.prior_sds, self.prior_sds)
+        curvature = (slopes - here) / CURVATURE_STEP * np.outer(widths, widths)
         sharpness, directions = np.linalg.eigh((curvature + curvature.T) / 2)
         # In these units the prior's curvature is 1, and evidence cannot leave us less sure.
-        return np.asarray(self.prior_sds[:, None] * _root(directions, 1 / np.maximum(sharpness, 1)))
+        return np.asarray(widths[:, None] * _root(directions, 1 / np.maximum(sharpness, 1)))
 
-    def _climb(self, used: Floats) -> Floats:
+    def _climb(self, used: Floats, start: Floats) -> Floats:
         """Search in units of standard errors, where the peak is nearly round."""
 
         def cost(steps: Floats) -> tuple[float, Floats]:
-            value, slope = self._cost(self.values + self.scale @ steps, used)
+            value, slope = self._cost(start + self.scale @ steps, used)
             return value, self.scale.T @ slope
 
         found = minimize(
             cost, np.zeros(len(self.values)), jac=True, method="BFGS", options={"gtol": SETTLED}
         )
         self.converged &= bool(np.abs(found.jac).max() < 10 * SETTLED)
-        return np.asarray(self.values + self.scale @ found.x)
+        return np.asarray(start + self.scale @ found.x)
 
 
 def _root(directions: Floats, variances: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
-from math import comb
+from math import comb, inf
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,12 +13,15 @@ from scipy.special import expit
 
 from rifflelab.models.arrays import Bools, Floats, Ints
 from rifflelab.models.pattern import checked_size
-from rifflelab.models.refusal import Refusal
-from rifflelab.models.riffles.state import PACKET_SO_FAR, StateMachine
+from rifflelab.models.refusal import Refusal, check_range
+from rifflelab.models.riffles.state import PACKET_SO_FAR, StateMachine, remembering_packets
 from rifflelab.models.riffles.table import RiffleTable
 
 MAX_LOG_ODDS = 30.0
 """Keeps every chance a representable distance from 0 and 1, so that every pattern is possible."""
+
+MOST_PACKETS_REMEMBERED = 2
+"""Each one makes a table about four times the size."""
 
 _LAWS = ("cut_weights", "first_log_odds", "switch_log_odds", "neatness_mixture")
 
@@ -35,7 +38,17 @@ class Drop:
     top_left: Ints
     bottom_left: Ints
     earlier: tuple[Ints, ...]
-    """The rest of the memory, for a model whose state machine keeps more than `packet`."""
+    """The rest of the memory: the packets that a model remembers, latest first."""
+
+    @property
+    def last_packet(self) -> Ints:
+        """The other half's packet before this one: 1, 2, 3 for three and more, or 0 for none."""
+        return self._remembered(1, "last_packet")
+
+    @property
+    def packet_before_last(self) -> Ints:
+        """This half's own packet before that, counted likewise."""
+        return self._remembered(2, "packet_before_last")
 
     @cached_property
     def left(self) -> Ints:
@@ -61,6 +74,14 @@ class Drop:
         packet, *earlier = machine.memories.T[:, memory]
         return cls(cards, half == 0, packet, top_left, bottom_left, tuple(earlier))
 
+    def _remembered(self, packets_back: int, name: str) -> Ints:
+        if len(self.earlier) < packets_back:
+            raise Refusal(
+                f"A model reads `drop.{name}`, but does not remember that packet.",
+                f"Write `packets_remembered = {packets_back}` in its class.",
+            )
+        return self.earlier[packets_back - 1]
+
 
 @lru_cache(maxsize=2)
 def _every_drop(machine: StateMachine, cards: int) -> Drop:
@@ -82,6 +103,8 @@ class RiffleModel:
     Attributes:
         name: What a fit calls the model.
         priors: Each coefficient's name, with the mean and standard deviation of its normal prior.
+        prior_degrees_of_freedom: If set, the priors are Student's t, with those centres and scales.
+        packets_remembered: 1 to read `drop.last_packet`, or 2 for `drop.packet_before_last` too.
         coefficients: An instance's values, by name. A law reads one as `self["name"]`.
 
     Example:
@@ -97,11 +120,17 @@ class RiffleModel:
     name: ClassVar[str] = "unnamed"
     summary: ClassVar[str] = ""
     priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    prior_degrees_of_freedom: ClassVar[float] = inf
+    packets_remembered: ClassVar[int] = 0
     state_machine: ClassVar[StateMachine] = PACKET_SO_FAR
 
     def __init_subclass__(cls, **keywords: object) -> None:
-        """A misspelt law would never be called, and the model would pass for GSR unnoticed."""
         super().__init_subclass__(**keywords)
+        if "packets_remembered" in vars(cls) and "state_machine" not in vars(cls):
+            place = f"{cls.__name__}.packets_remembered"
+            check_range(cls.packets_remembered, 0, MOST_PACKETS_REMEMBERED, place)
+            cls.state_machine = remembering_packets(cls.packets_remembered)
+        # A misspelt law would never be called, and the model would pass for GSR unnoticed.
         public = [name for name in vars(cls) if name not in _LAWS and not name.startswith("_")]
         for law in _LAWS:
             is_inherited = getattr(cls, law) is getattr(RiffleModel, law)
@@ -179,6 +208,8 @@ class RiffleModel:
                 last card's half), `packet` (its length so far, with 4 for four and more), the cards
                 still held (`top_left`, `bottom_left`, `this_left`, `other_left`, `left`), and
                 `gsr_log_odds`. `cards` is the size of the deck. Return a number for every moment.
+                With `packets_remembered`, it has `last_packet` and `packet_before_last` too: 1, 2,
+                3 for three and more, or 0 where there was none.
 
         Example:
             >>> class NoTriples(rifflelab.RiffleModel):
@@ -227,8 +258,11 @@ class RiffleModel:
         drop = _every_drop(self.state_machine, cards)
         odds_against = np.exp(-_bounded(self.switch_log_odds(drop)))
         switch = np.empty((len(shifts), *self.state_machine.shape(cards)))
-        for part, shift in enumerate(_bounded(shifts)):
-            switch[part] = 1 / (1 + np.maximum(odds_against * np.exp(-shift), 1e-13))
+        for part, shift in zip(switch, _bounded(shifts), strict=True):
+            # In place: every answer under a fit builds a hundred tables.
+            np.multiply(odds_against, np.exp(-shift), out=part)
+            part += 1 + 1e-13  # so that a stay is never impossible
+            np.reciprocal(part, out=part)
         switch[:, 0, :, :, 0] = switch[:, 1, :, 0, :] = 0.0
         switch[:, 0, :, 0, :] = switch[:, 1, :, :, 0] = 1.0
         return switch

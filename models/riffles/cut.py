@@ -60,12 +60,15 @@ class Cut(RiffleModel):
         return log_ratio(bottom, top) + self.coefficients.get("bottom_first", 0.0)
 
     def switch_log_odds(self, drop: Drop) -> Floats:
-        terms = _evaluate(tuple(self.terms.items()), drop)
-        return sum((self[name] * value for name, value in terms), start=drop.gsr_log_odds)
+        # Terms of one shape first: a sum is quickest before it has broadcast to the whole table.
+        by_shape: dict[tuple[int, ...], Floats] = {}
+        for name, value in _evaluate(tuple(self.terms.items()), drop):
+            by_shape[value.shape] = by_shape.get(value.shape, 0.0) + self[name] * value
+        return sum(by_shape.values(), start=drop.gsr_log_odds)
 
 
 @lru_cache(maxsize=4)
 def _evaluate(terms: tuple[tuple[str, Term], ...], drop: Drop) -> list[tuple[str, Floats]]:
-    """Packet terms last: a sum is quickest before it has broadcast to the whole table."""
+    """Those that read the memory come last, since they make the sum as large as the table."""
     values = [(name, term.value(drop).astype(float)) for name, term in terms]
     return sorted(values, key=lambda named: named[1].shape[1])

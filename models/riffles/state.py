@@ -1,6 +1,7 @@
 """What a riffle remembers between two cards: one state machine, which every kernel reads."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,5 +57,19 @@ def _packet_after(memory: Memory, switched: bool, longest: int = 4) -> Memory:
     return (1 if switched else min(memory[0] + 1, longest),)
 
 
-PACKET_SO_FAR = remembering((1,), _packet_after)
-"""The usual machine: it tells packets of 1, 2, 3 and 4 or more cards apart."""
+@cache
+def remembering_packets(count: int) -> StateMachine:
+    """One whose memory is the packet so far, then the last `count` packets, latest first.
+
+    The packet so far is 1, 2, 3, or 4 for four and more. A finished one is 1, 2, 3 for three and
+    more, or 0 if there has been none.
+    """
+
+    def after(memory: Memory, switched: bool) -> Memory:
+        earlier = (min(memory[0], 3), *memory[1:]) if switched else memory[1:]
+        return *_packet_after(memory, switched), *earlier[:count]
+
+    return remembering((1,) + (0,) * count, after)
+
+
+PACKET_SO_FAR = remembering_packets(0)
