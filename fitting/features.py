@@ -12,5 +12,10 @@ BOTTOM_STAYS = "bottom card stays"
 NEATNESS_SD = "spread of neatness"
 EQUAL_NEIGHBOURS = "equal packets in a row"
 
-IN_CARDS = frozenset({CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET})
+# Of one riffle.
+CUT = "cut"
+SWITCHES = "drops that change halves"
+LONGEST_PACKET = "longest packet"
+
+IN_CARDS = frozenset({CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET, CUT, LONGEST_PACKET})
 """The rest are shares, from 0 to 1."""

@@ -8,7 +8,8 @@ from rifflelab.fitting.checks import check_fit
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.model_selection import best_of_tied, rank_models
+from rifflelab.fitting.model_selection import choose_among_tied, rank_models
+from rifflelab.fitting.odd import odd_recordings
 from rifflelab.fitting.results import Check, Findings, FittedModel
 from rifflelab.models.recording import Observation
 from rifflelab.models.riffles.base import RiffleModel
@@ -26,17 +27,19 @@ def fit_observations(
     is_gsr = against_gsr(evidence, rng)
     checks: dict[str, list[Check]] = {}
 
-    def passes(fitted: FittedModel) -> bool:
+    def missed(fitted: FittedModel) -> tuple[str, ...]:
         if fitted.name not in checks:
             checks[fitted.name] = check_fit(fitted.model.table(evidence.cards), evidence, rng)
-        return all(check.passes for check in checks[fitted.name])
+        return tuple(check.measure for check in checks[fitted.name] if not check.passes)
 
-    best = best_of_tied(ranked, is_gsr, passes)
+    riffles = int(evidence.riffles.sum())
+    choice = choose_among_tied(ranked, riffles, is_gsr, missed)
+    best = next(each for each in ranked if each.name == choice.model)
     whole = [each for each in observations if each.riffles]
     return Findings(
         cards=evidence.cards,
         recordings=evidence.recordings,
-        riffles=int(evidence.riffles.sum()),
+        riffles=riffles,
         ambiguous_orders=evidence.ambiguous,
         drops=describe_drops(evidence),
         cuts=describe_cuts(evidence),
@@ -45,6 +48,8 @@ def fit_observations(
         is_gsr=is_gsr,
         is_dealer=against_dealer(evidence),
         checks=tuple(checks[best.name]),
-        passing_model=next((each.name for each in (best, *ranked) if passes(each)), None),
+        passing_model=next((each.name for each in (best, *ranked) if not missed(each)), None),
         repeats=len(whole) - len(set(whole)),
+        choice=choice,
+        odd=odd_recordings(evidence, rng),
     )

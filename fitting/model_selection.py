@@ -1,7 +1,8 @@
 """Fitting every model, ranking them by recordings held out, and choosing among those that tie."""
 
 from collections.abc import Callable, Sequence
-from math import log, sqrt
+from itertools import takewhile
+from math import log, log2, sqrt
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,22 +10,32 @@ from scipy.special import stdtrit
 from rifflelab.fitting import features
 from rifflelab.fitting.evidence import Evidence
 from rifflelab.fitting.posterior import Posterior
-from rifflelab.fitting.results import SIGNIFICANCE, FittedModel, HypothesisTest
+from rifflelab.fitting.results import (
+    ENOUGH_RIFFLES,
+    SIGNIFICANCE,
+    FittedModel,
+    HypothesisTest,
+    ModelChoice,
+    PassedOver,
+    Preference,
+)
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.gsr import Gsr
 
 FOLDS = 10
 NEGLIGIBLE_BITS = 0.01
 """A lead this small is a tie, however many riffles make it certain."""
+HEAD_START = log2(20)
+"""In bits: to beat the fullest on a few riffles, a model must make them 20 times as likely."""
 
 
 def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list[FittedModel]:
-    """Fewest held-out bits first. Recordings are dealt into the folds in turn."""
-    folds = np.arange(evidence.recordings) % FOLDS
+    """Fewest held-out bits first."""
     posteriors = [Posterior(model, evidence) for model in models]
-    bits = [-posterior.held_out(folds) / log(2) for posterior in posteriors]
+    bits = list(map(held_out_bits, posteriors))
     leader = min(bits, key=np.sum)
     sizes = np.maximum(evidence.riffles, 1)  # a cut alone counts as one
     ranked = [
@@ -32,6 +43,12 @@ def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list
         for posterior, own in zip(posteriors, bits, strict=True)
     ]
     return sorted(ranked, key=lambda fitted: fitted.bits)
+
+
+def held_out_bits(posterior: Posterior) -> Floats:
+    """Of each recording. They are dealt into the folds in turn."""
+    folds = np.arange(posterior.likelihood.evidence.recordings) % FOLDS
+    return -posterior.held_out(folds) / log(2)
 
 
 def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) -> FittedModel:
@@ -52,17 +69,38 @@ def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) 
     )
 
 
-def best_of_tied(
-    ranked: Sequence[FittedModel], is_gsr: HypothesisTest, passes: Callable[[FittedModel], bool]
-) -> FittedModel:
-    """The simplest that the recordings do not rule out.
+def choose_among_tied(
+    ranked: Sequence[FittedModel],
+    riffles: int,
+    is_gsr: HypothesisTest,
+    checks_missed: Callable[[FittedModel], tuple[str, ...]],
+) -> ModelChoice:
+    """The first in order of preference that the recordings do not rule out.
 
     With few riffles nearly everything ties, although a test aimed at one feature may already
     reject the simple models. So those come last, after any that merely fail a check.
     """
-    tied = sorted((each for each in ranked if each.tied), key=lambda each: len(each.model.priors))
+    tied = _by_preference([each for each in ranked if each.tied], riffles)
     rejected = {Gsr.name} if is_gsr.rejected else set()
     if any(found.measure not in features.IN_CARDS for found in is_gsr.differences):
         rejected.add(Cut.name)  # its drops are GSR's
-    standing = [each for each in tied if each.name not in rejected] or tied
-    return next(filter(passes, standing), standing[0])
+    standing = [each for each in tied if each.name not in rejected] or list(tied)
+    best = next((each for each in standing if not checks_missed(each)), standing[0])
+    passed_over = tuple(
+        PassedOver(each.name, () if each.name in rejected else checks_missed(each))
+        for each in takewhile(lambda each: each is not best, tied)
+    )
+    return ModelChoice(best.name, tied[best], passed_over)
+
+
+def _by_preference(tied: Sequence[FittedModel], riffles: int) -> dict[FittedModel, Preference]:
+    """Among many riffles, a tie shows that the extra terms matter little. Among few it cannot."""
+    fullest = [each for each in tied if each.name == FULLEST.name]
+    if 0 < riffles < ENOUGH_RIFFLES:
+        first = [each for each in fullest if each.bits_behind * riffles <= HEAD_START]
+        order = dict.fromkeys(first, Preference.KNOWS_PEOPLE)
+        return order | {each: Preference.FEWEST_BITS for each in tied if each not in order}
+    first = [each for each in fullest if riffles and each is tied[0]]
+    order = dict.fromkeys(first, Preference.FEWEST_BITS)
+    simplest = sorted(tied, key=lambda each: len(each.model.priors))
+    return order | {each: Preference.SIMPLEST for each in simplest if each not in order}

@@ -1,10 +1,14 @@
 """What a fit finds, as plain records. Light to import, so that a cached fit loads quickly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from scipy.special import stdtrit
 
 from rifflelab.fitting import features
 from rifflelab.models.estimate import CoefficientSpread, Estimate
-from rifflelab.models.interval import Interval
+from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import FULLEST, MODELS
@@ -70,6 +74,25 @@ class Check:
 
 
 @dataclass(frozen=True)
+class OddRecording:
+    """One that is wildly unlike the others, with the measure that shows it and their range."""
+
+    index: int
+    """Among the recordings that were fitted."""
+    measure: str
+    observed: float
+    others_low: float
+    others_high: float
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    interval: Interval
+    standard_error: float
+
+
+@dataclass(frozen=True)
 class FittedModel:
     model: RiffleModel
     uncertainty: CoefficientSpread | None
@@ -86,6 +109,44 @@ class FittedModel:
     @property
     def name(self) -> str:
         return self.model.name
+
+    @property
+    def coefficients(self) -> list[Coefficient]:
+        return coefficients_of(self.uncertainty) if self.uncertainty else []
+
+
+def coefficients_of(spread: CoefficientSpread) -> list[Coefficient]:
+    """With the 95% intervals that the draws follow."""
+    quantile = float(stdtrit(spread.degrees_of_freedom, 1 - TAIL))
+    errors = np.linalg.norm(spread.root, axis=1).tolist()
+    return [
+        Coefficient(name, Interval(value, value - quantile * se, value + quantile * se), se)
+        for (name, value), se in zip(spread.centre.coefficients.items(), errors, strict=True)
+    ]
+
+
+class Preference(StrEnum):
+    """Why a model is preferred to others that tie with it."""
+
+    KNOWS_PEOPLE = "knows people"
+    FEWEST_BITS = "fewest bits"
+    SIMPLEST = "simplest"
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A tied model that would have been preferred."""
+
+    model: str
+    missed: tuple[str, ...]
+    """The checks that it fails. With none, the test of GSR rules it out."""
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    model: str
+    preference: Preference
+    passed_over: tuple[PassedOver, ...]
 
 
 @dataclass(frozen=True)
@@ -105,6 +166,8 @@ class Findings:
     checks: tuple[Check, ...]
     passing_model: str | None
     repeats: int
+    choice: ModelChoice | None = field(default=None, kw_only=True)
+    odd: tuple[OddRecording, ...] = field(default=(), kw_only=True)
 
     def fitted(self, model: str) -> FittedModel:
         """The entry of `models` whose name is `model`."""

@@ -38,9 +38,8 @@ def fit(
     answer(as_json, fit_page(found, with_checks=check), fit_document(found))
     if plot:
         from rifflelab.report.plots.habits import fit_charts
-        from rifflelab.workflows.analysis.portrait import recorded_sample
 
-        draw(fit_charts(found, recorded_sample(found.name, lab)), found.cautions, plot)
+        draw(fit_charts(found), found.cautions, plot)
 
 
 def compare(

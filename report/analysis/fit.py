@@ -1,10 +1,19 @@
 """`fit` in words, tables and JSON, led by where the hands sit from clumpy to dealer-neat."""
 
+from collections import defaultdict
 from dataclasses import asdict, astuple
 
 from rifflelab.fitting import features
-from rifflelab.fitting.results import Check, Difference, FittedModel, HypothesisTest
+from rifflelab.fitting.results import (
+    Check,
+    Difference,
+    FittedModel,
+    HypothesisTest,
+    PassedOver,
+    Preference,
+)
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     cards_with_range,
@@ -13,7 +22,7 @@ from rifflelab.report.blocks.numbers import (
     percent_with_range,
 )
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import AT_THE_TABLE, Fit, summary_records
 from rifflelab.workflows.context.selection import UNSTATED
 
 _PHRASES = {
@@ -31,6 +40,12 @@ _PLACES = {
     "vegas": "a Las Vegas dealer",
     "dealer": "an 80/18 dealer",
 }
+_PREFERENCES = {
+    Preference.KNOWS_PEOPLE: "it starts from what people's hands are like, which helps most "
+    "when riffles are few",
+    Preference.FEWEST_BITS: "it has the fewest bits",
+    Preference.SIMPLEST: "it is the simplest",
+}
 _LOWEST, _HIGHEST, _COLUMNS = 0.3, 1.0, 70
 
 
@@ -43,13 +58,13 @@ def fit_page(fit: Fit, *, with_checks: bool = False, with_neatness: bool = True)
         page.append(_test_sentence("the 80/18 dealer", fit.is_dealer))
     page += [_habits_table(fit), _ranking_table(fit)]
     if with_checks:
-        page.append(_checks_table(fit))
+        page += [_checks_table(fit), *_coefficient_tables(fit)]
     page += caution_page(fit.cautions)
     if fit.ambiguous_orders:
         page.append(
             Note(
                 f"{counted(fit.ambiguous_orders, 'order')} could have come about in several "
-                "ways. Each way counts by its chance under the hands model."
+                f"ways. Each way counts by its chance under the {FULLEST.name} model."
             )
         )
     if fit.riffles:
@@ -83,10 +98,17 @@ def fit_document(fit: Fit) -> dict[str, object]:
             **flattened({"mean": cuts.mean if cuts else None, "sd": cuts.sd if cuts else None}),
         },
         "best": fit.best,
-        "models": fit.records(),
+        "choice": fit.choice and asdict(fit.choice),
+        "summary": summary_records(fit.fitted(fit.best).coefficients),
+        "models": [
+            record | {"summary": summary_records(fitted.coefficients)}
+            for record, fitted in zip(fit.records(), fit.models, strict=True)
+        ],
         "tests": {"gsr": _test_document(fit.is_gsr), "dealer": _test_document(fit.is_dealer)},
         "checks": [{**asdict(check), "passes": check.passes} for check in fit.checks],
         "passing_model": fit.passing_model,
+        "odd": [{"id": fit.ids[each.index]} | asdict(each) for each in fit.odd if fit.ids],
+        "odd_effect": fit.odd_effect and asdict(fit.odd_effect),
         "cautions": fit.cautions,
     }
 
@@ -97,12 +119,24 @@ def _test_document(test: HypothesisTest | None) -> dict[str, object] | None:
 
 def _selection_sentence(fit: Fit) -> str:
     tied = [each.name for each in fit.models if each.tied]
-    if len(tied) == 1:
+    if len(tied) == 1 or fit.choice is None:
         return f"The {fit.best} model predicts these riffles best."
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for each in fit.choice.passed_over:
+        by_reason[_why_passed_over(each)].append(each.model)
+    passed_over = "".join(f" {why.format(listed(names))}" for why, names in by_reason.items())
     return (
-        f"The models {listed(tied)} tie as predictors, so {fit.best} is used: the simplest that "
-        "these riffles leave standing."
+        f"The models {listed(tied)} tie as predictors.{passed_over} Of "
+        f"{'the rest' if passed_over else 'these'}, {fit.best} is used: "
+        f"{_PREFERENCES[fit.choice.preference]}."
     )
+
+
+def _why_passed_over(passed_over: PassedOver) -> str:
+    """With a place for the models' names."""
+    if not passed_over.missed:
+        return "The test of GSR, below, rules out {}."
+    return f"A check of {AT_THE_TABLE[passed_over.missed[0]]} rules out {{}}."
 
 
 def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:
@@ -192,6 +226,17 @@ def _checks_table(fit: Fit) -> Table:
         [row(check) for check in fit.checks],
         title=f"The recordings beside what the {fit.best} model predicts (simulated)",
     )
+
+
+def _coefficient_tables(fit: Fit) -> list[Table]:
+    """None for GSR, which has no coefficients."""
+    rows = [
+        [each.name, f"{value:.2f}", f"{each.standard_error:.2f}", f"{low:.2f} to {high:.2f}"]
+        for each in fit.fitted(fit.best).coefficients
+        for value, low, high in [astuple(each.interval)]
+    ]
+    title = f"The coefficients of the {fit.best} model (estimated)"
+    return [Table(["", "value", "se", "95% interval"], rows, title)] if rows else []
 
 
 def _landmarks(fit: Fit) -> dict[str, float]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from rifflelab.fitting.first_look import Sample
 from rifflelab.report.analysis.compare import compare_page
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.diagnosis import verdict_points
@@ -72,17 +71,17 @@ def _sheet(page: Page, *charts: Chart | None) -> Sheet:
     return Sheet("", [Section("", lead, drawn(*charts)), Section("", page[len(lead) :])])
 
 
-def opening_sheet(fit: Fit, sample: Sample, own: MixResult) -> Sheet:
+def opening_sheet(fit: Fit, own: MixResult) -> Sheet:
     """The top of the whole sheet."""
     lead = neatness_sentence(fit)
     details = _details(fit_page(fit, with_checks=True, with_neatness=False), fit)
-    habits = Section("Packets and cut", [lead], drawn(*fit_charts(fit, sample)), details)
+    habits = Section("Packets and cut", [lead], drawn(*fit_charts(fit)), details)
     verdict = verdict_points(fit, own)
     return Sheet(f"How {fit.name} shuffles", [habits], _basis(fit), verdict, fit.cautions)
 
 
 def portrait_sheet(portrait: Portrait) -> Sheet:
-    opening = opening_sheet(portrait.fit, portrait.sample, portrait.own)
+    opening = opening_sheet(portrait.fit, portrait.own)
     rest = [_mixing(portrait), _tricks(portrait), _progress(portrait)]
     return replace(opening, sections=[*opening.sections, *rest])
 

@@ -22,8 +22,8 @@ _VEGAS = Look(chart.COLOURS["ink"], "x", ":")
 _RARE_CUT = 0.002
 
 
-def fit_charts(fit: Fit, sample: Sample) -> list[Chart]:
-    charts = (packets_chart([fit]), cut_chart(fit, sample), stripes_chart(fit, sample))
+def fit_charts(fit: Fit) -> list[Chart]:
+    charts = (packets_chart([fit]), cut_chart(fit, fit.sample), stripes_chart(fit, fit.sample))
     return [each for each in charts if each]
 
 

@@ -1,21 +1,29 @@
 """`fit`: what was found in someone's riffles, under their name and with its cautions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.habits import References, references_at
 from rifflelab.fitting import features
-from rifflelab.fitting.results import Findings
+from rifflelab.fitting.first_look import Sample, sample_of
+from rifflelab.fitting.results import Coefficient, Findings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.workflows.analysis.answer import Tabular
+from rifflelab.workflows.analysis.odd import OddEffect, effect_of_odd, odd_caution
 
-_AT_THE_TABLE = {
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SUMMARY_KEYS = ["coefficient", "coef", "se", "low", "high"]
+AT_THE_TABLE = {
     features.SINGLES: "how often cards fall singly",
     features.PAIRS: "how often cards fall in pairs",
     features.LONGER: "how often three or more cards fall together",
@@ -46,17 +54,22 @@ class Fit(Findings, Tabular):
             bottom cards stay. None if only cuts were recorded.
         cuts: The `mean` and `sd` of the top half's size. None if no cut was seen.
         models: Every model, best predictor of riffles held out of the fit first.
-        best: The name of the simplest model that ties for the lead and is not ruled out.
+        best: The name of the model that is used, one of those that tie for the lead.
         is_gsr: The test of "this is the textbook riffle", with `.rejected` and `.p_value`.
         is_dealer: The same for a dealer's 80% single cards and 18% pairs (Aldous and Diaconis
             1986). None if only cuts were recorded.
         checks: Features of the recordings, each beside the range that the best model predicts.
         passing_model: The best model if it passes every check, else another that does, or None.
         repeats: Riffles that are the same, card for card, as an earlier one.
+        choice: Why the best model was preferred to the others that tie.
+        odd: Recordings that are wildly unlike the rest, each with its `index`. They are still used.
         name: Whose riffles they are.
         technique: How they were riffled, if they came from a database.
         simulated: Whether any of them was simulated, and not measured.
         selection_cautions: Those about which recordings were used. `cautions` has them all.
+        odd_effect: What the odd recordings do to the answer, if there are any.
+        ids: Those of the recordings, if they came from a database.
+        sample: The patterns and cuts that were seen.
 
     Example:
         >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -68,6 +81,9 @@ class Fit(Findings, Tabular):
     technique: str | None = None
     simulated: bool = False
     selection_cautions: tuple[str, ...] = ()
+    odd_effect: OddEffect | None = None
+    ids: tuple[int, ...] = field(default=(), repr=False)
+    sample: Sample = field(default_factory=lambda: Sample([], []), repr=False, compare=False)
 
     @cached_property
     def references(self) -> References:
@@ -102,6 +118,21 @@ class Fit(Findings, Tabular):
             )
         return replace(found, name=f"{self.name}:{model}", cautions=cautions)
 
+    def summary(self, model: str | None = None) -> "pd.DataFrame":
+        """A model's coefficients, one a row: `coef`, its `se`, and a 95% interval `low` to `high`.
+
+        They are estimated under the model's priors, with errors clustered by recording. GSR has no
+        coefficients, so its frame has no rows.
+
+        Args:
+            model: Its name, such as "rhythm". Without one it is the best.
+
+        Example:
+            >>> rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"]).summary("cut").index.tolist()
+            ['cut_centre', 'cut_spread']
+        """
+        return summary_frame(self.fitted(model or self.best).coefficients)
+
     def records(self) -> list[dict[str, object]]:
         """One for each model, fewest held-out bits first."""
         return [
@@ -119,16 +150,19 @@ class Fit(Findings, Tabular):
         ]
 
     def _own_cautions(self) -> Iterator[Message]:
+        if self.odd_effect:
+            yield odd_caution(self.odd, self.odd_effect, self.name, self.ids)
         if self.riffles_wanted:
+            leaning = "what other people's hands are like" if self.best == FULLEST.name else "GSR"
             held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
             yield Message(
-                f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers are "
-                "pulled towards GSR and their intervals are wide.",
+                f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers lean "
+                f"on {leaning} and their intervals are wide.",
                 f"Record about {self.riffles_wanted} more riffles to start with.",
             )
         if self.cuts is None:
             yield Message(
-                f"No cut of {self.name} was recorded, so one like GSR's is assumed.",
+                f"No cut of {self.name} was recorded, so a usual one is assumed.",
                 "Record a few cuts alone: more separated riffles will not narrow the intervals.",
             )
         if self.is_mechanical:
@@ -140,7 +174,7 @@ class Fit(Findings, Tabular):
             )
         if stuck := ", ".join(fitted.name for fitted in self.models if not fitted.converged):
             yield Message(f"The search did not settle for {stuck}: treat it as rough.")
-        missed = "; ".join(_AT_THE_TABLE[each.measure] for each in self.checks if not each.passes)
+        missed = "; ".join(AT_THE_TABLE[each.measure] for each in self.checks if not each.passes)
         if self.passing_model is None:
             yield Message(
                 f"No model fits {self.name} in every way: even the best is wrong about {missed}. "
@@ -161,5 +195,26 @@ def fit_of(
 ) -> Fit:
     from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
 
-    rng = stream.at("fit").rng()
-    return Fit(**vars(fit_observations(observations, rng, extra_models)), name=name)
+    def findings(some: Sequence[Observation]) -> Findings:
+        return fit_observations(some, stream.at("fit").rng(), extra_models)
+
+    whole, effect = findings(observations), None
+    if odd := {each.index for each in whole.odd}:
+        rest = [each for index, each in enumerate(observations) if index not in odd]
+        effect = effect_of_odd(whole, findings(rest), stream)
+    return Fit(**vars(whole), name=name, odd_effect=effect, sample=sample_of(observations))
+
+
+def summary_records(coefficients: Sequence[Coefficient]) -> list[dict[str, object]]:
+    rows = (
+        (each.name, each.interval.value, each.standard_error, each.interval.low, each.interval.high)
+        for each in coefficients
+    )
+    return [dict(zip(_SUMMARY_KEYS, row, strict=True)) for row in rows]
+
+
+def summary_frame(coefficients: Sequence[Coefficient]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(summary_records(coefficients), columns=_SUMMARY_KEYS)
+    return frame.set_index(_SUMMARY_KEYS[0]).astype(float)

@@ -9,7 +9,6 @@ from numpy.linalg import matrix_power
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.fitting.first_look import Sample, sample_of
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
@@ -29,7 +28,6 @@ _STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
 @dataclass(frozen=True)
 class Portrait:
     fit: Fit
-    sample: Sample
     history: History
     premo: TrickAnswer
     """Under the best model, a replay if there are recordings enough, GSR and the dealer."""
@@ -45,18 +43,14 @@ class Portrait:
         return self.mix.results[0]
 
 
-def recorded_sample(who: str, lab: Lab) -> Sample:
-    return sample_of(recording.observation for recording in lab.select(who).recordings)
-
-
 def portrait(
     who: str,
     lab: Lab,
-    early: Callable[[Fit, Sample, MixResult], None] | None = None,
+    early: Callable[[Fit, MixResult], None] | None = None,
     budget: Budget | None = None,
 ) -> Portrait:
     """`early` is given what the verdict rests on, which is known long before the rest."""
-    sample, fit = recorded_sample(who, lab), lab.fit(who)
+    fit = lab.fit(who)
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
     lab, riffles = replace(lab, cards=fit.cards), series_asked(ShuffleOptions())
 
@@ -66,7 +60,7 @@ def portrait(
                 [own], riffles, lab, with_advice=True, budget=budget, with_earlier_proofs=True
             )
         if early:
-            early(fit, sample, advised.results[0])
+            early(fit, advised.results[0])
         beside = ask_mix(references, advised.series, lab, with_earlier_proofs=True)
     mix = replace(
         advised, estimates=[own, *references], results=[*advised.results, *beside.results]
@@ -82,4 +76,4 @@ def portrait(
     once = riffle_model_of(own).table(fit.cards).one_card_moves()
     most = advised.results[0].headline.mixing.count + 1
     landings = {count: Landings(matrix_power(once, count)[None]) for count in range(1, most + 1)}
-    return Portrait(fit, sample, history(who, lab), premo, by_fit, mix, landings)
+    return Portrait(fit, history(who, lab), premo, by_fit, mix, landings)
