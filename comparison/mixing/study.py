@@ -11,7 +11,7 @@ from rifflelab.comparison.engine.runner import Result, Stream, run_all
 from rifflelab.comparison.engine.simulation import Simulation
 from rifflelab.comparison.engine.uncertainty import across_draws, draw_models, riffle_model_of
 from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
-from rifflelab.comparison.mixing.bounds.counting import counting_bound
+from rifflelab.comparison.mixing.bounds.counting import CountingTest
 from rifflelab.comparison.mixing.exact.formulas import (
     LONGEST_RUN,
     gsr_law,
@@ -120,6 +120,7 @@ class MixingStudy:
         self.draws = [draw for draw in draws if isinstance(draw, RiffleModel)]
         # A fit that cannot be told from GSR has not been shown to be GSR.
         self.is_gsr = type(self.model) is Gsr and not self.draws
+        self.counting = CountingTest(self.model, self.draws, cards, self.stream.at("counting"))
         self.after = cache(self._after)
         self.laws = cache(self._laws)
         self.bounds = cache(self._bounds)
@@ -177,7 +178,8 @@ class MixingStudy:
         """From every test, the one-card test first."""
         landings, simulation = self.landings(count), self.simulation(count)
         bounds = [landings.bound(), *betting_bounds(simulation, landings.chances[0])]
-        return [*bounds, counting_bound(simulation, max(bound.lower for bound in bounds))]
+        to_beat = max(bound.lower for bound in bounds)
+        return [*bounds, self.counting.bound(simulation.routine, to_beat)]
 
     @cached_property
     def _moves(self) -> Floats:

@@ -89,19 +89,34 @@ def _cycle_length(study: MixingStudy) -> int:
 
 
 def _first_probe(study: MixingStudy, most: int, threshold: float) -> int:
-    """What GSR needs; with no riffle, the first power of two that is not plainly too few."""
+    """From what GSR needs; with no riffle, the first power of two that is not plainly too few."""
     if study.unit.riffles:
-        return usual_count(study)
+        return _first_past_counting(study, usual_count(study), most, threshold)
     probe = 1
     while probe < most and _is_plainly_too_few(study, probe, threshold):
         probe *= 2
     return probe
 
 
+def _first_past_counting(study: MixingStudy, first: int, most: int, threshold: float) -> int:
+    """Neat hands may need dozens of riffles, and counting finds that far sooner than bets do."""
+    while first < most and not study.laws(first) and _counting_rules_out(study, first, threshold):
+        first += 1
+    return first
+
+
+def _counting_rules_out(study: MixingStudy, count: int, threshold: float) -> bool:
+    return study.counting.bound(study.unit.repeated(count), threshold).lower > threshold
+
+
 def _is_too_few(study: MixingStudy, count: int, threshold: float) -> bool:
     if laws := study.laws(count):
         return across_draws([law.distance for law in laws]).low > threshold
-    return _is_plainly_too_few(study, count, threshold) or study.after(count).lower > threshold
+    return (
+        _is_plainly_too_few(study, count, threshold)
+        or (study.unit.riffles > 0 and _counting_rules_out(study, count, threshold))
+        or study.after(count).lower > threshold
+    )
 
 
 def _is_plainly_too_few(study: MixingStudy, count: int, threshold: float) -> bool:
