@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rifflelab.report.plots.chart import Chart
     from rifflelab.workflows.context.lab import Lab
 
-MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump or NAME:replay."
+MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump, NAME:class or NAME:replay."
 UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
 CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
 PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")

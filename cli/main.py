@@ -30,6 +30,7 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
     ],
     "Analyse": [
         analysis.fit,
+        analysis.fit_class,
         analysis.compare,
         analysis.mix,
         analysis.rank,

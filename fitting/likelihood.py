@@ -8,6 +8,7 @@ from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
 
 SLOPE_STEP = 1e-5
+CURVATURE_STEP = 1e-3
 LOG_OF_IMPOSSIBLE = -700.0
 """Stands in for minus infinity, so that a model which rules a recording out loses, finitely."""
 
@@ -45,3 +46,12 @@ class Likelihood:
     def total_and_slope(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         """The log chance of the recordings that `used` marks with 1, and its gradient."""
         return float(used @ self.of_recordings(values)), used @ self.scores(values)
+
+    def slope_and_curvature(self, values: Floats) -> tuple[Floats, Floats]:
+        """The gradient of the log chance of all the recordings, and minus its Hessian."""
+        used = np.ones(self.evidence.recordings)
+        here = self.total_and_slope(values, used)[1]
+        steps = CURVATURE_STEP * np.eye(len(values))
+        slopes = np.array([self.total_and_slope(values + step, used)[1] for step in steps])
+        curvature = (here - slopes) / CURVATURE_STEP
+        return here, (curvature + curvature.T) / 2

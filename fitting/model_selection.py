@@ -16,7 +16,7 @@ from rifflelab.fitting.results import (
     FittedModel,
     HypothesisTest,
     ModelChoice,
-    PassedOver,
+    RuledOut,
     Preference,
 )
 from rifflelab.models.arrays import Floats
@@ -86,11 +86,11 @@ def choose_among_tied(
         rejected.add(Cut.name)  # its drops are GSR's
     standing = [each for each in tied if each.name not in rejected] or list(tied)
     best = next((each for each in standing if not checks_missed(each)), standing[0])
-    passed_over = tuple(
-        PassedOver(each.name, () if each.name in rejected else checks_missed(each))
+    ruled_out = tuple(
+        RuledOut(each.name, () if each.name in rejected else checks_missed(each))
         for each in takewhile(lambda each: each is not best, tied)
     )
-    return ModelChoice(best.name, tied[best], passed_over)
+    return ModelChoice(best.name, tied[best], ruled_out)
 
 
 def _by_preference(tied: Sequence[FittedModel], riffles: int) -> dict[FittedModel, Preference]:

@@ -16,7 +16,6 @@ from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.riffles.cut import Cut
 
-CURVATURE_STEP = 1e-3
 SETTLED = 0.01
 """A search has converged when it is within this many standard errors of the peak."""
 MODEL_WORTH = 20
@@ -86,11 +85,9 @@ class Posterior:
         return cost - total, pull - slope
 
     def _scale_at(self, values: Floats) -> Floats:
-        here, widths = self._cost(values, self.everything)[1], self.prior.widths_at(values)
-        steps = CURVATURE_STEP * np.eye(len(values))
-        slopes = np.array([self._cost(values + step, self.everything)[1] for step in steps])
-        curvature = (slopes - here) / CURVATURE_STEP * np.outer(widths, widths)
-        sharpness, directions = np.linalg.eigh((curvature + curvature.T) / 2)
+        widths = self.prior.widths_at(values)
+        curvature = self.likelihood.slope_and_curvature(values)[1] * np.outer(widths, widths)
+        sharpness, directions = np.linalg.eigh(curvature + np.eye(len(values)))
         # In these units the prior's curvature is 1, and evidence cannot leave us less sure.
         return np.asarray(widths[:, None] * _root(directions, 1 / np.maximum(sharpness, 1)))
 

@@ -134,7 +134,7 @@ class Preference(StrEnum):
 
 
 @dataclass(frozen=True)
-class PassedOver:
+class RuledOut:
     """A tied model that would have been preferred."""
 
     model: str
@@ -146,7 +146,7 @@ class PassedOver:
 class ModelChoice:
     model: str
     preference: Preference
-    passed_over: tuple[PassedOver, ...]
+    ruled_out: tuple[RuledOut, ...]
 
 
 @dataclass(frozen=True)

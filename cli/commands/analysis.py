@@ -1,4 +1,4 @@
-"""`fit`, `compare`, `mix`, `rank`, `history` and `demo`."""
+"""`fit`, `fit-class`, `compare`, `mix`, `rank`, `history` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +17,7 @@ from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 def fit(
     context: typer.Context,
     who: Who,
-    check: bool = switch("--check", "Set the recordings beside the model's predictions."),
+    check: bool = switch("--check", "Show the best model's predictions and coefficients."),
     save: Path | None = flag("FILE", "Save the best model, for --under file:FILE."),
     plot: Path | None = shared.PLOT,
     *,
@@ -40,6 +40,23 @@ def fit(
         from rifflelab.report.plots.habits import fit_charts
 
         draw(fit_charts(found), found.cautions, plot)
+
+
+def fit_class(
+    context: typer.Context,
+    names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
+    *,
+    filters: FilterOptions,
+    seed: int = shared.SEED,
+    as_json: AsJson = False,
+) -> None:
+    """Fit several people together, each borrowing from the rest."""
+    with lab_for(context, seed, filters) as lab:
+        from rifflelab.report.analysis.class_fit import class_document, class_page
+        from rifflelab.workflows.analysis.class_fit import fit_class
+
+        found = fit_class(names or [], lab)
+    answer(as_json, class_page(found), class_document(found))
 
 
 def compare(

@@ -9,7 +9,7 @@ from rifflelab.fitting.results import (
     Difference,
     FittedModel,
     HypothesisTest,
-    PassedOver,
+    RuledOut,
     Preference,
 )
 from rifflelab.models.interval import Interval, flattened
@@ -122,21 +122,21 @@ def _selection_sentence(fit: Fit) -> str:
     if len(tied) == 1 or fit.choice is None:
         return f"The {fit.best} model predicts these riffles best."
     by_reason: dict[str, list[str]] = defaultdict(list)
-    for each in fit.choice.passed_over:
-        by_reason[_why_passed_over(each)].append(each.model)
-    passed_over = "".join(f" {why.format(listed(names))}" for why, names in by_reason.items())
+    for each in fit.choice.ruled_out:
+        by_reason[_why_ruled_out(each)].append(each.model)
+    ruled_out = "".join(f" {why.format(listed(names))}" for why, names in by_reason.items())
     return (
-        f"The models {listed(tied)} tie as predictors.{passed_over} Of "
-        f"{'the rest' if passed_over else 'these'}, {fit.best} is used: "
+        f"The models {listed(tied)} tie as predictors.{ruled_out} Of "
+        f"{'the rest' if ruled_out else 'these'}, {fit.best} is used: "
         f"{_PREFERENCES[fit.choice.preference]}."
     )
 
 
-def _why_passed_over(passed_over: PassedOver) -> str:
+def _why_ruled_out(ruled_out: RuledOut) -> str:
     """With a place for the models' names."""
-    if not passed_over.missed:
+    if not ruled_out.missed:
         return "The test of GSR, below, rules out {}."
-    return f"A check of {AT_THE_TABLE[passed_over.missed[0]]} rules out {{}}."
+    return f"A check of {AT_THE_TABLE[ruled_out.missed[0]]} rules out {{}}."
 
 
 def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:

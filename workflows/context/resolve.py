@@ -16,9 +16,11 @@ from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.riffles.published import Published, reference_shufflers, solve
 from rifflelab.models.riffles.replay import MIN_RECORDINGS, Replay
 from rifflelab.models.user_files import user_path
+from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
 from rifflelab.workflows.context.lab import Lab
 
 REPLAY = "replay"
+AFTER_A_NAME = (*MODELS, REPLAY, CLASS)
 CUT_SD_SETTING = "cut-sd="
 
 
@@ -126,21 +128,23 @@ def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
         raise _unknown(who, lab)
     filters = [part for part in parts if "=" in part]
     models = [part.casefold() for part in parts if "=" not in part]
-    if len(models) > 1 or not {*models} <= {*MODELS, REPLAY}:
+    if len(models) > 1 or not {*models} <= {*AFTER_A_NAME}:
         raise Refusal(
             f"cannot read {models[-1]!r}.",
-            f"After a name may come one of {', '.join([*MODELS, REPLAY])}, and filters such as "
+            f"After a name may come one of {', '.join(AFTER_A_NAME)}, and filters such as "
             "`:since=2026-01-31`.",
             place=f"the model {text!r}",
         )
     who = ":".join([who, *filters])
     if models == [REPLAY]:
         return replace(replay_of(who, lab), name=text)
+    if models == [CLASS]:
+        return replace(with_the_class(who, lab), name=text)
     return replace(lab.fit(who).estimate(*models), name=text)
 
 
 def _unknown(who: str, lab: Lab) -> Refusal:
-    if who.casefold() in (*MODELS, REPLAY):
+    if who.casefold() in AFTER_A_NAME:
         mend = f"Write WHO:{who}, with the shuffler's name for WHO."
         return Refusal(f"{who} is fitted to a shuffler.", mend)
     names = lab.shufflers()

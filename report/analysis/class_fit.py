@@ -1,0 +1,69 @@
+"""`fit-class` in words, a table and JSON."""
+
+from rifflelab.models.interval import flattened
+from rifflelab.models.riffles.catalogue import FULLEST
+from rifflelab.report.blocks.numbers import percent, percent_with_range
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page
+from rifflelab.workflows.analysis.class_fit import CLASS, ClassFit
+
+NEGLIGIBLE_BITS = 0.05
+
+
+def class_page(found: ClassFit) -> Page:
+    rows = [
+        [
+            f"{name} (simulated)" if name in found.simulated else name,
+            f"{member.riffles:,}",
+            percent_with_range(member.singles),
+            percent(member.singles_together),
+            f"{member.bits_alone:.2f}",
+            f"{member.bits_together:.2f}",
+        ]
+        for name, member in found.members.items()
+    ]
+    return [
+        f"{_how_they_differ(found)} {_what_borrowing_does(found)}",
+        Table(
+            ["who", "riffles", "singles, counted", "together", "bits alone", "together"],
+            rows,
+        ),
+        *caution_page(found.cautions),
+        Note(
+            f"'Together' is estimated by the {FULLEST.name} model, starting from what the others "
+            "have in common. Bits are the surprise at a riffle held out of the fit: fewer is "
+            "better. Ranges are 95% intervals."
+        ),
+        Note(f"As a MODEL, NAME:{CLASS} is that person, borrowing from everyone in the database."),
+    ]
+
+
+def class_document(found: ClassFit) -> dict[str, object]:
+    return {
+        **flattened({"singles_sd": found.singles_sd}),
+        "bits_saved": found.bits_saved,
+        "shufflers": found.records(),
+        "summary": found.class_records(),
+        "cautions": found.cautions,
+    }
+
+
+def _how_they_differ(found: ClassFit) -> str:
+    people, sd = f"these {len(found.names)} people", found.singles_sd
+    if sd is None:
+        return f"With one recording each, how much {people} differ cannot be told from luck."
+    if not sd.low:
+        return (
+            f"So far {people} differ in neatness by no more than luck: their shares of single "
+            f"cards may lie up to {100 * sd.high:.0f} points from the class's (estimated)."
+        )
+    return (
+        f"In neatness {people} really differ: a share of single cards typically lies "
+        f"{100 * sd.value:.0f} points from the class's (estimated; {100 * sd.low:.0f} to "
+        f"{100 * sd.high:.0f})."
+    )
+
+
+def _what_borrowing_does(found: ClassFit) -> str:
+    if found.bits_saved > NEGLIGIBLE_BITS:
+        return "Fitted together, they were predicted better than one by one."
+    return "Fitted together, they were predicted no better than one by one."

@@ -1,0 +1,213 @@
+"""`fit-class`: several people fitted together, each borrowing from the rest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.fitting.results import coefficients_of
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.recording import Observation, name_key
+from rifflelab.models.refusal import Message, Refusal, RunCommand
+from rifflelab.models.riffles.catalogue import FULLEST
+from rifflelab.workflows.analysis.answer import Tabular
+from rifflelab.workflows.analysis.fit import summary_frame
+from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.selection import Selection
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rifflelab.fitting.class_fit import ClassFindings, Member
+
+CLASS = "class"
+"""After a shuffler's name, in a MODEL."""
+
+
+@dataclass(frozen=True, repr=False)
+class ClassFit(Tabular):
+    """Several people's riffles, fitted together. `rifflelab.fit_class` makes one.
+
+    `to_frame()` has a row for each person.
+
+    Attributes:
+        names: The people.
+        findings: What was fitted, in the same order.
+        selection_cautions: Those about which recordings were used. `cautions` has them all.
+        simulated: The people whose riffles were simulated, and not measured.
+
+    Example:
+        >>> both = rifflelab.fit_class({"a": ["TBBTTBTB", "BTBTTBBT"], "b": ["TTBBTTBB"]})
+        >>> both.to_frame().riffles.tolist(), both.estimate("b").name
+        ([2, 1], 'b:class')
+    """
+
+    names: tuple[str, ...]
+    findings: "ClassFindings"
+    selection_cautions: tuple[str, ...] = ()
+    simulated: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"ClassFit({', '.join(self.names)})"
+
+    @cached_property
+    def members(self) -> dict[str, "Member"]:
+        """By name."""
+        return dict(zip(self.names, self.findings.members, strict=True))
+
+    @property
+    def singles_sd(self) -> Interval | None:
+        """How much people's long-run shares of single cards differ, as a standard deviation.
+
+        It has a `.value`, `.low` and `.high`. It is None until somebody has two recordings.
+        """
+        return self.findings.singles_sd
+
+    @property
+    def bits_saved(self) -> float:
+        """By borrowing, in predicting a riffle that was held out. Each person counts once."""
+        members = self.findings.members
+        return sum(each.bits_alone - each.bits_together for each in members) / len(members)
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """Reasons to trust the fit less than its intervals suggest."""
+        if stuck := ", ".join(name for name, each in self.members.items() if not each.converged):
+            rough = f"The search did not settle for {stuck}: treat it as rough."
+            return (*self.selection_cautions, rough)
+        return self.selection_cautions
+
+    def estimate(self, who: str) -> Estimate:
+        """One person's hands, borrowing from the rest, for `trick`, `mix`, `deal` or `save`.
+
+        Args:
+            who: One of `names`.
+        """
+        name = self._spelt(who)
+        member, others = self.members[name], len(self.names) - 1
+        note = (
+            f"{name}:{CLASS} is the {FULLEST.name} model, borrowing from "
+            f"{others} other {'person' if others == 1 else 'people'}."
+        )
+        return Estimate(
+            f"{name}:{CLASS}",
+            member.spread.centre,
+            member.spread,
+            member.cards,
+            member.riffles,
+            notes=(note,),
+            cautions=self.cautions,
+        )
+
+    def summary(self, who: str | None = None) -> "pd.DataFrame":
+        """For each coefficient, the class's `mean`, its `se`, and the `sd` between people.
+
+        Args:
+            who: One of `names`, for that person's own coefficients, as `Fit.summary` gives them.
+        """
+        import pandas as pd
+
+        if who is not None:
+            return summary_frame(coefficients_of(self.members[self._spelt(who)].spread))
+        return pd.DataFrame(self.class_records()).set_index("coefficient")
+
+    def class_records(self) -> list[dict[str, object]]:
+        """The rows of `summary()`."""
+        found = self.findings.hierarchy
+        rows = zip(FULLEST.priors, found.means, found.mean_errors, found.sds, strict=True)
+        return [
+            {"coefficient": name, "mean": float(mean), "se": float(error), "sd": float(sd)}
+            for name, mean, error, sd in rows
+        ]
+
+    def records(self) -> list[dict[str, object]]:
+        """One for each person."""
+        return [
+            {
+                "shuffler": name,
+                "simulated": name in self.simulated,
+                "cards": member.cards,
+                "riffles": member.riffles,
+                **flattened({"singles": member.singles}),
+                "singles_together": member.singles_together,
+                "bits_alone": member.bits_alone,
+                "bits_together": member.bits_together,
+                "coefficients": member.spread.centre.coefficients,
+            }
+            for name, member in self.members.items()
+        ]
+
+    def _spelt(self, who: str) -> str:
+        if who in self.names:
+            return who
+        for name in self.names:
+            if name_key(name) == name_key(str(who)):
+                return name
+        raise Refusal(f"{who!r} is not in this class.", f"Choose from: {', '.join(self.names)}.")
+
+
+def class_fit_of(people: Mapping[str, Sequence[Observation]], stream: Stream) -> ClassFit:
+    from rifflelab.fitting.class_fit import fit_together  # statsmodels takes seconds to import
+    from rifflelab.fitting.gather import gather
+
+    if len(people) < 2:
+        has = f"only {next(iter(people))}" if people else "nobody"
+        cause = f"A class is two or more people with riffles, and this one has {has}."
+        raise Refusal(cause, RunCommand("fit", ("WHO",), when="For one person"))
+    evidence = [gather(each, stream.at("fit").rng()) for each in people.values()]
+    return ClassFit(tuple(people), fit_together(evidence))
+
+
+def fit_class(names: Sequence[str], lab: Lab) -> ClassFit:
+    """Everyone, if no names are given. Whoever has no riffles is then left out, by name."""
+    return _of_selections(*_select(names or lab.shufflers(), lab, may_leave_out=not names), lab)
+
+
+def with_the_class(who: str, lab: Lab) -> Estimate:
+    """Borrowing from everyone else in the database."""
+    (own,), _ = _select([who], lab, may_leave_out=False)
+    shuffler = own.recordings[0].sitting.shuffler
+    rest = [name for name in lab.shufflers() if name != shuffler]
+    others, _ = _select(rest, lab, may_leave_out=True)
+    found = _of_selections([own, *others], [], lab).estimate(own.who)
+    return replace(found, cautions=tuple(dict.fromkeys((*lab.fit(who).cautions, *found.cautions))))
+
+
+def _select(
+    names: Sequence[str], lab: Lab, *, may_leave_out: bool
+) -> tuple[list[Selection], list[str]]:
+    """The recordings of each, and a caution for each who is left out."""
+    chosen: dict[str, Selection] = {}
+    left_out: list[str] = []
+    for name in names:
+        try:
+            selection = lab.select(name)
+            if not any(each.observation.riffles for each in selection.recordings):
+                raise Refusal(f"{selection.who} has only cuts.", "Record some riffles.")
+        except Refusal as refusal:
+            if not may_leave_out:
+                raise
+            left_out.append(Message("Left out:", refusal.message))
+            continue
+        if (shuffler := selection.recordings[0].sitting.shuffler) in chosen:
+            cause = f"{shuffler} is named twice, and would borrow from their own riffles."
+            raise Refusal(cause, "Name each person once.")
+        chosen[shuffler] = selection
+    return list(chosen.values()), left_out
+
+
+def _of_selections(people: Sequence[Selection], left_out: Sequence[str], lab: Lab) -> ClassFit:
+    lab.progress.expect(1)
+    lab.progress.begin("Fitting the class")
+    seen = {each.who: [one.observation for one in each.recordings] for each in people}
+    if (found := recall(key := f"class {lab.seed} {seen}", ClassFit)) is None:
+        keep(key, found := class_fit_of(seen, lab.stream))
+    cautions = [*left_out, *(caution for each in people for caution in each.cautions)]
+    if len({each.technique for each in people}) > 1:
+        techniques = ", ".join(f"{each.who} {each.technique}" for each in people)
+        cautions.append(f"The techniques differ, so there is less to borrow: {techniques}.")
+    simulated = tuple(each.who for each in people if each.simulated)
+    return replace(found, selection_cautions=tuple(cautions), simulated=simulated)
