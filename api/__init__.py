@@ -2,7 +2,8 @@
 
 `fit` learns someone's riffles. `trick`, `mix` and `deal` answer for those hands or for built-in
 ones, such as the textbook riffle "gsr". `save` and `load` keep a model. `find` names the card that
-was moved in a real spread. Bad input is a `Refusal`.
+was moved in a real spread. `add` stores riffles in a database, and `recordings` gives them back as
+a table. Bad input is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -14,7 +15,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rifflelab.functions import deal, find, fit, load, mix, save, trick
+    from rifflelab.functions import add, deal, find, fit, load, mix, recordings, save, trick
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffles.base import RiffleModel
@@ -25,11 +26,13 @@ __all__ = [
     "Fit",
     "Refusal",
     "RiffleModel",
+    "add",
     "deal",
     "find",
     "fit",
     "load",
     "mix",
+    "recordings",
     "save",
     "trick",
 ]
@@ -40,8 +43,8 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module 'rifflelab' has no attribute {name!r}")
         # On first use, so that the command line starts without a numerical library.
-        home = "models.refusal" if name == "Refusal" else "functions"
-        return getattr(import_module(f"rifflelab.{home}"), name)
+        lighter = {"Refusal": "models.refusal", "add": "store", "recordings": "store"}
+        return getattr(import_module(f"rifflelab.{lighter.get(name, 'functions')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

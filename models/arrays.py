@@ -26,7 +26,7 @@ def as_array(patterns: Sequence[Pattern], cards: int) -> Patterns:
 
 
 def as_text(patterns: Patterns) -> list[Pattern]:
-    letters = np.where(patterns, ord(BOTTOM), ord(TOP)).astype(np.uint8)
+    letters = np.where(patterns, np.uint8(ord(BOTTOM)), np.uint8(ord(TOP)))
     return [row.tobytes().decode("ascii") for row in letters]
 
 

@@ -1,12 +1,28 @@
 """An estimate: a model that can shuffle, and how far from it the real hands might be."""
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Protocol
 
 import numpy as np
 
-from rifflelab.models.arrays import Decks, Floats
+from rifflelab.models.arrays import Decks, Floats, as_array, as_text
+from rifflelab.models.pattern import STANDARD_DECK, Pattern, checked_size, read_patterns
+from rifflelab.models.refusal import Refusal, check_range
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.replay import Replay
+
+_MOST_CARDS_IN_A_SAMPLE = 520_000_000
+"""They take about 2 GB on their way to being text."""
+
+
+def checked_seed(seed: int) -> int:
+    if not isinstance(seed, Integral) or seed < 0:
+        shown = repr(seed) if isinstance(seed, str) else seed
+        raise Refusal(f"A seed is a whole number from 0 up, not {shown}.")
+    return seed
 
 
 class Shuffle(Protocol):
@@ -67,3 +83,84 @@ class Estimate:
     riffles: int = 0
     notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+
+    def log_likelihood(self, patterns: str | Iterable[str]) -> Floats:
+        """The natural logarithm of each pattern's chance, cut and drops together.
+
+        It is exact for `model`, the best guess, and leaves out the `uncertainty`. Each pattern is
+        scored at its own deck size, with a warning if that is not the size measured or, for a
+        model that has none, if the sizes differ: a dropped letter looks like a smaller deck.
+
+        Args:
+            patterns: One string a riffle, top card first, with T for a card from the top half and
+                B for one from the bottom half. A lone string is one riffle.
+
+        Returns:
+            An array with a number for each pattern, in their order.
+
+        Example:
+            >>> rifflelab.load("gsr").log_likelihood(["TBBT", "BTBT"]).round(3)  # log(1 / 16)
+            array([-2.773, -2.773])
+        """
+        model = self._riffle_model()
+        read = read_patterns(
+            [patterns] if isinstance(patterns, str) else patterns,
+            "Leave out such rows, as with frame.pattern.dropna().",
+        )
+        sizes = np.array([len(pattern) for _, pattern in read], dtype=int)
+        logs = np.empty(len(read))
+        for cards in np.unique(sizes).tolist():
+            rows = np.flatnonzero(sizes == cards)
+            alike = as_array([read[row][1] for row in rows], cards)
+            logs[rows] = model.table(cards).log_chances(alike)
+        if len(others := np.flatnonzero(sizes != (self.cards or sizes[:1]))):
+            place, pattern = read[others[0]]
+            usual = f"{self.name} is for" if self.cards else f"{read[0][0]} has"
+            warnings.warn(
+                f"{place} has {len(pattern)} cards, and {usual} {self.cards or sizes[0]}. Each "
+                "pattern is scored at its own size, so check for a miscount.",
+                stacklevel=2,
+            )
+        return logs
+
+    def sample(
+        self, count: int, *, cards: int | None = None, seed: int | np.random.Generator = 0
+    ) -> list[Pattern]:
+        """Simulate riffles, each drawn afresh from `model`. A replay draws recorded ones.
+
+        To store them, pass `simulated=True` to `rifflelab.add`.
+
+        Args:
+            count: How many riffles.
+            cards: The size of the deck. Without it, the size measured, else 52.
+            seed: The same seed gives the same riffles. A numpy `Generator` goes on from its state.
+
+        Returns:
+            A list of patterns of T and B, top card first, as `fit` and `log_likelihood` take.
+
+        Example:
+            >>> [len(pattern) for pattern in rifflelab.load("dealer").sample(3, seed=1)]
+            [52, 52, 52]
+        """
+        size = int(checked_size((self.cards or STANDARD_DECK) if cards is None else cards))
+        given = str(count) if count is None else count  # None would pass for an option left out
+        check_range(given, 0, _MOST_CARDS_IN_A_SAMPLE // size, "`count`")
+        if not isinstance(seed, np.random.Generator):
+            checked_seed(seed)
+        rng = np.random.default_rng(seed)
+        if isinstance(self.model, Replay):
+            replay = self.model.shuffle(size)
+            chances = replay.weights / replay.weights.sum()
+            return as_text(rng.choice(replay.patterns, size=int(count), p=chances))
+        table = self._riffle_model().table(size)
+        return as_text(table.sample(int(count), rng)) if count else []
+
+    def _riffle_model(self) -> RiffleModel:
+        if isinstance(self.model, RiffleModel):
+            return self.model
+        if isinstance(self.model, Replay):
+            raise Refusal(
+                f"{self.name} only repeats recorded riffles, so it has no likelihood.",
+                "Leave out `:replay` to use the fitted model.",
+            )
+        raise Refusal(f"{self.name} has no law for patterns.", "Give it a RiffleModel as `model`.")

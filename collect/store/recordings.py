@@ -217,6 +217,12 @@ def recordings_with(connection: sa.Connection, ids: Sequence[int]) -> list[Store
     return list(_stored(connection, recordings.c.id.in_(ids)))
 
 
+def last_added(connection: sa.Connection, count: int) -> list[StoredRecording]:
+    """Ids only rise, so these are the ones that the caller's transaction has just added."""
+    newest = sa.select(recordings.c.id).order_by(recordings.c.id.desc()).limit(count)
+    return list(_stored(connection, recordings.c.id.in_(newest.correlate(None))))
+
+
 def recordings_by(
     connection: sa.Connection, shuffler: Shuffler | None, *, with_removed: bool = False
 ) -> Iterator[StoredRecording]:

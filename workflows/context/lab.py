@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.models.estimate import Estimate
+from rifflelab.models.estimate import Estimate, checked_seed
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.fit import Fit, fit_of
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
@@ -28,8 +28,7 @@ class Lab:
     """Whether a MODEL may name a path. One that came in a request may not."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or self.seed < 0:
-            raise Refusal(f"A seed is a whole number from 0 up, not {self.seed}.")
+        checked_seed(self.seed)
 
     @property
     def stream(self) -> Stream:
@@ -53,7 +52,7 @@ class Lab:
         if self.database is None:
             raise Refusal(
                 f"{who!r} is no built-in model.",
-                f"For a shuffler, pass rifflelab.load({who!r}, database=PATH) in its place.",
+                Give("database", "PATH", when="For a shuffler", then="to name their recordings"),
             )
         name, *own_filters = who.split(":")
         filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
@@ -61,13 +60,18 @@ class Lab:
         selection = select(name, recordings, filters, self.cards)
         return replace(selection, who=":".join([selection.who, *own_filters]))
 
-    def fit(self, who: str) -> Fit:
+    def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> Fit:
         self.progress.expect(1)
         self.progress.begin(f"Fitting {who}")
         selection = self.select(who)
         observations = [recording.observation for recording in selection.recordings]
         key = f"fit {self.seed} {observations}"
-        if (fit := recall(key, Fit)) is None:
+        # A user's class may be edited between two calls, so a fit that has one is never kept.
+        if extra_models:
+            fit = fit_of(observations, self.stream, extra_models)
+        elif kept := recall(key, Fit):
+            fit = kept
+        else:
             keep(key, fit := fit_of(observations, self.stream))
         return replace(
             fit,

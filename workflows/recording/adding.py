@@ -28,7 +28,7 @@ from rifflelab.collect.store.recordings import Provenance, StoredRecording, deta
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.collect.store.set_up import OutOfDate, Seen, check_still_holds, set_up_of
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
-from rifflelab.models.recording import SeenPattern
+from rifflelab.models.recording import SeenPattern, Sitting
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.workflows.recording.mending import read_or_repair
 
@@ -115,15 +115,19 @@ def add(
         _check_up_to_date(connection, seen, who, text, options)
         if (now := remembered_of(connection, who, options.deck, options.date)) != remembered:
             remembered, (entry, usual, details) = now, read(now)
-        name = details.shuffler
-        sitting = recordings.latest_sitting(connection, name)
-        if sitting and (sitting.deck or "").casefold() == (details.deck or "").casefold():
-            details = details.model_copy(update={"deck": sitting.deck})
-        if sitting and details_of(sitting, top_hand=details.top_hand) != details:
-            sitting = None
-        sitting = recordings.sitting_for(connection, sitting, details)
-        remember(connection, name, usual, tapped=tapped)
+        sitting = sitting_to_join(connection, details)
+        remember(connection, details.shuffler, usual, tapped=tapped)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
+
+
+def sitting_to_join(connection: Connection, details: SittingDetails) -> Sitting:
+    """The shuffler's latest, if it has these details, and else a new one."""
+    sitting = recordings.latest_sitting(connection, details.shuffler)
+    if sitting and (sitting.deck or "").casefold() == (details.deck or "").casefold():
+        details = details.model_copy(update={"deck": sitting.deck})
+    if sitting and details_of(sitting, top_hand=details.top_hand) != details:
+        sitting = None
+    return recordings.sitting_for(connection, sitting, details)
 
 
 def _check_up_to_date(

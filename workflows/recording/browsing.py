@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from rifflelab.collect.store import recordings
-from rifflelab.collect.store.database import reading
+from rifflelab.collect.store.database import has_database, reading
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import (
     Shuffler,
@@ -20,7 +20,7 @@ from rifflelab.collect.store.shufflers import (
     totals_by_shuffler,
 )
 from rifflelab.models.recording import Recording, Sitting
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Give, Refusal
 from rifflelab.workflows.recording.rereading import size_is_open
 
 RECORDINGS_A_PAGE = 40
@@ -63,6 +63,19 @@ def listing(database: Path, who: str, *, removed: bool = False) -> Listing:
         theirs = list(recordings.recordings_by(connection, shuffler, with_removed=True))
     wanted = [stored for stored in theirs if stored.removed == removed]
     return Listing(shuffler.name, wanted, removed, len(theirs) - len(wanted))
+
+
+def check_exists(database: Path) -> None:
+    """For a path that was written in a program, where no file is more often a slip than news."""
+    if not has_database(database) and not database.exists():
+        raise Refusal("There is no such file.", Give("database", how="another"), place=database)
+
+
+def in_use(database: Path, who: str | None) -> list[StoredRecording]:
+    """One shuffler's recordings, or everyone's, in the order recorded."""
+    with reading(database) as connection:
+        shuffler = None if who is None else known_shuffler(connection, who)
+        return list(recordings.recordings_by(connection, shuffler))
 
 
 def totals(database: Path) -> list[Totals]:

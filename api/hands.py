@@ -1,0 +1,211 @@
+"""A pair of hands: `fit` learns one, and `save` and `load` keep it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, cast
+
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.pattern import read_patterns
+from rifflelab.models.recording import SeenPattern
+from rifflelab.models.refusal import Give, InOption, LeaveOut, Message, Refusal
+from rifflelab.models.riffles import model_file
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import MODELS
+from rifflelab.models.user_files import user_path
+from rifflelab.values import HOLDS, Database, path_of
+from rifflelab.workflows.analysis.fit import Fit, fit_of
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.resolve import resolve
+from rifflelab.workflows.recording.browsing import check_exists
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Model = str | Fit | Estimate | RiffleModel
+"""A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
+
+_UNNAMED = "fit"
+_BY_NAME = "rifflelab.fit(WHO, database=PATH)"
+
+
+def fit(
+    patterns: "Iterable[str] | pd.DataFrame",
+    *,
+    name: str = _UNNAMED,
+    extra_models: Sequence[type[RiffleModel]] = (),
+    database: Database | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Describe one person's riffles, and fit every model to them.
+
+    Args:
+        patterns: One string a riffle, all of one length. From the top of the riffled deck down, T
+            is a card that came from the top half and B one from the bottom half. Or rows of
+            `recordings`; or, with `database`, a shuffler's name, such as "me:since=2026-01-31".
+        name: Whose riffles they are, as the answers will call them. A shuffler keeps their own.
+        extra_models: Your own subclasses of `RiffleModel`, to rank beside the built-in ones.
+        database: The file that holds that shuffler's recordings. Cuts and orders count too.
+        seed: The same seed gives the same fit.
+
+    Returns:
+        A `Fit`, which `trick`, `mix` and `deal` take as a pair of hands.
+
+    Example:
+        >>> rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"]).cuts.mean.value
+        6.0
+    """
+    lab, extra_models = lab_on(database, seed), _checked(extra_models)
+    if lab.database:
+        if not isinstance(patterns, str):
+            raise Refusal(
+                "A database is read only for a shuffler's name.",
+                "Give the name in place of the patterns.",
+                LeaveOut("database", when="To fit these patterns"),
+            )
+        check_exists(lab.database)
+        found = lab.fit(patterns, extra_models)
+        return found if name == _UNNAMED else replace(found, name=name)
+    if isinstance(patterns, str):
+        raise Refusal(
+            "That is one string.",
+            "Give a list of patterns, even for one: ['TBBT...'].",
+            Give("database", "PATH", when="If it is a shuffler's name"),
+        )
+    if hasattr(patterns, "columns"):
+        return _fit_of_rows(cast("pd.DataFrame", patterns), lab, extra_models, name)
+    found = fit_of(list(map(SeenPattern, _read(patterns))), lab.stream, extra_models, name)
+    return replace(found, selection_cautions=_lost_with_the_table(patterns))
+
+
+def load(model: str, *, database: Database | None = None, seed: int = 0) -> Estimate:
+    """The hands that a name stands for, with the uncertainty of their fit.
+
+    Args:
+        model: "gsr", "dealer", "vegas", "casual", "amateur", "markov:0.2", "shares:66,26,5",
+            "file:PATH" for a saved model, or a shuffler: "me", "me:clump" or "me:replay".
+        database: The file that holds the shuffler's recordings. No other name needs it.
+        seed: The same seed gives the same fit of those recordings.
+
+    Returns:
+        An `Estimate`, which `trick`, `mix`, `deal` and `save` take.
+
+    Example:
+        >>> rifflelab.load("amateur").cards
+        52
+    """
+    return resolve(model, lab_on(database, seed))
+
+
+def save(
+    model: Model, path: str | PathLike[str], *, database: Database | None = None, seed: int = 0
+) -> None:
+    """Write a model file, which `load("file:PATH")` reads. It holds no recordings.
+
+    Args:
+        model: A fit (for its best model), an estimate, or a name that `load` knows.
+        path: The JSON file to write.
+        database: The file that holds the recordings, if `model` names a shuffler.
+        seed: The same seed gives the same fit of those recordings.
+
+    Example:
+        >>> rifflelab.save("markov:0.2", "neat.json")
+        >>> rifflelab.load("file:neat.json").model.name
+        'markov'
+    """
+    model_file.save(_estimate(model, lab_on(database, seed)), user_path(path))
+
+
+def lab_on(database: Database | None, seed: int, cards: int | None = None) -> Lab:
+    return Lab(path_of(database) if database else None, cards=cards, seed=seed)
+
+
+def estimates_of(under: Model | Iterable[Model], lab: Lab) -> list[Estimate]:
+    models = [under] if isinstance(under, Model) or not isinstance(under, Iterable) else under
+    return [_estimate(model, lab) for model in models]
+
+
+def _estimate(model: Model, lab: Lab) -> Estimate:
+    match model:
+        case str():
+            return resolve(model, lab)
+        case Fit():
+            return model.estimate()
+        case Estimate():
+            return model
+        case RiffleModel():
+            return Estimate(model.name, model)
+    raise Refusal(
+        f"{model!r} is not a model.",
+        "Give a name such as 'dealer', a fit, an estimate, or an instance (not the class) of a "
+        "RiffleModel.",
+    )
+
+
+def _read(patterns: Iterable[str]) -> list[str]:
+    read = read_patterns(
+        patterns,
+        f"Call {_BY_NAME}, which uses them all.",
+        "Or drop such rows with dropna(), which flatters clumpy hands if any is an order.",
+    )
+    if not read:
+        raise Refusal("There are no patterns to fit.", "Give at least one.")
+    first, cards = read[0][0], len(read[0][1])
+    for place, pattern in read:
+        if len(pattern) != cards:
+            cause = f"{place} has {len(pattern)} cards and {first} has {cards}."
+            raise Refusal(cause, "Mend the miscount, or fit each deck size apart.")
+    return [pattern for _, pattern in read]
+
+
+def _fit_of_rows(
+    rows: "pd.DataFrame", lab: Lab, extra_models: Sequence[type[RiffleModel]], name: str
+) -> Fit:
+    if "pattern" not in rows:
+        raise Refusal("The table has no column `pattern`.", "Give the column of riffles alone.")
+    separated, simulated = (_ticks(rows, column) for column in ("separated", "simulated"))
+    seen = list(map(SeenPattern, _read(rows["pattern"]), separated))
+    found = fit_of(seen, lab.stream, extra_models, name)
+    cautions = (f"The riffles of {name} are simulated, not measured.",) * any(simulated)
+    return replace(found, simulated=any(simulated), selection_cautions=cautions)
+
+
+def _ticks(rows: "pd.DataFrame", column: str) -> list[bool]:
+    if column not in rows:
+        return [False] * len(rows)
+    if not rows[column].isin([True, False]).all():
+        raise Refusal(f"The column `{column}` holds something other than True and False.")
+    return list(map(bool, rows[column]))
+
+
+def _lost_with_the_table(column: object) -> tuple[Message, ...]:
+    """A pattern looks the same whether or not it was measured, or its halves were really cut."""
+    lost = {
+        "simulated": "simulated riffles, which are taken here for measured ones",
+        "separated": "riffles of separated halves, whose sizes are taken here for cuts",
+    }
+    return tuple(
+        Message(
+            f"This column is from a table that has {lost[kind]}.",
+            f"Give whole rows, or call {_BY_NAME}.",
+        )
+        for kind in getattr(column, "attrs", {}).get(HOLDS, ())
+    )
+
+
+def _checked(models: Sequence[type[RiffleModel]]) -> Sequence[type[RiffleModel]]:
+    if isinstance(models, type):
+        mend = f"Give a list of models, even for one: extra_models=[{models.__name__}]."
+        raise Refusal("That is one class.", mend)
+    taken = set(MODELS)
+    for model in models:
+        if not (isinstance(model, type) and issubclass(model, RiffleModel)):
+            mend = "Give subclasses of RiffleModel."
+            raise Refusal(f"it cannot hold {model!r}.", mend, place=InOption("extra_models"))
+        if model.name in taken:
+            mend = f"Give {model.__name__} its own `name`."
+            raise Refusal(f"The name {model.name!r} is taken.", mend)
+        if not all(sd > 0 for _, sd in model.priors.values()):
+            raise Refusal(f"Each prior of {model.name} needs a standard deviation above 0.")
+        taken.add(model.name)
+    return models
