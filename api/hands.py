@@ -167,7 +167,8 @@ def _fit_of_rows(
     seen = list(map(SeenPattern, _read(rows["pattern"]), separated))
     found = fit_of(seen, lab.stream, extra_models, name)
     cautions = (f"The riffles of {name} are simulated, not measured.",) * any(simulated)
-    return replace(found, simulated=any(simulated), selection_cautions=cautions)
+    ids = tuple(rows["recording"].tolist()) if "recording" in rows else ()
+    return replace(found, simulated=any(simulated), selection_cautions=cautions, ids=ids)
 
 
 def _ticks(rows: "pd.DataFrame", column: str) -> list[bool]:

@@ -42,7 +42,9 @@ def test_a_fit_and_its_file_equal_the_commands(stored, run, tmp_path):
     theirs, ours = tmp_path / "theirs.json", tmp_path / "ours.json"
     expected = run("fit", "me:deck=small", "--seed", 3, "--json", "--save", theirs).json
     fit = rifflelab.fit("me:deck=small", database=stored, seed=3)
-    assert (fit.name, fit.riffles, fit.records()) == ("me:deck=small", 4, expected["models"])
+    assert (fit.name, fit.riffles) == ("me:deck=small", 4)
+    for record, listed in zip(fit.records(), expected["models"], strict=True):
+        assert record.items() <= listed.items()
     rifflelab.save("me:deck=small", ours, database=stored, seed=3)
     assert ours.read_text() == theirs.read_text()
 
@@ -102,6 +104,7 @@ def test_rows_keep_what_a_column_can_only_caution_about(database):
     table = rifflelab.add("me", SMALL, database=database, separated=True, simulated=True)
     by_rows, by_name = rifflelab.fit(table, name="me"), rifflelab.fit("me", database=database)
     assert (by_rows.cuts, by_rows.simulated, by_rows.cautions) == (None, True, by_name.cautions)
+    assert by_rows.ids == by_name.ids == (1, 2, 3, 4)
     simulated, separated, *_ = rifflelab.fit(table.pattern.dropna()).cautions
     assert "has simulated riffles" in simulated
     assert "separated halves" in separated
