@@ -1,9 +1,9 @@
 """Record real riffles, fit models to them, and ask what those hands do to a deck.
 
-`fit` learns someone's riffles. `trick`, `mix` and `deal` answer for those hands or for built-in
-ones, such as the textbook riffle "gsr". `save` and `load` keep a model. `find` names the card that
-was moved in a real spread. `add` stores riffles in a database, and `recordings` gives them back as
-a table. Bad input is a `Refusal`.
+`fit` learns someone's riffles, and `fit_class` several people's. `trick`, `mix` and `deal` answer
+for those hands or for built-in ones, such as the textbook riffle "gsr". `save` and `load` keep a
+model. `find` names the card that was moved in a real spread. `add` stores riffles in a database,
+and `recordings` gives them back as a table. Bad input is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -15,13 +15,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rifflelab.functions import add, deal, find, fit, load, mix, recordings, save, trick
+    from rifflelab.functions import (
+        add,
+        deal,
+        find,
+        fit,
+        fit_class,
+        load,
+        mix,
+        recordings,
+        save,
+        trick,
+    )
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffles.base import RiffleModel
-    from rifflelab.workflows.analysis.fit import Fit
+    from rifflelab.plotted import Fit
+    from rifflelab.workflows.analysis.class_fit import ClassFit
 
 __all__ = [
+    "ClassFit",
     "Estimate",
     "Fit",
     "Refusal",
@@ -30,6 +43,7 @@ __all__ = [
     "deal",
     "find",
     "fit",
+    "fit_class",
     "load",
     "mix",
     "recordings",

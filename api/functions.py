@@ -1,14 +1,16 @@
 """Every public name in one module. Each is written in the file for its job."""
 
-from rifflelab.hands import Model, fit, load, save
+from rifflelab.hands import Model, fit, fit_class, load, save
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.plotted import Fit
 from rifflelab.questions import deal, find, mix, trick
 from rifflelab.store import add, recordings
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.class_fit import ClassFit
 
 __all__ = [
+    "ClassFit",
     "Estimate",
     "Fit",
     "Model",
@@ -18,6 +20,7 @@ __all__ = [
     "deal",
     "find",
     "fit",
+    "fit_class",
     "load",
     "mix",
     "recordings",

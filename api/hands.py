@@ -1,6 +1,6 @@
-"""A pair of hands: `fit` learns one, and `save` and `load` keep it."""
+"""A pair of hands: `fit` learns one, `fit_class` several, and `save` and `load` keep it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, cast
@@ -11,10 +11,12 @@ from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Give, InOption, LeaveOut, Message, Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.user_files import user_path
+from rifflelab.plotted import Fit
 from rifflelab.values import HOLDS, Database, path_of
-from rifflelab.workflows.analysis.fit import Fit, fit_of
+from rifflelab.workflows.analysis import class_fit
+from rifflelab.workflows.analysis.class_fit import ClassFit
+from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.recording.browsing import check_exists
@@ -26,6 +28,8 @@ Model = str | Fit | Estimate | RiffleModel
 """A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
 
 _UNNAMED = "fit"
+_RESERVED_NAMES = ("gsr", "markov", "cut", "clump", "hands")
+"""Any other may be a user's already, so a built-in model of that name gives way."""
 _BY_NAME = "rifflelab.fit(WHO, database=PATH)"
 
 
@@ -55,27 +59,48 @@ def fit(
         >>> rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"]).cuts.mean.value
         6.0
     """
-    lab, extra_models = lab_on(database, seed), _checked(extra_models)
-    if lab.database:
-        if not isinstance(patterns, str):
-            raise Refusal(
-                "A database is read only for a shuffler's name.",
-                "Give the name in place of the patterns.",
-                LeaveOut("database", when="To fit these patterns"),
-            )
-        check_exists(lab.database)
-        found = lab.fit(patterns, extra_models)
-        return found if name == _UNNAMED else replace(found, name=name)
-    if isinstance(patterns, str):
+    return Fit(**vars(_person_fit(patterns, lab_on(database, seed), _checked(extra_models), name)))
+
+
+def fit_class(
+    people: Mapping[str, Iterable[str]] | Iterable[str] | None = None,
+    *,
+    database: Database | None = None,
+    seed: int = 0,
+) -> ClassFit:
+    """Fit several people together, each borrowing from what the rest have in common.
+
+    Args:
+        people: Each name with its patterns, as `fit` takes them. Or, with `database`, a list of
+            shufflers' names. Without any, everyone in the database.
+        database: The file that holds their recordings.
+        seed: The same seed gives the same fit.
+
+    Returns:
+        A `ClassFit`, with `singles_sd` for how much they differ, and an `estimate` for each.
+
+    Example:
+        >>> people = {name: rifflelab.load(name).sample(5) for name in ("casual", "dealer")}
+        >>> rifflelab.fit_class(people).singles_sd.low > 0
+        True
+    """
+    lab = lab_on(database, seed)
+    if isinstance(people, Mapping):
+        if lab.database:
+            raise _patterns_and_database()
+        seen = {str(name): _read_of(name, patterns) for name, patterns in people.items()}
+        return class_fit.class_fit_of(seen, lab.stream)
+    if not lab.database:
         raise Refusal(
-            "That is one string.",
-            "Give a list of patterns, even for one: ['TBBT...'].",
-            Give("database", "PATH", when="If it is a shuffler's name"),
+            "A class needs its riffles.",
+            "Give a dict with a list of patterns for each name.",
+            Give("database", "PATH", when="For stored shufflers"),
         )
-    if hasattr(patterns, "columns"):
-        return _fit_of_rows(cast("pd.DataFrame", patterns), lab, extra_models, name)
-    found = fit_of(list(map(SeenPattern, _read(patterns))), lab.stream, extra_models, name)
-    return replace(found, selection_cautions=_lost_with_the_table(patterns))
+    check_exists(lab.database)
+    if hasattr(people, "columns"):
+        raise _patterns_and_database()
+    names = [people] if isinstance(people, str) else [] if people is None else map(str, people)
+    return class_fit.fit_class(list(names), lab)
 
 
 def load(model: str, *, database: Database | None = None, seed: int = 0) -> Estimate:
@@ -142,6 +167,45 @@ def _estimate(model: Model, lab: Lab) -> Estimate:
     )
 
 
+def _read_of(name: str, patterns: Iterable[str]) -> list[SeenPattern]:
+    try:
+        return list(map(SeenPattern, _read([patterns] if isinstance(patterns, str) else patterns)))
+    except Refusal as refusal:
+        raise refusal.at(f"people[{name!r}]") from None
+
+
+def _patterns_and_database() -> Refusal:
+    return Refusal(
+        "A database is read only for a shuffler's name.",
+        "Give the name in place of the patterns.",
+        LeaveOut("database", when="To fit these patterns"),
+    )
+
+
+def _person_fit(
+    patterns: "Iterable[str] | pd.DataFrame",
+    lab: Lab,
+    extra_models: Sequence[type[RiffleModel]],
+    name: str,
+) -> PersonFit:
+    if lab.database:
+        if not isinstance(patterns, str):
+            raise _patterns_and_database()
+        check_exists(lab.database)
+        found = lab.fit(patterns, extra_models)
+        return found if name == _UNNAMED else replace(found, name=name)
+    if isinstance(patterns, str):
+        raise Refusal(
+            "That is one string.",
+            "Give a list of patterns, even for one: ['TBBT...'].",
+            Give("database", "PATH", when="If it is a shuffler's name"),
+        )
+    if hasattr(patterns, "columns"):
+        return _fit_of_rows(cast("pd.DataFrame", patterns), lab, extra_models, name)
+    found = fit_of(list(map(SeenPattern, _read(patterns))), lab.stream, extra_models, name)
+    return replace(found, selection_cautions=_lost_with_the_table(patterns))
+
+
 def _read(patterns: Iterable[str]) -> list[str]:
     read = read_patterns(
         patterns,
@@ -160,7 +224,7 @@ def _read(patterns: Iterable[str]) -> list[str]:
 
 def _fit_of_rows(
     rows: "pd.DataFrame", lab: Lab, extra_models: Sequence[type[RiffleModel]], name: str
-) -> Fit:
+) -> PersonFit:
     if "pattern" not in rows:
         raise Refusal("The table has no column `pattern`.", "Give the column of riffles alone.")
     separated, simulated = (_ticks(rows, column) for column in ("separated", "simulated"))
@@ -198,7 +262,7 @@ def _checked(models: Sequence[type[RiffleModel]]) -> Sequence[type[RiffleModel]]
     if isinstance(models, type):
         mend = f"Give a list of models, even for one: extra_models=[{models.__name__}]."
         raise Refusal("That is one class.", mend)
-    taken = set(MODELS)
+    taken = set(_RESERVED_NAMES)
     for model in models:
         if not (isinstance(model, type) and issubclass(model, RiffleModel)):
             mend = "Give subclasses of RiffleModel."

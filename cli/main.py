@@ -73,7 +73,8 @@ def choose_database(
 
 for panel, commands in COMMANDS_BY_PANEL.items():
     for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(with_groups(command))
+        name = command.__name__.rstrip("_").replace("_", "-")
+        app.command(name, rich_help_panel=panel)(with_groups(command))
 
 
 def main(arguments: list[str] | None = None) -> None:

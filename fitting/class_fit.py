@@ -13,6 +13,7 @@ from rifflelab.fitting.hierarchy import Hierarchy, NormalLikelihood, fit_hierarc
 from rifflelab.fitting.model_selection import held_out_bits
 from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.prior import Prior
+from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import CoefficientSpread
 from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.riffles.catalogue import FULLEST
@@ -91,7 +92,8 @@ def singles_sd_between(people: Sequence[Evidence]) -> Interval | None:
 
     It is Paule and Mandel's (1982) estimate, with Wald's (1940) interval for unequal groups.
     """
-    means, riffles, scatter, freedom = np.transpose(list(map(_singles_by_recording, people)))
+    each_person: Floats = np.array(list(map(_singles_by_recording, people)))
+    means, riffles, scatter, freedom = each_person.T
     if not freedom.sum():
         return None
     luck = max(scatter.sum() / freedom.sum(), 1e-12) / riffles

@@ -1,6 +1,7 @@
 """Fitting every model, ranking them by recordings held out, and choosing among those that tie."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from math import log, log2, sqrt
 
@@ -16,12 +17,11 @@ from rifflelab.fitting.results import (
     FittedModel,
     HypothesisTest,
     ModelChoice,
-    RuledOut,
     Preference,
+    RuledOut,
 )
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.gsr import Gsr
 
@@ -33,7 +33,7 @@ HEAD_START = log2(20)
 
 
 def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list[FittedModel]:
-    """Fewest held-out bits first."""
+    """Fewest held-out bits first. Of two models with one name, the later keeps it."""
     posteriors = [Posterior(model, evidence) for model in models]
     bits = list(map(held_out_bits, posteriors))
     leader = min(bits, key=np.sum)
@@ -42,6 +42,9 @@ def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list
         _standing(posterior, own, own - leader, sizes)
         for posterior, own in zip(posteriors, bits, strict=True)
     ]
+    for index, model in enumerate(models):
+        if any(later.name == model.name for later in models[index + 1 :]):
+            ranked[index] = replace(ranked[index], gives_way=True)
     return sorted(ranked, key=lambda fitted: fitted.bits)
 
 
@@ -95,7 +98,7 @@ def choose_among_tied(
 
 def _by_preference(tied: Sequence[FittedModel], riffles: int) -> dict[FittedModel, Preference]:
     """Among many riffles, a tie shows that the extra terms matter little. Among few it cannot."""
-    fullest = [each for each in tied if each.name == FULLEST.name]
+    fullest = [each for each in tied if each.is_fullest]
     if 0 < riffles < ENOUGH_RIFFLES:
         first = [each for each in fullest if each.bits_behind * riffles <= HEAD_START]
         order = dict.fromkeys(first, Preference.KNOWS_PEOPLE)

@@ -105,10 +105,16 @@ class FittedModel:
     """The standard error of that paired difference; None after a single recording."""
     tied: bool
     """Whether it is the leader, or too close to tell from it."""
+    gives_way: bool = False
+    """Whether it is a built-in model, and a user's own has the same name."""
 
     @property
     def name(self) -> str:
-        return self.model.name
+        return f"built-in {self.model.name}" if self.gives_way else self.model.name
+
+    @property
+    def is_fullest(self) -> bool:
+        return type(self.model) is FULLEST
 
     @property
     def coefficients(self) -> list[Coefficient]:
@@ -203,7 +209,9 @@ class Findings:
         model takes the uncertainty of the fullest.
         """
         fitted = self.fitted(model or self.best)
-        lender = self.fitted(FULLEST.name) if model is None and fitted.name in MODELS else fitted
+        lender = fitted
+        if model is None and type(fitted.model) in MODELS.values():
+            lender = next(each for each in self.models if each.is_fullest)
         return Estimate(fitted.name, fitted.model, lender.uncertainty, self.cards, self.riffles)
 
 

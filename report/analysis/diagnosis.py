@@ -10,7 +10,7 @@ from rifflelab.report.analysis.mixing.leaks import distance, leak_meaning
 from rifflelab.report.analysis.mixing.proof import standing_sentences
 from rifflelab.report.blocks.numbers import how_often, percent, percent_with_range
 from rifflelab.report.blocks.page import Point, counted
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.mix import MixResult
 
 _WRONG, _CHANGE, _HOW_MANY = "What is wrong", "What to change", "How many riffles"
@@ -18,7 +18,7 @@ _FITTED = "Worked out from a model fitted to the riffles."
 _WITH_INTERVALS = f"{_FITTED} Ranges are 95% intervals."
 
 
-def verdict_points(fit: Fit, result: MixResult) -> list[Point]:
+def verdict_points(fit: PersonFit, result: MixResult) -> list[Point]:
     mixing, fault = result.unproved, result.unproved.fault
     how_many = _how_many(result.headline)
     if fault is None and fit.riffles_wanted:

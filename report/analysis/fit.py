@@ -9,8 +9,8 @@ from rifflelab.fitting.results import (
     Difference,
     FittedModel,
     HypothesisTest,
-    RuledOut,
     Preference,
+    RuledOut,
 )
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.riffles.catalogue import FULLEST
@@ -22,7 +22,7 @@ from rifflelab.report.blocks.numbers import (
     percent_with_range,
 )
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
-from rifflelab.workflows.analysis.fit import AT_THE_TABLE, Fit, summary_records
+from rifflelab.workflows.analysis.fit import AT_THE_TABLE, PersonFit, summary_records
 from rifflelab.workflows.context.selection import UNSTATED
 
 _PHRASES = {
@@ -49,7 +49,7 @@ _PREFERENCES = {
 _LOWEST, _HIGHEST, _COLUMNS = 0.3, 1.0, 70
 
 
-def fit_page(fit: Fit, *, with_checks: bool = False, with_neatness: bool = True) -> Page:
+def fit_page(fit: PersonFit, *, with_checks: bool = False, with_neatness: bool = True) -> Page:
     page: Page = [f"{neatness_sentence(fit)} " * with_neatness + _selection_sentence(fit)]
     if fit.drops:
         page.append(neatness_scale(fit.drops.packet_shares[0], fit))
@@ -76,7 +76,7 @@ def fit_page(fit: Fit, *, with_checks: bool = False, with_neatness: bool = True)
     return page
 
 
-def fit_document(fit: Fit) -> dict[str, object]:
+def fit_document(fit: PersonFit) -> dict[str, object]:
     drops, cuts = fit.drops, fit.cuts
     shares = drops.packet_shares if drops else None
     return {
@@ -117,7 +117,7 @@ def _test_document(test: HypothesisTest | None) -> dict[str, object] | None:
     return {"rejected": test.rejected, **asdict(test)} if test else None
 
 
-def _selection_sentence(fit: Fit) -> str:
+def _selection_sentence(fit: PersonFit) -> str:
     tied = [each.name for each in fit.models if each.tied]
     if len(tied) == 1 or fit.choice is None:
         return f"The {fit.best} model predicts these riffles best."
@@ -157,7 +157,7 @@ def _amount(measure: str, number: float, places: int = 0) -> str:
     return f"{number:.{places + 1}f}" if measure in features.IN_CARDS else percent(number, places)
 
 
-def _habits_table(fit: Fit) -> Table:
+def _habits_table(fit: PersonFit) -> Table:
     known, dealer = fit.references, fit.references.shares["dealer"]
     rows = []
     if drops := fit.drops:
@@ -191,7 +191,7 @@ def _habits_table(fit: Fit) -> Table:
     )
 
 
-def _ranking_table(fit: Fit) -> Table:
+def _ranking_table(fit: PersonFit) -> Table:
     def behind(each: FittedModel) -> str:
         if not each.bits_behind:
             return ""
@@ -215,7 +215,7 @@ def _ranking_table(fit: Fit) -> Table:
     )
 
 
-def _checks_table(fit: Fit) -> Table:
+def _checks_table(fit: PersonFit) -> Table:
     def row(check: Check) -> list[str]:
         numbers = (check.observed, *astuple(check.predicted))
         seen, mean, low, high = (_amount(check.measure, each, 1) for each in numbers)
@@ -228,7 +228,7 @@ def _checks_table(fit: Fit) -> Table:
     )
 
 
-def _coefficient_tables(fit: Fit) -> list[Table]:
+def _coefficient_tables(fit: PersonFit) -> list[Table]:
     """None for GSR, which has no coefficients."""
     rows = [
         [each.name, f"{value:.2f}", f"{each.standard_error:.2f}", f"{low:.2f} to {high:.2f}"]
@@ -239,13 +239,13 @@ def _coefficient_tables(fit: Fit) -> list[Table]:
     return [Table(["", "value", "se", "95% interval"], rows, title)] if rows else []
 
 
-def _landmarks(fit: Fit) -> dict[str, float]:
+def _landmarks(fit: PersonFit) -> dict[str, float]:
     """Shares of single cards, lowest first."""
     marks = ((name, shares[0]) for name, shares in fit.references.shares.items())
     return dict(sorted(marks, key=lambda mark: mark[1]))
 
 
-def neatness_sentence(fit: Fit) -> str:
+def neatness_sentence(fit: PersonFit) -> str:
     if fit.drops is None:
         return f"Only cuts of {fit.name} are recorded, so nothing is known of the packets."
     singles, marks = fit.drops.packet_shares[0], _landmarks(fit)
@@ -264,7 +264,7 @@ def neatness_sentence(fit: Fit) -> str:
     )
 
 
-def neatness_scale(singles: Interval, fit: Fit) -> Picture:
+def neatness_scale(singles: Interval, fit: PersonFit) -> Picture:
     def column(share: float) -> int:
         return round(max(share - _LOWEST, 0) / (_HIGHEST - _LOWEST) * _COLUMNS)
 

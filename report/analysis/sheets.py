@@ -31,7 +31,7 @@ from rifflelab.report.plots.render import drawing
 from rifflelab.report.plots.tricks import premo_chart, trick_chart
 from rifflelab.workflows.analysis.compare import Comparison
 from rifflelab.workflows.analysis.deal import DealAnswer
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
 from rifflelab.workflows.analysis.portrait import Portrait
 from rifflelab.workflows.analysis.trick import TrickAnswer
@@ -61,7 +61,7 @@ def deal_sheet(answer: DealAnswer) -> Sheet:
     return _sheet(deal_page(answer))
 
 
-def compare_sheet(comparison: Comparison, people: Sequence[Fit]) -> Sheet:
+def compare_sheet(comparison: Comparison, people: Sequence[PersonFit]) -> Sheet:
     return _sheet(compare_page(comparison), packets_chart(people), premo_chart(comparison))
 
 
@@ -71,7 +71,7 @@ def _sheet(page: Page, *charts: Chart | None) -> Sheet:
     return Sheet("", [Section("", lead, drawn(*charts)), Section("", page[len(lead) :])])
 
 
-def opening_sheet(fit: Fit, own: MixResult) -> Sheet:
+def opening_sheet(fit: PersonFit, own: MixResult) -> Sheet:
     """The top of the whole sheet."""
     lead = neatness_sentence(fit)
     details = _details(fit_page(fit, with_checks=True, with_neatness=False), fit)
@@ -86,13 +86,13 @@ def portrait_sheet(portrait: Portrait) -> Sheet:
     return replace(opening, sections=[*opening.sections, *rest])
 
 
-def _basis(fit: Fit) -> str:
+def _basis(fit: PersonFit) -> str:
     riffles = counted(fit.riffles, f"{'simulated' if fit.simulated else 'recorded'} riffle")
     technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
     return f"From {riffles} of {fit.cards} cards{technique}."
 
 
-def _details(page: Page, fit: Fit) -> Page:
+def _details(page: Page, fit: PersonFit) -> Page:
     """Without what the top of the sheet has said, or what a chart shows better."""
     said = caution_page(fit.cautions)
     return [block for block in page if block not in said and not isinstance(block, Picture)]

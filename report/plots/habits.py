@@ -1,4 +1,4 @@
-"""Charts of what was recorded: packets, cuts, each riffle, and sitting after sitting."""
+"""Charts of what was recorded: packets, cuts, each riffle, the fit, and sitting after sitting."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from rifflelab.fitting.first_look import Sample
+from rifflelab.fitting.results import FittedModel
 from rifflelab.models.arrays import as_array
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import DEALER, GSR, OWN, Chart, Look, label, looks_for
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.history import History
 
 _SIZES = ("1", "2", "3", "4", "5 or more")
@@ -22,12 +23,12 @@ _VEGAS = Look(chart.COLOURS["ink"], "x", ":")
 _RARE_CUT = 0.002
 
 
-def fit_charts(fit: Fit) -> list[Chart]:
+def fit_charts(fit: PersonFit) -> list[Chart]:
     charts = (packets_chart([fit]), cut_chart(fit, fit.sample), stripes_chart(fit, fit.sample))
     return [each for each in charts if each]
 
 
-def packets_chart(fits: Sequence[Fit]) -> Chart | None:
+def packets_chart(fits: Sequence[PersonFit]) -> Chart | None:
     people = [(fit, fit.drops.packet_shares) for fit in fits if fit.drops]
     if not people:
         return None
@@ -65,7 +66,7 @@ def packets_chart(fits: Sequence[Fit]) -> Chart | None:
     )
 
 
-def cut_chart(fit: Fit, sample: Sample) -> Chart | None:
+def cut_chart(fit: PersonFit, sample: Sample) -> Chart | None:
     if not sample.cuts:
         return None
     tally = Counter(sample.cuts)
@@ -98,7 +99,7 @@ def cut_chart(fit: Fit, sample: Sample) -> Chart | None:
     )
 
 
-def stripes_chart(fit: Fit, sample: Sample) -> Chart | None:
+def stripes_chart(fit: PersonFit, sample: Sample) -> Chart | None:
     riffles = len(sample.patterns)
     if not riffles:
         return None
@@ -132,6 +133,27 @@ def stripes_chart(fit: Fit, sample: Sample) -> Chart | None:
     )
 
 
+def coefficients_chart(fitted: FittedModel) -> Chart | None:
+    if not (coefficients := fitted.coefficients):
+        return None
+
+    def draw(axes: Axes) -> None:
+        rows, intervals = range(len(coefficients)), [each.interval for each in coefficients]
+        axes.axvline(0, color=GSR.colour, linewidth=1)
+        axes.hlines(rows, [i.low for i in intervals], [i.high for i in intervals], OWN.colour)
+        axes.plot([each.value for each in intervals], rows, OWN.marker, color=OWN.colour)
+        axes.set_yticks(rows, [each.name for each in coefficients], size=8.5)
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.set_xlabel("value")
+
+    return Chart(
+        f"The coefficients of the {fitted.name} model",
+        "Estimated under the model's priors, with 95% intervals.",
+        draw,
+        max(0.8 + 0.17 * len(coefficients), 2.0),
+    )
+
+
 def sittings_chart(history: History) -> Chart | None:
     sittings = [(each.sitting, each.drops) for each in history.sittings if each.drops]
     if not sittings:
@@ -159,5 +181,5 @@ def sittings_chart(history: History) -> Chart | None:
     )
 
 
-def _standing(fit: Fit) -> str:
+def _standing(fit: PersonFit) -> str:
     return "simulated" if fit.simulated else "measured"

@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from textwrap import fill
 from typing import Any
@@ -53,27 +53,35 @@ def drawing(chart: Chart) -> Drawing:
 
 
 def picture(charts: Sequence[Chart], cautions: Sequence[str], kind: str) -> bytes:
-    """Up to three across, as png or svg. It travels without its page, so it has the cautions."""
+    """As png or svg."""
+    figure, file = figure_of(charts, cautions), io.BytesIO()
+    with _styled({}):
+        figure.savefig(file, format=kind, dpi=180, metadata=_NO_METADATA if kind == "svg" else None)
+    return file.getvalue()
+
+
+def figure_of(
+    charts: Sequence[Chart], cautions: Sequence[str], new_figure: Callable[..., Figure] = Figure
+) -> Figure:
+    """Up to three across. It travels without its page, so it has the cautions."""
     captions = [fill(plain(chart.caption), 68) for chart in charts]
     captions[0] += "".join(
         f"\n{fill(plain(f'Caution: {REPORT.words(each)}'), 68)}" for each in cautions
     )
     below = _CAPTION_LINE * (max(each.count("\n") for each in captions) + 2)
     above = max(chart.height for chart in charts) + 0.5
-    across = min(len(charts), 3)
+    across = 2 if len(charts) == 4 else min(len(charts), 3)
     down = -(-len(charts) // across)
     with _styled({}):
         size = ((WIDTH + 0.4) * across, (above + below) * down)
-        figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.08))
+        figure = new_figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.08))
         panels = figure.subfigures(down, across, squeeze=False).flat
         for chart, caption, panel in zip(charts, captions, panels, strict=False):
             plot, foot = panel.subfigures(2, 1, height_ratios=[above, below])
             plot.suptitle(fill(plain(chart.title), 44), x=0.03, ha="left", weight="bold")
             chart.draw(plot.add_subplot())
             foot.text(0.03, 0.92, caption, va="top", size=8.5, color=COLOURS["grey"])
-        file = io.BytesIO()
-        figure.savefig(file, format=kind, dpi=180, metadata=_NO_METADATA if kind == "svg" else None)
-    return file.getvalue()
+    return figure
 
 
 @contextmanager

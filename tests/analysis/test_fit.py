@@ -12,7 +12,7 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.report.analysis.fit import fit_document, fit_page
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 
 FARO = "TB" * 26
 AWKWARD = {
@@ -32,7 +32,7 @@ AWKWARD = {
 
 
 def fit_of(observations):
-    return Fit(**vars(fit_observations(observations, np.random.default_rng(0))))
+    return PersonFit(**vars(fit_observations(observations, np.random.default_rng(0))))
 
 
 def premo_width(under):

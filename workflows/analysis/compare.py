@@ -23,7 +23,7 @@ from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
@@ -56,7 +56,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Comparison(Answer):
-    fit: Fit
+    fit: PersonFit
     premo_count: int
     mixing_count: int
     """The routine as given; else the riffles that GSR needs."""
@@ -155,7 +155,7 @@ def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab
     return Column(estimate, tricks, habits_of(study), headline)
 
 
-def _measured(fit: Fit) -> Habits:
+def _measured(fit: PersonFit) -> Habits:
     singles, pairs = fit.drops.packet_shares[:2] if fit.drops else (None, None)
     return Habits(singles, pairs, *((fit.cuts.mean, fit.cuts.sd) if fit.cuts else (None, None)))
 

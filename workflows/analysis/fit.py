@@ -14,7 +14,6 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.workflows.analysis.answer import Tabular
 from rifflelab.workflows.analysis.odd import OddEffect, effect_of_odd, odd_caution
@@ -39,43 +38,8 @@ AT_THE_TABLE = {
 
 
 @dataclass(frozen=True)
-class Fit(Findings, Tabular):
-    """One person's riffles of one deck size: described, and fitted by every model.
-
-    `rifflelab.fit` makes one. Pass it to `trick`, `mix` or `deal` to use its best model. Shares
-    and the cut have a `.value`, and a 95% interval from `.low` to `.high`.
-
-    Attributes:
-        cards: The size of the deck.
-        recordings: How many entries were used. A deck order may hold up to three riffles.
-        riffles: How many riffles they hold.
-        ambiguous_orders: Deck orders that more than one sequence of riffles could have made.
-        drops: The `packet_shares` of 1, 2, 3, 4 and 5 or more cards, and how often the top and
-            bottom cards stay. None if only cuts were recorded.
-        cuts: The `mean` and `sd` of the top half's size. None if no cut was seen.
-        models: Every model, best predictor of riffles held out of the fit first.
-        best: The name of the model that is used, one of those that tie for the lead.
-        is_gsr: The test of "this is the textbook riffle", with `.rejected` and `.p_value`.
-        is_dealer: The same for a dealer's 80% single cards and 18% pairs (Aldous and Diaconis
-            1986). None if only cuts were recorded.
-        checks: Features of the recordings, each beside the range that the best model predicts.
-        passing_model: The best model if it passes every check, else another that does, or None.
-        repeats: Riffles that are the same, card for card, as an earlier one.
-        choice: Why the best model was preferred to the others that tie.
-        odd: Recordings that are wildly unlike the rest, each with its `index`. They are still used.
-        name: Whose riffles they are.
-        technique: How they were riffled, if they came from a database.
-        simulated: Whether any of them was simulated, and not measured.
-        selection_cautions: Those about which recordings were used. `cautions` has them all.
-        odd_effect: What the odd recordings do to the answer, if there are any.
-        ids: Those of the recordings, if they came from a database.
-        sample: The patterns and cuts that were seen.
-
-    Example:
-        >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
-        >>> me.riffles, round(me.drops.packet_shares[0].value, 2), me.estimate("clump").name
-        (2, 0.67, 'me:clump')
-    """
+class PersonFit(Findings, Tabular):
+    """One person's findings, with their name and cautions. The public `Fit` explains each field."""
 
     name: str = "fit"
     technique: str | None = None
@@ -153,7 +117,9 @@ class Fit(Findings, Tabular):
         if self.odd_effect:
             yield odd_caution(self.odd, self.odd_effect, self.name, self.ids)
         if self.riffles_wanted:
-            leaning = "what other people's hands are like" if self.best == FULLEST.name else "GSR"
+            leaning = (
+                "what other people's hands are like" if self.fitted(self.best).is_fullest else "GSR"
+            )
             held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
             yield Message(
                 f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers lean "
@@ -192,7 +158,7 @@ def fit_of(
     stream: Stream,
     extra_models: Sequence[type[RiffleModel]] = (),
     name: str = "fit",
-) -> Fit:
+) -> PersonFit:
     from rifflelab.fitting.fit import fit_observations  # statsmodels takes seconds to import
 
     def findings(some: Sequence[Observation]) -> Findings:
@@ -202,7 +168,7 @@ def fit_of(
     if odd := {each.index for each in whole.odd}:
         rest = [each for index, each in enumerate(observations) if index not in odd]
         effect = effect_of_odd(whole, findings(rest), stream)
-    return Fit(**vars(whole), name=name, odd_effect=effect, sample=sample_of(observations))
+    return PersonFit(**vars(whole), name=name, odd_effect=effect, sample=sample_of(observations))
 
 
 def summary_records(coefficients: Sequence[Coefficient]) -> list[dict[str, object]]:

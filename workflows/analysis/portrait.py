@@ -12,7 +12,7 @@ from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.history import History, history
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
@@ -27,7 +27,7 @@ _STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
 
 @dataclass(frozen=True)
 class Portrait:
-    fit: Fit
+    fit: PersonFit
     history: History
     premo: TrickAnswer
     """Under the best model, a replay if there are recordings enough, GSR and the dealer."""
@@ -46,7 +46,7 @@ class Portrait:
 def portrait(
     who: str,
     lab: Lab,
-    early: Callable[[Fit, MixResult], None] | None = None,
+    early: Callable[[PersonFit, MixResult], None] | None = None,
     budget: Budget | None = None,
 ) -> Portrait:
     """`early` is given what the verdict rests on, which is known long before the rest."""

@@ -11,14 +11,14 @@ from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
 from rifflelab.models.interval import Interval
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.refusal import Message, Refusal, RunCommand
-from rifflelab.workflows.analysis.fit import Fit
+from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 
 
 @dataclass(frozen=True)
 class Standing:
-    fit: Fit
+    fit: PersonFit
     drops: Drops
     gap: Interval
     """The share of packets that would have to change size to make 80/18."""
@@ -41,7 +41,7 @@ class Standings:
 
 def rank(names: Sequence[str], lab: Lab) -> Standings:
     """Everyone, if no names are given. Whoever has nothing to rank is left out, by name."""
-    fits: dict[str, tuple[Fit, Drops]] = {}
+    fits: dict[str, tuple[PersonFit, Drops]] = {}
     left_out = []
     for name in names or lab.shufflers():
         try:
@@ -71,7 +71,7 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
     return Standings(rows, cards, cautions, dealer)
 
 
-def _cautions(fits: Sequence[Fit], cards: int) -> list[str]:
+def _cautions(fits: Sequence[PersonFit], cards: int) -> list[str]:
     """One line for each kind of doubt, however many people it touches."""
     cautions = [caution for fit in fits for caution in fit.selection_cautions]
     if few := ", ".join(fit.name for fit in fits if fit.riffles_wanted):

@@ -9,7 +9,7 @@ from rifflelab.models.estimate import Estimate, checked_seed
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.refusal import Give, Refusal
 from rifflelab.models.riffles.base import RiffleModel
-from rifflelab.workflows.analysis.fit import Fit, fit_of
+from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
@@ -60,7 +60,7 @@ class Lab:
         selection = select(name, recordings, filters, self.cards)
         return replace(selection, who=":".join([selection.who, *own_filters]))
 
-    def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> Fit:
+    def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> PersonFit:
         self.progress.expect(1)
         self.progress.begin(f"Fitting {who}")
         selection = self.select(who)
@@ -69,7 +69,7 @@ class Lab:
         # A user's class may be edited between two calls, so a fit that has one is never kept.
         if extra_models:
             fit = fit_of(observations, self.stream, extra_models)
-        elif kept := recall(key, Fit):
+        elif kept := recall(key, PersonFit):
             fit = kept
         else:
             keep(key, fit := fit_of(observations, self.stream))
