@@ -13,7 +13,6 @@ from rifflelab.fitting.hierarchy import Hierarchy, NormalLikelihood, fit_hierarc
 from rifflelab.fitting.model_selection import held_out_bits
 from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.prior import Prior
-from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import CoefficientSpread
 from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.riffles.catalogue import FULLEST
@@ -92,8 +91,7 @@ def singles_sd_between(people: Sequence[Evidence]) -> Interval | None:
 
     It is Paule and Mandel's (1982) estimate, with Wald's (1940) interval for unequal groups.
     """
-    each_person: Floats = np.array(list(map(_singles_by_recording, people)))
-    means, riffles, scatter, freedom = each_person.T
+    means, riffles, scatter, freedom = np.array(list(map(_singles_by_recording, people))).T
     if not freedom.sum():
         return None
     luck = max(scatter.sum() / freedom.sum(), 1e-12) / riffles
@@ -110,7 +108,8 @@ def singles_sd_between(people: Sequence[Evidence]) -> Interval | None:
             return WIDEST_SD
         return float(brentq(excess, 0, WIDEST_SD, args=(ratio,)))
 
-    most, least = f_law.isf([TAIL, 1 - TAIL], len(people) - 1, freedom.sum())
+    law = f_law(len(people) - 1, freedom.sum())
+    most, least = float(law.isf(TAIL)), float(law.ppf(TAIL))
     return Interval(*map(sd_that_leaves, (1.0, most, least)))
 
 

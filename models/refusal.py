@@ -60,6 +60,13 @@ class RunCommand(Mend):
 
 
 @dataclass(frozen=True)
+class LookAt(Mend):
+    """Open these recordings, by id."""
+
+    ids: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Either(Mend):
     """Any one will do. A text among them is a clause, such as "mend the file"."""
 
@@ -201,6 +208,10 @@ class Voice:
     def repairs(self, message: Message) -> list[str]:
         return [f"{n:>4}. {self.words(each)}" for n, each in enumerate(message.repairs, 1)]
 
+    def links(self, message: str) -> dict[str, str]:
+        """Addresses by their labels, for the mends that a voice gives as links and not in words."""
+        return {}
+
     def cause(self, message: Message) -> str:
         """With its place."""
         if not message.place:
@@ -224,6 +235,8 @@ class Voice:
                 action = self.either([each for each in mends if self.clause(each)])
             case RunCommand():
                 action = self.run(mend)
+            case LookAt(ids):
+                action = self.run(RunCommand("show", ids[:1]))
             case ByPlace():
                 action = ""
             case Give(option) | Change(option) | LeaveOut(option) if not self.offers(option):

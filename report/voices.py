@@ -10,6 +10,7 @@ from rifflelab.models.refusal import (
     ByPlace,
     Give,
     LeaveOut,
+    LookAt,
     Mend,
     Message,
     Narrow,
@@ -113,7 +114,14 @@ class PageVoice(Voice):
     def only(self, *options: str) -> "PageVoice":
         return self.without(*(option for option in LABELS if option not in options))
 
+    def links(self, message: str) -> dict[str, str]:
+        mends = message.mends if isinstance(message, Message) else ()
+        ids = (each for mend in mends if isinstance(mend, LookAt) for each in mend.ids)
+        return {f"Open #{each}": f"/recordings/{each}" for each in ids}
+
     def clause(self, mend: Mend | str) -> str:
+        if isinstance(mend, LookAt):
+            return ""
         if isinstance(mend, Narrow) and mend.option in self.lacks:
             name = f"NAME:{mend.option}={mend.value or '...'}"
             return mend.around(f"write {name} under “Other hands”")

@@ -117,9 +117,8 @@ class PersonFit(Findings, Tabular):
         if self.odd_effect:
             yield odd_caution(self.odd, self.odd_effect, self.name, self.ids)
         if self.riffles_wanted:
-            leaning = (
-                "what other people's hands are like" if self.fitted(self.best).is_fullest else "GSR"
-            )
+            knows_people = self.fitted(self.best).is_fullest
+            leaning = "what other people's hands are like" if knows_people else "GSR"
             held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
             yield Message(
                 f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers lean "

@@ -10,7 +10,7 @@ from rifflelab.comparison.tricks.success import successes
 from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.fitting import features
 from rifflelab.fitting.results import Findings, OddRecording
-from rifflelab.models.refusal import Mend, Message, RunCommand
+from rifflelab.models.refusal import LookAt, Mend, Message, RunCommand
 
 RIFFLES_SHORT = 3
 """So many fewer than GSR needs, four for 52 cards, is where Premo depends most on the hands."""
@@ -83,7 +83,7 @@ def odd_caution(
     if ids:
         own = tuple(ids[each.index] for each in odd)
         look = "To look at it" if len(odd) == 1 else "To look at the first"
-        mends = [RunCommand("show", own[:1], when=look), RunCommand("remove", own, when=slip)]
+        mends = [LookAt(own, when=look), RunCommand("remove", own, when=slip)]
     return Message(" ".join(sentences), *mends)
 
 
