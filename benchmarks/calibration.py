@@ -20,17 +20,21 @@ import pandas as pd
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import successes
+from rifflelab.fitting.class_fit import fit_together
 from rifflelab.fitting.describe import count_packets, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.results import Cuts, Drops, Findings
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.compiled.weaving import riffle_decks
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.recording import SeenOrder, SeenPattern
+from rifflelab.models.riffles.catalogue import FULLEST
+from rifflelab.models.riffles.rhythm import Rhythm
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.workflows.context.resolve import resolve
 
@@ -41,15 +45,31 @@ TRIALS = 20_000
 TRUTH_TRIALS = 2_000_000
 ORDERS = 10
 
+# Made up. The first is like a person, with other ends and halves than the priors' source. The
+# second is two or more of the priors' scales from them in nearly every habit that people share.
+RHYTHMIC = Rhythm(
+    cut_centre=0.1, bottom_first=-0.8, neatness=0.7, from_2=0.6, from_3=-0.2, top_half=0.3,
+    drift=0.4, middle=-0.3, start_top=-0.9, finish_bottom=-0.6, after_2=-0.75,
+)  # fmt: skip
+CONTRARY = Rhythm(
+    cut_centre=0.35, cut_spread=0.2, neatness=-0.6, from_2=-0.1, from_3=0.4, from_4=-0.3,
+    neatness_spread=-0.7, first_packet=-2, after_2=0.3, after_3=0.2, after_2_from_2=-0.2,
+)  # fmt: skip
+MADE_UP = {"rhythmic": RHYTHMIC, "contrary": CONTRARY}
+
 Outcome = dict[str, float]
 Intervals = dict[str, tuple[Interval, float]]
 """By measure, each with the truth that it should hold."""
 Replication = Callable[[int], Outcome]
 
 
+def estimate_of(hands: str) -> Estimate:
+    return Estimate(hands, MADE_UP[hands]) if hands in MADE_UP else resolve(hands)
+
+
 @cache
 def table_of(hands: str) -> RiffleTable:
-    return resolve(hands).model.shuffle(CARDS)
+    return estimate_of(hands).model.shuffle(CARDS)
 
 
 def premo(estimate: Estimate, stream: Stream, trials: int) -> Interval:
@@ -59,7 +79,7 @@ def premo(estimate: Estimate, stream: Stream, trials: int) -> Interval:
 
 @cache
 def true_premo(hands: str) -> float:
-    return premo(resolve(hands), Stream(0).at("truth"), TRUTH_TRIALS).value
+    return premo(estimate_of(hands), Stream(0).at("truth"), TRUTH_TRIALS).value
 
 
 def record(hands: str, riffles: int, rng: np.random.Generator) -> list[SeenPattern]:
@@ -90,15 +110,24 @@ def whole_job(hands: str, riffles: int, seed: int) -> tuple[Findings, Intervals]
     return fit, measured(hands, fit.drops, fit.cuts) | {"Premo": (success, true_premo(hands))}
 
 
+def coefficients_covered(hands: str, fit: Findings) -> dict[str, bool]:
+    """Of the fullest model. Hands that lack a term have 0 for it, but no such logarithm."""
+    truth = dict.fromkeys(FULLEST.terms, 0.0) | estimate_of(hands).model.coefficients
+    fitted = fit.fitted(FULLEST.name).coefficients
+    return {each.name: truth[each.name] in each.interval for each in fitted if each.name in truth}
+
+
 def coverage(hands: str, riffles: int, seed: int) -> Outcome:
-    """Does each 95% interval hold the truth?"""
+    """Does each 95% interval hold the truth? The last three are false alarms."""
     fit, intervals = whole_job(hands, riffles, seed)
     success, _ = intervals["Premo"]
     return {
         **{measure: truth in interval for measure, (interval, truth) in intervals.items()},
         "Premo width": success.high - success.low,
-        "GSR chosen": fit.best == "gsr",
-        "'no model fits'": fit.passing_model is None,
+        "coefficients": np.mean(list(coefficients_covered(hands, fit).values())),
+        "after_2": coefficients_covered(hands, fit)["after_2"],
+        "a check missed": fit.passing_model != fit.best,
+        "called odd": bool(fit.odd),
         "unsettled": not all(fitted.converged for fitted in fit.models),
     }
 
@@ -131,16 +160,43 @@ def from_orders(hands: str, orders: int, seed: int) -> Outcome:
     }
 
 
+def trainee(rng: np.random.Generator) -> RiffleTable:
+    """One of a school of dealers, who are alike but for their neatness and their first card."""
+    own = {"neatness": rng.normal(1.3, 0.3), "bottom_first": rng.normal()}
+    return Rhythm(from_2=1.3, after_2=-0.2, middle=0.6, **own).table(CARDS)
+
+
+@cache
+def true_singles_sd() -> float:
+    rng = np.random.default_rng(0)
+    return float(np.std([trainee(rng).packet_shares()[0] for _ in range(1000)], ddof=1))
+
+
+def in_a_class(people: int, riffles: int, seed: int) -> Outcome:
+    """The gain is in predicting each one's next 100 riffles, over the same model fitted alone."""
+    rng = Stream(seed).at("class", people, riffles).rng()
+    tables = [trainee(rng) for _ in range(people)]
+    seen = [list(map(SeenPattern, as_text(table.sample(riffles, rng)))) for table in tables]
+    evidence = [lay_out(each, None, rng) for each in seen]
+    found, later = fit_together(evidence), tables[0].sample(100, rng)
+    together, alone = (
+        model.table(CARDS).log_chances(later).mean() / np.log(2)
+        for model in (found.members[0].spread.centre, Posterior(FULLEST, evidence[0]).model)
+    )
+    return {"bits gained": together - alone, "sd covered": true_singles_sd() in found.singles_sd}
+
+
 STUDIES = {
     "coverage": (
         coverage,
-        [("amateur", size) for size in SIZES] + [("dealer", 20), ("dealer", 100), ("casual", 20)],
+        [(hands, size) for hands in (*MADE_UP, "dealer", "gsr") for size in SIZES],
     ),
     "rejection": (
         rejection,
         [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]
         + [("vegas", 5), ("casual", 5)],
     ),
+    "classes": (in_a_class, [(4, 5), (12, 3)]),
     "orders": (from_orders, [("markov:0.7", ORDERS)]),
 }
 

@@ -62,13 +62,29 @@ class Posterior:
         return log_chances
 
     def spread(self) -> CoefficientSpread | None:
-        """How far off the coefficients may be, with errors clustered by recording.
+        """How far off the coefficients may be.
 
-        This is the sandwich estimate, with two guards for few or identical recordings: the
-        scatter is shrunk towards the model's own, and in no direction is it taken to be less.
+        A prior from a person or two sharpens the best guess, but must not narrow its intervals. So
+        they are those of a fit under wide priors, and more by however far the two fits lie apart.
         """
-        if not len(self.values):
+        model, evidence = self.likelihood.model, self.likelihood.evidence
+        if not model.priors:
             return None
+        if model.wide_priors:
+            wide = Posterior(model, evidence, Prior.wide(model))
+            apart, root = self.values - wide.values, wide._sandwich_root()
+            variances, directions = np.linalg.eigh(root @ root.T + np.outer(apart, apart))
+            root = _root(directions, variances)
+        else:
+            root = self._sandwich_root()
+        freedom = max(evidence.recordings, FEWEST_DEGREES_OF_FREEDOM)
+        return CoefficientSpread(self.model, root, freedom)
+
+    def _sandwich_root(self) -> Floats:
+        """Errors clustered by recording, with two guards for few or identical recordings.
+
+        The scatter is shrunk towards the model's own, and in no direction is it taken to be less.
+        """
         count = len(self.everything)
         scores = self.likelihood.scores(self.values) @ self.scale
         scores -= scores.mean(axis=0)
@@ -76,8 +92,7 @@ class Posterior:
         scatter = scores.T @ scores * count / max(count - 1, 1) + prior.T @ prior
         spreads, directions = np.linalg.eigh(scatter)
         spreads = ((count - 1) * spreads + MODEL_WORTH) / (count - 1 + MODEL_WORTH)
-        root = self.scale @ _root(directions, np.maximum(spreads, 1))
-        return CoefficientSpread(self.model, root, max(count, FEWEST_DEGREES_OF_FREEDOM))
+        return np.asarray(self.scale @ _root(directions, np.maximum(spreads, 1)))
 
     def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         total, slope = self.likelihood.total_and_slope(values, used)

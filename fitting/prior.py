@@ -26,6 +26,12 @@ class Prior:
         centres, scales = np.reshape(list(model.priors.values()), (-1, 2)).T.astype(float)
         return cls(centres, scales, model.prior_degrees_of_freedom)
 
+    @classmethod
+    def wide(cls, model: type[RiffleModel]) -> Self:
+        """The normal prior that knows nothing of people, for a model that has `wide_priors`."""
+        rows = [model.wide_priors.get(name, own) for name, own in model.priors.items()]
+        return cls(*np.array(rows, dtype=float).T)
+
     def cost_and_slope(self, values: Floats) -> tuple[float, Floats]:
         """Minus the log density, but for a constant, and its gradient."""
         away, freedom = (values - self.centres) / self.scales, self.degrees_of_freedom

@@ -104,6 +104,7 @@ class RiffleModel:
         name: What a fit calls the model.
         priors: Each coefficient's name, with the mean and standard deviation of its normal prior.
         prior_degrees_of_freedom: If set, the priors are Student's t, with those centres and scales.
+        wide_priors: If set, normal priors on which the intervals rest, in case `priors` mislead.
         packets_remembered: 1 to read `drop.last_packet`, or 2 for `drop.packet_before_last` too.
         coefficients: An instance's values, by name. A law reads one as `self["name"]`.
 
@@ -121,6 +122,7 @@ class RiffleModel:
     summary: ClassVar[str] = ""
     priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
     prior_degrees_of_freedom: ClassVar[float] = inf
+    wide_priors: ClassVar[Mapping[str, tuple[float, float]]] = {}
     packets_remembered: ClassVar[int] = 0
     state_machine: ClassVar[StateMachine] = PACKET_SO_FAR
 

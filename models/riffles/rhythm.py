@@ -2,14 +2,14 @@
 
 from typing import ClassVar
 
-from rifflelab.models.riffles.cut import Term
+from rifflelab.models.riffles.cut import Term, priors_of
 from rifflelab.models.riffles.mash import Mash
 
 RHYTHM_TERMS = {
-    "after_2": Term(lambda drop: drop.last_packet >= 2),
-    "after_3": Term(lambda drop: drop.last_packet >= 3),
-    "after_2_from_2": Term(lambda drop: (drop.last_packet >= 2) & (drop.packet >= 2)),
-    "after_3_from_2": Term(lambda drop: (drop.last_packet >= 3) & (drop.packet >= 2)),
+    "after_2": Term(lambda drop: drop.last_packet >= 2, 1.0),
+    "after_3": Term(lambda drop: drop.last_packet >= 3, 0.5),
+    "after_2_from_2": Term(lambda drop: (drop.last_packet >= 2) & (drop.packet >= 2), 0.5),
+    "after_3_from_2": Term(lambda drop: (drop.last_packet >= 3) & (drop.packet >= 2), 0.5),
 }
 
 # Habits that people seem to share are centred on Jacob Wood's 100 riffles, rounded. The rest are
@@ -51,3 +51,4 @@ class Rhythm(Mash):
     terms: ClassVar = {**Mash.terms, **RHYTHM_TERMS}
     priors: ClassVar = PEOPLE
     prior_degrees_of_freedom = 4
+    wide_priors: ClassVar = {**Mash.priors, **priors_of(RHYTHM_TERMS)}
