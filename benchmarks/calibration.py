@@ -181,7 +181,7 @@ def in_a_class(people: int, riffles: int, seed: int) -> Outcome:
     found, later = fit_together(evidence), tables[0].sample(100, rng)
     together, alone = (
         model.table(CARDS).log_chances(later).mean() / np.log(2)
-        for model in (found.members[0].spread.centre, Posterior(FULLEST, evidence[0]).model)
+        for model in (found.members[0].model, Posterior(FULLEST, evidence[0]).model)
     )
     return {"bits gained": together - alone, "sd covered": true_singles_sd() in found.singles_sd}
 

@@ -15,6 +15,7 @@ from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.prior import Prior
 from rifflelab.models.estimate import CoefficientSpread
 from rifflelab.models.interval import TAIL, Interval
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import FULLEST
 
 WIDEST_SD = 0.5
@@ -23,8 +24,10 @@ WIDEST_SD = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Member:
+    model: RiffleModel
+    """The fullest, borrowing from the others."""
     spread: CoefficientSpread
-    """Of the fullest model's coefficients, borrowing from the others."""
+    """From their own recordings alone, in case they are unlike the others."""
     converged: bool
     cards: int
     riffles: int
@@ -70,11 +73,12 @@ def _as_normal(posterior: Posterior) -> NormalLikelihood:
 
 
 def _member(alone: Posterior, together: Posterior) -> Member:
-    evidence, spread = together.likelihood.evidence, together.spread()
+    evidence, spread = together.likelihood.evidence, together.wary_spread()
     assert spread is not None  # the fullest model has coefficients
     sizes, counts = np.maximum(evidence.riffles, 1).sum(), count_packets(evidence.patterns)
     bits_alone, bits_together = (float(held_out_bits(p).sum() / sizes) for p in (alone, together))
     return Member(
+        together.model,
         spread,
         together.converged,
         evidence.cards,

@@ -63,7 +63,7 @@ def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) 
         tied = behind <= max(margin, NEGLIGIBLE_BITS)
     return FittedModel(
         model=posterior.model,
-        uncertainty=posterior.spread(),
+        uncertainty=posterior.wary_spread(),
         converged=posterior.converged,
         bits=round(float(bits.sum() / sizes.sum()), 9),
         bits_behind=behind,

@@ -20,7 +20,7 @@ SETTLED = 0.01
 """A search has converged when it is within this many standard errors of the peak."""
 MODEL_WORTH = 20
 """The model's own idea of the scatter between recordings counts as this many recordings."""
-FEWEST_DEGREES_OF_FREEDOM = 5
+FEWEST_DEGREES_OF_FREEDOM = 10
 """With fewer recordings the priors set the spread, and they are not in doubt."""
 
 
@@ -62,29 +62,13 @@ class Posterior:
         return log_chances
 
     def spread(self) -> CoefficientSpread | None:
-        """How far off the coefficients may be.
+        """How far off the coefficients may be, with errors clustered by recording.
 
-        A prior from a person or two sharpens the best guess, but must not narrow its intervals. So
-        they are those of a fit under wide priors, and more by however far the two fits lie apart.
+        This is the sandwich estimate, with two guards for few or identical recordings: the
+        scatter is shrunk towards the model's own, and in no direction is it taken to be less.
         """
-        model, evidence = self.likelihood.model, self.likelihood.evidence
-        if not model.priors:
+        if not len(self.values):
             return None
-        if model.wide_priors:
-            wide = Posterior(model, evidence, Prior.wide(model))
-            apart, root = self.values - wide.values, wide._sandwich_root()
-            variances, directions = np.linalg.eigh(root @ root.T + np.outer(apart, apart))
-            root = _root(directions, variances)
-        else:
-            root = self._sandwich_root()
-        freedom = max(evidence.recordings, FEWEST_DEGREES_OF_FREEDOM)
-        return CoefficientSpread(self.model, root, freedom)
-
-    def _sandwich_root(self) -> Floats:
-        """Errors clustered by recording, with two guards for few or identical recordings.
-
-        The scatter is shrunk towards the model's own, and in no direction is it taken to be less.
-        """
         count = len(self.everything)
         scores = self.likelihood.scores(self.values) @ self.scale
         scores -= scores.mean(axis=0)
@@ -92,7 +76,14 @@ class Posterior:
         scatter = scores.T @ scores * count / max(count - 1, 1) + prior.T @ prior
         spreads, directions = np.linalg.eigh(scatter)
         spreads = ((count - 1) * spreads + MODEL_WORTH) / (count - 1 + MODEL_WORTH)
-        return np.asarray(self.scale @ _root(directions, np.maximum(spreads, 1)))
+        root = self.scale @ _root(directions, np.maximum(spreads, 1))
+        return CoefficientSpread(self.model, root, max(count, FEWEST_DEGREES_OF_FREEDOM))
+
+    def wary_spread(self) -> CoefficientSpread | None:
+        """The same under wide priors, since what two or three people are like may mislead."""
+        model, evidence = self.likelihood.model, self.likelihood.evidence
+        wide = Posterior(model, evidence, Prior.wide(model)) if model.wide_priors else self
+        return wide.spread()
 
     def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         total, slope = self.likelihood.total_and_slope(values, used)

@@ -118,16 +118,16 @@ class FittedModel:
 
     @property
     def coefficients(self) -> list[Coefficient]:
-        return coefficients_of(self.uncertainty) if self.uncertainty else []
+        return coefficients_of(self.model, self.uncertainty) if self.uncertainty else []
 
 
-def coefficients_of(spread: CoefficientSpread) -> list[Coefficient]:
-    """With the 95% intervals that the draws follow."""
+def coefficients_of(model: RiffleModel, spread: CoefficientSpread) -> list[Coefficient]:
+    """An error also counts how far the prior moved the coefficient from the spread's centre."""
     quantile = float(stdtrit(spread.degrees_of_freedom, 1 - TAIL))
-    errors = np.linalg.norm(spread.root, axis=1).tolist()
+    errors = np.hypot(np.linalg.norm(spread.root, axis=1), model.values - spread.centre.values)
     return [
         Coefficient(name, Interval(value, value - quantile * se, value + quantile * se), se)
-        for (name, value), se in zip(spread.centre.coefficients.items(), errors, strict=True)
+        for (name, value), se in zip(model.coefficients.items(), errors.tolist(), strict=True)
     ]
 
 

@@ -94,7 +94,7 @@ class ClassFit(Tabular):
         )
         return Estimate(
             f"{name}:{CLASS}",
-            member.spread.centre,
+            member.model,
             member.spread,
             member.cards,
             member.riffles,
@@ -111,7 +111,8 @@ class ClassFit(Tabular):
         import pandas as pd
 
         if who is not None:
-            return summary_frame(coefficients_of(self.members[self._spelt(who)].spread))
+            member = self.members[self._spelt(who)]
+            return summary_frame(coefficients_of(member.model, member.spread))
         return pd.DataFrame(self.class_records()).set_index("coefficient")
 
     def class_records(self) -> list[dict[str, object]]:
@@ -135,7 +136,7 @@ class ClassFit(Tabular):
                 "singles_together": member.singles_together,
                 "bits_alone": member.bits_alone,
                 "bits_together": member.bits_together,
-                "coefficients": member.spread.centre.coefficients,
+                "coefficients": member.model.coefficients,
             }
             for name, member in self.members.items()
         ]
