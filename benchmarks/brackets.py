@@ -19,6 +19,7 @@ from rifflelab.comparison.proof.brackets import Bracket, DistanceLimits
 from rifflelab.comparison.proof.plan import AnnealPlan
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
+from rifflelab.models.riffles.rhythm import Rhythm
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.routines.routine import ONE_RIFFLE
 
@@ -35,6 +36,18 @@ SIX_CARD_MODELS = {
         start_bottom=-1.2,
         finish_top=1.1,
         neatness_spread=-0.3,
+    ),
+    "lopsided rhythm": Rhythm(
+        cut_centre=0.3,
+        bottom_first=-0.9,
+        top_half=-0.7,
+        drift=0.6,
+        start_top=-1.0,
+        first_packet=-0.8,
+        first_overhang=0.7,
+        after_2=-1.3,
+        after_3=0.9,
+        after_2_from_2=1.0,
     ),
 }
 WORTH_NARROWING, CLOSE = 0.15, 0.02

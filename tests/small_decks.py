@@ -13,6 +13,7 @@ from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
+from rifflelab.models.riffles.rhythm import Rhythm
 
 # Lopsided on purpose: a symmetric model would hide a pattern scored upside down.
 EXAMPLES = [
@@ -31,6 +32,18 @@ EXAMPLES = [
         start_bottom=-1.2,
         finish_top=1.1,
         neatness_spread=-0.3,
+    ),
+    Rhythm(
+        cut_centre=0.3,
+        bottom_first=-0.9,
+        top_half=-0.7,
+        drift=0.6,
+        start_top=-1.0,
+        first_packet=-0.8,
+        first_overhang=0.7,
+        after_2=-1.3,
+        after_3=0.9,
+        after_2_from_2=1.0,
     ),
 ]
 
