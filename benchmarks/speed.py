@@ -27,6 +27,8 @@ from rifflelab.models.routines.routine import ONE_RIFFLE
 
 CARDS, RIFFLES, DECKS, ROUNDS = 52, 7, 1_000_000, 7
 TRIALS = 200_000
+FITTED_TARGET = 6
+"""Shuffle.jl, which does only GSR, has been measured at 5.3."""
 
 SHUFFLE_KIT = """
 from timeit import repeat
@@ -66,9 +68,9 @@ def riffle(model: rifflelab.RiffleModel, cores: int) -> None:
         simulation.on_decks(len, DECKS, "benchmark")
 
 
-def fitted_hands() -> rifflelab.RiffleModel:
+def fitted(name: str) -> rifflelab.RiffleModel:
     patterns = rifflelab.load("amateur").model.table(CARDS).sample(100, np.random.default_rng(0))
-    return rifflelab.fit(as_text(patterns)).estimate("hands").model
+    return rifflelab.fit(as_text(patterns)).estimate(name).model
 
 
 def number_from(python: str | Path, code: str, *arguments: object) -> float:
@@ -92,7 +94,10 @@ def holds(what: str, ratio: float, least: float = 0, most: float = np.inf) -> bo
 
 
 def sampling() -> list[bool]:
-    models = {"gsr": (rifflelab.load("gsr").model, 10), "hands": (fitted_hands(), 4)}
+    models = {
+        "gsr": (rifflelab.load("gsr").model, 10),
+        **{name: (fitted(name), FITTED_TARGET) for name in ("hands", "rhythm")},
+    }
     works = {
         f"{name} {cores}": partial(riffle, model, cores)
         for name, (model, _) in models.items()

@@ -9,6 +9,7 @@ from rifflelab.models.compiled.lanes import (
     LANES,
     WORD_BITS,
     Lanes,
+    Shorts,
     Words,
     load,
     same_bits,
@@ -22,18 +23,34 @@ _LOG_2, _ROOT_2 = log(2), sqrt(2)
 
 def new_generators(rng: np.random.Generator) -> Words:
     """The state of one generator for each lane."""
-    return rng.integers(2**WORD_BITS, size=(2, LANES), dtype=np.uint64)
+    return rng.bit_generator.random_raw((2, LANES))
 
 
 @inlined
 def random_word(generators: Words) -> Lanes:
     """64 random bits, by xoroshiro128++ (Blackman and Vigna 2021)."""
-    first, second = load(generators, 0), load(generators, 1)
-    word = _rotated(first + second, 17) + first
-    second ^= first
-    store(generators, 0, _rotated(first, 49) ^ second ^ (second << 21))
-    store(generators, 1, _rotated(second, 28))
+    word, first, second = _stepped(load(generators, 0), load(generators, 1))
+    store(generators, 0, first)
+    store(generators, 1, second)
     return word
+
+
+@inlined
+def fill_randomly(words: Words, generators: Words) -> None:
+    """A `random_word` for each row, but quicker, as the generators stay in registers."""
+    first, second = load(generators, 0), load(generators, 1)
+    for row in range(len(words)):
+        word, first, second = _stepped(first, second)
+        store(words, row, word)
+    store(generators, 0, first)
+    store(generators, 1, second)
+
+
+@inlined
+def new_random_shorts(rows: int) -> tuple[Words, Shorts]:
+    """Words to be filled randomly, and the same memory as that many rows of `Shorts` or more."""
+    words = np.empty(((rows + 1) // 2, LANES), dtype=np.uint64)
+    return words, words.view(np.uint32).reshape(-1, LANES)
 
 
 @inlined
@@ -58,6 +75,13 @@ def log_of(positive: Lanes) -> Lanes:
     series = 1.0 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * (1 / 9))))
     twos = where(is_large, exponent + 1, exponent) - float(_EXPONENT_OF_ONE)
     return twos * _LOG_2 + 2.0 * ratio * series
+
+
+@inlined
+def _stepped(first: Lanes, second: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """A random word, and the generator's next state."""
+    word, mixed = _rotated(first + second, 17) + first, second ^ first
+    return word, _rotated(first, 49) ^ mixed ^ (mixed << 21), _rotated(mixed, 28)
 
 
 @inlined

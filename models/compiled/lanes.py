@@ -3,7 +3,8 @@
 numba vectorises only simple loops. These values are LLVM vectors, which it compiles to the widest
 instructions that a processor has, with the same results on every one. They take Python's
 arithmetic, bit and comparison operators, and a plain number beside one stands for eight copies.
-Whole numbers are unsigned, of 64 bits, and a shift must be by less than that.
+Whole numbers are unsigned, of 64 bits, or of 32 if loaded from `Shorts`, and a shift must be by
+less than that. Beside a wider kind of lanes, a narrower one is widened.
 
 Each function here is a numba intrinsic: it is given the types of its arguments, and returns the
 call's signature with a function that writes its instructions, or None for other types.
@@ -22,14 +23,20 @@ from numpy.typing import NDArray
 
 LANES = 8
 WORD_BITS = 64
+ROWS_AHEAD = 16
+"""How long before its use a row is prefetched."""
 
 Lanes = Any
 """A value that exists only in compiled code."""
 Words = NDArray[np.uint64]
 """Whole lanes in memory: [row, lane]."""
+Shorts = NDArray[np.uint32]
+"""The same for lanes of 32 bits, which take half the instructions on most processors."""
 Node = Any
 """One of numba's types or contexts, or one of LLVM's values or builders."""
 
+at = np.uint64
+"""An unsigned index, which numba need not test for counting from the end."""
 intrinsic = cast(Callable[[Callable[..., Node]], Callable[..., Lanes]], extending.intrinsic)
 _INDEX = ir.IntType(32)
 
@@ -43,15 +50,17 @@ class _LanesType(types.Type):
 extending.register_model(_LanesType)(
     lambda manager, lanes: PrimitiveModel(manager, lanes, lanes.vector)
 )
-_FLAGS, _WHOLE, _REAL = map(_LanesType, (ir.IntType(1), ir.IntType(WORD_BITS), ir.DoubleType()))
+_FLAGS, _SHORT, _WHOLE = (_LanesType(ir.IntType(bits)) for bits in (1, 32, WORD_BITS))
+_REAL = _LanesType(ir.DoubleType())
+_HELD_BY = {types.uint32: _SHORT, types.uint64: _WHOLE, types.float64: _REAL}
 
 
 @intrinsic
 def load(typing: Node, array: Node, row: Node) -> Node:
-    """One row of `Words`, or of floats."""
+    """One row of `Words`, `Shorts` or floats."""
 
     def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
-        return builder.load(_row_pointer(context, builder, array, *values), align=8)
+        return builder.load(_row_pointer(context, builder, array, *values), align=4)
 
     return (_held_by(array)(array, types.intp), write) if array.ndim == 2 else None
 
@@ -59,7 +68,7 @@ def load(typing: Node, array: Node, row: Node) -> Node:
 @intrinsic
 def store(typing: Node, array: Node, row: Node, lanes: Node) -> Node:
     def write(context: Node, builder: Node, signature: Node, values: Node) -> None:
-        builder.store(values[2], _row_pointer(context, builder, array, *values[:2]), align=8)
+        builder.store(values[2], _row_pointer(context, builder, array, *values[:2]), align=4)
 
     return (types.void(array, types.intp, _held_by(array)), write) if array.ndim == 2 else None
 
@@ -89,16 +98,57 @@ def look_up(typing: Node, table: Node, indices: Node) -> Node:
 
 
 @intrinsic
+def look_up_row(typing: Node, table: Node, indices: Node, row: Node) -> Node:
+    """The numbers at one row of flat indices, by eight plain loads.
+
+    For indices that are in memory already this is about as quick as a processor's own gather, and
+    on some it is far quicker.
+    """
+    kind = _held_by(table)
+
+    def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
+        found = kind.vector(None)
+        for lane, pointer in enumerate(_entry_pointers(context, builder, signature, values)):
+            found = builder.insert_element(found, builder.load(pointer), _INDEX(lane))
+        return found
+
+    return kind(table, indices, types.intp), write
+
+
+@intrinsic
+def prefetch_row(typing: Node, table: Node, indices: Node, row: Node) -> Node:
+    """Start fetching what `look_up_row` will want, without waiting for it."""
+
+    def write(context: Node, builder: Node, signature: Node, values: Node) -> None:
+        to_read, into_every_cache, as_data = map(_INDEX, (0, 3, 1))
+        for pointer in _entry_pointers(context, builder, signature, values):
+            address = builder.bitcast(pointer, cgutils.voidptr_t)
+            hints = to_read, into_every_cache, as_data
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
+
+    return types.void(table, indices, types.intp), write
+
+
+@intrinsic
+def any_of(typing: Node, flags: Node) -> Node:
+    def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
+        one_number = ir.IntType(LANES)
+        return builder.icmp_unsigned("!=", builder.bitcast(*values, one_number), one_number(0))
+
+    return types.boolean(_FLAGS), write
+
+
+@intrinsic
 def count_ones(typing: Node, lanes: Node) -> Node:
     """In lanes, or in one word."""
 
     def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
         if lanes == types.uint64:
             return builder.ctpop(*values)
-        return _call(builder, f"llvm.ctpop.v{LANES}i{WORD_BITS}", _WHOLE.vector, *values)
+        return _call(builder, f"llvm.ctpop.v{LANES}{lanes.element}", lanes.vector, *values)
 
-    counts = types.int64 if lanes == types.uint64 else _WHOLE
-    return (counts(lanes), write) if lanes in (_WHOLE, types.uint64) else None
+    counts = types.int64 if lanes == types.uint64 else lanes
+    return (counts(lanes), write) if lanes in (_SHORT, _WHOLE, types.uint64) else None
 
 
 @intrinsic
@@ -109,6 +159,16 @@ def where(typing: Node, flags: Node, if_true: Node, if_false: Node) -> Node:
         return builder.select(values[0], *(_convert(builder, each, common) for each in values[1:]))
 
     return (common(_FLAGS, if_true, if_false), write) if _are_numbers(if_true, if_false) else None
+
+
+@intrinsic
+def widened(typing: Node, lanes: Node) -> Node:
+    """From 32 bits to 64."""
+
+    def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:
+        return _convert(builder, values[0], _WHOLE)
+
+    return _WHOLE(_SHORT), write
 
 
 @intrinsic
@@ -128,9 +188,9 @@ def _call(builder: Node, name: str, returns: ir.Type, *values: Node) -> Node:
 
 
 def _held_by(array: Node) -> _LanesType:
-    if array.layout != "C" or array.dtype not in (types.uint64, types.float64):
+    if array.layout != "C" or array.dtype not in _HELD_BY:
         raise TypeError(f"lanes cannot be kept in {array}")
-    return _REAL if array.dtype == types.float64 else _WHOLE
+    return _HELD_BY[array.dtype]
 
 
 def _row_pointer(context: Node, builder: Node, kind: Node, value: Node, row: Node) -> Node:
@@ -140,14 +200,28 @@ def _row_pointer(context: Node, builder: Node, kind: Node, value: Node, row: Nod
     return builder.gep(builder.bitcast(array.data, _held_by(kind).vector.as_pointer()), [row])
 
 
+def _entry_pointers(context: Node, builder: Node, signature: Node, values: Node) -> list[Node]:
+    """For the arguments (table, indices, row)."""
+    table = context.make_array(signature.args[0])(context, builder, values[0])
+    row = _row_pointer(context, builder, signature.args[1], *values[1:])
+    first, pointers = builder.bitcast(row, _held_by(signature.args[1]).element.as_pointer()), []
+    for lane in map(_INDEX, range(LANES)):
+        index = builder.zext(builder.load(builder.gep(first, [lane])), _WHOLE.element)
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, index, table.nitems)
+        pointers.append(builder.gep(table.data, [index]))
+    return pointers
+
+
 def _are_numbers(*kinds: Node) -> bool:
     return all(isinstance(kind, _LanesType | types.Number) for kind in kinds)
 
 
 def _common(*kinds: Node) -> _LanesType:
     """The type in which they are combined."""
-    is_real = any(kind == _REAL or isinstance(kind, types.Float) for kind in kinds)
-    return _REAL if is_real else _WHOLE
+    if any(kind == _REAL or isinstance(kind, types.Float) for kind in kinds):
+        return _REAL
+    return _SHORT if _SHORT in kinds and _WHOLE not in kinds else _WHOLE
 
 
 def _convert(builder: Node, value: Node, to: _LanesType) -> Node:
@@ -159,7 +233,8 @@ def _convert(builder: Node, value: Node, to: _LanesType) -> Node:
         return value
     if to == _REAL:
         return builder.sitofp(builder.trunc(value, ir.VectorType(_INDEX, LANES)), to.vector)
-    return builder.zext(value, to.vector)
+    is_narrower = value.type.element.width < to.element.width
+    return (builder.zext if is_narrower else builder.trunc)(value, to.vector)
 
 
 def _define(name: str, for_whole: str, for_real: str = "") -> None:

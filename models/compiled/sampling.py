@@ -1,49 +1,66 @@
 """Drawing riffles from a table, which is where every simulation spends its time."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 
 from rifflelab.models.arrays import Floats, Ints
-from rifflelab.models.compiled.kernels import inlined, kernel
-from rifflelab.models.compiled.lane_maths import new_generators, random_word, uniform
-from rifflelab.models.compiled.lanes import LANES, WORD_BITS, Words, load, look_up, store, where
+from rifflelab.models.compiled.jumps import can_jump, drop_by_jumps, empty_columns
+from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.compiled.lane_maths import (
+    fill_randomly,
+    new_generators,
+    new_random_shorts,
+    uniform,
+)
+from rifflelab.models.compiled.lanes import (
+    LANES,
+    ROWS_AHEAD,
+    WORD_BITS,
+    Shorts,
+    Words,
+    load,
+    look_up_row,
+    prefetch_row,
+    store,
+    where,
+    widened,
+)
+from rifflelab.models.compiled.openings import draw_openings, first_cards
 from rifflelab.models.compiled.weaving import Packed
 from rifflelab.models.riffles.state import StateMachine
 
-_ROWS_AT_ONCE = 8
-"""Each card waits on the one before it, so that many rows of lanes drop a card in turn."""
-_SHORT = 2**31 - 1
-"""A mask that tells the compiler that a number is short, and so is quick to multiply."""
+FEWEST_FOR_JUMPS = 4000
+"""A smaller batch is likely to be from a table that is used too little to repay filling them in."""
 
 
-class Openings(NamedTuple):
-    """Each part, cut and first half of a table, as a flat index into its `start`."""
+@dataclass(frozen=True, eq=False)
+class DropSampler:
+    """For a table's drops, after whatever openings. `switch` is [part, state, top, bottom left]."""
 
-    below: Floats
-    """The chance of an earlier opening, padded with 1 to a power of two."""
-    cells: Ints
-    """Where that part and cut lie in the flat `switch`."""
+    machine: StateMachine
+    switch: Floats
 
+    def __post_init__(self) -> None:
+        if self.switch.size > 2**32:
+            raise ValueError(f"a table of {self.switch.size:,} chances is too large to sample")
 
-def openings_of(start: Floats, states: int) -> Openings:
-    part, cut, _ = np.indices(start.shape).reshape(3, -1)
-    side, running = start.shape[1], start.cumsum()
-    below = np.ones(1 << start.size.bit_length())
-    below[: start.size] = np.append(0, running[:-1]) / running[-1]
-    cells = (part * states * side + cut) * side + side - 1 - cut
-    return Openings(below, cells)
+    def draw(self, opening_columns: Ints, count: int, rng: np.random.Generator) -> Packed:
+        generators = new_generators(rng)
+        openings = draw_openings(opening_columns, ceil(count / LANES), generators)
+        # numba takes arrays in far less time than the tuple that holds them.
+        law = self.machine.first, self.machine.following, self.switch
+        if count >= FEWEST_FOR_JUMPS and self._jump_columns is not None:
+            packed = drop_by_jumps(*law, self._jump_columns, openings, generators)
+        else:
+            packed = _drop_singly(*law, openings, generators)
+        return np.ascontiguousarray(packed.reshape(len(packed), -1)[:, :count])
 
-
-def draw_packed(
-    machine: StateMachine, openings: Openings, switch: Floats, count: int, rng: np.random.Generator
-) -> Packed:
-    cards = switch.shape[-1] - 1
-    rows = _ROWS_AT_ONCE * ceil(count / LANES / _ROWS_AT_ONCE)
-    packed = np.zeros((ceil(cards / WORD_BITS), rows, LANES), dtype=np.uint64)
-    _drop_cards(machine, openings, switch, new_generators(rng), packed)
-    return np.ascontiguousarray(packed.reshape(len(packed), -1)[:, :count])
+    @cached_property
+    def _jump_columns(self) -> Shorts | None:
+        return empty_columns(self.switch) if can_jump(self.switch) else None
 
 
 def draw_evenly(cards: int, count: int, rng: np.random.Generator) -> Packed:
@@ -58,50 +75,33 @@ def count_heads(tosses: int, count: int, rng: np.random.Generator) -> Ints:
 
 
 @kernel
-def _drop_cards(
-    machine: StateMachine, openings: Openings, switch: Floats, generators: Words, packed: Packed
-) -> None:
-    """Fill in `packed`, which is [word, row, lane]."""
-    # A cell is where a lane's part and cards left lie in the flat `switch`, but for its state.
-    side, memories, following = switch.shape[-1], len(machine.memories), machine.following
-    layer_size, is_small = side * side & _SHORT, len(following) <= 8
-    # A machine of eight states fits in two words, a byte a state, which spares a look-up.
-    stays, switches = (following[:8].T << 8 * np.arange(len(following[:8]))).sum(axis=1)
-    cells = np.zeros((_ROWS_AT_ONCE, LANES), dtype=np.uint64)
-    states = cells.copy()
-    for first in range(0, packed.shape[1], _ROWS_AT_ONCE):
-        _open(openings, generators, states)
-        for row in range(_ROWS_AT_ONCE):
-            opening = load(states, row)
-            store(cells, row, look_up(openings.cells, opening))
-            store(states, row, where(opening & 1 > 0, machine.first[1], machine.first[0]))
-        for position in range(side - 2, -1, -1):
-            words, random = packed[position // WORD_BITS], load(cells, 0)
-            for row in range(_ROWS_AT_ONCE):
-                random = random << 32 if row % 2 else random_word(generators)  # 32 bits a card
-                state, twice = load(states, row) & _SHORT, load(words, first + row) << 1
-                is_top = state < memories
-                cell = load(cells, row) - where(is_top, side, 1)  # one card fewer in that half
-                switched = uniform(random >> 32 << 32) < look_up(switch, cell + state * layer_size)
-                if is_small:
-                    state = where(switched, switches, stays) >> (state << 3) & 255
-                else:
-                    state = look_up(following, 2 * state + where(switched, 1, 0))
-                store(words, first + row, where(is_top, twice, twice | 1))
-                store(cells, row, cell)
-                store(states, row, state)
-
-
-@inlined
-def _open(openings: Openings, generators: Words, drawn: Words) -> None:
-    """Draw an opening for every lane, by binary search."""
-    uniforms = np.empty(drawn.shape)
-    for row in range(len(drawn)):
-        store(uniforms, row, uniform(random_word(generators)))
-    drawn[:], stride = 0, len(openings.below) // 2
-    while stride:
-        for row in range(len(drawn)):
-            later = load(drawn, row) + stride
-            is_later = look_up(openings.below, later) < load(uniforms, row)
-            store(drawn, row, where(is_later, later, later - stride))
-        stride //= 2
+def _drop_singly(
+    first: Ints, following: Ints, switch: Floats, openings: Words, generators: Words
+) -> Packed:
+    """Patterns as [word, row, lane]. All riffles drop a card before any drops the next."""
+    rows, (_, state_count, side, _) = len(openings), switch.shape
+    packed, (random_words, randoms) = first_cards(openings, side - 1), new_random_shorts(rows)
+    cells = np.zeros((rows + ROWS_AHEAD, LANES), dtype=np.uint32)  # as flat indices into `switch`
+    states, after = np.empty((rows, LANES), dtype=np.uint32), following.astype(np.uint32)
+    for row in range(rows):
+        for lane in range(LANES):
+            part_and_cut, half = divmod(np.int64(openings[row, lane]), 2)
+            part, cut = divmod(part_and_cut, side)
+            top, bottom = cut - 1 + half, side - 1 - cut - half
+            states[row, lane] = first[half]
+            cells[row, lane] = ((part * state_count + first[half]) * side + top) * side + bottom
+    for position in range(side - 3, -1, -1):
+        words = packed[position // WORD_BITS]
+        fill_randomly(random_words, generators)
+        for row in range(rows):
+            prefetch_row(switch, cells, row + ROWS_AHEAD)
+            switched = uniform(widened(load(randoms, row)) << 32) < look_up_row(switch, cells, row)
+            was = load(states, row)
+            store(states, row, where(switched, was << 1 | 1, was << 1))
+            state = look_up_row(after, states, row)
+            is_top, twice = state < state_count // 2, load(words, row) << 1
+            cell = load(cells, row) + (state - was) * (side * side)
+            store(cells, row, where(is_top, cell - side, cell - 1))  # one card fewer in that half
+            store(states, row, state)
+            store(words, row, where(is_top, twice, twice | 1))
+    return packed

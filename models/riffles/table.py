@@ -8,8 +8,9 @@ from itertools import product
 import numpy as np
 from scipy.special import entr
 
-from rifflelab.models.arrays import Decks, Floats, Outcomes, Patterns, cuts_of, new_decks
+from rifflelab.models.arrays import Decks, Floats, Ints, Outcomes, Patterns, cuts_of, new_decks
 from rifflelab.models.compiled import sampling, table_sums
+from rifflelab.models.compiled.openings import opening_columns
 from rifflelab.models.compiled.weaving import Packed, riffle_by_packed, riffle_decks, unpacked
 from rifflelab.models.riffles.state import StateMachine
 
@@ -38,6 +39,10 @@ class RiffleTable:
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
+    def __getstate__(self) -> dict[str, object]:
+        """What a sampler has worked out is quicker to work out again than to send."""
+        return {name: value for name, value in vars(self).items() if name != "_sampler"}
+
     @property
     def cards(self) -> int:
         return int(self.switch.shape[-1]) - 1
@@ -56,7 +61,7 @@ class RiffleTable:
         return unpacked(self.sample_packed(count, rng), self.cards)
 
     def sample_packed(self, count: int, rng: np.random.Generator) -> Packed:
-        return sampling.draw_packed(self.machine, self._openings, self.by_state, count, rng)
+        return self._sampler.draw(self._openings, count, rng)
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         self._check_size(decks.shape[1])
@@ -78,14 +83,14 @@ class RiffleTable:
         """The same drops after another law for the cut."""
         factors = chances / np.maximum(self.cut_chances(), np.finfo(float).tiny)
         start = self.start * factors[:, None]
-        return RiffleTable(start / start.sum(), self.switch, self.machine)
+        return self._with_start(start / start.sum())
 
     def with_first_half(self, half: int) -> "RiffleTable":
         """The same hands, letting that half fall first whenever it has a card."""
         start = self.start.copy()
         start[:, 1:-1] = 0.0
         start[:, 1:-1, half] = self.start[:, 1:-1].sum(axis=2)
-        return RiffleTable(start, self.switch, self.machine)
+        return self._with_start(start)
 
     def cut_mean_and_sd(self) -> tuple[float, float]:
         chances, cuts = self.cut_chances(), np.arange(self.cards + 1)
@@ -128,8 +133,17 @@ class RiffleTable:
         return orders, np.exp(self.log_chances(patterns))
 
     @cached_property
-    def _openings(self) -> sampling.Openings:
-        return sampling.openings_of(self.start, len(self.machine.half))
+    def _openings(self) -> Ints:
+        return opening_columns(self.start)
+
+    @cached_property
+    def _sampler(self) -> sampling.DropSampler:
+        return sampling.DropSampler(self.machine, self.by_state)
+
+    def _with_start(self, start: Floats) -> "RiffleTable":
+        table = RiffleTable(start, self.switch, self.machine)
+        vars(table)["_sampler"] = self._sampler  # with all that it has worked out about the drops
+        return table
 
     def _state_chances(self) -> Floats:
         """Of passing through each entry of `switch`."""
