@@ -117,7 +117,7 @@ def _settle(
     generators: Words,
     found: Shorts,
 ) -> None:
-    """Find each lane's column. After a tie, it is one whose own way and alias are both the winner."""
+    """Find each lane's column. After a tie, its own way and its alias are both the winner."""
     bits, flat = count_ones(at(here.shape[2] - 1)), here.ravel()
     rest = (WAYS << 2 * bits) - 1  # the bits of a share for which a column has no room
     for lane in range(LANES):

@@ -1,18 +1,19 @@
 """The compiled sums over a riffle table, which `riffles/table.py` describes.
 
 `start` is [cut, first half] and `switch` is [state, top left, bottom left], for one part.
+A card changes the top half by one at most, so a sum keeps only two rows of the table, one for
+each parity of `top left`. They stay in the processor's cache however large the table is.
 """
 
 import numpy as np
 
 from rifflelab.models.arrays import Floats, Ints, Patterns
-from rifflelab.models.compiled.kernels import inlined, kernel
+from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.compiled.lanes import LANES, any_of, at, load, store
 from rifflelab.models.riffles.state import StateMachine
 
-_BAND = 64
-"""Sizes of the top half that flow together: few enough to stay in the processor's cache."""
-_at = np.uint64
-"""An unsigned index, which numba need not test for counting from the end."""
+_NEGLIGIBLE = 1e-280
+"""A chance that is not passed on, since arithmetic near underflow is very slow."""
 
 
 @kernel
@@ -30,7 +31,7 @@ def drop_events(machine: StateMachine, patterns: Patterns) -> Ints:
             switched = int(patterns[row, position - 1] != patterns[row, position])
             cell = (state * (cards + 1) + position - bottom) * (cards + 1) + bottom
             events[row, cards - 1 - position] = cell * 2 + switched
-            state = machine.following[_at(state), _at(switched)]
+            state = machine.following[at(state), at(switched)]
     return events
 
 
@@ -42,7 +43,7 @@ def log_chances_of_drops(events: Ints, switch: Floats) -> Floats:
         product = 1.0
         for event in events[row]:
             switched = event % 2
-            product *= 1 - switched + (2 * switched - 1) * flat[_at(event // 2)]
+            product *= 1 - switched + (2 * switched - 1) * flat[at(event // 2)]
             if product < 1e-200:  # a logarithm for every card would be ten times slower
                 log_chances[row] += np.log(product)
                 product = 1.0
@@ -51,67 +52,86 @@ def log_chances_of_drops(events: Ints, switch: Floats) -> Floats:
 
 
 @kernel
-def state_chances(machine: StateMachine, start: Floats, switch: Floats, cuts: Ints) -> Floats:
-    """The chance of one of those cuts, and of passing through [state, top left, bottom left]."""
-    cards = len(start) - 1
-    most_top, most_bottom = cuts.max(), cards - cuts.min()
-    reach = np.zeros((len(switch), most_top + 1, most_bottom + 1))
-    for cut in cuts:
-        if cut:
-            reach[machine.first[0], cut - 1, cards - cut] = start[cut, 0]
-        if cut < cards:
-            reach[machine.first[1], cut, cards - cut - 1] = start[cut, 1]
-    for highest in range(most_top, -1, -_BAND):
-        lowest = max(highest - _BAND + 1, 0)
-        for left in range(min(highest + most_bottom, cards - 1), lowest - 1, -1):
-            _drop_one(machine, reach, switch, left, max(left - most_bottom, lowest), highest)
-    return reach
+def sums_by_state(
+    machine: StateMachine, read_as: Ints, start: Floats, switch: Floats, values: Floats
+) -> Floats:
+    """For each state, the expected sum of `values` over the times that a riffle is in it.
 
-
-@inlined
-def _drop_one(
-    machine: StateMachine, reach: Floats, switch: Floats, left: int, lowest: int, highest: int
-) -> None:
-    """With `left` cards left, pass each state's chance on to the two that can follow it."""
-    for state in range(len(switch)):
-        half, here = machine.half[state], _at(state)
-        on_stay, on_switch = _at(machine.following[state, 0]), _at(machine.following[state, 1])
-        for top in range(lowest, min(left, highest) + 1):
-            bottom = left - top
-            chance = reach[here, _at(top), _at(bottom)]
-            switched = chance * switch[here, _at(top), _at(bottom)]
-            if bottom if half else top:
-                reach[on_stay, _at(top - 1 + half), _at(bottom - half)] += chance - switched
-            if top if half else bottom:
-                reach[on_switch, _at(top - half), _at(bottom - 1 + half)] += switched
+    The machine may be finer than the table's: `read_as` is the table's state for each of its own.
+    """
+    cards, sums = len(start) - 1, np.zeros(len(read_as))
+    reach = np.zeros((2, cards + 1, len(read_as)))  # bottom left is raised by 1, so -1 has a place
+    for top in range(cards - 1, -1, -1):
+        reach[top % 2, cards - top, machine.first[0]] += start[top + 1, 0]
+        reach[top % 2, cards - top, machine.first[1]] += start[top, 1]
+        for bottom in range(cards - 1 - top, -1, -1):
+            for state, half in enumerate(machine.half):
+                chance = reach[at(top % 2), at(bottom + 1), at(state)]
+                reach[at(top % 2), at(bottom + 1), at(state)] = 0.0
+                if chance > _NEGLIGIBLE:
+                    entry = at(read_as[state]), at(top), at(bottom)
+                    sums[state] += chance * values[entry]
+                    switched = chance * switch[entry]
+                    stays, switches = machine.following[state, 0], machine.following[state, 1]
+                    reach[at((top + 1 - half) % 2), at(bottom + 1 - half), at(stays)] += (
+                        chance - switched
+                    )
+                    reach[at((top + half) % 2), at(bottom + half), at(switches)] += switched
+    return sums
 
 
 @kernel
 def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, moves: Floats) -> None:
     """The chance that the card at [position] goes to [position]."""
-    # Where a card of the bottom half began depends on the cut, so each cut flows alone.
-    for cut in range(len(start)):
-        reach, rest = state_chances(machine, start, switch, np.array([cut])), len(moves) - cut
-        for state, half in enumerate(machine.half):
-            for top in range(cut + half):
-                for bottom in range(rest + 1 - half):
-                    began = cut + bottom if half else top
-                    moves[_at(began), _at(top + bottom)] += reach[_at(state), _at(top), _at(bottom)]
+    # Where a card of the bottom half began depends on the cut, so each cut flows in its own lane.
+    cards, states = len(moves), len(switch)
+    row_size, fallen = (cards + 1) * states, np.empty((2, LANES))
+    reach = np.empty((2 * row_size, LANES))  # flat [parity of top left, bottom left + 1, state]
+    for least in range(0, cards + 1, LANES):
+        reach[:] = 0.0
+        for top in range(min(least + LANES, cards) - 1, -1, -1):
+            row, next_row = top % 2 * row_size, (top + 1) % 2 * row_size
+            for half in range(2):
+                cut = top + 1 - half
+                if cut // LANES == least // LANES:
+                    opened = row + (cards - top) * states + machine.first[half]
+                    reach[opened, cut - least] += start[cut, half]
+            for bottom in range(min(cards - least, cards - 1 - top), -1, -1):
+                here = row + (bottom + 1) * states
+                after_top, after_bottom = next_row + (bottom + 1) * states, here - states
+                for half in range(2):
+                    stay, change = (after_bottom, after_top) if half else (after_top, after_bottom)
+                    total = none = load(reach, here) * 0.0
+                    for state in range(half * states // 2, (half + 1) * states // 2):
+                        chance = load(reach, here + state)
+                        store(reach, here + state, none)
+                        if any_of(chance > _NEGLIGIBLE):
+                            switched = chance * switch[at(state), at(top), at(bottom)]
+                            stays = stay + machine.following[at(state), 0]
+                            switches = change + machine.following[at(state), 1]
+                            store(reach, stays, load(reach, stays) + (chance - switched))
+                            store(reach, switches, load(reach, switches) + switched)
+                            total += chance
+                    store(fallen, half, total)
+                for lane in range(LANES):
+                    moves[at(top), at(top + bottom)] += fallen[0, lane]
+                for lane in range(min(LANES, cards - least - bottom)):
+                    moves[at(least + lane + bottom), at(top + bottom)] += fallen[1, lane]
 
 
 @kernel
 def both_drop_alike(machine: StateMachine, start: Floats, one: Floats, other: Floats) -> float:
     """Backwards: `rest` is the chance that two riffles in a state finish the same way."""
-    cards, rest = len(start) - 1, np.ones(one.shape)
-    for top in range(1, cards):
-        for bottom in range(1, cards - top):
-            for state, half in enumerate(machine.half):
-                a, b = one[state, top, bottom], other[state, top, bottom]
-                stayed = rest[machine.following[state, 0], top - 1 + half, bottom - half]
-                switched = rest[machine.following[state, 1], top - half, bottom - 1 + half]
-                rest[state, top, bottom] = a * b * switched + (1 - a) * (1 - b) * stayed
-    total = 0.0
+    cards, total = len(start) - 1, 0.0
+    rest = np.ones((2, cards, len(one)))  # [parity of top left, bottom left, state]
     for top in range(cards):
-        total += start[top + 1, 0] * rest[machine.first[0], top, cards - 1 - top]
-        total += start[top, 1] * rest[machine.first[1], top, cards - 1 - top]
+        for bottom in range(1, cards - top if top else 0):
+            for state, half in enumerate(machine.half):
+                a, b = one[state, at(top), at(bottom)], other[state, at(top), at(bottom)]
+                stays, switches = at(machine.following[state, 0]), at(machine.following[state, 1])
+                stayed = rest[at((top + 1 - half) % 2), at(bottom - half), stays]
+                switched = rest[at((top + half) % 2), at(bottom - 1 + half), switches]
+                rest[at(top % 2), at(bottom), state] = a * b * switched + (1 - a) * (1 - b) * stayed
+        total += start[top + 1, 0] * rest[top % 2, cards - 1 - top, machine.first[0]]
+        total += start[top, 1] * rest[top % 2, cards - 1 - top, machine.first[1]]
     return total

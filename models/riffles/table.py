@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 from scipy.special import entr
@@ -54,8 +54,10 @@ class RiffleTable:
 
     @cached_property
     def fingerprint(self) -> str:
-        arrays = self.start, self.switch, *self.machine
-        return sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()
+        digest = sha256()
+        for array in (self.start, self.switch, *self.machine):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
 
     def sample(self, count: int, rng: np.random.Generator) -> Patterns:
         return unpacked(self.sample_packed(count, rng), self.cards)
@@ -101,15 +103,21 @@ class RiffleTable:
         """Exact long-run shares of packets of 1, 2, 3, 4 and 5 or more cards."""
         counting = self.machine.counting_packets_to(SHARE_CLASSES)
         lengths, own = counting.memories.T
-        finer = RiffleTable(self.start, self.switch.take(own, axis=2), counting)
-        ends = (finer._state_chances() * finer.switch).sum(axis=(0, 1, 3, 4))
-        packets = np.bincount(lengths - 1, ends)
+        read_as = np.concatenate([own, own + len(self.machine.memories)])
+        ends = sum(
+            table_sums.sums_by_state(counting, read_as, start, switch, switch)
+            for start, switch in zip(self.start, self.by_state, strict=True)
+        )
+        packets = np.bincount(np.tile(lengths - 1, 2), ends)
         return np.asarray(packets / packets.sum())
 
     def entropy(self) -> float:
         """Of the pattern together with the part of the mixture, in nats."""
-        drops = self._state_chances() * (entr(self.switch) + entr(1 - self.switch))
-        return float(entr(self.start).sum() + drops.sum())
+        states, nats = np.arange(len(self.machine.half)), entr(self.start).sum()
+        for start, switch in zip(self.start, self.by_state, strict=True):
+            of_drops = entr(switch) + entr(1 - switch)
+            nats += table_sums.sums_by_state(self.machine, states, start, switch, of_drops).sum()
+        return float(nats)
 
     def one_card_moves(self) -> Floats:
         """The exact chance that one riffle takes the card at [position] to [position]."""
@@ -123,7 +131,8 @@ class RiffleTable:
         start, switch = self.start, self.by_state
         return sum(
             table_sums.both_drop_alike(self.machine, start[a] * start[b], switch[a], switch[b])
-            for a, b in product(range(len(start)), repeat=2)
+            * (1 if a == b else 2)
+            for a, b in combinations_with_replacement(range(len(start)), 2)
         )
 
     def outcomes(self) -> Outcomes:
@@ -144,12 +153,6 @@ class RiffleTable:
         table = RiffleTable(start, self.switch, self.machine)
         vars(table)["_sampler"] = self._sampler  # with all that it has worked out about the drops
         return table
-
-    def _state_chances(self) -> Floats:
-        """Of passing through each entry of `switch`."""
-        parts, cuts = zip(self.start, self.by_state, strict=True), np.arange(self.cards + 1)
-        reach = [table_sums.state_chances(self.machine, *part, cuts) for part in parts]
-        return np.reshape(reach, self.switch.shape)
 
     def _check_size(self, cards: int) -> None:
         if cards != self.cards:
