@@ -119,6 +119,8 @@ class AnnealBatch:
         """In seconds of two ordinary cores."""
         cards, parts = self.table.cards, len(self.table.switch)
         slowness = (0.9 + parts / 10) * (1 if cards <= WORD_BITS else 1.5)
+        doublings = ((len(self.table.machine.half) - 1) // 8).bit_length()  # of the usual 8 states
+        slowness *= 1 + doublings / 12
         rescores = (2 + self.both_ways) * self.decks * self.sweeps * cards * self.riffles
         return slowness * rescores / RESCORES_PER_SECOND
 

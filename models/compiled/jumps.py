@@ -48,7 +48,7 @@ _CELL_BYTES = 4 * WAYS
 
 
 def can_jump(switch: Floats) -> bool:
-    return switch.shape[1] <= MOST_STATES and prod(_cells(switch)) * _CELL_BYTES <= MOST_BYTES
+    return len(switch[0]) <= MOST_STATES and prod(_cells(switch)) * _CELL_BYTES <= MOST_BYTES
 
 
 def empty_columns(switch: Floats) -> Shorts:

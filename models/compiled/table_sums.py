@@ -73,10 +73,10 @@ def sums_by_state(
                     sums[state] += chance * values[entry]
                     switched = chance * switch[entry]
                     stays, switches = machine.following[state, 0], machine.following[state, 1]
-                    reach[at((top + 1 - half) % 2), at(bottom + 1 - half), at(stays)] += (
-                        chance - switched
-                    )
-                    reach[at((top + half) % 2), at(bottom + half), at(switches)] += switched
+                    on_stay = at((top + 1 - half) % 2), at(bottom + 1 - half), at(stays)
+                    on_switch = at((top + half) % 2), at(bottom + half), at(switches)
+                    reach[on_stay] += chance - switched
+                    reach[on_switch] += switched
     return sums
 
 
@@ -87,7 +87,7 @@ def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, mov
     cards, states = len(moves), len(switch)
     row_size, fallen = (cards + 1) * states, np.empty((2, LANES))
     reach = np.empty((2 * row_size, LANES))  # flat [parity of top left, bottom left + 1, state]
-    for least in range(0, cards + 1, LANES):
+    for least in range(0, cards + 1, LANES):  # the cut in the first lane
         reach[:] = 0.0
         for top in range(min(least + LANES, cards) - 1, -1, -1):
             row, next_row = top % 2 * row_size, (top + 1) % 2 * row_size
@@ -99,7 +99,7 @@ def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, mov
             for bottom in range(min(cards - least, cards - 1 - top), -1, -1):
                 here = row + (bottom + 1) * states
                 after_top, after_bottom = next_row + (bottom + 1) * states, here - states
-                for half in range(2):
+                for half in range(2):  # pass each state's chance on to the two that can follow it
                     stay, change = (after_bottom, after_top) if half else (after_top, after_bottom)
                     total = none = load(reach, here) * 0.0
                     for state in range(half * states // 2, (half + 1) * states // 2):
@@ -113,7 +113,7 @@ def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, mov
                             store(reach, switches, load(reach, switches) + switched)
                             total += chance
                     store(fallen, half, total)
-                for lane in range(LANES):
+                for lane in range(LANES):  # the card that has just fallen, from either half
                     moves[at(top), at(top + bottom)] += fallen[0, lane]
                 for lane in range(min(LANES, cards - least - bottom)):
                     moves[at(least + lane + bottom), at(top + bottom)] += fallen[1, lane]

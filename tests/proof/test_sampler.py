@@ -9,6 +9,7 @@ from itertools import product
 import numba
 import numpy as np
 import pytest
+from any_table import any_table
 from scipy.stats import chisquare
 from test_lanes import plain_xoroshiro
 
@@ -16,8 +17,6 @@ from rifflelab.models.compiled import jumps, sampling
 from rifflelab.models.compiled.alias import alias_table
 from rifflelab.models.compiled.lane_maths import new_generators
 from rifflelab.models.compiled.lanes import LANES
-from rifflelab.models.riffles.state import remembering
-from rifflelab.models.riffles.table import RiffleTable
 
 FULL = 2**32
 MANY = sampling.FEWEST_FOR_JUMPS
@@ -27,18 +26,6 @@ each_way = pytest.mark.parametrize("count", [MANY - 1, MANY], ids=["singly", "by
 @numba.njit
 def shares_and_aliases(chances):
     return alias_table(chances)
-
-
-def any_table(cards, memories, certain=0.0, parts=2):
-    """Every entry differs, so no wrong index goes unseen. Some share of them is 0 or 1."""
-    rng = np.random.default_rng(0)
-    machine = remembering((0,), lambda was, switched: ((2 * was[0] + switched) % memories,))
-    start, switch = rng.random((parts, cards + 1, 2)), rng.random((parts, *machine.shape(cards)))
-    switch = np.where(rng.random(switch.shape) < certain, switch.round(), switch)
-    start[rng.random(start.shape) < certain] = start[:, 0, 0] = start[:, cards, 1] = 0
-    switch[:, 0, :, :, 0] = switch[:, 1, :, 0, :] = 0.0
-    switch[:, 0, :, 0, :] = switch[:, 1, :, :, 0] = 1.0
-    return RiffleTable(start / start.sum(), switch, machine)
 
 
 class PlainSampler:
