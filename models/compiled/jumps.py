@@ -27,6 +27,7 @@ from rifflelab.models.compiled.lanes import (
     WORD_BITS,
     Shorts,
     Words,
+    aligned_zeros,
     any_of,
     at,
     count_ones,
@@ -53,10 +54,7 @@ def can_jump(switch: Floats) -> bool:
 
 def empty_columns(switch: Floats) -> Shorts:
     """[level, part, top left, state, way], with 0 for a column that is not filled in."""
-    size = prod(_cells(switch)) * WAYS
-    zeros = np.zeros(size + WAYS, dtype=np.uint32)
-    start = -zeros.ctypes.data % _CELL_BYTES // zeros.itemsize  # where a line of the cache begins
-    return zeros[start : start + size].reshape(*_cells(switch), WAYS)
+    return aligned_zeros((*_cells(switch), WAYS), np.uint32)
 
 
 def _cells(switch: Floats) -> tuple[int, ...]:

@@ -12,6 +12,7 @@ call's signature with a function that writes its instructions, or None for other
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any, cast
 
 import numpy as np
@@ -23,6 +24,7 @@ from numpy.typing import NDArray
 
 LANES = 8
 WORD_BITS = 64
+CACHE_LINE = 64
 ROWS_AHEAD = 16
 """How long before its use a row is prefetched."""
 
@@ -53,6 +55,13 @@ extending.register_model(_LanesType)(
 _FLAGS, _SHORT, _WHOLE = (_LanesType(ir.IntType(bits)) for bits in (1, 32, WORD_BITS))
 _REAL = _LanesType(ir.DoubleType())
 _HELD_BY = {types.uint32: _SHORT, types.uint64: _WHOLE, types.float64: _REAL}
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
+    """They start with a line of the processor's cache, so that no row of 64 bytes straddles two."""
+    size = prod(shape) * np.dtype(dtype).itemsize
+    spare = np.zeros(size + CACHE_LINE, dtype=np.uint8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 @intrinsic

@@ -9,7 +9,7 @@ import numpy as np
 
 from rifflelab.models.arrays import Floats, Ints, Patterns
 from rifflelab.models.compiled.kernels import kernel
-from rifflelab.models.compiled.lanes import LANES, any_of, at, load, store
+from rifflelab.models.compiled.lanes import LANES, aligned_zeros, any_of, at, load, store
 from rifflelab.models.riffles.state import StateMachine
 
 _NEGLIGIBLE = 1e-280
@@ -80,13 +80,24 @@ def sums_by_state(
     return sums
 
 
-@kernel
 def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, moves: Floats) -> None:
     """The chance that the card at [position] goes to [position]."""
-    # Where a card of the bottom half began depends on the cut, so each cut flows in its own lane.
-    cards, states = len(moves), len(switch)
+    in_order_read = np.ascontiguousarray(switch.transpose(1, 2, 0))
+    reach = aligned_zeros((2 * len(start) * len(switch), LANES), np.float64)
+    _follow_each_cut(machine, start, in_order_read, reach, moves)
+
+
+@kernel
+def _follow_each_cut(
+    machine: StateMachine, start: Floats, switch: Floats, reach: Floats, moves: Floats
+) -> None:
+    """Where a card of the bottom half began depends on the cut, so each cut flows in its own lane.
+
+    Here `switch` is [top left, bottom left, state]. `reach` has a row of lanes for each of
+    [parity of top left, bottom left + 1, state].
+    """
+    cards, states = len(moves), switch.shape[-1]
     row_size, fallen = (cards + 1) * states, np.empty((2, LANES))
-    reach = np.empty((2 * row_size, LANES))  # flat [parity of top left, bottom left + 1, state]
     for least in range(0, cards + 1, LANES):  # the cut in the first lane
         reach[:] = 0.0
         for top in range(min(least + LANES, cards) - 1, -1, -1):
@@ -106,7 +117,7 @@ def add_one_card_moves(machine: StateMachine, start: Floats, switch: Floats, mov
                         chance = load(reach, here + state)
                         store(reach, here + state, none)
                         if any_of(chance > _NEGLIGIBLE):
-                            switched = chance * switch[at(state), at(top), at(bottom)]
+                            switched = chance * switch[at(top), at(bottom), at(state)]
                             stays = stay + machine.following[at(state), 0]
                             switches = change + machine.following[at(state), 1]
                             store(reach, stays, load(reach, stays) + (chance - switched))
