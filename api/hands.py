@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import read_patterns
@@ -31,6 +31,11 @@ _UNNAMED = "fit"
 _RESERVED_NAMES = ("gsr", "markov", "cut", "clump", "hands")
 """Any other may be a user's already, so a built-in model of that name gives way."""
 _BY_NAME = "rifflelab.fit(WHO, database=PATH)"
+
+
+class _Read(NamedTuple):
+    places: tuple[str, ...]
+    patterns: tuple[str, ...]
 
 
 def fit(
@@ -71,7 +76,7 @@ def fit_class(
     """Fit several people together, each borrowing from what the rest have in common.
 
     Args:
-        people: Each name with its patterns, as `fit` takes them. Or, with `database`, a list of
+        people: Each name with a list of its patterns. Or, with `database`, a list of
             shufflers' names. Without any, everyone in the database.
         database: The file that holds their recordings.
         seed: The same seed gives the same fit.
@@ -88,8 +93,10 @@ def fit_class(
     if isinstance(people, Mapping):
         if lab.database:
             raise _patterns_and_database()
-        seen = {str(name): _read_of(name, patterns) for name, patterns in people.items()}
-        return class_fit.class_fit_of(seen, lab.stream)
+        read = {str(name): _read_of(name, patterns) for name, patterns in people.items()}
+        seen = {name: list(map(SeenPattern, own.patterns)) for name, own in read.items()}
+        places = tuple(own.places for own in read.values())
+        return replace(class_fit.class_fit_of(seen, lab.stream), places=places)
     if not lab.database:
         raise Refusal(
             "A class needs its riffles.",
@@ -167,9 +174,9 @@ def _estimate(model: Model, lab: Lab) -> Estimate:
     )
 
 
-def _read_of(name: str, patterns: Iterable[str]) -> list[SeenPattern]:
+def _read_of(name: str, patterns: Iterable[str]) -> _Read:
     try:
-        return list(map(SeenPattern, _read([patterns] if isinstance(patterns, str) else patterns)))
+        return _read([patterns] if isinstance(patterns, str) else patterns)
     except Refusal as refusal:
         raise refusal.at(f"people[{name!r}]") from None
 
@@ -202,11 +209,12 @@ def _person_fit(
         )
     if hasattr(patterns, "columns"):
         return _fit_of_rows(cast("pd.DataFrame", patterns), lab, extra_models, name)
-    found = fit_of(list(map(SeenPattern, _read(patterns))), lab.stream, extra_models, name)
-    return replace(found, selection_cautions=_lost_with_the_table(patterns))
+    read = _read(patterns)
+    found = fit_of(list(map(SeenPattern, read.patterns)), lab.stream, extra_models, name)
+    return replace(found, places=read.places, selection_cautions=_lost_with_the_table(patterns))
 
 
-def _read(patterns: Iterable[str]) -> list[str]:
+def _read(patterns: Iterable[str]) -> _Read:
     read = read_patterns(
         patterns,
         f"Call {_BY_NAME}, which uses them all.",
@@ -219,7 +227,7 @@ def _read(patterns: Iterable[str]) -> list[str]:
         if len(pattern) != cards:
             cause = f"{place} has {len(pattern)} cards and {first} has {cards}."
             raise Refusal(cause, "Mend the miscount, or fit each deck size apart.")
-    return [pattern for _, pattern in read]
+    return _Read(*zip(*read, strict=True))
 
 
 def _fit_of_rows(
@@ -227,12 +235,19 @@ def _fit_of_rows(
 ) -> PersonFit:
     if "pattern" not in rows:
         raise Refusal("The table has no column `pattern`.", "Give the column of riffles alone.")
+    if "shuffler" in rows and len(people := rows["shuffler"].unique()) > 1:
+        raise Refusal(
+            f"The table holds the riffles of {len(people)} people, and a fit is of one.",
+            f"Take one person's rows, as in frame[frame.shuffler == {people[0]!r}], or call "
+            "rifflelab.fit_class(database=PATH).",
+            "To pool them on purpose, drop the column `shuffler`.",
+        )
     separated, simulated = (_ticks(rows, column) for column in ("separated", "simulated"))
-    seen = list(map(SeenPattern, _read(rows["pattern"]), separated))
-    found = fit_of(seen, lab.stream, extra_models, name)
+    read = _read(rows["pattern"])
+    found = fit_of(list(map(SeenPattern, read.patterns, separated)), lab.stream, extra_models, name)
     cautions = (f"The riffles of {name} are simulated, not measured.",) * any(simulated)
-    ids = tuple(rows["recording"].tolist()) if "recording" in rows else ()
-    return replace(found, simulated=any(simulated), selection_cautions=cautions, ids=ids)
+    places = tuple(rows["recording"].tolist()) if "recording" in rows else read.places
+    return replace(found, simulated=any(simulated), selection_cautions=cautions, places=places)
 
 
 def _ticks(rows: "pd.DataFrame", column: str) -> list[bool]:

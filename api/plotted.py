@@ -37,7 +37,7 @@ class Fit(PersonFit):
         simulated: Whether any of them was simulated, and not measured.
         selection_cautions: Those about which recordings were used. `cautions` has them all.
         odd_effect: What the odd recordings do to the answer, if there are any.
-        ids: Those of the recordings, if they came from a database.
+        places: Each recording's id if it came from a database, or else its place in the list.
         sample: The patterns and cuts that were seen.
 
     Example:

@@ -10,8 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
-from rifflelab.comparison.tricks.trick import WORKS
-
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
@@ -20,12 +18,14 @@ import pandas as pd
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import successes
+from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.fitting.class_fit import fit_together
 from rifflelab.fitting.describe import count_packets, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.odd import odd_recordings
 from rifflelab.fitting.posterior import Posterior
 from rifflelab.fitting.results import Cuts, Drops, Findings
 from rifflelab.models.arrays import as_text, new_decks
@@ -55,7 +55,8 @@ CONTRARY = Rhythm(
     cut_centre=0.35, cut_spread=0.2, neatness=-0.6, from_2=-0.1, from_3=0.4, from_4=-0.3,
     neatness_spread=-0.7, first_packet=-2, after_2=0.3, after_3=0.2, after_2_from_2=-0.2,
 )  # fmt: skip
-MADE_UP = {"rhythmic": RHYTHMIC, "contrary": CONTRARY}
+MASHER = Rhythm(cut_centre=0.3, neatness=1, first_packet=-3, first_overhang=-0.5)
+MADE_UP = {"rhythmic": RHYTHMIC, "contrary": CONTRARY, "masher": MASHER}
 
 Outcome = dict[str, float]
 Intervals = dict[str, tuple[Interval, float]]
@@ -118,7 +119,7 @@ def coefficients_covered(hands: str, fit: Findings) -> dict[str, bool]:
 
 
 def coverage(hands: str, riffles: int, seed: int) -> Outcome:
-    """Does each 95% interval hold the truth? The last three are false alarms."""
+    """Does each 95% interval hold the truth? The last two are false alarms."""
     fit, intervals = whole_job(hands, riffles, seed)
     success, _ = intervals["Premo"]
     return {
@@ -127,9 +128,14 @@ def coverage(hands: str, riffles: int, seed: int) -> Outcome:
         "coefficients": np.mean(list(coefficients_covered(hands, fit).values())),
         "after_2": coefficients_covered(hands, fit)["after_2"],
         "a check missed": fit.passing_model != fit.best,
-        "called odd": bool(fit.odd),
         "unsettled": not all(fitted.converged for fitted in fit.models),
     }
+
+
+def oddness(hands: str, riffles: int, seed: int) -> Outcome:
+    rng = Stream(seed).at("odd", hands, riffles).rng()
+    evidence = lay_out(record(hands, riffles, rng), None, rng)
+    return {"called odd": bool(odd_recordings(evidence, rng))}
 
 
 def rejection(hands: str, riffles: int, seed: int) -> Outcome:
@@ -189,8 +195,9 @@ def in_a_class(people: int, riffles: int, seed: int) -> Outcome:
 STUDIES = {
     "coverage": (
         coverage,
-        [(hands, size) for hands in (*MADE_UP, "dealer", "gsr") for size in SIZES],
+        [(hands, size) for hands in ("rhythmic", "contrary", "dealer") for size in SIZES],
     ),
+    "odd": (oddness, [(hands, size) for hands in (*MADE_UP, "dealer", "gsr") for size in SIZES]),
     "rejection": (
         rejection,
         [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]

@@ -22,6 +22,7 @@ from rifflelab.fitting.results import (
 )
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.gsr import Gsr
 
@@ -61,6 +62,9 @@ def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) 
         error = sqrt(count) * float(np.std(extra - behind * sizes, ddof=1) / sizes.sum())
         margin = error * float(stdtrit(count - 1, 1 - SIGNIFICANCE))
         tied = behind <= max(margin, NEGLIGIBLE_BITS)
+    riffles = int(posterior.likelihood.evidence.riffles.sum())
+    if type(posterior.model) is FULLEST:
+        tied = tied or _has_head_start(behind, riffles)
     return FittedModel(
         model=posterior.model,
         uncertainty=posterior.wary_spread(),
@@ -70,6 +74,10 @@ def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) 
         bits_behind_error=error,
         tied=tied,
     )
+
+
+def _has_head_start(bits_behind: float, riffles: int) -> bool:
+    return 0 < riffles < ENOUGH_RIFFLES and bits_behind * riffles <= HEAD_START
 
 
 def choose_among_tied(
@@ -100,7 +108,7 @@ def _by_preference(tied: Sequence[FittedModel], riffles: int) -> dict[FittedMode
     """Among many riffles, a tie shows that the extra terms matter little. Among few it cannot."""
     fullest = [each for each in tied if each.is_fullest]
     if 0 < riffles < ENOUGH_RIFFLES:
-        first = [each for each in fullest if each.bits_behind * riffles <= HEAD_START]
+        first = [each for each in fullest if _has_head_start(each.bits_behind, riffles)]
         order = dict.fromkeys(first, Preference.KNOWS_PEOPLE)
         return order | {each: Preference.FEWEST_BITS for each in tied if each not in order}
     first = [each for each in fullest if riffles and each is tied[0]]

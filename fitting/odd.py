@@ -54,6 +54,8 @@ def odd_recordings(evidence: Evidence, rng: np.random.Generator) -> tuple[OddRec
     found: dict[int, OddRecording] = {}
     for measure in _measures(evidence, evidence.draw_rows(evidence.way_chances, rng)):
         odd = _outliers(measure)
+        if set(measure.recordings) <= set(measure.recordings[odd]):
+            continue  # a lone deck order holds several riffles, but has no others to be unlike
         for row in odd:
             recording, others = int(measure.recordings[row]), np.delete(measure.values, odd)
             seen = map(float, (measure.values[row], others.min(), others.max()))
@@ -87,17 +89,28 @@ def _measures(evidence: Evidence, rows: Bools) -> Iterator[_Measure]:
     recordings = evidence.recording_of_row[with_cut]
     yield _Measure(features.CUT, recordings, cuts, cuts, sqrt(cards) / 2, 1.0, WILD_CUT_SHARE)
 
-    choices, switches, longest = _free_drops(evidence.patterns[with_drops])
+    recordings, patterns = evidence.recording_of_row[with_drops], evidence.patterns[with_drops]
     # A riffle whose half ran out at once says too little of its drops. Its cut will show it.
-    telling = choices >= cards / 4
-    if not telling.any():
-        return
-    recordings = evidence.recording_of_row[with_drops][telling]
-    choices, switches, longest = choices[telling], switches[telling], longest[telling]
+    choices, switches = _inner_drops(patterns)
+    if (enough := choices >= cards / 4).any():
+        yield _neatness(recordings[enough], choices[enough], switches[enough])
+    longest = _longest_free_packet(patterns)
+    yield _Measure(
+        features.LONGEST_PACKET,
+        recordings[longest > 0],
+        longest[longest > 0],
+        np.log(longest[longest > 0]),
+        usual_sd=USUAL_LOG_PACKET_SD,
+        least_sd=0.8 * USUAL_LOG_PACKET_SD,
+        only_high=True,
+    )
+
+
+def _neatness(recordings: Ints, choices: Ints, switches: Ints) -> _Measure:
     # Anscombe's arcsine gives a binomial share this sd, whatever its chance.
     neatness = np.arcsin(np.sqrt((switches + 3 / 8) / (choices + 3 / 4)))
     by_luck = 0.5 / sqrt(choices.mean())
-    yield _Measure(
+    return _Measure(
         features.SWITCHES,
         recordings,
         switches / choices,
@@ -105,24 +118,24 @@ def _measures(evidence: Evidence, rows: Bools) -> Iterator[_Measure]:
         usual_sd=hypot(by_luck, USUAL_NEATNESS_SD),
         least_sd=1.2 * by_luck,
     )
-    yield _Measure(
-        features.LONGEST_PACKET,
-        recordings,
-        longest,
-        np.log(longest),
-        usual_sd=USUAL_LOG_PACKET_SD,
-        least_sd=0.8 * USUAL_LOG_PACKET_SD,
-        only_high=True,
-    )
 
 
-def _free_drops(patterns: Patterns) -> tuple[Ints, Ints, Ints]:
-    """While both halves hold cards: the drops, the switches among them, and the longest packet."""
-    ends_packet = patterns[:, 1:] != patterns[:, :-1]  # top card first
+def _inner_drops(patterns: Patterns) -> tuple[Ints, Ints]:
+    """The drops between the end packets, and the switches among them.
+
+    The last packet falls because a half is empty, and the first is long in a mash.
+    """
+    ends_packet = patterns[:, 1:] != patterns[:, :-1]
+    below_top = np.logical_or.accumulate(ends_packet, axis=1)
+    above_bottom = np.logical_or.accumulate(ends_packet[:, ::-1], axis=1)[:, ::-1]
+    choices, switches = (below_top & above_bottom).sum(axis=1), ends_packet.sum(axis=1)
+    return np.maximum(choices - 2, 0), np.maximum(switches - 2, 0)
+
+
+def _longest_free_packet(patterns: Patterns) -> Ints:
+    """Of those that fell while both halves held cards, which is all but the top one."""
+    ends_packet = patterns[:, 1:] != patterns[:, :-1]
     gaps = np.arange(ends_packet.shape[1], dtype=np.int16)
-    # The top packet falls last, because the other half is empty, and so does its first card.
     is_free = np.logical_or.accumulate(ends_packet, axis=1)
     packet_began = np.maximum.accumulate(np.where(ends_packet, gaps, 0), axis=1)
-    longest = (is_free * (gaps - packet_began + 1)).max(axis=1)
-    switches = ends_packet.sum(axis=1)
-    return np.maximum(is_free.sum(axis=1) - 1, 0), np.maximum(switches - 1, 0), longest
+    return np.asarray((is_free * (gaps - packet_began + 1)).max(axis=1))

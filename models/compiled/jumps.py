@@ -74,10 +74,10 @@ def drop_by_jumps(
 ) -> Packed:
     """Patterns as [word, row, lane]. All riffles make a jump before any makes the next."""
     cards, rows, bits = switch.shape[-1] - 1, len(openings), count_ones(at(columns.shape[3] - 1))
-    packed, (random_words, randoms) = first_cards(openings, cards), new_random_shorts(rows)
+    packed, (unsplit, randoms) = first_cards(openings, cards), new_random_shorts(rows)
     chosen = np.zeros((rows + ROWS_AHEAD, LANES), dtype=np.uint32)  # as flat indices into a level
     settled = np.empty((1, LANES), dtype=np.uint32)
-    fill_randomly(random_words, generators)
+    fill_randomly(unsplit, generators)
     for row in range(rows):
         for lane in range(LANES):
             part_and_cut, half = np.int64(openings[row, lane]) >> 1, openings[row, lane] & 1
@@ -86,7 +86,7 @@ def drop_by_jumps(
     for level in range(len(columns) - 1, -1, -1):
         here, words = columns[level], packed[level * JUMP // WORD_BITS]
         falling = min(JUMP, cards - 1 - level * JUMP)
-        fill_randomly(random_words, generators)
+        fill_randomly(unsplit, generators)
         for row in range(rows):
             prefetch_row(here, chosen, row + ROWS_AHEAD)
             column, random = look_up_row(here, chosen, row), load(randoms, row)

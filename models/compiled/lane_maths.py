@@ -21,9 +21,14 @@ _FRACTION_BITS, _EXPONENT_OF_ONE = 52, 1023
 _LOG_2, _ROOT_2 = log(2), sqrt(2)
 
 
+def random_words(rng: np.random.Generator, *shape: int) -> Words:
+    """Not by `random_raw`, which gives some generators' words only 32 bits."""
+    return rng.integers(2**WORD_BITS, size=shape, dtype=np.uint64)
+
+
 def new_generators(rng: np.random.Generator) -> Words:
     """The state of one generator for each lane."""
-    return rng.bit_generator.random_raw((2, LANES))
+    return random_words(rng, 2, LANES)
 
 
 @inlined

@@ -171,7 +171,7 @@ def where(typing: Node, flags: Node, if_true: Node, if_false: Node) -> Node:
 
 
 @intrinsic
-def widened(typing: Node, lanes: Node) -> Node:
+def as_words(typing: Node, lanes: Node) -> Node:
     """From 32 bits to 64."""
 
     def write(context: Node, builder: Node, signature: Node, values: Node) -> Node:

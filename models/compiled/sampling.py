@@ -13,6 +13,7 @@ from rifflelab.models.compiled.lane_maths import (
     fill_randomly,
     new_generators,
     new_random_shorts,
+    random_words,
     uniform,
 )
 from rifflelab.models.compiled.lanes import (
@@ -21,12 +22,12 @@ from rifflelab.models.compiled.lanes import (
     WORD_BITS,
     Shorts,
     Words,
+    as_words,
     load,
     look_up_row,
     prefetch_row,
     store,
     where,
-    widened,
 )
 from rifflelab.models.compiled.openings import draw_openings, first_cards
 from rifflelab.models.compiled.weaving import Packed
@@ -64,7 +65,7 @@ class DropSampler:
 
 
 def draw_evenly(cards: int, count: int, rng: np.random.Generator) -> Packed:
-    packed = rng.bit_generator.random_raw((ceil(cards / WORD_BITS), count))
+    packed = random_words(rng, ceil(cards / WORD_BITS), count)
     packed[-1] >>= np.uint64(-cards % WORD_BITS)
     return packed
 
@@ -80,7 +81,7 @@ def _drop_singly(
 ) -> Packed:
     """Patterns as [word, row, lane]. All riffles drop a card before any drops the next."""
     rows, (_, state_count, side, _) = len(openings), switch.shape
-    packed, (random_words, randoms) = first_cards(openings, side - 1), new_random_shorts(rows)
+    packed, (unsplit, randoms) = first_cards(openings, side - 1), new_random_shorts(rows)
     cells = np.zeros((rows + ROWS_AHEAD, LANES), dtype=np.uint32)  # as flat indices into `switch`
     states, after = np.empty((rows, LANES), dtype=np.uint32), following.astype(np.uint32)
     for row in range(rows):
@@ -92,10 +93,10 @@ def _drop_singly(
             cells[row, lane] = ((part * state_count + first[half]) * side + top) * side + bottom
     for position in range(side - 3, -1, -1):
         words = packed[position // WORD_BITS]
-        fill_randomly(random_words, generators)
+        fill_randomly(unsplit, generators)
         for row in range(rows):
             prefetch_row(switch, cells, row + ROWS_AHEAD)
-            switched = uniform(widened(load(randoms, row)) << 32) < look_up_row(switch, cells, row)
+            switched = uniform(as_words(load(randoms, row)) << 32) < look_up_row(switch, cells, row)
             was = load(states, row)
             store(states, row, where(switched, was << 1 | 1, was << 1))
             state = look_up_row(after, states, row)

@@ -1,12 +1,13 @@
 """`fit-class` in words, a table and JSON."""
 
+from scipy.special import stdtrit
+
+from rifflelab.fitting.results import SIGNIFICANCE
 from rifflelab.models.interval import flattened
 from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.report.blocks.numbers import percent, percent_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.class_fit import CLASS, ClassFit
-
-NEGLIGIBLE_BITS = 0.05
 
 
 def class_page(found: ClassFit) -> Page:
@@ -41,6 +42,7 @@ def class_document(found: ClassFit) -> dict[str, object]:
     return {
         **flattened({"singles_sd": found.singles_sd}),
         "bits_saved": found.bits_saved,
+        "bits_saved_error": found.bits_saved_error,
         "shufflers": found.records(),
         "summary": found.class_records(),
         "cautions": found.cautions,
@@ -64,6 +66,7 @@ def _how_they_differ(found: ClassFit) -> str:
 
 
 def _what_borrowing_does(found: ClassFit) -> str:
-    if found.bits_saved > NEGLIGIBLE_BITS:
+    by_luck = found.bits_saved_error * stdtrit(len(found.names) - 1, 1 - SIGNIFICANCE)
+    if found.bits_saved > by_luck:
         return "Fitted together, they were predicted better than one by one."
-    return "Fitted together, they were predicted no better than one by one."
+    return "Fitted together, they were not clearly predicted better than one by one."

@@ -107,7 +107,7 @@ def fit_document(fit: PersonFit) -> dict[str, object]:
         "tests": {"gsr": _test_document(fit.is_gsr), "dealer": _test_document(fit.is_dealer)},
         "checks": [{**asdict(check), "passes": check.passes} for check in fit.checks],
         "passing_model": fit.passing_model,
-        "odd": [{"id": fit.ids[each.index]} | asdict(each) for each in fit.odd if fit.ids],
+        "odd": [{"id": fit.places[each.index]} | asdict(each) for each in fit.odd],
         "odd_effect": fit.odd_effect and asdict(fit.odd_effect),
         "cautions": fit.cautions,
     }

@@ -4,6 +4,7 @@ import re
 
 import calibration
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom
 from simulated_hands import orders_from, patterns_from
@@ -12,7 +13,7 @@ from small_decks import every_pattern
 import rifflelab
 from rifflelab.fitting import features
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.odd import _free_drops, odd_recordings
+from rifflelab.fitting.odd import _inner_drops, _longest_free_packet, odd_recordings
 from rifflelab.models.arrays import as_array
 from rifflelab.models.pattern import packets_of, riffled
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
@@ -32,9 +33,10 @@ def odd_among(observations):
 
 def test_free_drops_match_plain_counting():
     patterns = [each for each in every_pattern(8) if len(set(each)) == 2]
-    free = [packets_of(each)[1:] for each in patterns]
-    expected = [(sum(each) - 1, len(each) - 1, max(each)) for each in free]
-    assert list(zip(*_free_drops(as_array(patterns, 8)), strict=True)) == expected
+    packets, array = list(map(packets_of, patterns)), as_array(patterns, 8)
+    inner = [(max(sum(each[1:-1]) - 1, 0), max(len(each) - 3, 0)) for each in packets]
+    assert list(zip(*_inner_drops(array), strict=True)) == inner
+    assert _longest_free_packet(array).tolist() == [max(each[1:]) for each in packets]
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,7 @@ def test_free_drops_match_plain_counting():
         (NEAT, BLOCKS, features.SWITCHES),
         (NEAT[:3], BLOCKS, features.SWITCHES),
         (NEAT, FUMBLE, features.LONGEST_PACKET),
+        (NEAT, "B" * 26 + "T" * 26, features.LONGEST_PACKET),
         (NEAT, "TB" * 8 + "B" * 36, features.CUT),
         (NEAT, "B" * 52, features.CUT),
         (NEAT, SeenCut(52, 6), features.CUT),
@@ -72,7 +75,7 @@ def test_two_ways_of_shuffling_and_separated_halves_are_no_slips():
 
 
 @pytest.mark.parametrize("riffles", calibration.SIZES)
-@pytest.mark.parametrize("hands", ["rhythmic", "contrary", "dealer", "markov:0.1"])
+@pytest.mark.parametrize("hands", ["rhythmic", "contrary", "masher", "dealer", "markov:0.1"])
 def test_good_recordings_are_seldom_called_odd(hands, riffles):
     rng, sets = np.random.default_rng(0), 200
     alarms = sum(bool(odd_among(calibration.record(hands, riffles, rng))) for _ in range(sets))
@@ -120,3 +123,41 @@ def test_a_page_links_to_it_and_a_list_names_its_place(database):
     assert '<a href="/recordings/21">Open #21</a>' in page
     assert "#21" in report
     assert "href" not in report
+
+
+def test_a_column_names_it_by_its_label():
+    column = pd.Series([None, None, *NEAT, BLOCKS]).dropna()
+    for given in (column, column.to_frame("pattern")):
+        assert "patterns[22]" in rifflelab.fit(given).cautions[0]
+
+
+def test_one_order_has_no_others_to_be_unlike():
+    order = SeenOrder(tuple(riffled(riffled(riffled(range(52), NEAT[0]), BLOCKS), NEAT[1])), 3)
+    assert odd_among([order, *NEAT[2:6]]) == [(0, features.SWITCHES)]
+    assert odd_among([order]) == []
+
+
+def test_no_trick_is_played_for_cuts_alone(run, database):
+    entries = [*(f"cut {cut}" for cut in (25, 26, 27, 24, 26, 28)), "TB" * 4 + "B" * 44]
+    for entry in entries:
+        rifflelab.add("me", entry, database=database, cards=52, read="top-first")
+    caution = run("fit", "me", "--json").json["cautions"][0]
+    assert "#7 (a cut of 4 cards" in caution
+    assert "Premo" not in caution
+
+
+def test_a_class_a_ranking_and_a_replay_name_it_too(run, database):
+    people = {"ann": [*NEAT, BLOCKS], "bo": NEAT[:3]}
+    for who, patterns in people.items():
+        rifflelab.add(who, patterns, database=database, read="top-first")
+    for cautions in (
+        run("fit-class", "--json").json["cautions"],
+        run("rank", "--json").json["cautions"],
+        rifflelab.load("ann:replay", database=database).cautions,
+    ):
+        assert any("still used: ann #21." in each for each in cautions)
+    odd, few = rifflelab.fit_class(people).estimate("bo").cautions
+    assert "ann patterns[20]" in odd
+    assert "bo has only 3 riffles" in few
+    with pytest.raises(rifflelab.Refusal, match=r"2 people.*frame.shuffler == 'ann'"):
+        rifflelab.fit(rifflelab.recordings(database=database))

@@ -126,3 +126,12 @@ def test_a_replay_draws_recorded_riffles_and_has_no_likelihood(database):
         replay.sample(1, cards=8)
     with pytest.raises(Refusal, match="no likelihood"):
         replay.log_likelihood(recorded)
+
+
+@pytest.mark.parametrize("name", ["gsr", "amateur"])
+def test_a_generator_of_short_words_draws_the_same_law(name):
+    hands, rng = rifflelab.load(name), np.random.Generator(np.random.MT19937(0))
+    cuts = [each.count("T") for _ in range(200) for each in hands.sample(5, seed=rng)]
+    mean, sd = hands.model.table(52).cut_mean_and_sd()
+    assert np.mean(cuts) == pytest.approx(mean, abs=4 * sd / 1000**0.5)
+    assert np.std(cuts) == pytest.approx(sd, rel=0.2)

@@ -104,7 +104,7 @@ def test_rows_keep_what_a_column_can_only_caution_about(database):
     table = rifflelab.add("me", SMALL, database=database, separated=True, simulated=True)
     by_rows, by_name = rifflelab.fit(table, name="me"), rifflelab.fit("me", database=database)
     assert (by_rows.cuts, by_rows.simulated, by_rows.cautions) == (None, True, by_name.cautions)
-    assert by_rows.ids == by_name.ids == (1, 2, 3, 4)
+    assert by_rows.places == by_name.places == (1, 2, 3, 4)
     simulated, separated, *_ = rifflelab.fit(table.pattern.dropna()).cautions
     assert "has simulated riffles" in simulated
     assert "separated halves" in separated

@@ -3,17 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
+from statistics import fmean, stdev
 from typing import TYPE_CHECKING
 
 from rifflelab.comparison.engine.runner import Stream
-from rifflelab.fitting.results import coefficients_of
+from rifflelab.fitting.odd import odd_recordings
+from rifflelab.fitting.results import OddRecording, coefficients_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.recording import Observation, name_key
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.workflows.analysis.answer import Tabular
-from rifflelab.workflows.analysis.fit import summary_frame
+from rifflelab.workflows.analysis.fit import summary_frame, too_few
+from rifflelab.workflows.analysis.odd import Place, odd_in_brief
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.selection import Selection
@@ -38,6 +42,8 @@ class ClassFit(Tabular):
         findings: What was fitted, in the same order.
         selection_cautions: Those about which recordings were used. `cautions` has them all.
         simulated: The people whose riffles were simulated, and not measured.
+        odd: For each person, the recordings that are wildly unlike their others.
+        places: For each person, their recordings' ids, or places in their list.
 
     Example:
         >>> both = rifflelab.fit_class({"a": ["TBBTTBTB", "BTBTTBBT"], "b": ["TTBBTTBB"]})
@@ -49,6 +55,8 @@ class ClassFit(Tabular):
     findings: "ClassFindings"
     selection_cautions: tuple[str, ...] = ()
     simulated: tuple[str, ...] = ()
+    odd: tuple[tuple[OddRecording, ...], ...] = ()
+    places: tuple[Sequence[Place], ...] = ()
 
     def __repr__(self) -> str:
         return f"ClassFit({', '.join(self.names)})"
@@ -69,16 +77,21 @@ class ClassFit(Tabular):
     @property
     def bits_saved(self) -> float:
         """By borrowing, in predicting a riffle that was held out. Each person counts once."""
-        members = self.findings.members
-        return sum(each.bits_alone - each.bits_together for each in members) / len(members)
+        return fmean(self._savings)
+
+    @property
+    def bits_saved_error(self) -> float:
+        """Its standard error, from how much the saving differs between people."""
+        return stdev(self._savings) / sqrt(len(self.names))
 
     @property
     def cautions(self) -> tuple[str, ...]:
         """Reasons to trust the fit less than its intervals suggest."""
+        people = dict(zip(self.names, zip(self.odd, self.places, strict=True), strict=True))
+        cautions = [*self.selection_cautions, *odd_in_brief(people)]
         if stuck := ", ".join(name for name, each in self.members.items() if not each.converged):
-            rough = f"The search did not settle for {stuck}: treat it as rough."
-            return (*self.selection_cautions, rough)
-        return self.selection_cautions
+            cautions.append(f"The search did not settle for {stuck}: treat it as rough.")
+        return tuple(cautions)
 
     def estimate(self, who: str) -> Estimate:
         """One person's hands, borrowing from the rest, for `trick`, `mix`, `deal` or `save`.
@@ -99,7 +112,7 @@ class ClassFit(Tabular):
             member.cards,
             member.riffles,
             notes=(note,),
-            cautions=self.cautions,
+            cautions=(*self.cautions, *too_few(name, member.riffles, knows_people=True)),
         )
 
     def summary(self, who: str | None = None) -> "pd.DataFrame":
@@ -141,6 +154,10 @@ class ClassFit(Tabular):
             for name, member in self.members.items()
         ]
 
+    @property
+    def _savings(self) -> list[float]:
+        return [each.bits_alone - each.bits_together for each in self.findings.members]
+
     def _spelt(self, who: str) -> str:
         if who in self.names:
             return who
@@ -159,7 +176,8 @@ def class_fit_of(people: Mapping[str, Sequence[Observation]], stream: Stream) ->
         cause = f"A class is two or more people with riffles, and this one has {has}."
         raise Refusal(cause, RunCommand("fit", ("WHO",), when="For one person"))
     evidence = [gather(each, stream.at("fit").rng()) for each in people.values()]
-    return ClassFit(tuple(people), fit_together(evidence))
+    odd = tuple(odd_recordings(each, stream.at("odd").rng()) for each in evidence)
+    return ClassFit(tuple(people), fit_together(evidence), odd=odd)
 
 
 def fit_class(names: Sequence[str], lab: Lab) -> ClassFit:
@@ -174,7 +192,9 @@ def with_the_class(who: str, lab: Lab) -> Estimate:
     rest = [name for name in lab.shufflers() if name != shuffler]
     others, _ = _select(rest, lab, may_leave_out=True)
     found = _of_selections([own, *others], [], lab).estimate(own.who)
-    return replace(found, cautions=tuple(dict.fromkeys((*lab.fit(who).cautions, *found.cautions))))
+    untrue = too_few(own.who, found.riffles, knows_people=False)
+    alone = [caution for caution in lab.fit(who).cautions if caution not in untrue]
+    return replace(found, cautions=tuple(dict.fromkeys((*alone, *found.cautions))))
 
 
 def _select(
@@ -211,4 +231,5 @@ def _of_selections(people: Sequence[Selection], left_out: Sequence[str], lab: La
         techniques = ", ".join(f"{each.who} {each.technique}" for each in people)
         cautions.append(f"The techniques differ, so there is less to borrow: {techniques}.")
     simulated = tuple(each.who for each in people if each.simulated)
-    return replace(found, selection_cautions=tuple(cautions), simulated=simulated)
+    places = tuple(each.ids for each in people)
+    return replace(found, selection_cautions=tuple(cautions), simulated=simulated, places=places)

@@ -9,14 +9,14 @@ from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.habits import References, references_at
 from rifflelab.fitting import features
 from rifflelab.fitting.first_look import Sample, sample_of
-from rifflelab.fitting.results import Coefficient, Findings
+from rifflelab.fitting.results import ENOUGH_RIFFLES, Coefficient, Findings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.workflows.analysis.answer import Tabular
-from rifflelab.workflows.analysis.odd import OddEffect, effect_of_odd, odd_caution
+from rifflelab.workflows.analysis.odd import OddEffect, Place, effect_of_odd, odd_caution
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,7 +46,7 @@ class PersonFit(Findings, Tabular):
     simulated: bool = False
     selection_cautions: tuple[str, ...] = ()
     odd_effect: OddEffect | None = None
-    ids: tuple[int, ...] = field(default=(), repr=False)
+    places: tuple[Place, ...] = field(default=(), repr=False)
     sample: Sample = field(default_factory=lambda: Sample([], []), repr=False, compare=False)
 
     @cached_property
@@ -115,16 +115,8 @@ class PersonFit(Findings, Tabular):
 
     def _own_cautions(self) -> Iterator[Message]:
         if self.odd_effect:
-            yield odd_caution(self.odd, self.odd_effect, self.name, self.ids)
-        if self.riffles_wanted:
-            knows_people = self.fitted(self.best).is_fullest
-            leaning = "what other people's hands are like" if knows_people else "GSR"
-            held = {0: "only cuts", 1: "only 1 riffle"}.get(self.riffles)
-            yield Message(
-                f"{self.name} has {held or f'only {self.riffles} riffles'}, so the answers lean "
-                f"on {leaning} and their intervals are wide.",
-                f"Record about {self.riffles_wanted} more riffles to start with.",
-            )
+            yield odd_caution(self.odd, self.odd_effect, self.name, self.places)
+        yield from too_few(self.name, self.riffles, knows_people=self.fitted(self.best).is_fullest)
         if self.cuts is None:
             yield Message(
                 f"No cut of {self.name} was recorded, so a usual one is assumed.",
@@ -150,6 +142,16 @@ class PersonFit(Findings, Tabular):
                 f"The model that predicts {self.name} best ({self.best}) is wrong about {missed}.",
                 f"Compare with {self.name}:{self.passing_model}, which passes every check.",
             )
+
+
+def too_few(who: str, riffles: int, *, knows_people: bool) -> list[Message]:
+    """A request for more riffles, if any are wanted."""
+    if riffles >= ENOUGH_RIFFLES:
+        return []
+    held = {0: "only cuts", 1: "only 1 riffle"}.get(riffles, f"only {riffles} riffles")
+    leaning = "what other people's hands are like" if knows_people else "GSR"
+    cause = f"{who} has {held}, so the answers lean on {leaning} and their intervals are wide."
+    return [Message(cause, f"Record about {ENOUGH_RIFFLES - riffles} more riffles to start with.")]
 
 
 def fit_of(

@@ -1,6 +1,6 @@
 """What odd recordings do to an answer, and the caution that names them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rifflelab.comparison.engine.runner import Stream
@@ -11,6 +11,9 @@ from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.fitting import features
 from rifflelab.fitting.results import Findings, OddRecording
 from rifflelab.models.refusal import LookAt, Mend, Message, RunCommand
+
+Place = int | str
+"""A stored recording's id, or the Python that finds a pattern which a program passed."""
 
 RIFFLES_SHORT = 3
 """So many fewer than GSR needs, four for 52 cards, is where Premo depends most on the hands."""
@@ -28,7 +31,7 @@ class OddEffect:
 
     riffles: int
     premo: tuple[float, float] | None
-    """Simulated under the best model, after so many `riffles`. None if only cuts were recorded."""
+    """Simulated under the best model, after so many `riffles`. None if the others are all cuts."""
     cut_sd: tuple[float, float] | None
     """Counted, where a cut is odd."""
 
@@ -45,17 +48,17 @@ def effect_of_odd(whole: Findings, without: Findings, stream: Stream) -> OddEffe
     has_odd_cut = any(odd.measure == features.CUT for odd in whole.odd)
     return OddEffect(
         riffles,
-        (premo(whole), premo(without)) if whole.riffles else None,
+        (premo(whole), premo(without)) if without.riffles else None,
         (sds[0], sds[1]) if has_odd_cut and len(sds) == 2 else None,
     )
 
 
 def odd_caution(
-    odd: Sequence[OddRecording], effect: OddEffect, who: str, ids: Sequence[int]
+    odd: Sequence[OddRecording], effect: OddEffect, who: str, places: Sequence[Place]
 ) -> Message:
-    """`ids` are those of all the recordings. Patterns that came in a list have none."""
+    """`places` are those of all the recordings."""
     them = "it" if len(odd) == 1 else "them"
-    names = [f"#{ids[each.index]}" if ids else f"patterns[{each.index}]" for each in odd]
+    names = _names(odd, places)
     described = [
         f"{name} ({_what_shows(each)})"
         for name, each in zip(names[:MOST_DESCRIBED], odd, strict=False)
@@ -80,11 +83,25 @@ def odd_caution(
     sentences.append("Nothing is left out, since real hands do fumble.")
     slip = "If it is a slip" if len(odd) == 1 else "If all are slips"
     mends: list[Mend | str] = [f"{slip}, leave {them} out of the list."]
-    if ids:
-        own = tuple(ids[each.index] for each in odd)
+    if own := tuple(place for each in odd if isinstance(place := places[each.index], int)):
         look = "To look at it" if len(odd) == 1 else "To look at the first"
         mends = [LookAt(own, when=look), RunCommand("remove", own, when=slip)]
     return Message(" ".join(sentences), *mends)
+
+
+def odd_in_brief(
+    people: Mapping[str, tuple[Sequence[OddRecording], Sequence[Place]]],
+) -> list[Message]:
+    """One caution for all who have any, where there is no room for their effect."""
+    named = [f"{who} {', '.join(_names(*own))}" for who, own in people.items() if own[0]]
+    cause = f"Wildly unlike that person's other recordings, but still used: {'; '.join(named)}."
+    see = RunCommand("fit", ("WHO",), then="to see what difference that makes")
+    return [Message(cause, see)] if named else []
+
+
+def _names(odd: Sequence[OddRecording], places: Sequence[Place]) -> list[str]:
+    own = (places[each.index] for each in odd)
+    return [f"#{place}" if isinstance(place, int) else str(place) for place in own]
 
 
 def _what_shows(odd: OddRecording) -> str:

@@ -12,6 +12,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.fit import PersonFit
+from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 
@@ -74,6 +75,7 @@ def rank(names: Sequence[str], lab: Lab) -> Standings:
 def _cautions(fits: Sequence[PersonFit], cards: int) -> list[str]:
     """One line for each kind of doubt, however many people it touches."""
     cautions = [caution for fit in fits for caution in fit.selection_cautions]
+    cautions += odd_in_brief({fit.name: (fit.odd, fit.places) for fit in fits})
     if few := ", ".join(fit.name for fit in fits if fit.riffles_wanted):
         cautions.append(f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}.")
     if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):

@@ -79,5 +79,5 @@ class Lab:
             technique=selection.technique,
             simulated=selection.simulated,
             selection_cautions=selection.cautions,
-            ids=tuple(recording.id for recording in selection.recordings),
+            places=selection.ids,
         )

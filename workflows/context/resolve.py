@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 
 from rifflelab.fitting.gather import gather
+from rifflelab.fitting.odd import odd_recordings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
@@ -17,6 +18,7 @@ from rifflelab.models.riffles.published import Published, reference_shufflers, s
 from rifflelab.models.riffles.replay import MIN_RECORDINGS, Replay
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
+from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
 
 REPLAY = "replay"
@@ -158,14 +160,15 @@ def _unknown(who: str, lab: Lab) -> Refusal:
 
 def replay_of(who: str, lab: Lab) -> Estimate:
     selection = lab.select(who)
-    seen = [each.observation for each in selection.recordings if each.observation.riffles]
+    seen = {each.id: each.observation for each in selection.recordings if each.observation.riffles}
     if len(seen) < MIN_RECORDINGS:
         raise Refusal(
             f"A replay needs {MIN_RECORDINGS} recordings of riffles, and {selection.who} has "
             f"{len(seen)}.",
             f"Record about {MIN_RECORDINGS - len(seen)} more, or leave out `:replay`.",
         )
-    evidence = gather(seen, lab.stream.at("fit").rng())
+    evidence = gather(list(seen.values()), rng := lab.stream.at("fit").rng())
+    odd = odd_in_brief({selection.who: (odd_recordings(evidence, rng), list(seen))})
     replay = Replay(evidence.patterns, evidence.row_chances, evidence.recording_of_row)
     name = f"{selection.who}:{REPLAY}"
     note = f"{name} repeats the recorded riffles in random order, and assumes no model"
@@ -178,5 +181,5 @@ def replay_of(who: str, lab: Lab) -> Estimate:
         cards=evidence.cards,
         riffles=int(evidence.riffles.sum()),
         notes=(f"{note}.",),
-        cautions=selection.cautions,
+        cautions=(*selection.cautions, *odd),
     )

@@ -67,6 +67,10 @@ class Selection:
     cautions: tuple[str, ...]
 
     @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(recording.id for recording in self.recordings)
+
+    @property
     def simulated(self) -> bool:
         return any(recording.sitting.simulated for recording in self.recordings)
 

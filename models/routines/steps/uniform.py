@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rifflelab.models.arrays import Decks, Floats, Outcomes, every_order
 from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.compiled.lane_maths import random_words
 from rifflelab.models.routines.steps.step import Step
 
 
@@ -20,7 +21,7 @@ class Uniform(Step):
         return "every order is equally likely"
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
-        words = rng.bit_generator.random_raw((decks.size + 1) // 2)
+        words = random_words(rng, (decks.size + 1) // 2)
         return _fisher_yates(decks.copy(), np.asarray(words, dtype="<u8").view("<u4"))
 
     def one_card_moves(self, cards: int) -> Floats:
