@@ -17,8 +17,8 @@ from rifflelab.fitting.results import OddRecording
 from rifflelab.models.arrays import Bools, Floats, Ints, Patterns
 from rifflelab.models.riffles.cut import WILD_CUT_SHARE
 
-FALSE_ALARMS = 0.006
-"""For each measure, the chance that any recording of a good set is named."""
+CUT_ALARMS, DROP_ALARMS = 0.015, 0.006
+"""The chance that a measure names any recording of a good set. The cut's law is the best known."""
 FEWEST_OTHERS = 2
 MOST_ODD_SHARE, MOST_ODD = 0.2, 50
 """More than that are a second way of shuffling, and no slips."""
@@ -36,6 +36,7 @@ class _Measure:
     """The values, on a scale where they scatter about normally."""
     usual_sd: float
     least_sd: float
+    false_alarms: float = DROP_ALARMS
     wild_share: float = 0.0
     """Of good riffles that follow Student's t with three degrees of freedom."""
     only_high: bool = False
@@ -74,7 +75,7 @@ def _outliers(measure: _Measure) -> list[int]:
         aside.append(int(kept[furthest]))
         kept = np.delete(kept, furthest)
         chance = measure.chance_beyond(measure.scores[aside[-1]], measure.scores[kept])
-        if chance * count < FALSE_ALARMS:
+        if chance * count < measure.false_alarms:
             odd = len(aside)
     return aside[:odd]
 
@@ -87,7 +88,9 @@ def _measures(evidence: Evidence, rows: Bools) -> Iterator[_Measure]:
     )
     cuts = evidence.cuts[with_cut].astype(float)
     recordings = evidence.recording_of_row[with_cut]
-    yield _Measure(features.CUT, recordings, cuts, cuts, sqrt(cards) / 2, 1.0, WILD_CUT_SHARE)
+    yield _Measure(
+        features.CUT, recordings, cuts, cuts, sqrt(cards) / 2, 1.0, CUT_ALARMS, WILD_CUT_SHARE
+    )
 
     recordings, patterns = evidence.recording_of_row[with_drops], evidence.patterns[with_drops]
     # A riffle whose half ran out at once says too little of its drops. Its cut will show it.

@@ -15,6 +15,11 @@ def patterns_from(model, count, cards=52, seed=0):
     return as_text(table_of(model, cards).sample(count, np.random.default_rng(seed)))
 
 
+def storable(patterns):
+    """A small deck may be cut at its very end, which no one would enter as a riffle."""
+    return [pattern for pattern in patterns if len(set(pattern)) == 2]
+
+
 def orders_from(model, count, riffles, cards=52, seed=0):
     rng, table, decks = np.random.default_rng(seed), table_of(model, cards), new_decks(count, cards)
     for _ in range(riffles):

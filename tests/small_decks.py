@@ -13,6 +13,7 @@ from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
+from rifflelab.models.riffles.mash import Mash
 from rifflelab.models.riffles.rhythm import Rhythm
 
 # Lopsided on purpose: a symmetric model would hide a pattern scored upside down.
@@ -33,6 +34,7 @@ EXAMPLES = [
         finish_top=1.1,
         neatness_spread=-0.3,
     ),
+    Mash(cut_centre=0.5, neatness=1.0, top_half=0.6, first_packet=-1.5, first_overhang=-0.9),
     Rhythm(
         cut_centre=0.3,
         bottom_first=-0.9,

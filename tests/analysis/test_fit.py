@@ -12,7 +12,6 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.riffles.cut import Cut
 from rifflelab.report.analysis.fit import fit_document, fit_page
-from rifflelab.workflows.analysis.fit import PersonFit
 
 FARO = "TB" * 26
 AWKWARD = {
@@ -32,7 +31,7 @@ AWKWARD = {
 
 
 def fit_of(observations):
-    return PersonFit(**vars(fit_observations(observations, np.random.default_rng(0))))
+    return rifflelab.Fit(**vars(fit_observations(observations, np.random.default_rng(0))))
 
 
 def premo_width(under):
@@ -77,8 +76,8 @@ def test_coefficients_are_recovered_within_their_errors():
     assert errors.max() < 0.2
 
 
-def test_a_tie_goes_to_the_simpler_model_but_keeps_the_fuller_ones_doubt():
-    fit = rifflelab.fit(patterns_from("gsr", 10))
+def test_among_many_riffles_a_tie_goes_to_the_simpler_model_but_keeps_the_fuller_ones_doubt():
+    fit = rifflelab.fit(patterns_from("gsr", 20))
     tied = [each for each in fit.models if each.tied]
     assert len(tied) > 1
     assert fit.best == min(tied, key=lambda each: len(each.model.priors)).name

@@ -64,7 +64,8 @@ def test_the_glm_matches_the_table_in_value_and_slope(model):
 
 def test_the_glm_alone_finds_the_drop_coefficients():
     posterior = Posterior(Clump, evidence_of(list(map(SeenPattern, patterns_from("vegas", 30)))))
-    assert posterior.likelihood.first_guess()[2:] == pytest.approx(posterior.values[2:], abs=0.005)
+    guess = posterior.likelihood.first_guess(posterior.prior)
+    assert guess[2:] == pytest.approx(posterior.values[2:], abs=0.005)
 
 
 def test_listed_ways_match_the_plain_twin():

@@ -161,7 +161,9 @@ def by_hand(text, table):
 
 
 @pytest.mark.parametrize("is_enumerated", [True, False])
-@pytest.mark.parametrize("model", [EXAMPLES[0], *EXAMPLES[-2:]], ids=lambda model: model.name)
+@pytest.mark.parametrize(
+    "model", [EXAMPLES[0], *EXAMPLES[4:6], EXAMPLES[-1]], ids=lambda model: model.name
+)
 @pytest.mark.parametrize("text", ["riffle", "riffle riffle riffle", "riffle riffle box riffle cut"])
 def test_every_measure_holds_the_enumerated_value(text, model, is_enumerated, monkeypatch):
     if not is_enumerated:
@@ -189,7 +191,7 @@ def test_entropy_and_matching_of_one_riffle_match_enumeration(model):
     assert model.table(8).chance_of_same_pattern() == pytest.approx(chances @ chances)
     (row,) = rifflelab.mix(model, riffles=1, cards=8, measure="information").records()
     is_exact = row["bits_per_riffle_kind"] == "exact"
-    assert is_exact == (model.name != "hands")
+    assert is_exact == ("neatness_spread" not in model.priors)
     assert row["bits_per_riffle"] == pytest.approx(
         -chances @ np.log2(chances), abs=1e-9 if is_exact else 0.05
     )

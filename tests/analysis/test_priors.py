@@ -104,15 +104,17 @@ def school(people, riffles, first_seed=0):
 
 
 def test_a_trainee_is_predicted_better_with_the_school_than_alone():
-    people, later = school(10, 3), patterns_from("dealer", 300, seed=99)
-    together = rifflelab.fit_class(people)
-    gains = [
-        bits(rifflelab.fit(own).estimate("rhythm"), later) - bits(together.estimate(name), later)
-        for name, own in people.items()
-    ]
+    """The gain differs from school to school, so it is averaged over several."""
+    later, gains = patterns_from("dealer", 300, seed=99), []
+    for first_seed in range(0, 50, 10):
+        people = school(10, 3, first_seed)
+        together = rifflelab.fit_class(people)
+        for name, own in people.items():
+            alone = rifflelab.Estimate(name, Posterior(Rhythm, evidence_of(own)).model)
+            gains.append(bits(alone, later) - bits(together.estimate(name), later))
+        assert together.bits_saved > 0
+        assert together.summary()["mean"]["neatness"] > 1.1
     assert np.mean(gains) > 0.2
-    assert together.bits_saved > 0
-    assert together.summary()["mean"]["neatness"] > 1.1
 
 
 def test_nobody_borrows_their_own_riffles_back():

@@ -26,20 +26,29 @@ def bits(fit):
 @pytest.mark.usefixtures("wood")
 def test_woods_fit(run, database):
     fit = run("fit", "wood", "--json").json
-    assert (fit["riffles"], fit["packets"], fit["best"]) == (100, 3309, "hands")
+    assert (fit["riffles"], fit["packets"], fit["best"]) == (100, 3309, "rhythm")
     assert fit["packet_shares"][:2] == pytest.approx([0.603, 0.290], abs=0.0005)
     assert (fit["cut"]["mean"], fit["cut"]["sd"]) == pytest.approx((23.79, 1.85), abs=0.005)
     assert bits(fit)["gsr"] == 52
     assert bits(fit)["clump"] <= 48.2
     assert bits(fit)["hands"] <= 45.9
+    assert bits(fit)["rhythm"] <= 45.15
+    assert all(check["passes"] for check in fit["checks"])
     assert fit["tests"]["gsr"]["rejected"]
     assert fit["tests"]["dealer"]["rejected"]
 
-    hands = rifflelab.load("wood", database=database).model
+    hands = rifflelab.load("wood:hands", database=database).model
     assert hands.table(52).one_card_moves()[[0, -1], [0, -1]] == pytest.approx(
         [0.2, 0.81], abs=0.03
     )
     assert rifflelab.load("amateur").model.values == pytest.approx(hands.values, abs=0.005)
+
+
+@pytest.mark.usefixtures("wood")
+def test_premo_under_woods_fit_is_near_his_replay(database):
+    found = rifflelab.trick("premo", ["wood", "wood:replay"], riffles=4, database=database)
+    fitted, replayed = found.to_frame().value
+    assert fitted == pytest.approx(replayed, abs=0.03)
 
 
 @pytest.mark.usefixtures("wood")
@@ -73,3 +82,4 @@ def test_mashes_fit_far_better_than_gsr(run, imported, cards):
     imported("carrino", "carrino-2026.jsonl", "--read", "top-first", "--top", "T")
     fit = run("fit", "carrino", "--cards", cards, "--json").json
     assert bits(fit)[fit["best"]] < 0.7 * bits(fit)["gsr"] == 0.7 * cards
+    assert bits(fit)[fit["best"]] < bits(fit)["hands"] - 0.5

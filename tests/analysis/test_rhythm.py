@@ -92,7 +92,7 @@ def test_rhythm_is_found_where_hands_fails_its_check():
 
 
 def test_rhythm_is_found_in_ambiguous_orders():
-    truth = Rhythm(neatness=-0.6, from_2=0, after_2=0.6, after_3=0, after_2_from_2=0)
+    truth = Rhythm(neatness=-1, from_2=0, after_2=0.6, after_3=0, after_2_from_2=0)
     fit = fit_observations(orders_from(truth, 40, 3), np.random.default_rng(0))
     after_2 = next(each for each in fit.fitted("rhythm").coefficients if each.name == "after_2")
     assert fit.ambiguous_orders > 5

@@ -21,16 +21,17 @@ each_model = pytest.mark.parametrize("model", EXAMPLES, ids=lambda model: model.
 
 
 def walk_the_table(table, pattern):
-    total = 0.0
+    total, memories = 0.0, table.machine.memories.tolist()
     for start, switch in zip(table.start, table.switch, strict=True):
         halves = ["TB".index(letter) for letter in reversed(pattern)]
         left = [halves.count(0), halves.count(1)]
-        chance, packet = start[left[0], halves[0]], 1
+        chance, packet, earlier = start[left[0], halves[0]], 1, 0
         for last, following in pairwise(halves):
             left[last] -= 1
-            to_other = switch[last, min(packet, 4) - 1, left[0], left[1]]
+            memory = [min(packet, 4), min(earlier, 3)][: len(memories[0])]
+            to_other = switch[last, memories.index(memory), left[0], left[1]]
             chance *= to_other if following != last else 1 - to_other
-            packet = 1 if following != last else packet + 1
+            packet, earlier = (1, packet) if following != last else (packet + 1, earlier)
         total += chance
     return total
 

@@ -112,7 +112,7 @@ def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypat
     )
 
 
-@pytest.mark.parametrize(("cards", "riffles", "count"), [(52, 5, 64), (100, 6, 16)])
+@pytest.mark.parametrize(("cards", "riffles", "count"), [(52, 5, 64), (100, 6, 64)])
 def test_whole_decks_match_a_model_with_an_exact_recursion(cards, riffles, count):
     patient = annealer(IndependentHalves().table(cards), riffles, sweeps=12_000)
     decks, labels = patient.shuffled(count)

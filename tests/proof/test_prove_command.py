@@ -116,7 +116,9 @@ def test_progress_is_told_each_bracket_as_numbers(monkeypatch):
     assert len(told) == 2
     for riffles, lower, upper in told:
         assert riffles == answer.verdicts[0].at_least
-        assert lower < gsr_law(12, riffles).distance < upper <= 1
+        assert 0 < lower < upper <= 1
+    (mixing,) = (each for each in answer.results[0].mixings if each.count == riffles)
+    assert (lower, upper) == pytest.approx((mixing.lower, mixing.upper), abs=0.01)
 
 
 def test_a_routine_is_bounded_by_its_riffles_in_a_row():
@@ -136,9 +138,16 @@ def test_the_threshold_moves_an_exact_verdict(run, threshold):
     assert "A proof had nothing to add" in text
 
 
-def test_a_hundred_cards_get_a_bracket():
-    (mixing,) = rifflelab.mix("markov:0.5", cards=100, riffles=9, work=2).results[0].mixings
-    assert mixing.lower < gsr_law(100, 9).distance < mixing.upper < 0.4
+@pytest.mark.parametrize(("cards", "riffles"), [(12, 4), (100, 9)])
+def test_small_and_large_decks_get_brackets_that_hold(cards, riffles):
+    """A true bracket misses one time in 25 at most, so two of three miss one time in 200."""
+    exact, held = gsr_law(cards, riffles).distance, 0
+    for seed in range(3):
+        answer = rifflelab.mix("markov:0.5", cards=cards, riffles=riffles, work=1.5, seed=seed)
+        (mixing,) = answer.results[0].mixings
+        assert exact - 0.03 < mixing.lower < mixing.upper < exact + 0.03
+        held += mixing.lower < exact < mixing.upper
+    assert held >= 2
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from riffle_samples import SORTED, accepted
-from simulated_hands import patterns_from
+from simulated_hands import patterns_from, storable
 
 from rifflelab.web.jobs import MOST_KEPT, Job, State
 from rifflelab.web.relay import AnalysisRequest, Relay
@@ -24,7 +24,7 @@ def few(enter):
 
 @pytest.fixture
 def provable(enter):
-    enter("me", patterns_from("casual", 30, cards=10))
+    enter("me", storable(patterns_from("casual", 30, cards=10)))
 
 
 @pytest.fixture

@@ -1,0 +1,52 @@
+"""What a fit says of its model: the coefficients, the picture, and why it was chosen."""
+
+from dataclasses import replace
+
+import pytest
+from matplotlib import pyplot
+from simulated_hands import patterns_from
+
+import rifflelab
+from rifflelab.fitting import features
+from rifflelab.fitting.model_selection import HEAD_START, choose_among_tied
+from rifflelab.fitting.results import HypothesisTest
+from rifflelab.report.analysis.fit import fit_page
+
+
+@pytest.fixture(scope="module")
+def fit():
+    return rifflelab.fit(patterns_from("amateur", 7))
+
+
+def test_the_json_has_the_rows_of_the_summary(run, enter, database):
+    enter("me", patterns_from("amateur", 7))
+    rows = run("fit", "me", "--json").json["summary"]
+    frame = rifflelab.fit("me", database=database).summary()
+    assert rows == frame.reset_index().to_dict("records")
+    assert ((frame.low < frame.coef - frame.se) & (frame.coef + frame.se < frame.high)).all()
+
+
+def test_the_plot_names_each_coefficient_of_the_model_asked_for(fit):
+    figure = fit.plot("clump")
+    labels = {label.get_text() for axes in figure.axes for label in axes.get_yticklabels()}
+    pyplot.close(figure)
+    assert labels >= set(fit.summary("clump").index)
+    assert "after_2" not in labels
+
+
+def test_a_model_that_a_check_rules_out_is_not_said_to_be_less_simple(fit):
+    def missed(fitted):
+        return (features.LAST_PACKET,) if fitted.name == "gsr" else ()
+
+    tied = [replace(fit.fitted(name), tied=True) for name in ("hands", "gsr")]
+    choice = choose_among_tied(tied, 20, HypothesisTest(0.5, ()), missed)
+    said = fit_page(replace(fit, models=tuple(tied), best=choice.model, choice=choice))[0]
+    assert "how many cards fall together at the end rules out gsr. Of the rest, hands" in said
+
+
+def test_three_riffles_keep_rhythm_unless_it_is_far_behind():
+    fits = [rifflelab.fit(patterns_from("dealer", 3, seed=seed)) for seed in range(12)]
+    near = [each for each in fits if 0 < 3 * each.fitted("rhythm").bits_behind <= HEAD_START]
+    assert near
+    for each in near:
+        assert each.best == "rhythm" or each.choice.ruled_out[0].model == "rhythm"
