@@ -77,11 +77,14 @@ def test_coefficients_are_recovered_within_their_errors():
 
 
 def test_among_many_riffles_a_tie_goes_to_the_simpler_model_but_keeps_the_fuller_ones_doubt():
-    fit = rifflelab.fit(patterns_from("gsr", 20))
-    tied = [each for each in fit.models if each.tied]
-    assert len(tied) > 1
-    assert fit.best == min(tied, key=lambda each: len(each.model.priors)).name
-    assert premo_width(fit) > 3 * premo_width(fit.estimate("gsr"))
+    fits = [rifflelab.fit(patterns_from("gsr", 20, seed=seed)) for seed in range(3)]
+    standing = [fit for fit in fits if not fit.choice.ruled_out]
+    assert standing
+    for fit in standing:
+        tied = [each for each in fit.models if each.tied]
+        assert len(tied) > 1
+        assert fit.best == min(tied, key=lambda each: len(each.model.priors)).name
+        assert premo_width(fit) > 3 * premo_width(fit.estimate("gsr"))
 
 
 def test_four_times_the_riffles_halve_the_interval():

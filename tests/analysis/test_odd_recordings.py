@@ -22,6 +22,7 @@ from rifflelab.report.voices import PAGE, REPORT
 
 NEAT = patterns_from("dealer", 20)
 BLOCKS = ("T" * 13 + "B" * 13) * 2
+CLUMPS = "TTTTBBBB" * 6 + "TTBB"
 FUMBLE = "TB" * 7 + "T" * 12 + "B" + "TBB" * 4 + "TB" * 6 + "T"
 
 
@@ -53,7 +54,7 @@ def test_free_drops_match_plain_counting():
         (patterns_from("markov:0.7", 20), "TB" * 26, features.SWITCHES),
         (
             orders_from("dealer", 10, 2),
-            SeenOrder(tuple(riffled(riffled(range(52), BLOCKS), NEAT[0])), 2),
+            SeenOrder(tuple(riffled(riffled(range(52), CLUMPS), NEAT[0])), 2),
             features.SWITCHES,
         ),
     ],
@@ -92,7 +93,7 @@ def test_the_caution_gives_the_id_and_the_answers_with_it_and_without(run, datab
     fit, before = run("fit", "me", "--json").json, premo(run)
     (caution,) = [each for each in before["cautions"] if "wildly unlike" in each]
     assert (fit["riffles"], [each["id"] for each in fit["odd"]]) == (21, [12])
-    assert "#12 (5% of its drops change halves" in caution
+    assert "#12 (4% of its drops change halves" in caution
     assert re.findall("`rifflelab (.*?)`", caution) == ["show 12", "remove 12"]
 
     assert run("remove", 12).code == 0
@@ -132,7 +133,7 @@ def test_a_column_names_it_by_its_label():
 
 
 def test_one_order_has_no_others_to_be_unlike():
-    order = SeenOrder(tuple(riffled(riffled(riffled(range(52), NEAT[0]), BLOCKS), NEAT[1])), 3)
+    order = SeenOrder(tuple(riffled(riffled(riffled(range(52), NEAT[0]), CLUMPS), NEAT[1])), 3)
     assert odd_among([order, *NEAT[2:6]]) == [(0, features.SWITCHES)]
     assert odd_among([order]) == []
 

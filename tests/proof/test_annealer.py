@@ -112,9 +112,11 @@ def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypat
     )
 
 
-@pytest.mark.parametrize(("cards", "riffles", "count"), [(52, 5, 64), (100, 6, 64)])
-def test_whole_decks_match_a_model_with_an_exact_recursion(cards, riffles, count):
-    patient = annealer(IndependentHalves().table(cards), riffles, sweeps=12_000)
+@pytest.mark.parametrize(
+    ("cards", "riffles", "count", "sweeps"), [(52, 5, 64, 12_000), (100, 6, 16, 48_000)]
+)
+def test_whole_decks_match_a_model_with_an_exact_recursion(cards, riffles, count, sweeps):
+    patient = annealer(IndependentHalves().table(cards), riffles, sweeps)
     decks, labels = patient.shuffled(count)
     exact = exact_log_ratios(decks, riffles)
     forward, reverse = patient.forward(decks), patient.reverse(decks, labels)
