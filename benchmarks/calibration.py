@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import product
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -20,7 +21,7 @@ from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import successes
 from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.fitting.class_fit import fit_together
-from rifflelab.fitting.describe import count_packets, describe_drops
+from rifflelab.fitting.describe import count_packets, describe_cuts, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
@@ -123,7 +124,7 @@ def coverage(hands: str, riffles: int, seed: int) -> Outcome:
     fit, intervals = whole_job(hands, riffles, seed)
     success, _ = intervals["Premo"]
     return {
-        **{measure: truth in interval for measure, (interval, truth) in intervals.items()},
+        "Premo": true_premo(hands) in success,
         "Premo width": success.high - success.low,
         "coefficients": np.mean(list(coefficients_covered(hands, fit).values())),
         "after_2": coefficients_covered(hands, fit)["after_2"],
@@ -132,10 +133,13 @@ def coverage(hands: str, riffles: int, seed: int) -> Outcome:
     }
 
 
-def oddness(hands: str, riffles: int, seed: int) -> Outcome:
+def without_a_fit(hands: str, riffles: int, seed: int) -> Outcome:
+    """The intervals of what is counted, and whether any of these good recordings is called odd."""
     rng = Stream(seed).at("odd", hands, riffles).rng()
     evidence = lay_out(record(hands, riffles, rng), None, rng)
-    return {"called odd": bool(odd_recordings(evidence, rng))}
+    intervals = measured(hands, describe_drops(evidence), describe_cuts(evidence))
+    covered = {measure: truth in interval for measure, (interval, truth) in intervals.items()}
+    return covered | {"called odd": bool(odd_recordings(evidence, rng))}
 
 
 def rejection(hands: str, riffles: int, seed: int) -> Outcome:
@@ -193,19 +197,17 @@ def in_a_class(people: int, riffles: int, seed: int) -> Outcome:
 
 
 STUDIES = {
-    "coverage": (
-        coverage,
-        [(hands, size) for hands in ("rhythmic", "contrary", "dealer") for size in SIZES],
-    ),
-    "odd": (oddness, [(hands, size) for hands in (*MADE_UP, "dealer", "gsr") for size in SIZES]),
+    "measured": (without_a_fit, 4000, list(product((*MADE_UP, "dealer", "gsr"), SIZES))),
+    "coverage": (coverage, 250, list(product(("rhythmic", "contrary", "dealer"), SIZES))),
     "rejection": (
         rejection,
-        [(hands, size) for hands in ("gsr", "dealer") for size in (1, *SIZES)]
-        + [("vegas", 5), ("casual", 5)],
+        1000,
+        [*product(("gsr", "dealer"), (1, *SIZES)), ("vegas", 5), ("casual", 5)],
     ),
-    "classes": (in_a_class, [(4, 5), (12, 3)]),
-    "orders": (from_orders, [("markov:0.7", ORDERS)]),
+    "classes": (in_a_class, 100, [(4, 5), (12, 3)]),
+    "orders": (from_orders, 200, [("markov:0.7", ORDERS)]),
 }
+"""Each with its usual number of replications, and its cases."""
 
 
 def average(replication: Replication, count: int, mapper: Callable = map) -> Outcome:
@@ -215,14 +217,15 @@ def average(replication: Replication, count: int, mapper: Callable = map) -> Out
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--study", action="append", choices=STUDIES, help="default: all")
-    parser.add_argument("--replications", type=int, default=1000)
+    parser.add_argument("--replications", type=int, help="default: the study's own")
     arguments = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         for name in arguments.study or STUDIES:
-            study, cases = STUDIES[name]
-            print(f"\n{name}: means of {arguments.replications} replications")
+            study, usual, cases = STUDIES[name]
+            count = arguments.replications or usual
+            print(f"\n{name}: means of {count} replications")
             for case in cases:
-                means = average(partial(study, *case), arguments.replications, pool.map)
+                means = average(partial(study, *case), count, pool.map)
                 figures = ", ".join(f"{measure} {mean:.3f}" for measure, mean in means.items())
                 print(f"{case[0]}, {case[1]}: {figures}", flush=True)
 

@@ -20,7 +20,7 @@ from rifflelab.models.arrays import as_array
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.riffles.rhythm import Rhythm
 
-FEW, SPLITS = 3, 200
+FEW, SPLITS = 3, 40
 
 
 def without_peoples_priors(patterns: list[str]) -> Posterior:
