@@ -5,6 +5,7 @@ from itertools import pairwise, permutations, product
 from math import factorial
 
 import numpy as np
+from brackets import SIX_CARD_MODELS
 
 from rifflelab.models.arrays import as_array
 from rifflelab.models.pattern import riffled
@@ -14,7 +15,6 @@ from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.riffles.mash import Mash
-from rifflelab.models.riffles.rhythm import Rhythm
 
 # Lopsided on purpose: a symmetric model would hide a pattern scored upside down.
 EXAMPLES = [
@@ -35,18 +35,7 @@ EXAMPLES = [
         neatness_spread=-0.3,
     ),
     Mash(cut_centre=0.5, neatness=1.0, top_half=0.6, first_packet=-1.5, first_overhang=-0.9),
-    Rhythm(
-        cut_centre=0.3,
-        bottom_first=-0.9,
-        top_half=-0.7,
-        drift=0.6,
-        start_top=-1.0,
-        first_packet=-0.8,
-        first_overhang=0.7,
-        after_2=-1.3,
-        after_3=0.9,
-        after_2_from_2=1.0,
-    ),
+    SIX_CARD_MODELS["lopsided rhythm"],
 ]
 
 
