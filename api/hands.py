@@ -110,12 +110,13 @@ def fit_class(
     return class_fit.fit_class(list(names), lab)
 
 
-def load(model: str, *, database: Database | None = None, seed: int = 0) -> Estimate:
+def load(model: Model, *, database: Database | None = None, seed: int = 0) -> Estimate:
     """The hands that a name stands for, with the uncertainty of their fit.
 
     Args:
         model: "gsr", "dealer", "vegas", "casual", "amateur", "markov:0.2", "shares:66,26,5",
-            "file:PATH" for a saved model, or a shuffler: "me", "me:clump" or "me:replay".
+            "file:PATH" for a saved model, or a shuffler: "me", "me:clump" or "me:replay". Or a
+            fit, or an instance of your own `RiffleModel`.
         database: The file that holds the shuffler's recordings. No other name needs it.
         seed: The same seed gives the same fit of those recordings.
 
@@ -126,7 +127,7 @@ def load(model: str, *, database: Database | None = None, seed: int = 0) -> Esti
         >>> rifflelab.load("amateur").cards
         52
     """
-    return resolve(model, lab_on(database, seed))
+    return _estimate(model, lab_on(database, seed))
 
 
 def save(

@@ -14,7 +14,7 @@ EQUAL_NEIGHBOURS = "equal packets in a row"
 
 # Of one riffle.
 CUT = "cut"
-SWITCHES = "drops that change halves"
+MEAN_PACKET = "average packet"
 LONGEST_PACKET = "longest packet"
 
 IN_CARDS = frozenset({CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET, CUT, LONGEST_PACKET})

@@ -96,9 +96,14 @@ def choose_among_tied(
     if any(found.measure not in features.IN_CARDS for found in is_gsr.differences):
         rejected.add(Cut.name)  # its drops are GSR's
     standing = [each for each in tied if each.name not in rejected] or list(tied)
-    best = next((each for each in standing if not checks_missed(each)), standing[0])
+    passing = next((each for each in standing if not checks_missed(each)), None)
+    best = passing or min(standing, key=lambda each: len(checks_missed(each)))
+
+    def also_missed(fitted: FittedModel) -> tuple[str, ...]:
+        return tuple(each for each in checks_missed(fitted) if each not in checks_missed(best))
+
     ruled_out = tuple(
-        RuledOut(each.name, () if each.name in rejected else checks_missed(each))
+        RuledOut(each.name, () if each.name in rejected else also_missed(each))
         for each in takewhile(lambda each: each is not best, tied)
     )
     return ModelChoice(best.name, tied[best], ruled_out)

@@ -114,9 +114,9 @@ def _neatness(recordings: Ints, choices: Ints, switches: Ints) -> _Measure:
     neatness = np.arcsin(np.sqrt((switches + 3 / 8) / (choices + 3 / 4)))
     by_luck = 0.5 / sqrt(choices.mean())
     return _Measure(
-        features.SWITCHES,
+        features.MEAN_PACKET,
         recordings,
-        switches / choices,
+        (choices + 1) / (switches + 1),
         neatness,
         usual_sd=hypot(by_luck, USUAL_NEATNESS_SD),
         least_sd=1.2 * by_luck,

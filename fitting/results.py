@@ -145,7 +145,7 @@ class RuledOut:
 
     model: str
     missed: tuple[str, ...]
-    """The checks that it fails. With none, the test of GSR rules it out."""
+    """The checks that it fails and the best passes. With none, the test of GSR rules it out."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Protocol
 
@@ -48,7 +48,7 @@ class CoefficientSpread:
     """Coefficients scattered round those of `centre` by Student's t, with scale root root'."""
 
     centre: RiffleModel
-    root: Floats
+    root: Floats = field(repr=False)
     degrees_of_freedom: int
 
     def draw(self, rng: np.random.Generator) -> RiffleModel:

@@ -281,6 +281,8 @@ class Voice:
     def run(self, mend: RunCommand) -> str:
         if "save" in mend.options:
             return "call `rifflelab.save`"
+        if mend.command == "fit" and not mend.options:
+            return "call `rifflelab.fit`"
         return f"use the command `rifflelab {mend.command}`"
 
 

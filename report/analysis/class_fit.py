@@ -2,7 +2,7 @@
 
 from scipy.special import stdtrit
 
-from rifflelab.fitting.results import SIGNIFICANCE
+from rifflelab.fitting.results import ENOUGH_RIFFLES, SIGNIFICANCE
 from rifflelab.models.interval import flattened
 from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.report.blocks.numbers import percent, percent_with_range
@@ -25,16 +25,24 @@ def class_page(found: ClassFit) -> Page:
     return [
         f"{_how_they_differ(found)} {_what_borrowing_does(found)}",
         Table(
-            ["who", "riffles", "singles, counted", "together", "bits alone", "together"],
+            [
+                "who",
+                "riffles",
+                "singles, counted",
+                "singles, together",
+                "bits alone",
+                "bits together",
+            ],
             rows,
         ),
         *caution_page(found.cautions),
+        *_request_for_more(found),
         Note(
             f"'Together' is estimated by the {FULLEST.name} model, starting from what the others "
             "have in common. Bits are the surprise at a riffle held out of the fit: fewer is "
             "better. Ranges are 95% intervals."
         ),
-        Note(f"As a MODEL, NAME:{CLASS} is that person, borrowing from everyone in the database."),
+        Note(f"To ask about one of them, borrowing from everyone else, write NAME:{CLASS}."),
     ]
 
 
@@ -49,14 +57,20 @@ def class_document(found: ClassFit) -> dict[str, object]:
     }
 
 
+def _request_for_more(found: ClassFit) -> Page:
+    few = [name for name, member in found.members.items() if member.riffles < ENOUGH_RIFFLES]
+    request = f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {', '.join(few)}."
+    return [Note(request)] if few else []
+
+
 def _how_they_differ(found: ClassFit) -> str:
     people, sd = f"these {len(found.names)} people", found.singles_sd
     if sd is None:
         return f"With one recording each, how much {people} differ cannot be told from luck."
     if not sd.low:
         return (
-            f"So far {people} differ in neatness by no more than luck: their shares of single "
-            f"cards may lie up to {100 * sd.high:.0f} points from the class's (estimated)."
+            f"These riffles cannot tell {people} apart in neatness. Their shares of single cards "
+            f"could be alike, or lie {100 * sd.high:.0f} points from the class's (estimated)."
         )
     return (
         f"In neatness {people} really differ: a share of single cards typically lies "

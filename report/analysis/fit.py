@@ -136,7 +136,7 @@ def _why_ruled_out(ruled_out: RuledOut) -> str:
     """With a place for the models' names."""
     if not ruled_out.missed:
         return "The test of GSR, below, rules out {}."
-    return f"A check of {AT_THE_TABLE[ruled_out.missed[0]]} rules out {{}}."
+    return f"A check of {AT_THE_TABLE[ruled_out.missed[0]]} is missed by {{}}."
 
 
 def _test_sentence(hypothesis: str, test: HypothesisTest) -> str:

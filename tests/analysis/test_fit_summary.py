@@ -1,6 +1,7 @@
 """What a fit says of its model: the coefficients, the picture, and why it was chosen."""
 
 from dataclasses import replace
+from math import log
 
 import pytest
 from matplotlib import pyplot
@@ -9,7 +10,7 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab.fitting import features
 from rifflelab.fitting.model_selection import HEAD_START, choose_among_tied
-from rifflelab.fitting.results import HypothesisTest
+from rifflelab.fitting.results import HypothesisTest, RuledOut
 from rifflelab.report.analysis.fit import fit_page
 
 
@@ -41,7 +42,7 @@ def test_a_model_that_a_check_rules_out_is_not_said_to_be_less_simple(fit):
     tied = [replace(fit.fitted(name), tied=True) for name in ("hands", "gsr")]
     choice = choose_among_tied(tied, 20, HypothesisTest(0.5, ()), missed)
     said = fit_page(replace(fit, models=tuple(tied), best=choice.model, choice=choice))[0]
-    assert "how many cards fall together at the end rules out gsr. Of the rest, hands" in said
+    assert "how many cards fall together at the end is missed by gsr. Of the rest, hands" in said
 
 
 def test_three_riffles_keep_rhythm_unless_it_is_far_behind():
@@ -50,3 +51,16 @@ def test_three_riffles_keep_rhythm_unless_it_is_far_behind():
     assert near
     for each in near:
         assert each.best == "rhythm" or each.choice.ruled_out[0].model == "rhythm"
+
+
+def test_where_every_model_misses_a_check_the_fewest_misses_win(fit):
+    missed = {"markov": (features.PAIRS, features.LONGER), "clump": (features.PAIRS,)}
+    tied = [replace(fit.fitted(name), tied=True) for name in missed]
+    choice = choose_among_tied(tied, 20, HypothesisTest(0.5, ()), lambda each: missed[each.name])
+    assert (choice.model, choice.ruled_out) == ("clump", (RuledOut("markov", (features.LONGER,)),))
+
+
+def test_a_fit_or_a_model_loads_as_an_estimate_and_prints_briefly(fit):
+    assert repr(fit) == f"Fit(fit: 7 riffles of 52 cards, best={fit.best!r})"
+    assert rifflelab.load(fit).sample(3) == fit.estimate().sample(3)
+    assert rifflelab.load(rifflelab.RiffleModel()).log_likelihood("TBBT") == pytest.approx(-log(16))

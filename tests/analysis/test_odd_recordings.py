@@ -43,19 +43,19 @@ def test_free_drops_match_plain_counting():
 @pytest.mark.parametrize(
     ("others", "slip", "measure"),
     [
-        (NEAT, BLOCKS, features.SWITCHES),
-        (NEAT[:3], BLOCKS, features.SWITCHES),
+        (NEAT, BLOCKS, features.MEAN_PACKET),
+        (NEAT[:3], BLOCKS, features.MEAN_PACKET),
         (NEAT, FUMBLE, features.LONGEST_PACKET),
         (NEAT, "B" * 26 + "T" * 26, features.LONGEST_PACKET),
         (NEAT, "TB" * 8 + "B" * 36, features.CUT),
         (NEAT, "B" * 52, features.CUT),
         (NEAT, SeenCut(52, 6), features.CUT),
         ([SeenCut(52, cut) for cut in (25, 26, 27, 24, 26, 28)], SeenCut(52, 2), features.CUT),
-        (patterns_from("markov:0.7", 20), "TB" * 26, features.SWITCHES),
+        (patterns_from("markov:0.7", 20), "TB" * 26, features.MEAN_PACKET),
         (
             orders_from("dealer", 10, 2),
             SeenOrder(tuple(riffled(riffled(range(52), CLUMPS), NEAT[0])), 2),
-            features.SWITCHES,
+            features.MEAN_PACKET,
         ),
     ],
 )
@@ -93,7 +93,7 @@ def test_the_caution_gives_the_id_and_the_answers_with_it_and_without(run, datab
     fit, before = run("fit", "me", "--json").json, premo(run)
     (caution,) = [each for each in before["cautions"] if "wildly unlike" in each]
     assert (fit["riffles"], [each["id"] for each in fit["odd"]]) == (21, [12])
-    assert "#12 (4% of its drops change halves" in caution
+    assert "#12 (packets of 13.0 cards on average" in caution
     assert re.findall("`rifflelab (.*?)`", caution) == ["show 12", "remove 12"]
 
     assert run("remove", 12).code == 0
@@ -134,7 +134,7 @@ def test_a_column_names_it_by_its_label():
 
 def test_one_order_has_no_others_to_be_unlike():
     order = SeenOrder(tuple(riffled(riffled(riffled(range(52), NEAT[0]), CLUMPS), NEAT[1])), 3)
-    assert odd_among([order, *NEAT[2:6]]) == [(0, features.SWITCHES)]
+    assert odd_among([order, *NEAT[2:6]]) == [(0, features.MEAN_PACKET)]
     assert odd_among([order]) == []
 
 

@@ -15,6 +15,7 @@ from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.replay import MIN_RECORDINGS
 from rifflelab.workflows.analysis.answer import Tabular
 from rifflelab.workflows.analysis.odd import OddEffect, Place, effect_of_odd, odd_caution
 
@@ -37,7 +38,7 @@ AT_THE_TABLE = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PersonFit(Findings, Tabular):
     """One person's findings, with their name and cautions. The public `Fit` explains each field."""
 
@@ -46,8 +47,11 @@ class PersonFit(Findings, Tabular):
     simulated: bool = False
     selection_cautions: tuple[str, ...] = ()
     odd_effect: OddEffect | None = None
-    places: tuple[Place, ...] = field(default=(), repr=False)
-    sample: Sample = field(default_factory=lambda: Sample([], []), repr=False, compare=False)
+    places: tuple[Place, ...] = ()
+    sample: Sample = field(default_factory=lambda: Sample([], []), compare=False)
+
+    def __repr__(self) -> str:
+        return f"Fit({self.name}: {self.riffles} riffles of {self.cards} cards, best={self.best!r})"
 
     @cached_property
     def references(self) -> References:
@@ -133,9 +137,11 @@ class PersonFit(Findings, Tabular):
             yield Message(f"The search did not settle for {stuck}: treat it as rough.")
         missed = "; ".join(AT_THE_TABLE[each.measure] for each in self.checks if not each.passes)
         if self.passing_model is None:
+            can_replay = self.technique and min(self.riffles, self.recordings) >= MIN_RECORDINGS
             yield Message(
                 f"No model fits {self.name} in every way: even the best is wrong about {missed}. "
-                "Results may be off by more than their intervals."
+                "Results may be off by more than their intervals.",
+                *[f"For a trick, compare with {self.name}:replay."] * bool(can_replay),
             )
         elif missed:
             yield Message(

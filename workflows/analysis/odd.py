@@ -20,7 +20,7 @@ RIFFLES_SHORT = 3
 MOST_DESCRIBED = 3
 _SHOWN_BY = {
     features.CUT: "a cut of {:.0f} cards, against {:.0f} to {:.0f}",
-    features.SWITCHES: "{:.0%} of its drops change halves, against {:.0%} to {:.0%}",
+    features.MEAN_PACKET: "packets of {:.1f} cards on average, against {:.1f} to {:.1f}",
     features.LONGEST_PACKET: "a packet of {0:.0f} cards, against {2:.0f} at most",
 }
 
@@ -93,10 +93,13 @@ def odd_in_brief(
     people: Mapping[str, tuple[Sequence[OddRecording], Sequence[Place]]],
 ) -> list[Message]:
     """One caution for all who have any, where there is no room for their effect."""
-    named = [f"{who} {', '.join(_names(*own))}" for who, own in people.items() if own[0]]
-    cause = f"Wildly unlike that person's other recordings, but still used: {'; '.join(named)}."
-    see = RunCommand("fit", ("WHO",), then="to see what difference that makes")
-    return [Message(cause, see)] if named else []
+    named = {who: ", ".join(_names(*own)) for who, own in people.items() if own[0]}
+    if not named:
+        return []
+    listed = "; ".join(f"{who} {names}" for who, names in named.items())
+    cause = f"Wildly unlike that person's other recordings, but still used: {listed}."
+    see = RunCommand("fit", (next(iter(named)),), then="to see what difference that makes")
+    return [Message(cause, see)]
 
 
 def _names(odd: Sequence[OddRecording], places: Sequence[Place]) -> list[str]:
