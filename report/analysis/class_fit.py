@@ -25,14 +25,7 @@ def class_page(found: ClassFit) -> Page:
     return [
         f"{_how_they_differ(found)} {_what_borrowing_does(found)}",
         Table(
-            [
-                "who",
-                "riffles",
-                "singles, counted",
-                "singles, together",
-                "bits alone",
-                "bits together",
-            ],
+            ["who", "riffles", "singles, counted", "if together", "bits alone", "bits together"],
             rows,
         ),
         *caution_page(found.cautions),
