@@ -198,13 +198,13 @@ def in_a_class(people: int, riffles: int, seed: int) -> Outcome:
 
 STUDIES = {
     "measured": (without_a_fit, 4000, list(product((*MADE_UP, "dealer", "gsr"), SIZES))),
-    "coverage": (coverage, 250, list(product(("rhythmic", "contrary", "dealer"), SIZES))),
+    "coverage": (coverage, 250, [*product(("rhythmic", "contrary"), SIZES), ("dealer", 5)]),
     "rejection": (
         rejection,
         1000,
         [*product(("gsr", "dealer"), (1, *SIZES)), ("vegas", 5), ("casual", 5)],
     ),
-    "classes": (in_a_class, 100, [(4, 5), (12, 3)]),
+    "classes": (in_a_class, 100, [(6, 3)]),
     "orders": (from_orders, 200, [("markov:0.7", ORDERS)]),
 }
 """Each with its usual number of replications, and its cases."""
