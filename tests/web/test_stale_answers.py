@@ -19,7 +19,7 @@ PROOFS = ["/hands?who=me&budget=600&run=1", "/try/mix?ask=1&under=dealer&budget=
 @pytest.fixture
 def few(enter):
     """The cheapest answer. It is exact, so it has nothing to prove."""
-    enter("me", patterns_from("casual", 6, cards=4))
+    enter("me", storable(patterns_from("casual", 6, cards=4)))
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_an_answer_that_read_a_change_is_old_though_the_change_was_undone(run, d
 def test_a_proof_in_the_terminal_outdates_just_the_answers_that_show_it(
     client, jobs, answered, enter, run, provable
 ):
-    enter("you", patterns_from("amateur", 30, cards=10))
+    enter("you", storable(patterns_from("amateur", 30, cards=10)))
     paths = (
         "/hands?who=me",
         "/compare?ask=1&under=me",
