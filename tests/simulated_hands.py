@@ -15,9 +15,10 @@ def patterns_from(model, count, cards=52, seed=0):
     return as_text(table_of(model, cards).sample(count, np.random.default_rng(seed)))
 
 
-def storable(patterns):
+def storable_from(model, count, cards):
     """A small deck may be cut at its very end, which no one would enter as a riffle."""
-    return [pattern for pattern in patterns if len(set(pattern)) == 2]
+    drawn = patterns_from(model, 10 * count, cards)
+    return [pattern for pattern in drawn if len(set(pattern)) == 2][:count]
 
 
 def orders_from(model, count, riffles, cards=52, seed=0):

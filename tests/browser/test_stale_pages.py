@@ -7,7 +7,7 @@ import pytest
 from going_back import go_back
 from playwright.sync_api import expect
 from riffle_samples import SORTED, P, Q, R, accepted, after
-from simulated_hands import patterns_from, storable
+from simulated_hands import storable_from
 
 LONG_WORK = 300_000
 NOW = datetime(2026, 1, 1)
@@ -16,12 +16,12 @@ NOW = datetime(2026, 1, 1)
 @pytest.fixture
 def few(enter):
     """The cheapest answer. It is exact, so it has nothing to prove."""
-    enter("me", storable(patterns_from("casual", 6, cards=4)))
+    enter("me", storable_from("casual", 6, cards=4))
 
 
 @pytest.fixture
 def provable(enter):
-    enter("me", storable(patterns_from("casual", 30, cards=10)))
+    enter("me", storable_from("casual", 30, cards=10))
 
 
 def button(page, name):

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from riffle_samples import SORTED, P, after
-from simulated_hands import patterns_from, storable
+from simulated_hands import patterns_from, storable_from
 
 from rifflelab.models.refusal import Refusal
 from rifflelab.web.analyses import ANALYSES
@@ -117,7 +117,7 @@ def test_the_table_riffles_at_any_cut_that_is_tapped(hands):
 
 
 def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, enter):
-    enter("me", storable(patterns_from("casual", 30, cards=10)))
+    enter("me", storable_from("casual", 30, cards=10))
 
     def how_many(**fields):
         job = jobs.ask(AnalysisRequest("hands", database, {"who": "me", **fields}), "", "")

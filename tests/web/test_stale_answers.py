@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from riffle_samples import SORTED, accepted
-from simulated_hands import patterns_from, storable
+from simulated_hands import storable_from
 
 from rifflelab.web.jobs import MOST_KEPT, Job, State
 from rifflelab.web.relay import AnalysisRequest, Relay
@@ -19,12 +19,12 @@ PROOFS = ["/hands?who=me&budget=600&run=1", "/try/mix?ask=1&under=dealer&budget=
 @pytest.fixture
 def few(enter):
     """The cheapest answer. It is exact, so it has nothing to prove."""
-    enter("me", storable(patterns_from("casual", 6, cards=4)))
+    enter("me", storable_from("casual", 6, cards=4))
 
 
 @pytest.fixture
 def provable(enter):
-    enter("me", storable(patterns_from("casual", 30, cards=10)))
+    enter("me", storable_from("casual", 30, cards=10))
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_an_answer_that_read_a_change_is_old_though_the_change_was_undone(run, d
 def test_a_proof_in_the_terminal_outdates_just_the_answers_that_show_it(
     client, jobs, answered, enter, run, provable
 ):
-    enter("you", storable(patterns_from("amateur", 30, cards=10)))
+    enter("you", storable_from("amateur", 30, cards=10))
     paths = (
         "/hands?who=me",
         "/compare?ask=1&under=me",
