@@ -22,7 +22,9 @@ _LOG_2, _ROOT_2 = log(2), sqrt(2)
 
 
 def random_words(rng: np.random.Generator, *shape: int) -> Words:
-    """Not by `random_raw`, which gives some generators' words only 32 bits."""
+    """`random_raw` holds the GIL for less time, but some generators' raw words have 32 bits."""
+    if isinstance(rng.bit_generator, np.random.PCG64):
+        return rng.bit_generator.random_raw(shape)
     return rng.integers(2**WORD_BITS, size=shape, dtype=np.uint64)
 
 
