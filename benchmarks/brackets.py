@@ -1,6 +1,6 @@
 """What the annealer's brackets reach. Run either on an idle machine:
 
-python benchmarks/brackets.py six           beside exact six-card distances; six minutes
+python benchmarks/brackets.py six           beside exact six-card distances; ten minutes
 python benchmarks/brackets.py [MODEL...]    52 cards, each on a budget; 26 minutes for all
 """
 
@@ -93,7 +93,7 @@ def six_card_bracket(name: str, riffles: int) -> Bracket:
     """The limits may be looked at along the way, so this stops as soon as they are close."""
     table = SIX_CARD_MODELS[name].table(6)
     sweeps = min(8**riffles * 8, 4096) if name == "markov:0.2" else min(4**riffles * 16, 2048)
-    if name == "lopsided rhythm" or (name == "lopsided hands" and riffles > 6):
+    if name == "lopsided rhythm" or (name == "lopsided hands" and riffles > 4):
         sweeps *= 3
     for bracket in annealed_brackets(table, riffles, sweeps, decks=60_000):
         if bracket.width < 4 * CLOSE and not six_card_fault(table, riffles, bracket):
