@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli.commands import analysis, browser, entry, record, store, tricks
+from rifflelab.cli.commands import analysis, browser, entry, rank, record, store, tricks
 from rifflelab.cli.options import flag, switch, with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
@@ -33,7 +33,7 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
         analysis.fit_class,
         analysis.compare,
         analysis.mix,
-        analysis.rank,
+        rank.rank,
         analysis.history,
         analysis.demo,
     ],

@@ -1,4 +1,4 @@
-"""`fit`, `fit-class`, `compare`, `mix`, `rank`, `history` and `demo`."""
+"""`fit`, `fit-class`, `compare`, `mix`, `history` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -116,24 +116,6 @@ def mix(
         from rifflelab.report.plots.mixing import mix_charts
 
         draw(mix_charts(found), found.cautions, plot)
-
-
-def rank(
-    context: typer.Context,
-    names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
-    cards: int | None = shared.CARDS,
-    *,
-    filters: FiltersButSize,
-    seed: int = shared.SEED,
-    as_json: AsJson = False,
-) -> None:
-    """Set a class in one table: closeness to a dealer's 80/18, and what leaks."""
-    with lab_for(context, seed, filters, cards) as lab:
-        from rifflelab.report.analysis.rank import standings_document, standings_page
-        from rifflelab.workflows.analysis.rank import rank
-
-        found = rank(names or [], lab)
-    answer(as_json, standings_page(found), standings_document(found))
 
 
 def history(
