@@ -8,6 +8,7 @@ from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models import options
 from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.report.analysis import sheets
+from rifflelab.report.analysis.compare_sheet import compare_sheet
 from rifflelab.report.analysis.rank import standings_page
 from rifflelab.report.blocks.page import Section, Sheet
 from rifflelab.web.fields import group_from, number
@@ -55,7 +56,7 @@ def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
     others = [model for model in request.models if model != people[0]] or ["gsr"]
     comparison = compare(people[0], others, lab, request.fields.get("routine"))
     fits = [lab.fit(who) for who in people]
-    sheet = sheets.compare_sheet(comparison, fits)
+    sheet = compare_sheet(comparison, fits)
     with_drops = [who for who, fit in zip(people, fits, strict=True) if fit.drops]
     if len(with_drops) < 2:
         return sheet

@@ -1,10 +1,8 @@
 """The answers with their pictures. A portrait has the verdict, then each finding."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from rifflelab.report.analysis.compare import compare_page
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.diagnosis import verdict_points
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
@@ -25,11 +23,10 @@ from rifflelab.report.blocks.page import (
     counted,
 )
 from rifflelab.report.plots.chart import Chart
-from rifflelab.report.plots.habits import fit_charts, packets_chart, sittings_chart
+from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
-from rifflelab.report.plots.tricks import premo_chart, trick_chart
-from rifflelab.workflows.analysis.compare import Comparison
+from rifflelab.report.plots.tricks import trick_chart
 from rifflelab.workflows.analysis.deal import DealAnswer
 from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
@@ -59,10 +56,6 @@ def trick_sheet(answer: TrickAnswer) -> Sheet:
 
 def deal_sheet(answer: DealAnswer) -> Sheet:
     return _sheet(deal_page(answer))
-
-
-def compare_sheet(comparison: Comparison, people: Sequence[PersonFit]) -> Sheet:
-    return _sheet(compare_page(comparison), packets_chart(people), premo_chart(comparison))
 
 
 def _sheet(page: Page, *charts: Chart | None) -> Sheet:
