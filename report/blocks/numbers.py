@@ -41,14 +41,19 @@ def points_with_range(change: Interval) -> str:
 
 
 def plus_or_minus(number: Interval | None, scale: int = 100, places: int = 0) -> str:
-    """`47±3` for a narrow column, or `22 (9-40)` if lopsided. An arm of nothing is left off."""
+    """For a narrow column: `47±3` where that gives the ends of `range_of`, else `22 (9-40)`.
+
+    So a table never disagrees with a sentence. An arm of under half a unit is left off.
+    """
     if number is None:
         return UNKNOWN
-    value, reach = f"{scale * number.value:.{places}f}", f"{scale * number.reach:.{places}f}"
-    lean = 2 * number.reach - (number.high - number.low)
-    if lean > number.reach / 4 and scale * lean * 10**places > 2:
-        return f"{value} ({range_of(number, scale, places, '-')})"
-    return f"{value}±{reach}" if float(reach) else value
+    value, step = f"{scale * number.value:.{places}f}", 10**places
+    if number.reach * scale * step <= 0.5:
+        return value
+    (low, high), middle = _ends(number, scale * step), round(float(value) * step)
+    if middle - low == high - middle:
+        return f"{value}±{(high - middle) / step:.{places}f}"
+    return f"{value} ({range_of(number, scale, places, '-')})"
 
 
 def at_least(bound: float, places: int = 2, sign: str = "≥") -> str:
@@ -74,5 +79,9 @@ def more_riffles(riffles: int) -> str:
 
 def range_of(number: Interval, scale: int, places: int, joint: str = " to ") -> str:
     step = 10**places
-    low, high = round(number.low * scale * step, 6), round(number.high * scale * step, 6)
-    return f"{floor(low) / step:.{places}f}{joint}{ceil(high) / step:.{places}f}"
+    return joint.join(f"{end / step:.{places}f}" for end in _ends(number, scale * step))
+
+
+def _ends(number: Interval, units: int) -> tuple[int, int]:
+    """Rounded outwards."""
+    return floor(round(number.low * units, 6)), ceil(round(number.high * units, 6))
