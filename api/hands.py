@@ -19,6 +19,7 @@ from rifflelab.workflows.analysis.class_fit import ClassFit
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
+from rifflelab.workflows.context.selection import simulated_caution
 from rifflelab.workflows.recording.browsing import check_exists
 
 if TYPE_CHECKING:
@@ -246,7 +247,7 @@ def _fit_of_rows(
     separated, simulated = (_ticks(rows, column) for column in ("separated", "simulated"))
     read = _read(rows["pattern"])
     found = fit_of(list(map(SeenPattern, read.patterns, separated)), lab.stream, extra_models, name)
-    cautions = (f"The riffles of {name} are simulated, not measured.",) * any(simulated)
+    cautions = (simulated_caution(name),) * any(simulated)
     places = tuple(rows["recording"].tolist()) if "recording" in rows else read.places
     return replace(found, simulated=any(simulated), selection_cautions=cautions, places=places)
 

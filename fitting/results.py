@@ -17,6 +17,8 @@ SIGNIFICANCE = 0.05
 ENOUGH_RIFFLES = 20
 """Below this, answers carry a request for more."""
 NEARLY_FARO = 0.97
+STICKY = 2 / 3
+"""An end card that stays in so many riffles is a fault. Under GSR it stays in half."""
 FEWEST_CARDS_NEVER_ALIKE = 20
 """From this size on, two riffles by ordinary hands are hardly ever the same."""
 
@@ -47,6 +49,30 @@ class Difference:
     measure: str
     observed: float
     expected: float
+
+
+@dataclass(frozen=True)
+class HabitChange:
+    """One of the `features`, as counted on each side of a change in someone's shuffling."""
+
+    habit: str
+    before: Interval
+    since: Interval
+
+    @property
+    def is_of_a_sticky_card(self) -> bool:
+        """Whether it is of an end card that stayed put in most riffles, or now does."""
+        is_of_an_end = self.habit in (features.BOTTOM_STAYS, features.TOP_STAYS)
+        return is_of_an_end and max(self.before.value, self.since.value) >= STICKY
+
+
+@dataclass(frozen=True)
+class Parting:
+    """Where a run of sittings parts into an old way of shuffling and a new one."""
+
+    first_since: int
+    """Among the sittings."""
+    changes: tuple[HabitChange, ...]
 
 
 @dataclass(frozen=True)

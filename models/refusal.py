@@ -43,6 +43,17 @@ class Narrow(Give):
 
 
 @dataclass(frozen=True)
+class NarrowOne(Narrow):
+    """Likewise for one `model` alone, where a question may be put under several."""
+
+    model: str = ""
+
+    @property
+    def narrowed_model(self) -> str:
+        return f"{self.model}:{self.option}={self.value}"
+
+
+@dataclass(frozen=True)
 class Change(Mend):
     option: str
 

@@ -14,6 +14,7 @@ from rifflelab.models.refusal import (
     Mend,
     Message,
     Narrow,
+    NarrowOne,
     PlainVoice,
     RunCommand,
     Voice,
@@ -72,6 +73,8 @@ class TerminalVoice(Voice):
         return _FLAGS.get(option) or f"--{option.replace('_', '-')}"
 
     def give(self, mend: Give) -> str:
+        if isinstance(mend, NarrowOne):
+            return f"write `{shlex.quote(mend.narrowed_model)}` for the name"
         settings = " or ".join(self._setting(mend.option, value) for value in values_of(mend))
         return f"give {settings or f'{mend.how} {self.option(mend.option)}'.lstrip()}"
 
@@ -122,6 +125,8 @@ class PageVoice(Voice):
     def clause(self, mend: Mend | str) -> str:
         if isinstance(mend, LookAt):
             return ""
+        if isinstance(mend, NarrowOne) and not self.offers(mend.option):
+            return mend.around(f"write {mend.narrowed_model} under “Other hands”")
         if isinstance(mend, Narrow) and mend.option in self.lacks:
             name = f"NAME:{mend.option}={mend.value or '...'}"
             return mend.around(f"write {name} under “Other hands”")
@@ -166,6 +171,8 @@ class ReportVoice(PlainVoice):
     def clause(self, mend: Mend | str) -> str:
         if not isinstance(mend, Narrow):
             return super().clause(mend)
+        if isinstance(mend, NarrowOne):
+            return mend.around("ask for a report on those sittings")
         which = "another" if mend.value is None else "every"
         what = {"cards": "deck size"}.get(mend.option, mend.option)
         return mend.around(f"ask for a report on {which} {what}")

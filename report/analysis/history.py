@@ -2,17 +2,82 @@
 
 from dataclasses import asdict
 
+from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
+from rifflelab.fitting import features
+from rifflelab.fitting.results import ENOUGH_RIFFLES, STICKY, HabitChange
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.person import called, does, opening, whose
+from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
 from rifflelab.report.analysis.phrases import direction, neater_or_clumpier
-from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus, points_with_range
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page
-from rifflelab.workflows.analysis.history import History, SittingSummary
+from rifflelab.report.blocks.numbers import (
+    UNKNOWN,
+    cards_with_range,
+    percent,
+    percent_with_range,
+    plus_or_minus,
+    points_with_range,
+)
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted, some
+from rifflelab.workflows.analysis.history import BeforeAndAfter, History, SittingSummary
+from rifflelab.workflows.context.selection import Selection
+
+_MOST_OTHER_HABITS = 2
+_ENDS = {features.BOTTOM_STAYS: "bottom", features.TOP_STAYS: "top"}
+_HABITS = {
+    features.SINGLES: "single cards went from {} of packets to {}",
+    features.LONGER: "clumps of three or more cards went from {} of packets to {}",
+    features.CUT_MEAN: "average cut went from {} cards to {}",
+    features.CUT_SD: "cut's scatter went from {} cards to {}",
+}
+_KEYS = {
+    features.BOTTOM_STAYS: "bottom_stays",
+    features.TOP_STAYS: "top_stays",
+    features.SINGLES: "singles",
+    features.LONGER: "longer",
+    features.CUT_MEAN: "cut_mean",
+    features.CUT_SD: "cut_sd",
+}
+
+
+def shift_in_words(change: BeforeAndAfter) -> str:
+    """The named fault, or else the first habit; the count before and after; then other habits."""
+    shift, who = change.shift, change.shift.since.who
+    first, *others = shift.changes
+    lead = f"Since {shift.when}, {_habit_clause(first, who)} (counted)."
+    also = [f"Also, {_habit_clause(each, who)}." for each in others[:_MOST_OTHER_HABITS]]
+    return " ".join(filter(None, [lead, _counts_sentence(change), *also]))
+
+
+def _habit_clause(change: HabitChange, who: str) -> str:
+    before, since = (
+        f"{side.value:.1f}" if change.habit in features.IN_CARDS else percent(side.value)
+        for side in (change.before, change.since)
+    )
+    if (end := _ENDS.get(change.habit)) is None:
+        return f"{whose(who)} {_HABITS[change.habit].format(before, since)}"
+    card, has_fallen = f"{whose(who)} {end} card", change.since.value < change.before.value
+    figures = f"stays put {since} of the time, {'down' if has_fallen else 'up'} from {before}"
+    if not change.is_of_a_sticky_card or min(change.before.value, change.since.value) >= STICKY:
+        return f"{card} {figures}"
+    return f"{card} {'no longer sticks' if has_fallen else 'sticks'}: it {figures}"
+
+
+def _counts_sentence(change: BeforeAndAfter) -> str:
+    if change.needed_before is None or change.needed_since is None:
+        return ""
+    who = change.shift.since.who
+    before, since = map(count_in_words, (change.needed_before, change.needed_since))
+    deck = f"To mix {change.cards} cards"
+    if before == since:
+        return f"{deck}, {does(who, 'need')} {since}, as before."
+    return f"{deck}, {called(who)} needed {before} before. Now it takes {since}."
 
 
 def history_page(history: History) -> Page:
-    sentences = [_progress_sentence(history), _tiring_sentence(history.per_ten_riffles)]
     return [
-        "\n".join(sentences),
+        shift_in_words(history.change) if history.change else _no_shift(history),
+        *_shift_details(history.change),
+        f"{_progress_sentence(history)} {_tiring_sentence(history.per_ten_riffles)}".lstrip(),
         Table(
             ["sitting", "date", "riffles", "singles %", "pairs %", "bottom stays %", "cut", "sd"],
             [_row(summary) for summary in history.sittings],
@@ -45,17 +110,85 @@ def history_document(history: History) -> dict[str, object]:
             for summary in history.sittings
         ],
         "change_in_singles": {name: change and asdict(change) for name, change in changes.items()},
+        "shift": history.change and shift_document(history.change),
         "cautions": history.cautions,
     }
 
 
+def shift_document(change: BeforeAndAfter) -> dict[str, object]:
+    shift = change.shift
+    sides = {
+        "before": (shift.before, change.needed_before),
+        "since": (shift.since, change.needed_since),
+    }
+    return {
+        "text": shift_in_words(change),
+        "cards": change.cards,
+        "habits": [
+            {"habit": _KEYS[each.habit]} | flattened({"before": each.before, "since": each.since})
+            for each in shift.changes
+        ],
+    } | {
+        name: {
+            "sittings": [sitting.id for sitting in side.sittings],
+            "riffles": side.riffles,
+            "needed": needed and needed.record(),
+        }
+        for name, (side, needed) in sides.items()
+    }
+
+
+def _no_shift(history: History) -> str:
+    who, riffled = history.who, [each for each in history.sittings if each.riffles]
+    if len(riffled) < 2:
+        return f"{opening(does(who, 'need'))} a second sitting of riffles before progress can show."
+    sentence = (
+        f"No clear change shows between {whose(who)} {len(riffled)} sittings: not in the end "
+        "cards, the cut or the neatness."
+    )
+    fewest = min(riffled[-1].riffles, sum(each.riffles for each in riffled[:-1]))
+    if riffled[-1].riffles < FEWEST_RIFFLES:
+        more = counted(FEWEST_RIFFLES - riffled[-1].riffles, "more riffle")
+        return f"It is too soon to judge {whose(who)} last sitting. Record at least {more}."
+    if fewest < FEWEST_RIFFLES:
+        return f"{opening(whose(who))} earlier riffles are too few to judge the last sitting by."
+    return sentence + " So few riffles show only a large change." * (fewest < ENOUGH_RIFFLES)
+
+
+def _shift_details(change: BeforeAndAfter | None) -> Page:
+    if change is None:
+        return []
+    shift, earlier = change.shift, []
+    rows = [
+        ["sittings", _ids(shift.before), _ids(shift.since)],
+        ["riffles recorded", f"{shift.before.riffles:,}", f"{shift.since.riffles:,}"],
+        *([each.habit, *_cells(each)] for each in shift.changes),
+        ["riffles needed", count_cell(change.needed_before), count_cell(change.needed_since)],
+    ]
+    while shift.earlier:
+        shift = shift.earlier
+        earlier.append(f"At {shift.when}, {_habit_clause(shift.changes[0], shift.since.who)}.")
+    return [Table(["", "before", "since"], rows), Note(NEEDED_NOTE), *earlier]
+
+
+def _ids(side: Selection) -> str:
+    return some([sitting.id for sitting in side.sittings], most=4)
+
+
+def _cells(change: HabitChange) -> list[str]:
+    sides = (change.before, change.since)
+    if change.habit in features.IN_CARDS:
+        return [cards_with_range(side, 1) for side in sides]
+    return [percent_with_range(side) for side in sides]
+
+
 def _progress_sentence(history: History) -> str:
     if history.first_to_last is None:
-        return f"{history.who} needs a second sitting of riffles before progress can show."
+        return ""
     change = history.first_to_last
     sentence = (
-        f"{history.who}'s last sitting was {neater_or_clumpier(change)} the first: single cards "
-        f"{points_with_range(change)}."
+        f"In neatness, {whose(history.who)} last sitting was {neater_or_clumpier(change)} the "
+        f"first: single cards {points_with_range(change)}."
     )
     if trend := history.per_sitting:
         way = direction(trend, "a trend to neater", "a trend to clumpier", "no clear trend")

@@ -3,12 +3,21 @@
 from collections import defaultdict
 
 from rifflelab.models.interval import Interval
+from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.steps.fixed import PileDeal
+from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
+from rifflelab.models.routines.steps.shelf import Shelf
+from rifflelab.models.routines.steps.step import Riffle, Step
+from rifflelab.models.routines.steps.uniform import Uniform
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.series import Series
 
 ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how few riffles were recorded."
+MOST_RUNS_IN_WORDS = 6
+"""A longer routine is easier to read as it is typed."""
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def shuffles(series: Series, count: int) -> str:
@@ -21,6 +30,57 @@ def repeats(series: Series, count: int) -> str:
     if series.is_plain:
         return counted(count, "riffle")
     return f"{counted(count, 'round')} of `{series.unit}`"
+
+
+def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
+    """`five riffles, a cut, then three more`. `riffle` is what these hands' riffles are called."""
+    if len(routine.runs) > MOST_RUNS_IN_WORDS:
+        return f"`{routine}`"
+    parts: list[str] = []
+    for at, (step, times) in enumerate(routine.runs):
+        noun, how = _step_in_words(step, riffle)
+        # "Three more" can only mean the first step, and only with a single other step between.
+        if at == 2 == len(routine.runs) - 1 and step == routine.steps[0]:
+            parts.append(f"{_spelled(times)} more")
+        elif times == 1:
+            parts.append(f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}{how}")
+        else:
+            parts.append(f"{_spelled(times)} {plural(noun)}{how}")
+    *first, last = parts or ["no shuffle"]
+    return ", ".join([*first, f"then {last}" if first else last])
+
+
+def plural(noun: str) -> str:
+    return f"{noun}es" if noun.endswith(("sh", "x", "ss")) else f"{noun}s"
+
+
+def _spelled(count: int) -> str:
+    return _NUMBERS[count - 1] if count <= len(_NUMBERS) else f"{count:,}"
+
+
+def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
+    """A noun, and whatever follows it."""
+    match step:
+        case Riffle(first_half=int(half)):
+            return riffle, f" with the {('top', 'bottom')[half]} half falling first"
+        case Riffle():
+            return riffle, ""
+        case DeckCut(depth=int(depth)) if depth:
+            return "cut", f" of {counted(depth, 'card')}"
+        case DeckCut():
+            return "cut", " at any depth" * step.is_uniform
+        case Strip() if ":" in str(step):
+            return "strip", f" of {step.packets} packets"
+        case Overhand():
+            is_usual = step == Overhand()
+            return "overhand shuffle", "" if is_usual else f" (`{step}`)"
+        case PileDeal():
+            return "deal", f" into {counted(step.piles, 'pile')}"
+        case Shelf():
+            return "pass", f" through a {step.shelves}-shelf machine"
+        case Uniform():
+            return "perfectly random shuffle", ""
+    return str(step), ""
 
 
 def count_heading(series: Series) -> str:

@@ -157,7 +157,7 @@ def test_the_command_fits_a_class_and_a_model_can_borrow_from_it(run, database):
     own = next(row for row in document["shufflers"] if row["shuffler"] == "p0")
     borrowing = rifflelab.load("p0:class", database=database)
     assert borrowing.model.coefficients == pytest.approx(own["coefficients"])
-    assert "The riffles of p0 are simulated, not measured." in borrowing.cautions
+    assert "p0's riffles are simulated, not measured." in borrowing.cautions
 
     assert "p0 is named twice" in run("fit-class", "p0", "P0:cards=52").err
     assert "this one has only p1" in run("fit-class", "p1").err

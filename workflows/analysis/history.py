@@ -1,17 +1,18 @@
 """`history`: progress from sitting to sitting, and tiring within one."""
 
-import datetime
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.fitting import trends
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.results import Cuts, Drops
 from rifflelab.models.interval import Interval
-from rifflelab.models.recording import Observation, Sitting
+from rifflelab.models.recording import Sitting
+from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.shift import HabitShift
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,16 @@ class SittingSummary:
     riffles: int
     drops: Drops | None
     cuts: Cuts | None
+
+
+@dataclass(frozen=True)
+class BeforeAndAfter:
+    """A change in someone's shuffling, and what it did to the riffles that they need."""
+
+    shift: HabitShift
+    cards: int
+    needed_before: RifflesNeeded | None
+    needed_since: RifflesNeeded | None
 
 
 @dataclass(frozen=True)
@@ -33,14 +44,23 @@ class History:
     per_sitting: Interval | None
     per_ten_riffles: Interval | None
     cautions: Sequence[str]
+    change: BeforeAndAfter | None = None
+
+
+def before_and_after(who: str, lab: Lab) -> BeforeAndAfter | None:
+    """None unless their way of shuffling clearly changed."""
+    if (shift := lab.shift(who)) is None:
+        return None
+    before, since = (lab.fit_to(side).estimate() for side in (shift.before, shift.since))
+    cards = lab.deck_size([since])
+    return BeforeAndAfter(
+        shift, cards, riffles_needed(before, cards, lab), riffles_needed(since, cards, lab)
+    )
 
 
 def history(who: str, lab: Lab) -> History:
     selection = lab.select(who)
-    seen: dict[Sitting, list[Observation]] = defaultdict(list)
-    for recording in selection.recordings:
-        seen[recording.sitting].append(recording.observation)
-    sittings = sorted(seen, key=lambda sitting: (sitting.date or datetime.date.min, sitting.id))
+    seen, sittings = selection.by_sitting(), selection.sittings
 
     lab.progress.expect(len(sittings))
     summaries, evidences = [], []
@@ -63,4 +83,5 @@ def history(who: str, lab: Lab) -> History:
         per_sitting=trends.change_per_sitting(recordings),
         per_ten_riffles=trends.change_per_ten_riffles(recordings),
         cautions=cautions,
+        change=before_and_after(who, lab),
     )

@@ -13,6 +13,7 @@ from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
+from rifflelab.workflows.context.shift import HabitShift, shift_in
 from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
 
 
@@ -60,10 +61,35 @@ class Lab:
         selection = select(name, recordings, filters, self.cards)
         return replace(selection, who=":".join([selection.who, *own_filters]))
 
-    def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> PersonFit:
-        self.progress.expect(1)
-        self.progress.begin(f"Fitting {who}")
+    def shift(self, who: str) -> HabitShift | None:
+        """The latest clear change in their way of shuffling. No model is fitted to find it."""
+        return shift_in(self.select(who))
+
+    def pooled(self, who: str) -> Selection:
+        """All that `select` keeps, with a caution if the sittings clearly differ."""
         selection = self.select(who)
+        if shift := shift_in(selection):
+            return replace(selection, cautions=(*selection.cautions, shift.caution))
+        return selection
+
+    def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> PersonFit:
+        return self.fit_to(self.pooled(who), extra_models)
+
+    def present(self, who: str) -> PersonFit:
+        """Like `fit`, but of the sittings since the latest shift, if there is one.
+
+        A new way of shuffling is not told from the old until it has FEWEST_RIFFLES riffles. So a
+        shift never takes away the count of riffles needed: until then, all the sittings are used.
+        """
+        selection = self.select(who)
+        shift = shift_in(selection)
+        return self.fit_to(shift.since if shift else selection)
+
+    def fit_to(
+        self, selection: Selection, extra_models: Sequence[type[RiffleModel]] = ()
+    ) -> PersonFit:
+        self.progress.expect(1)
+        self.progress.begin(f"Fitting {selection.who}")
         observations = [recording.observation for recording in selection.recordings]
         key = f"fit {self.seed} {observations}"
         # A user's class may be edited between two calls, so a fit that has one is never kept.

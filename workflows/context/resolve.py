@@ -159,7 +159,7 @@ def _unknown(who: str, lab: Lab) -> Refusal:
 
 
 def replay_of(who: str, lab: Lab) -> Estimate:
-    selection = lab.select(who)
+    selection = lab.pooled(who)
     seen = {each.id: each.observation for each in selection.recordings if each.observation.riffles}
     if len(seen) < MIN_RECORDINGS:
         raise Refusal(

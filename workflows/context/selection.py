@@ -2,12 +2,13 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rifflelab.collect.readers.dates import read_date
-from rifflelab.models.recording import Recording, Sitting, Technique
+from rifflelab.models.person import opening, whose
+from rifflelab.models.recording import Observation, Recording, Sitting, Technique
 from rifflelab.models.refusal import Either, Message, Narrow, Refusal, RunCommand
 
 ANY_TECHNIQUE = "any"
@@ -74,6 +75,31 @@ class Selection:
     def simulated(self) -> bool:
         return any(recording.sitting.simulated for recording in self.recordings)
 
+    @property
+    def riffles(self) -> int:
+        return sum(recording.observation.riffles for recording in self.recordings)
+
+    @property
+    def sittings(self) -> list[Sitting]:
+        """By date, with undated ones first; else in the order entered."""
+        sittings = {recording.sitting for recording in self.recordings}
+        return sorted(sittings, key=lambda each: (each.date or datetime.date.min, each.id))
+
+    def by_sitting(self) -> dict[Sitting, list[Observation]]:
+        seen: dict[Sitting, list[Observation]] = {sitting: [] for sitting in self.sittings}
+        for recording in self.recordings:
+            seen[recording.sitting].append(recording.observation)
+        return seen
+
+    def of(self, sittings: Iterable[Sitting]) -> "Selection":
+        """Only these sittings' recordings."""
+        ids = {sitting.id for sitting in sittings}
+        part = replace(self, recordings=[one for one in self.recordings if one.sitting.id in ids])
+        if part.simulated:
+            return part
+        untrue = simulated_caution(self.recordings[0].sitting.shuffler)
+        return replace(part, cautions=tuple(each for each in self.cautions if each != untrue))
+
 
 def select(
     who: str, recordings: Sequence[Recording], filters: Filters, preferred_cards: int | None
@@ -114,8 +140,12 @@ def select(
     if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
         cautions.append(f"Sittings of {who} that have no date are left out.")
     if any(each.sitting.simulated for each in groups[chosen]):
-        cautions.insert(0, f"The riffles of {who} are simulated, not measured.")
+        cautions.insert(0, simulated_caution(who))
     return Selection(who, groups[chosen], chosen[1], tuple(cautions))
+
+
+def simulated_caution(who: str) -> str:
+    return f"{opening(whose(who))} riffles are simulated, not measured."
 
 
 def _nothing_left(who: str, recordings: Sequence[Recording]) -> Refusal:

@@ -1,0 +1,74 @@
+"""A shuffler's recordings, parted where their way of shuffling clearly changed."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
+from rifflelab.fitting.results import HabitChange, Parting
+from rifflelab.models.person import opening, whose
+from rifflelab.models.recording import as_model
+from rifflelab.models.refusal import Message, NarrowOne
+from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.selection import Selection
+
+
+@dataclass(frozen=True)
+class HabitShift:
+    changes: tuple[HabitChange, ...]
+    """A sticky end card first. There is at least one."""
+    before: Selection
+    """Back to the `earlier` shift, if there was one."""
+    since: Selection
+    earlier: "HabitShift | None"
+
+    @property
+    def when(self) -> str:
+        """`sitting 3 (2026-01-31)`: the first of the new way."""
+        first = self.since.sittings[0]
+        return f"sitting {first.id}{f' ({first.date})' if first.date else ''}"
+
+    @property
+    def present(self) -> NarrowOne:
+        """The filter that keeps the sittings since: a date, if that is enough to tell them."""
+        first, sittings = self.since.sittings[0], self.since.sittings
+        oldest = self
+        while oldest.earlier:
+            oldest = oldest.earlier
+        model, when = as_model(self.since.who), "For the present way alone"
+        if oldest.before.sittings[0].date and self.before.sittings[-1].date != first.date:
+            return NarrowOne("since", str(first.date), model=model, when=when)
+        ids = ",".join(str(sitting.id) for sitting in sittings)
+        return NarrowOne("sitting", ids, model=model, when=when)
+
+    @property
+    def caution(self) -> Message:
+        """For an answer that pools the sittings on both sides."""
+        return Message(
+            f"{opening(whose(self.since.who))} shuffling clearly changed at {self.when}, and this "
+            "answer blends the old way with the new.",
+            self.present,
+        )
+
+
+def shift_in(selection: Selection) -> HabitShift | None:
+    """The latest."""
+    sittings = selection.sittings
+    if len(sittings) < 2:
+        return None
+    found = _partings(selection)
+    starts = [0, *(parting.first_since for parting in found), len(sittings)]
+    stretches = [selection.of(sittings[start:end]) for start, end in pairwise(starts)]
+    shift = None
+    for parting, (before, since) in zip(found, pairwise(stretches), strict=True):
+        shift = HabitShift(parting.changes, before, since, shift)
+    return shift
+
+
+def _partings(selection: Selection) -> tuple[Parting, ...]:
+    seen = list(selection.by_sitting().values())
+    if (kept := recall(key := f"partings {seen}", tuple)) is not None:
+        return kept
+    from rifflelab.fitting.shifts import partings  # scipy.stats is slow to import
+
+    keep(key, found := partings(seen, FEWEST_RIFFLES))
+    return found
