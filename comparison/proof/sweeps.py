@@ -167,7 +167,7 @@ def _spell(orders: Orders, state: Labelling) -> None:
 def _surrogate(weights: Weights, patterns: Words) -> Lanes:
     cards, one, (each, zones, by_ends) = weights.cards, _one(patterns), weights.surrogate
     gaps, low_zone, high_zone = _lowest_bits(one, cards - 1), load(zones, 0), load(zones, 1)
-    twos = threes = fours = low = high = squares = count_ones(one & 0)
+    twos = threes = fours = echoes = low = high = squares = count_ones(one & 0)
     ends = twos * 0.0
     for stage in range(len(patterns)):
         pattern = load(patterns, stage)
@@ -176,13 +176,14 @@ def _surrogate(weights: Weights, patterns: Words) -> Lanes:
         twos += count
         threes += count_ones(three)
         fours += count_ones(three & three >> 1)
+        echoes += count_ones(two & two >> 2)
         low += count_ones(two & low_zone)
         high += count_ones(two & high_zone)
         squares += count * count
         row = count_ones(pattern) << BOTTOM_END | low_word(pattern >> cards - BOTTOM_END)
         ends += look_up(by_ends, row << TOP_END | low_word(pattern) & 2**TOP_END - 1)
-    runs = twos * each[0] + squares * each[1] + threes * each[2]
-    return runs + (fours * each[3] + low * each[4] + high * each[5]) + ends
+    runs = twos * each[0] + squares * each[1] + threes * each[2] + fours * each[3]
+    return runs + (echoes * each[4] + low * each[5] + high * each[6]) + ends
 
 
 @inlined

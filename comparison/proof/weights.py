@@ -31,7 +31,8 @@ class Surrogate(NamedTuple):
     """A quick approximation to the weight, from a few counts of bits. It only steers."""
 
     per_count: Floats
-    """For runs of two, that count squared, runs of three and four, and runs of two in each zone."""
+    """For runs of two, and that count squared; runs of three and of four; runs of two that follow
+    one another, as in a rhythm; and runs of two in each zone."""
     zones: Words
     """Two sets of gaps between cards, which give a run of two four levels of weight by place."""
     by_ends: NDArray[np.float32]
@@ -92,8 +93,9 @@ def _fit_surrogate(table: RiffleTable) -> Surrogate:
     threes = twos[:, 1:] & twos[:, :-1]
     fours = threes[:, 1:] & threes[:, :-1]
     count = twos.sum(axis=1)
+    longer = [each.sum(axis=1) for each in (threes, fours, twos[:, 2:] & twos[:, :-2])]
     columns = [
-        np.column_stack([count, count**2, threes.sum(axis=1), fours.sum(axis=1)]),
+        np.column_stack([count, count**2, *longer]),
         np.eye(cards + 1)[cuts],
         np.eye(2**BOTTOM_END)[_as_number(patterns[:, -BOTTOM_END:])],
         np.eye(2**TOP_END)[_as_number(patterns[:, :TOP_END])],
