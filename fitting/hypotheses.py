@@ -131,9 +131,12 @@ def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Tes
 
 
 def gap_to_dealer(drops: Drops) -> Interval:
+    return gap_of_shares((*drops.packet_shares[:2], drops.longer_share))
+
+
+def gap_of_shares(measured: Sequence[Interval]) -> Interval:
     """Total variation over singles, pairs and longer packets, which is the largest single gap."""
     singles, pairs = reference_shufflers()["dealer"].shares
-    measured = (*drops.packet_shares[:2], drops.longer_share)
     both = list(zip(measured, (singles, pairs, 1 - singles - pairs), strict=True))
     return Interval(
         max(abs(share.value - target) for share, target in both),
