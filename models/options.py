@@ -215,6 +215,11 @@ class TableOptions(OptionGroup):
             raise Refusal(f"it cannot be {share}.", mend, place=InOption("penetration"))
 
 
+class RankBy(StrEnum):
+    DEALER = "dealer"
+    MIXING = "mixing"
+
+
 class MovedFrom(StrEnum):
     TOP = "top"
     ANYWHERE = "anywhere"

@@ -26,6 +26,7 @@ from rifflelab.report.recording.ruler import how_to_mend, ruler
 _GROUPS: list[type[OptionGroup]] = [*OptionGroup.__subclasses__(), NotationOptions, SittingOptions]
 LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in group.controls()} | {
     "advise": "Find the cheapest mend",
+    "by": "Order by",
     "column": "Column of riffles",
     "dates": "Dates like 01/02",
     "fill_down": "An empty cell repeats the one above",
@@ -37,14 +38,22 @@ LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in gro
     "sheet": "Sheets to read",
     "shuffler": "Shuffler",
     "skip_bad": "Skip bad rows",
+    "standard": "House standard",
     "trials": "Trials",
     "under": "Hands",
+    "weekly": "Show week by week",
 }
 """The options that some page has a control for."""
 
 _MOST_REPAIRS_IN_A_COLUMN = 12
 _FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
-_PAGES = {"record": "Record", "fit": "My hands", "mix": "Try", "trick": "Try"}
+_PAGES = {
+    "record": "Record",
+    "fit": "My hands",
+    "verdict": "My hands",
+    "mix": "Try",
+    "trick": "Try",
+}
 _BUTTONS = {
     "remove": "Remove",
     "restore": "Restore",

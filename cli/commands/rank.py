@@ -1,26 +1,38 @@
 """`rank`."""
 
+from pathlib import Path
+
 import typer
 
 from rifflelab.cli import analysis_options as shared
 from rifflelab.cli.analysis_options import FiltersButSize, lab_for
-from rifflelab.cli.options import AsJson, argument
+from rifflelab.cli.options import AsJson, argument, flag, switch
 from rifflelab.cli.output import answer
+from rifflelab.models.options import RankBy
+from rifflelab.models.user_files import user_path
 
 
 def rank(
     context: typer.Context,
     names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
-    cards: int | None = shared.CARDS,
+    cards: int | None = flag("N", "The deck size. Without it, the one that most of them use."),
     *,
+    routine: str | None = flag("STEPS", "Show how well this mixes in each one's hands."),
+    by: RankBy | None = flag(
+        "ORDER", "dealer, for the closest to a dealer first (the default); or mixing."
+    ),
+    standard: Path | None = flag("FILE", "Pass or fail each by the limits in this TOML file."),
+    weekly: bool = switch("--weekly", "Also show the class week by week."),
     filters: FiltersButSize,
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
-    """Set a class in one table: closeness to a dealer's 80/18, and what leaks."""
+    """Rank a class: who is closest to a dealer, who mixes worst, and who passes."""
     with lab_for(context, seed, filters, cards) as lab:
+        from rifflelab.collect.readers.standard_file import load_standard
         from rifflelab.report.analysis.rank import standings_document, standings_page
         from rifflelab.workflows.analysis.rank import rank
 
-        found = rank(names or [], lab)
+        limits = load_standard(user_path(standard)) if standard else None
+        found = rank(names or [], lab, routine=routine, by=by, standard=limits, weekly=weekly)
     answer(as_json, standings_page(found), standings_document(found))

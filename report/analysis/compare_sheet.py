@@ -1,16 +1,64 @@
-"""The Compare page."""
+"""The Compare page: the ranking first, in a table narrow enough for a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from dataclasses import replace
 
-from rifflelab.report.analysis.compare import compare_page
+from rifflelab.report.analysis import rank
 from rifflelab.report.analysis.sheets import drawn
-from rifflelab.report.blocks.page import Section, Sheet
+from rifflelab.report.analysis.trick import trick_page
+from rifflelab.report.analysis.weeks import weeks_page
+from rifflelab.report.blocks.page import Caution, Note, Page, Section, Sheet, Table, caution_page
 from rifflelab.report.plots.habits import packets_chart
-from rifflelab.report.plots.tricks import premo_chart
-from rifflelab.workflows.analysis.compare import Comparison
-from rifflelab.workflows.analysis.fit import PersonFit
+from rifflelab.report.plots.tricks import trick_chart
+from rifflelab.workflows.analysis.rank import Standings
+from rifflelab.workflows.analysis.roll import Roll
+from rifflelab.workflows.analysis.trick import TrickAnswer
+
+WEEKS_ON_A_PHONE = 3
+_ON_A_PHONE = ("place", "who", "singles %", "off 80/18", "riffles needed")
 
 
-def compare_sheet(comparison: Comparison, people: Sequence[PersonFit]) -> Sheet:
-    charts = drawn(packets_chart(people), premo_chart(comparison))
-    return Sheet("", [Section("", compare_page(comparison), charts)])
+def closeness_sheet(roll: Roll) -> Sheet:
+    """What is known as soon as everyone is fitted."""
+    rows = [
+        [rank.place_cell(roll.places(each)), rank.shown_name(each), *rank.packet_cells(each)]
+        for each in roll.trainees
+    ]
+    table = Table(["place", "who", "singles %", "pairs %", "off 80/18"], rows, text_columns=2)
+    waiting = f"How many riffles each needs for {roll.cards} cards is being worked out."
+    words: Page = [rank.closest_sentence(roll), waiting, table, *rank.shift_note(roll)]
+    return Sheet("", [Section("", words)])
+
+
+def compare_sheet(standings: Standings, premo: TrickAnswer | None) -> Sheet:
+    """Without `premo` there are no charts: a whole class would not be legible in them."""
+    whole = rank.ranking_table(standings)
+    ranking: Page = [
+        *rank.lead_sentences(standings),
+        _only(whole, _ON_A_PHONE),
+        *rank.shift_note(standings.roll),
+        *rank.further_tables(standings),
+        *caution_page(rank.cautions_of(standings)),
+    ]
+    sections = [Section("", ranking, details=[whole, *rank.ranking_notes(standings)])]
+    if standings.weeks and (weeks := weeks_page(standings.weeks, WEEKS_ON_A_PHONE)):
+        sections.append(Section("Week by week", weeks))
+    if not premo:
+        return Sheet("", [*sections, Section("", [Note("For charts, tick fewer hands.")])])
+    packets = packets_chart([row.fit for row in standings.rows])
+    # The ranking has given the cautions about these hands.
+    said = {each for estimate in premo.estimates for each in estimate.cautions}
+    lead, *rest = trick_page(premo)
+    details = [each for each in rest if not (isinstance(each, Caution) and each.text in said)]
+    title = f"Can a magician find a card among {premo.cards}?"
+    sections += [
+        Section("Packets", [], drawn(packets)),
+        Section(title, [lead], drawn(trick_chart(premo)), details),
+    ]
+    return Sheet("", sections)
+
+
+def _only(table: Table, headings: Collection[str]) -> Table:
+    kept = [at for at, heading in enumerate(table.headings) if heading in headings]
+    shown, *rows = ([line[at] for at in kept] for line in (table.headings, *table.rows))
+    return replace(table, headings=shown, rows=rows)

@@ -1,72 +1,308 @@
-"""`rank` in words, a table and JSON."""
+"""`rank` in words, tables and JSON."""
 
-from rifflelab.models.interval import flattened
-from rifflelab.report.analysis.mixing.leaks import DISTANCE_NOTE, distance, leak_legend, leak_name
-from rifflelab.report.blocks.numbers import plus_or_minus
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed
+from collections.abc import Iterator, Sequence
+from math import isinf
+
+from rifflelab.comparison.how_mixed import HowMixed
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
+from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
+from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
+from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.options import RankBy
+from rifflelab.models.person import called, does, is_oneself, opening, whose
+from rifflelab.models.routines.routine import Routine
+from rifflelab.report.analysis.mixing.leaks import distance, leak_legend, leak_name
+from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
+from rifflelab.report.analysis.phrases import routine_in_words
+from rifflelab.report.analysis.standard import (
+    MOST_NAMED,
+    STANDARD_NOTE,
+    assessment_document,
+    figure_record,
+    standard_sentence,
+    standard_table,
+)
+from rifflelab.report.analysis.weeks import weeks_document, weeks_page, weeks_sentence
+from rifflelab.report.blocks.numbers import UNKNOWN, percent, plus_or_minus
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, some
 from rifflelab.workflows.analysis.rank import Standing, Standings
+from rifflelab.workflows.analysis.roll import Roll, Trainee
+
+WEEKS_ON_A_SCREEN = 6
+_DEALERS_PACKETS = "a dealer's 80% single cards and 18% pairs"
+_MIXED = {True: "yes", False: "no", None: "not shown"}
+_ROUTINE_NOTE = (
+    "Worst card is how far from random the easiest card to follow lies, from 0 to 1: exact for "
+    "each model, ± what the recordings allow. Neighbours are the pairs still together, simulated; "
+    "a random deck keeps 1. Whole deck is the same distance for the entire order, where ≥ is only "
+    "a lower bound: it can show that a deck is not mixed, but never that it is, nor who is better. "
+    f"Mixed needs the worst card at {USABLE_DISTANCE} or less and the deck under {THRESHOLD}; "
+    "a run of all the riffles needed also counts."
+)
 
 
 def standings_page(standings: Standings) -> Page:
-    rows, riffles = standings.rows, standings.rows[0].mixing.count
-    leaders = [row.fit.name for row in rows if standings.places(row)[0] == 1]
-    lead = f"{leaders[0]} is" if len(leaders) == 1 else f"{listed(leaders)} tie as"
-    leaks = [*(row.mixing.leak for row in rows), standings.dealer.leak]
+    weeks = standings.weeks
     return [
-        f"{lead} closest to a dealer's 80% single cards and 18% pairs. Neat is not the same as "
-        "well shuffled: the last two columns show what "
-        f"is left after {riffles} riffles.",
-        Table(
-            ["place", "who", "riffles", "singles %", "pairs %", "off 80/18", "distance", "leak"],
-            [*(_row(standings, row) for row in rows), _dealer_row(standings)],
-            text_columns=2,
-        ),
-        *caution_page(standings.cautions),
-        Note(
-            "A range of places is a tie: the recordings cannot order those people. 'Off 80/18' is "
-            "the percentage of packets that would have to change size. Shares are counted from "
-            f"the recordings, ± a 95% interval; mixing is of {standings.cards} cards, under each "
-            "one's best model. Fewer riffles give a weaker bound, so do not rank by it. The "
-            "last row is the `dealer` model: its shares are published, and its cut is assumed."
-        ),
-        Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
+        "\n".join(lead_sentences(standings)),
+        ranking_table(standings),
+        *shift_note(standings.roll),
+        *further_tables(standings),
+        *(weeks_page(weeks, WEEKS_ON_A_SCREEN) if weeks else []),
+        *caution_page(cautions_of(standings)),
+        *ranking_notes(standings),
     ]
+
+
+def lead_sentences(standings: Standings) -> list[str]:
+    sentences = [closest_sentence(standings.roll), _worst_sentence(standings)]
+    if standings.standard:
+        sentences.append(standard_sentence(standings.rows))
+    if standings.routine:
+        sentences.append(_routine_sentence(standings, standings.routine))
+    if standings.weeks:
+        sentences.append(weeks_sentence(standings.weeks))
+    return sentences
+
+
+def closest_sentence(roll: Roll) -> str:
+    ranked = [(each.fit, places) for each in roll.trainees if (places := roll.places(each))]
+    first = ranked[0][0]
+    if len(ranked) == 1 and first.drops:
+        singles = percent(first.drops.packet_shares[0].value)
+        return opening(f"{does(first.name, 'drop')} {singles} single cards; a dealer drops 80%.")
+    leaders = [called(fit.name) for fit, (best, _) in ranked if best == 1]
+    if len(leaders) == 1:
+        return opening(f"{does(first.name, 'are')} closest to {_DEALERS_PACKETS}.")
+    if len(leaders) > MOST_NAMED:
+        rivals = f"{len(leaders) - 1} others may be as close"
+        return opening(f"{does(first.name, 'look')} closest to {_DEALERS_PACKETS}, but {rivals}.")
+    return opening(f"{listed(leaders)} tie as closest to {_DEALERS_PACKETS}.")
+
+
+def _worst_sentence(standings: Standings) -> str:
+    if not standings.worst_mixers:
+        return f"Nobody's mixing can be told yet: that takes {FEWEST_RIFFLES} recorded riffles."
+    worst, *rivals = standings.worst_mixers
+    assert worst.mixed
+    assert worst.mixed.needed
+    name, dealer = worst.fit.name, standings.dealer
+    if standings.routine:
+        own, theirs = (each.mixing.worst_card_distance.value for each in (worst.mixed, dealer))
+        card = f"{_card_in_words(worst.mixed.mixing)} is {own:.2f} from random after the routine"
+        alone, figure = f"{whose(name)} {card}", f"the {card}"
+        beside = f" A dealer's easiest card is {theirs:.2f}."
+    else:
+        figure = f"{count_in_words(worst.mixed.needed)} for {standings.roll.cards} cards"
+        alone = f"{does(name, 'need')} {figure}"
+        beside = f" A dealer needs {count_in_words(dealer.needed)}." if dealer.needed else ""
+    if sum(standings.unmixed(row) is not None for row in standings.unordered) == 1:
+        return opening(f"{alone}.{beside}")
+    if not rivals:
+        mixes = "mix" if is_oneself(name) else "mixes"
+        return opening(f"{called(name)} {mixes} worst: {figure}.{beside}")
+    others = some([called(row.fit.name) for row in rivals], MOST_NAMED - 1)
+    doubt = f"{others} may be no better"
+    return opening(f"{does(name, 'seem')} to mix worst, though {doubt}: {figure}.{beside}")
+
+
+def _card_in_words(mixing: Mixing) -> str:
+    ends = {0: "top card", mixing.cards - 1: "bottom card"}
+    return ends.get(mixing.worst_card, "easiest card to follow")
+
+
+def _routine_sentence(standings: Standings, routine: Routine) -> str:
+    names: dict[bool | None, list[str]] = {True: [], False: [], None: []}
+    for row in standings.rows:
+        names[row.mixed.is_mixed if row.mixed else None].append(called(row.fit.name))
+    words = {True: "mixes the deck", False: "is too little", None: "may or may not be enough"}
+
+    def whom(who: list[str]) -> str:
+        return "everyone" if len(who) == len(standings.rows) > 1 else some(who, MOST_NAMED)
+
+    parts = [f"{words[found]} for {whom(who)}" for found, who in names.items() if who]
+    even = ", and even for a dealer" * (standings.dealer.is_mixed is False and not names[None])
+    return f"The routine ({routine_in_words(routine)}) {'; it '.join(parts)}{even}."
+
+
+def shown_name(trainee: Trainee) -> str:
+    return trainee.fit.name + " *" * bool(trainee.shift)
+
+
+def shift_note(roll: Roll) -> Page:
+    since = [f"{each.fit.name} since {each.shift.when}" for each in roll.trainees if each.shift]
+    text = f"* Judged on their present way of shuffling, which clearly changed: {listed(since)}."
+    return [Note(text)] if since else []
+
+
+def place_cell(places: tuple[int, int] | None) -> str:
+    return "-".join(map(str, dict.fromkeys(places))) if places else UNKNOWN
+
+
+def packet_cells(trainee: Trainee) -> list[str]:
+    """Single cards, pairs, and the gap to a dealer."""
+    drops = trainee.fit.drops
+    singles, pairs = drops.packet_shares[:2] if drops else (None, None)
+    return list(map(plus_or_minus, (singles, pairs, trainee.gap)))
+
+
+def ranking_table(standings: Standings) -> Table:
+    def mixing_cells(mixed: HowMixed | None) -> list[str]:
+        leak = leak_name(mixed.mixing.leak) if mixed and mixed.needed else UNKNOWN
+        return [count_cell(mixed.needed if mixed else None), *[leak] * (not standings.routine)]
+
+    people = [
+        [
+            place_cell(standings.places(row)),
+            shown_name(row.trainee),
+            f"{row.fit.riffles:,}",
+            *packet_cells(row.trainee),
+            *mixing_cells(row.mixed),
+        ]
+        for row in standings.rows
+    ]
+    models = [
+        [
+            UNKNOWN,
+            each.estimate.name,
+            UNKNOWN,
+            *map(plus_or_minus, (each.singles, each.pairs, each.gap)),
+            *mixing_cells(each.mixed),
+        ]
+        for each in standings.yardsticks
+    ]
+    headings = ["place", "who", "recorded", "singles %", "pairs %", "off 80/18", "riffles needed"]
+    order = "closest to a dealer"
+    if standings.by is RankBy.MIXING:
+        order = (
+            "best-hidden card after the routine" if standings.routine else "fewest riffles needed"
+        )
+    return Table(
+        [*headings, *["leak"] * (not standings.routine)],
+        [*people, *models],
+        f"With {standings.roll.cards} cards, {order} first",
+        text_columns=2,
+    )
+
+
+def further_tables(standings: Standings) -> Iterator[Table]:
+    """The standard's and the routine's, if they were asked for."""
+    rows = {shown_name(row.trainee): row for row in standings.rows}
+    if standings.standard:
+        yield standard_table(rows)
+    if standings.routine:
+        hands = [(name, row.mixed) for name, row in rows.items()]
+        hands += [(each.estimate.name, each.mixed) for each in standings.yardsticks]
+        yield Table(
+            ["who", "mixed", "worst card", "neighbours", "whole deck"],
+            [[name, *_routine_cells(mixed)] for name, mixed in hands],
+            f"After {routine_in_words(standings.routine)}",
+            text_columns=2,
+        )
+
+
+def _routine_cells(mixed: HowMixed | None) -> list[str]:
+    def cell(figure: Interval | None, places: int) -> str:
+        if figure and isinf(figure.high):
+            return f"{figure.value:.{places}f} or more"
+        return plus_or_minus(figure, 1, places)
+
+    if not (mixed and mixed.needed):
+        return [_MIXED[None], *[UNKNOWN] * 3]
+    figures = [cell(mixed.worst_card, 2), cell(mixed.neighbours, 1), distance(mixed.mixing)]
+    return [_MIXED[mixed.is_mixed], *figures]
+
+
+def cautions_of(standings: Standings) -> list[str]:
+    of_models = (each for model in standings.yardsticks for each in model.estimate.cautions)
+    return list(dict.fromkeys([*standings.roll.cautions, *of_models]))
+
+
+def ranking_notes(standings: Standings) -> Page:
+    routine, standard, dealer = standings.routine, standings.standard, standings.dealer
+    notes = [
+        "A range of places is a tie. 'Off 80/18' is the percentage of packets that would have to "
+        "change size to match a dealer's. Packets are counted from the recorded riffles, ± a 95% "
+        "interval. The dealer's are published, and its cut and end cards are assumed.",
+        f"{NEEDED_NOTE} With under {FEWEST_RIFFLES} recorded riffles there is no count.",
+    ]
+    if routine:
+        notes += [_ROUTINE_NOTE, *routine.notes]
+    else:
+        hands = [each.mixed for each in standings.rows] + [m.mixed for m in standings.yardsticks]
+        leaks = [each.mixing.leak for each in hands if each and each.needed]
+        after = f"The leak is what gives the deck away after {dealer.routine.riffles} riffles."
+        notes.append(f"{after} {leak_legend(leaks)}")
+    if standard:
+        after = f" Neighbours are counted after {routine_in_words(dealer.routine)}."
+        notes.append(STANDARD_NOTE + after * bool(dealer.neighbours and not routine))
+    return list(map(Note, notes))
 
 
 def standings_document(standings: Standings) -> dict[str, object]:
+    standard, dealer = standings.standard, standings.dealer
     return {
-        "cards": standings.cards,
-        "shufflers": [
-            {
-                "shuffler": row.fit.name,
-                "simulated": row.fit.simulated,
-                "places": standings.places(row),
-                "technique": row.fit.technique,
-                "riffles": row.fit.riffles,
-                "packet_shares": [share.value for share in row.drops.packet_shares],
-                **flattened({"gap_to_dealer": row.gap}),
-                "best": row.fit.best,
-                "mixing": {"riffles": row.mixing.count, **row.mixing.record()},
-            }
+        "cards": standings.roll.cards,
+        "by": standings.by,
+        "routine": str(standings.routine) if standings.routine else None,
+        "closest": _names([row for row in standings.unordered if _may_lead(standings.roll, row)]),
+        "worst_mixers": _names(standings.worst_mixers),
+        "shufflers": [_record(standings, row) for row in standings.rows if row.mixed],
+        "only_cuts": [
+            {"shuffler": row.fit.name, "standard": _assessed(row)}
             for row in standings.rows
+            if not row.mixed
         ],
-        "dealer_mixing": {"riffles": standings.dealer.count, **standings.dealer.record()},
-        "cautions": standings.cautions,
+        "dealer_mixing": _mixing_record(dealer),
+        "dealer_needed": dealer.needed.record() if dealer.needed else None,
+        "standard": {each.key: each.bound for each in standard.limits} if standard else None,
+        **(weeks_document(standings.weeks) if standings.weeks else {}),
+        "cautions": cautions_of(standings),
     }
 
 
-def _row(standings: Standings, row: Standing) -> list[str]:
-    best, worst = standings.places(row)
-    return [
-        str(best) if best == worst else f"{best}-{worst}",
-        row.fit.name,
-        f"{row.fit.riffles:,}",
-        *map(plus_or_minus, (*row.drops.packet_shares[:2], row.gap)),
-        distance(row.mixing),
-        leak_name(row.mixing.leak),
-    ]
+def _names(rows: Sequence[Standing]) -> list[str]:
+    return [row.fit.name for row in rows]
 
 
-def _dealer_row(standings: Standings) -> list[str]:
-    mixing = standings.dealer
-    return ["-", "dealer", "-", "80", "18", "0", distance(mixing), leak_name(mixing.leak)]
+def _may_lead(roll: Roll, row: Standing) -> bool:
+    places = roll.places(row.trainee)
+    return places is not None and places[0] == 1
+
+
+def _record(standings: Standings, row: Standing) -> dict[str, object]:
+    fit, mixed, shift = row.fit, row.mixed, row.trainee.shift
+    assert fit.drops
+    assert mixed
+    return {
+        "shuffler": fit.name,
+        "simulated": fit.simulated,
+        "places": standings.roll.places(row.trainee),
+        "mixing_places": standings.mixing_places(row),
+        "technique": fit.technique,
+        "riffles": fit.riffles,
+        "since_sitting": shift.since.sittings[0].id if shift else None,
+        "packet_shares": [share.value for share in fit.drops.packet_shares],
+        **flattened({"gap_to_dealer": row.trainee.gap}),
+        "best": fit.best,
+        "needed": mixed.needed.record() if mixed.needed else None,
+        "mixing": _mixing_record(mixed),
+        "standard": _assessed(row),
+    }
+
+
+def _assessed(row: Standing) -> dict[str, object] | None:
+    return assessment_document(row.assessment) if row.assessment else None
+
+
+def _mixing_record(mixed: HowMixed) -> dict[str, object]:
+    pairs = figure_record(mixed.neighbours)
+    return {
+        "riffles": mixed.routine.riffles,
+        **mixed.mixing.record(),
+        "mixed": mixed.is_mixed,
+        "neighbours": pairs["value"],
+        "neighbours_low": pairs["low"],
+        "neighbours_high": pairs["high"],
+    }

@@ -1,90 +1,251 @@
 """`rank`: a class or a dealer school in one table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import mode
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import ceil, inf, lgamma, log
+from time import monotonic
 
+from rifflelab.comparison.engine.uncertainty import riffle_model_of
+from rifflelab.comparison.headline import mixing_after
+from rifflelab.comparison.how_mixed import HowMixed
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
+from rifflelab.comparison.mixing.measures.old_order import neighbours
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.fitting.hypotheses import gap_to_dealer, places_open_to
-from rifflelab.fitting.results import ENOUGH_RIFFLES, Drops
+from rifflelab.fitting.hypotheses import gap_of_shares
+from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.pattern import checked_size
-from rifflelab.models.refusal import Message, Refusal, RunCommand
+from rifflelab.models.options import RankBy, ShuffleOptions
+from rifflelab.models.refusal import InOption, Refusal, RunCommand
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.published import reference_shufflers
+from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
+from rifflelab.models.standard import Assessment, Gauge, HouseStandard
 from rifflelab.workflows.analysis.fit import PersonFit
-from rifflelab.workflows.analysis.odd import odd_in_brief
+from rifflelab.workflows.analysis.needed import riffles_needed
+from rifflelab.workflows.analysis.proving import proved_before
+from rifflelab.workflows.analysis.roll import Roll, Trainee, roll_of
+from rifflelab.workflows.analysis.weeks import ClassWeeks, shares_in, weeks_of
+from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.countdown import WORTH_SAYING
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
+from rifflelab.workflows.context.series import Series, series_asked
+
+DEALER = "dealer"
 
 
 @dataclass(frozen=True)
 class Standing:
-    fit: PersonFit
-    drops: Drops
+    trainee: Trainee
+    mixed: HowMixed | None
+    """None for someone who has only cuts."""
+    assessment: Assessment | None
+
+    @property
+    def fit(self) -> PersonFit:
+        return self.trainee.fit
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """A model, to set the class beside."""
+
+    estimate: Estimate
+    singles: Interval
+    pairs: Interval
     gap: Interval
-    """The share of packets that would have to change size to make 80/18."""
-    mixing: Mixing
-    """After as many riffles as GSR needs."""
+    mixed: HowMixed
 
 
 @dataclass(frozen=True)
 class Standings:
-    rows: Sequence[Standing]
-    """Closest to 80/18 first."""
-    cards: int
-    cautions: Sequence[str]
-    dealer: Mixing
-    """What the 80/18 model leaves after as many riffles."""
+    roll: Roll
+    unordered: Sequence[Standing]
+    yardsticks: Sequence[Yardstick]
+    """The dealer first."""
+    by: RankBy
+    routine: Routine | None
+    """Without one, mixing is measured after as many riffles as GSR needs."""
+    standard: HouseStandard | None
+    weeks: ClassWeeks | None
 
-    def places(self, row: Standing) -> tuple[int, int]:
-        return places_open_to(row.gap, [other.gap for other in self.rows])
+    @property
+    def dealer(self) -> HowMixed:
+        return self.yardsticks[0].mixed
+
+    @property
+    def rows(self) -> list[Standing]:
+        return self.by_mixing if self.by is RankBy.MIXING else list(self.unordered)
+
+    @property
+    def by_mixing(self) -> list[Standing]:
+        """Best first. Then whoever is known only to be no better than something, or not at all."""
+
+        def order(row: Standing) -> tuple[int, float, float]:
+            if not (row.mixed and (figure := self.unmixed(row))):
+                return 2, 0, 0
+            is_bound = row.mixed.may_flatter or (
+                not self.routine and not (row.mixed.needed and row.mixed.needed.enough)
+            )
+            return is_bound, figure.value, figure.high
+
+        return sorted(self.unordered, key=order)
+
+    def unmixed(self, row: Standing) -> Interval | None:
+        """What mixing is ordered by: the riffles needed, or the worst card after a routine."""
+        if not row.mixed:
+            return None
+        return row.mixed.worst_card if self.routine else row.mixed.riffles
+
+    def mixing_places(self, row: Standing) -> tuple[int, int] | None:
+        """Two people are in order only if their ranges do not meet."""
+        if not (own := self.unmixed(row)):
+            return None
+        figures = list(filter(None, map(self.unmixed, self.unordered)))
+        ahead = sum(other.high < own.low for other in figures)
+        return 1 + ahead, len(figures) - sum(other.low > own.high for other in figures)
+
+    def places(self, row: Standing) -> tuple[int, int] | None:
+        is_by_mixing = self.by is RankBy.MIXING
+        return self.mixing_places(row) if is_by_mixing else self.roll.places(row.trainee)
+
+    @property
+    def worst_mixers(self) -> list[Standing]:
+        """Whoever looks worst, and then those who are not shown to be better."""
+        known = [(figure, row) for row in self.unordered if (figure := self.unmixed(row))]
+        known.sort(key=lambda each: (each[0].value, each[0].low), reverse=True)
+        return [row for figure, row in known if figure.high >= known[0][0].low]
 
 
-def rank(names: Sequence[str], lab: Lab) -> Standings:
-    """Everyone, if no names are given. Whoever has nothing to rank is left out, by name."""
-    fits: dict[str, tuple[PersonFit, Drops]] = {}
-    left_out = []
-    for name in names or lab.shufflers():
-        try:
-            fit = lab.fit(name)
-            if fit.drops is None:
-                raise Refusal(f"{fit.name} has only cuts.", "Record some riffles.")
-            fits[fit.name] = fit, fit.drops
-        except Refusal as refusal:
-            if names:
-                raise
-            left_out.append(Message("Left out:", refusal.message))
-    if not fits:
-        raise Refusal("There is nobody to rank.", "Record some riffles first.", *left_out)
+def rank(
+    names: Sequence[str],
+    lab: Lab,
+    *,
+    routine: str | None = None,
+    by: RankBy | None = None,
+    standard: HouseStandard | None = None,
+    weekly: bool = False,
+    beside: Sequence[str] = (),
+    so_far: Callable[[Roll], None] = lambda roll: None,
+) -> Standings:
+    """Everyone, if no names are given. `beside` are more models to show, but for any replay."""
+    house = _house_series(routine, standard)
+    with lab.progress.with_more_to_come(len(names or lab.shufflers())):
+        roll = roll_of(names, lab)
+    cards, lab = roll.cards, replace(lab, cards=roll.cards)
+    _check_riffles_allowed(standard, cards)
+    if house:
+        house.unit.check_size(cards)
+    others = [resolve(name, lab) for name in dict.fromkeys(beside) if name.casefold() != DEALER]
+    models = [resolve(DEALER), *(each for each in others if isinstance(each.model, RiffleModel))]
+    so_far(roll)
 
-    cards = mode(fit.cards for fit, _ in fits.values()) if lab.cards is None else lab.cards
-    usual = gsr_riffles_needed(checked_size(cards))
-    lab.progress.expect(len(fits) + 1)
+    series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
+    with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
+    hands = [each.fit.estimate() for each in roll.trainees if each.fit.drops]
+    found = (
+        _how_mixed(estimate, series, with_neighbours, cards, lab)
+        for estimate in _with_progress([*hands, *models], lab)
+    )
     rows = []
-    for fit, drops in fits.values():
-        lab.progress.begin(f"Mixing under {fit.name}")
-        mixing = MixingStudy(fit.estimate(), cards, lab.stream).after(usual)
-        rows.append(Standing(fit, drops, gap_to_dealer(drops), mixing))
-    rows.sort(key=lambda row: row.gap.value)
-    lab.progress.begin("Mixing under dealer")
-    dealer = MixingStudy(resolve("dealer"), cards, lab.stream).after(usual)
-    cautions = [*left_out, *_cautions([row.fit for row in rows], cards)]
-    return Standings(rows, cards, cautions, dealer)
+    for trainee in roll.trainees:
+        fit = trainee.fit
+        mixed = replace(next(found), may_flatter=fit.is_mechanical) if fit.drops else None
+        rows.append(Standing(trainee, mixed, standard and standard.assess(_figures(fit, mixed))))
+    shares = [reference_shufflers()[DEALER].shares]
+    shares += (tuple(riffle_model_of(each).table(cards).packet_shares()) for each in models[1:])
+    yardsticks = list(map(_yardstick, models, shares, found))
+    weeks = weeks_of([each.every_sitting for each in roll.trainees], lab) if weekly else None
+    whole = house.unit.repeated(house.counts[0]) if house else None
+    return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks)
 
 
-def _cautions(fits: Sequence[PersonFit], cards: int) -> list[str]:
-    """One line for each kind of doubt, however many people it touches."""
-    cautions = [caution for fit in fits for caution in fit.selection_cautions]
-    cautions += odd_in_brief({fit.name: (fit.odd, fit.places) for fit in fits})
-    if few := ", ".join(fit.name for fit in fits if fit.riffles_wanted):
-        cautions.append(f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}.")
-    if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):
-        check = RunCommand("fit", ("WHO",), {"check": True}, then="to see what")
-        cautions.append(Message(f"The best model misses something: {missed}.", check))
-    if sizes := ", ".join(f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards):
-        doubt = f"Recorded at another size, so mixing at {cards} cards is an extrapolation"
-        cautions.append(f"{doubt}: {sizes}.")
-    if len({fit.technique for fit in fits}) > 1:
-        techniques = ", ".join(f"{fit.name} {fit.technique}" for fit in fits)
-        cautions.append(f"The techniques differ: {techniques}.")
-    return cautions
+def _house_series(routine: str | None, standard: HouseStandard | None) -> Series | None:
+    """A routine that is asked for comes before the standard's."""
+    if routine is None and standard:
+        routine = standard.routine
+    if routine is None:
+        return None
+    series = series_asked(ShuffleOptions(routine=routine))
+    if not series.unit.riffles:
+        raise Refusal(
+            f"The routine `{routine}` has no riffle, so it is the same in everyone's hands.",
+            "Put a riffle in it.",
+            RunCommand("mix", options={"routine": routine}, then="to measure it as it is"),
+        )
+    return series
+
+
+def _check_riffles_allowed(standard: HouseStandard | None, cards: int) -> None:
+    """A riffle has 2^n ways to fall, and a mixed deck must be able to reach half the n! orders."""
+    limit = standard.limit_on(Gauge.RIFFLES) if standard else None
+    fewest = ceil((lgamma(cards + 1) / log(2) - 1) / cards)
+    if limit and limit.bound < fewest:
+        raise Refusal(
+            f"nobody could pass, since no hands can mix {cards} cards in under {fewest} riffles.",
+            f"Raise max_riffles: the textbook riffle needs {gsr_riffles_needed(cards)}.",
+            place=InOption("standard"),
+        )
+
+
+def _with_progress(estimates: Sequence[Estimate], lab: Lab) -> Iterator[Estimate]:
+    """The time left is told from the time taken, since a count that is cached takes none."""
+    lab.progress.expect(len(estimates))
+    seconds: list[float] = []
+    has_warned = False
+    for done, estimate in enumerate(estimates):
+        # The quicker of two, since one may have had to compile.
+        left = min(seconds[-2:]) * (len(estimates) - done) if done > 1 else 0
+        if left > WORTH_SAYING and not has_warned:
+            has_warned = True
+            lab.progress.warn(
+                f"This may take about {max(round(left / 60), 2)} more minutes. Each person's "
+                "figures are kept, so next time only those with new recordings take time."
+            )
+        lab.progress.begin(f"Riffles needed, {done + 1} of {len(estimates)}: {estimate.name}")
+        began = monotonic()
+        yield estimate
+        seconds.append(monotonic() - began)
+
+
+def _how_mixed(
+    estimate: Estimate, series: Series, with_neighbours: bool, cards: int, lab: Lab
+) -> HowMixed:
+    needed = riffles_needed(estimate, cards, lab)
+    study, count = MixingStudy(estimate, cards, lab.stream, series.unit), series.counts[0]
+    routine = series.unit.repeated(count)
+    draws = [draw.values.tolist() for draw in study.draws]
+    key = f"{lab.seed} {study.model.table(cards).fingerprint} {draws} {series.unit} {count}"
+
+    if proved := proved_before(study):
+        mixing = mixing_after(study, count, proved)
+    elif kept := recall(f"mixing {key}", Mixing):
+        mixing = kept
+    else:
+        keep(f"mixing {key}", mixing := study.after(count))
+
+    pairs = recall(f"neighbours {key}", Interval) if with_neighbours else None
+    if with_neighbours and not pairs:
+        figure = neighbours(study, count)["neighbours"]
+        pairs = Interval(figure.value or 0, figure.low, inf if figure.high is None else figure.high)
+        keep(f"neighbours {key}", pairs)
+    return HowMixed(needed, routine, mixing, pairs)
+
+
+def _yardstick(estimate: Estimate, shares: Sequence[float], mixed: HowMixed) -> Yardstick:
+    singles, pairs = map(float, shares[:2])
+    exact = [Interval.exact(share) for share in (singles, pairs, 1 - singles - pairs)]
+    return Yardstick(estimate, exact[0], exact[1], gap_of_shares(exact), mixed)
+
+
+def _figures(fit: PersonFit, mixed: HowMixed | None) -> dict[Gauge, Interval]:
+    """Those that the recordings give."""
+    figures: dict[Gauge, Interval | None] = {**shares_in(fit.drops)} if fit.drops else {}
+    if fit.cuts:
+        mean = fit.cuts.mean
+        low, value, high = (each - fit.cards / 2 for each in (mean.low, mean.value, mean.high))
+        figures[Gauge.CUT_OFF_CENTRE] = Interval(abs(value), max(low, -high, 0), max(high, -low))
+        figures[Gauge.CUT_SPREAD] = fit.cuts.sd
+    if mixed:
+        figures |= {Gauge.NEIGHBOURS: mixed.neighbours, Gauge.RIFFLES: mixed.riffles}
+    return {gauge: figure for gauge, figure in figures.items() if figure}

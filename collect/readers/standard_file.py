@@ -1,0 +1,133 @@
+"""Reading a house standard: a TOML file of limits, one a line."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from math import isfinite
+from pathlib import Path
+
+from rifflelab.collect.readers.detect import decoded, file_bytes
+from rifflelab.models.pattern import MAX_CARDS
+from rifflelab.models.refusal import Refusal
+from rifflelab.models.routines.parse import read_routine
+from rifflelab.models.standard import Gauge, HouseLimit, HouseStandard
+
+ROUTINE = "routine"
+LIMITS = {f"max_{gauge}": (gauge, True) for gauge in Gauge} | {
+    "min_singles": (Gauge.SINGLES, False)
+}
+KEYS = (*LIMITS, ROUTINE)
+_EXAMPLE = 'Write one limit a line, like max_riffles = 9 or min_singles = "70%".'
+_NUMBER = re.compile(r"\s*(-?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
+
+
+def load_standard(path: Path) -> HouseStandard:
+    try:
+        return read_standard(decoded(file_bytes(path)))
+    except Refusal as refusal:
+        raise refusal.at(path) from None
+
+
+def read_standard(text: str) -> HouseStandard:
+    limits: dict[str, HouseLimit] = {}
+    routine, seen = None, set()
+    for written, value in _parsed(text).items():
+        key = _known_key(written, value)
+        if key in seen:
+            raise Refusal(f"{key} is given twice.", "Remove one.")
+        seen.add(key)
+        try:
+            if key == ROUTINE:
+                routine = _routine(value)
+            else:
+                gauge, is_most = LIMITS[key]
+                bound = _share(value, is_most) if gauge.is_share else _amount(value, gauge)
+                limits[key] = HouseLimit(gauge, bound, is_most)
+        except Refusal as refusal:
+            raise refusal.at(key) from None
+    if not limits:
+        raise Refusal("It sets no limit.", _EXAMPLE)
+    least, most = limits.get("min_singles"), limits.get("max_singles")
+    if least and most and least.bound >= most.bound:
+        raise Refusal(
+            f"Nobody could pass: min_singles is {100 * least.bound:g}%, and max_singles is "
+            f"{100 * most.bound:g}%.",
+            "Make min_singles the smaller.",
+        )
+    return HouseStandard(tuple(limits.values()), routine)
+
+
+def _parsed(text: str) -> dict[str, object]:
+    lines = text.splitlines()
+    try:
+        return tomllib.loads("\n".join([*lines, ""]))
+    except (ValueError, RecursionError) as error:
+        # Before Python 3.14, the error has its line only in its text.
+        found = re.search(r"at line ([0-9]+)", str(error))
+        if not found:
+            raise Refusal("It is not valid TOML.", "Close every quote.", _EXAMPLE) from None
+        number = int(found[1])
+        cause = f"Line {number}, {lines[number - 1].strip()[:60]!r}, cannot be read."
+        mend = (
+            "Give each key once. Put words and percentages in straight quotes, write decimals "
+            "with a point, and begin a remark with #."
+        )
+        raise Refusal(cause, _EXAMPLE, mend) from None
+
+
+def _known_key(written: str, value: object) -> str:
+    if isinstance(value, dict):
+        mend = "Remove the heading, and keep the limits under it."
+        raise Refusal(f"A standard has no sections, and this has [{written[:60]}].", mend)
+    key = re.sub(r"[- ]", "_", written.casefold()).replace("center", "centre")
+    key = key.replace("neighbors", "neighbours")
+    if key in KEYS:
+        return key
+    near = [f"Did you mean {each}?" for each in get_close_matches(key, KEYS, n=1, cutoff=0.75)]
+    raise Refusal(f"{written!r:.60} is no limit.", *near, f"The keys are {', '.join(KEYS)}.")
+
+
+def _routine(value: object) -> str:
+    if not isinstance(value, str):
+        raise Refusal(
+            f"{value!r:.60} is not a routine.", 'Write it like "riffle*2 box riffle cut".'
+        )
+    read_routine(value)
+    return value
+
+
+def _number(value: object, example: str) -> tuple[float, bool]:
+    """And whether it has a percent sign."""
+    found = _NUMBER.fullmatch(str(value))
+    if not found or not isfinite(number := float(found[1])):
+        raise Refusal(f"{value!r:.60} is not a number.", f"Write it like {example}.")
+    return number, bool(found[2])
+
+
+def _share(value: object, is_most: bool) -> float:
+    """20, "20%" and 0.2 are all a fifth."""
+    number, has_sign = _number(value, '"20%"')
+    if number == 1 and not has_sign:
+        raise Refusal("1 may mean 1% or 100%.", 'Write "1%" or "100%".')
+    share = number / 100 if has_sign or number > 1 else number
+    if not 0 <= share <= 1:
+        raise Refusal(f"a share cannot be {100 * share:g}%.", 'Give one from "0%" to "100%".')
+    if share == (0 if is_most else 1):
+        always, instead = ("never", "15%") if is_most else ("always", "90%")
+        cause = f"nobody could pass, since no recordings can show that it {always} happens."
+        raise Refusal(cause, f'Leave some room, as with "{instead}".')
+    return share
+
+
+def _amount(value: object, gauge: Gauge) -> float:
+    unit = {Gauge.RIFFLES: "riffles", Gauge.NEIGHBOURS: "pairs of cards"}.get(gauge, "cards")
+    number, has_sign = _number(value, "9" if gauge is Gauge.RIFFLES else "2.5")
+    if has_sign:
+        raise Refusal(f"it counts {unit}, and is no percentage.", f"Give a number of {unit}.")
+    if gauge is Gauge.RIFFLES and not number.is_integer():
+        raise Refusal(f"{number:g} is not a whole number of riffles.", "Round it.")
+    if gauge is Gauge.NEIGHBOURS and number < 1:
+        raise Refusal("even a perfectly random deck keeps about 1 pair.", "Allow more than 1.")
+    if not 0 < number <= MAX_CARDS:
+        raise Refusal(f"it cannot be {number:g}.", f"Give more than 0, and at most {MAX_CARDS}.")
+    return number
