@@ -47,10 +47,14 @@ class Sampler:
 
     def moves(self, trials: int) -> float:
         """The work that `tallies` takes, in card moves."""
+        return (trials + len(self.draws) * decks_per_draw(trials)) * self._moves_per_deck
+
+    @property
+    def _moves_per_deck(self) -> int:
         rounds = max((count for _, count in self.cases), default=0)
         shuffling = rounds * len(self.unit.steps) * self.cards
         judging = sum(deal.moves_per_deck for deal, _ in self.cases)
-        return (trials + len(self.draws) * decks_per_draw(trials)) * (shuffling + judging)
+        return shuffling + judging
 
     def tallies(self, trials: int, stream: Stream) -> list[Tally]:
         sizes = np.diff(np.arange(BATCHES + 1) * trials // BATCHES)
@@ -97,7 +101,7 @@ class Sampler:
                 sums.append((scores.sum(), (scores**2).sum()))
             return np.array(sums, dtype=float)
 
-        return np.asarray(sum(in_chunks(chunk, decks, self.cards, stream)))
+        return np.asarray(sum(in_chunks(chunk, decks, self.cards, stream, self._moves_per_deck)))
 
 
 @dataclass(frozen=True)

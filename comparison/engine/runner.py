@@ -14,6 +14,7 @@ from zlib import crc32
 import cloudpickle
 import numpy as np
 
+from rifflelab.comparison.engine.meter import meter, metered
 from rifflelab.models.refusal import Refusal
 
 _chosen: ContextVar[Executor | None] = ContextVar("chosen", default=None)
@@ -43,14 +44,29 @@ class Stream:
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=self.path))
 
 
-def run_all(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+def run_all(
+    work: Callable[[Job], Result], jobs: Iterable[Job], moves_per_job: float = 0
+) -> list[Result]:
     """A few small jobs, side by side on this machine."""
+    count = meter()
+
+    def counted(job: Job) -> Result:
+        with metered(count):
+            result = work(job)
+        if moves_per_job:
+            count(moves_per_job)
+        return result
+
     with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(work, jobs))
+        return list(pool.map(counted, jobs))
 
 
 def in_chunks(
-    work: Callable[[int, Stream], Result], decks: int, cards: int, stream: Stream
+    work: Callable[[int, Stream], Result],
+    decks: int,
+    cards: int,
+    stream: Stream,
+    moves_per_deck: float = 0,
 ) -> Iterator[Result]:
     """`work(count, stream)` for counts that add up to `decks`, in order and in constant memory."""
     size = CARDS_PER_CHUNK // cards
@@ -59,15 +75,22 @@ def in_chunks(
     def task(first: int, chunks: int) -> list[Result]:
         return [work(min(size, decks - done), stream.at(done)) for done in starts[first:][:chunks]]
 
+    def finished() -> list[Result]:
+        first, future = running.popleft()
+        results = future.result()
+        if moves_per_deck:
+            meter()(moves_per_deck * min(len(results) * size, decks - starts[first]))
+        return results
+
+    running: deque[tuple[int, Future[list[Result]]]] = deque()
     with Workers() as pool:
         chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
-        running: deque[Future[list[Result]]] = deque()
         for first in range(0, len(starts), chunks):
-            running.append(pool.submit(task, first, chunks))
+            running.append((first, pool.submit(task, first, chunks)))
             if len(running) > ahead:
-                yield from running.popleft().result()
+                yield from finished()
         while running:
-            yield from running.popleft().result()
+            yield from finished()
 
 
 def cores() -> int:

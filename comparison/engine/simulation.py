@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rifflelab.comparison.engine.meter import moves_per_deck
 from rifflelab.comparison.engine.runner import Result, Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import widened
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks
@@ -42,6 +43,10 @@ class Simulation:
     def shuffle(self) -> RoutineShuffle:
         return self.routine.shuffle(self.model, self.cards)
 
+    @property
+    def _moves(self) -> int:
+        return moves_per_deck(self.cards, len(self.routine.steps))
+
     def affordable(self, decks: int) -> int:
         return round(decks * effort(len(self.routine.steps), self.cards))
 
@@ -56,7 +61,7 @@ class Simulation:
         def chunk(count: int, stream: Stream) -> Result:
             return work(shuffle.apply(new_decks(count, cards), stream.rng()))
 
-        return list(in_chunks(chunk, decks, cards, self.stream.at(purpose)))
+        return list(in_chunks(chunk, decks, cards, self.stream.at(purpose), self._moves))
 
     def on_draws(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
         """`work` on that many decks under each draw."""
@@ -66,7 +71,7 @@ class Simulation:
             rng = self.stream.at(purpose, "draw", draw).rng()
             return work(shuffle.apply(new_decks(decks, self.cards), rng))
 
-        return run_all(under, range(len(self.draws)))
+        return run_all(under, range(len(self.draws)), decks * self._moves)
 
     def mean(
         self,

@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 
 import numpy as np
 
+from rifflelab.comparison.engine.meter import moves_per_deck
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import draw_models, widened, without_noise
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
@@ -55,13 +56,15 @@ def successes(
         return sums
 
     hands, models = SizedHands(estimate.model, unit, cards), draw_models(estimate, stream)
-    chunks = in_chunks(lambda *chunk: totals(hands, *chunk), trials, cards, stream.at("trick"))
+    moves = moves_per_deck(cards, max(counts) * len(unit.steps), len(counts))
+    chunks = in_chunks(partial(totals, hands), trials, cards, stream.at("trick"), moves)
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
             SizedHands(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
+        TRIALS_PER_DRAW * moves,
     )
     found: dict[TrickCase, Success] = {}
     for case, measure in in_all:

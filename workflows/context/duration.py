@@ -1,4 +1,4 @@
-"""Saying how long a run will take before it starts, and refusing one that would take hours.
+"""Counting a run's work before it starts: for the countdown, and to refuse one of hours.
 
 Work is counted in card moves: one card put through one shuffle.
 """
@@ -6,23 +6,22 @@ Work is counted in card moves: one card put through one shuffle.
 from collections.abc import Sequence
 
 from rifflelab.comparison.engine import simulation
+from rifflelab.comparison.engine.meter import moves_per_deck
 from rifflelab.comparison.engine.uncertainty import DRAWS
 from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import usual_count
 from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.refusal import Mend, Message, Refusal
+from rifflelab.models.refusal import Mend, Refusal
+from rifflelab.workflows.context.countdown import plan
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.series import Series
 
 MOVES_PER_SECOND = 1e8
 """On two ordinary cores. It is fixed, so that every machine refuses the same runs."""
-WORTH_SAYING = 60
 TOO_LONG = 2 * 3600
 
-STEPS_PER_SCORE = 4
-"""Scoring a deck, or performing a trick on it, costs about as much as this many shuffles."""
 PRODUCTS_PER_MOVE = 200
 VERDICT_PROBES = 3
 
@@ -36,14 +35,13 @@ def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
     if progress.most_minutes and seconds > 60 * progress.most_minutes:
         cause = f"That would take {minutes}, and the limit here is {progress.most_minutes}."
         raise Refusal(cause, *mends, "Or ask on the command line.")
-    if seconds > WORTH_SAYING:
-        progress.warn(Message(f"This may take {minutes}.", *mends))
+    plan(card_moves, mends)
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
     drawn = DRAWS * TRIALS_PER_DRAW if estimate.uncertainty else 0
-    steps = max(series.counts) * len(series.unit.steps) + STEPS_PER_SCORE * len(series.counts)
-    return (trials + drawn) * steps * cards
+    steps = max(series.counts) * len(series.unit.steps)
+    return (trials + drawn) * moves_per_deck(cards, steps, len(series.counts))
 
 
 def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries: int) -> float:
@@ -54,7 +52,9 @@ def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries
 
     def simulating(count: int) -> float:
         steps = count * len(study.unit.steps)
-        return decks * simulation.effort(steps, cards) * (steps + STEPS_PER_SCORE) * cards
+        share = simulation.effort(steps, cards)
+        uniform = share * bets.TUNING_DECKS + bets.SCORING_DECKS
+        return decks * share * moves_per_deck(cards, steps) + uniform * moves_per_deck(cards, 1)
 
     def multiplying(matrices: int) -> float:
         return models * cards**3 * matrices / PRODUCTS_PER_MOVE
