@@ -17,7 +17,8 @@ _CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 @contextmanager
 def serving(database: Path, *options: str, port: int = 0) -> Iterator[str]:
-    """Yields the link that the server prints."""
+    """Yields the link that the server prints. It is idle, unless `--warm-up` is an option."""
+    options = ("--no-warm-up", *options)
     command = [Path(sys.executable).with_name("rifflelab"), "--db", database, "serve", *options]
     with subprocess.Popen([*command, f"--port={port}"], stdout=subprocess.PIPE) as server:
         try:

@@ -1,24 +1,29 @@
 """From a filled-in form to its answer. These run in a worker, never in the server."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
+from rifflelab.collect.readers.standard_file import read_standard
 from rifflelab.comparison.tricks.catalogue import trick_named
+from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models import options
+from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
-from rifflelab.report.analysis.compare_sheet import compare_sheet
-from rifflelab.report.analysis.rank import standings_page
-from rifflelab.report.blocks.page import Section, Sheet
-from rifflelab.web.fields import group_from, number
+from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet
+from rifflelab.report.analysis.scope import with_size
+from rifflelab.report.blocks.page import Sheet
+from rifflelab.web.fields import Said, group_from, number, one_of
 from rifflelab.web.relay import AnalysisRequest, Relay
+from rifflelab.web.scope import filters_from
 from rifflelab.workflows.analysis.card_table import CardTable, lay_table
-from rifflelab.workflows.analysis.compare import compare
 from rifflelab.workflows.analysis.deal import ask_deal, sized_for
 from rifflelab.workflows.analysis.mix import ask_mix
 from rifflelab.workflows.analysis.portrait import portrait
-from rifflelab.workflows.analysis.rank import rank
+from rifflelab.workflows.analysis.rank import DEALER, rank
 from rifflelab.workflows.analysis.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
 from rifflelab.workflows.context.lab import Lab
@@ -28,6 +33,7 @@ from rifflelab.workflows.context.selection import Filters
 from rifflelab.workflows.context.series import series_asked
 
 MOST_MODELS = 6
+MOST_IN_A_CLASS = 40
 MOST_TRIALS = 2_000_000
 MOST_MINUTES = 10
 
@@ -47,38 +53,60 @@ def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     return sheets.portrait_sheet(found)
 
 
-def _compare(request: AnalysisRequest, progress: Progress) -> Sheet:
-    lab = _lab(request, progress)
+def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
+    lab, said = _lab(request, progress, MOST_IN_A_CLASS), request.fields
     people = [model for model in request.models if is_own_hands(model)]
     if not people:
         mend = "Tick at least one shuffler who has recordings."
         raise Refusal("There are no recorded hands to compare.", mend)
-    others = [model for model in request.models if model != people[0]] or ["gsr"]
-    comparison = compare(people[0], others, lab, request.fields.get("routine"))
-    fits = [lab.fit(who) for who in people]
-    sheet = compare_sheet(comparison, fits)
-    with_drops = [who for who, fit in zip(people, fits, strict=True) if fit.drops]
-    if len(with_drops) < 2:
-        return sheet
-    ranked = Section("Who is closest to a dealer", standings_page(rank(with_drops, lab)))
-    return replace(sheet, sections=[*sheet.sections, ranked])
+    others = [*(model for model in request.models if model not in people), "gsr"]
+    standings = rank(
+        people,
+        lab,
+        routine=said.get("routine"),
+        by=one_of(options.RankBy, said, "by"),
+        standard=_standard(said),
+        weekly="weekly" in said,
+        beside=others,
+        so_far=lambda roll: progress.so_far(closeness_sheet(roll)),
+    )
+    if len(request.models) > MOST_MODELS:
+        return compare_sheet(standings, None)
+    lab = replace(lab, cards=standings.roll.cards)
+    hands = [row.fit.estimate() for row in standings.rows if row.mixed and row.mixed.needed]
+    hands += resolve_all([*others, DEALER], lab)
+    series = series_asked(options.ShuffleOptions(routine=said.get("routine")))
+    return compare_sheet(standings, ask_trick(Premo(), hands, series, lab))
+
+
+def _standard(said: Said) -> HouseStandard | None:
+    """The form holds its text, and never the name of a file."""
+    try:
+        return read_standard(said["standard"]) if "standard" in said else None
+    except Refusal as refusal:
+        raise refusal.at(InOption("standard")) from None
 
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
     series = series_asked(group_from(options.ShuffleOptions, said))
-    estimates = resolve_all(request.models, lab)
+    estimates, lab = _of_one_size(request, lab)
     measures, budget = [said["measure"]] if "measure" in said else [], _budget(request)
     found = ask_mix(estimates, series, lab, measures, None, "advise" in said, budget=budget)
-    return sheets.mix_sheet(found)
+    return with_size(sheets.mix_sheet(found), found.cards)
 
 
 def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    trick = trick_named(said.get("trick", ""), group_from(options.TrickOptions, said))
+    # The form has the options of every trick, and keeps those of the last one that was tried.
+    name = said.get("trick", "")
+    taken = vars(trick_named(name, options.TrickOptions()))
+    given = {option: text for option, text in said.items() if option in taken}
+    trick = trick_named(name, group_from(options.TrickOptions, given))
     series = series_asked(group_from(options.ShuffleOptions, said), trick.fewest_riffles)
-    trials, estimates = _trials(request), resolve_all(request.models, lab)
-    return sheets.trick_sheet(ask_trick(trick, estimates, series, lab, trials))
+    trials, (estimates, lab) = _trials(request), _of_one_size(request, lab, trick.deck_size)
+    found = ask_trick(trick, estimates, series, lab, trials)
+    return with_size(sheets.trick_sheet(found), found.cards)
 
 
 def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -86,20 +114,41 @@ def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     deck, table = group_from(options.DeckOptions, said), group_from(options.TableOptions, said)
     events = [said["event"]] if "event" in said else []
     series, trials = series_asked(group_from(options.ShuffleOptions, said)), _trials(request)
-    estimates = resolve_all(request.models, sized_for(deck, lab))
-    return sheets.deal_sheet(ask_deal(events, deck, table, estimates, series, lab, trials))
+    estimates, lab = _of_one_size(request, sized_for(deck, lab))
+    found = ask_deal(events, deck, table, estimates, series, lab, trials)
+    return with_size(sheets.deal_sheet(found), found.cards)
 
 
 def _table(request: AnalysisRequest, progress: Progress) -> CardTable:
     return lay_table(request.models[0], _lab(request, progress))
 
 
-def _lab(request: AnalysisRequest, progress: Progress) -> Lab:
-    if (pairs := len(request.models)) > MOST_MODELS:
-        raise Refusal(f"That is {pairs} pairs of hands.", f"Choose up to {MOST_MODELS}.")
+def _lab(request: AnalysisRequest, progress: Progress, most: int = MOST_MODELS) -> Lab:
+    if (pairs := len(request.models)) > most:
+        raise Refusal(f"That is {pairs} pairs of hands.", f"Choose up to {most}.")
     progress.most_minutes = MOST_MINUTES
     cards, seed = number(request.fields, "cards"), number(request.fields, "seed") or 0
-    return Lab(request.database, cards=cards, seed=seed, progress=progress, reads_files=False)
+    filters = filters_from({name: text for name, text in request.fields.items() if name != "cards"})
+    return Lab(request.database, filters, cards, seed, progress, reads_files=False)
+
+
+def _of_one_size(
+    request: AnalysisRequest, lab: Lab, suited: Callable[[int], int] = int
+) -> tuple[list[Estimate], Lab]:
+    """A command takes the size of the first hands named, but ticks have no order of the user's.
+
+    So where they differ, it is the size that most of them recorded; then the one with most riffles.
+    """
+    estimates = resolve_all(request.models, lab)
+    riffles_by_size = defaultdict(list)
+    for each in estimates:
+        if each.cards and each.uncertainty:
+            riffles_by_size[each.cards].append(each.riffles)
+    if lab.cards is not None or len(riffles_by_size) < 2:
+        return estimates, lab
+    *_, cards = max((len(each), sum(each), size) for size, each in riffles_by_size.items())
+    lab = replace(lab, cards=suited(cards))
+    return resolve_all(request.models, lab), lab
 
 
 def _budget(request: AnalysisRequest) -> Budget | None:

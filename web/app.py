@@ -17,12 +17,14 @@ from rifflelab.web.pages import analysis, find, freshness, record, store, upload
 from rifflelab.web.site import Site, fragment
 
 
-def create_app(database: Path, access: Access) -> FastAPI:
+def create_app(database: Path, access: Access, *, warms_up: bool = False) -> FastAPI:
     site = Site(database, Jobs())
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         try:
+            if warms_up:
+                site.jobs.warm_up()
             yield
         finally:
             site.jobs.close()

@@ -35,15 +35,16 @@ CHOICES = {
     "runs": {"across": "across a row", "down": "down a column"},
     "labels": {"names": "names: they are the shufflers", "ignore": "ignore"},
 }
-_GROUPS: dict[str, list[type[OptionGroup]]] = {
-    "trick": [TrickOptions],
-    "deal": [DeckOptions, TableOptions],
+_GROUPS: dict[str, type[OptionGroup]] = {
+    "trick": TrickOptions,
+    "deck": DeckOptions,
+    "table": TableOptions,
 }
 CONTROLS = {
-    kind: [(each, typed_as(each) is int) for group in groups for each in group.controls()]
-    for kind, groups in _GROUPS.items()
+    subject: [(each, typed_as(each) is int) for each in group.controls()]
+    for subject, group in _GROUPS.items()
 }
-"""The further options of each thing to try, and whether each is a count."""
+"""The further options of what is tried, and whether each is a count."""
 
 
 def filled_in(form: FormData | QueryParams) -> dict[str, str]:

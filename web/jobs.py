@@ -3,13 +3,16 @@
 import secrets
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.blocks.page import Sheet
-from rifflelab.web.relay import AnalysisRequest, WorkerMessage
+from rifflelab.web.relay import WARM_UP, AnalysisRequest, WorkerMessage
 from rifflelab.web.worker import Worker
 from rifflelab.workflows.context.cache import Versions, are_current
 
@@ -45,6 +48,9 @@ class Job:
     begun: int = 0
     so_far: Sheet | None = None
     """The last answer from the same recordings, until there is some of this one."""
+    sheets_so_far: int = 0
+    """How many the work has handed over, by which a page knows that there is a newer one."""
+    time_left: str = ""
     result: Any = None
     proofs: Versions = field(default_factory=dict)
     """The cached proofs that the answer shows, or would have shown."""
@@ -77,7 +83,9 @@ class Job:
             case "warn", warning:
                 self.warning = warning
             case "so far", sheet:
-                self.so_far = sheet
+                self.so_far, self.sheets_so_far = sheet, self.sheets_so_far + 1
+            case "left", words:
+                self.time_left = words
             case "read", version:
                 # A change that is undone meanwhile would otherwise leave no trace.
                 if self.request.only_shuffler and version != self.as_of:
@@ -95,6 +103,21 @@ class Jobs:
         self._idle: list[Worker] = []
         self._lock = threading.RLock()
         self._pool = ThreadPoolExecutor(WORKERS)
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._is_cold = False
+        self._warming: Worker | None = None
+        self._warming_pool = ThreadPoolExecutor(1)
+
+    def warm_up(self) -> None:
+        """Compile the kernels whenever there is no other work, until that is done.
+
+        A question stops it, so none waits behind it or shares the cores with it. numba keeps each
+        kernel as it is finished, so little is lost.
+        """
+        with self._lock, suppress(OSError):  # the first question then compiles
+            self._scratch = TemporaryDirectory(prefix="rifflelab-", ignore_cleanup_errors=True)
+            self._is_cold = True
+            self._go_on_warming()
 
     def ask(self, request: AnalysisRequest, title: str, link: str) -> Job:
         """The job that has this answer or is working on it, or else a new one.
@@ -116,7 +139,8 @@ class Jobs:
             job = Job(request, title, link, as_of)
             job.so_far = next((earlier.sheet for earlier in alike if earlier.sheet), None)
             self._keep(job)
-        self._pool.submit(self._run, job)
+            self._stop_warming()
+        self._pool.submit(self._run, job).add_done_callback(self._after_a_job)
         return job
 
     def kept(self, job_id: str) -> Job | None:
@@ -140,11 +164,37 @@ class Jobs:
 
     def close(self) -> None:
         with self._lock:
+            self._is_cold = False
+            self._stop_warming()
             for job in self._jobs:
                 self.cancel(job)
         self._pool.shutdown()
+        self._warming_pool.shutdown()
         for worker in self._idle:
             worker.stop()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def _go_on_warming(self) -> None:
+        """In a worker of its own, since stopping an idle one would cost its loaded libraries."""
+        if self._scratch and self._is_cold and not (self._warming or self.unfinished()):
+            request = AnalysisRequest(WARM_UP, Path(self._scratch.name) / "scratch.db", {})
+            with suppress(OSError):
+                self._warming = Worker()
+                self._warming_pool.submit(self._warm, self._warming, request)
+
+    def _stop_warming(self) -> None:
+        if self._warming:
+            self._warming.stop()
+            self._warming = None
+
+    def _warm(self, worker: Worker, request: AnalysisRequest) -> None:
+        for _ in worker.ask(request):
+            pass
+        with self._lock:
+            if self._warming is worker:  # it ended by itself, and if it failed it would again
+                self._is_cold, self._warming = False, None
+                self._idle.append(worker)
 
     def _proof(self, request: AnalysisRequest, alike: list[Job]) -> Job | None:
         """One runs at a time, as it takes every core. A `run` starts once, however often sent."""
@@ -161,6 +211,10 @@ class Jobs:
         ended = [job for job in self._jobs if job.request.kind == kind and not job.is_unfinished]
         self._jobs = [*(job for job in self._jobs if job not in ended[:-MOST_KEPT]), new]
 
+    def _after_a_job(self, _: object) -> None:
+        with self._lock:
+            self._go_on_warming()
+
     def _run(self, job: Job) -> None:
         with self._lock:
             if job.state is State.CANCELLED:
@@ -171,7 +225,7 @@ class Jobs:
             except OSError as error:
                 job.hear(("refused", Message(f"The work could not start: {error.strerror}.")))
                 return
-            job.state, job.step = State.RUNNING, "Starting (the first run also compiles)"
+            job.state, job.step = State.RUNNING, "Starting (the first answer is the slowest)"
         for message in worker.ask(job.request):
             with self._lock:
                 if job.is_unfinished:

@@ -9,11 +9,15 @@ from typing import Any
 from rifflelab.models.recording import Recording
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.workflows.context.cache import Versions
+from rifflelab.workflows.context.countdown import about
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.recording.browsing import last_change, last_change_of, version_of
 
 WorkerMessage = tuple[str, Any]
 """One of those that Relay sends; and last, `done` or `refused`."""
+
+WARM_UP = "warm-up"
+"""The kind of request that compiles the kernels. Its database is a scratch one."""
 
 _NO_PROOF: dict[str, dict[str, str]] = {"hands": {}, "mix": {"budget": "0"}}
 """How each kind that can prove asks for just what is proved already."""
@@ -75,6 +79,9 @@ class Relay(Progress):
 
     def warn(self, message: str) -> None:
         self._pipe.send(("warn", message))
+
+    def time_left(self, seconds: float | None) -> None:
+        self._pipe.send(("left", f"Ready in {about(seconds)}." if seconds else ""))
 
     def has_read(self, recordings: Sequence[Recording]) -> None:
         self._pipe.send(("read", version_of(recordings)))

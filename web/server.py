@@ -23,7 +23,13 @@ class Server:
     """It listens from the moment that it is made, so its link works as soon as it is shown."""
 
     def __init__(
-        self, database: Path, port: int, *, phone: bool = False, address: str | None = None
+        self,
+        database: Path,
+        port: int,
+        *,
+        phone: bool = False,
+        address: str | None = None,
+        warms_up: bool = True,
     ) -> None:
         shuffler_names(database)  # refuses an unfit file now, and upgrades before any thread starts
         address = address_for_a_phone(address) if phone else LOOPBACK
@@ -39,7 +45,7 @@ class Server:
         token = secrets.token_urlsafe(16) if phone else None
         access = Access(names, self._socket.getsockname()[1], token)
         self.link = f"http://{access.hosts[0]}/" + (f"?token={token}" if token else "")
-        self._app = create_app(database, access)
+        self._app = create_app(database, access, warms_up=warms_up)
 
     def run(self, *, opens_browser: bool = False) -> None:
         if opens_browser:

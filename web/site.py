@@ -11,12 +11,15 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import PackageLoader
 
+from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import as_model
+from rifflelab.report.analysis.scope import filters_in_words
 from rifflelab.report.blocks.html import environment
 from rifflelab.report.recording.echo import describe, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
 from rifflelab.web.jobs import Jobs
+from rifflelab.web.scope import filters_said
 from rifflelab.workflows.recording.browsing import last_change
 
 
@@ -38,6 +41,8 @@ _TEMPLATES.filters |= {
     "describe": describe,
     "sitting_facts": sitting_facts,
     "as_model": as_model,
+    "filters_said": filters_said,
+    "in_words": lambda filters: filters_in_words(FilterOptions(**filters)),
 }
 _TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
 _TEMPLATES.globals["CONTROLS"] = fields.CONTROLS
@@ -58,7 +63,8 @@ class Site:
         # The browser keeps unsaved riffles under this, so that they never reach another database.
         store = sha256(fsencode(self.database.resolve())).hexdigest()[:12]
         shared = {"store": store, "as_of": self.as_of, "working": self.jobs.unfinished()}
-        values = dict.fromkeys(["job", "who", "done", "refusal"]) | shared | values
+        unsaid = dict.fromkeys(["job", "who", "done", "refusal"]) | {"filters": {}}
+        values = unsaid | shared | values
         return HTMLResponse(fragment(template, **values), 422 if values["refusal"] else 200)
 
 

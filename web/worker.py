@@ -10,8 +10,9 @@ from multiprocessing.connection import Connection
 from threading import Lock
 
 from rifflelab.models.refusal import Message, Refusal
-from rifflelab.web.relay import AnalysisRequest, Relay, WorkerMessage
+from rifflelab.web.relay import WARM_UP, AnalysisRequest, Relay, WorkerMessage
 from rifflelab.workflows.context.cache import watching
+from rifflelab.workflows.context.countdown import counting_down
 
 ENDINGS = ("done", "refused")
 
@@ -64,9 +65,14 @@ def _answer(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
     # Only this process needs the numerical libraries.
     from rifflelab.comparison.proof.goals import Proofs
     from rifflelab.web.analyses import ANALYSES
+    from rifflelab.web.warm_up import warm_up_questions
 
     try:
-        with watching(Proofs) as proofs:
+        if request.kind == WARM_UP:
+            for question in warm_up_questions(request.database):
+                ANALYSES[question.kind](question, progress)
+            return "done", None
+        with watching(Proofs) as proofs, counting_down(progress):
             answer = ANALYSES[request.kind](request, progress)
         progress.rests_on(proofs)
         return "done", answer

@@ -26,6 +26,12 @@ def serve(
     opens: bool = flag(
         None, "From a terminal, open the page in a browser.", "--open/--no-open", default=True
     ),
+    warms_up: bool = flag(
+        None,
+        "Compile in the background, so that the first answer comes sooner.",
+        "--warm-up/--no-warm-up",
+        default=True,
+    ),
 ) -> None:
     """Tap in riffles and see your hands in pictures, in a browser."""
     if address and not phone:
@@ -35,7 +41,7 @@ def serve(
 
     from rifflelab.web.server import Server
 
-    server = Server(database(context), port, phone=phone, address=address)
+    server = Server(database(context), port, phone=phone, address=address, warms_up=warms_up)
     print(f"rifflelab is at {server.link}")
     if phone:
         segno.make(server.link, micro=False).terminal(compact=_can_print("▀▄█"))
@@ -63,11 +69,12 @@ def report(
     """Write a shuffler's findings as one HTML file, to send or to print."""
     target = checked_target(output, ".html", ".htm")
     with lab_for(context, seed, filters) as lab:
+        from rifflelab.report.analysis.scope import with_filters
         from rifflelab.report.analysis.sheets import portrait_sheet
         from rifflelab.report.blocks.html import standalone
         from rifflelab.workflows.analysis.portrait import portrait
 
-        sheet = portrait_sheet(portrait(who, lab))
+        sheet = with_filters(portrait_sheet(portrait(who, lab)), filters)
     write(target, standalone(sheet).encode(errors="replace"))
     said = [f"{point.question}: {point.answer} {point.reason}" for point in sheet.verdict]
     page: Page = [*said, *caution_page(sheet.cautions), f"Wrote the report to {output}."]

@@ -134,7 +134,7 @@ def landings_chart(name: str, riffles: int, landings: Landings) -> Chart:
                 (0.6, 0.88) if end is End.TOP else (0.4, 0.12),
                 textcoords="axes fraction",
                 ha="center",
-                size=9,
+                size=9.5,
                 bbox={"boxstyle": "round", "fc": COLOURS["paper"], "ec": COLOURS["rule"]},
                 arrowprops={"arrowstyle": "->", "color": COLOURS["ink"], "shrinkB": 4},
             )
@@ -170,10 +170,10 @@ def advice_chart(name: str, advice: Advice) -> Chart:
                 (4, 0),
                 textcoords="offset points",
                 va="center",
-                size=9,
+                size=9.5,
                 weight="bold" if mends else "normal",
             )
-        axes.set_yticks(range(len(rows)), [fill(words, 18) for words, _, _ in rows], size=9)
+        axes.set_yticks(range(len(rows)), [fill(words, 18) for words, _, _ in rows], size=9.5)
         axes.tick_params(axis="y", length=0, labelcolor=COLOURS["ink"])
         axes.set(xlim=(0, min(1.7 * axes.get_xlim()[1], 1)), ylim=(len(rows) - 0.4, -0.6))
         axes.set_xlabel(f"edge in betting on {'one card' if follows_a_card else 'the order'}")

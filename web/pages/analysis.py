@@ -6,14 +6,19 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
+from rifflelab.models.options import FilterOptions, TrickOptions
+from rifflelab.models.person import does, is_oneself
 from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.analysis.scope import with_filters
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.report.voices import PAGE
-from rifflelab.web.fields import Said
+from rifflelab.web.downloads import attachment
+from rifflelab.web.fields import Said, group_from
 from rifflelab.web.jobs import Job, State
 from rifflelab.web.relay import AnalysisRequest
+from rifflelab.web.scope import decks_on_offer, filters_said, filters_to_keep, report_name
 from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
 from rifflelab.workflows.recording import browsing
 
@@ -36,11 +41,12 @@ def hands(site: Here, said: Queried) -> Response:
     fields = {name: text for name, text in said.items() if name != "done"} | {"who": who}
     question = AnalysisRequest("hands", site.database, fields)
     shown_at = link("/hands", **question.without_proof.fields)
-    job = site.jobs.ask(question, f"How {who} shuffles", shown_at)
+    job = site.jobs.ask(question, f"How {does(who, 'shuffle')}", shown_at)
     if question.is_proof:
         return go_to(shown_at)  # so that neither a reload nor Back asks for it again
+    scope = {"filters": filters_said(said), "decks": decks_on_offer(site.database, who, said)}
     return site.page(
-        "hands.html", names=names, said=fields, who=who, job=job, done=said.get("done")
+        "hands.html", names=names, said=fields, who=who, job=job, done=said.get("done"), **scope
     )
 
 
@@ -51,7 +57,7 @@ def compare(site: Here, request: Request, said: Queried) -> Response:
 
 @router.get("/try")
 def try_first(said: Queried) -> Response:
-    return go_to("/try/mix", who=said.get("who"))
+    return go_to("/try/mix", who=said.get("who"), **filters_said(said))
 
 
 @router.get("/try/{kind}")
@@ -61,10 +67,15 @@ def try_one(
     return _form_and_answer(site, request, said, kind, _KINDS[kind], "try.html")
 
 
-def _tricks() -> dict[str, str]:
+def _tricks() -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Their titles, and for each option the tricks that take it."""
     from rifflelab.comparison.tricks.catalogue import TRICKS  # it imports numba
 
-    return {name: trick.title for name, trick in TRICKS.items()}
+    takers = {
+        option.name: [name for name, trick in TRICKS.items() if option.name in vars(trick())]
+        for option in TrickOptions.controls()
+    }
+    return {name: trick.title for name, trick in TRICKS.items()}, takers
 
 
 def _form_and_answer(
@@ -85,23 +96,31 @@ def _form_and_answer(
         if question.is_proof:
             return go_to(shown_at)
     elif not ticked:
-        own = [name for name in names if name == who] or names[:1]
-        ticked = [*map(as_model, names[:2] if kind == "compare" and not who else own), "gsr"]
+        own = [name for name in names if name == who] or _likely_asker(names)
+        ticked = [*map(as_model, names if kind == "compare" and not who else own), "gsr"]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
-    return site.page(template, who=who, job=job, tricks=_tricks, **values)
+    filters = filters_to_keep(site.database, said)
+    return site.page(template, who=who, job=job, tricks=_tricks, filters=filters, **values)
+
+
+def _likely_asker(names: list[str]) -> list[str]:
+    """Nobody, among strangers: their hands would also set the size of the deck."""
+    return names if len(names) == 1 else list(filter(is_oneself, names))
 
 
 @router.get("/jobs/{job_id}")
 def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
-    """A page that has nothing to show yet asks for what there is `so-far`."""
+    """A page says how many first answers it has `seen`. With `so-far` it is sent the latest."""
     job = site.jobs.known(job_id)
     if not job.is_unfinished:
         return _ending(site, job)
     warning = PAGE.words(job.warning)
     status = {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
-    if job.so_far and "so-far" in said:
-        status["so_far"] = fragment("so_far.html", sheet=job.so_far)
-    return status
+    seen = job.sheets_so_far  # before the sheet, so that one which arrives now is not missed
+    if job.so_far and ("so-far" in said or said.get("seen", str(seen)) != str(seen)):
+        voice = PAGE if job.request.kind == "hands" else PAGE.without("technique")
+        status["so_far"] = fragment("so_far.html", sheet=job.so_far, voice=voice)
+    return status | {"seen": seen, "left": job.time_left}
 
 
 @router.post("/jobs/{job_id}/cancel")
@@ -131,5 +150,5 @@ def report(site: Here, job_id: str, said: Queried) -> Response:
     if not job or job.has_old_recordings:
         asked = job.request.without_proof.fields if job else said
         return go_to("/hands", **{**asked, "done": "old-report"})
-    saved_as = {"Content-Disposition": 'attachment; filename="riffle-report.html"'}
-    return HTMLResponse(standalone(job.result), headers=saved_as)
+    sheet = with_filters(job.result, group_from(FilterOptions, job.request.fields))
+    return HTMLResponse(standalone(sheet), headers=attachment(report_name(job.request.fields)))

@@ -14,6 +14,7 @@ from rifflelab.web.fields import Said, number, one_of
 from rifflelab.web.jobs import Job, State
 from rifflelab.web.pages.analysis import recorded_names
 from rifflelab.web.relay import AnalysisRequest
+from rifflelab.web.scope import filters_said
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
 
 if TYPE_CHECKING:
@@ -28,9 +29,10 @@ _SECONDS_TO_LAY_AGAIN = 60
 @router.get("/find")
 def table(site: Here, said: Queried) -> Response:
     under = said.get("under", "gsr")
-    job = _laying(site, under)
+    names, filters = recorded_names(site), filters_said(said)
+    job = _laying(site, under, filters)
     return site.page(
-        "find.html", who=said.get("who"), names=recorded_names(site), under=under, job=job
+        "find.html", who=said.get("who"), names=names, under=under, job=job, filters=filters
     )
 
 
@@ -53,15 +55,15 @@ def move(site: Here, job_id: str, said: Posted) -> dict[str, object]:
     return {"moved": moved, "deck": deck}
 
 
-def _laying(site: Site, under: str) -> Job:
-    question = AnalysisRequest("table", site.database, {}, (under,))
-    return site.jobs.ask(question, "Laying the table", link("/find", under=under))
+def _laying(site: Site, under: str, filters: Said) -> Job:
+    question = AnalysisRequest("table", site.database, filters, (under,))
+    return site.jobs.ask(question, "Laying the table", link("/find", under=under, **filters))
 
 
 def _table_of(site: Site, job_id: str, said: Said) -> "CardTable":
     """A game names its hands, so it outlives a table that was forgotten, and the server too."""
     if "under" in said and not site.jobs.kept(job_id):
-        job = _laying(site, said["under"])
+        job = _laying(site, said["under"], filters_said(said))
         job.ended.wait(_SECONDS_TO_LAY_AGAIN)
     else:
         job = site.jobs.known(job_id)
@@ -75,7 +77,8 @@ def _table_of(site: Site, job_id: str, said: Said) -> "CardTable":
 
 @router.get("/find/spread")
 def spread(site: Here, said: Queried) -> Response:
-    return site.page("spread.html", who=said.get("who"), stacks=named_stacks())
+    who, filters = said.get("who"), filters_said(said)
+    return site.page("spread.html", who=who, stacks=named_stacks(), filters=filters)
 
 
 @router.post("/find/threads")
@@ -97,6 +100,8 @@ def threads(said: Posted) -> Response:
         # Every starting order on the page has the same cards, so no other would mend the spread.
         words = fragment("refusal.html", refusal=refusal.message, voice=PAGE.without("start"))
         return HTMLResponse(words, 422)
+    if "hint" in said:  # before the guess, so no card is named or ringed
+        return HTMLResponse(fragment("threads.html", found=found, page=[], marked=[], suspects=[]))
     moved = said["moved"] if said.get("moved") in found.spread else None
     marked = [each.card for each in found.leaders if found.stands_out or each.alone]
     html = fragment(

@@ -22,9 +22,7 @@ async function watch(box) {
       (error) => fail(box, error),
     );
   while (box.isConnected) {
-    await request(
-      box.previousElementSibling?.matches(".so-far:empty") ? `${path}?so-far=1` : path,
-    ).then(
+    await request(`${path}?seen=${box.dataset.seen}`).then(
       (status) => show(box, status),
       (error) => fail(box, error),
     );
@@ -44,7 +42,11 @@ function show(box, status) {
     }
     return document.dispatchEvent(new Event("answered"));
   }
-  if (status.so_far) showHtml(box.previousElementSibling, status.so_far);
+  if (status.so_far) {
+    showHtml(box.previousElementSibling, status.so_far);
+    box.dataset.seen = status.seen;
+  }
+  box.querySelector("[data-left]").textContent = status.left;
   // More steps are announced as the work goes on, so the bar is held from sliding back.
   const bar = box.querySelector("progress");
   if (status.begun > 1) bar.value = Math.max(bar.value, (status.begun - 1) / status.expected);

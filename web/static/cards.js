@@ -7,6 +7,7 @@ const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const RANK_KEYS = { T: "10", 0: "10", 1: "A" };
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], C: ["♣", "clubs"], D: ["♦", "diamonds"] };
 const CARDS_ECHOED = 9;
+const CARDS_IN_A_ROW = 13;
 
 const isJoker = (card) => card.startsWith("JK");
 
@@ -100,7 +101,9 @@ export class CardGrid {
     for (const button of this.grid.querySelectorAll("button")) {
       button.ariaDisabled = String(tapped.includes(button.dataset.card));
     }
-    this.echo.replaceChildren(...tapped.slice(-CARDS_ECHOED).map((card) => cardFace(card)));
+    const echoed = this.echo.matches(".whole") ? tapped : tapped.slice(-CARDS_ECHOED);
+    this.echo.style.setProperty("--rows", Math.ceil(deck.length / CARDS_IN_A_ROW));
+    this.echo.replaceChildren(...echoed.map((card) => cardFace(card)));
   }
 
   /** A rank and then a suit pick a card, and 1* or 2* a joker. Returns whether the key is one. */

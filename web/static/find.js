@@ -49,6 +49,7 @@ function play(table) {
 
   const ask = (move, more) =>
     request(`/find/${table.dataset.laid}/${move}`, {
+      ...Object.fromEntries(new URLSearchParams(table.dataset.filters)),
       under: table.dataset.under,
       deck: game.deck.join(" "),
       ...more,
@@ -82,7 +83,7 @@ function play(table) {
     byId("prompt").textContent = prompt();
     byId("ribbon").hidden = byId("shuffling").hidden = stage !== "shuffle";
     byId("face-up").hidden = stage === "shuffle";
-    byId("show").hidden = stage !== "guess";
+    byId("show").hidden = byId("hint").hidden = stage !== "guess";
     byId("again").hidden = !riffles && stage === "shuffle";
     byId("riffle").classList.toggle("primary", riffles < USUAL_RIFFLES);
     byId("move").classList.toggle("primary", riffles >= USUAL_RIFFLES);
@@ -117,23 +118,33 @@ function play(table) {
     byId("face-up").firstChild.focus({ preventScroll: true });
   }
 
-  async function drawThreads(guess) {
-    const asked = { deck: game.deck.join(" "), start: start.join(" "), moved: game.moved, guess };
+  async function drawThreads(told) {
+    const asked = { deck: game.deck.join(" "), start: start.join(" "), ...told };
     showHtml(byId("threads"), await request("/find/threads", asked));
+  }
+
+  function turnToThreads() {
+    byId("threads").focus({ preventScroll: true });
+    byId("threads").scrollIntoView({ block: "nearest" });
+  }
+
+  async function hint() {
+    if (game.stage !== "guess") return;
+    await drawThreads({ hint: true });
+    turnToThreads();
   }
 
   async function reveal(guess = "") {
     if (game.stage !== "guess") return;
-    await drawThreads(guess);
+    await drawThreads({ moved: game.moved, guess });
     show(keep({ guess, stage: "over" }));
-    byId("threads").focus({ preventScroll: true });
-    byId("threads").scrollIntoView({ block: "nearest" });
+    turnToThreads();
   }
 
   async function takeUp(next) {
     byId("threads").replaceChildren();
     show(next);
-    if (game.stage === "over") await drawThreads(game.guess);
+    if (game.stage === "over") await drawThreads({ moved: game.moved, guess: game.guess });
   }
 
   const nameTheCut = () =>
@@ -152,6 +163,7 @@ function play(table) {
   byId("move").onclick = () => queue(move);
   byId("face-up").onclick = ({ target }) =>
     target.closest("button") && queue(() => reveal(target.closest("button").dataset.card));
+  byId("hint").onclick = () => queue(hint);
   byId("show").onclick = () => queue(() => reveal());
   byId("again").onclick = () =>
     queue(() => {

@@ -1,0 +1,42 @@
+// Try's forms, kept from holding choices that refuse each other.
+
+const USUAL_CARDS = 60;
+const USUAL_SHARE_OF_LANDS = 0.4;
+const ABOUT_LANDS = /\b(lands?|mana|keepable)\b/i;
+
+const form = document.querySelector("form.panel");
+const { trick, event, riffles, routine, repeats, cards, lands, holding } = form.elements;
+
+/** A disabled field is not sent, and still has its value if that trick is chosen again. */
+function offerTheTricksOptions() {
+  for (const box of form.querySelectorAll("[data-tricks]")) {
+    box.hidden = !box.dataset.tricks.split(" ").includes(trick.value);
+    box.querySelector("input").disabled = box.hidden;
+  }
+}
+
+function suitTheDeckToTheEvent() {
+  if (ABOUT_LANDS.test(event.value)) {
+    if (!holding.value && !lands.value) assumeLands();
+  } else if ([...event.list.options].some(({ value }) => value === event.value)) {
+    // The other suggestions are for whole packs of playing cards.
+    if (lands.value || holding.value || cards.value % 52 > 2) cards.value = "";
+    lands.value = holding.value = "";
+  }
+}
+
+function assumeLands() {
+  cards.value ||= USUAL_CARDS;
+  lands.value = Math.round(USUAL_SHARE_OF_LANDS * cards.value) || "";
+}
+
+routine.addEventListener("input", () => routine.value && (riffles.value = ""));
+riffles.addEventListener("input", () => riffles.value && (routine.value = repeats.value = ""));
+if (trick) {
+  trick.addEventListener("change", offerTheTricksOptions);
+  addEventListener("pageshow", offerTheTricksOptions); // Back may put another trick in the list
+}
+if (event) {
+  event.addEventListener("input", suitTheDeckToTheEvent);
+  lands.addEventListener("change", () => lands.value && (cards.value ||= USUAL_CARDS));
+}
