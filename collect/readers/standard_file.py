@@ -83,7 +83,9 @@ def _known_key(written: str, value: object) -> str:
     key = key.replace("neighbors", "neighbours")
     if key in KEYS:
         return key
-    near = [f"Did you mean {each}?" for each in get_close_matches(key, KEYS, n=1, cutoff=0.75)]
+    meant = [each for each in (f"min_{key}", f"max_{key}") if each in KEYS]
+    meant = meant or get_close_matches(key, KEYS, n=1, cutoff=0.75)
+    near = [f"Did you mean {' or '.join(meant)}?"] if meant else []
     raise Refusal(f"{written!r:.60} is no limit.", *near, f"The keys are {', '.join(KEYS)}.")
 
 
@@ -111,7 +113,7 @@ def _share(value: object, is_most: bool) -> float:
         raise Refusal("1 may mean 1% or 100%.", 'Write "1%" or "100%".')
     share = number / 100 if has_sign or number > 1 else number
     if not 0 <= share <= 1:
-        raise Refusal(f"a share cannot be {100 * share:g}%.", 'Give one from "0%" to "100%".')
+        raise Refusal(f"a share cannot be {number:g}%.", 'Give one from "0%" to "100%".')
     if share == (0 if is_most else 1):
         always, instead = ("never", "15%") if is_most else ("always", "90%")
         cause = f"nobody could pass, since no recordings can show that it {always} happens."

@@ -60,7 +60,8 @@ def lead_sentences(standings: Standings) -> list[str]:
     if standings.standard:
         sentences.append(standard_sentence(standings.rows))
     if standings.routine:
-        sentences.append(_routine_sentence(standings, standings.routine))
+        routine = _routine_sentence(standings, standings.routine)
+        sentences.append(" ".join([routine, *_neighbours_sentence(standings)]))
     if standings.weeks:
         sentences.append(weeks_sentence(standings.weeks))
     return sentences
@@ -126,6 +127,23 @@ def _routine_sentence(standings: Standings, routine: Routine) -> str:
     return f"The routine ({routine_in_words(routine)}) {'; it '.join(parts)}{even}."
 
 
+def _neighbours_sentence(standings: Standings) -> list[str]:
+    """Clumpy hands can hide single cards well, so the worst card alone would flatter them."""
+    kept = [
+        (pairs, row.fit.name)
+        for row in standings.rows
+        if row.mixed and (pairs := row.mixed.neighbours)
+    ]
+    dealers = standings.dealer.neighbours
+    if not (kept and dealers):
+        return []
+    pairs, name = max(kept, key=lambda each: each[0].value)
+    if pairs.low <= dealers.high:
+        return []
+    leaves = f"{does(name, 'leave')} about {pairs.value:.1f} pairs of neighbours together"
+    return [opening(f"{leaves}; a dealer leaves {dealers.value:.1f}.")]
+
+
 def shown_name(trainee: Trainee) -> str:
     return trainee.fit.name + " *" * bool(trainee.shift)
 
@@ -141,10 +159,11 @@ def place_cell(places: tuple[int, int] | None) -> str:
 
 
 def packet_cells(trainee: Trainee) -> list[str]:
-    """Single cards, pairs, and the gap to a dealer."""
-    drops = trainee.fit.drops
-    singles, pairs = drops.packet_shares[:2] if drops else (None, None)
-    return list(map(plus_or_minus, (singles, pairs, trainee.gap)))
+    """Single cards, pairs, and the gap to a dealer. There is no room for the pairs' interval."""
+    if not (drops := trainee.fit.drops):
+        return [UNKNOWN] * 3
+    singles, pairs = drops.packet_shares[:2]
+    return [plus_or_minus(singles), f"{100 * pairs.value:.0f}", plus_or_minus(trainee.gap)]
 
 
 def ranking_table(standings: Standings) -> Table:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, inf, lgamma, log
+from statistics import fmean
 from time import monotonic
 
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
@@ -26,8 +27,9 @@ from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.analysis.roll import Roll, Trainee, roll_of
 from rifflelab.workflows.analysis.weeks import ClassWeeks, shares_in, weeks_of
 from rifflelab.workflows.context.cache import keep, recall
-from rifflelab.workflows.context.countdown import WORTH_SAYING
+from rifflelab.workflows.context.countdown import WORTH_SAYING, WORTH_SHOWING, about
 from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.context.series import Series, series_asked
 
@@ -142,19 +144,21 @@ def rank(
 
     series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
     with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
-    hands = [each.fit.estimate() for each in roll.trainees if each.fit.drops]
-    found = (
-        _how_mixed(estimate, series, with_neighbours, cards, lab)
-        for estimate in _with_progress([*hands, *models], lab)
-    )
+    hands = {each.fit.name: each.fit.estimate() for each in roll.trainees if each.fit.drops}
+    found = {
+        estimate: _how_mixed(estimate, series, with_neighbours, cards, lab)
+        for estimate in _with_progress([*hands.values(), *models], lab.progress)
+    }
     rows = []
     for trainee in roll.trainees:
-        fit = trainee.fit
-        mixed = replace(next(found), may_flatter=fit.is_mechanical) if fit.drops else None
-        rows.append(Standing(trainee, mixed, standard and standard.assess(_figures(fit, mixed))))
+        fit, mixed = trainee.fit, None
+        if fit.name in hands:
+            mixed = replace(found[hands[fit.name]], may_flatter=fit.is_mechanical)
+        assessment = standard.assess(_figures(fit, mixed)) if standard else None
+        rows.append(Standing(trainee, mixed, assessment))
     shares = [reference_shufflers()[DEALER].shares]
     shares += (tuple(riffle_model_of(each).table(cards).packet_shares()) for each in models[1:])
-    yardsticks = list(map(_yardstick, models, shares, found))
+    yardsticks = list(map(_yardstick, models, shares, (found[each] for each in models)))
     weeks = weeks_of([each.every_sitting for each in roll.trainees], lab) if weekly else None
     whole = house.unit.repeated(house.counts[0]) if house else None
     return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks)
@@ -188,24 +192,25 @@ def _check_riffles_allowed(standard: HouseStandard | None, cards: int) -> None:
         )
 
 
-def _with_progress(estimates: Sequence[Estimate], lab: Lab) -> Iterator[Estimate]:
-    """The time left is told from the time taken, since a count that is cached takes none."""
-    lab.progress.expect(len(estimates))
+def _with_progress(estimates: Sequence[Estimate], progress: Progress) -> Iterator[Estimate]:
+    """The time left is told from the time taken, since figures that are cached take none."""
+    progress.expect(len(estimates))
     seconds: list[float] = []
     has_warned = False
     for done, estimate in enumerate(estimates):
-        # The quicker of two, since one may have had to compile.
-        left = min(seconds[-2:]) * (len(estimates) - done) if done > 1 else 0
+        progress.begin(f"Riffles needed, {done + 1} of {len(estimates)}: {estimate.name}")
+        # The first is not counted, as it may have compiled.
+        left = fmean(seconds[1:]) * (len(estimates) - done) if done > 1 else 0
+        progress.time_left(left if left >= WORTH_SHOWING else None)
         if left > WORTH_SAYING and not has_warned:
             has_warned = True
-            lab.progress.warn(
-                f"This may take about {max(round(left / 60), 2)} more minutes. Each person's "
-                "figures are kept, so next time only those with new recordings take time."
-            )
-        lab.progress.begin(f"Riffles needed, {done + 1} of {len(estimates)}: {estimate.name}")
+            kept = "Next time, only those with new recordings will take any."
+            progress.warn(f"This will take {about(left)} more. {kept}")
         began = monotonic()
-        yield estimate
+        with progress.with_more_to_come(0):
+            yield estimate
         seconds.append(monotonic() - began)
+    progress.time_left(None)
 
 
 def _how_mixed(

@@ -13,7 +13,7 @@ from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
-from rifflelab.workflows.context.selection import Selection
+from rifflelab.workflows.context.selection import Selection, simulated_caution
 from rifflelab.workflows.context.shift import HabitShift, shift_in
 from rifflelab.workflows.recording.browsing import recordings_of
 
@@ -97,6 +97,10 @@ def _cautions(everyone: Sequence[PersonFit], cards: int) -> list[str]:
     """One line for each kind of doubt, however many people it touches."""
     fits = [fit for fit in everyone if fit.drops]
     cautions = [caution for fit in everyone for caution in fit.selection_cautions]
+    if len(simulated := [fit.name for fit in everyone if fit.simulated]) > 1:
+        singly = {simulated_caution(name.partition(":")[0]) for name in simulated}
+        together = f"These riffles are simulated, not measured: {', '.join(simulated)}."
+        cautions = [together, *(each for each in cautions if each not in singly)]
     cautions += odd_in_brief({fit.name: (fit.odd, fit.places) for fit in everyone})
     if cutters := ", ".join(fit.name for fit in everyone if not fit.drops):
         cautions.append(f"Only cuts, so no place and no count: {cutters}.")
@@ -110,7 +114,8 @@ def _cautions(everyone: Sequence[PersonFit], cards: int) -> list[str]:
     if sizes := ", ".join(f"{fit.name} ({fit.cards})" for fit in fits if fit.cards != cards):
         doubt = f"Recorded at another size, so mixing at {cards} cards is an extrapolation"
         cautions.append(f"{doubt}: {sizes}.")
-    if len({fit.technique for fit in fits}) > 1:
-        techniques = ", ".join(f"{fit.name} {fit.technique}" for fit in fits)
-        cautions.append(f"The techniques differ: {techniques}.")
+    if len(techniques := Counter(fit.technique for fit in fits)) > 1:
+        ((usual, _),) = techniques.most_common(1)
+        others = ", ".join(f"{fit.name} {fit.technique}" for fit in fits if fit.technique != usual)
+        cautions.append(f"The techniques differ: {others}, and the rest {usual}.")
     return cautions
