@@ -69,6 +69,7 @@ class Estimate:
         riffles: How many recorded riffles the uncertainty comes from.
         notes: Sources and assumptions, to be shown with every result.
         cautions: Reasons to trust a result less than its interval suggests.
+        technique: That of the recordings, such as "mash", if they state one.
 
     Example:
         >>> amateur = rifflelab.load("amateur")
@@ -83,6 +84,7 @@ class Estimate:
     riffles: int = 0
     notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    technique: str | None = None
 
     def log_likelihood(self, patterns: str | Iterable[str]) -> Floats:
         """The natural logarithm of each pattern's chance, cut and drops together.

@@ -100,6 +100,22 @@ class Recording:
     observation: Observation
 
 
+def riffle_noun(technique: str | None, count: int = 1) -> str:
+    """What so many of someone's riffles are called: a mash is called a mash."""
+    one, several = ("mash", "mashes") if technique == Technique.MASH else ("riffle", "riffles")
+    return one if count == 1 else several
+
+
+def riffles_counted(count: int, technique: str | None) -> str:
+    """`1 riffle`, `1,200 mashes`."""
+    return f"{count:,} {riffle_noun(technique, count)}"
+
+
+def shuffler_of(model: str) -> str:
+    """The name in a MODEL such as `@dealer:since=2026-01-31`."""
+    return model.partition(":")[0].strip().removeprefix("@")
+
+
 def as_model(shuffler: str) -> str:
     """The MODEL that means this shuffler, even if a built-in model has the same name."""
     return f"@{shuffler}" if name_key(shuffler) in BUILT_IN_MODELS else shuffler

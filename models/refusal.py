@@ -292,8 +292,8 @@ class Voice:
     def run(self, mend: RunCommand) -> str:
         if "save" in mend.options:
             return "call `rifflelab.save`"
-        if mend.command == "fit" and not mend.options:
-            return "call `rifflelab.fit`"
+        if mend.command in ("fit", "verdict") and not mend.options:
+            return f"call `rifflelab.{mend.command}`"
         return f"use the command `rifflelab {mend.command}`"
 
 

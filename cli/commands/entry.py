@@ -41,7 +41,9 @@ def add(
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
+    from rifflelab.report.recording.onward import to_the_verdict
     from rifflelab.workflows.recording import adding
+    from rifflelab.workflows.recording.readiness import readiness_of
 
     options, typed = entry_options(written, sitting), " ".join(text or ())
     added = adding.add(
@@ -54,7 +56,8 @@ def add(
         changes=changes_in_options(mending, text or ()),
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
-    answer(as_json, added_page(added), document)
+    onward = to_the_verdict(readiness_of(database(context), added.stored.sitting.shuffler))
+    answer(as_json, [*added_page(added), onward], document)
 
 
 def import_(
@@ -84,7 +87,9 @@ def import_(
     from rifflelab.collect.options import entry_options
     from rifflelab.collect.readers.layout import LayoutOptions
     from rifflelab.report.recording.imported import imported_document, imported_page
-    from rifflelab.workflows.recording.importing import import_files
+    from rifflelab.report.recording.onward import TO_THE_RANKING, to_the_verdict
+    from rifflelab.workflows.recording.importing import import_files, who_gained
+    from rifflelab.workflows.recording.readiness import readiness_of
 
     entries = entry_options(written, sitting).but(sitting_note=sitting.note)
     options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down, keep_all)
@@ -96,4 +101,7 @@ def import_(
         dry_run=dry_run,
         skip_bad=skip_bad,
     )
-    answer(as_json, imported_page(result), imported_document(result))
+    page, names = imported_page(result), who_gained(result)
+    page += [TO_THE_RANKING] * (len(names) > 1)
+    page += (to_the_verdict(readiness_of(database(context), name)) for name in names[:1])
+    answer(as_json, page, imported_document(result))

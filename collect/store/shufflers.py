@@ -105,3 +105,18 @@ def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[T
         .order_by(shufflers.c.name_key)
     )
     return [Totals(*row) for row in connection.execute(query)]
+
+
+def largest_group(connection: Connection, who: str) -> tuple[int, int, str | None]:
+    """The riffles in use, deck size and technique of the size and technique that has most."""
+    riffles = func.sum(recordings.c.riffles)
+    query = (
+        select(riffles, sittings.c.cards, sittings.c.technique)
+        .select_from(shufflers.join(sittings).join(recordings))
+        .where(shufflers.c.id == known_shuffler(connection, who).id)
+        .where(recordings.c.removed_at.is_(None))
+        .group_by(sittings.c.cards, sittings.c.technique)
+        .order_by(riffles.desc(), func.max(recordings.c.id).desc())
+    )
+    count, cards, technique = connection.execute(query.limit(1)).one()
+    return count, cards, technique

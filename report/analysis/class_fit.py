@@ -63,12 +63,13 @@ def _how_they_differ(found: ClassFit) -> str:
     if not sd.low:
         return (
             f"These riffles cannot tell {people} apart in neatness. Their shares of single cards "
-            f"could be alike, or lie {100 * sd.high:.0f} points from the class's (estimated)."
+            f"could be alike, or lie {100 * sd.high:.0f} percentage points from the class's "
+            "(estimated)."
         )
     return (
-        f"In neatness {people} really differ: a share of single cards typically lies "
-        f"{100 * sd.value:.0f} points from the class's (estimated; {100 * sd.low:.0f} to "
-        f"{100 * sd.high:.0f})."
+        f"In neatness {people} really differ. One person's share of single cards is typically "
+        f"{100 * sd.value:.0f} percentage points above or below the class's (estimated; "
+        f"{100 * sd.low:.0f} to {100 * sd.high:.0f})."
     )
 
 

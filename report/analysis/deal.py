@@ -1,13 +1,21 @@
 """`deal` in words, tables and JSON."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from math import ceil, floor, log10
 
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.study import BATCHES, BOUND, EXACT, Chance
-from rifflelab.report.analysis.phrases import ALLOWS_FOR_THE_FIT, count_heading, notes, shuffles
-from rifflelab.report.blocks.numbers import percent_with_range
+from rifflelab.report.analysis.phrases import (
+    ALLOWS_FOR_THE_FIT,
+    capitalized,
+    count_heading,
+    in_hands,
+    notes,
+    shuffles,
+)
+from rifflelab.report.blocks.numbers import percent, range_of
 from rifflelab.report.blocks.page import (
     Note,
     Page,
@@ -17,12 +25,13 @@ from rifflelab.report.blocks.page import (
     listed,
     side_by_side,
 )
-from rifflelab.workflows.analysis.deal import DealAnswer
+from rifflelab.workflows.analysis.deal import DealAnswer, Skew, skew_of
 
 EXACT_DIGITS = 5
 WORTH_ODDS = 0.01
 """A chance below this is easier to picture as one in so many."""
 MOST_PLACES = 12
+_SKEWS = {Skew.RARER: "rarer", Skew.COMMONER: "more common"}
 
 
 def deal_page(answer: DealAnswer) -> Page:
@@ -71,15 +80,40 @@ def _lead(answer: DealAnswer, seats: Sequence[Deal]) -> str:
     if uniform.kind == EXACT and uniform.interval.value in (0, 1):
         verdict = "certain" if uniform.interval.value else "impossible"
         return f"Getting {deal} is {verdict} with these cards, however they are shuffled."
-    figures = [
-        f"{_in_words(chance)}{f' under {estimate.name}' * bool(answer.hands)}"
-        for estimate, chance in zip(answer.estimates, chances, strict=True)
-    ]
-    return (
-        f"After {shuffles(answer.series, count)}, the chance of {deal} is "
-        f"{listed(figures if answer.hands else figures[:1])}. "
-        f"From a fully random deck it is {_in_words(uniform)}."
+    hands = list(map(in_hands, answer.hands))
+    after = ", ".join([*hands[:1], f"after {shuffles(answer.series, count, answer.riffle)}"])
+    others = zip(hands[1:], chances[1:], strict=False)
+    return " ".join(
+        [
+            f"{capitalized(after)}, the chance of {deal} is {_in_words(chances[0])}.",
+            *(f"{capitalized(who)} it is {_in_words(chance)}." for who, chance in others),
+            f"From a fully random deck it is {_in_words(uniform)}.",
+            *_what_it_shows(answer, deal),
+        ]
     )
+
+
+def _what_it_shows(answer: DealAnswer, deal: Deal) -> list[str]:
+    """A deal that is too rare gives the deck away as surely as one that is too common."""
+    first, *later = answer.series.counts
+    uniform, hands_by_skew = answer.uniform[deal], defaultdict(list)
+    for estimate, found in zip(answer.hands or answer.estimates[:1], answer.chances, strict=False):
+        if skew := skew_of(found[deal, first], uniform):
+            hands_by_skew[skew].append(in_hands(estimate))
+    if not hands_by_skew:
+        return ["No clear gap shows, which alone does not prove the deck mixed."]
+    ways = [
+        f"{_SKEWS[skew]} than random" + f" {listed(hands)}" * (len(answer.hands) > 1)
+        for skew, hands in hands_by_skew.items()
+    ]
+    sentences = [f"So the deck is not fully mixed: this deal is {', and '.join(ways)}."]
+    if Skew.RARER in hands_by_skew:
+        sentences.append("Too rare is as much a fault as too common.")
+    if skewed := [each for each in later if skew_of(answer.chances[0][deal, each], uniform)]:
+        whose = f" {in_hands(answer.estimates[0])}" * (len(answer.hands) > 1)
+        last = shuffles(answer.series, skewed[-1], answer.riffle)
+        sentences.append(f"A gap still shows after {last}{whose}.")
+    return sentences
 
 
 def _table(answer: DealAnswer, seats: Sequence[Deal]) -> Table:
@@ -99,14 +133,17 @@ def _table(answer: DealAnswer, seats: Sequence[Deal]) -> Table:
         rows.append([label, *[_in_a_cell(answer.uniform[deal])] * len(answer.estimates)])
     subject = f"{seats[0].what}, seat by seat" if by_seat else str(seats[0])
     return Table(
-        [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)],
+        [
+            count_heading(answer.series, answer.riffle),
+            *(estimate.name for estimate in answer.estimates),
+        ],
         rows,
         title=f"The chance of {subject}",
     )
 
 
 def _in_words(chance: Chance) -> str:
-    value, figure = chance.interval.value, _figure(chance)
+    value, figure = chance.interval.value, _figure(chance, "simulated; ")
     if chance.tally:
         seen = "it came up every time" if value else "it never came up"
         limit = f" ({seen} in {counted(chance.tally.trials, 'shuffle')})"
@@ -119,7 +156,7 @@ def _in_a_cell(chance: Chance) -> str:
     return f"{_figure(chance)} (exact)" if chance.kind == EXACT else _figure(chance)
 
 
-def _figure(chance: Chance) -> str:
+def _figure(chance: Chance, standing: str = "") -> str:
     """With as many places as the interval earns. A limit is rounded the way that keeps it true."""
     interval = chance.interval
     if chance.kind == EXACT:
@@ -128,7 +165,7 @@ def _figure(chance: Chance) -> str:
     if chance.kind != BOUND:
         # Enough places that a chance which came up at all does not pass for 0% or 100%.
         places = max(places, _places(min(interval.value, 1 - interval.value), 1))
-        return percent_with_range(interval, places)
+        return f"{percent(interval.value, places)} ({standing}{range_of(interval, 100, places)})"
     places = _places(interval.reach, 2)
     scale = 10**places
     if interval.value:

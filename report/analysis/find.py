@@ -13,6 +13,7 @@ from rifflelab.workflows.analysis.find import RankedSpread, Suspect
 SUSPECTS_SHOWN = 5
 LEAST_CHANCE_SHOWN = 0.001
 DRAWING_WIDTH = 78
+_A_THREAD = "a thread (a run of cards that are still in their starting order)"
 
 
 def find_page(found: RankedSpread) -> Page:
@@ -108,10 +109,10 @@ def _doubtful_lead(found: RankedSpread, first: Suspect, where: str) -> str:
     """The drawn threads end with the deck, but a cut deck's last runs on into its first."""
     likeliest = f"The likeliest moved card is {first.card}, {where}"
     if first.alone:
-        return f"{likeliest}. It is alone on its thread, though a cut could also have left it so."
+        return f"{likeliest}. It is out of sequence, though a cut could also have left it so."
     is_any_alone = any(each.alone for each in found.ranking)
     if is_any_alone or max(each.score for each in found.ranking) >= len(found.spread):
-        return f"{likeliest}, though it fits a thread."
+        return f"{likeliest}, though it fits {_A_THREAD}."
     return (
         "No card is out of sequence: either none was moved, or it fell where it fits. "
         f"{first.card} is only a guess."

@@ -5,6 +5,7 @@ from dataclasses import asdict, astuple
 
 from rifflelab.fitting import features
 from rifflelab.fitting.results import (
+    STICKY,
     Check,
     Difference,
     FittedModel,
@@ -13,6 +14,8 @@ from rifflelab.fitting.results import (
     RuledOut,
 )
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.person import does, opening, whose
+from rifflelab.models.recording import Technique, riffle_noun, riffles_counted, shuffler_of
 from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
@@ -50,13 +53,13 @@ _LOWEST, _HIGHEST, _COLUMNS = 0.3, 1.0, 70
 
 
 def fit_page(fit: PersonFit, *, with_checks: bool = False, with_neatness: bool = True) -> Page:
-    page: Page = [f"{neatness_sentence(fit)} " * with_neatness + _selection_sentence(fit)]
+    page: Page = [" ".join([neatness_sentence(fit), *_sticky_cards(fit)])] * with_neatness
     if fit.drops:
         page.append(neatness_scale(fit.drops.packet_shares[0], fit))
     page.append(_test_sentence("the textbook riffle, GSR", fit.is_gsr))
     if fit.is_dealer:
         page.append(_test_sentence("the 80/18 dealer", fit.is_dealer))
-    page += [_habits_table(fit), _ranking_table(fit)]
+    page += [_habits_table(fit), _selection_sentence(fit), _ranking_table(fit)]
     if with_checks:
         page += [_checks_table(fit), *_coefficient_tables(fit)]
     page += caution_page(fit.cautions)
@@ -68,7 +71,9 @@ def fit_page(fit: PersonFit, *, with_checks: bool = False, with_neatness: bool =
             )
         )
     if fit.riffles:
-        page.append(Note(f"Ranges are 95% intervals. {more_riffles(fit.riffles)}."))
+        more = more_riffles(fit.riffles, riffle_noun(fit.technique))
+        halving = "" if fit.riffles_wanted else f" {more}."  # a caution has asked for more
+        page.append(Note(f"Ranges are 95% intervals.{halving}"))
     if not with_checks:
         passed = sum(check.passes for check in fit.checks)
         checked = f"The best model passes {passed} of {len(fit.checks)} checks"
@@ -182,12 +187,14 @@ def _habits_table(fit: PersonFit) -> Table:
             rows.append(
                 [measure, cards_with_range(cut), f"{textbook:.2f}", f"assumed {assumed:.1f}"]
             )
-    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
+    technique = f", technique {fit.technique}" * (
+        fit.technique not in (None, UNSTATED, Technique.MASH)
+    )
     standing = "simulated" if fit.simulated else "measured"
     return Table(
         ["", f"{fit.name} ({standing})", "GSR (exact)", "dealer (published)"],
         rows,
-        title=f"{counted(fit.riffles, 'riffle')} of {fit.cards} cards{technique}",
+        title=f"{riffles_counted(fit.riffles, fit.technique)} of {fit.cards} cards{technique}",
     )
 
 
@@ -246,22 +253,36 @@ def _landmarks(fit: PersonFit) -> dict[str, float]:
 
 
 def neatness_sentence(fit: PersonFit) -> str:
+    who = shuffler_of(fit.name)
     if fit.drops is None:
-        return f"Only cuts of {fit.name} are recorded, so nothing is known of the packets."
+        return (
+            f"{opening(does(who, 'have'))} recorded only cuts, so nothing is known of the packets."
+        )
     singles, marks = fit.drops.packet_shares[0], _landmarks(fit)
     apart = [name for name in marks if fit.differs_in_singles(marks[name], is_gsrs=name == "gsr")]
     below = [name for name in apart if marks[name] < singles.value]
     above = [name for name in apart if marks[name] > singles.value]
     places = [
-        f"{word} than {_PLACES[name]} at {percent(marks[name])}"
+        f"{word} than {_PLACES[name]}"
         + " (by a sharper test than that interval)" * (marks[name] in singles)
         for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
         for name in names
     ]
-    return (
-        f"{percent_with_range(singles)} of {fit.name}'s packets are single cards: "
-        f"{', and '.join(places) or 'too few riffles to say whether that is clumpy or neat'}."
-    )
+    share = f"{percent_with_range(singles)} of {whose(who)} packets are single cards."
+    if not places:
+        few = riffle_noun(fit.technique, 2)
+        return f"{share} There are too few {few} to say whether that is clumpy or neat."
+    return f"{share} That is {', and '.join(places)}."
+
+
+def _sticky_cards(fit: PersonFit) -> list[str]:
+    ends = {"bottom": fit.drops.bottom_stays, "top": fit.drops.top_stays} if fit.drops else {}
+    return [
+        f"{opening(whose(shuffler_of(fit.name)))} {end} card sticks: it stays put in "
+        f"{percent_with_range(stays)} of {riffle_noun(fit.technique, 2)}."
+        for end, stays in ends.items()
+        if stays.value >= STICKY and stays.low > fit.references.gsr_end_stays
+    ]
 
 
 def neatness_scale(singles: Interval, fit: PersonFit) -> Picture:

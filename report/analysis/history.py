@@ -1,12 +1,15 @@
 """`history` in words, a table and JSON."""
 
 from dataclasses import asdict
+from itertools import accumulate
+from math import inf
 
 from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
 from rifflelab.fitting import features
 from rifflelab.fitting.results import ENOUGH_RIFFLES, STICKY, HabitChange
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.person import called, does, opening, whose
+from rifflelab.models.recording import riffle_noun, shuffler_of
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
 from rifflelab.report.analysis.phrases import direction, neater_or_clumpier
 from rifflelab.report.blocks.numbers import (
@@ -17,7 +20,7 @@ from rifflelab.report.blocks.numbers import (
     plus_or_minus,
     points_with_range,
 )
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted, some
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted, plural, some
 from rifflelab.workflows.analysis.history import BeforeAndAfter, History, SittingSummary
 from rifflelab.workflows.context.selection import Selection
 
@@ -41,7 +44,7 @@ _KEYS = {
 
 def shift_in_words(change: BeforeAndAfter) -> str:
     """The named fault, or else the first habit; the count before and after; then other habits."""
-    shift, who = change.shift, change.shift.since.who
+    shift, who = change.shift, change.shift.since.shuffler
     first, *others = shift.changes
     lead = f"Since {shift.when}, {_habit_clause(first, who)} (counted)."
     also = [f"Also, {_habit_clause(each, who)}." for each in others[:_MOST_OTHER_HABITS]]
@@ -65,28 +68,34 @@ def _habit_clause(change: HabitChange, who: str) -> str:
 def _counts_sentence(change: BeforeAndAfter) -> str:
     if change.needed_before is None or change.needed_since is None:
         return ""
-    who = change.shift.since.who
-    before, since = map(count_in_words, (change.needed_before, change.needed_since))
+    who, riffle = change.shift.since.shuffler, riffle_noun(change.shift.since.technique)
+    both = (change.needed_before, change.needed_since)
+    before, since = (count_in_words(needed, riffle) for needed in both)
     deck = f"To mix {change.cards} cards"
     if before == since:
         return f"{deck}, {does(who, 'need')} {since}, as before."
-    return f"{deck}, {called(who)} needed {before} before. Now it takes {since}."
+    overlap = max(each.low for each in both) <= min(each.high or inf for each in both)
+    doubt = f" So few {plural(riffle)} leave that difference unsure." * overlap
+    return f"{deck}, {called(who)} needed {before} before. Now it takes {since}.{doubt}"
 
 
 def history_page(history: History) -> Page:
+    riffles = riffle_noun(history.technique, 2)
     return [
         shift_in_words(history.change) if history.change else _no_shift(history),
         *_shift_details(history.change),
         f"{_progress_sentence(history)} {_tiring_sentence(history.per_ten_riffles)}".lstrip(),
         Table(
-            ["sitting", "date", "riffles", "singles %", "pairs %", "bottom stays %", "cut", "sd"],
+            ["id", "date", riffles, "singles %", "pairs %", "bottom %", "cut", "sd"],
             [_row(summary) for summary in history.sittings],
+            title="Sitting by sitting",
             text_columns=2,
         ),
         *caution_page(history.cautions),
         Note(
-            "Counted from the recordings; only an ambiguous order needs a model, to weigh the ways "
-            "to it. Ranges and ± are 95% intervals."
+            "Bottom % is how often the bottom card stays put, and sd is the cut's scatter. All "
+            "are counted from the recordings; only an ambiguous order needs a model, to weigh the "
+            "ways to it. Ranges and ± are 95% intervals."
         ),
     ]
 
@@ -139,35 +148,48 @@ def shift_document(change: BeforeAndAfter) -> dict[str, object]:
 
 
 def _no_shift(history: History) -> str:
-    who, riffled = history.who, [each for each in history.sittings if each.riffles]
-    if len(riffled) < 2:
-        return f"{opening(does(who, 'need'))} a second sitting of riffles before progress can show."
-    sentence = (
-        f"No clear change shows between {whose(who)} {len(riffled)} sittings: not in the end "
-        "cards, the cut or the neatness."
-    )
-    fewest = min(riffled[-1].riffles, sum(each.riffles for each in riffled[:-1]))
-    if riffled[-1].riffles < FEWEST_RIFFLES:
-        more = counted(FEWEST_RIFFLES - riffled[-1].riffles, "more riffle")
-        return f"It is too soon to judge {whose(who)} last sitting. Record at least {more}."
+    who, riffle = shuffler_of(history.who), riffle_noun(history.technique)
+    known = [each.known for each in history.sittings if each.riffles]
+    if len(known) < 2:
+        second = f"a second sitting of {plural(riffle)}"
+        return f"{opening(does(who, 'need'))} {second} before progress can show."
+    fewest = max(min(before, sum(known) - before) for before in accumulate(known))
     if fewest < FEWEST_RIFFLES:
-        return f"{opening(whose(who))} earlier riffles are too few to judge the last sitting by."
-    return sentence + " So few riffles show only a large change." * (fewest < ENOUGH_RIFFLES)
+        is_hidden = sum(known) < sum(each.riffles for each in history.sittings)
+        return (
+            f"It is too soon to say whether {whose(who)} shuffling has changed. That takes "
+            f"{counted(FEWEST_RIFFLES, riffle)} before a change and as many after it"
+            f"{', apart from those in ambiguous orders' * is_hidden}."
+        )
+    sentences = [f"{opening(whose(who))} end cards, cut and neatness show no clear change."]
+    trends = (trend for trend in (history.first_to_last, history.per_sitting) if trend)
+    if hint := next((trend for trend in trends if 0 not in trend), None):
+        way = "neater" if hint.value > 0 else "clumpier"
+        sentences = [
+            f"{opening(whose(who))} {plural(riffle)} may be growing {way}.",
+            "The end cards and the cut show no clear change.",
+        ]
+    if known[-1] < FEWEST_RIFFLES:
+        sentences.append("The last sitting is too short to be judged by itself.")
+    elif fewest < ENOUGH_RIFFLES:
+        sentences.append(f"So few {plural(riffle)} would show only a large one.")
+    return " ".join(sentences)
 
 
 def _shift_details(change: BeforeAndAfter | None) -> Page:
     if change is None:
         return []
     shift, earlier = change.shift, []
+    who, riffles = shift.since.shuffler, riffle_noun(shift.since.technique, 2)
     rows = [
         ["sittings", _ids(shift.before), _ids(shift.since)],
-        ["riffles recorded", f"{shift.before.riffles:,}", f"{shift.since.riffles:,}"],
+        [f"{riffles} recorded", f"{shift.before.riffles:,}", f"{shift.since.riffles:,}"],
         *([each.habit, *_cells(each)] for each in shift.changes),
-        ["riffles needed", count_cell(change.needed_before), count_cell(change.needed_since)],
+        [f"{riffles} needed", count_cell(change.needed_before), count_cell(change.needed_since)],
     ]
     while shift.earlier:
         shift = shift.earlier
-        earlier.append(f"At {shift.when}, {_habit_clause(shift.changes[0], shift.since.who)}.")
+        earlier.append(f"At {shift.when}, {_habit_clause(shift.changes[0], who)}.")
     return [Table(["", "before", "since"], rows), Note(NEEDED_NOTE), *earlier]
 
 
@@ -187,7 +209,7 @@ def _progress_sentence(history: History) -> str:
         return ""
     change = history.first_to_last
     sentence = (
-        f"In neatness, {whose(history.who)} last sitting was {neater_or_clumpier(change)} the "
+        f"In neatness, {whose(shuffler_of(history.who))} last sitting was {neater_or_clumpier(change)} the "
         f"first: single cards {points_with_range(change)}."
     )
     if trend := history.per_sitting:

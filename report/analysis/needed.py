@@ -10,14 +10,14 @@ NEEDED_NOTE = (
 )
 
 
-def count_in_words(needed: RifflesNeeded) -> str:
+def count_in_words(needed: RifflesNeeded, riffle: str = "riffle") -> str:
     """`about 14 riffles`, `7 riffles`, `7 or 8 riffles` or `more than 30 riffles`."""
     if needed.enough is None:
-        return f"more than {counted(needed.at_least - 1, 'riffle')}"
+        return f"more than {counted(needed.at_least - 1, riffle)}"
     if needed.at_least < needed.enough:
         joint = "or" if needed.enough == needed.at_least + 1 else "to"
-        return f"{needed.at_least} {joint} {needed.enough} riffles"
-    return "about " * (needed.standing is Certainty.ESTIMATED) + counted(needed.enough, "riffle")
+        return f"{needed.at_least} {joint} {counted(needed.enough, riffle)}"
+    return "about " * (needed.standing is Certainty.ESTIMATED) + counted(needed.enough, riffle)
 
 
 def count_cell(needed: RifflesNeeded | None) -> str:

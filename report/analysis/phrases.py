@@ -2,7 +2,11 @@
 
 from collections import defaultdict
 
+from rifflelab.fitting.results import ENOUGH_RIFFLES
+from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
+from rifflelab.models.person import called, whose
+from rifflelab.models.recording import BUILT_IN_MODELS, riffle_noun, shuffler_of
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.fixed import PileDeal
 from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
@@ -10,26 +14,51 @@ from rifflelab.models.routines.steps.shelf import Shelf
 from rifflelab.models.routines.steps.step import Riffle, Step
 from rifflelab.models.routines.steps.uniform import Uniform
 from rifflelab.report.blocks.numbers import more_riffles
-from rifflelab.report.blocks.page import Note, Page, counted, listed
+from rifflelab.report.blocks.page import Note, Page, counted, listed, plural
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.series import Series
 
 ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how few riffles were recorded."
 MOST_RUNS_IN_WORDS = 6
 """A longer routine is easier to read as it is typed."""
+_BUILT_IN_HANDS = {
+    "gsr": "in textbook (GSR) hands",
+    "dealer": "in a dealer's hands",
+    "vegas": "in a Las Vegas dealer's hands",
+    "casual": "in a casual shuffler's hands",
+    "amateur": "in an amateur's hands",
+}
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def shuffles(series: Series, count: int) -> str:
-    """`7 riffles`, or the routine, to follow "after"."""
-    return counted(count, "riffle") if series.is_plain else f"`{series.unit.repeated(count)}`"
+def shuffles(series: Series, count: int, riffle: str = "riffle") -> str:
+    """`7 riffles`, or the routine in words, to follow "after"."""
+    if series.is_plain or (count > 1 and len(series.unit.runs) > 1):
+        return repeats(series, count, riffle)
+    return routine_in_words(series.unit.repeated(count), riffle)
 
 
-def repeats(series: Series, count: int) -> str:
-    """`7 riffles`, or `2 rounds of` the routine."""
+def repeats(series: Series, count: int, riffle: str = "riffle") -> str:
+    """`7 riffles`, or `2 rounds (a riffle, then a cut)`."""
     if series.is_plain:
-        return counted(count, "riffle")
-    return f"{counted(count, 'round')} of `{series.unit}`"
+        return counted(count, riffle)
+    return f"{counted(count, 'round')} ({routine_in_words(series.unit, riffle)})"
+
+
+def in_hands(estimate: Estimate) -> str:
+    """`in your hands`, `in a casual shuffler's hands`, `with the model markov:0.2`."""
+    name = estimate.name
+    head, *parts = (part.strip() for part in name.split(":"))
+    if name.casefold() in _BUILT_IN_HANDS:
+        return _BUILT_IN_HANDS[name.casefold()]
+    if head.casefold() in BUILT_IN_MODELS or not all("=" in part for part in parts):
+        return f"with the model {name}"
+    return f"in {whose(shuffler_of(name))} hands" + f" ({', '.join(parts)})" * bool(parts)
+
+
+def capitalized(words: str) -> str:
+    """For words of ours, and never for a name, which keeps its own case."""
+    return f"{words[0].upper()}{words[1:]}"
 
 
 def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
@@ -48,10 +77,6 @@ def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
             parts.append(f"{_spelled(times)} {plural(noun)}{how}")
     *first, last = parts or ["no shuffle"]
     return ", ".join([*first, f"then {last}" if first else last])
-
-
-def plural(noun: str) -> str:
-    return f"{noun}es" if noun.endswith(("sh", "x", "ss")) else f"{noun}s"
 
 
 def _spelled(count: int) -> str:
@@ -83,8 +108,8 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
     return str(step), ""
 
 
-def count_heading(series: Series) -> str:
-    return "riffles" if series.is_plain else "rounds"
+def count_heading(series: Series, riffle: str = "riffle") -> str:
+    return plural(riffle) if series.is_plain else "rounds"
 
 
 def direction(change: Interval, up: str, down: str, unclear: str) -> str:
@@ -99,10 +124,13 @@ def neater_or_clumpier(lead: Interval) -> str:
 def notes(answer: Answer) -> Page:
     names_by_riffles = defaultdict(list)
     for estimate in answer.hands:
-        if estimate.uncertainty:
-            names_by_riffles[estimate.riffles].append(estimate.name)
+        # With fewer, a caution has asked for more already.
+        if estimate.uncertainty and estimate.riffles >= ENOUGH_RIFFLES:
+            names_by_riffles[estimate.riffles, riffle_noun(estimate.technique)].append(
+                called(estimate.name)
+            )
     halving = [
-        f"{more_riffles(riffles)} for {listed(names)}."
+        f"{more_riffles(*riffles)} for {listed(names)}."
         for riffles, names in names_by_riffles.items()
     ]
     return [Note(text) for text in (*answer.notes, *halving)]

@@ -1,5 +1,7 @@
 """`trick` in words, tables and JSON."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import product, starmap
 
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
@@ -7,7 +9,15 @@ from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
 from rifflelab.comparison.tricks.success import Limit
 from rifflelab.comparison.tricks.trick import WORKS, Statistic
 from rifflelab.models.interval import Interval
-from rifflelab.report.analysis.phrases import ALLOWS_FOR_THE_FIT, count_heading, notes, shuffles
+from rifflelab.models.recording import riffle_noun
+from rifflelab.report.analysis.phrases import (
+    ALLOWS_FOR_THE_FIT,
+    capitalized,
+    count_heading,
+    in_hands,
+    notes,
+    shuffles,
+)
 from rifflelab.report.blocks.numbers import cards_with_range, percent, percent_with_range, range_of
 from rifflelab.report.blocks.page import (
     Note,
@@ -16,6 +26,7 @@ from rifflelab.report.blocks.page import (
     caution_page,
     counted,
     listed,
+    plural,
     side_by_side,
 )
 from rifflelab.workflows.analysis.trick import TrickAnswer
@@ -25,14 +36,15 @@ RARE = 0.005
 
 
 def trick_page(answer: TrickAnswer) -> Page:
-    value, *details = answer.statistics
+    (value, *details), first = answer.statistics, answer.series.counts[0]
     is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
     # More recordings cannot narrow the interval of a trick that never failed.
     is_certain = all(starmap(answer.never_failed, product(answer.series.counts, answer.statistics)))
     return [
         " ".join(_lead(answer)),
+        *([_result(answer, "After", first, WOVEN)] if WOVEN in answer.statistics else []),
         *_tables(answer, value, f"{value.heading} with {answer.cards} cards"),
-        f"{_pure_chance(answer)} {_limits(answer)}",
+        " ".join([_pure_chance(answer), *_other_limits(answer)]),
         *(table for each in details for table in _tables(answer, each, _detail_title(each))),
         *caution_page(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),
@@ -61,34 +73,35 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
 
 def _lead(answer: TrickAnswer) -> list[str]:
     """The first count, if the trick never failed there; then the count half-way down its fall."""
-    value, counts, sentences = answer.statistics[0], list(answer.series.counts), []
+    value, counts, cases = answer.statistics[0], list(answer.series.counts), []
     if answer.never_failed(counts[0], value):
-        sentences.append(_sentence(answer, counts.pop(0), value))
+        cases.append((counts.pop(0), value))
     if counts:
         values = {count: answer.rates[0][count].value for count in counts}
         middle = (max(values.values()) + min(values.values())) / 2
         halfway = min(counts, key=lambda count: abs(values[count] - middle))
-        sentences.append(_sentence(answer, halfway, value))
-    if WOVEN in answer.statistics:
-        sentences.append(_sentence(answer, answer.series.counts[0], WOVEN))
-    return sentences
+        cases.append((halfway, value))
+    decks = [f"With {answer.cards} cards, after", *["After"] * (len(cases) - 1)]
+    sentences = [_result(answer, deck, *case) for deck, case in zip(decks, cases, strict=True)]
+    return sentences + _limits(answer, [0] * answer.series.is_plain)
 
 
-def _sentence(answer: TrickAnswer, count: int, statistic: Statistic) -> str:
-    when = f"After {shuffles(answer.series, count)}" if count else "With cuts only"
+def _result(answer: TrickAnswer, after: str, count: int, statistic: Statistic) -> str:
+    """A sentence for each pair of hands."""
+    when = f"{after} {shuffles(answer.series, count, answer.riffle) if count else 'cuts only'}"
     subject = "a set-up woven by hand" if statistic == WOVEN else answer.trick.full_title
-    names = [estimate.name for estimate in answer.estimates]
+    hands = list(map(in_hands, answer.estimates))
     if answer.never_failed(count, statistic):
-        under = listed(names, "or")
-        return f"{when}, {subject} never failed in {answer.trials:,} performances under {under}."
+        whose = f" {listed(hands, 'or')}" * bool((count and answer.hands) or statistic == WOVEN)
+        return f"{when}, {subject} never failed in {answer.trials:,} simulated performances{whose}."
     values = [by_count[count][statistic] for by_count in answer.successes]
     if statistic.counts_cards:
         verb, unit, figures = "gets", "cards right on average", list(map(_about_cards, values))
     else:
         verb, unit, figures = "works", "of the time", list(map(_about, values))
-    figures[0] += f" {unit}"
-    each = [f"{figure} under {name}" for figure, name in zip(figures, names, strict=True)]
-    return f"{when}, {subject} {verb} {listed(each)}."
+    lead = f"{when}, {subject} {verb} {figures[0]} {unit} {hands[0]} (simulated)."
+    others = zip(hands[1:], figures[1:], strict=True)
+    return " ".join([lead, *(f"{capitalized(who)} it is {figure}." for who, figure in others)])
 
 
 def _about(rate: Interval) -> str:
@@ -124,7 +137,10 @@ def _tables(answer: TrickAnswer, statistic: Statistic, title: str) -> list[Table
         [str(count), *(_figure(by[count][statistic], statistic) for by in answer.successes)]
         for count in answer.series.counts
     ]
-    headings = [count_heading(answer.series), *(estimate.name for estimate in answer.estimates)]
+    headings = [
+        count_heading(answer.series, answer.riffle),
+        *(estimate.name for estimate in answer.estimates),
+    ]
     table = Table(headings, rows, f"{title} (simulated, with 95% intervals)")
     return side_by_side(table)
 
@@ -139,22 +155,37 @@ def _pure_chance(answer: TrickAnswer) -> str:
     return f"Pure chance wins once in {odds} (exact)."
 
 
-def _limits(answer: TrickAnswer) -> str:
-    names_by_limit: dict[str, list[str]] = {}
-    for estimate, limit in zip(answer.estimates, answer.limits, strict=True):
-        words = _limit(limit, answer.trick.fewest_riffles)
-        names_by_limit.setdefault(words, []).append(estimate.name)
-    each = "; ".join(f"{limit} under {listed(names)}" for limit, names in names_by_limit.items())
-    alone = "" if answer.series.is_plain else ", with riffles in place of the routine"
-    return f"The most riffles at which it still works nine times in ten (simulated{alone}): {each}."
+def _other_limits(answer: TrickAnswer) -> list[str]:
+    """Those that the lead leaves out."""
+    everyone = range(len(answer.estimates))
+    if answer.series.is_plain:
+        return _limits(answer, everyone[1:])
+    alone = f"Now take {plural(answer.riffle)} alone, in place of the routine."
+    return [alone, *_limits(answer, everyone)]
 
 
-def _limit(limit: Limit, fewest: int) -> str:
+def _limits(answer: TrickAnswer, whose: Sequence[int]) -> list[str]:
+    """How far the trick can be trusted, for the estimates at these places."""
+    hands_by_reach = defaultdict(list)
+    for estimate, limit in ((answer.estimates[at], answer.limits[at]) for at in whose):
+        reach = _limit(limit, answer.trick.fewest_riffles, riffle_noun(estimate.technique))
+        hands_by_reach[reach].append(in_hands(estimate))
+    return [
+        f"{capitalized(listed(hands))}, the trick {reach}."
+        for reach, hands in hands_by_reach.items()
+    ]
+
+
+def _limit(limit: Limit, fewest: int, riffle: str) -> str:
     def count(riffles: int | None) -> str:
         if riffles is None:
-            return f"not even {fewest}"
-        return counted(riffles, "riffle") + " or more" * (riffles == MAX_RIFFLES)
+            return "none"
+        return counted(riffles, riffle) + " or more" * (riffles == MAX_RIFFLES)
 
     others = [count(each) for each in (limit.low, limit.high) if each != limit.riffles]
-    doubt = f" (the intervals also allow {listed(others)})" if others else ""
-    return count(limit.riffles) + doubt
+    standing = f"simulated; it may be {listed(others, 'or')}" if others else "simulated"
+    if limit.riffles is None:
+        least = counted(fewest, riffle) if fewest else "cuts only"
+        return f"does not work nine times in ten even after {least} ({standing})"
+    most = f"for up to {count(limit.riffles)}" if limit.riffles else "with cuts only"
+    return f"works nine times in ten {most} ({standing})"

@@ -4,6 +4,7 @@ from math import ceil, floor
 
 from rifflelab.fitting.results import riffles_to_halve
 from rifflelab.models.interval import Interval
+from rifflelab.report.blocks.page import counted
 
 UNKNOWN = "-"
 
@@ -73,8 +74,8 @@ def how_often(chance: Interval) -> str:
     return f"about {_FRACTIONS[nearest]} of the time ({percent(chance.value)}; {spread})"
 
 
-def more_riffles(riffles: int) -> str:
-    return f"About {riffles_to_halve(riffles):,} more riffles would halve the intervals"
+def more_riffles(riffles: int, riffle: str = "riffle") -> str:
+    return f"About {counted(riffles_to_halve(riffles), f'more {riffle}')} would halve the intervals"
 
 
 def range_of(number: Interval, scale: int, places: int, joint: str = " to ") -> str:

@@ -129,7 +129,11 @@ def side_by_side(table: Table, across: int = 3) -> list[Table]:
 
 def counted(count: int, noun: str) -> str:
     """`1 riffle`, `1,200 riffles`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return f"{noun}es" if noun.endswith(("sh", "x", "ss")) else f"{noun}s"
 
 
 def some(items: Sequence[object], most: int = 10) -> str:

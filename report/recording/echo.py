@@ -1,5 +1,7 @@
 """One recording in card-table words, so that a misreading can be checked against the deck."""
 
+from collections.abc import Iterable
+
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import HANDS
@@ -15,6 +17,7 @@ from rifflelab.models.pattern import (
     packets_of,
     top_card_stays,
 )
+from rifflelab.models.person import called
 from rifflelab.models.recording import (
     BUILT_IN_MODELS,
     SeenCut,
@@ -132,7 +135,7 @@ def read_back(stored: StoredRecording, verb: str) -> Page:
     label = " (simulated)" if stored.sitting.simulated else ""
     fewer = {"riffles": entry.observation.riffles - 1}
     return [
-        f"{verb} {stored.id} for {stored.sitting.shuffler}{label}: {describe(entry)}",
+        f"{verb} {stored.id} for {called(stored.sitting.shuffler)}{label}: {describe(entry)}",
         *pictures(entry),
         *doubts(entry, RunCommand("edit", (stored.id,), fewer, when="If so")),
         Note(how_read(entry)),
@@ -150,6 +153,12 @@ def sitting_facts(sitting: Sitting) -> str:
         sitting.notes,
     ]
     return ", ".join(fact for fact in facts if fact)
+
+
+def shared_technique(techniques: Iterable[str | None]) -> str | None:
+    """None unless they are all the same."""
+    found = set(techniques)
+    return found.pop() if len(found) == 1 else None
 
 
 def name_warnings(new_names: list[str]) -> Page:

@@ -10,11 +10,14 @@ from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
+from rifflelab.models.person import called, whose
+from rifflelab.models.recording import riffle_noun, riffles_counted
 from rifflelab.models.refusal import ByPlace, Refusal
 from rifflelab.models.stacks import stack_names
 from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.listing import recording_document
+from rifflelab.report.recording.onward import to_the_verdict
 from rifflelab.report.recording.ruler import how_to_mend, ruler
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.recorder import Recorder
@@ -77,7 +80,10 @@ def opening_page(recorder: Recorder) -> Page:
     by_order = recorder.method is Method.ORDER
     size = f" with {recorder.cards} cards (for another deck, give --cards)"
     deck = "" if by_order or recorder.question else size
-    page: Page = [f"Recording {recorder.name}{deck}. Each riffle is saved as you finish it."]
+    one, several = (riffle_noun(recorder.technique, count) for count in (1, 2))
+    page: Page = [
+        f"Recording {whose(recorder.name)} {several}{deck}. Each {one} is saved as you finish it."
+    ]
     page += _help_page(recorder)
     if recorder.read:
         page.append(Note(f"You type the {echo.ENDS[recorder.read]}. To change that, give --read."))
@@ -103,7 +109,7 @@ def prompt_for(recorder: Recorder) -> str:
     if recorder.question:
         return _QUESTIONS[recorder.question]
     if recorder.method is not Method.ORDER:
-        return f"riffle {recorder.riffles + 1}> "
+        return f"{riffle_noun(recorder.technique)} {recorder.riffles + 1}> "
     return f"order {len(recorder.saved) + 1}> " if recorder.start else "start> "
 
 
@@ -143,7 +149,8 @@ def _count(typed: int, cards: int) -> str:
 def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
         case Saved(stored, look):
-            return _stored_page("Saved as", stored) + (_first_look_page(look) if look else [])
+            first = _first_look_page(look, recorder.technique) if look else []
+            return _stored_page("Saved as", stored) + first
         case Mended(stored, undone):
             return _stored_page("Took back the mend of" if undone else "Mended", stored)
         case ByPlace():
@@ -171,17 +178,17 @@ def _stored_page(verb: str, stored: StoredRecording) -> Page:
     ]
 
 
-def _first_look_page(look: FirstLook) -> Page:
+def _first_look_page(look: FirstLook, technique: str | None) -> Page:
     if not look.riffles:
         return ["No first look yet: these orders are ambiguous, and need a fit to be read."]
     cut = "" if look.mean_cut is None else f" Your mean cut was {look.mean_cut:.1f} cards."
     left_out = f" It leaves out {look.unknown} in ambiguous orders." if look.unknown else ""
     return [
-        f"A first look, from only {counted(look.riffles, 'riffle')}: {look.singles} of your "
-        f"{look.packets} packets ({look.singles / look.packets:.0%}) were single cards. The "
-        f"textbook riffle (GSR) gives {look.gsr_singles:.0%}.{cut} The top card stayed on top in "
-        f"{look.top_stayed} and the bottom card stayed in {look.bottom_stayed}; in the textbook "
-        "riffle each stays half the time.",
+        f"A first look, from only {riffles_counted(look.riffles, technique)}: the bottom card "
+        f"stayed in {look.bottom_stayed}. The top card stayed on top in {look.top_stayed}. In the "
+        f"textbook riffle (GSR) each stays half the time. {look.singles} of your {look.packets} "
+        f"packets ({look.singles / look.packets:.0%}) were single cards. The textbook riffle gives "
+        f"{look.gsr_singles:.0%}.{cut}",
         Note(f"These are plain counts, and will move as you record. Aim for twenty.{left_out}"),
     ]
 
@@ -193,8 +200,9 @@ def closing_page(recorder: Recorder) -> Page:
     alone = f" and {counted(cuts, 'cut')} alone" if cuts else ""
     return [
         *echo.name_warnings([recorder.name] if recorder.is_new else []),
-        f"Saved {counted(recorder.riffles, 'riffle')}{alone} for {recorder.name}. Next:",
-        Picture(echo.next_command("compare", recorder.name)),
+        f"Saved {riffles_counted(recorder.riffles, recorder.technique)}{alone} for "
+        f"{called(recorder.name)}.",
+        to_the_verdict(recorder.readiness()),
     ]
 
 

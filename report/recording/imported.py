@@ -7,9 +7,11 @@ from typing import Any
 
 from rifflelab.collect.importing.batch import TO_THE_NAME_ABOVE, by_fault, runs_of
 from rifflelab.collect.importing.reconcile import FileEntry
+from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.readers.layout import Reason
 from rifflelab.collect.slips import could_be_fewer_riffles
-from rifflelab.models.recording import SeenOrder, name_key
+from rifflelab.models.person import called
+from rifflelab.models.recording import SeenOrder, name_key, riffles_counted
 from rifflelab.models.refusal import Give, LeaveOut, Message, RunCommand
 from rifflelab.report.blocks.page import (
     Caution,
@@ -33,7 +35,7 @@ from rifflelab.report.recording.layout import (
     what_is_read,
 )
 from rifflelab.report.voices import TERMINAL
-from rifflelab.workflows.recording.importing import Imported, ImportedClass
+from rifflelab.workflows.recording.importing import Imported, ImportedClass, who_gained
 
 _SKIPPED_TO_LIST = 200
 _ORDERS_TO_READ_BACK = 30
@@ -49,12 +51,8 @@ def imported_page(result: Imported | ImportedClass, *, with_commands: bool = Tru
         page += _remarks(result, with_commands=with_commands)
     else:
         files, page = result.imported, _class_page(result, with_commands=with_commands)
-    names = list(dict.fromkeys(new.details.shuffler for file in files for new in file.new))
-    if names and with_commands and not result.dry_run:
+    if with_commands and who_gained(result):
         page += echo.name_warnings(list({name: None for one in files for name in one.new_names}))
-        is_class = len(files) > 1 and len(names) > 1
-        command = "rifflelab rank" if is_class else echo.next_command("compare", names[0])
-        page.append(Picture(f"Next: {command}"))
     return page
 
 
@@ -180,7 +178,7 @@ def _name_cautions(result: Imported) -> Iterator[str]:
     if nameless := result.nameless:
         places, who = runs_of([new.place for new in nameless]), nameless[0].details.shuffler
         got = f"{'would get' if result.dry_run else 'got'} {counted(len(nameless), 'recording')}"
-        cause = f"There is no name in {some(places)}, so {who} {got}."
+        cause = f"There is no name in {some(places)}, so {called(who)} {got}."
         if result.dry_run:
             yield Message(cause, TO_THE_NAME_ABOVE)
         else:
@@ -215,7 +213,8 @@ def _headline(result: Imported) -> str:
 
 
 def _added(entries: Sequence[FileEntry], dry_run: bool) -> str:
-    what = counted(sum(new.entry.observation.riffles for new in entries), "riffle")
+    riffles = sum(new.entry.observation.riffles for new in entries)
+    what = riffles_counted(riffles, echo.shared_technique(new.details.technique for new in entries))
     if any(new.entry.observation.riffles != 1 for new in entries):
         what = f"{counted(len(entries), 'recording')} ({what})"
     if any(new.details.simulated for new in entries):
@@ -286,8 +285,7 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
             [RunCommand("remove", tuple(gone[:_MOST_IDS_IN_A_COMMAND]))],
         )
     if found.edits:
-        subjects = some(list(dict.fromkeys(map(_subject, found.edits))))
-        cause = f"The store differs from the file in {subjects}, and was left as it is."
+        cause = f"{_how_they_were_stored(found.edits)} The store was left as it is."
         yield cause, "Where the file is right", found.edits
     if found.moves:
         owners = some(list(dict.fromkeys(sitting.shuffler for sitting in found.moves)))
@@ -295,6 +293,21 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
         yield cause, "If that is the wrong name", list(found.moves.values())
     if holders := found.holders_of_copies:
         yield f"Riffles of this file are also stored under {some(holders)}.", "", []
+
+
+def _how_they_were_stored(edits: Sequence[RunCommand]) -> str:
+    """`Sitting 3 was stored with another date than the file has.`"""
+    subjects_by_way: dict[str, dict[str, None]] = defaultdict(dict)
+    for edit in edits:
+        fact = next((name for name in edit.options if name in SITTING_FACTS), None)
+        way = f"with {f'another {fact}' if fact else 'other cards'} than the file has"
+        if edit.options.keys() & {"reverse", "swap_halves"}:
+            way = "from another end or half than the file now gives"
+        subjects_by_way[way][_subject(edit)] = None
+    return " ".join(
+        f"{some(list(which)).capitalize()} {'were' if len(which) > 1 else 'was'} stored {way}."
+        for way, which in subjects_by_way.items()
+    )
 
 
 def _subject(mend: RunCommand) -> str:

@@ -9,7 +9,8 @@ from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.slips import weave_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
-from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting
+from rifflelab.models.person import does, opening, whose
+from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting, riffles_counted
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.ruler import ruler
@@ -35,7 +36,7 @@ def everyone_page(everyone: Sequence[Totals]) -> Page:
         for totals in everyone
     ]
     return [
-        f"{counted(len(everyone), 'shuffler')}. `rifflelab list WHO` shows one's recordings.",
+        f"{counted(len(everyone), 'shuffler')}. For one's recordings, run `rifflelab list WHO`.",
         Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
     ]
 
@@ -61,8 +62,10 @@ def listing_page(listing: Listing, last: int) -> Page:
     cuts = f" and {counted(riffles.count(0), 'cut')} alone" if 0 in riffles else ""
     made_up = sum(each.entry.observation.riffles for each in recordings if each.sitting.simulated)
     simulated = f" ({made_up:,} simulated, not measured)" if made_up else ""
+    technique = echo.shared_technique(each.sitting.technique for each in recordings)
     page: Page = [
-        f"{listing.shuffler} has {'removed ' * listing.removed}{counted(sum(riffles), 'riffle')}"
+        f"{opening(does(listing.shuffler, 'have'))} {'removed ' * listing.removed}"
+        f"{riffles_counted(sum(riffles), technique)}"
         f"{simulated}{cuts} in {counted(len({each.sitting for each in recordings}), 'sitting')}."
     ]
     lines: dict[Sitting, list[str]] = defaultdict(list)
@@ -166,7 +169,7 @@ def edited_page(edited: Edited) -> Page:
         return [*read_back, *_consequences(edited, others), *cautions]
     sitting = edited.sitting
     facts = echo.sitting_facts(sitting)
-    page: Page = [f"Edited sitting {sitting.id} of {sitting.shuffler}: {facts}."]
+    page: Page = [f"Edited {whose(sitting.shuffler)} sitting {sitting.id}: {facts}."]
     for first in edited.changed[:1]:
         page.append(
             f"{counted(len(edited.changed), 'recording')} changed. The first is now "

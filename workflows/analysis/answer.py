@@ -7,6 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.recording import riffle_noun
 from rifflelab.workflows.context.series import Series
 
 if TYPE_CHECKING:
@@ -49,6 +50,11 @@ class Answer(Tabular):
     def hands(self) -> Sequence[Estimate]:
         """The estimates that the answer depends on: none, if nobody riffles."""
         return self.estimates if self.series.unit.riffles else []
+
+    @property
+    def riffle(self) -> str:
+        """What a riffle is called: whatever the first hands do."""
+        return riffle_noun(self.estimates[0].technique)
 
     @property
     def notes(self) -> list[str]:

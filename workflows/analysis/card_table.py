@@ -10,6 +10,7 @@ from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.card import Card, Deck
 from rifflelab.models.pattern import Pattern, riffled
+from rifflelab.models.person import opening, whose
 from rifflelab.models.refusal import check_range
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.models.stacks import named_stacks
@@ -50,6 +51,6 @@ def lay_table(model: str, lab: Lab) -> CardTable:
     estimate, start = resolve(model, lab), named_stacks()[START]
     cautions = estimate.cautions
     if estimate.cards not in (None, len(start)):
-        size = f"{estimate.name} was recorded with {estimate.cards} cards"
+        size = f"{opening(whose(estimate.name))} riffles are of {estimate.cards} cards"
         cautions += (f"{size}, so riffles of {len(start)} are an extrapolation.",)
     return CardTable(estimate.name, riffle_model_of(estimate).table(len(start)), start, cautions)

@@ -12,6 +12,7 @@ from rifflelab.fitting.odd import odd_recordings
 from rifflelab.fitting.results import OddRecording, coefficients_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.person import does, opening
 from rifflelab.models.recording import Observation, name_key
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.models.riffles.catalogue import FULLEST
@@ -21,6 +22,7 @@ from rifflelab.workflows.analysis.odd import Place, odd_in_brief
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.selection import Selection
+from rifflelab.workflows.context.shift import as_one_way
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,7 +114,7 @@ class ClassFit(Tabular):
             member.cards,
             member.riffles,
             notes=(note,),
-            cautions=(*self.cautions, *too_few(name, member.riffles, knows_people=True)),
+            cautions=(*self.cautions, *too_few(name, member.riffles)),
         )
 
     def summary(self, who: str | None = None) -> "pd.DataFrame":
@@ -182,7 +184,8 @@ def class_fit_of(people: Mapping[str, Sequence[Observation]], stream: Stream) ->
 
 def fit_class(names: Sequence[str], lab: Lab) -> ClassFit:
     """Everyone, if no names are given. Whoever has no riffles is then left out, by name."""
-    return _of_selections(*_select(names or lab.shufflers(), lab, may_leave_out=not names), lab)
+    people, left_out = _select(names or lab.shufflers(), lab, may_leave_out=not names)
+    return _of_selections(list(map(as_one_way, people)), left_out, lab)
 
 
 def with_the_class(who: str, lab: Lab) -> Estimate:
@@ -192,9 +195,9 @@ def with_the_class(who: str, lab: Lab) -> Estimate:
     rest = [name for name in lab.shufflers() if name != shuffler]
     others, _ = _select(rest, lab, may_leave_out=True)
     found = _of_selections([own, *others], [], lab).estimate(own.who)
-    untrue = too_few(own.who, found.riffles, knows_people=False)
-    alone = [caution for caution in lab.fit(who).cautions if caution not in untrue]
-    return replace(found, cautions=tuple(dict.fromkeys((*alone, *found.cautions))))
+    said_alone = too_few(own.who, found.riffles)
+    cautions = (*lab.fit(who).cautions, *(one for one in found.cautions if one not in said_alone))
+    return replace(found, cautions=tuple(dict.fromkeys(cautions)), technique=own.technique)
 
 
 def _select(
@@ -207,7 +210,9 @@ def _select(
         try:
             selection = lab.select(name)
             if not any(each.observation.riffles for each in selection.recordings):
-                raise Refusal(f"{selection.who} has only cuts.", "Record some riffles.")
+                raise Refusal(
+                    f"{opening(does(selection.who, 'have'))} only cuts.", "Record some riffles."
+                )
         except Refusal as refusal:
             if not may_leave_out:
                 raise

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import StrEnum
+from math import isclose
 
 from rifflelab.comparison.deals.deal import Deal, deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
@@ -17,6 +19,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.options import DeckOptions, TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.person import called
 from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.duration import announce
@@ -24,6 +27,8 @@ from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
 DEAL_RIFFLES = range(3, 9)
+CLEAR_GAP = 1.5
+"""In arms of its 95% interval: about three standard errors, since a table has many rows."""
 
 _QUOTE = "For one event of several words, put quotes round it, as in 'straight flush'."
 _QUICKER = Either(
@@ -35,6 +40,22 @@ _BATCHES_DIFFER = Message(
     Give("seed", how="another"),
     "An event from Python must depend on its hand alone.",
 )
+
+
+class Skew(StrEnum):
+    """How a chance differs from a random deck's. Either way, the deck is not mixed."""
+
+    RARER = "rarer"
+    COMMONER = "commoner"
+
+
+def skew_of(chance: Chance, uniform: Chance) -> Skew | None:
+    """None if the two are not clearly apart."""
+    gap = chance.interval.minus(uniform.interval)
+    arm = gap.value - gap.low if gap.value > 0 else gap.high - gap.value
+    if abs(gap.value) <= CLEAR_GAP * arm or isclose(chance.interval.value, uniform.interval.value):
+        return None
+    return Skew.COMMONER if gap.value > 0 else Skew.RARER
 
 
 @dataclass(frozen=True)
@@ -91,6 +112,7 @@ class DealAnswer(Answer):
                 **chances[deal, count].record(),
                 **flattened({"uniform": self.uniform[deal].interval}),
                 "uniform_exact": self.uniform[deal].kind == EXACT,
+                "skew": skew_of(chances[deal, count], self.uniform[deal]),
                 "precision_met": chances[deal, count].meets(self.precision),
             }
             for deal in self.deals
@@ -104,7 +126,7 @@ class DealAnswer(Answer):
             if floors := [each.tally.fit_floor for each in missed if each.tally]:
                 rows = f" in {len(missed)} of {len(chances)} results" * (len(chances) > 1)
                 yield Message(
-                    f"A precision of {self.precision:g} was not reached under {estimate.name}"
+                    f"A precision of {self.precision:g} was not reached for {called(estimate.name)}"
                     f"{rows}. The fit's own uncertainty, ±{min(floors):.2g} or more, leaves no "
                     "room for it, and more trials cannot narrow that.",
                     Either(("record more riffles", Give("precision", how="a wider"))),
@@ -162,7 +184,7 @@ def ask_deal(
     uniform = {deal: chance for (deal, _), chance in by_case.items()}
     chances = []
     for estimate, study in zip(estimates, studies, strict=True):
-        lab.progress.begin(f"Dealing under {estimate.name}")
+        lab.progress.begin(f"Dealing for {called(estimate.name)}")
         chances.append(study.chances(trials, precision, foretell))
     return DealAnswer(estimates, cards, series, deck, deals, uniform, chances, precision)
 

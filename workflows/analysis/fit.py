@@ -11,7 +11,8 @@ from rifflelab.fitting import features
 from rifflelab.fitting.first_look import Sample, sample_of
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Coefficient, Findings
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.recording import Observation
+from rifflelab.models.person import does, opening, whose
+from rifflelab.models.recording import Observation, riffle_noun, riffles_counted, shuffler_of
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
@@ -70,10 +71,9 @@ class PersonFit(Findings, Tabular):
             model: Its name, such as "clump". Without one it is the best, whose uncertainty also
                 allows for the terms that it lacks.
         """
-        found, cautions = super().estimate(model), self.cautions
+        found, cautions = replace(super().estimate(model), technique=self.technique), self.cautions
         if model is None:
-            note = f"For {self.name}, the model that fits best is used: {self.best}."
-            return replace(found, name=self.name, notes=(note,), cautions=cautions)
+            return replace(found, name=self.name, cautions=cautions)
         if model == Gsr.name:
             cautions += (
                 f"{self.name}:{model} is the textbook riffle. It ignores the recordings, "
@@ -81,7 +81,7 @@ class PersonFit(Findings, Tabular):
             )
         elif not self.fitted(model).tied:
             cautions += (
-                f"The {model} model predicts {self.name} worse than {self.best} does, and its "
+                f"The {model} model predicts {self._riffles} worse than {self.best} does, and its "
                 "intervals do not allow for that.",
             )
         return replace(found, name=f"{self.name}:{model}", cautions=cautions)
@@ -117,18 +117,23 @@ class PersonFit(Findings, Tabular):
             for fitted in self.models
         ]
 
+    @property
+    def _riffles(self) -> str:
+        """`your riffles`, `Ana's mashes`."""
+        return f"{whose(shuffler_of(self.name))} {riffle_noun(self.technique, 2)}"
+
     def _own_cautions(self) -> Iterator[Message]:
         if self.odd_effect:
             yield odd_caution(self.odd, self.odd_effect, self.name, self.places)
-        yield from too_few(self.name, self.riffles, knows_people=self.fitted(self.best).is_fullest)
+        yield from too_few(self.name, self.riffles, self.technique)
         if self.cuts is None:
             yield Message(
-                f"No cut of {self.name} was recorded, so a usual one is assumed.",
+                f"No cut of {self._riffles} was recorded, so a usual one is assumed.",
                 "Record a few cuts alone: more separated riffles will not narrow the intervals.",
             )
         if self.is_mechanical:
             yield Message(
-                f"{self.name}'s riffles are nearly all alike, and every fitted model keeps some "
+                f"{opening(self._riffles)} are nearly all alike, and every fitted model keeps some "
                 "randomness that they lack. Tricks may work more often, and the deck mix less, "
                 "than the intervals allow.",
                 Give("routine", "out-faro", when="For perfect weaves"),
@@ -139,25 +144,27 @@ class PersonFit(Findings, Tabular):
         if self.passing_model is None:
             can_replay = self.technique and min(self.riffles, self.recordings) >= MIN_RECORDINGS
             yield Message(
-                f"No model fits {self.name} in every way: even the best is wrong about {missed}. "
-                "Results may be off by more than their intervals.",
+                f"No model fits {self._riffles} in every way: even the best is wrong about "
+                f"{missed}. Results may be off by more than their intervals.",
                 *[f"For a trick, compare with {self.name}:replay."] * bool(can_replay),
             )
         elif missed:
             yield Message(
-                f"The model that predicts {self.name} best ({self.best}) is wrong about {missed}.",
+                f"The model of {self._riffles} ({self.best}) is wrong about {missed}.",
                 f"Compare with {self.name}:{self.passing_model}, which passes every check.",
             )
 
 
-def too_few(who: str, riffles: int, *, knows_people: bool) -> list[Message]:
+def too_few(who: str, riffles: int, technique: str | None = None) -> list[Message]:
     """A request for more riffles, if any are wanted."""
     if riffles >= ENOUGH_RIFFLES:
         return []
-    held = {0: "only cuts", 1: "only 1 riffle"}.get(riffles, f"only {riffles} riffles")
-    leaning = "what other people's hands are like" if knows_people else "GSR"
-    cause = f"{who} has {held}, so the answers lean on {leaning} and their intervals are wide."
-    return [Message(cause, f"Record about {ENOUGH_RIFFLES - riffles} more riffles to start with.")]
+    held, wanted = (
+        riffles_counted(riffles, technique) if riffles else "cuts",
+        ENOUGH_RIFFLES - riffles,
+    )
+    cause = f"{opening(does(who, 'have'))} only {held}, so the answers are rough."
+    return [Message(cause, f"Record about {wanted} more {riffle_noun(technique, wanted)}.")]
 
 
 def fit_of(

@@ -1,4 +1,4 @@
-"""`history`: progress from sitting to sitting, and tiring within one."""
+"""`history`: what changed from sitting to sitting and whether it helped, and tiring within one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.recording import Sitting
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.context.lab import Lab
-from rifflelab.workflows.context.shift import HabitShift
+from rifflelab.workflows.context.shift import HabitShift, shift_in
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class SittingSummary:
     riffles: int
     drops: Drops | None
     cuts: Cuts | None
+    known: int
+    """The riffles that are not hidden in an ambiguous order. Only these can show a shift."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class BeforeAndAfter:
 
 @dataclass(frozen=True)
 class History:
-    """The changes are in the share of single cards; None where there is too little to say."""
+    """The intervals are changes in the share of single cards; None where too little is known."""
 
     who: str
     sittings: Sequence[SittingSummary]
@@ -44,12 +46,17 @@ class History:
     per_sitting: Interval | None
     per_ten_riffles: Interval | None
     cautions: Sequence[str]
-    change: BeforeAndAfter | None = None
+    change: BeforeAndAfter | None
+    technique: str
 
 
 def before_and_after(who: str, lab: Lab) -> BeforeAndAfter | None:
     """None unless their way of shuffling clearly changed."""
-    if (shift := lab.shift(who)) is None:
+    return _both_sides(lab.shift(who), lab)
+
+
+def _both_sides(shift: HabitShift | None, lab: Lab) -> BeforeAndAfter | None:
+    if shift is None:
         return None
     before, since = (lab.fit_to(side).estimate() for side in (shift.before, shift.since))
     cards = lab.deck_size([since])
@@ -69,7 +76,8 @@ def history(who: str, lab: Lab) -> History:
         evidence = gather(seen[sitting], lab.stream.at("sitting", sitting.id).rng())
         evidences.append(evidence)
         drops, cuts = describe_drops(evidence), describe_cuts(evidence)
-        summaries.append(SittingSummary(sitting, int(evidence.riffles.sum()), drops, cuts))
+        known = sum(len(each.patterns) for each in seen[sitting])
+        summaries.append(SittingSummary(sitting, int(evidence.riffles.sum()), drops, cuts, known))
 
     singles = [summary.drops.packet_shares[0] for summary in summaries if summary.drops]
     recordings = trends.singles_by_recording(evidences)
@@ -83,5 +91,6 @@ def history(who: str, lab: Lab) -> History:
         per_sitting=trends.change_per_sitting(recordings),
         per_ten_riffles=trends.change_per_ten_riffles(recordings),
         cautions=cautions,
-        change=before_and_after(who, lab),
+        change=_both_sides(shift_in(selection), lab),
+        technique=selection.technique,
     )

@@ -10,6 +10,8 @@ from rifflelab.comparison.tricks.success import successes
 from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.fitting import features
 from rifflelab.fitting.results import Findings, OddRecording
+from rifflelab.models.person import whose
+from rifflelab.models.recording import shuffler_of
 from rifflelab.models.refusal import LookAt, Mend, Message, RunCommand
 
 Place = int | str
@@ -64,9 +66,8 @@ def odd_caution(
         for name, each in zip(names[:MOST_DESCRIBED], odd, strict=False)
     ]
     subject = "One recording is" if len(odd) == 1 else f"{len(odd)} recordings are"
-    sentences = [
-        f"{subject} wildly unlike {who}'s others: {', '.join(described + names[MOST_DESCRIBED:])}."
-    ]
+    which = ", ".join(described + names[MOST_DESCRIBED:])
+    sentences = [f"{subject} wildly unlike {whose(shuffler_of(who))} others: {which}."]
     if effect.cut_sd:
         sd, without = effect.cut_sd
         sentences.append(

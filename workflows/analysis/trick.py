@@ -16,6 +16,7 @@ from rifflelab.comparison.tricks.success import (
 from rifflelab.comparison.tricks.trick import Statistic, Trick
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.person import called
 from rifflelab.models.recording import BUILT_IN_MODELS
 from rifflelab.models.refusal import Either, Give, InOption, check_range
 from rifflelab.workflows.analysis.answer import Answer
@@ -75,7 +76,7 @@ class TrickAnswer(Answer):
         return [self._limit(*each) for each in zip(self.estimates, self.successes, strict=True)]
 
     def _limit(self, estimate: Estimate, known: dict[int, Success]) -> Limit:
-        self.lab.progress.begin(f"Finding where it stops working under {estimate.name}")
+        self.lab.progress.begin(f"Finding where it stops working for {called(estimate.name)}")
         known = known if self.series.is_plain else {}
         return trick_limit(self.trick, estimate, known, self.cards, self.lab.stream, self.trials)
 
@@ -127,7 +128,7 @@ def ask_trick(
     lab.progress.expect(len(estimates))
     by_estimate = []
     for estimate in estimates:
-        lab.progress.begin(f"Performing {trick.title} under {estimate.name}")
+        lab.progress.begin(f"Performing {trick.title} for {called(estimate.name)}")
         found = successes([trick], estimate, series.counts, cards, lab.stream, trials, series.unit)
         by_estimate.append({count: found[trick.name, count] for count in series.counts})
     return TrickAnswer(estimates, cards, series, trick, trials, by_estimate, lab)

@@ -13,7 +13,7 @@ from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
-from rifflelab.workflows.context.shift import HabitShift, shift_in
+from rifflelab.workflows.context.shift import HabitShift, as_one_way, shift_in
 from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
 
 
@@ -65,15 +65,8 @@ class Lab:
         """The latest clear change in their way of shuffling. No model is fitted to find it."""
         return shift_in(self.select(who))
 
-    def pooled(self, who: str) -> Selection:
-        """All that `select` keeps, with a caution if the sittings clearly differ."""
-        selection = self.select(who)
-        if shift := shift_in(selection):
-            return replace(selection, cautions=(*selection.cautions, shift.caution))
-        return selection
-
     def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> PersonFit:
-        return self.fit_to(self.pooled(who), extra_models)
+        return self.fit_to(as_one_way(self.select(who)), extra_models)
 
     def present(self, who: str) -> PersonFit:
         """Like `fit`, but of the sittings since the latest shift, if there is one.

@@ -8,6 +8,7 @@ from rifflelab.fitting.gather import gather
 from rifflelab.fitting.odd import odd_recordings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.person import does
 from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.riffles import model_file
@@ -20,6 +21,7 @@ from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.shift import as_one_way
 
 REPLAY = "replay"
 AFTER_A_NAME = (*MODELS, REPLAY, CLASS)
@@ -159,12 +161,12 @@ def _unknown(who: str, lab: Lab) -> Refusal:
 
 
 def replay_of(who: str, lab: Lab) -> Estimate:
-    selection = lab.pooled(who)
+    selection = as_one_way(lab.select(who))
     seen = {each.id: each.observation for each in selection.recordings if each.observation.riffles}
     if len(seen) < MIN_RECORDINGS:
         raise Refusal(
-            f"A replay needs {MIN_RECORDINGS} recordings of riffles, and {selection.who} has "
-            f"{len(seen)}.",
+            f"A replay needs {MIN_RECORDINGS} recordings of riffles, and "
+            f"{does(selection.who, 'have')} {len(seen)}.",
             f"Record about {MIN_RECORDINGS - len(seen)} more, or leave out `:replay`.",
         )
     evidence = gather(list(seen.values()), rng := lab.stream.at("fit").rng())
@@ -182,4 +184,5 @@ def replay_of(who: str, lab: Lab) -> Estimate:
         riffles=int(evidence.riffles.sum()),
         notes=(f"{note}.",),
         cautions=(*selection.cautions, *odd),
+        technique=selection.technique,
     )

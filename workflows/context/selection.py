@@ -7,8 +7,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rifflelab.collect.readers.dates import read_date
-from rifflelab.models.person import opening, whose
-from rifflelab.models.recording import Observation, Recording, Sitting, Technique
+from rifflelab.models.person import does, opening, whose
+from rifflelab.models.recording import Observation, Recording, Sitting, Technique, riffles_counted
 from rifflelab.models.refusal import Either, Message, Narrow, Refusal, RunCommand
 
 ANY_TECHNIQUE = "any"
@@ -72,6 +72,11 @@ class Selection:
         return tuple(recording.id for recording in self.recordings)
 
     @property
+    def shuffler(self) -> str:
+        """`who`, without the filters that may follow the name."""
+        return self.recordings[0].sitting.shuffler
+
+    @property
     def simulated(self) -> bool:
         return any(recording.sitting.simulated for recording in self.recordings)
 
@@ -97,7 +102,7 @@ class Selection:
         part = replace(self, recordings=[one for one in self.recordings if one.sitting.id in ids])
         if part.simulated:
             return part
-        untrue = simulated_caution(self.recordings[0].sitting.shuffler)
+        untrue = simulated_caution(self.shuffler)
         return replace(part, cautions=tuple(each for each in self.cautions if each != untrue))
 
 
@@ -125,23 +130,34 @@ def select(
         groups[chosen] += groups.pop(bare)
     cautions: list[str] = []
     if len(groups) > 1:
-        described = {
-            key: f"{riffles[key] or 'only cuts'} of {key[0]} cards, technique {key[1]}"
-            for key in groups
-        }
-        cautions.append(
-            Message(
-                f"Different deck sizes and techniques are not pooled. Of {who}'s riffles this uses "
-                f"{described.pop(chosen)}, and leaves out {'; '.join(described.values())}.",
-                Either((Narrow("cards"), Narrow("technique")), when="To choose others"),
-                Narrow("technique", ANY_TECHNIQUE, when="To pool techniques"),
-            )
-        )
+        cautions.append(_not_pooled(who, {key: riffles[key] for key in groups}, chosen))
     if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
-        cautions.append(f"Sittings of {who} that have no date are left out.")
+        cautions.append(f"{opening(whose(who))} sittings that have no date are left out.")
     if any(each.sitting.simulated for each in groups[chosen]):
         cautions.insert(0, simulated_caution(who))
     return Selection(who, groups[chosen], chosen[1], tuple(cautions))
+
+
+def _not_pooled(who: str, riffles: dict[tuple[int, str], int], chosen: tuple[int, str]) -> Message:
+    """It speaks only of what differs: the deck size, the technique or both."""
+    sizes_differ, techniques_differ = (len(set(each)) > 1 for each in zip(*riffles, strict=True))
+
+    def described(group: tuple[int, str]) -> str:
+        cards, technique = group
+        held = riffles_counted(riffles[group], technique) if riffles[group] else "cuts"
+        is_named = techniques_differ and (technique != Technique.MASH or not riffles[group])
+        return f"{held} of {cards} cards" + f" (technique {technique})" * is_named
+
+    left_out = "; ".join(described(group) for group in riffles if group != chosen)
+    differing = {"cards": "deck sizes"} if sizes_differ else {}
+    differing |= {"technique": "techniques"} if techniques_differ else {}
+    can_pool = any(group != chosen and group[0] == chosen[0] for group in riffles)
+    return Message(
+        f"This uses {whose(who)} {described(chosen)}. It leaves out {left_out}, since different "
+        f"{' and '.join(differing.values())} are not pooled.",
+        Either(tuple(map(Narrow, differing)), when="To choose others"),
+        *[Narrow("technique", ANY_TECHNIQUE, when="To pool techniques")] * can_pool,
+    )
 
 
 def simulated_caution(who: str) -> str:
@@ -151,7 +167,8 @@ def simulated_caution(who: str) -> str:
 def _nothing_left(who: str, recordings: Sequence[Recording]) -> Refusal:
     if not recordings:
         return Refusal(
-            f"{who} has no recordings.", RunCommand("record", (who,), then="to add some")
+            f"{opening(does(who, 'have'))} no recordings.",
+            RunCommand("record", (who,), then="to add some"),
         )
     sittings = list(dict.fromkeys(recording.sitting for recording in recordings))
     latest = "; ".join(
@@ -159,7 +176,7 @@ def _nothing_left(who: str, recordings: Sequence[Recording]) -> Refusal:
         f"deck {sitting.deck or UNSTATED}, technique {sitting.technique or UNSTATED}"
         for sitting in sittings[-5:]
     )
-    cause = f"None of {who}'s recordings passes the filters."
+    cause = f"None of {whose(who)} recordings passes the filters."
     return Refusal(cause, f"Loosen them. The latest are {latest}.")
 
 

@@ -1,6 +1,6 @@
 """A shuffler's recordings, parted where their way of shuffling clearly changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
@@ -34,7 +34,8 @@ class HabitShift:
         oldest = self
         while oldest.earlier:
             oldest = oldest.earlier
-        model, when = as_model(self.since.who), "For the present way alone"
+        name, colon, filters = self.since.who.partition(":")
+        model, when = f"{as_model(name)}{colon}{filters}", "For the present way alone"
         if oldest.before.sittings[0].date and self.before.sittings[-1].date != first.date:
             return NarrowOne("since", str(first.date), model=model, when=when)
         ids = ",".join(str(sitting.id) for sitting in sittings)
@@ -44,8 +45,8 @@ class HabitShift:
     def caution(self) -> Message:
         """For an answer that pools the sittings on both sides."""
         return Message(
-            f"{opening(whose(self.since.who))} shuffling clearly changed at {self.when}, and this "
-            "answer blends the old way with the new.",
+            f"{opening(whose(self.since.shuffler))} shuffling clearly changed at {self.when}, and "
+            "this answer blends the old way with the new.",
             self.present,
         )
 
@@ -62,6 +63,13 @@ def shift_in(selection: Selection) -> HabitShift | None:
     for parting, (before, since) in zip(found, pairwise(stretches), strict=True):
         shift = HabitShift(parting.changes, before, since, shift)
     return shift
+
+
+def as_one_way(selection: Selection) -> Selection:
+    """For work that takes all the riffles to be alike: with a caution if they clearly are not."""
+    if shift := shift_in(selection):
+        return replace(selection, cautions=(*selection.cautions, shift.caution))
+    return selection
 
 
 def _partings(selection: Selection) -> tuple[Parting, ...]:

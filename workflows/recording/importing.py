@@ -126,6 +126,13 @@ def import_files(
         return _take_in(connection, read, stores=not dry_run)
 
 
+def who_gained(result: Imported | ImportedClass) -> list[str]:
+    """Those who have new recordings in the store."""
+    files = [result] if isinstance(result, Imported) else result.imported
+    names = (new.details.shuffler for file in files for new in file.new)
+    return [] if result.dry_run else list(dict.fromkeys(names))
+
+
 def _import_a_class(
     database: Path,
     files: Sequence[File],

@@ -37,6 +37,7 @@ from rifflelab.models.recording import Sitting, Technique
 from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 from rifflelab.workflows.recording import correcting
 from rifflelab.workflows.recording.mending import Mendable
+from rifflelab.workflows.recording.readiness import Readiness, readiness_of
 from rifflelab.workflows.recording.replies import (
     Dropped,
     Mended,
@@ -106,6 +107,14 @@ class Recorder:
     @property
     def riffles(self) -> int:
         return sum(stored.entry.observation.riffles for stored in self.saved)
+
+    @property
+    def technique(self) -> Technique | None:
+        return self._options.technique
+
+    def readiness(self) -> Readiness:
+        """Once something is saved."""
+        return readiness_of(self._database, self.name)
 
     @property
     def refused(self) -> int:

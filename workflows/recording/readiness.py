@@ -1,0 +1,28 @@
+"""Whether someone has recorded enough riffles for a verdict."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rifflelab.collect.store.database import reading
+from rifflelab.collect.store.shufflers import largest_group
+from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
+
+
+@dataclass(frozen=True)
+class Readiness:
+    """Of the deck size and technique that has most riffles, since a verdict pools no others."""
+
+    who: str
+    riffles: int
+    cards: int
+    technique: str | None
+
+    @property
+    def riffles_wanted(self) -> int:
+        return max(FEWEST_RIFFLES - self.riffles, 0)
+
+
+def readiness_of(database: Path, who: str) -> Readiness:
+    """For someone who has a recording in use."""
+    with reading(database) as connection:
+        return Readiness(who, *largest_group(connection, who))
