@@ -110,9 +110,9 @@ class AnnealBatch:
     decks: int = LANES
     """As many shuffled ones as uniform ones."""
 
-    def of_usual_size(self) -> Self:
+    def of_usual_size(self, most_decks: int = MOST_DECKS) -> Self:
         times = max(int(USUAL_WORK / self.work), 1)
-        return replace(self, decks=min(times * self.decks, MOST_DECKS))
+        return replace(self, decks=min(times * self.decks, most_decks))
 
     @property
     def work(self) -> float:

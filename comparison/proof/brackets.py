@@ -51,14 +51,19 @@ class DistanceLimits:
     def upper(self, miss_chance: float = MISS_CHANCE) -> float:
         return self.above.value(miss_chance)
 
-    def add(self, batch: AnnealBatch, found: LogRatios, known_lower: float) -> None:
+    def add(
+        self, batch: AnnealBatch, found: LogRatios, known_lower: float, lengthens: bool = True
+    ) -> None:
+        """Unless it `lengthens` the anneals itself, the batches say how long they are."""
         self.batches += 1
         self.work += batch.work
+        if not lengthens and batch.sweeps != self.plan.sweeps:
+            self.plans.append(AnnealPlan(batch.sweeps))
         plan = next(each for each in self.plans if each.sweeps == batch.sweeps)
         self.above.add(terms_above(found), plan.above)
         self.below.add(terms_below(found, plan.bar), plan.below)
         plan.add(batch, found)  # last, as the bar must not have seen the decks that it judges
-        if longer := self.plan.longer(known_lower):
+        if lengthens and (longer := self.plan.longer(known_lower)):
             self.plans.append(longer)
 
 

@@ -1,7 +1,12 @@
 """How many riffles mix a deck, and how sure that count is."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from rifflelab.comparison.mixing.leak import Leak
+from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.proof.brackets import Proof
 
 FEWEST_RIFFLES = 5
 """From fewer recorded riffles, a count would tell of the priors and not of the hands."""
@@ -26,12 +31,20 @@ class RifflesNeeded:
 
     at_least: int
     enough: int | None
-    """These two are for the model as fitted. They are equal unless the count is a bound."""
+    """These two are for the model as fitted. They differ where a count is left undecided."""
     low: int
     high: int | None
     """These two also allow for what else the recordings allow. None is unbounded."""
     standing: Certainty
     limited_by: LimitedBy
+    deck: Verdict | None = None
+    """The count for the whole deck alone, whether shown or estimated."""
+    leak: Leak | None = None
+    """What gives the deck away after one riffle too few."""
+    distances: Mapping[int, float] = field(default_factory=dict)
+    """Estimates of the whole deck's, by riffles, where one is good enough to quote."""
+    proof: Proof | None = field(default=None, compare=False, repr=False)
+    """The brackets that prove the count, if they were made for it."""
 
     @property
     def riffles(self) -> int:
@@ -39,4 +52,5 @@ class RifflesNeeded:
         return self.enough or self.at_least
 
     def record(self) -> dict[str, object]:
-        return {"riffles": self.riffles, **vars(self)}
+        keys = ("riffles", "at_least", "enough", "low", "high", "standing", "limited_by")
+        return {key: getattr(self, key) for key in keys}

@@ -87,11 +87,11 @@ class RiffleTable:
         start = self.start * factors[:, None]
         return self._with_start(start / start.sum())
 
-    def with_first_half(self, half: int) -> "RiffleTable":
-        """The same hands, letting that half fall first whenever it has a card."""
+    def with_first_half(self, half: int, chance: float = 1.0) -> "RiffleTable":
+        """The same hands, letting that half fall first with that chance whenever it has a card."""
         start = self.start.copy()
-        start[:, 1:-1] = 0.0
-        start[:, 1:-1, half] = self.start[:, 1:-1].sum(axis=2)
+        start[:, 1:-1, half] = chance * self.start[:, 1:-1].sum(axis=2)
+        start[:, 1:-1, 1 - half] = (1 - chance) * self.start[:, 1:-1].sum(axis=2)
         return self._with_start(start)
 
     def cut_mean_and_sd(self) -> tuple[float, float]:
@@ -110,6 +110,14 @@ class RiffleTable:
         )
         packets = np.bincount(np.tile(lengths - 1, 2), ends)
         return np.asarray(packets / packets.sum())
+
+    def mean_packets(self) -> float:
+        """In one riffle."""
+        states = np.arange(len(self.machine.half))
+        return sum(
+            float(table_sums.sums_by_state(self.machine, states, start, switch, switch).sum())
+            for start, switch in zip(self.start, self.by_state, strict=True)
+        )
 
     def entropy(self) -> float:
         """Of the pattern together with the part of the mixture, in nats."""

@@ -1,0 +1,159 @@
+"""The count of riffles needed: the whole deck's and the worst card's, and the range of both."""
+
+from dataclasses import replace
+from functools import lru_cache
+from math import ceil, isfinite
+
+import numpy as np
+
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
+from rifflelab.comparison.mixing.leak import End
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.mixing.verdict import MAX_RIFFLES, Verdict
+from rifflelab.comparison.verdict.deck import DeckSearch
+from rifflelab.comparison.verdict.habit_changes import FREES, Remedy, changed
+from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.rough import RoughCount, rough_count
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import TAIL
+from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.riffles.gsr import Gsr
+from rifflelab.models.riffles.table import RiffleTable
+
+WORK_FOR_A_FIT, WORK_FOR_A_MODEL = 3.0, 10.0
+"""The most seconds of two ordinary cores. A fit's own doubt is wider than more work could mend."""
+STICKS = 0.6
+"""An end card that stays this often in one riffle. GSR's stays about half the time."""
+HELD_BACK = 2
+"""Riffles more than the textbook's, from which the end cards may be what holds a count back."""
+
+
+class _Tabled(RiffleModel):
+    """Hands that are known only by their table."""
+
+    def __init__(self, table: RiffleTable) -> None:
+        super().__init__()
+        self._table = table
+
+    def table(self, cards: int) -> RiffleTable:
+        return self._table
+
+
+@lru_cache
+def textbook_count(cards: int) -> int:
+    """Exact."""
+    return max(gsr_riffles_needed(cards), ceil(rough_count(Gsr().table(cards)).card))
+
+
+def sticking_ends(table: RiffleTable) -> dict[End, float]:
+    """The chance that each stays in one riffle, the worse first."""
+    moves = table.one_card_moves()
+    stays = {End.BOTTOM: float(moves[-1, -1]), End.TOP: float(moves[0, 0])}
+    worse_first = sorted(stays, key=stays.__getitem__, reverse=True)
+    return {end: stays[end] for end in worse_first if stays[end] > STICKS}
+
+
+def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNeeded:
+    """`known` is what a proof has shown about the model as fitted."""
+    if not study.draws:
+        return _of_model(study.model, study.cards, study.given_stream, known)
+    table = study.model.table(study.cards)
+    return _with_range(_of_table(table, study.given_stream, known), study)
+
+
+@lru_cache(maxsize=8)
+def count_after(table: RiffleTable, remedies: tuple[Remedy, ...], stream: Stream) -> RifflesNeeded:
+    """Once a count is found to be enough, no work is spent on whether one fewer would do."""
+    study = _study_of(_Tabled(changed(table, remedies)), table.cards, stream)
+    return _counted(DeckSearch(study, WORK_FOR_A_FIT), narrows=False)
+
+
+def _of_model(
+    model: RiffleModel, cards: int, stream: Stream, known: Verdict | None
+) -> RifflesNeeded:
+    if type(model) is Gsr:
+        return _counted(DeckSearch(_study_of(model, cards, stream), 0.0))
+    return _of_table(model.table(cards), stream, known, is_fixed=True)
+
+
+@lru_cache(maxsize=16)
+def _of_table(
+    table: RiffleTable, stream: Stream, known: Verdict | None, is_fixed: bool = False
+) -> RifflesNeeded:
+    work = WORK_FOR_A_MODEL if is_fixed else WORK_FOR_A_FIT
+    search = DeckSearch(_study_of(_Tabled(table), table.cards, stream), work, known, is_fixed)
+    needed = _counted(search, frees_ends=True)
+    if needed.standing is Certainty.PROVED and not is_fixed:
+        return replace(needed, standing=Certainty.ESTIMATED, proof=None)
+    return needed
+
+
+def _study_of(model: RiffleModel, cards: int, stream: Stream) -> MixingStudy:
+    return MixingStudy(Estimate(model.name, model), cards, stream)
+
+
+def _counted(search: DeckSearch, narrows: bool = True, frees_ends: bool = False) -> RifflesNeeded:
+    floor = ceil(min(rough_count(search.table).card, MAX_RIFFLES + 1))
+    if floor <= MAX_RIFFLES:
+        if frees_ends and _waits_only_for_an_end_card(search, floor):
+            search.verdict = replace(search.verdict, enough=floor)
+        search.find_enough(floor)
+        if narrows:
+            search.narrow(floor)
+
+    def with_every_card(deck: Verdict) -> tuple[int, int | None]:
+        is_bounded = deck.enough and floor <= MAX_RIFFLES
+        return max(deck.at_least, floor), max(deck.enough or 0, floor) if is_bounded else None
+
+    deck = search.verdict
+    at_least, enough = with_every_card(deck)
+    is_proved = with_every_card(search.proved) == (at_least, enough)
+    standing = Certainty.PROVED if at_least == enough else Certainty.BOUND
+    if enough and not is_proved:
+        standing = Certainty.ESTIMATED
+    by_card = floor > deck.at_least and floor >= (deck.enough or 0)
+    return RifflesNeeded(
+        at_least,
+        enough,
+        at_least,
+        enough,
+        standing,
+        LimitedBy.CARD if by_card else LimitedBy.DECK,
+        deck=deck,
+        leak=search.study.after(at_least - 1).leak if 1 < at_least <= _MOST_FOR_A_LEAK else None,
+        distances={n: each.value for n, each in search.midpoints.items() if each.is_quotable},
+        proof=search.proof if standing is Certainty.PROVED and search.proof.work else None,
+    )
+
+
+_MOST_FOR_A_LEAK = 10
+"""Hands that need more have a fault, which says more than a leak does."""
+
+
+def _waits_only_for_an_end_card(search: DeckSearch, floor: int) -> bool:
+    """Whether the same hands would be done sooner, if their end cards did not stick.
+
+    Then the deck's distance at `floor` is little more than that one card's, which is 0.1 at most.
+    Annealing the sticky hands themselves would show the same, at many times the cost.
+    """
+    table, deck = search.table, search.verdict
+    remedies = tuple(sorted((FREES[end] for end in sticking_ends(table)), key=list(Remedy).index))
+    if deck.enough or not remedies or floor < max(textbook_count(table.cards) + HELD_BACK, deck.at_least):
+        return False
+    freed = count_after(table, remedies, search.study.given_stream).deck
+    return bool(freed and freed.enough and freed.enough < floor)
+
+
+def _with_range(needed: RifflesNeeded, study: MixingStudy) -> RifflesNeeded:
+    """Each draw's card count is exact. Its deck count moves from the fit's as a rough one does."""
+    assert needed.deck
+    fitted, *drawn = (RoughCount(*np.minimum(each, 1e6)) for each in study.on_tables(rough_count))
+    cards = np.ceil([each.card for each in drawn])
+    shifts = np.array([each.deck - fitted.deck for each in drawn])
+    fewest = np.maximum(cards, np.round(needed.deck.at_least + shifts))
+    most = np.maximum(cards, np.round((needed.deck.enough or np.inf) + shifts))
+    low = min(int(np.quantile(fewest, TAIL, method="lower")), needed.at_least)
+    high = np.sort(most)[-1 - int(TAIL * len(most))]
+    is_bounded = needed.enough and isfinite(high) and high <= MAX_RIFFLES
+    return replace(needed, low=low, high=max(int(high), needed.riffles) if is_bounded else None)
