@@ -63,9 +63,9 @@ class LimitCheck:
 
     @property
     def excess(self) -> float:
-        """How far past the limit the figure lies, in lengths of its arm towards the limit."""
+        """How far past the limit the figure lies, in lengths of its arm. No figure is furthest."""
         if self.figure is None:
-            return -inf
+            return inf
         best, value, worst = self._past_the_limit(self.figure)
         arm = value - best if value > 0 else worst - value
         return value / arm if arm else value and copysign(inf, value)

@@ -13,7 +13,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
-from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet
+from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet, ranking_sheet
 from rifflelab.report.analysis.scope import with_size
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.web.fields import Said, group_from, number, one_of
@@ -72,6 +72,7 @@ def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     )
     if len(request.models) > MOST_MODELS:
         return compare_sheet(standings, None)
+    progress.so_far(ranking_sheet(standings))
     lab = replace(lab, cards=standings.roll.cards)
     hands = [row.fit.estimate() for row in standings.rows if row.mixed and row.mixed.needed]
     hands += resolve_all([*others, DEALER], lab)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rifflelab.report.analysis import rank
 from rifflelab.report.analysis.sheets import drawn
 from rifflelab.report.analysis.trick import trick_page
-from rifflelab.report.analysis.weeks import weeks_page
+from rifflelab.report.analysis.weeks import weeks_page, weeks_sentence
 from rifflelab.report.blocks.page import Caution, Note, Page, Section, Sheet, Table, caution_page
 from rifflelab.report.plots.habits import packets_chart
 from rifflelab.report.plots.tricks import trick_chart
@@ -21,7 +21,11 @@ _ON_A_PHONE = ("place", "who", "singles %", "off 80/18", "riffles needed")
 def closeness_sheet(roll: Roll) -> Sheet:
     """What is known as soon as everyone is fitted."""
     rows = [
-        [rank.place_cell(roll.places(each)), rank.shown_name(each), *rank.packet_cells(each)]
+        [
+            rank.place_cell(roll.places(each)),
+            rank.shown_name(each),
+            *rank.packet_cells(each, bare=True),
+        ]
         for each in roll.trainees
     ]
     table = Table(["place", "who", "singles %", "pairs %", "off 80/18"], rows, text_columns=2)
@@ -30,19 +34,28 @@ def closeness_sheet(roll: Roll) -> Sheet:
     return Sheet("", [Section("", words)])
 
 
-def compare_sheet(standings: Standings, premo: TrickAnswer | None) -> Sheet:
-    """Without `premo` there are no charts: a whole class would not be legible in them."""
-    whole = rank.ranking_table(standings)
+def ranking_sheet(standings: Standings) -> Sheet:
+    """All but the charts."""
     ranking: Page = [
         *rank.lead_sentences(standings),
-        _only(whole, _ON_A_PHONE),
+        _only(rank.ranking_table(standings, bare=True), _ON_A_PHONE),
         *rank.shift_note(standings.roll),
-        *rank.further_tables(standings),
+        *rank.standard_page(standings),
+        *rank.routine_sentences(standings),
+        *rank.routine_page(standings),
         *caution_page(rank.cautions_of(standings)),
     ]
-    sections = [Section("", ranking, details=[whole, *rank.ranking_notes(standings)])]
-    if standings.weeks and (weeks := weeks_page(standings.weeks, WEEKS_ON_A_PHONE)):
-        sections.append(Section("Week by week", weeks))
+    details = [rank.ranking_table(standings), *rank.ranking_notes(standings)]
+    sections = [Section("", ranking, details=details)]
+    if weeks := standings.weeks:
+        words = [weeks_sentence(weeks), *weeks_page(weeks, WEEKS_ON_A_PHONE)]
+        sections.append(Section("Week by week", words))
+    return Sheet("", sections)
+
+
+def compare_sheet(standings: Standings, premo: TrickAnswer | None) -> Sheet:
+    """Without `premo` there are no charts: a whole class would not be legible in them."""
+    sections = list(ranking_sheet(standings).sections)
     if not premo:
         return Sheet("", [*sections, Section("", [Note("For charts, tick fewer hands.")])])
     packets = packets_chart([row.fit for row in standings.rows])
@@ -50,10 +63,9 @@ def compare_sheet(standings: Standings, premo: TrickAnswer | None) -> Sheet:
     said = {each for estimate in premo.estimates for each in estimate.cautions}
     lead, *rest = trick_page(premo)
     details = [each for each in rest if not (isinstance(each, Caution) and each.text in said)]
-    title = f"Can a magician find a card among {premo.cards}?"
     sections += [
         Section("Packets", [], drawn(packets)),
-        Section(title, [lead], drawn(trick_chart(premo)), details),
+        Section("Can a magician find a card?", [lead], drawn(trick_chart(premo)), details),
     ]
     return Sheet("", sections)
 

@@ -1,6 +1,6 @@
 """`rank` in words, tables and JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import isinf
 
 from rifflelab.comparison.how_mixed import HowMixed
@@ -44,11 +44,13 @@ _ROUTINE_NOTE = (
 
 def standings_page(standings: Standings) -> Page:
     weeks = standings.weeks
+    sentences = [*lead_sentences(standings), *routine_sentences(standings)]
     return [
-        "\n".join(lead_sentences(standings)),
+        "\n".join([*sentences, weeks_sentence(weeks)] if weeks else sentences),
         ranking_table(standings),
         *shift_note(standings.roll),
-        *further_tables(standings),
+        *standard_page(standings),
+        *routine_page(standings),
         *(weeks_page(weeks, WEEKS_ON_A_SCREEN) if weeks else []),
         *caution_page(cautions_of(standings)),
         *ranking_notes(standings),
@@ -56,15 +58,16 @@ def standings_page(standings: Standings) -> Page:
 
 
 def lead_sentences(standings: Standings) -> list[str]:
-    sentences = [closest_sentence(standings.roll), _worst_sentence(standings)]
-    if standings.standard:
-        sentences.append(standard_sentence(standings.rows))
-    if standings.routine:
-        routine = _routine_sentence(standings, standings.routine)
-        sentences.append(" ".join([routine, *_neighbours_sentence(standings)]))
-    if standings.weeks:
-        sentences.append(weeks_sentence(standings.weeks))
-    return sentences
+    grades = [standard_sentence(standings.rows)] if standings.standard else []
+    return [closest_sentence(standings.roll), _worst_sentence(standings), *grades]
+
+
+def routine_sentences(standings: Standings) -> list[str]:
+    """None without a routine, or with nobody whose mixing can be told."""
+    if not (standings.routine and standings.worst_mixers):
+        return []
+    enough = _routine_sentence(standings, standings.routine)
+    return [" ".join([enough, *_neighbours_sentence(standings)])]
 
 
 def closest_sentence(roll: Roll) -> str:
@@ -91,21 +94,23 @@ def _worst_sentence(standings: Standings) -> str:
     name, dealer = worst.fit.name, standings.dealer
     if standings.routine:
         own, theirs = (each.mixing.worst_card_distance.value for each in (worst.mixed, dealer))
-        card = f"{_card_in_words(worst.mixed.mixing)} is {own:.2f} from random after the routine"
-        alone, figure = f"{whose(name)} {card}", f"the {card}"
-        beside = f" A dealer's easiest card is {theirs:.2f}."
+        card = f"{whose(name)} {_card_in_words(worst.mixed.mixing)}"
+        alone = figure = f"{card} ends the routine {own:.2f} from random, on a scale of 0 to 1"
+        beside = f" A dealer's worst card ends {theirs:.2f} from it."
     else:
         figure = f"{count_in_words(worst.mixed.needed)} for {standings.roll.cards} cards"
         alone = f"{does(name, 'need')} {figure}"
         beside = f" A dealer needs {count_in_words(dealer.needed)}." if dealer.needed else ""
-    if sum(standings.unmixed(row) is not None for row in standings.unordered) == 1:
+    others = sum(standings.unmixed(row) is not None for row in standings.unordered) - 1
+    if not others:
         return opening(f"{alone}.{beside}")
     if not rivals:
         mixes = "mix" if is_oneself(name) else "mixes"
         return opening(f"{called(name)} {mixes} worst: {figure}.{beside}")
-    others = some([called(row.fit.name) for row in rivals], MOST_NAMED - 1)
-    doubt = f"{others} may be no better"
-    return opening(f"{does(name, 'seem')} to mix worst, though {doubt}: {figure}.{beside}")
+    if len(rivals) == others:
+        return f"Nobody clearly mixes worst. At the far end, {alone}.{beside}"
+    doubt = f"{some([called(row.fit.name) for row in rivals], MOST_NAMED - 1)} may be no better"
+    return opening(f"{does(name, 'seem')} to mix worst: {figure}.{beside} But {doubt}.")
 
 
 def _card_in_words(mixing: Mixing) -> str:
@@ -116,11 +121,14 @@ def _card_in_words(mixing: Mixing) -> str:
 def _routine_sentence(standings: Standings, routine: Routine) -> str:
     names: dict[bool | None, list[str]] = {True: [], False: [], None: []}
     for row in standings.rows:
-        names[row.mixed.is_mixed if row.mixed else None].append(called(row.fit.name))
+        if row.mixed and row.mixed.needed:
+            names[row.mixed.is_mixed].append(called(row.fit.name))
+    told = sum(map(len, names.values()))
+    everyone = "everyone" if told == len(standings.rows) else "everyone who has a count"
     words = {True: "mixes the deck", False: "is too little", None: "may or may not be enough"}
 
     def whom(who: list[str]) -> str:
-        return "everyone" if len(who) == len(standings.rows) > 1 else some(who, MOST_NAMED)
+        return everyone if len(who) == told > 1 else some(who, MOST_NAMED)
 
     parts = [f"{words[found]} for {whom(who)}" for found, who in names.items() if who]
     even = ", and even for a dealer" * (standings.dealer.is_mixed is False and not names[None])
@@ -158,15 +166,22 @@ def place_cell(places: tuple[int, int] | None) -> str:
     return "-".join(map(str, dict.fromkeys(places))) if places else UNKNOWN
 
 
-def packet_cells(trainee: Trainee) -> list[str]:
+def packet_cells(trainee: Trainee, *, bare: bool = False) -> list[str]:
     """Single cards, pairs, and the gap to a dealer. There is no room for the pairs' interval."""
-    if not (drops := trainee.fit.drops):
+    if not (trainee.fit.drops and trainee.gap):
         return [UNKNOWN] * 3
-    singles, pairs = drops.packet_shares[:2]
-    return [plus_or_minus(singles), f"{100 * pairs.value:.0f}", plus_or_minus(trainee.gap)]
+    singles, pairs = trainee.fit.drops.packet_shares[:2]
+    cell = _bare if bare else plus_or_minus
+    return [cell(singles), _bare(pairs), cell(trainee.gap)]
 
 
-def ranking_table(standings: Standings) -> Table:
+def _bare(share: Interval) -> str:
+    return f"{100 * share.value:.0f}"
+
+
+def ranking_table(standings: Standings, *, bare: bool = False) -> Table:
+    """If `bare`, the shares have no intervals."""
+
     def mixing_cells(mixed: HowMixed | None) -> list[str]:
         leak = leak_name(mixed.mixing.leak) if mixed and mixed.needed else UNKNOWN
         return [count_cell(mixed.needed if mixed else None), *[leak] * (not standings.routine)]
@@ -176,7 +191,7 @@ def ranking_table(standings: Standings) -> Table:
             place_cell(standings.places(row)),
             shown_name(row.trainee),
             f"{row.fit.riffles:,}",
-            *packet_cells(row.trainee),
+            *packet_cells(row.trainee, bare=bare),
             *mixing_cells(row.mixed),
         ]
         for row in standings.rows
@@ -205,20 +220,19 @@ def ranking_table(standings: Standings) -> Table:
     )
 
 
-def further_tables(standings: Standings) -> Iterator[Table]:
-    """The standard's and the routine's, if they were asked for."""
-    rows = {shown_name(row.trainee): row for row in standings.rows}
-    if standings.standard:
-        yield standard_table(rows)
-    if standings.routine:
-        hands = [(name, row.mixed) for name, row in rows.items()]
-        hands += [(each.estimate.name, each.mixed) for each in standings.yardsticks]
-        yield Table(
-            ["who", "mixed", "worst card", "neighbours", "whole deck"],
-            [[name, *_routine_cells(mixed)] for name, mixed in hands],
-            f"After {routine_in_words(standings.routine)}",
-            text_columns=2,
-        )
+def standard_page(standings: Standings) -> Page:
+    rows = [(shown_name(row.trainee), row) for row in standings.rows]
+    return [standard_table(rows)] if standings.standard else []
+
+
+def routine_page(standings: Standings) -> Page:
+    if not standings.routine:
+        return []
+    hands = [(shown_name(row.trainee), row.mixed) for row in standings.rows]
+    hands += [(each.estimate.name, each.mixed) for each in standings.yardsticks]
+    headings = ["who", "mixed", "worst card", "neighbours", "whole deck"]
+    rows = [[name, *_routine_cells(mixed)] for name, mixed in hands]
+    return [Table(headings, rows, f"After {routine_in_words(standings.routine)}", text_columns=2)]
 
 
 def _routine_cells(mixed: HowMixed | None) -> list[str]:

@@ -37,10 +37,10 @@ def standard_sentence(rows: Sequence[Standing]) -> str:
     return f"House standard: {'; '.join(parts)}."
 
 
-def standard_table(rows: dict[str, Standing]) -> Table:
-    """`rows` go by their names as shown."""
+def standard_table(rows: Sequence[tuple[str, Standing]]) -> Table:
+    """Each row comes with its name as shown."""
     lines = []
-    for name, row in rows.items():
+    for name, row in rows:
         if row.assessment:
             check = row.assessment.deciding
             why = f"{GAUGE_NAMES[check.limit.gauge]}: {_figure(check, row)}"

@@ -12,9 +12,9 @@ from rifflelab.report.blocks.page import Caution, Note, Page, Table, side_by_sid
 from rifflelab.workflows.analysis.weeks import FOLLOWED, ClassWeeks
 
 _CHANGES = {
-    Gauge.SINGLES: ("Fewer cards fall singly", "More cards fall singly"),
-    Gauge.BOTTOM_STAYS: ("The bottom card stays less", "The bottom card stays more"),
-    Gauge.TOP_STAYS: ("The top card stays less", "The top card stays more"),
+    Gauge.SINGLES: ("fewer cards fall singly", "more cards fall singly"),
+    Gauge.BOTTOM_STAYS: ("the bottom card stays less", "the bottom card stays more"),
+    Gauge.TOP_STAYS: ("the top card stays less", "the top card stays more"),
 }
 _NOTE = (
     "Each week goes by its Monday, and has every sitting in it, ± a 95% interval. The mean is of "
@@ -34,8 +34,8 @@ def weeks_sentence(weeks: ClassWeeks) -> str:
         people[_CHANGES[change.gauge][change.rose]].append(f"{called(change.who)} ({moved})")
     if not people:
         return "From their first week to their last, nobody has clearly changed."
-    sentences = (f"{what} for {some(who, MOST_NAMED)}." for what, who in people.items())
-    return " ".join(["From first week to last:", *sentences])
+    clauses = (f"{what} for {some(who, MOST_NAMED)}" for what, who in people.items())
+    return f"From first week to last, {'; '.join(clauses)}."
 
 
 def weeks_page(weeks: ClassWeeks, across: int) -> Page:
@@ -83,4 +83,6 @@ def _table(weeks: ClassWeeks, gauge: Gauge) -> Table:
         means = (fmean(share.value for share in week if share) for week in by_week)
         rows.append(["class mean", *(f"{100 * mean:.0f}" for mean in means)])
     title = f"{GAUGE_NAMES[gauge].capitalize()}, %, by week"
-    return Table(["who", *map(str, mondays)], rows, title)
+    is_one_year = mondays[0].year == mondays[-1].year
+    headings = (f"{day.day} {day:%b}" if is_one_year else str(day) for day in mondays)
+    return Table(["who", *headings], rows, title + f" of {mondays[0].year}" * is_one_year)

@@ -77,7 +77,9 @@ def test_a_lower_bound_never_makes_someone_look_best(by_mixing):
     standings = replace(by_mixing, unordered=list(rows.values()))
     assert list(named(standings))[:3] == ["Ana", "Ben", "Cy"]
     assert standings.places(rows["Cy"]) == (1, 3)
-    assert "Ben seems to mix worst, though Cy may be no better" in lead_sentences(standings)[1]
+    worst = lead_sentences(standings)[1]
+    assert worst.startswith("Ben seems to mix worst")
+    assert worst.endswith("But Cy may be no better.")
     assert rows["Cy"].mixed.riffles == Interval(2, 2, inf)
 
 
@@ -174,7 +176,7 @@ def test_weeks_run_from_monday_and_count_what_was_recorded(school):
     }
     stayed = sum(pattern.endswith("B") for pattern in storable_from(STICKY, 40, CARDS))
     assert weeks.people["Ana"][first].shares[Gauge.BOTTOM_STAYS].value == stayed / 40
-    assert "The bottom card stays less for Ana" in weeks_sentence(weeks)
+    assert "the bottom card stays less for Ana" in weeks_sentence(weeks)
     *people, mean = weeks_page(weeks, 3)[0].rows
     assert [row[0] for row in people] == ["Ana", "Ben", "Cy", "Dee"]
     singles = [weeks.people[who][second].shares[Gauge.SINGLES].value for who in ("Ana", "Ben")]

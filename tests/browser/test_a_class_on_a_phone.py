@@ -33,4 +33,4 @@ def test_the_ranking_is_on_the_first_screen_and_the_form_takes_a_standard(phone,
     expect(ranking.get_by_role("row", name="Aaron").locator("td").last).to_have_text("-")
     results = phone.get_by_role("group", name="House standard").locator("td:nth-child(2)")
     expect(results).to_have_text(["pass", "fail", "not yet known"])
-    expect(phone.get_by_role("columnheader", name="2026-03-09").first).to_be_visible()
+    expect(phone.get_by_role("columnheader", name="9 Mar").first).to_be_visible()

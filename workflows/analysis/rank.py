@@ -134,13 +134,13 @@ def rank(
     house = _house_series(routine, standard)
     with lab.progress.with_more_to_come(len(names or lab.shufflers())):
         roll = roll_of(names, lab)
-    cards, lab = roll.cards, replace(lab, cards=roll.cards)
-    _check_riffles_allowed(standard, cards)
-    if house:
-        house.unit.check_size(cards)
-    others = [resolve(name, lab) for name in dict.fromkeys(beside) if name.casefold() != DEALER]
+        cards, lab = roll.cards, replace(lab, cards=roll.cards)
+        _check_riffles_allowed(standard, cards)
+        if house:
+            house.unit.check_size(cards)
+        others = [resolve(name, lab) for name in dict.fromkeys(beside) if name.casefold() != DEALER]
+        so_far(roll)
     models = [resolve(DEALER), *(each for each in others if isinstance(each.model, RiffleModel))]
-    so_far(roll)
 
     series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
     with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
