@@ -27,10 +27,10 @@ from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.recording.adding import store_simulated
 
 COMMANDS = [
-    "trick premo --under gsr --under dealer --trials 6000000",
-    "trick premo --under me --cards 312 --riffles 6-9 --trials 200000",
+    "trick premo --under gsr --under me --trials 8000000",
+    "trick premo --under me --cards 208 --riffles 6-9 --trials 200000",
     "trick guessing --under casual --riffles 3-6 --trials 3000000",
-    "trick premo --under gsr --routine overhand*200 --trials 2000000",
+    "trick premo --under gsr --routine overhand*200 --trials 200000",
     "deal flush --under me --under gsr --players 6 --trials 8000000",
     "deal keepable --under casual --cards 60 --lands 24 --trials 25000000",
     "mix --under me --under dealer --riffles 2-24",

@@ -8,6 +8,8 @@ import numpy as np
 
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally, to_precision
+from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
+from rifflelab.comparison.engine.meter import meter
 from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import draw_models
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
@@ -47,12 +49,18 @@ class Sampler:
 
     def moves(self, trials: int) -> float:
         """The work that `tallies` takes, in card moves."""
-        return (trials + len(self.draws) * decks_per_draw(trials)) * self._moves_per_deck
+        decks = trials + len(self.draws) * decks_per_draw(trials)
+        return decks * self._moves_per_deck + len(self.draws) * self._moves_per_table
 
     @property
-    def _moves_per_deck(self) -> int:
+    def _moves_per_table(self) -> float:
+        return moves_per_draw(self.cards, 0, 0)
+
+    @property
+    def _moves_per_deck(self) -> float:
         rounds = max((count for _, count in self.cases), default=0)
-        shuffling = rounds * len(self.unit.steps) * self.cards
+        is_fitted = bool(self.draws)
+        shuffling = moves_per_deck(self.cards, self.unit, rounds, is_fitted=is_fitted, scores=0)
         judging = sum(deal.moves_per_deck for deal, _ in self.cases)
         return shuffling + judging
 
@@ -65,6 +73,7 @@ class Sampler:
 
         def draw(index: int) -> Floats:
             drawn = self.unit.shuffle(self.draws[index], self.cards)
+            meter()(self._moves_per_table)
             return self._sums(drawn, per_draw, stream.at("draw", index))
 
         batches = self._each(batch, BATCHES, trials // BATCHES)

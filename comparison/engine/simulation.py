@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rifflelab.comparison.engine.meter import moves_per_deck
+from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.runner import Result, Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import widened
 from rifflelab.models.arrays import Decks, Floats, Ints, new_decks
@@ -44,8 +44,8 @@ class Simulation:
         return self.routine.shuffle(self.model, self.cards)
 
     @property
-    def _moves(self) -> int:
-        return moves_per_deck(self.cards, len(self.routine.steps))
+    def _moves(self) -> float:
+        return moves_per_deck(self.cards, self.routine, 1, is_fitted=bool(self.draws))
 
     def affordable(self, decks: int) -> int:
         return round(decks * effort(len(self.routine.steps), self.cards))
@@ -71,7 +71,8 @@ class Simulation:
             rng = self.stream.at(purpose, "draw", draw).rng()
             return work(shuffle.apply(new_decks(decks, self.cards), rng))
 
-        return run_all(under, range(len(self.draws)), decks * self._moves)
+        moves = moves_per_draw(self.cards, decks, self._moves)
+        return run_all(under, range(len(self.draws)), moves)
 
     def mean(
         self,

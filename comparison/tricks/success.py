@@ -7,7 +7,7 @@ from functools import cache, partial, reduce
 
 import numpy as np
 
-from rifflelab.comparison.engine.meter import moves_per_deck
+from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import draw_models, widened, without_noise
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
@@ -56,7 +56,7 @@ def successes(
         return sums
 
     hands, models = SizedHands(estimate.model, unit, cards), draw_models(estimate, stream)
-    moves = moves_per_deck(cards, max(counts) * len(unit.steps), len(counts))
+    moves = moves_per_deck(cards, unit, max(counts), is_fitted=bool(models), scores=len(counts))
     chunks = in_chunks(partial(totals, hands), trials, cards, stream.at("trick"), moves)
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
@@ -64,7 +64,7 @@ def successes(
             SizedHands(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
         ),
         range(len(models)),
-        TRIALS_PER_DRAW * moves,
+        moves_per_draw(cards, TRIALS_PER_DRAW, moves),
     )
     found: dict[TrickCase, Success] = {}
     for case, measure in in_all:

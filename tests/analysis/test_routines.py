@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import count
 from math import factorial
 
 import numpy as np
@@ -189,8 +190,9 @@ def test_a_run_of_hours_is_refused_and_one_of_minutes_is_announced(run, monkeypa
     )
 
     assert not run("mix", "--routine", "riffle cut", "--cards", 10).err
-    monkeypatch.setattr("rifflelab.workflows.context.duration.MOVES_PER_SECOND", 1e5)
-    assert "minutes on two cores" in run("mix", "--routine", "riffle cut", "--cards", 10).err
+    a_slow_clock = count(step=60)
+    monkeypatch.setattr("rifflelab.workflows.context.countdown.monotonic", a_slow_clock.__next__)
+    assert "minutes more" in run("mix", "--routine", "riffle cut", "--cards", 11).err
 
 
 def test_a_routine_of_riffles_alone_is_the_same_question_as_riffles():

@@ -20,7 +20,7 @@ from rifflelab.models.person import called
 from rifflelab.models.recording import BUILT_IN_MODELS
 from rifflelab.models.refusal import Either, Give, InOption, check_range
 from rifflelab.workflows.analysis.answer import Answer
-from rifflelab.workflows.context.duration import announce, trick_moves
+from rifflelab.workflows.context.duration import announce, limit_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve, resolve_all
 from rifflelab.workflows.context.series import Series
@@ -120,6 +120,7 @@ def ask_trick(
     if trick.interrupts_shuffling:
         runs = [Series(series.unit, [count]) for count in series.counts]
     moves = sum(trick_moves(estimate, run, cards, trials) for estimate in estimates for run in runs)
+    moves += sum(limit_moves(estimate, series, cards, trials) for estimate in estimates)
     announce(
         moves,
         lab.progress,

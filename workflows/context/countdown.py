@@ -1,6 +1,6 @@
 """How long is left, from the pace of the work so far. A constant could not know the machine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from threading import Lock
 from time import monotonic
@@ -19,8 +19,8 @@ WORTH_SAYING = 60
 class Countdown:
     """A meter that tells a front end the time left of the work that was last planned."""
 
-    def __init__(self, progress: Progress, clock: Callable[[], float] = monotonic) -> None:
-        self._progress, self._clock, self._lock = progress, clock, Lock()
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._lock = progress, Lock()
         self._has_warned = self._is_showing = False
         self.plan(0, ())
 
@@ -32,7 +32,7 @@ class Countdown:
 
     def __call__(self, card_moves: float) -> None:
         with self._lock:
-            now = self._clock()
+            now = monotonic()
             self._left -= card_moves
             if self._began is None:  # the first piece is not timed, as it may have compiled
                 self._began, self._next_news = now, now + SECONDS_TO_MEASURE

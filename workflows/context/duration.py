@@ -1,25 +1,25 @@
-"""Counting a run's work before it starts: for the countdown, and to refuse one of hours.
-
-Work is counted in card moves: one card put through one shuffle.
-"""
+"""Counting a run's work before it starts: for the countdown, and to refuse one of hours."""
 
 from collections.abc import Sequence
+from math import ceil, log2
 
 from rifflelab.comparison.engine import simulation
-from rifflelab.comparison.engine.meter import moves_per_deck
+from rifflelab.comparison.engine.cost import OTHER_STEP, SCORE, moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.uncertainty import DRAWS
 from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import usual_count
-from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
+from rifflelab.comparison.tricks.success import TRIALS, TRIALS_PER_DRAW, limit_of
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Mend, Refusal
+from rifflelab.models.routines.routine import ONE_RIFFLE
 from rifflelab.workflows.context.countdown import plan
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.series import Series
 
-MOVES_PER_SECOND = 1e8
-"""On two ordinary cores. It is fixed, so that every machine refuses the same runs."""
+MOVES_PER_SECOND = 4e8
+"""Very roughly, on two cores. It is fixed, so that every machine refuses the same runs."""
 TOO_LONG = 2 * 3600
 
 PRODUCTS_PER_MOVE = 200
@@ -27,34 +27,48 @@ VERDICT_PROBES = 3
 
 
 def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
-    """`mends` say how to ask for less."""
-    seconds = card_moves / MOVES_PER_SECOND
-    minutes = f"about {seconds / 60 + 0.5:.0f} minutes on two cores"
+    """`mends` say how to ask for less. A refusal names no time, since none was measured."""
+    seconds, most = card_moves / MOVES_PER_SECOND, progress.most_minutes
     if seconds > TOO_LONG:
-        raise Refusal(f"That would take about {seconds / 3600:,.0f} hours on two cores.", *mends)
-    if progress.most_minutes and seconds > 60 * progress.most_minutes:
-        cause = f"That would take {minutes}, and the limit here is {progress.most_minutes}."
+        times = f"about {ceil(seconds / TOO_LONG):,} times too much work"
+        raise Refusal(f"That is {times}: it could take many hours on two cores.", *mends)
+    if most and seconds > 60 * most:
+        cause = f"That could take too long for a page: the limit here is {most} minutes."
         raise Refusal(cause, *mends, "Or ask on the command line.")
     plan(card_moves, mends)
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
-    drawn = DRAWS * TRIALS_PER_DRAW if estimate.uncertainty else 0
-    steps = max(series.counts) * len(series.unit.steps)
-    return (trials + drawn) * moves_per_deck(cards, steps, len(series.counts))
+    draws, counts = DRAWS if estimate.uncertainty else 0, series.counts
+    each = moves_per_deck(cards, series.unit, max(counts), is_fitted=draws > 0, scores=len(counts))
+    return trials * each + draws * moves_per_draw(cards, TRIALS_PER_DRAW, each)
+
+
+def limit_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
+    """The search for where a trick stops working, if that is where Premo does."""
+    probes = set()
+
+    def guessed_rate(riffles: int) -> Interval:
+        probes.add(riffles)
+        return Interval.exact(float(riffles <= log2(cards) - 3))
+
+    limit_of(guessed_rate, 1)
+    unknown = probes.difference(series.counts if series.is_plain else ())
+    runs = (Series(ONE_RIFFLE, [count]) for count in unknown)
+    return sum(trick_moves(estimate, run, cards, min(trials, TRIALS)) for run in runs)
 
 
 def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries: int) -> float:
     """`tries` are the changes that advice will try."""
     cards, models = study.cards, 1 + len(study.draws)
     decks = bets.LEARNING_DECKS + bets.TUNING_DECKS + bets.SCORING_DECKS
-    decks += len(study.draws) * simulation.DECKS_PER_DRAW
 
     def simulating(count: int) -> float:
-        steps = count * len(study.unit.steps)
-        share = simulation.effort(steps, cards)
-        uniform = share * bets.TUNING_DECKS + bets.SCORING_DECKS
-        return decks * share * moves_per_deck(cards, steps) + uniform * moves_per_deck(cards, 1)
+        share = simulation.effort(count * len(study.unit.steps), cards)
+        each = moves_per_deck(cards, study.unit, count, is_fitted=bool(study.draws))
+        drawn = moves_per_draw(cards, round(share * simulation.DECKS_PER_DRAW), each)
+        uniform = (share * bets.TUNING_DECKS + bets.SCORING_DECKS) * cards * (OTHER_STEP + SCORE)
+        return decks * share * each + len(study.draws) * drawn + uniform
 
     def multiplying(matrices: int) -> float:
         return models * cards**3 * matrices / PRODUCTS_PER_MOVE

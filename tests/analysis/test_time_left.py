@@ -1,0 +1,75 @@
+"""The time left, on a clock that the test turns, and the counts of work that it rests on."""
+
+import pytest
+
+from rifflelab.comparison.engine.meter import metered
+from rifflelab.workflows.context.countdown import Countdown, about
+from rifflelab.workflows.context.progress import Progress
+
+
+class Listener(Progress):
+    def __init__(self):
+        self.now, self.said, self.warnings = 0, {}, []
+
+    def time_left(self, seconds):
+        self.said[self.now] = seconds
+
+    def warn(self, message):
+        self.warnings.append(message)
+
+
+@pytest.fixture
+def listener(monkeypatch):
+    found = Listener()
+    monkeypatch.setattr("rifflelab.workflows.context.countdown.monotonic", lambda: found.now)
+    return found
+
+
+def work(listener, pieces, seconds_each, compiling=0):
+    countdown = Countdown(listener)
+    countdown.plan(1000 * pieces, ["Ask for less."])
+    listener.now += compiling
+    for _ in range(pieces):
+        listener.now += seconds_each
+        countdown(1000)
+
+
+@pytest.mark.parametrize(("seconds_each", "wait"), [(1, "2 minutes"), (5, "10 minutes")])
+def test_the_time_left_follows_the_pace_and_leaves_out_compiling(listener, seconds_each, wait):
+    work(listener, 125, seconds_each, compiling=40)
+    *shown, (_, last) = listener.said.items()
+    assert len(shown) > 100
+    assert all(seconds == pytest.approx(listener.now - when) for when, seconds in shown)
+    assert last is None
+    assert listener.warnings == [f"This will take about {wait} more. Ask for less."]
+
+
+def test_nothing_is_said_of_a_short_wait_or_of_part_of_a_long_one(listener):
+    work(listener, 12, 1)
+    with listener.with_more_to_come(1):
+        work(listener, 125, 1)
+    assert (listener.said, listener.warnings) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(12, "10 seconds"), (58, "a minute"), (100, "2 minutes"), (11_000, "3 hours")],
+)
+def test_a_wait_in_words(seconds, words):
+    assert about(seconds) == f"about {words}"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "trick premo --under casual --under gsr --riffles 4 --cards 52 --trials 3000",
+        "deal flush --under casual --riffles 2,5 --trials 30000",
+        "mix --under casual --riffles 4-7 --cards 12",
+    ],
+)
+def test_a_command_reports_about_the_work_that_it_planned(run, monkeypatch, command):
+    planned, done = [], []
+    monkeypatch.setattr("rifflelab.workflows.context.duration.plan", lambda n, _: planned.append(n))
+    monkeypatch.setattr("rifflelab.cli.progress.counting_down", lambda _: metered(done.append))
+    assert run(*command.split()).code == 0
+    assert 2 / 3 < sum(done) / sum(planned) < 3 / 2
