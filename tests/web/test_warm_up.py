@@ -1,0 +1,81 @@
+"""The kernels are compiled while nothing is asked, and never in a question's way."""
+
+from pathlib import Path
+from queue import Queue
+
+import pytest
+
+from rifflelab.web.jobs import Jobs, State
+from rifflelab.web.relay import WARM_UP, AnalysisRequest
+from rifflelab.web.worker import Worker
+
+PATIENCE = 60
+
+
+class HeldWorker:
+    """It answers when the test says so."""
+
+    def __init__(self, asked):
+        self.is_alive, self._asked, self._endings = True, asked, Queue()
+
+    def ask(self, request):
+        self._asked.put((self, request))
+        yield self._endings.get(timeout=PATIENCE)
+
+    def finish(self):
+        self._endings.put(("done", None))
+
+    def stop(self):
+        self.is_alive = False
+        self._endings.put(("refused", "stopped"))
+
+
+@pytest.fixture
+def jobs():
+    yield (started := Jobs())
+    started.close()
+
+
+@pytest.fixture
+def next_asked(monkeypatch):
+    asked = Queue()
+    monkeypatch.setattr("rifflelab.web.jobs.Worker", lambda: HeldWorker(asked))
+    return lambda: asked.get(timeout=PATIENCE)
+
+
+def ask(jobs, database, hands):
+    return jobs.ask(AnalysisRequest("table", database, {}, (hands,)), "", "")
+
+
+def test_a_question_stops_the_warm_up_which_goes_on_after_it(jobs, next_asked, database):
+    jobs.warm_up()
+    first, request = next_asked()
+    assert request.kind == WARM_UP
+    assert request.database != database
+    assert jobs.unfinished() == []
+
+    job = ask(jobs, database, "gsr")
+    assert not first.is_alive
+    answering, request = next_asked()
+    assert request == job.request
+    answering.finish()
+    second, request = next_asked()
+    assert (job.state, request.kind) == (State.DONE, WARM_UP)
+
+    second.finish()
+    jobs._warming_pool.submit(int).result()  # it has been taken back
+    job = ask(jobs, database, "dealer")
+    assert next_asked() == (second, job.request)
+    assert second.is_alive
+
+
+def test_closing_ends_the_warm_up_and_leaves_no_files(jobs, monkeypatch):
+    started = []
+    monkeypatch.setattr("rifflelab.web.jobs.Worker", lambda: started.append(Worker()) or started[0])
+    jobs.warm_up()
+    [worker], scratch = started, Path(jobs._scratch.name)
+    assert worker.is_alive
+    assert scratch.exists()
+    jobs.close()
+    assert not worker.is_alive
+    assert not scratch.exists()
