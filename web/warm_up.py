@@ -1,12 +1,14 @@
 """Small questions of every kind, asked only so that numba compiles what real ones will need."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
+from rifflelab.comparison.proof.annealer import MOST_CARDS, AnnealBatch
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.arrays import as_text
-from rifflelab.web.relay import AnalysisRequest
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.web.analyses import ANALYSES
+from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.recording.adding import store_simulated
@@ -18,16 +20,25 @@ CARDS, RIFFLES = 12, 20
 _FEW = {"trials": "100", "riffles": "2"}
 
 
-def warm_up_questions(scratch: Path) -> Iterator[AnalysisRequest]:
+def warm_up(scratch: Path, progress: Relay) -> None:
     """Likeliest first. `scratch` is a database that may be thrown away."""
     import rifflelab.fitting.fit  # noqa: F401  # statsmodels is slow to load, and a kept fit skips it
 
+    def ask(kind: str, fields: dict[str, str], *models: str) -> None:
+        ANALYSES[kind](AnalysisRequest(kind, scratch, fields, models), progress)
+
+    model, stream = riffle_model_of(resolve(HANDS)), Lab().stream
+
+    def anneal(cards: int) -> None:
+        AnnealBatch(model.table(cards), riffles=2, sweeps=2, both_ways=True, stream=stream).run()
+
     if not shuffler_names(scratch):
-        table = riffle_model_of(resolve(HANDS)).table(CARDS)
-        store_simulated(scratch, WHO, as_text(table.sample(RIFFLES, Lab().stream.rng())))
-    yield AnalysisRequest("hands", scratch, {"who": WHO})
-    yield AnalysisRequest("table", scratch, {}, (HANDS,))
+        store_simulated(scratch, WHO, as_text(model.table(CARDS).sample(RIFFLES, stream.rng())))
+    anneal(STANDARD_DECK)  # a small deck's count may be settled without it
+    ask("hands", {"who": WHO})
+    ask("table", {}, HANDS)
     for trick in TRICKS:
-        yield AnalysisRequest("trick", scratch, _FEW | {"trick": trick}, (HANDS,))
+        ask("trick", _FEW | {"trick": trick}, HANDS)
     deal = {"event": "flush or 2 aces in a row", "routine": "riffle strip overhand cut"}
-    yield AnalysisRequest("deal", scratch, deal | {"trials": "100"}, (HANDS,))
+    ask("deal", deal | {"trials": "100"}, HANDS)
+    anneal(MOST_CARDS)  # a deck too large for one word has a kernel of its own

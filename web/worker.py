@@ -65,12 +65,11 @@ def _answer(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
     # Only this process needs the numerical libraries.
     from rifflelab.comparison.proof.goals import Proofs
     from rifflelab.web.analyses import ANALYSES
-    from rifflelab.web.warm_up import warm_up_questions
+    from rifflelab.web.warm_up import warm_up
 
     try:
         if request.kind == WARM_UP:
-            for question in warm_up_questions(request.database):
-                ANALYSES[question.kind](question, progress)
+            warm_up(request.database, progress)
             return "done", None
         with watching(Proofs) as proofs, counting_down(progress):
             answer = ANALYSES[request.kind](request, progress)

@@ -4,10 +4,16 @@ from pathlib import Path
 from queue import Queue
 
 import pytest
+from numba import typeof
 
+from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.proof import annealer
+from rifflelab.web import warm_up
 from rifflelab.web.jobs import Jobs, State
 from rifflelab.web.relay import WARM_UP, AnalysisRequest
 from rifflelab.web.worker import Worker
+from rifflelab.workflows.context.progress import Progress
+from rifflelab.workflows.context.resolve import resolve
 
 PATIENCE = 60
 
@@ -79,3 +85,23 @@ def test_closing_ends_the_warm_up_and_leaves_no_files(jobs, monkeypatch):
     jobs.close()
     assert not worker.is_alive
     assert not scratch.exists()
+
+
+def test_the_warm_up_anneals_with_the_types_that_real_decks_need(database, monkeypatch):
+    """numba compiles a kernel once for each set of types."""
+    types, kinds = set(), []
+
+    def note_types(*arguments):
+        types.add(tuple(map(typeof, arguments)))
+        return 0
+
+    monkeypatch.setattr(annealer, "anneal", note_types)
+    for kind in warm_up.ANALYSES:
+        monkeypatch.setitem(warm_up.ANALYSES, kind, lambda request, _: kinds.append(request.kind))
+    warm_up.warm_up(database, Progress())
+    assert kinds[0] == "hands"
+
+    warmed, types = types, set()
+    for hands, cards in [("dealer", 52), ("casual", 60), ("amateur", 99)]:
+        annealer.AnnealBatch(resolve(hands).model.table(cards), 7, 10, True, Stream(0)).run()
+    assert types == warmed
