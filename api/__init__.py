@@ -1,9 +1,10 @@
 """Record real riffles, fit models to them, and ask what those hands do to a deck.
 
-`fit` learns someone's riffles, and `fit_class` several people's. `trick`, `mix` and `deal` answer
-for those hands or for built-in ones, such as the textbook riffle "gsr". `save` and `load` keep a
-model. `find` names the card that was moved in a real spread. `add` stores riffles in a database,
-and `recordings` gives them back as a table. Bad input is a `Refusal`.
+`fit` learns someone's riffles, and `fit_class` several people's. `verdict` says how many riffles
+those hands need, or built-in ones such as the textbook riffle "gsr". `trick`, `mix` and `deal`
+answer for them too. `save` and `load` keep a model. `find` names the card that was moved in a real
+spread. `add` stores riffles in a database, and `recordings` gives them back as a table. Bad input
+is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
         recordings,
         save,
         trick,
+        verdict,
     )
     from rifflelab.models.estimate import Estimate
     from rifflelab.models.refusal import Refusal
@@ -49,6 +51,7 @@ __all__ = [
     "recordings",
     "save",
     "trick",
+    "verdict",
 ]
 
 if not TYPE_CHECKING:

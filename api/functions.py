@@ -7,6 +7,7 @@ from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.plotted import Fit
 from rifflelab.questions import deal, find, mix, trick
 from rifflelab.store import add, recordings
+from rifflelab.verdicts import verdict
 from rifflelab.workflows.analysis.class_fit import ClassFit
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "recordings",
     "save",
     "trick",
+    "verdict",
 ]

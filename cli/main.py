@@ -29,6 +29,7 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
         store.backup,
     ],
     "Analyse": [
+        analysis.verdict,
         analysis.fit,
         analysis.fit_class,
         analysis.compare,
@@ -66,7 +67,8 @@ def choose_database(
 ) -> None:
     """Record your riffles, fit your hands, and see what they do to tricks and mixing.
 
-    New here? Try `rifflelab demo`, then `rifflelab record YOURNAME` or `rifflelab serve`.
+    New here? Try `rifflelab demo`, then `rifflelab record me` and `rifflelab verdict me`.
+    Or do it all in a browser, with `rifflelab serve`.
     """
     context.obj = user_path(db) if db else user_data_path("rifflelab") / "rifflelab.db"
 

@@ -1,7 +1,7 @@
-"""What is said first about mixing, from the quick tests and any proof together."""
+"""What is said first about mixing, from the quick tests, any proof and the count together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.figure import Figures
@@ -9,6 +9,8 @@ from rifflelab.comparison.mixing.measures.old_order import neighbours
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
 from rifflelab.comparison.proof.brackets import Proved
+from rifflelab.comparison.proof.goals import Proofs, can_prove
+from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.routines.routine import ONE_RIFFLE
 
 
@@ -16,6 +18,7 @@ from rifflelab.models.routines.routine import ONE_RIFFLE
 class Headline:
     mixing: Mixing
     verdict: Verdict
+    """For the whole deck's distance alone, and only as far as it is shown."""
     gsr_riffles: int
     """As many as GSR needs, to set the verdict beside."""
     neighbours: Figures | None
@@ -23,17 +26,41 @@ class Headline:
     threshold: float = THRESHOLD
     proved: Proved | None = None
     """With it, the distance and the verdict take the model as fitted."""
+    needed: RifflesNeeded | None = None
+
+
+def best_brackets(
+    study: MixingStudy,
+    counts: Sequence[int],
+    proved: Proved | None,
+    needed: RifflesNeeded | None,
+) -> Proved | None:
+    """With any proof that the count made, and the quick tests at every count that is named."""
+    if needed and needed.proof and can_prove(study):
+        proved = proved or Proofs().at_threshold(study, THRESHOLD)
+        proved = replace(proved, proof=proved.proof.merged(needed.proof))
+    if proved is None or study.unit != ONE_RIFFLE:
+        return proved
+    named = {*counts, *filter(None, [proved.verdict.enough])}
+    if proved.verdict.enough and proved.verdict.enough > proved.verdict.at_least:
+        named.add(proved.verdict.enough - 1)
+    known = proved.proof.tested
+    tested = {n: max(study.after(n).lower_as_fitted, known.get(n, 0)) for n in named}
+    return replace(proved, proof=replace(proved.proof, tested=known | tested))
 
 
 def headline_of(
-    study: MixingStudy, count: int, threshold: float = THRESHOLD, proved: Proved | None = None
+    study: MixingStudy,
+    count: int,
+    threshold: float = THRESHOLD,
+    proved: Proved | None = None,
+    needed: RifflesNeeded | None = None,
 ) -> Headline:
     mixing = mixing_after(study, count, proved)
     verdict = proved.verdict_for(study) if proved else verdict_of(study, threshold)
     usable = neighbours(study, count) if mixing.is_far else None
-    return Headline(
-        mixing, verdict, gsr_riffles_needed(study.cards, threshold), usable, threshold, proved
-    )
+    usual = gsr_riffles_needed(study.cards, threshold)
+    return Headline(mixing, verdict, usual, usable, threshold, proved, needed)
 
 
 def headline_count(

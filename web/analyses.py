@@ -45,7 +45,7 @@ def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     found = portrait(
         request.fields["who"],
         lab,
-        lambda *known: progress.so_far(sheets.opening_sheet(*known)),
+        lambda opening: progress.so_far(sheets.opening_sheet(opening)),
         _budget(request),
     )
     progress.expect(1)

@@ -1,4 +1,4 @@
-"""`fit`, `fit-class`, `compare`, `mix`, `history` and `demo`."""
+"""`verdict`, `fit`, `fit-class`, `compare`, `mix`, `history` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +12,26 @@ from rifflelab.cli.output import answer, warn
 from rifflelab.models.options import FilterOptions, ProofOptions, ShuffleOptions
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
+
+
+def verdict(
+    context: typer.Context,
+    who: Annotated[
+        str, typer.Argument(metavar="WHO", help="A shuffler's name, or a model such as dealer.")
+    ],
+    *,
+    cards: int | None = shared.CARDS,
+    filters: FiltersButSize,
+    seed: int = shared.SEED,
+    as_json: AsJson = False,
+) -> None:
+    """Say how many riffles you need, what gives your deck away, and what to change."""
+    with lab_for(context, seed, filters, cards) as lab:
+        from rifflelab.report.analysis.verdict import verdict_document, verdict_page
+        from rifflelab.workflows.analysis.verdict import ask_verdict
+
+        found = ask_verdict(who, lab)
+    answer(as_json, verdict_page(found), verdict_document(found))
 
 
 def fit(
@@ -63,6 +83,7 @@ def compare(
     context: typer.Context,
     who: Who,
     models: list[str] | None = argument("[MODEL]...", shared.MODEL_HELP),
+    full: bool = switch("--full", "Show every figure, and the other fitted models' columns."),
     *,
     shuffles: Annotated[ShuffleOptions, Except("riffles", "repeats")],
     cards: int | None = shared.CARDS,
@@ -70,13 +91,13 @@ def compare(
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
-    """Set a shuffler beside GSR and a dealer: packets, cut, tricks and mixing."""
+    """Set a shuffler beside GSR and a dealer: the verdict, packets, cut and tricks."""
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
 
-        found = compare(who, models or [], lab, shuffles.routine)
-    answer(as_json, compare_page(found), compare_document(found))
+        found = compare(who, models or [], lab, shuffles.routine, with_other_fits=full or as_json)
+    answer(as_json, compare_page(found, is_full=full), compare_document(found))
 
 
 def mix(
@@ -140,5 +161,5 @@ def demo(context: typer.Context, seed: int = shared.SEED, as_json: AsJson = Fals
         from rifflelab.report.analysis.compare import compare_document, demo_page
         from rifflelab.workflows.analysis.compare import demo
 
-        found = demo(lab)
+        found = demo(lab, with_other_fits=as_json)
     answer(as_json, demo_page(found), compare_document(found))

@@ -2,25 +2,26 @@
 
 Every change is judged by all the tests, retrained on it, so hiding from one test earns nothing.
 One card is followed exactly, so any change can be shown to mend that. A leak of the whole deck is
-only bounded, by tests made for riffles, so there only more shuffling counts as a mend.
+only bounded, by tests made for riffles, so there a mend is more shuffling, known to be enough.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from heapq import merge
+from math import inf
 
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
-from rifflelab.comparison.mixing.one_card import Landings, moves_of
+from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
 from rifflelab.models.routines.steps.packets import DeckCut, Strip
 from rifflelab.models.routines.steps.step import Riffle, Step
 
-WELL_HIDDEN = 0.05
-"""The distance under which no single card counts as a leak."""
+STAYS_PUT = 0.05
+"""A card that stays this much more often than by chance gives itself away by that."""
 WHOLE_DECK_GAIN = 0.6
-"""A leak of the whole deck is mended when the best bound falls to this share of what it was."""
+"""To mend a leak of the whole deck, the best bound must fall to this share of what it was."""
 NOISE = 0.01
 MOST_EXTRA_RIFFLES = 16
 MOST_GAPS = 8
@@ -36,6 +37,8 @@ class Outcome(StrEnum):
     """The sign that gave the leak away is gone, but other tests still find it."""
     UNPROVEN = "unproven"
     """The tests find less, but a step among the riffles may only have blinded them."""
+    FINDS_LESS = "finds less"
+    """The tests find much less, but only a lower bound says so."""
     HELPS = "helps"
     TOO_LITTLE = "too little"
     """The deck is still so far from uniform that no change in distance could show."""
@@ -71,19 +74,36 @@ class Advice:
     def remedy(self) -> Attempt | None:
         return next(iter(self.remedies), None)
 
+    @property
+    def best_hope(self) -> Attempt | None:
+        return next((each for each in self.attempts if each.outcome is Outcome.FINDS_LESS), None)
 
-def advise(study: MixingStudy, count: int, begin: Callable[[str], None]) -> Advice:
-    """Everything up to the cost of one riffle is tried; dearer changes only until one mends."""
-    advice = Advice(study.unit.repeated(count), study.after(count), [])
+
+def advise(
+    study: MixingStudy,
+    count: int,
+    begin: Callable[[str], None],
+    enough: int | None = None,
+    shown: Callable[[MixingStudy, int], Mixing] = lambda study, count: study.after(count),
+) -> Advice:
+    """Everything up to the cost of one riffle is tried; dearer changes only until one mends.
+
+    `enough` riffles in a row are known to mix the whole deck. `shown` may add a proof's brackets.
+    """
+    advice = Advice(study.unit.repeated(count), shown(study, count), [])
     if advice.before.leak is None:
         return advice
     changes = merge(_more_rounds(study, count), _changes(study, count), key=lambda each: each.cost)
     for change in changes:
-        if advice.remedy and change.cost > COSTS["riffle"]:
+        if (advice.remedy or (advice.best_hope and not enough)) and change.cost > COSTS["riffle"]:
             break
         begin(change.words)
-        changed = study.of_routine(change.routine)
-        advice.attempts.append(Attempt(change, changed.after(1), _judge(study, count, changed)))
+        # More rounds of the same are the study's own, so that no figure is simulated twice.
+        rounds = max(len(change.routine.steps) // len(study.unit.steps), 1)
+        is_more = change.routine == study.unit.repeated(rounds)
+        changed, rounds = (study, rounds) if is_more else (study.of_routine(change.routine), 1)
+        outcome = _judge(study, count, changed, rounds, enough)
+        advice.attempts.append(Attempt(change, shown(changed, rounds), outcome))
     return advice
 
 
@@ -134,28 +154,34 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
                 )
 
 
-def _judge(study: MixingStudy, count: int, changed: MixingStudy) -> Outcome:
-    before, after = study.after(count), changed.after(1)
+def _judge(
+    study: MixingStudy, count: int, changed: MixingStudy, rounds: int, enough: int | None
+) -> Outcome:
+    before, after = study.after(count), changed.after(rounds)
     if after.is_far:
         return Outcome.TOO_LITTLE
+    routine, is_exact = changed.unit.repeated(rounds), bool(changed.laws(rounds))
     was, now = before.lower_as_fitted, after.lower_as_fitted
-    if not changed.laws(1):  # a bound is set beside a bound, never beside an exact distance
+    if not is_exact:  # a bound is set beside a bound, never beside an exact distance
         was = max(bound.as_fitted for bound in study.bounds(count))
-    is_lower = now < was - NOISE and after.lower < before.lower
+    is_lower = now < was - NOISE and after.lower <= before.lower
 
     if before.leaks_a_card:
-        if is_lower and now <= THRESHOLD and after.worst_card_distance.value < WELL_HIDDEN:
-            return Outcome.MENDS
+        card_was, card = (each.worst_card_distance.value for each in (before, after))
+        if card <= (USABLE_DISTANCE if card_was > USABLE_DISTANCE else card_was / 2):
+            return Outcome.MENDS if now <= THRESHOLD else Outcome.HELPS
         stayed, stays = (
             landings.law_of(before.worst_card).stays.value - 1 / study.cards
-            for landings in (study.landings(count), changed.landings(1))
+            for landings in (study.landings(count), changed.landings(rounds))
         )
-        if stayed > WELL_HIDDEN and stays < stayed / 4:
+        if stayed > STAYS_PUT and stays < stayed / 4 and card > card_was / 2:
             return Outcome.HIDES
-    elif is_lower and not (changed.laws(1) or _only_adds(study.unit.repeated(count), changed.unit)):
+        is_lower = is_lower or card <= card_was / 2
+    elif is_lower and not (is_exact or _only_adds(study.unit.repeated(count), routine)):
         return Outcome.UNPROVEN
     elif is_lower and now <= min(WHOLE_DECK_GAIN * was, THRESHOLD):
-        return Outcome.MENDS
+        is_enough = (after.upper or 1) <= THRESHOLD or routine.riffles_in_a_row >= (enough or inf)
+        return Outcome.MENDS if is_exact or is_enough else Outcome.FINDS_LESS
     return Outcome.HELPS if is_lower else Outcome.FAILS
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from operator import attrgetter
 
 import numpy as np
 from numpy.linalg import matrix_power
@@ -14,7 +15,6 @@ from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import CountingTest
 from rifflelab.comparison.mixing.exact.formulas import (
     LONGEST_RUN,
-    gsr_law,
     law_of_routine,
     laws_of_stretches,
 )
@@ -54,6 +54,8 @@ class Mixing:
     worst_card_distance: Interval
     leak: Leak | None
     """What the single test that shows most is looking for."""
+    leak_is_unsure: bool = False
+    """The model as fitted has it, but the recordings also allow hands that do not."""
 
     @property
     def ends(self) -> dict[End, OneCardLaw]:
@@ -67,22 +69,6 @@ class Mixing:
     @property
     def leaks_a_card(self) -> bool:
         return self.leak is not None and self.leak.sign is Sign.CARD
-
-    @property
-    def leaks_by_staying(self) -> End | None:
-        """The end card that is the worst leak, if it gives itself away by staying put."""
-        end = self.leak.end if self.leak else None
-        return end if end and self.ends[end].is_sticky else None
-
-    @property
-    def gsr_distance(self) -> float:
-        """After `count` riffles."""
-        return gsr_law(self.cards, self.count).distance
-
-    @property
-    def fault(self) -> Leak | None:
-        """After riffles alone: an end card that stays, or a leak that is worse than GSR's."""
-        return self.leak if self.leaks_by_staying or self.lower > self.gsr_distance else None
 
     @property
     def is_exact(self) -> bool:
@@ -114,7 +100,7 @@ class MixingStudy:
     ) -> None:
         unit.check_size(cards)
         self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
-        self.estimate, self._given_stream = estimate, stream
+        self.estimate, self.given_stream = estimate, stream
         self.model = riffle_model_of(estimate)
         draws = draw_models(estimate, stream) if unit.riffles else []
         self.draws = [draw for draw in draws if isinstance(draw, RiffleModel)]
@@ -129,12 +115,18 @@ class MixingStudy:
         """The same hands and deck."""
         if unit == self.unit:
             return self
-        return MixingStudy(self.estimate, self.cards, self._given_stream, unit)
+        return MixingStudy(self.estimate, self.cards, self.given_stream, unit)
 
     def of_draw(self, draw: int) -> "MixingStudy":
         """Taking one draw of the fit as true."""
         drawn = Estimate(self.estimate.name, self.draws[draw])
-        return MixingStudy(drawn, self.cards, self._given_stream, self.unit)
+        return MixingStudy(drawn, self.cards, self.given_stream, self.unit)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that a result about these hands' riffles depends on."""
+        draws = [draw.values.tolist() for draw in self.draws]
+        return f"{self.stream.seed} {self.model.table(self.cards).fingerprint} {draws}"
 
     def on_tables(self, work: Callable[[RiffleTable], Result]) -> list[Result]:
         """`work` on the table of the model as fitted, and then on that of each draw."""
@@ -207,12 +199,15 @@ class MixingStudy:
             landings.worst_card,
             landings.worst_distance,
             leak,
+            leak_is_unsure=bool(leak and self.draws and lower < NO_LEAK),
         )
 
 
 def _leak(bounds: list[Bound]) -> Leak | None:
-    single_tests = (bound for bound in bounds if bound.test.sign is not Sign.COMBINED)
-    best = max(single_tests, key=lambda bound: bound.lower)
-    if best.lower < NO_LEAK:
-        return None
-    return bounds[0].test if bounds[0].lower >= PLAINEST_LEAK_SHARE * best.lower else best.test
+    """One that shows in spite of the fit's doubt; else one that the model as fitted has."""
+    single_tests = [bound for bound in bounds if bound.test.sign is not Sign.COMBINED]
+    for shown in (attrgetter("lower"), attrgetter("as_fitted")):
+        if shown(best := max(single_tests, key=shown)) >= NO_LEAK:
+            is_plain = shown(bounds[0]) >= PLAINEST_LEAK_SHARE * shown(best)
+            return bounds[0].test if is_plain else best.test
+    return None

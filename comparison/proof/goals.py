@@ -41,14 +41,14 @@ class Proofs:
     def proved(self, threshold: float, was_stopped: bool = False) -> Proved:
         return Proved(self.fitted, list(self.extremes.values()), threshold, was_stopped)
 
-    def at_usual_threshold(self, study: MixingStudy) -> Proved:
+    def at_threshold(self, study: MixingStudy, threshold: float) -> Proved:
         """Whatever threshold they were made for."""
         study = study.of_routine(ONE_RIFFLE)
-        _run_quick_tests(study, self.fitted, THRESHOLD)
+        _run_quick_tests(study, self.fitted, threshold)
         for draw, proof in self.extremes.items():
-            if max(proof.tested.values()) <= THRESHOLD:  # it was made for a lower threshold
-                _run_quick_tests(study.of_draw(draw), proof, THRESHOLD)
-        return self.proved(THRESHOLD)
+            if max(proof.tested.values()) <= threshold:  # it was made for a lower threshold
+                _run_quick_tests(study.of_draw(draw), proof, threshold)
+        return self.proved(threshold)
 
     def goals(self, study: MixingStudy, counts: Sequence[int], threshold: float) -> list[Goal]:
         """Run the quick tests, and leave the rest to the annealer. `counts` are of rounds."""

@@ -40,14 +40,16 @@ class Midpoint:
         """None while that is unclear."""
         if self.ceiling + self.ceiling_error <= threshold:
             return True
-        is_clear = abs(self.value - threshold) >= 2 * self.error or self.error <= QUOTABLE_ERROR
+        is_clear = abs(self.value - threshold) >= 2 * max(self.error, QUOTABLE_ERROR)
         return self.value <= threshold if is_clear and self.noise <= MOST_NOISE else None
 
 
 def midpoint_of(log_ratios: Floats, known_lower: float, rng: np.random.Generator) -> Midpoint:
     """From `LogRatios` that went both ways, as rows. It is kept inside what bounds it."""
     decks = log_ratios.shape[1]
-    resampled = [_distance(log_ratios[:, rng.integers(decks, size=decks)]) for _ in range(_RESAMPLES)]
+    resampled = [
+        _distance(log_ratios[:, rng.integers(decks, size=decks)]) for _ in range(_RESAMPLES)
+    ]
     terms = terms_above(LogRatios(*log_ratios))
     ceiling = max(float(terms.mean()), known_lower)
     # A few decks whose labels never came loose would hardly move the mean gap, so take its square.

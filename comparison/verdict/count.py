@@ -27,6 +27,8 @@ STICKS = 0.6
 """An end card that stays this often in one riffle. GSR's stays about half the time."""
 HELD_BACK = 2
 """Riffles more than the textbook's, from which the end cards may be what holds a count back."""
+MOST_FOR_A_LEAK = 10
+"""Hands that need more have a fault, which says more than a leak does."""
 
 
 class _Tabled(RiffleModel):
@@ -56,37 +58,21 @@ def sticking_ends(table: RiffleTable) -> dict[End, float]:
 
 def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNeeded:
     """`known` is what a proof has shown about the model as fitted."""
-    if not study.draws:
-        return _of_model(study.model, study.cards, study.given_stream, known)
-    table = study.model.table(study.cards)
-    return _with_range(_of_table(table, study.given_stream, known), study)
+    as_fitted, is_fixed = _study_of(study.model, study.cards, study.given_stream), not study.draws
+    work = WORK_FOR_A_MODEL if is_fixed else WORK_FOR_A_FIT
+    needed = _counted(DeckSearch(as_fitted, work, known, proves=is_fixed), frees_ends=True)
+    if is_fixed:
+        return needed
+    if needed.enough:  # whatever is proved of a fitted model is an estimate for the hands
+        needed = replace(needed, standing=Certainty.ESTIMATED, proof=None)
+    return _with_range(needed, study)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)  # the count and the change often ask the same
 def count_after(table: RiffleTable, remedies: tuple[Remedy, ...], stream: Stream) -> RifflesNeeded:
     """Once a count is found to be enough, no work is spent on whether one fewer would do."""
     study = _study_of(_Tabled(changed(table, remedies)), table.cards, stream)
     return _counted(DeckSearch(study, WORK_FOR_A_FIT), narrows=False)
-
-
-def _of_model(
-    model: RiffleModel, cards: int, stream: Stream, known: Verdict | None
-) -> RifflesNeeded:
-    if type(model) is Gsr:
-        return _counted(DeckSearch(_study_of(model, cards, stream), 0.0))
-    return _of_table(model.table(cards), stream, known, is_fixed=True)
-
-
-@lru_cache(maxsize=16)
-def _of_table(
-    table: RiffleTable, stream: Stream, known: Verdict | None, is_fixed: bool = False
-) -> RifflesNeeded:
-    work = WORK_FOR_A_MODEL if is_fixed else WORK_FOR_A_FIT
-    search = DeckSearch(_study_of(_Tabled(table), table.cards, stream), work, known, is_fixed)
-    needed = _counted(search, frees_ends=True)
-    if needed.standing is Certainty.PROVED and not is_fixed:
-        return replace(needed, standing=Certainty.ESTIMATED, proof=None)
-    return needed
 
 
 def _study_of(model: RiffleModel, cards: int, stream: Stream) -> MixingStudy:
@@ -94,7 +80,8 @@ def _study_of(model: RiffleModel, cards: int, stream: Stream) -> MixingStudy:
 
 
 def _counted(search: DeckSearch, narrows: bool = True, frees_ends: bool = False) -> RifflesNeeded:
-    floor = ceil(min(rough_count(search.table).card, MAX_RIFFLES + 1))
+    rough = rough_count(search.table)
+    floor = ceil(min(rough.card, MAX_RIFFLES + 1))
     if floor <= MAX_RIFFLES:
         if frees_ends and _waits_only_for_an_end_card(search, floor):
             search.verdict = replace(search.verdict, enough=floor)
@@ -121,14 +108,11 @@ def _counted(search: DeckSearch, narrows: bool = True, frees_ends: bool = False)
         standing,
         LimitedBy.CARD if by_card else LimitedBy.DECK,
         deck=deck,
-        leak=search.study.after(at_least - 1).leak if 1 < at_least <= _MOST_FOR_A_LEAK else None,
+        leak=search.study.after(at_least - 1).leak if 1 < at_least <= MOST_FOR_A_LEAK else None,
         distances={n: each.value for n, each in search.midpoints.items() if each.is_quotable},
+        guess=max(rough.guess, at_least) if rough.guess and not enough else None,
         proof=search.proof if standing is Certainty.PROVED and search.proof.work else None,
     )
-
-
-_MOST_FOR_A_LEAK = 10
-"""Hands that need more have a fault, which says more than a leak does."""
 
 
 def _waits_only_for_an_end_card(search: DeckSearch, floor: int) -> bool:
@@ -139,7 +123,8 @@ def _waits_only_for_an_end_card(search: DeckSearch, floor: int) -> bool:
     """
     table, deck = search.table, search.verdict
     remedies = tuple(sorted((FREES[end] for end in sticking_ends(table)), key=list(Remedy).index))
-    if deck.enough or not remedies or floor < max(textbook_count(table.cards) + HELD_BACK, deck.at_least):
+    is_held_back = floor >= max(textbook_count(table.cards) + HELD_BACK, deck.at_least)
+    if deck.enough or not (remedies and is_held_back):
         return False
     freed = count_after(table, remedies, search.study.given_stream).deck
     return bool(freed and freed.enough and freed.enough < floor)

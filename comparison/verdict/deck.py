@@ -74,13 +74,13 @@ class DeckSearch:
             if self.verdict.enough == enough:
                 return
 
-    def midpoints_after(self, riffles: int, noise: float = WANTED_NOISE) -> Iterator[Midpoint]:
+    def midpoints_after(self, riffles: int, most_noise: float = MOST_NOISE) -> Iterator[Midpoint]:
         """Ever firmer, until the work runs out or cannot bring the anneals down to that noise."""
         if riffles > MOST_RIFFLES or self.study.cards > MOST_CARDS:
             return
         limits = self.proof.annealed.setdefault(riffles, DistanceLimits(riffles))
         lower, stream = self._lower(riffles), self.study.stream.at("verdict", riffles)
-        while sweeps := self._next_length(limits, noise):
+        while sweeps := self._next_length(limits, most_noise):
             numbers = range(limits.batches, limits.batches + BATCHES_A_ROUND)
             batches = [self._batch(riffles, sweeps, number) for number in numbers]
             with Workers() as pool:
@@ -93,31 +93,32 @@ class DeckSearch:
     def _try(self, riffles: int, *, lingers: bool) -> None:
         """Unless it `lingers`, a count that looks too close to call is left for the next."""
         is_enough = None
-        for found in self.midpoints_after(riffles):
+        # Far from the threshold, even noisy anneals can show that a count is enough.
+        for found in self.midpoints_after(riffles, MOST_NOISE * (1 if lingers else 2)):
             is_enough = found.is_under(THRESHOLD)
             is_close = found.noise <= MOST_NOISE and found.value + found.error > THRESHOLD
             if is_enough and self.proves and found.ceiling < PROVABLE_CEILING:
                 if (self.proved.enough or inf) <= riffles:
                     break
-            elif is_enough is not None or (is_close and not lingers):
+            elif is_enough is not None or found.is_quotable or (is_close and not lingers):
                 break
         if is_enough:
             self.verdict = replace(self.verdict, enough=riffles)
         elif is_enough is not None:
             self.verdict = replace(self.verdict, at_least=riffles + 1)
 
-    def _next_length(self, limits: DistanceLimits, wanted_noise: float) -> int | None:
+    def _next_length(self, limits: DistanceLimits, most_noise: float) -> int | None:
         """None if a round of anneals that are quiet enough would cost more than is left."""
         if (last := self.midpoints.get(limits.riffles)) is None:
             return FIRST_SWEEPS if self.work_left > 0 else None
         sweeps = limits.plan.sweeps
         one_round = BATCHES_A_ROUND * self._batch(limits.riffles, sweeps, 0).work
-        if last.noise <= wanted_noise * MOST_NOISE:  # a noise from few decks is itself rough
+        if last.noise <= WANTED_NOISE * MOST_NOISE:  # a noise from few decks is itself rough
             return sweeps if one_round <= self.work_left else None
-        times = (last.noise / wanted_noise) ** (1 / NOISE_FALL)
+        times = (last.noise / WANTED_NOISE) ** (1 / NOISE_FALL)
         least = AnnealBatch(self.table, limits.riffles, sweeps, True, self.study.stream).work
         affordable = self.work_left / (BATCHES_A_ROUND * least)
-        if last.noise * max(affordable, 1) ** -NOISE_FALL > 2 * MOST_NOISE or affordable < 1:
+        if last.noise * max(affordable, 1) ** -NOISE_FALL > most_noise or affordable < 1:
             return None
         if times > 2 * LONGEST_STEP and affordable > 4 * LONGEST_STEP:
             return sweeps * LONGEST_STEP

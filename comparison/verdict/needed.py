@@ -29,6 +29,8 @@ class LimitedBy(StrEnum):
 class RifflesNeeded:
     """Mixed means a whole-deck distance under one half, and no card's own distance over 0.1."""
 
+    KEYS = ("riffles", "low", "high", "standing", "limited_by", "at_least", "enough", "guess")
+
     at_least: int
     enough: int | None
     """These two are for the model as fitted. They differ where a count is left undecided."""
@@ -43,6 +45,8 @@ class RifflesNeeded:
     """What gives the deck away after one riffle too few."""
     distances: Mapping[int, float] = field(default_factory=dict)
     """Estimates of the whole deck's, by riffles, where one is good enough to quote."""
+    guess: int | None = None
+    """A rough count, where none is known to be enough."""
     proof: Proof | None = field(default=None, compare=False, repr=False)
     """The brackets that prove the count, if they were made for it."""
 
@@ -51,6 +55,8 @@ class RifflesNeeded:
         """The count to act on. If `enough` is None, it is only a lower bound."""
         return self.enough or self.at_least
 
+    def is_slower_than(self, riffles: int) -> bool:
+        return (self.guess or self.at_least) > riffles
+
     def record(self) -> dict[str, object]:
-        keys = ("riffles", "at_least", "enough", "low", "high", "standing", "limited_by")
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in self.KEYS}

@@ -1,9 +1,9 @@
 """A rough count of riffles from exact sums, quick enough for each draw of a fit and each change.
 
-It ranks changes and spreads a range. It is never given as a count.
+It ranks changes and spreads a range. By itself it is only ever offered as a guess.
 """
 
-from math import inf, lgamma, log
+from math import ceil, inf, lgamma, log
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,10 @@ class RoughCount(NamedTuple):
     @property
     def riffles(self) -> float:
         return max(self)
+
+    @property
+    def guess(self) -> int | None:
+        return ceil(self.riffles) if self.riffles <= MAX_RIFFLES else None
 
 
 def rough_count(table: RiffleTable) -> RoughCount:

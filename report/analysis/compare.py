@@ -1,23 +1,32 @@
-"""`compare`: a few plain sentences, then one table. `demo` shows it below a fit."""
+"""`compare`: the verdict beside the dealer's, then one table. `demo` shows it."""
 
 from collections.abc import Callable
 from dataclasses import asdict
 
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.models.interval import flattened
-from rifflelab.models.refusal import PLAIN, Message, RunCommand
-from rifflelab.report.analysis.fit import fit_document, fit_page, neatness_sentence
+from rifflelab.models.refusal import PLAIN, Give, Message, RunCommand
+from rifflelab.report.analysis.fit import fit_document, neatness_sentence
 from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
     distance,
     headline_sentences,
+    leak_cell,
     leak_legend,
-    leak_name,
 )
 from rifflelab.report.analysis.mixing.mix import headline_document
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE
-from rifflelab.report.analysis.phrases import count_heading, neater_or_clumpier, shuffles
+from rifflelab.report.analysis.needed import (
+    MIXED_NOTE,
+    NEEDED_NOTE,
+    count_cell,
+    count_in_words,
+    standing_in_words,
+)
+from rifflelab.report.analysis.phrases import neater_or_clumpier, shuffles
+from rifflelab.report.analysis.verdict import verdict_document, verdict_lines, verdict_page
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     more_riffles,
@@ -33,6 +42,7 @@ from rifflelab.report.blocks.page import (
     Table,
     caution_page,
     listed,
+    plural,
     side_by_side,
 )
 from rifflelab.workflows.analysis.compare import (
@@ -44,25 +54,40 @@ from rifflelab.workflows.analysis.compare import (
     Comparison,
 )
 
+_BRIEF_NOTE = (
+    "Bottom: that card is still in place. Premo is simulated, ~ is estimated, > is a bound, and "
+    "ranges are 95% intervals. The dealer is a model, solved to published packet shares."
+)
 
-def compare_page(comparison: Comparison) -> Page:
-    fit, own = comparison.fit, comparison.columns[0]
-    sentences = [
-        neatness_sentence(fit),
-        *_people_sentences(comparison),
-        _premo_sentence(comparison),
-    ]
-    if own.headline:
-        mixing = headline_sentences(fit.name, own.headline, comparison.series)
-        sentences.insert(len(sentences) if comparison.series.is_plain else 0, PLAIN.words(mixing))
-    leaks = [column.headline.mixing.leak for column in comparison.columns if column.headline]
-    others_notes = [note for note in comparison.notes if note not in own.estimate.notes]
-    return [
-        "\n".join(sentences),
-        *side_by_side(_table(comparison), across=7),
+
+def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
+    """Unless it `is_full`, it fits one screen."""
+    own, dealer = comparison.columns[0], comparison.column("dealer").headline
+    beside = ""
+    if dealer and dealer.needed:
+        beside = f"A dealer needs {count_in_words(dealer.needed)}"
+        beside += f" ({standing_in_words(dealer.needed)})." if dealer.needed.enough else "."
+    lead: Page = [verdict_lines(comparison.verdict, beside)]
+    if own.headline and not comparison.series.is_plain:
+        lead.insert(
+            0, PLAIN.words(headline_sentences(own.estimate, own.headline, comparison.series))
+        )
+    people = [neatness_sentence(comparison.fit)] * is_full + _people_sentences(comparison)
+    page = [
+        *lead,
+        "\n".join([*people, _premo_sentence(comparison, is_full)]),
+        *side_by_side(_table(comparison, is_full), across=7),
         *caution_page(comparison.cautions),
+    ]
+    if not is_full:
+        return [*page, Note(Message(_BRIEF_NOTE, Give("full", True, then="for more")))]
+    others_notes = [note for note in comparison.notes if note not in own.estimate.notes]
+    mixings = [column.headline.mixing for column in comparison.columns if column.headline]
+    return [
+        *page,
         Note(_standing_note(comparison)),
-        Note(f"{DISTANCE_NOTE} {leak_legend(leaks)}"),
+        Note(f"{MIXED_NOTE} {NEEDED_NOTE}"),
+        Note(f"{DISTANCE_NOTE} {leak_legend(mixings)}"),
         *_proof_note(comparison),
         Note(Message(*others_notes, _dealer_cut_note(comparison))),
     ]
@@ -77,6 +102,7 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
     return {
         "shuffler": comparison.fit.name,
         "cards": comparison.cards,
+        "verdict": verdict_document(comparison.verdict),
         "fit": fit_document(comparison.fit),
         "habits": [
             {"model": column.estimate.name, "measured": column.is_measured}
@@ -112,22 +138,22 @@ def _people_sentences(comparison: Comparison) -> list[str]:
     ]
 
 
-def _premo_sentence(comparison: Comparison) -> str:
+def _premo_sentence(comparison: Comparison, with_replay: bool) -> str:
     gsr, dealer = (comparison.premo(comparison.column(name)).value for name in ("gsr", "dealer"))
-    after = shuffles(comparison.series, comparison.premo_count)
+    after = shuffles(comparison.series, comparison.premo_count, comparison.riffle)
     sentence = (
-        f"After {after} Premo finds a moved card "
+        f"After {after}, the trick Premo finds a moved card "
         f"{percent_with_range(comparison.premo(comparison.columns[0]))} of the time, against "
-        f"{percent(gsr)} under GSR and {percent(dealer)} for a dealer."
+        f"{percent(gsr)} in textbook hands and {percent(dealer)} in a dealer's."
     )
-    if replayed := comparison.replayed_premo:
+    if with_replay and (replayed := comparison.replayed_premo):
         sentence += (
             f" Replaying the recordings, with no model, gives {percent_with_range(replayed)}."
         )
     return sentence
 
 
-def _table(comparison: Comparison) -> Table:
+def _table(comparison: Comparison, is_full: bool) -> Table:
     def row(label: str, cell: Callable[[Column], str]) -> list[str]:
         return [label, *map(cell, comparison.columns)]
 
@@ -142,31 +168,40 @@ def _table(comparison: Comparison) -> Table:
 
     series, own = comparison.series, comparison.fit.name
     after = at(comparison.mixing_count)
-    return Table(
-        row("", lambda c: c.estimate.name.replace(f"{own}:", ":", c.estimate.name.startswith(own))),
-        [
-            row("single cards, %", lambda c: plus_or_minus(c.habits.singles)),
-            row("pairs, %", lambda c: plus_or_minus(c.habits.pairs)),
-            row("cut", lambda c: plus_or_minus(c.habits.cut_mean, 1, 1)),
-            row("cut sd", lambda c: plus_or_minus(c.habits.cut_sd, 1, 1)),
+    packets = [
+        row("single cards, %", lambda c: plus_or_minus(c.habits.singles)),
+        row("pairs, %", lambda c: plus_or_minus(c.habits.pairs)),
+        row("cut", lambda c: plus_or_minus(c.habits.cut_mean, 1, 1)),
+        row("cut sd", lambda c: plus_or_minus(c.habits.cut_sd, 1, 1)),
+    ]
+    count = mixing_row(f"{plural(comparison.riffle)} needed", lambda h: count_cell(h.needed))
+    bottom = mixing_row(f"bottom{after}, %", lambda h: plus_or_minus(h.mixing.bottom.stays))
+    rows = [count, *packets, trick_row(Premo.name, comparison.premo_count), bottom]
+    if is_full:
+        rows = [
+            count,
+            *packets,
             *(trick_row(trick.name, count) for trick in COMPARED_TRICKS for count in series.counts),
-            mixing_row(f"{count_heading(series)} needed", lambda h: _needed(h.verdict)),
+            *[mixing_row("rounds needed", lambda h: _rounds(h.verdict))] * (not series.is_plain),
             mixing_row(f"distance{after}", lambda h: distance(h.mixing)),
-            mixing_row(f"bottom{after}, %", lambda h: plus_or_minus(h.mixing.bottom.stays)),
+            bottom,
             mixing_row(
                 f"worst card{after}", lambda h: plus_or_minus(h.mixing.worst_card_distance, 1, 2)
             ),
-            mixing_row(f"leak{after}", lambda h: leak_name(h.mixing.leak)),
-        ],
+            mixing_row(f"leak{after}", lambda h: leak_cell(h.mixing)),
+        ]
+    return Table(
+        row("", lambda c: c.estimate.name.replace(f"{own}:", ":", c.estimate.name.startswith(own))),
+        rows,
         title="" if series.is_plain else f"After {shuffles(series, comparison.mixing_count)}",
     )
 
 
-def _needed(verdict: Verdict) -> str:
+def _rounds(verdict: Verdict) -> str:
     if verdict.cycle:
         return "never"
     if verdict.enough is None:
-        return f"≥{verdict.at_least}"
+        return f">{verdict.at_least - 1}"
     return " to ".join(map(str, dict.fromkeys([verdict.at_least, verdict.enough])))
 
 
@@ -210,11 +245,11 @@ def _dealer_cut_note(comparison: Comparison) -> str:
 def demo_page(comparison: Comparison) -> Page:
     return [
         f"These {DEMO_RIFFLES} riffles are simulated, from the `{DEMO_MODEL}` model. They were "
-        "stored in a throw-away database, then fitted and compared just as yours would be.",
-        Picture(f"$ rifflelab fit {DEMO_SHUFFLER}"),
-        *fit_page(comparison.fit),
+        "stored in a throw-away database, then judged and compared just as yours would be.",
+        Picture(f"$ rifflelab verdict {DEMO_SHUFFLER}"),
+        *verdict_page(comparison.verdict),
         Picture(f"$ rifflelab compare {DEMO_SHUFFLER}"),
         *compare_page(comparison),
         "Now your own hands:",
-        Picture("    rifflelab record me"),
+        Picture("    rifflelab record me\n    rifflelab verdict me"),
     ]

@@ -1,23 +1,51 @@
 """A count of riffles needed, as every answer words it."""
 
 from rifflelab.comparison.verdict.needed import Certainty, RifflesNeeded
+from rifflelab.report.analysis.phrases import capitalized
 from rifflelab.report.blocks.numbers import UNKNOWN
-from rifflelab.report.blocks.page import counted
+from rifflelab.report.blocks.page import counted, plural
 
 NEEDED_NOTE = (
     "Riffles needed: ~ marks an estimate, with the range that the recordings allow in brackets; a "
     "count alone is proved; 7 to 8 is a pair of bounds; >9 means that even 9 are too few."
 )
+MIXED_NOTE = (
+    "Mixed means that the whole deck's distance from random is under one half, and that no single "
+    "card's own distance is over 0.1."
+)
+
+
+def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -> str:
+    """`hands` is such as "in your hands"."""
+    if needed.enough is None:
+        guess = f" A rough guess is {needed.guess}." * bool(needed.guess)
+        return (
+            f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: "
+            f"{too_few_in_words(needed.at_least - 1)} (a bound).{guess}"
+        )
+    count = capitalized(count_in_words(needed, riffle))
+    sentence = f"{count} ({standing_in_words(needed)}) will mix {cards} cards {hands}"
+    return sentence + (
+        f": do {needed.enough} to be safe." if needed.at_least < needed.enough else "."
+    )
+
+
+def standing_in_words(needed: RifflesNeeded) -> str:
+    return "bounds" if needed.standing is Certainty.BOUND else needed.standing
 
 
 def count_in_words(needed: RifflesNeeded, riffle: str = "riffle") -> str:
-    """`about 14 riffles`, `7 riffles`, `7 or 8 riffles` or `more than 30 riffles`."""
+    """`about 14 riffles`, `7 riffles`, or `7 or 8 riffles`. "More than 6" would be read as 7."""
     if needed.enough is None:
-        return f"more than {counted(needed.at_least - 1, riffle)}"
+        return f"an unknown number of {plural(riffle)} ({too_few_in_words(needed.at_least - 1)})"
     if needed.at_least < needed.enough:
         joint = "or" if needed.enough == needed.at_least + 1 else "to"
         return f"{needed.at_least} {joint} {counted(needed.enough, riffle)}"
     return "about " * (needed.standing is Certainty.ESTIMATED) + counted(needed.enough, riffle)
+
+
+def too_few_in_words(count: int) -> str:
+    return f"even {count:,} {'is' if count == 1 else 'are'} too few"
 
 
 def count_cell(needed: RifflesNeeded | None) -> str:

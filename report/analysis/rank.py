@@ -12,7 +12,7 @@ from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.options import RankBy
 from rifflelab.models.person import called, does, is_oneself, opening, whose
 from rifflelab.models.routines.routine import Routine
-from rifflelab.report.analysis.mixing.leaks import distance, leak_legend, leak_name
+from rifflelab.report.analysis.mixing.leaks import distance, leak_cell, leak_legend
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
 from rifflelab.report.analysis.phrases import routine_in_words
 from rifflelab.report.analysis.standard import (
@@ -183,7 +183,7 @@ def ranking_table(standings: Standings, *, bare: bool = False) -> Table:
     """If `bare`, the shares have no intervals."""
 
     def mixing_cells(mixed: HowMixed | None) -> list[str]:
-        leak = leak_name(mixed.mixing.leak) if mixed and mixed.needed else UNKNOWN
+        leak = leak_cell(mixed.mixing) if mixed and mixed.needed else UNKNOWN
         return [count_cell(mixed.needed if mixed else None), *[leak] * (not standings.routine)]
 
     people = [
@@ -264,7 +264,7 @@ def ranking_notes(standings: Standings) -> Page:
         notes += [_ROUTINE_NOTE, *routine.notes]
     else:
         hands = [each.mixed for each in standings.rows] + [m.mixed for m in standings.yardsticks]
-        leaks = [each.mixing.leak for each in hands if each and each.needed]
+        leaks = [each.mixing for each in hands if each and each.needed]
         after = f"The leak is what gives the deck away after {dealer.routine.riffles} riffles."
         notes.append(f"{after} {leak_legend(leaks)}")
     if standard:

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from itertools import takewhile
 
+from rifflelab.models.person import does
+from rifflelab.models.recording import riffle_noun
 from rifflelab.report.analysis.deal import deal_page
-from rifflelab.report.analysis.diagnosis import verdict_points
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
-from rifflelab.report.analysis.history import history_page
+from rifflelab.report.analysis.history import history_page, shift_in_words
 from rifflelab.report.analysis.mixing.leaks import headline_sentences
 from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.trick import trick_page
+from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
     Caution,
     Choice,
@@ -17,6 +19,7 @@ from rifflelab.report.blocks.page import (
     Note,
     Page,
     Picture,
+    Point,
     Section,
     Sheet,
     caution_page,
@@ -29,8 +32,8 @@ from rifflelab.report.plots.render import drawing
 from rifflelab.report.plots.tricks import trick_chart
 from rifflelab.workflows.analysis.deal import DealAnswer
 from rifflelab.workflows.analysis.fit import PersonFit
-from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
-from rifflelab.workflows.analysis.portrait import Portrait
+from rifflelab.workflows.analysis.mix import MixAnswer
+from rifflelab.workflows.analysis.portrait import Opening, Portrait
 from rifflelab.workflows.analysis.trick import TrickAnswer
 from rifflelab.workflows.context.selection import UNSTATED
 
@@ -64,25 +67,34 @@ def _sheet(page: Page, *charts: Chart | None) -> Sheet:
     return Sheet("", [Section("", lead, drawn(*charts)), Section("", page[len(lead) :])])
 
 
-def opening_sheet(fit: PersonFit, own: MixResult) -> Sheet:
+def opening_sheet(opening: Opening) -> Sheet:
     """The top of the whole sheet."""
-    lead = neatness_sentence(fit)
+    fit, verdict, points = opening.fit, opening.verdict, []
+    title = f"How {does(fit.name, 'shuffle')}"
+    if verdict is None:  # with no pictures, which would keep the verdict waiting
+        points = [first_guess_point(opening.guess, riffle_noun(fit.technique))]
+        return Sheet(title, [], _basis(opening), points)
+    if opening.change:
+        points.append(Point("What changed", "", shift_in_words(opening.change), ""))
     details = _details(fit_page(fit, with_checks=True, with_neatness=False), fit)
-    habits = Section("Packets and cut", [lead], drawn(*fit_charts(fit)), details)
-    verdict = verdict_points(fit, own)
-    return Sheet(f"How {fit.name} shuffles", [habits], _basis(fit), verdict, fit.cautions)
+    habits = Section("Packets and cut", [neatness_sentence(fit)], drawn(*fit_charts(fit)), details)
+    points += verdict_points(verdict)
+    return Sheet(title, [habits], _basis(opening), points, verdict.cautions)
 
 
 def portrait_sheet(portrait: Portrait) -> Sheet:
-    opening = opening_sheet(portrait.fit, portrait.own)
+    top = opening_sheet(Opening(portrait.fit, None, portrait.verdict, portrait.history.change))
     rest = [_mixing(portrait), _tricks(portrait), _progress(portrait)]
-    return replace(opening, sections=[*opening.sections, *rest])
+    return replace(top, sections=[*top.sections, *rest])
 
 
-def _basis(fit: PersonFit) -> str:
-    riffles = counted(fit.riffles, f"{'simulated' if fit.simulated else 'recorded'} riffle")
-    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED))
-    return f"From {riffles} of {fit.cards} cards{technique}."
+def _basis(opening: Opening) -> str:
+    fit = opening.fit
+    kind = "simulated" if fit.simulated else "recorded"
+    riffles = counted(fit.riffles, f"{kind} {riffle_noun(fit.technique)}")
+    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED, "mash"))
+    since = f", since {opening.change.shift.when}" if opening.change else ""
+    return f"From {riffles} of {fit.cards} cards{technique}{since}."
 
 
 def _details(page: Page, fit: PersonFit) -> Page:
@@ -101,7 +113,7 @@ def _mixing(portrait: Portrait) -> Section:
         },
         str(own.headline.mixing.count),
     )
-    lead = headline_sentences(fit.name, own.headline, mix.series)
+    lead = headline_sentences(own.estimate, own.headline, mix.series)
     details = [block for block in _details(mix_page(mix), fit) if block != lead]
     return Section(
         "Mixing, and the worst leak", [lead], [*drawn(*mix_charts(mix)), landings], details

@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.habits import Habits, habits_of
-from rifflelab.comparison.headline import Headline, headline_of
+from rifflelab.comparison.headline import Headline, best_brackets, headline_of
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS, TrickCase, successes
 from rifflelab.comparison.tricks.trick import WORKS
+from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.arrays import as_text
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
@@ -24,7 +25,9 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import PersonFit
+from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import proved_before
+from rifflelab.workflows.analysis.verdict import VerdictAnswer, verdict_on
 from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import CUT_SD_SETTING, is_own_hands, replay_of, resolve
@@ -64,6 +67,7 @@ class Comparison(Answer):
     """The shuffler's best model first."""
     replayed_premo: Interval | None
     dealer_premo_by_cut_sd: dict[float, Interval]
+    verdict: VerdictAnswer
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns[1:] if column.estimate.name == name)
@@ -96,15 +100,21 @@ class Comparison(Answer):
         ]
 
 
-def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = None) -> Comparison:
-    """With no `others`, every model fitted to the shuffler is shown."""
+def compare(
+    who: str,
+    others: Sequence[str],
+    lab: Lab,
+    routine: str | None = None,
+    with_other_fits: bool = True,
+) -> Comparison:
+    """The other models fitted to the shuffler give way to any `others` that are named."""
     series = series_asked(ShuffleOptions(routine=routine)).or_counts(TRICK_RIFFLES)
     fit = lab.fit(who)
     own = fit.estimate()
     cards = lab.deck_size([own])
     lab = replace(lab, cards=cards)
-    estimates = [own]
-    if not others:
+    estimates, rivals = [own], []
+    if with_other_fits and not others:
         rivals = [each.name for each in fit.models if each.name not in (fit.best, "gsr")]
         # The table's own note says that these fit worse, so they add no caution.
         estimates += [replace(fit.estimate(name), cautions=()) for name in rivals]
@@ -116,7 +126,13 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
     moves = sum(_moves(estimate, series, mixing_count, cards, lab) for estimate in estimates)
     announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
     lab.progress.expect(2 * len(estimates) + 1)
-    columns = [_column(estimate, series, mixing_count, cards, lab) for estimate in estimates]
+    verdict = verdict_on(lab.present(who).estimate(), lab, lab.shift(who))
+    counts = [verdict.needed, *[None] * len(rivals)]  # each would take as long as the verdict
+    counts += [_needed(each, cards, lab) for each in estimates[len(counts) :]]
+    columns = [
+        _column(estimate, needed, series, mixing_count, cards, lab)
+        for estimate, needed in zip(estimates, counts, strict=True)
+    ]
     people = {name: lab.fit(name) for name in named if is_own_hands(name)} | {own.name: fit}
     for index, column in enumerate(columns):
         if (person := people.get(column.estimate.name)) and person.cards == cards:
@@ -132,7 +148,7 @@ def compare(who: str, others: Sequence[str], lab: Lab, routine: str | None = Non
         replayed = premo(replay_of(who, lab))
     by_cut = {sd: premo(resolve(f"dealer:{CUT_SD_SETTING}{sd}")) for sd in OTHER_DEALER_CUTS}
     return Comparison(
-        estimates, cards, series, fit, premo_count, mixing_count, columns, replayed, by_cut
+        estimates, cards, series, fit, premo_count, mixing_count, columns, replayed, by_cut, verdict
     )
 
 
@@ -143,7 +159,18 @@ def _moves(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab)
     return moves
 
 
-def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab) -> Column:
+def _needed(estimate: Estimate, cards: int, lab: Lab) -> RifflesNeeded | None:
+    return riffles_needed(estimate, cards, lab) if isinstance(estimate.model, RiffleModel) else None
+
+
+def _column(
+    estimate: Estimate,
+    needed: RifflesNeeded | None,
+    series: Series,
+    count: int,
+    cards: int,
+    lab: Lab,
+) -> Column:
     lab.progress.begin(f"Tricks under {estimate.name}")
     found = successes(COMPARED_TRICKS, estimate, series.counts, cards, lab.stream, unit=series.unit)
     tricks = {case: success[WORKS] for case, success in found.items()}
@@ -151,7 +178,8 @@ def _column(estimate: Estimate, series: Series, count: int, cards: int, lab: Lab
     if not isinstance(estimate.model, RiffleModel):
         return Column(estimate, tricks, Habits(None, None, None, None), None)
     study = MixingStudy(estimate, cards, lab.stream, series.unit)
-    headline = headline_of(study, count, proved=proved_before(study))
+    proved = best_brackets(study, [count], proved_before(study), needed)
+    headline = headline_of(study, count, proved=proved, needed=needed)
     return Column(estimate, tricks, habits_of(study), headline)
 
 
@@ -160,10 +188,10 @@ def _measured(fit: PersonFit) -> Habits:
     return Habits(singles, pairs, *((fit.cuts.mean, fit.cuts.sd) if fit.cuts else (None, None)))
 
 
-def demo(lab: Lab) -> Comparison:
+def demo(lab: Lab, with_other_fits: bool = True) -> Comparison:
     table = riffle_model_of(resolve(DEMO_MODEL)).table(STANDARD_DECK)
     patterns = as_text(table.sample(DEMO_RIFFLES, lab.stream.at("demo").rng()))
     with TemporaryDirectory(prefix="rifflelab-demo-") as folder:
         database = Path(folder) / "demo.db"
         store_simulated(database, DEMO_SHUFFLER, patterns)
-        return compare(DEMO_SHUFFLER, [], replace(lab, database=database))
+        return compare(DEMO_SHUFFLER, [], replace(lab, database=database), None, with_other_fits)

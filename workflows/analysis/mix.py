@@ -5,7 +5,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from rifflelab.comparison.headline import Headline, headline_count, headline_of, mixing_after
+from rifflelab.comparison.headline import (
+    Headline,
+    best_brackets,
+    headline_count,
+    headline_of,
+    mixing_after,
+)
 from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, advise
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
 from rifflelab.comparison.mixing.measures.catalogue import measures_named
@@ -18,6 +24,7 @@ from rifflelab.comparison.proof.search import counts_around
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.workflows.analysis.answer import Answer
+from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import prove, proved_before
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.duration import announce, mixing_moves
@@ -37,11 +44,6 @@ class MixResult:
     figures: Mapping[str, Mapping[int, Figures]]
     """By measure, then by count."""
     advice: Advice | None
-
-    @property
-    def unproved(self) -> Mixing:
-        """A proof takes the model as true, and a fault must show in spite of the fit's doubt."""
-        return self.advice.before if self.advice else self.headline.mixing
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,6 @@ def ask_mix(
     with_advice: bool = False,
     threshold: float = THRESHOLD,
     budget: Budget | None = None,
-    with_earlier_proofs: bool = False,
 ) -> MixAnswer:
     """With a `budget`, or earlier proofs in the cache, distances are bounded from above too."""
     among = None if among is None else _count_of_decks(among)
@@ -100,16 +101,16 @@ def ask_mix(
     )
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
-    proofs = [proved_before(each) if with_earlier_proofs else None for each in studies]
     if budget:
         proofs = prove(studies, series.counts, threshold, budget, lab)
-    verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
-    if verdicts and not series.counts:
-        counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
+        verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
+        counts = sorted({count for each in verdicts for count in counts_around(each)}) or counts
+    else:
+        proofs = [proved_before(each, threshold) for each in studies]
     series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
     results = [  # taking each study off the list frees its matrices
-        _result(studies.pop(0), series, lab, chosen, with_advice, threshold, proved)
+        _result(studies.pop(0), series, lab, chosen, with_advice, threshold, proved, bool(budget))
         for proved in proofs
     ]
     among = among or DECKS_IN_HISTORY
@@ -146,19 +147,28 @@ def _result(
     with_advice: bool,
     threshold: float,
     proved: Proved | None,
+    leads_with_proof: bool,
 ) -> MixResult:
     def begin(step: str) -> None:
         lab.progress.begin(f"{study.estimate.name}: {step}")
 
-    mixings, figures = [], {}
+    def shown(changed: MixingStudy, count: int) -> Mixing:
+        return mixing_after(changed, count, proved if changed is study else None)
+
     for count in series.counts:
         begin(f"mixing after {series.unit.repeated(count)}")
-        mixings.append(mixing_after(study, count, proved))
-    begin("how many are needed")
-    leading = headline_count(study, mixings, threshold, proved)
-    headline = headline_of(study, leading, threshold, proved)
+        study.after(count)
+    needed, figures = None, {}
+    if threshold == THRESHOLD and (series.is_plain or (with_advice and series.unit.riffles)):
+        needed = riffles_needed(study.estimate, study.cards, lab)
+    begin("the bounds on the count")
+    proved = best_brackets(study, series.counts, proved, needed)
+    mixings = [shown(study, count) for count in series.counts]
+    leading = headline_count(study, mixings, threshold, proved if leads_with_proof else None)
+    headline = headline_of(study, leading, threshold, proved, needed)
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}
-    advice = advise(study, leading, begin) if with_advice else None
+    enough = needed.deck.enough if needed and needed.deck else None
+    advice = advise(study, leading, begin, enough, shown) if with_advice else None
     return MixResult(study.estimate, headline, mixings, figures, advice)

@@ -1,15 +1,28 @@
 """The count of riffles that every answer quotes: worked out once, and kept."""
 
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES, Certainty, LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.count import count_needed
+from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES, RifflesNeeded
 from rifflelab.models.estimate import Estimate
+from rifflelab.workflows.analysis.proving import kept_proofs
+from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.lab import Lab
+
+
+def has_too_few_riffles(estimate: Estimate) -> bool:
+    return estimate.uncertainty is not None and estimate.riffles < FEWEST_RIFFLES
 
 
 def riffles_needed(estimate: Estimate, cards: int, lab: Lab) -> RifflesNeeded | None:
     """None if too few riffles were recorded."""
-    if estimate.uncertainty and estimate.riffles < FEWEST_RIFFLES:
-        return None
     study = MixingStudy(estimate, cards, lab.stream)
-    m = next((m for m in range(6, 64) if study.landings(m).worst_distance.value <= 0.1), 64)
-    return RifflesNeeded(m, m, m - 1, m + 2, Certainty.ESTIMATED, LimitedBy.CARD)
+    if has_too_few_riffles(estimate):
+        return None
+    known = proofs.fitted.verdict(THRESHOLD) if (proofs := kept_proofs(study)) else None
+    if kept := recall(key := f"needed {study.fingerprint} {known}", RifflesNeeded):
+        return kept
+    lab.progress.expect(1)
+    lab.progress.begin(f"{estimate.name}: how many riffles are enough")
+    keep(key, needed := count_needed(study, known))
+    return needed

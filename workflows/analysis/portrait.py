@@ -9,13 +9,16 @@ from numpy.linalg import matrix_power
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.analysis.compare import REFERENCES
 from rifflelab.workflows.analysis.fit import PersonFit
-from rifflelab.workflows.analysis.history import History, history
+from rifflelab.workflows.analysis.history import BeforeAndAfter, History, history
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
+from rifflelab.workflows.analysis.needed import has_too_few_riffles
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
+from rifflelab.workflows.analysis.verdict import VerdictAnswer, verdict_on
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import replay_of, resolve
@@ -28,13 +31,15 @@ _STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
 @dataclass(frozen=True)
 class Portrait:
     fit: PersonFit
+    """Of the sittings since their way of shuffling last changed, as is all but the history."""
+    verdict: VerdictAnswer
     history: History
     premo: TrickAnswer
     """Under the best model, a replay if there are recordings enough, GSR and the dealer."""
     premo_by_fit: TrickAnswer
     """Under each model that was fitted."""
     mix: MixAnswer
-    """Under the best model, with advice; then under GSR and the dealer."""
+    """Under the best model, GSR and the dealer."""
     landings: dict[int, Landings]
     """By riffles, under the best model as fitted."""
 
@@ -43,28 +48,43 @@ class Portrait:
         return self.mix.results[0]
 
 
+@dataclass(frozen=True)
+class Opening:
+    """The top of a portrait, which is known long before the rest."""
+
+    fit: PersonFit
+    guess: int | None = None
+    """Until there is a verdict."""
+    verdict: VerdictAnswer | None = None
+    change: BeforeAndAfter | None = None
+
+
 def portrait(
     who: str,
     lab: Lab,
-    early: Callable[[PersonFit, MixResult], None] | None = None,
+    early: Callable[[Opening], None] = lambda _: None,
     budget: Budget | None = None,
 ) -> Portrait:
-    """`early` is given what the verdict rests on, which is known long before the rest."""
-    fit = lab.fit(who)
+    """`early` is given a first guess, and then the verdict."""
+    all_sittings, shift = lab, lab.shift(who)
+    if shift:
+        since = tuple(sitting.id for sitting in shift.since.sittings)
+        lab = replace(lab, filters=replace(lab.filters, sitting=since))
+    fit = all_sittings.present(who)
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
     lab, riffles = replace(lab, cards=fit.cards), series_asked(ShuffleOptions())
+    table = riffle_model_of(own).table(fit.cards)
 
     with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
         with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):
-            advised = ask_mix(
-                [own], riffles, lab, with_advice=True, budget=budget, with_earlier_proofs=True
-            )
-        if early:
-            early(fit, advised.results[0])
-        beside = ask_mix(references, advised.series, lab, with_earlier_proofs=True)
-    mix = replace(
-        advised, estimates=[own, *references], results=[*advised.results, *beside.results]
-    )
+            if not has_too_few_riffles(own):
+                early(Opening(fit, guess=rough_count(table).guess))
+            proved = ask_mix([own], riffles, lab, budget=budget) if budget else None
+            verdict, past = verdict_on(own, lab, shift), history(who, all_sittings)
+            early(Opening(fit, verdict=verdict, change=past.change))
+            mix = proved or ask_mix([own], riffles, lab)
+        beside = ask_mix(references, mix.series, lab)
+    mix = replace(mix, estimates=[own, *references], results=[*mix.results, *beside.results])
 
     replays = []
     with suppress(Refusal):  # too few recordings
@@ -73,7 +93,6 @@ def portrait(
     fitted = [fit.estimate(each.name) for each in fit.models if each.name != "gsr"]
     by_fit = ask_trick(Premo(), [*fitted, references[0]], riffles, lab)
 
-    once = riffle_model_of(own).table(fit.cards).one_card_moves()
-    most = advised.results[0].headline.mixing.count + 1
+    once, most = table.one_card_moves(), mix.results[0].headline.mixing.count + 1
     landings = {count: Landings(matrix_power(once, count)[None]) for count in range(1, most + 1)}
-    return Portrait(fit, history(who, lab), premo, by_fit, mix, landings)
+    return Portrait(fit, verdict, past, premo, by_fit, mix, landings)

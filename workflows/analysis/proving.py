@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, inf
 from time import monotonic
 
+from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.proof.annealer import MOST_CARDS, AnnealBatch
 from rifflelab.comparison.proof.brackets import Proved
@@ -17,10 +18,14 @@ from rifflelab.workflows.context.lab import Lab
 SECONDS_BETWEEN_SAVES = 20
 
 
-def proved_before(study: MixingStudy) -> Proved | None:
-    """What earlier runs left in the cache, read at the usual threshold."""
+def proved_before(study: MixingStudy, threshold: float = THRESHOLD) -> Proved | None:
+    """What earlier runs left in the cache."""
+    return kept.at_threshold(study, threshold) if (kept := kept_proofs(study)) else None
+
+
+def kept_proofs(study: MixingStudy) -> Proofs | None:
     kept = recall(_key(study), Proofs) if study.cards <= MOST_CARDS and can_prove(study) else None
-    return kept.at_usual_threshold(study) if kept and kept.work else None
+    return kept if kept and kept.work else None
 
 
 def prove(
@@ -83,5 +88,4 @@ def _save(proofs: dict[str, Proofs]) -> None:
 
 
 def _key(study: MixingStudy) -> str:
-    draws = [draw.values.tolist() for draw in study.draws]
-    return f"proof {study.stream.seed} {study.model.table(study.cards).fingerprint} {draws}"
+    return f"proof {study.fingerprint}"

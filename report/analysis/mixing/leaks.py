@@ -1,14 +1,20 @@
 """What gives a deck away, and how many shuffles it needs, in plain words."""
 
+from collections.abc import Sequence
+
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
 from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.comparison.verdict.needed import LimitedBy
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Message
 from rifflelab.report.analysis.mixing.proof import proof_sentences
-from rifflelab.report.analysis.phrases import repeats, shuffles
+from rifflelab.report.analysis.needed import count_sentence
+from rifflelab.report.analysis.phrases import capitalized, in_hands, repeats, shuffles
 from rifflelab.report.blocks.numbers import (
     at_least,
     at_most,
@@ -16,6 +22,7 @@ from rifflelab.report.blocks.numbers import (
     percent,
     percent_with_range,
 )
+from rifflelab.report.blocks.page import plural
 from rifflelab.workflows.context.series import Series
 
 DISTANCE_NOTE = (
@@ -23,6 +30,7 @@ DISTANCE_NOTE = (
     "seven-shuffle rule asks for under 0.5. ≥ marks a lower bound, which can show that shuffles "
     "are too few but never that they are enough. A smaller bound does not mean better mixing."
 )
+NO_LEAK_FOUND = "none found"
 _LEAKS = {
     Sign.THREADS: ("threads", "runs of the old order survive"),
     Sign.POSITIONS: ("places", "cards tend to land in known places"),
@@ -33,16 +41,20 @@ _LEAKS = {
 }
 
 
-def leak_name(leak: Leak | None) -> str:
-    return _leak_words(leak)[0] if leak else "none"
+def leak_cell(mixing: Mixing) -> str:
+    name = _leak_words(mixing.leak)[0] if mixing.leak else NO_LEAK_FOUND
+    return name + "?" * mixing.leak_is_unsure
 
 
 def leak_meaning(leak: Leak) -> str:
     return _leak_words(leak)[1]
 
 
-def leak_legend(leaks: list[Leak | None]) -> str:
-    meanings = dict(_leak_words(leak) if leak else ("none", "no test found one") for leak in leaks)
+def leak_legend(mixings: Sequence[Mixing]) -> str:
+    unseen = (NO_LEAK_FOUND, "no test shows one, though one may be there")
+    meanings = dict(_leak_words(each.leak) if each.leak else unseen for each in mixings)
+    if any(each.leak_is_unsure for each in mixings):
+        meanings["?"] = "the recordings leave it unsure"
     return f"Leaks: {'; '.join(f'{name} = {meaning}' for name, meaning in meanings.items())}."
 
 
@@ -54,59 +66,72 @@ def distance(mixing: Mixing) -> str:
     return f"{at_least(mixing.lower, 3)}, {at_most(mixing.upper, 3)}"
 
 
-def headline_sentences(name: str, headline: Headline, series: Series) -> str:
-    """The leak and the verdict. After a short routine, what a player could use comes first."""
-    mixing, cards = headline.mixing, headline.mixing.cards
-    after = f"After {shuffles(series, mixing.count)}"
-    needed = _needed_sentences(name, headline, series)
+def headline_sentences(estimate: Estimate, headline: Headline, series: Series) -> str:
+    """The count and the leak. After a short routine, what a player could use comes first."""
+    mixing, cards, riffle = headline.mixing, headline.mixing.cards, riffle_noun(estimate.technique)
+    after = f"After {shuffles(series, mixing.count, riffle)}"
+    hands = f" {in_hands(estimate)}" if series.unit.riffles else ""
+    needed = _needed_sentences(estimate, headline, series, hands)
     if headline.neighbours:
         top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
-        under = f" under {name}" if series.unit.riffles else ""
         pairs = _neighbours(headline.neighbours, cards)
         leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
-        far = f"The deck as a whole is far from random{leak}."
-        return Message(f"{after}{under}, {top}, and {bottom}. {pairs} {far}", needed)
-    leak = _leak_sentence(after, mixing)
-    if leak and headline.proved and (mixing.upper or 1) <= headline.threshold:
-        leak = f"Enough is not perfect. {leak}"
-    return Message(needed, leak)
+        far = f"{after}{hands}, the deck is far from random{leak}."
+        usable = f"{far} {capitalized(top)}, and {bottom}. {pairs}"
+        return Message(needed, usable) if series.is_plain else Message(usable, needed)
+    return Message(needed, _leak_sentence(after, mixing))
 
 
-def _needed_sentences(name: str, headline: Headline, series: Series) -> str:
-    proved, threshold, cards = headline.proved, headline.threshold, headline.mixing.cards
-    sentences = [_verdict_sentence(name, headline, series)]
+def _needed_sentences(estimate: Estimate, headline: Headline, series: Series, hands: str) -> str:
+    proved, needed, threshold = headline.proved, headline.needed, headline.threshold
+    riffle, cards = riffle_noun(estimate.technique), headline.mixing.cards
+    if series.is_plain and threshold == THRESHOLD and needed is None:
+        sentences = [f"Too few {plural(riffle)} are recorded to say how many are needed{hands}."]
+    elif series.is_plain and needed:
+        sentences = [count_sentence(needed, cards, hands.lstrip(), riffle)]
+        if (
+            needed.limited_by is LimitedBy.CARD
+            and needed.deck
+            and needed.deck.enough != needed.enough
+        ):
+            sentences.append("It is one card that takes so long.")
+    else:
+        sentences = [_verdict_sentence(headline, series, hands, riffle)]
     if proved and not proved.verdict.gave_up:
-        in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
-        only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
-        sentences = [] if series.is_plain else [*sentences, only]
-        sentences.append(proof_sentences(name, proved, cards, with_advice=series.is_plain))
+        if not series.is_plain:
+            in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
+            sentences.append(
+                f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
+            )
+        sentences.append(proof_sentences(proved, with_advice=series.is_plain))
     if threshold != THRESHOLD:
         sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
     return Message(*sentences)
 
 
-def _verdict_sentence(name: str, headline: Headline, series: Series) -> str:
+def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: str) -> str:
+    """For the whole deck's distance alone."""
     verdict, cards = headline.verdict, headline.mixing.cards
-    deck = f"Under {name}, {cards} cards" if series.unit.riffles else f"{cards} cards"
+    needed, deck = repeats(series, verdict.at_least, riffle), f"{cards} cards{hands}"
     if verdict.cycle:
         return (
             f"Nothing here is random: {repeats(series, verdict.cycle)} will put {cards} cards "
             "back in their starting order (exact)."
         )
     if verdict.gave_up:
-        return f"{deck} are far from random even after {repeats(series, verdict.at_least - 1)}."
-    needed = repeats(series, verdict.at_least)
+        most = repeats(series, verdict.at_least - 1, riffle)
+        return f"{deck} are far from random even after {most}."
     if verdict.enough == verdict.at_least:
-        standing = "exact" if verdict.is_exact else "bounded from both sides"
-        return f"{deck} need {needed} ({standing})."
+        return f"{deck} need {needed} ({'exact' if verdict.is_exact else 'proved'})."
     if verdict.enough:
-        return f"{deck} need at least {needed}, and at most {verdict.enough}."
-    if verdict.at_least == 1 and not series.is_plain:
-        return f"No test shows that {needed} is too few, and none has shown that it is enough."
-    sentence = f"{deck} need at least {needed}. That is a lower bound: it may take more"
-    if 0 < verdict.at_least * series.unit.riffles < headline.gsr_riffles:
-        sentence += ", and it is no sign of mixing faster than GSR's riffles"
-    return f"{sentence}."
+        most = repeats(series, verdict.enough, riffle)
+        return f"{deck} need from {verdict.at_least} to {most} (bounds)."
+    if verdict.at_least == 1:
+        return f"No test shows that {needed} is too few{hands}, and none shows that it is enough."
+    return (
+        f"No count is known to mix {deck}. The deck is still not mixed after "
+        f"{repeats(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
+    )
 
 
 def _leak_sentence(after: str, mixing: Mixing) -> str:
@@ -119,7 +144,8 @@ def _leak_sentence(after: str, mixing: Mixing) -> str:
         )
     if mixing.leak and not (end and mixing.leak.end is end):
         lead = "The" if sentences else f"{after} the"
-        sentences.append(f"{lead} worst leak found is that {leak_meaning(mixing.leak)}.")
+        verb = "may be" if mixing.leak_is_unsure else "found is"
+        sentences.append(f"{lead} worst leak {verb} that {leak_meaning(mixing.leak)}.")
     return " ".join(sentences)
 
 

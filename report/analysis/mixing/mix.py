@@ -5,6 +5,7 @@ from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.models.interval import flattened
+from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.routines.steps.packets import Overhand
 from rifflelab.report.analysis.mixing.advice import (
@@ -17,11 +18,12 @@ from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
     distance,
     headline_sentences,
+    leak_cell,
     leak_legend,
-    leak_name,
 )
 from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
+from rifflelab.report.analysis.needed import MIXED_NOTE
 from rifflelab.report.analysis.phrases import count_heading, notes
 from rifflelab.report.blocks.numbers import percent_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
@@ -34,18 +36,20 @@ def mix_page(answer: MixAnswer) -> Page:
     tables: Page = []
     for result in results:
         name = result.estimate.name
-        sentences.append(headline_sentences(name, result.headline, answer.series))
+        sentences.append(headline_sentences(result.estimate, result.headline, answer.series))
         tables += [_table(answer, result), *measure_tables(answer, result)]
         if result.advice:
-            sentences.append(advice_sentence(result.advice))
+            sentences.append(advice_sentence(result.advice, riffle_noun(result.estimate.technique)))
             tables += advice_table(name, result.advice)
     return [
         *sentences,
         *tables,
         *caution_page(answer.cautions),
         Note(DISTANCE_NOTE),
+        *[Note(MIXED_NOTE)]
+        * (answer.series.is_plain and any(each.headline.needed for each in results)),
         *map(Note, _proof_notes(answer)),
-        Note(leak_legend([mixing.leak for result in results for mixing in result.mixings])),
+        Note(leak_legend([mixing for result in results for mixing in result.mixings])),
         *measure_notes(answer),
         *notes(answer),
         *map(Note, _last_notes(answer)),
@@ -77,6 +81,8 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
 def headline_document(headline: Headline) -> dict[str, object]:
     """The verdict, and for a short routine what a player could use."""
     document = headline.verdict.record()
+    if headline.needed:
+        document["needed"] = headline.needed.record()
     if headline.proved:
         document["proof"] = proof_document(headline.proved)
     if headline.neighbours:
@@ -100,7 +106,12 @@ def _table(answer: MixAnswer, result: MixResult) -> Table:
     subjects += [] if answer.series.is_plain else [str(answer.series.unit)]
     ends = ["top card stays", "bottom card stays"]
     return Table(
-        [count_heading(answer.series), "distance", *ends, "worst leak"],
+        [
+            count_heading(answer.series, riffle_noun(result.estimate.technique)),
+            "distance",
+            *ends,
+            "worst leak",
+        ],
         [_row(mixing) for mixing in result.mixings],
         title=f"{': '.join(subjects)} ({standing})",
     )
@@ -108,7 +119,7 @@ def _table(answer: MixAnswer, result: MixResult) -> Table:
 
 def _row(mixing: Mixing) -> list[str]:
     ends = (percent_with_range(end.stays, 1) for end in (mixing.top, mixing.bottom))
-    return [f"{mixing.count:,}", distance(mixing), *ends, leak_name(mixing.leak)]
+    return [f"{mixing.count:,}", distance(mixing), *ends, leak_cell(mixing)]
 
 
 def _proof_notes(answer: MixAnswer) -> list[str]:
@@ -139,7 +150,7 @@ def _last_notes(answer: MixAnswer) -> list[str]:
     elif not first.figures:
         is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
         mends = [
-            Give("prove", True, then="to find how many are enough"),
+            Give("prove", True, then="to bound the distance from above too"),
             Give("advise", True, then="to see what would stop the leak"),
             Give("measure", "all", then="to see more"),
         ]

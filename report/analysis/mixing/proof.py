@@ -6,6 +6,7 @@ from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.models.refusal import Give, Message
+from rifflelab.report.analysis.needed import too_few_in_words
 from rifflelab.report.blocks.numbers import at_least, at_most
 from rifflelab.report.blocks.page import counted
 
@@ -17,19 +18,21 @@ MOST_SECONDS_WORTH_NAMING = 24 * 3600
 _ROUND_BUDGETS = (30, 60, 120, 300, 600, 1200, 1800)
 
 
-def proof_sentences(name: str, proved: Proved, cards: int, with_advice: bool) -> str:
+def proof_sentences(proved: Proved, with_advice: bool) -> str:
     verdict = proved.verdict
-    under = f"Under the model fitted to {name}" if proved.extremes else f"Under {name}"
-    found = f"{under}, {cards} cards need at least {counted(verdict.at_least, 'riffle')}"
+    fewer = verdict.at_least - 1
+    found = [f"{counted(fewer, 'riffle')} {'is' if fewer == 1 else 'are'} too few"] * (fewer > 0)
     if verdict.enough:
-        found += f"; {verdict.enough} is enough ({_between(proved, verdict.enough)})"
-    sentences = [f"{found}."]
+        found.append(f"{verdict.enough} is enough ({_between(proved, verdict.enough)})")
+    else:
+        found.append("no count is yet proved enough")
+    sentences = [f"For the whole deck's distance alone, {', and '.join(found)}."]
     if verdict.enough != verdict.at_least and with_advice:
         sentences.append(_undecided(proved))
-    return Message(*sentences, standing_sentences(proved))
+    return Message(*sentences, _standing_sentences(proved))
 
 
-def standing_sentences(proved: Proved) -> str:
+def _standing_sentences(proved: Proved) -> str:
     if not proved.extremes:
         return "That holds for the model, and for real hands only as far as they fit it."
     best, worst = map(_needs, proved.verdicts_at_extremes)
@@ -58,8 +61,7 @@ def proof_document(proved: Proved) -> dict[str, object]:
 
 def _between(proved: Proved, count: int) -> str:
     lower, upper = proved.proof.bracket(count)
-    places = 3 if (upper or 1) < 0.1 or round(proved.threshold, 2) != proved.threshold else 2
-    low, high = at_least(lower, places, sign=""), at_most(upper or 1, places, sign="")
+    low, high = at_least(lower, 3, sign=""), at_most(upper or 1, 3, sign="")
     return f"distance between {low} and {high}"
 
 
@@ -87,7 +89,7 @@ def _budget_to_settle(proved: Proved) -> int | None:
 
 def _needs(verdict: Verdict) -> str:
     if verdict.enough is None:
-        return f"{verdict.at_least} riffles or more"
+        return f"an unknown number ({too_few_in_words(verdict.at_least - 1)})"
     if verdict.enough == verdict.at_least:
         return counted(verdict.enough, "riffle")
     return f"{verdict.at_least} to {verdict.enough} riffles"

@@ -1,0 +1,66 @@
+"""`verdict`: how many riffles some hands need, what gives their deck away, and what to change."""
+
+from dataclasses import dataclass
+
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.verdict.diagnosis import Diagnosis, diagnose
+from rifflelab.comparison.verdict.needed import RifflesNeeded
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.options import ShuffleOptions
+from rifflelab.models.recording import name_key, shuffler_of
+from rifflelab.workflows.analysis.answer import Answer
+from rifflelab.workflows.analysis.fit import too_few
+from rifflelab.workflows.analysis.needed import riffles_needed
+from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.resolve import is_own_hands, resolve
+from rifflelab.workflows.context.series import series_asked
+from rifflelab.workflows.context.shift import HabitShift
+
+
+@dataclass(frozen=True)
+class VerdictAnswer(Answer):
+    needed: RifflesNeeded | None
+    diagnosis: Diagnosis | None
+    """Both are None if too few riffles were recorded."""
+    shift: HabitShift | None
+    """If there is one, only the sittings since are used."""
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.estimates[0]
+
+    @property
+    def cautions(self) -> list[str]:
+        """Without the plea for more riffles, as a verdict has its own figure for that."""
+        own = self.estimate
+        plea = too_few(own.name, own.riffles, own.technique)
+        return [caution for caution in super().cautions if caution not in plea]
+
+    def records(self) -> list[dict[str, object]]:
+        counts = self.needed.record() if self.needed else dict.fromkeys(RifflesNeeded.KEYS)
+        return [{"model": self.estimate.name, "cards": self.cards, **counts}]
+
+
+def ask_verdict(model: str, lab: Lab) -> VerdictAnswer:
+    """A shuffler is judged as they shuffle now."""
+    if is_own_hands(model) and name_key(shuffler_of(model)) in map(name_key, lab.shufflers()):
+        return verdict_on(lab.present(model).estimate(), lab, lab.shift(model))
+    return verdict_on(resolve(model, lab), lab)
+
+
+def verdict_on(estimate: Estimate, lab: Lab, shift: HabitShift | None = None) -> VerdictAnswer:
+    cards, riffles = lab.deck_size([estimate]), series_asked(ShuffleOptions())
+    needed = riffles_needed(estimate, cards, lab)
+    diagnosis = _diagnosis(estimate, cards, needed, lab) if needed else None
+    return VerdictAnswer([estimate], cards, riffles, needed, diagnosis, shift)
+
+
+def _diagnosis(estimate: Estimate, cards: int, needed: RifflesNeeded, lab: Lab) -> Diagnosis:
+    study = MixingStudy(estimate, cards, lab.stream)
+    if kept := recall(key := f"diagnosis {study.fingerprint} {needed.record()}", Diagnosis):
+        return kept
+    lab.progress.expect(1)
+    lab.progress.begin(f"{study.estimate.name}: what to change")
+    keep(key, found := diagnose(study, needed))
+    return found
