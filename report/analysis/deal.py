@@ -95,25 +95,37 @@ def _lead(answer: DealAnswer, seats: Sequence[Deal]) -> str:
 
 def _what_it_shows(answer: DealAnswer, deal: Deal) -> list[str]:
     """A deal that is too rare gives the deck away as surely as one that is too common."""
-    first, *later = answer.series.counts
-    uniform, hands_by_skew = answer.uniform[deal], defaultdict(list)
-    for estimate, found in zip(answer.hands or answer.estimates[:1], answer.chances, strict=False):
-        if skew := skew_of(found[deal, first], uniform):
-            hands_by_skew[skew].append(in_hands(estimate))
-    if not hands_by_skew:
+    skews = {count: _hands_by_skew(answer, deal, count) for count in answer.series.counts}
+    skewed = [count for count, found in skews.items() if found]
+    if not skewed:
         return ["No clear gap shows, which alone does not prove the deck mixed."]
-    ways = [
-        f"{_SKEWS[skew]} than random" + f" {listed(hands)}" * (len(answer.hands) > 1)
-        for skew, hands in hands_by_skew.items()
-    ]
-    sentences = [f"So the deck is not fully mixed: this deal is {', and '.join(ways)}."]
-    if Skew.RARER in hands_by_skew:
+
+    def after(count: int) -> str:
+        return f"after {shuffles(answer.series, count, answer.riffle)}"
+
+    def whose(hands: list[str]) -> str:
+        return f" {listed(hands)}" * (len(answer.hands) > 1)
+
+    first, last = skewed[0], skewed[-1]
+    ways = (f"{_SKEWS[skew]} than random{whose(hands)}" for skew, hands in skews[first].items())
+    unmixed = "So the deck is not fully mixed"
+    if first != answer.series.counts[0]:
+        unmixed = f"That is no clear gap, but {after(first)} the deck is still not fully mixed"
+    sentences = [f"{unmixed}: this deal is {', and '.join(ways)}."]
+    if Skew.RARER in skews[first]:
         sentences.append("Too rare is as much a fault as too common.")
-    if skewed := [each for each in later if skew_of(answer.chances[0][deal, each], uniform)]:
-        whose = f" {in_hands(answer.estimates[0])}" * (len(answer.hands) > 1)
-        last = shuffles(answer.series, skewed[-1], answer.riffle)
-        sentences.append(f"A gap still shows after {last}{whose}.")
+    if last != first:
+        still = [each for hands in skews[last].values() for each in hands]
+        sentences.append(f"A gap still shows {after(last)}{whose(still)}.")
     return sentences
+
+
+def _hands_by_skew(answer: DealAnswer, deal: Deal, count: int) -> dict[Skew, list[str]]:
+    hands_by_skew = defaultdict(list)
+    for estimate, found in zip(answer.hands or answer.estimates[:1], answer.chances, strict=False):
+        if skew := skew_of(found[deal, count], answer.uniform[deal]):
+            hands_by_skew[skew].append(in_hands(estimate))
+    return hands_by_skew
 
 
 def _table(answer: DealAnswer, seats: Sequence[Deal]) -> Table:

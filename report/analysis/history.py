@@ -75,7 +75,7 @@ def _counts_sentence(change: BeforeAndAfter) -> str:
     if before == since:
         return f"{deck}, {does(who, 'need')} {since}, as before."
     overlap = max(each.low for each in both) <= min(each.high or inf for each in both)
-    doubt = f" So few {plural(riffle)} leave that difference unsure." * overlap
+    doubt = " It takes more recordings to be sure of that difference." * overlap
     return f"{deck}, {called(who)} needed {before} before. Now it takes {since}.{doubt}"
 
 
@@ -172,7 +172,7 @@ def _no_shift(history: History) -> str:
     if known[-1] < FEWEST_RIFFLES:
         sentences.append("The last sitting is too short to be judged by itself.")
     elif fewest < ENOUGH_RIFFLES:
-        sentences.append(f"So few {plural(riffle)} would show only a large one.")
+        sentences.append("With so few recordings, only a large one would show.")
     return " ".join(sentences)
 
 
@@ -207,10 +207,10 @@ def _cells(change: HabitChange) -> list[str]:
 def _progress_sentence(history: History) -> str:
     if history.first_to_last is None:
         return ""
-    change = history.first_to_last
+    change, who = history.first_to_last, shuffler_of(history.who)
     sentence = (
-        f"In neatness, {whose(shuffler_of(history.who))} last sitting was {neater_or_clumpier(change)} the "
-        f"first: single cards {points_with_range(change)}."
+        f"In neatness, {whose(who)} last sitting was {neater_or_clumpier(change)} the first: "
+        f"single cards {points_with_range(change)}."
     )
     if trend := history.per_sitting:
         way = direction(trend, "a trend to neater", "a trend to clumpier", "no clear trend")
@@ -242,11 +242,14 @@ def _measures(summary: SittingSummary) -> dict[str, Interval | None]:
 
 
 def _row(summary: SittingSummary) -> list[str]:
-    *shares, cut_mean, cut_sd = _measures(summary).values()
+    """There is no room for the pairs' interval."""
+    singles, pairs, bottom_stays, cut_mean, cut_sd = _measures(summary).values()
     return [
         str(summary.sitting.id),
         str(summary.sitting.date or UNKNOWN),
         f"{summary.riffles:,}",
-        *map(plus_or_minus, shares),
+        plus_or_minus(singles),
+        f"{100 * pairs.value:.0f}" if pairs else UNKNOWN,
+        plus_or_minus(bottom_stays),
         *(plus_or_minus(cut, 1, 1) for cut in (cut_mean, cut_sd)),
     ]

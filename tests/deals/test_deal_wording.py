@@ -1,8 +1,10 @@
+from dataclasses import replace
 from math import comb
 
 import pytest
 
 import rifflelab
+from rifflelab.report.analysis.deal import deal_page
 
 
 def uniform(event, **deck):
@@ -82,3 +84,37 @@ def test_an_event_with_no_quotes_is_noticed(run):
     assert "put quotes round it" in run("deal", "full", "house").err
     assert "put quotes round it" in run("deal", "straight", "flush", "--trials", 100).out
     assert "quotes" not in run("deal", "flush", "pair", "--trials", 100).out
+
+
+def lead_of(run, *arguments):
+    return " ".join(run("deal", *arguments).out.split("\n\n")[0].split())
+
+
+def test_a_deal_that_is_too_rare_shows_an_unmixed_deck(run):
+    """Spades start 40th and below, so one riffle brings one up only after a wild cut."""
+    question = ("a spade on top", "--riffles", 1, "--trials", 5000)
+    lead = lead_of(run, *question)
+    assert "So the deck is not fully mixed: this deal is rarer than random." in lead
+    assert "Too rare is as much a fault as too common." in lead
+    assert run("deal", *question, "--json").json["results"][0]["skew"] == "rarer"
+
+
+def test_a_deal_that_is_too_common_says_how_long_the_gap_lasts(run):
+    """The top card stays in half of all riffles: 1 in 8 after three, and no trace after twenty."""
+    question = ("an AH on top", "--riffles", "1,3,20", "--trials", 5000)
+    lead = lead_of(run, *question)
+    assert lead.endswith("more common than random. A gap still shows after 3 riffles.")
+    skews = [row["skew"] for row in run("deal", *question, "--json").json["results"]]
+    assert skews == ["commoner", "commoner", None]
+
+
+def test_a_gap_at_a_later_count_is_not_hidden_by_none_at_the_first():
+    answer = rifflelab.deal("a spade on top", riffles=[1, 2], trials=5000)
+    (deal,), (chances,) = answer.deals, answer.chances
+    answer = replace(answer, chances=[chances | {(deal, 1): answer.uniform[deal]}])
+    assert "after 2 riffles the deck is still not fully mixed" in deal_page(answer)[0]
+
+
+def test_no_gap_is_not_called_mixed(run):
+    lead = lead_of(run, "an AH on top", "--riffles", 20, "--trials", 5000)
+    assert lead.endswith("No clear gap shows, which alone does not prove the deck mixed.")
