@@ -9,12 +9,11 @@ from functools import cache
 
 import numpy as np
 
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
 from rifflelab.fitting import features
 from rifflelab.fitting.results import Parting
 from rifflelab.fitting.shifts import partings
 from rifflelab.models.arrays import as_text
-from rifflelab.models.recording import SeenPattern
+from rifflelab.models.recording import FEWEST_RIFFLES, SeenPattern
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.table import RiffleTable
 from rifflelab.workflows.context.resolve import resolve

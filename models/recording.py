@@ -10,6 +10,8 @@ from rifflelab.models.pattern import Pattern
 from rifflelab.models.threads import Order, patterns_of_labels, thread_numbers
 
 MAX_RIFFLES_PER_ORDER = 3
+FEWEST_RIFFLES = 5
+"""From fewer recorded riffles, a count would tell of the priors and not of the hands."""
 BUILT_IN_MODELS = ("gsr", "dealer", "vegas", "casual", "amateur", "markov", "shares", "file")
 BUILT_IN_EXAMPLES = "gsr, dealer, vegas, casual, amateur, markov:0.2, shares:66,26,5, file:PATH"
 

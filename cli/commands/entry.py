@@ -27,6 +27,7 @@ def add(
     written: NotationOptions,
     mending: MendingOptions,
     sitting: SittingOptions,
+    new_sitting: bool = switch("--new-sitting", "Begin a sitting, as when trying a new habit."),
     as_json: AsJson = False,
 ) -> None:
     """Add one riffle, deck order or cut.
@@ -54,6 +55,7 @@ def add(
         note=sitting.note,
         repair=written.repair,
         changes=changes_in_options(mending, text or ()),
+        new_sitting=new_sitting,
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
     onward = to_the_verdict(readiness_of(database(context), added.stored.sitting.shuffler))

@@ -4,12 +4,11 @@ from dataclasses import asdict
 from itertools import accumulate
 from math import inf
 
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
 from rifflelab.fitting import features
 from rifflelab.fitting.results import ENOUGH_RIFFLES, STICKY, HabitChange
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.person import called, does, opening, whose
-from rifflelab.models.recording import riffle_noun, shuffler_of
+from rifflelab.models.recording import FEWEST_RIFFLES, riffle_noun, shuffler_of
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
 from rifflelab.report.analysis.phrases import direction, neater_or_clumpier
 from rifflelab.report.blocks.numbers import (

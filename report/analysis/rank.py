@@ -7,10 +7,10 @@ from rifflelab.comparison.how_mixed import HowMixed
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
 from rifflelab.comparison.mixing.study import Mixing
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.options import RankBy
 from rifflelab.models.person import called, does, is_oneself, opening, whose
+from rifflelab.models.recording import FEWEST_RIFFLES
 from rifflelab.models.routines.routine import Routine
 from rifflelab.report.analysis.mixing.leaks import distance, leak_cell, leak_legend
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words

@@ -125,7 +125,7 @@ def test_sizes_and_techniques_are_never_pooled_silently(run, enter):
     def riffles(*options):
         return run("fit", "me", "--json", *options).json["riffles"]
 
-    assert "leaves out 4 of 52 cards, technique mash; 3 of 40" in run("fit", "me").out
+    assert "leaves out 4 mashes of 52 cards; 3 mashes of 40" in run("fit", "me").out
     assert riffles() == 6
     assert riffles("--technique", "mash") == 4
     assert riffles("--technique", "any") == 10

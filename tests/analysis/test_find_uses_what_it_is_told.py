@@ -96,7 +96,7 @@ def test_the_card_alone_on_its_thread_is_named(run, told):
 
 def test_the_headline_agrees_with_the_drawing_on_who_is_alone(run):
     printed = " ".join(run("find", ACE_MOVED, "--start", "sorted").out.split())
-    assert "AS, at place 26 from the top. It is alone on its thread" in printed
+    assert "AS, at place 26 from the top. It is out of sequence" in printed
     fitting = 0
     for spread, was_cut in product(permutations("12345"), (None, True, False)):
         found = find_moved_card(" ".join(spread), None, None, Lab(), SpreadOptions(was_cut))
@@ -104,7 +104,7 @@ def test_the_headline_agrees_with_the_drawing_on_who_is_alone(run):
         headline = reveal_page(found)[0]
         fitting += "fits a thread" in headline
         assert "fits a thread" not in headline or found.card not in alone
-        assert "is alone" not in headline or found.card in alone
+        assert "It is out of sequence" not in headline or found.card in alone
         assert "No card is out of sequence" not in headline or not alone
     assert fitting
 

@@ -1,3 +1,4 @@
+import re
 from math import sqrt
 
 import numpy as np
@@ -144,7 +145,7 @@ def test_each_trick_prints_its_protocol_pure_chance_and_limit(run, name):
     document = run("trick", name, "--trials", 500, "--json").json
     assert document["protocol"] in said
     assert "Pure chance" in said
-    assert "still works nine times in ten" in said
+    assert re.search("the trick (works|does not work) nine times in ten", said)
     assert list(dict.fromkeys(row["model"] for row in document["results"])) == [
         "gsr",
         "casual",

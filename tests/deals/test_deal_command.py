@@ -103,14 +103,15 @@ def test_precision_says_when_the_fit_is_wider_than_the_target(run, enter):
     outcome = run(*asked, "--precision", 0.001, "--json")
     (row,) = outcome.json["results"]
     assert row["precision_met"] is False
-    assert "A precision of 0.001 was not reached under me:replay. The fit's own" in outcome.err
+    assert "A precision of 0.001 was not reached for me:replay. The fit's own" in outcome.err
     # The Bayesian bootstrap of 8 in 20 is this beta law. 100 draws place a limit within 0.03 (sd).
     assert (row["low"], row["high"]) == pytest.approx(beta(8, 12).interval(0.95), abs=0.08)
 
 
 def test_a_rare_event_shows_its_limit_and_an_impossible_one_is_called_so(run):
     said = run("deal", "exactly 13 spades in 13 cards", "--riffles", 12, *QUICK).out
-    assert "below 0.39% (it never came up in 1,000 shuffles) under gsr" in said
+    assert said.startswith("In textbook (GSR) hands, after 12 riffles")
+    assert "below 0.39% (it never came up in 1,000 shuffles)" in said
     assert "about 1 in 635,013,559,600" in said
     assert not re.search(r"\b0(\.0+)?%", said)
     assert "is impossible with these cards" in run("deal", "flush", "--hand", 4).out

@@ -148,8 +148,43 @@ def test_unusable_names_are_refused(run, name):
 
 
 def test_a_built_in_models_name_is_allowed_with_one_warning(run):
-    assert "@Dealer" in accepted(run("add", "Dealer", P))
-    assert "@" not in accepted(run("add", "@dealer", Q))
+    assert "write @Dealer" in accepted(run("add", "Dealer", P))
+    again = accepted(run("add", "@dealer", Q))
+    assert "built-in" not in again
+    assert "`rifflelab verdict @Dealer`" in again
+
+
+def test_a_new_habit_can_have_a_sitting_of_its_own_on_the_same_day(run, database):
+    for extra in ([], ["--new-sitting"], []):
+        accepted(run("add", "me", P, *extra))
+    assert [recording.sitting.id for recording in recordings_of(database, "me")] == [1, 2, 2]
+
+
+def test_adding_leads_to_the_verdict_and_counts_only_riffles_that_it_would_pool(run):
+    def last_line(*arguments):
+        return accepted(run("add", "me", *arguments)).splitlines()[-1]
+
+    verdict = "to see how many riffles you need, run `rifflelab verdict me`."
+    first, *others, fifth = patterns(5)
+    assert last_line(first) == f"Record 4 more riffles of 52 cards. Then, {verdict}"
+    for pattern in others:
+        last_line(pattern)
+    assert last_line(P, "--technique", "mash").startswith("Record 1 more riffle of 52 cards.")
+    assert last_line(fifth) == f"Next, {verdict}"
+
+
+def test_importing_leads_to_the_verdict_unless_nothing_was_stored(run, tmp_path):
+    path = tmp_path / "class.csv"
+    rows = (
+        f"{who},{pattern}"
+        for who, pattern in zip(["Ann Lee"] * 5 + ["Bo"], patterns(6), strict=True)
+    )
+    path.write_text("\n".join(["name,pattern", *rows]))
+    assert "verdict" not in accepted(run("import", path, "--dry-run"))
+    said = accepted(run("import", path))
+    assert "run `rifflelab rank`" in said
+    assert said.endswith("Ann Lee needs, run `rifflelab verdict 'Ann Lee'`.\n")
+    assert "verdict" not in accepted(run("import", path))
 
 
 def test_reading_creates_no_database_and_suggests_names(run, database):

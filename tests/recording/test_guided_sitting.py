@@ -60,7 +60,7 @@ def test_physical_questions_are_asked_once_and_remembered(run, record):
     first = accepted(record([keys(P, "r", "l"), "y", "r", keys(Q, "r", "l")]))
     assert first.count("touching the table?") == first.count("Which hand") == 1
     assert "halfway in" in first
-    assert first.endswith("rifflelab compare me\n")
+    assert first.endswith("run `rifflelab verdict me`.\n")
     assert "(y/n)" not in accepted(record([keys(R, "j", "f")]))
     assert stored(run) == [P, Q, R]
 

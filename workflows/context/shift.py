@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
 from rifflelab.fitting.results import HabitChange, Parting
 from rifflelab.models.person import opening, whose
-from rifflelab.models.recording import as_model
+from rifflelab.models.recording import FEWEST_RIFFLES, as_model
 from rifflelab.models.refusal import Message, NarrowOne
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.selection import Selection

@@ -79,9 +79,11 @@ def add(
     other_hand: bool = False,
     tapped: bool = False,
     seen: Seen | None = None,
+    new_sitting: bool = False,
 ) -> Added:
     """It joins the shuffler's latest sitting, if that has the same date, deck, technique and hand.
 
+    With `new_sitting` it never does, so that a new habit is told from the same day's old one.
     An entry sent again under the same `retry_key` is answered with the recording that it made.
     With `other_hand`, the halves are the other way round from `options.top`, for this riffle only.
     The answers for a riffle that was `tapped` are remembered for the next taps of its kind.
@@ -115,7 +117,7 @@ def add(
         _check_up_to_date(connection, seen, who, text, options)
         if (now := remembered_of(connection, who, options.deck, options.date)) != remembered:
             remembered, (entry, usual, details) = now, read(now)
-        sitting = sitting_to_join(connection, details)
+        sitting = (recordings.add_sitting if new_sitting else sitting_to_join)(connection, details)
         remember(connection, details.shuffler, usual, tapped=tapped)
         return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rifflelab.collect.store.database import reading
 from rifflelab.collect.store.shufflers import largest_group
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES
+from rifflelab.models.recording import FEWEST_RIFFLES
 
 
 @dataclass(frozen=True)

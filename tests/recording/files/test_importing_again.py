@@ -47,7 +47,7 @@ def test_a_file_is_recognised_after_its_shuffler_changed(run, import_, rows, nam
     again = accepted(import_rows(2))
     assert "Nothing new" in again
     assert "stored under anne" in again
-    assert "compare anne" in accepted(import_rows(3))
+    assert "verdict anne" in accepted(import_rows(3))
     assert everyone(run) == {"anne": 3}
 
 

@@ -51,7 +51,7 @@ def test_rows_with_no_name_are_named_and_the_advice_gives_them_to_the_name_above
     assert "--fill-down" in refused(import_(table, who=()))
     assert "no name in line 3 and line 5" in accepted(import_(table, "--dry-run"))
     advice = accepted(import_(table))
-    assert "no name in line 3 and line 5, so me got 2" in advice
+    assert "no name in line 3 and line 5, so you got 2" in advice
     accepted(run(*re.search("`rifflelab (remove .*?)`", advice)[1].split()))
     assert "Caution" not in accepted(import_(table, "--fill-down"))
     assert {name: theirs for name, theirs in everyone(run).items() if theirs} == CLASS
