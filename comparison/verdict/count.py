@@ -27,6 +27,8 @@ STICKS = 0.6
 """An end card that stays this often in one riffle. GSR's stays about half the time."""
 HELD_BACK = 2
 """Riffles more than the textbook's, from which the end cards may be what holds a count back."""
+GUESS_MARGIN = 2
+"""`benchmarks/verdicts.py distance` sets such guesses beside counts that are known."""
 MOST_FOR_A_LEAK = 10
 """Hands that need more have a fault, which says more than a leak does."""
 
@@ -69,10 +71,12 @@ def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNee
 
 
 @lru_cache(maxsize=2)  # the count and the change often ask the same
-def count_after(table: RiffleTable, remedies: tuple[Remedy, ...], stream: Stream) -> RifflesNeeded:
-    """Once a count is found to be enough, no work is spent on whether one fewer would do."""
+def count_after(
+    table: RiffleTable, remedies: tuple[Remedy, ...], stream: Stream, narrows: bool = False
+) -> RifflesNeeded:
+    """Unless it `narrows`, no work is spent on whether one fewer than is enough would do too."""
     study = _study_of(_Tabled(changed(table, remedies)), table.cards, stream)
-    return _counted(DeckSearch(study, WORK_FOR_A_FIT), narrows=False)
+    return _counted(DeckSearch(study, WORK_FOR_A_FIT), narrows)
 
 
 def _study_of(model: RiffleModel, cards: int, stream: Stream) -> MixingStudy:
@@ -110,8 +114,16 @@ def _counted(search: DeckSearch, narrows: bool = True, frees_ends: bool = False)
         deck=deck,
         leak=search.study.after(at_least - 1).leak if 1 < at_least <= MOST_FOR_A_LEAK else None,
         distances={n: each.value for n, each in search.midpoints.items() if each.is_quotable},
-        guess=max(rough.guess, at_least) if rough.guess and not enough else None,
+        guess=None if enough else cautious_guess(rough, at_least),
         proof=search.proof if standing is Certainty.PROVED and search.proof.work else None,
+    )
+
+
+def cautious_guess(rough: RoughCount, at_least: int) -> int | None:
+    return (
+        max(rough.guess, at_least) + GUESS_MARGIN
+        if rough.guess and at_least <= MAX_RIFFLES
+        else None
     )
 
 

@@ -58,7 +58,7 @@ class Diagnosis:
 def diagnose(study: MixingStudy, needed: RifflesNeeded) -> Diagnosis:
     """Hands that may be as quick as the textbook's are told to change nothing."""
     table, textbook = study.model.table(study.cards), textbook_count(study.cards)
-    better_way = _better_way(study, table, needed) if needed.is_slower_than(textbook) else None
+    better_way = _better_way(study, table, needed) if needed.at_least > textbook else None
     mends = better_way.remedies if better_way else [FREES[end] for end in sticking_ends(table)]
     faults = [_fault(study, remedy) for remedy in mends]
     fault = max(faults, key=lambda each: each.is_clear, default=None)
@@ -74,6 +74,8 @@ def _better_way(study: MixingStudy, table: RiffleTable, needed: RifflesNeeded) -
     if ceil(roughly(remedies)) >= ceil(roughly(())):
         return None
     riffles = count_after(table, remedies, study.given_stream).enough
+    if riffles and riffles == needed.enough:
+        riffles = count_after(table, remedies, study.given_stream, narrows=True).enough
     if riffles and needed.enough and riffles >= needed.enough:
         return None
     return BetterWay(tuple(sorted(remedies, key=lambda each: roughly((each,)))), riffles)

@@ -46,7 +46,7 @@ class RifflesNeeded:
     distances: Mapping[int, float] = field(default_factory=dict)
     """Estimates of the whole deck's, by riffles, where one is good enough to quote."""
     guess: int | None = None
-    """A rough count, where none is known to be enough."""
+    """Where no count is known to be enough: the most that a rough reckoning suggests."""
     proof: Proof | None = field(default=None, compare=False, repr=False)
     """The brackets that prove the count, if they were made for it."""
 
@@ -54,9 +54,6 @@ class RifflesNeeded:
     def riffles(self) -> int:
         """The count to act on. If `enough` is None, it is only a lower bound."""
         return self.enough or self.at_least
-
-    def is_slower_than(self, riffles: int) -> bool:
-        return (self.guess or self.at_least) > riffles
 
     def record(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in self.KEYS}

@@ -66,7 +66,11 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
     beside = ""
     if dealer and dealer.needed:
         beside = f"A dealer needs {count_in_words(dealer.needed)}"
-        beside += f" ({standing_in_words(dealer.needed)})." if dealer.needed.enough else "."
+        beside += (
+            f" ({standing_in_words(dealer.needed)})."
+            if dealer.needed.enough or dealer.needed.guess
+            else "."
+        )
     lead: Page = [verdict_lines(comparison.verdict, beside)]
     if own.headline and not comparison.series.is_plain:
         lead.insert(

@@ -18,10 +18,12 @@ MIXED_NOTE = (
 def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -> str:
     """`hands` is such as "in your hands"."""
     if needed.enough is None:
-        guess = f" A rough guess is {needed.guess}." * bool(needed.guess)
+        too_few = f"{too_few_in_words(needed.at_least - 1)} (a bound)"
+        if needed.guess is None:
+            return f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: {too_few}."
         return (
-            f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: "
-            f"{too_few_in_words(needed.at_least - 1)} (a bound).{guess}"
+            f"{capitalized(count_in_words(needed, riffle))} (a rough guess) will mix {cards} cards "
+            f"{hands}. No count is known to be enough, and {too_few}."
         )
     count = capitalized(count_in_words(needed, riffle))
     sentence = f"{count} ({standing_in_words(needed)}) will mix {cards} cards {hands}"
@@ -31,11 +33,15 @@ def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -
 
 
 def standing_in_words(needed: RifflesNeeded) -> str:
+    if needed.guess:
+        return "a rough guess"
     return "bounds" if needed.standing is Certainty.BOUND else needed.standing
 
 
 def count_in_words(needed: RifflesNeeded, riffle: str = "riffle") -> str:
     """`about 14 riffles`, `7 riffles`, or `7 or 8 riffles`. "More than 6" would be read as 7."""
+    if needed.guess:
+        return f"perhaps {needed.at_least} to {counted(needed.guess, riffle)}"
     if needed.enough is None:
         return f"an unknown number of {plural(riffle)} ({too_few_in_words(needed.at_least - 1)})"
     if needed.at_least < needed.enough:

@@ -136,17 +136,16 @@ def more_to_record(answer: VerdictAnswer) -> int | None:
     estimate, needed = answer.estimate, answer.needed
     if needed is None:
         return ENOUGH_RIFFLES - estimate.riffles
-    is_wider = (needed.low, needed.high) != (needed.at_least, needed.enough)
-    return riffles_to_halve(estimate.riffles) if is_wider else None
+    is_firm = (needed.low, needed.high or 0) == (needed.at_least, needed.enough)
+    return riffles_to_halve(estimate.riffles) if estimate.uncertainty and not is_firm else None
 
 
 def _count_point(answer: VerdictAnswer, needed: RifflesNeeded, textbook: int) -> Point:
     reason = f"The textbook needs {textbook}. {_range_sentences(answer, needed)}".rstrip()
     if needed.enough is None:
-        too_few = capitalized(too_few_in_words(needed.at_least - 1))
-        guess = f" A rough guess is {needed.guess}." * bool(needed.guess)
-        reason = f"{too_few} (a bound).{guess} {reason}"
-        return Point(HOW_MANY, "No count is known to be enough.", reason, "")
+        reason = f"{capitalized(too_few_in_words(needed.at_least - 1))} (a bound). {reason}"
+        if needed.guess is None:
+            return Point(HOW_MANY, "No count is known to be enough.", reason, "")
     count = capitalized(count_in_words(needed, answer.riffle))
     return Point(HOW_MANY, f"{count} ({standing_in_words(needed)}).", reason, "")
 
@@ -201,8 +200,8 @@ def _then(better_way: BetterWay) -> str:
 def _no_change(answer: VerdictAnswer) -> tuple[str, str]:
     assert answer.needed
     assert answer.diagnosis
-    if answer.needed.is_slower_than(answer.diagnosis.textbook):
-        return "No small change was found to help.", "Shuffle for longer instead."
+    if answer.needed.at_least > answer.diagnosis.textbook:
+        return "No small change would save much.", "Keep to that count."
     return "Change nothing.", "These hands are not shown to be slower than the textbook's."
 
 
@@ -235,11 +234,13 @@ def _range_sentences(answer: VerdictAnswer, needed: RifflesNeeded) -> str:
     basis = f"With {counted(own.riffles, answer.riffle)} to go on"
     if not (more := more_to_record(answer)):
         return f"{basis}, more would not change that."
-    upper = f"to {needed.high}" if needed.high else "up"
-    return (
-        f"{basis}, the true count could be anything from {needed.low} {upper}. Record about "
-        f"{more:,} more to halve that doubt."
-    )
+    if needed.high:
+        allowed = f"the true count could be anything from {needed.low} to {needed.high}"
+    elif needed.low < needed.at_least:
+        allowed = f"the true count could be as low as {needed.low}, or far higher"
+    else:
+        allowed = "the true count could be far higher"
+    return f"{basis}, {allowed}. Record about {more:,} more to halve that doubt."
 
 
 def _limit_sentence(needed: RifflesNeeded, riffle: str) -> str:

@@ -21,6 +21,7 @@ from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.search import counts_around
+from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.workflows.analysis.answer import Answer
@@ -101,17 +102,27 @@ def ask_mix(
     )
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
-    if budget:
-        proofs = prove(studies, series.counts, threshold, budget, lab)
-        verdicts = [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]
-        counts = sorted({count for each in verdicts for count in counts_around(each)}) or counts
-    else:
-        proofs = [proved_before(each, threshold) for each in studies]
+    proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
+    if verdicts := [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]:
+        counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
+    is_counted = threshold == THRESHOLD and (series.is_plain or (with_advice and series.unit.riffles))
+    needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
+    proofs = proofs or [proved_before(study, threshold) for study in studies]
     series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
     results = [  # taking each study off the list frees its matrices
-        _result(studies.pop(0), series, lab, chosen, with_advice, threshold, proved, bool(budget))
-        for proved in proofs
+        _result(
+            studies.pop(0),
+            series,
+            lab,
+            chosen,
+            with_advice,
+            threshold,
+            proved,
+            needed,
+            bool(budget),
+        )
+        for proved, needed in zip(proofs, needs, strict=True)
     ]
     among = among or DECKS_IN_HISTORY
     return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
@@ -147,6 +158,7 @@ def _result(
     with_advice: bool,
     threshold: float,
     proved: Proved | None,
+    needed: RifflesNeeded | None,
     leads_with_proof: bool,
 ) -> MixResult:
     def begin(step: str) -> None:
@@ -158,14 +170,12 @@ def _result(
     for count in series.counts:
         begin(f"mixing after {series.unit.repeated(count)}")
         study.after(count)
-    needed, figures = None, {}
-    if threshold == THRESHOLD and (series.is_plain or (with_advice and series.unit.riffles)):
-        needed = riffles_needed(study.estimate, study.cards, lab)
     begin("the bounds on the count")
     proved = best_brackets(study, series.counts, proved, needed)
     mixings = [shown(study, count) for count in series.counts]
     leading = headline_count(study, mixings, threshold, proved if leads_with_proof else None)
     headline = headline_of(study, leading, threshold, proved, needed)
+    figures = {}
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}

@@ -1,5 +1,6 @@
 """The count of riffles that every answer quotes: worked out once, and kept."""
 
+from rifflelab.comparison.engine.meter import metered
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.verdict.count import count_needed
@@ -24,5 +25,6 @@ def riffles_needed(estimate: Estimate, cards: int, lab: Lab) -> RifflesNeeded | 
         return kept
     lab.progress.expect(1)
     lab.progress.begin(f"{estimate.name}: how many riffles are enough")
-    keep(key, needed := count_needed(study, known))
+    with metered(lambda _: None):  # no countdown plans for this work
+        keep(key, needed := count_needed(study, known))
     return needed

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement, product
 from math import comb, log, log1p
 
 import numpy as np
-from scipy.stats import binom, multinomial
+import scipy  # which loads `stats` on first use: that takes half a second
 
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Outcomes, new_decks
 from rifflelab.models.compiled.kernels import kernel
@@ -96,7 +96,7 @@ class DeckCut(PacketReversal):
             return np.asarray(depths == self.depth, dtype=float)
         if self.is_uniform:
             return np.asarray((depths < cards) / cards)
-        return np.asarray(binom.pmf(depths, cards, 0.5))
+        return np.asarray(scipy.stats.binom.pmf(depths, cards, 0.5))
 
 
 @dataclass(frozen=True)
@@ -125,19 +125,23 @@ class Strip(PacketReversal):
         self, count: int, cards: int, times: int, rng: np.random.Generator
     ) -> Floats:
         sizes = (rng.multinomial(cards, self._shares, count) for _ in range(times))
-        return np.asarray(sum(multinomial.logpmf(each, cards, self._shares) for each in sizes))
+        return np.asarray(
+            sum(scipy.stats.multinomial.logpmf(each, cards, self._shares) for each in sizes)
+        )
 
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         gaps = np.array(list(combinations_with_replacement(range(cards + 1), self.packets - 1)))
         sizes = np.diff(gaps, prepend=0, append=cards)
-        return _breaks_at(gaps, cards), np.asarray(multinomial.pmf(sizes, cards, self._shares))
+        return _breaks_at(gaps, cards), np.asarray(
+            scipy.stats.multinomial.pmf(sizes, cards, self._shares)
+        )
 
     def packet_chances(self, cards: int) -> Floats:
         start, end = np.indices((cards + 1, cards + 1), sparse=True)
         chances = np.zeros((cards + 1, cards + 1))
         for earlier in range(self.packets):
-            size = binom.pmf(end - start, cards - start, 1 / (self.packets - earlier))
-            chances += binom.pmf(start, cards, earlier / self.packets) * size
+            size = scipy.stats.binom.pmf(end - start, cards - start, 1 / (self.packets - earlier))
+            chances += scipy.stats.binom.pmf(start, cards, earlier / self.packets) * size
         return chances
 
     @property
