@@ -6,8 +6,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import Recording
 from rifflelab.report.blocks.page import Sheet
+from rifflelab.report.voices import PAGE, PageVoice
 from rifflelab.workflows.context.cache import Versions
 from rifflelab.workflows.context.countdown import about
 from rifflelab.workflows.context.progress import Progress
@@ -40,6 +42,13 @@ class AnalysisRequest:
     def only_shuffler(self) -> str | None:
         """Whose recordings the answer rests on, where those can be no one else's."""
         return self.fields.get("who") if self.kind == "hands" else None
+
+    @property
+    def voice(self) -> PageVoice:
+        """It names only the controls that this question's page has."""
+        if self.kind == "hands":
+            return PAGE.only(*(option.name for option in FilterOptions.controls()))
+        return PAGE.without("technique")
 
     def last_change(self) -> object:
         """Of what the answer rests on."""

@@ -116,17 +116,16 @@ def test_the_table_riffles_at_any_cut_that_is_tapped(hands):
         table.riffle(tuple(SORTED[1:]), None, rng)
 
 
-def test_a_proof_reaches_the_verdict_and_outdates_kept_answers(jobs, database, enter):
+def test_a_proof_reaches_my_hands_and_outdates_kept_answers(jobs, database, enter):
     enter("me", storable_from("casual", 30, cards=10))
 
-    def how_many(**fields):
+    def is_proved(**fields):
         job = jobs.ask(AnalysisRequest("hands", database, {"who": "me", **fields}), "", "")
         until(lambda: not job.is_unfinished)
-        return job.result.verdict[-1]
+        [mixing] = (each for each in job.result.sections if each.title.startswith("Mixing"))
+        return "That holds for the fitted model" in mixing.words[0]
 
-    assert how_many().standing == "A lower bound."
-    assert "That holds for the fitted model" in how_many(budget="2").reason
-    assert "That holds for the fitted model" in how_many().reason
+    assert [is_proved(), is_proved(budget="2"), is_proved()] == [False, True, True]
 
 
 def test_a_proof_is_reported_without_options_and_cancel_says_what_it_loses(database, enter):

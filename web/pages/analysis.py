@@ -13,7 +13,6 @@ from rifflelab.models.refusal import Refusal
 from rifflelab.report.analysis.scope import with_filters
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
-from rifflelab.report.voices import PAGE
 from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, group_from
 from rifflelab.web.jobs import Job, State
@@ -114,12 +113,11 @@ def job_status(site: Here, job_id: str, said: Queried) -> dict[str, object]:
     job = site.jobs.known(job_id)
     if not job.is_unfinished:
         return _ending(site, job)
-    warning = PAGE.words(job.warning)
+    warning = job.request.voice.words(job.warning)
     status = {"step": job.step, "begun": job.begun, "expected": job.expected, "warning": warning}
     seen = job.sheets_so_far  # before the sheet, so that one which arrives now is not missed
     if job.so_far and ("so-far" in said or said.get("seen", str(seen)) != str(seen)):
-        voice = PAGE if job.request.kind == "hands" else PAGE.without("technique")
-        status["so_far"] = fragment("so_far.html", sheet=job.so_far, voice=voice)
+        status["so_far"] = fragment("so_far.html", sheet=job.so_far, voice=job.request.voice)
     return status | {"seen": seen, "left": job.time_left}
 
 
