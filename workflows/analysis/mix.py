@@ -105,7 +105,8 @@ def ask_mix(
     proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
     if verdicts := [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]:
         counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
-    is_counted = threshold == THRESHOLD and (series.is_plain or (with_advice and series.unit.riffles))
+    is_quoted = series.is_plain or (with_advice and series.unit.riffles > 0)
+    is_counted = is_quoted and threshold == THRESHOLD
     needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
     proofs = proofs or [proved_before(study, threshold) for study in studies]
     series = series.or_counts(counts)
