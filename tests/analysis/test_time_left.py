@@ -2,8 +2,9 @@
 
 import pytest
 
-from rifflelab.comparison.engine.meter import metered
-from rifflelab.workflows.context.countdown import Countdown, about
+from rifflelab.comparison.engine.meter import meter, metered
+from rifflelab.workflows.context.countdown import Countdown, about, counting_down
+from rifflelab.workflows.context.duration import announcing_after
 from rifflelab.workflows.context.progress import Progress
 
 
@@ -49,6 +50,20 @@ def test_nothing_is_said_of_a_short_wait_or_of_part_of_a_long_one(listener):
     with listener.with_more_to_come(1):
         work(listener, 125, 1)
     assert (listener.said, listener.warnings) == ({}, [])
+
+
+def test_annealing_before_the_planned_work_changes_neither_pace_nor_plan(listener):
+    with counting_down(listener):
+        with announcing_after(30_000, listener):
+            for _ in range(5):  # the quick tests, between anneals
+                listener.now += 20
+                meter()(1000)
+        assert not listener.said
+        for _ in range(30):
+            listener.now += 1
+            meter()(1000)
+    shown = {when: seconds for when, seconds in listener.said.items() if seconds}
+    assert shown == pytest.approx({when: 130 - when for when in range(105, 121)})
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Counting a run's work before it starts: for the countdown, and to refuse one of hours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import ceil, log2
 
 from rifflelab.comparison.engine import simulation
@@ -27,7 +28,25 @@ VERDICT_PROBES = 3
 
 
 def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
-    """`mends` say how to ask for less. A refusal names no time, since none was measured."""
+    """`mends` say how to ask for less."""
+    _check_length(card_moves, progress, mends)
+    plan(card_moves, mends)
+
+
+@contextmanager
+def announcing_after(card_moves: float, progress: Progress, *mends: Mend | str) -> Iterator[None]:
+    """Refuses at once, but counts down only after the work inside, which cannot be foretold.
+
+    Annealing is such work: it may be cached, or stop early, and its time would spoil the pace.
+    """
+    _check_length(card_moves, progress, mends)
+    plan(0, ())
+    yield
+    plan(card_moves, mends)
+
+
+def _check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | str]) -> None:
+    """A refusal names no time, since none was measured."""
     seconds, most = card_moves / MOVES_PER_SECOND, progress.most_minutes
     if seconds > TOO_LONG:
         times = f"about {ceil(seconds / TOO_LONG):,} times too much work"
@@ -35,7 +54,6 @@ def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
     if most and seconds > 60 * most:
         cause = f"That could take too long for a page: the limit here is {most} minutes."
         raise Refusal(cause, *mends, "Or ask on the command line.")
-    plan(card_moves, mends)
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
