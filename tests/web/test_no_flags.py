@@ -92,7 +92,7 @@ def test_uploads_and_their_repeats(client):
 
 def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
     enter("me", ["TB" * 10] * 3)
-    enter("me", ["TTBB" * 3], "--technique", "mash")
+    enter("me", ["TTBB" * 5], "--technique", "mash")
     for question, expected in {
         "mix?under=gsr&riffles=3": "Tick “Find the cheapest mend”",
         "mix?under=gsr&riffles=3&routine=cut": "“Routine”",
@@ -106,4 +106,6 @@ def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
         check(finished(client, f"/try/{question}&ask=1")[1], expected)
     job, hands = finished(client, "/hands?who=me")
     check(hands, "set “Technique” to any")
+    named = {label for label in LABELS.values() if f"“{label}”" in shown(hands)}
+    assert named <= set(re.findall("<span>(.*?)</span>", client.get("/hands").text))
     check(client.get(f"/jobs/{job}/report").text, "ask for a report on every technique")

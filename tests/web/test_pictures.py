@@ -8,14 +8,15 @@ from matplotlib.figure import Figure
 from riffle_samples import accepted, patterns, refused
 
 import rifflelab
-from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.fitting.checks import MEASURES_CHECKED
 from rifflelab.fitting.first_look import Sample
-from rifflelab.report.analysis.diagnosis import verdict_points
+from rifflelab.report.analysis.verdict import verdict_points
 from rifflelab.report.plots.habits import cut_chart, packets_chart
 from rifflelab.report.plots.mixing import bracket_chart
 from rifflelab.report.plots.render import drawing
-from rifflelab.workflows.analysis.proving import Proofs
+from rifflelab.workflows.analysis.verdict import ask_verdict
+from rifflelab.workflows.context.lab import Lab
 
 NAME = "_<b>$\\x$ &#0072b2 王"
 BOTTOM_ALWAYS_STAYS = [f"{pattern}B" for pattern in patterns(30, cards=4)]
@@ -65,30 +66,18 @@ def test_the_bracket_is_open_above_until_an_upper_bound_is_known(mix):
     assert [line.get_ydata()[0] for line in axes.lines if line.get_gid() == "cap"] == [0.6]
 
 
-@pytest.mark.parametrize(
-    ("enough", "answer"),
-    [(None, "At least 6, and maybe more."), (9, "At least 6; 9 are enough."), (6, "6 riffles.")],
-)
-def test_the_verdict_says_enough_only_with_an_upper_bound(fit, mix, enough, answer):
-    [result] = mix.results
-    result = replace(result, headline=replace(result.headline, verdict=Verdict(6, enough)))
-    assert verdict_points(fit, result)[-1].answer == answer
+def test_a_sheet_never_heads_a_lower_bound_as_the_count():
+    answer = ask_verdict("gsr", Lab(cards=5))
 
+    def how_many(at_least, enough, standing):
+        needed = RifflesNeeded(at_least, enough, at_least, enough, standing, LimitedBy.DECK)
+        return verdict_points(replace(answer, needed=needed))[0]
 
-@pytest.mark.parametrize(
-    ("riffles", "above_gsr", "answer"),
-    [
-        (4, -0.1, "Too few riffles to say."),
-        (50, -0.1, "No clear fault."),
-        (50, 0.1, "Runs of the old order survive."),
-    ],
-)
-def test_a_leak_is_a_fault_only_if_it_is_worse_than_gsr_s(fit, mix, riffles, above_gsr, answer):
-    [result] = mix.results
-    exact = result.headline.mixing
-    bounded = replace(exact, lower=exact.lower + above_gsr, upper=None)
-    result = replace(result, headline=replace(result.headline, mixing=bounded))
-    assert verdict_points(replace(fit, riffles=riffles, cards=5), result)[0].answer == answer
+    assert how_many(6, 6, Certainty.PROVED).answer == "6 riffles (proved)."
+    assert "9" in how_many(6, 9, Certainty.BOUND).answer
+    unbounded = how_many(6, None, Certainty.BOUND)
+    assert not re.search(r"\d", unbounded.answer)
+    assert "5 are too few" in unbounded.reason
 
 
 @pytest.mark.parametrize(
@@ -122,30 +111,17 @@ def test_a_bad_file_is_refused_before_any_work(run, database, tmp_path):
 
 def test_the_report_is_one_file_that_names_the_leak(run, enter, tmp_path):
     enter(NAME, BOTTOM_ALWAYS_STAYS)
-    wrong, *_ = run("report", NAME, "-o", file := tmp_path / "me.html", "--json").json["verdict"]
+    _, wrong, _ = run("report", NAME, "-o", file := tmp_path / "me.html", "--json").json["verdict"]
     assert wrong["answer"] == "The bottom card stays on the bottom."
     page = file.read_text(encoding="utf-8")
     assert wrong["answer"] in page
-    assert page.count("packets are single cards:") == 1
-    assert re.search(r"<h3>Changes to \d+ riffles? for ", page)
+    assert page.count("packets are single cards.") == 1
+    assert "Let the top half fall first" in page
     assert f"How {html.escape(NAME)} shuffles" in page
     assert not re.search("<b>|<script|<link|@import", page)
     links = re.findall(r'(?:href="|src="|url\()(.{5})', page)
     assert links
     assert all(link.startswith(("#", "data:")) for link in links)
-
-
-def test_a_weak_lower_bound_does_not_read_as_beating_the_textbook(fit, mix):
-    [result] = mix.results
-
-    def reason(verdict, proved=None):
-        headline = replace(result.headline, verdict=verdict, gsr_riffles=7, proved=proved)
-        return verdict_points(fit, replace(result, headline=headline))[-1].reason
-
-    assert "no sign that these hands need fewer" in reason(Verdict(6, None))
-    assert "no sign" not in reason(Verdict(8, None)) + reason(Verdict(6, 6))
-    assert "a leak can survive" in reason(Verdict(8, 8))
-    assert reason(Verdict(8, None), Proofs().proved(0.5)).startswith("The proof so far does not")
 
 
 def test_each_check_that_fails_is_named_in_card_table_words(fit):
