@@ -104,7 +104,7 @@ def test_compare_repeats_itself_for_a_seed_with_or_without_the_cache(run, enter)
     assert first.out == cached.out != other.out
     assert [row["model"] for row in first.json["verdicts"]] == ["me", "vegas", "gsr", "dealer"]
     assert [row["cut_sd"] for row in first.json["dealer_premo"]] == [1, 3]
-    assert "Caution: me has only 12 riffles" in first.err
+    assert "Caution: You have only 12 riffles" in first.err
 
 
 def test_the_cache_follows_the_recordings_and_survives_damage(run, enter, tmp_path):
@@ -131,7 +131,7 @@ def test_sizes_and_techniques_are_never_pooled_silently(run, enter):
     assert riffles("--technique", "any") == 10
     assert riffles("--cards", 40) == 3
     asked = run("trick", "premo", "--under", "me", "--cards", 40, "--json", *QUICK).json
-    assert "uses 3 of 40 cards" in asked["cautions"][0]
+    assert "uses your 3 mashes of 40 cards" in asked["cautions"][0]
 
 
 @pytest.mark.usefixtures("improving")

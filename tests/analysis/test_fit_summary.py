@@ -41,7 +41,8 @@ def test_a_model_that_a_check_rules_out_is_not_said_to_be_less_simple(fit):
 
     tied = [replace(fit.fitted(name), tied=True) for name in ("hands", "gsr")]
     choice = choose_among_tied(tied, 20, HypothesisTest(0.5, ()), missed)
-    said = fit_page(replace(fit, models=tuple(tied), best=choice.model, choice=choice))[0]
+    page = fit_page(replace(fit, models=tuple(tied), best=choice.model, choice=choice))
+    said = " ".join(block for block in page if isinstance(block, str))
     assert "how many cards fall together at the end is missed by gsr. Of the rest, hands" in said
 
 

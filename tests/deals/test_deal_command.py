@@ -93,7 +93,7 @@ def test_a_trading_card_player_gets_answers_for_their_own_mashes(run, enter):
         assert row["value"] == fixed["value"]
         assert row["high"] - row["low"] > fixed["high"] - fixed["low"]
     assert run(*asked, "--riffles", 2).out.startswith(
-        "After 2 riffles, the chance of 4 or more lands in a row anywhere in the deck is "
+        "In your hands, after 2 mashes, the chance of 4 or more lands in a row anywhere in the "
     )
 
 

@@ -105,7 +105,7 @@ def test_a_deal_that_is_too_common_says_how_long_the_gap_lasts(run):
     lead = lead_of(run, *question)
     assert lead.endswith("more common than random. A gap still shows after 3 riffles.")
     skews = [row["skew"] for row in run("deal", *question, "--json").json["results"]]
-    assert skews == ["commoner", "commoner", None]
+    assert skews == ["commoner", "commoner", "unclear"]
 
 
 def test_a_gap_at_a_later_count_is_not_hidden_by_none_at_the_first():

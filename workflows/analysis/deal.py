@@ -112,7 +112,7 @@ class DealAnswer(Answer):
                 **chances[deal, count].record(),
                 **flattened({"uniform": self.uniform[deal].interval}),
                 "uniform_exact": self.uniform[deal].kind == EXACT,
-                "skew": skew_of(chances[deal, count], self.uniform[deal]),
+                "skew": skew_of(chances[deal, count], self.uniform[deal]) or "unclear",
                 "precision_met": chances[deal, count].meets(self.precision),
             }
             for deal in self.deals
