@@ -16,6 +16,8 @@ EVEN_CUT_SHARE = 1 / 26
 """An even cut's standard deviation, as a share of the deck: two cards in 52."""
 PARTED = 0.6
 """The share of neighbours that a riffle parts, about, in the hands that mix fastest."""
+MOST_OF_A_FARO = 0.75
+"""After an uneven cut even a perfect weave parts few, and then the aim is this share of those."""
 _FURTHEST_SHIFT = 40.0
 
 
@@ -39,7 +41,7 @@ def parted_share(table: RiffleTable) -> float:
 
 def remedies_for(table: RiffleTable) -> list[Remedy]:
     """Easiest first."""
-    weave = Remedy.NEATER if parted_share(table) < PARTED else Remedy.LOOSER
+    weave = Remedy.NEATER if parted_share(table) < _best_share(table) else Remedy.LOOSER
     return [Remedy.TOP_FIRST, Remedy.BOTTOM_LAST, Remedy.EVEN_CUT, weave]
 
 
@@ -71,15 +73,21 @@ def _holding_back(table: RiffleTable) -> RiffleTable:
 
 
 def _woven(table: RiffleTable) -> RiffleTable:
-    """With every log odds of a switch shifted alike, until PARTED is reached or all but."""
-
-    def shifted(shift: float) -> RiffleTable:
-        odds = table.switch * np.exp(shift)
-        return RiffleTable(table.start, odds / (odds + (1 - table.switch)), table.machine)
+    """With every log odds of a switch shifted alike, until it parts the best share or all but."""
+    best = _best_share(table)
 
     def miss(shift: float) -> float:
-        return parted_share(shifted(shift)) - PARTED
+        return parted_share(_shifted(table, shift)) - best
 
-    if miss(_FURTHEST_SHIFT) <= 0 or miss(-_FURTHEST_SHIFT) >= 0:  # the cut allows no more
+    if miss(-_FURTHEST_SHIFT) >= 0:  # every switch is forced
         return table
-    return shifted(round(brentq(miss, -_FURTHEST_SHIFT, _FURTHEST_SHIFT, xtol=0.01), 1))
+    return _shifted(table, round(brentq(miss, -_FURTHEST_SHIFT, _FURTHEST_SHIFT, xtol=0.01), 1))
+
+
+def _best_share(table: RiffleTable) -> float:
+    return min(PARTED, MOST_OF_A_FARO * parted_share(_shifted(table, _FURTHEST_SHIFT)))
+
+
+def _shifted(table: RiffleTable, log_odds: float) -> RiffleTable:
+    odds = table.switch * np.exp(log_odds)
+    return RiffleTable(table.start, odds / (odds + (1 - table.switch)), table.machine)

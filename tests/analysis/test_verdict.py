@@ -24,6 +24,7 @@ from rifflelab.report.analysis.needed import count_sentence
 
 CARDS = 16
 STICKY_BOTTOM, STICKY_TOP = Hands(bottom_first=2.2), Hands(finish_top=3.0)
+CLUMPY = Hands(neatness=-1.6, neatness_spread=-3)
 COUNT_KEYS = ("riffles", "low", "high", "standing", "limited_by")
 
 
@@ -121,12 +122,13 @@ def test_a_close_or_noisy_estimate_decides_nothing(value, error, noise, ceiling,
     [
         (STICKY_BOTTOM, "The bottom card gives", "let the top half fall first"),
         (STICKY_TOP, "The top card gives", "let the bottom half fall last"),
-        (Markov.staying(0.85), "Clumping gives", "let fewer cards fall at a time"),
+        (CLUMPY, "Clumping gives", "let fewer cards fall at a time"),
         (Markov.staying(0.02), "Too neat a weave gives", "weave less neatly"),
         (Hands(cut_centre=1.8), "An uneven cut gives", "cut nearer the middle"),
     ],
 )
-def test_each_fault_is_named_with_the_change_that_mends_it(model, fault, change):
+def test_each_fault_is_named_with_the_change_that_mends_it(model, fault, change, monkeypatch):
+    monkeypatch.setattr("rifflelab.comparison.verdict.count.WORK_FOR_A_MODEL", 0.5)
     found = rifflelab.verdict(model, cards=CARDS)
     assert found.text.splitlines()[1].startswith(fault)
     assert found.change.text == change
@@ -144,9 +146,9 @@ def test_a_change_does_to_the_riffle_what_its_words_say():
     assert after(Hands(cut_centre=1.8), Remedy.EVEN_CUT).cut_mean_and_sd() == pytest.approx(
         (8, 1), abs=1e-3
     )
-    assert parted_share(after(Markov.staying(0.85), Remedy.NEATER)) == pytest.approx(
-        PARTED, abs=0.02
-    )
+    assert parted_share(after(CLUMPY, Remedy.NEATER)) == pytest.approx(PARTED, abs=0.02)
+    wildly_cut = Markov.staying(0.85)  # so that no weave could part three pairs in five
+    assert 0.3 < parted_share(after(wildly_cut, Remedy.NEATER)) < PARTED
     for remedy in Remedy:
         assert changed(STICKY_TOP.table(6), [remedy]).outcomes()[1].sum() == pytest.approx(1)
 
@@ -236,22 +238,22 @@ def test_every_answer_quotes_the_same_count(run, enter, database, tmp_path):
     assert compared[0].startswith(f"{lines[0]} A dealer needs")
     assert compared[1:3] == lines[1:3]
     assert len(compared) <= 24
-    assert ":clump" not in "".join(compared)
-    assert ":clump" in run("compare", "me", "--full").out
+    assert ":markov" not in "".join(compared)
+    assert ":markov" in run("compare", "me", "--full").out
 
 
 def test_a_second_asking_does_no_counting(run, monkeypatch):
-    first = run("verdict", "markov:0.85", "--cards", CARDS).out
+    first = run("verdict", "markov:0.85", "--cards", 6).out
     monkeypatch.delattr("rifflelab.workflows.analysis.needed.count_needed")
     monkeypatch.delattr("rifflelab.workflows.analysis.verdict.diagnose")
-    assert run("verdict", "markov:0.85", "--cards", CARDS).out == first
+    assert run("verdict", "markov:0.85", "--cards", 6).out == first
 
 
 def test_a_proof_settles_a_count_that_was_open(run, monkeypatch):
     monkeypatch.setattr("rifflelab.comparison.verdict.count.WORK_FOR_A_MODEL", 0.0)
-    hands = ("markov:0.45", "--cards", 14)
+    hands = ("markov:0.45", "--cards", 10)
     assert run("verdict", *hands, "--json").json["high"] is None
-    run("mix", "--under", *hands, "--work", 2)
+    run("mix", "--under", *hands, "--work", 1)
     assert run("verdict", *hands, "--json").json["standing"] == "proved"
 
 
