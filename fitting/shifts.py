@@ -25,7 +25,7 @@ Sittings = Sequence[Sequence[Observation]]
 
 
 def _shares_differ(before: Floats, since: Floats) -> float:
-    table = [[int(side.sum()), int((1 - side).sum())] for side in (before, since)]
+    table = np.array([[side.sum(), (1 - side).sum()] for side in (before, since)], dtype=int)
     return float(fisher_exact(table).pvalue)
 
 

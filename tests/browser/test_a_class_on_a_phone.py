@@ -10,7 +10,7 @@ NAME = "<b>Zed</b>"
 
 
 def test_the_ranking_is_on_the_first_screen_and_the_form_takes_a_standard(phone, link, enter, run):
-    assert run("add", "Aaron", "5", "--cards", 10).code == 0
+    assert run("add", "Aaron", "--cut", 5, "--cards", 10).code == 0
     enter("Ana", storable_from("dealer", 30, cards=12), "--date", "2026-03-03")
     enter(NAME, storable_from(Clump(bottom_first=3), 60, cards=12), "--date", "2026-03-10")
     phone.goto(f"{link}compare")
