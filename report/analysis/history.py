@@ -241,7 +241,7 @@ def _measures(summary: SittingSummary) -> dict[str, Interval | None]:
 
 
 def _row(summary: SittingSummary) -> list[str]:
-    """There is no room for the pairs' interval."""
+    """There is no room for the intervals of the pairs and the scatter."""
     singles, pairs, bottom_stays, cut_mean, cut_sd = _measures(summary).values()
     return [
         str(summary.sitting.id),
@@ -250,5 +250,6 @@ def _row(summary: SittingSummary) -> list[str]:
         plus_or_minus(singles),
         f"{100 * pairs.value:.0f}" if pairs else UNKNOWN,
         plus_or_minus(bottom_stays),
-        *(plus_or_minus(cut, 1, 1) for cut in (cut_mean, cut_sd)),
+        plus_or_minus(cut_mean, 1, 1),
+        f"{cut_sd.value:.1f}" if cut_sd else UNKNOWN,
     ]

@@ -110,7 +110,7 @@ def _worst_sentence(standings: Standings) -> str:
     if len(rivals) == others:
         return f"Nobody clearly mixes worst. At the far end, {alone}.{beside}"
     doubt = f"{some([called(row.fit.name) for row in rivals], MOST_NAMED - 1)} may be no better"
-    return opening(f"{does(name, 'seem')} to mix worst: {figure}.{beside} But {doubt}.")
+    return opening(f"{does(name, 'seem')} to mix worst: {figure}. But {doubt}.{beside}")
 
 
 def _card_in_words(mixing: Mixing) -> str:

@@ -79,7 +79,7 @@ def test_a_lower_bound_never_makes_someone_look_best(by_mixing):
     assert standings.places(rows["Cy"]) == (1, 3)
     worst = lead_sentences(standings)[1]
     assert worst.startswith("Ben seems to mix worst")
-    assert worst.endswith("But Cy may be no better.")
+    assert "But Cy may be no better. A dealer needs" in worst
     assert rows["Cy"].mixed.riffles == Interval(2, 2, inf)
 
 
