@@ -16,7 +16,7 @@ from rifflelab.report.analysis.mixing.leaks import (
     leak_cell,
     leak_legend,
 )
-from rifflelab.report.analysis.mixing.mix import headline_document
+from rifflelab.report.analysis.mixing.mix import headline_document, needed_records
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE
 from rifflelab.report.analysis.needed import (
     MIXED_NOTE,
@@ -84,7 +84,8 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
         *caution_page(comparison.cautions),
     ]
     if not is_full:
-        return [*page, Note(Message(_BRIEF_NOTE, Give("full", True, then="for more")))]
+        more = Give("full", True, then="for more")
+        return [*page, Note(Message(_BRIEF_NOTE, *comparison.series.unit.notes, more))]
     others_notes = [note for note in comparison.notes if note not in own.estimate.notes]
     mixings = [column.headline.mixing for column in comparison.columns if column.headline]
     return [
@@ -100,9 +101,7 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
 def compare_document(comparison: Comparison) -> dict[str, object]:
     replayed, series = comparison.replayed_premo, comparison.series
     premo_after = series.record(comparison.premo_count)
-    headlines = [
-        (each.estimate.name, each.headline) for each in comparison.columns if each.headline
-    ]
+    headlines = [(each.estimate, each.headline) for each in comparison.columns if each.headline]
     return {
         "shuffler": comparison.fit.name,
         "cards": comparison.cards,
@@ -118,12 +117,17 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         ],
         "tricks": comparison.records(),
         "mixing": [
-            {"model": name, **series.record(comparison.mixing_count), **headline.mixing.record()}
-            for name, headline in headlines
+            {
+                "model": hands.name,
+                **series.record(comparison.mixing_count),
+                **headline.mixing.record(),
+            }
+            for hands, headline in headlines
         ],
         "verdicts": [
-            {"model": name, **headline_document(headline)} for name, headline in headlines
+            {"model": hands.name, **headline_document(headline)} for hands, headline in headlines
         ],
+        "needed": needed_records(headlines),
         "replayed_premo": {**premo_after, **asdict(replayed)} if replayed else None,
         "dealer_premo": [
             {"cut_sd": cut_sd, **premo_after, **asdict(rate)}

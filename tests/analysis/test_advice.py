@@ -1,6 +1,9 @@
+from simulated_hands import storable_from
+
 import rifflelab
 from rifflelab.comparison.mixing.advice import Outcome
 from rifflelab.comparison.mixing.leak import Leak, Sign
+from rifflelab.models.riffles.hands import Hands
 
 
 def advice_for(under, **settings):
@@ -39,7 +42,27 @@ def test_a_strip_that_blinds_the_tests_is_no_remedy():
     assert advice.before.leak == Leak(Sign.COUNTING)
     assert stripped.mixing.lower > 0.5
     assert stripped.outcome is Outcome.UNPROVEN
-    assert [str(each.change.routine) for each in advice.remedies] == ["riffle*7"]
+    outcomes = {str(each.change.routine): each.outcome for each in advice.attempts}
+    assert outcomes["riffle*7"] is Outcome.FINDS_LESS  # only a lower bound speaks for seven
+    assert [str(each.change.routine) for each in advice.remedies] == ["riffle*8"]
+
+
+def test_a_change_that_frees_most_of_a_card_does_more_than_hide_it():
+    advice = advice_for("amateur", riffles=6)
+    habit = advice.attempts[0]
+    assert advice.before.worst_card_distance.value > 0.5
+    assert 0.05 < habit.mixing.worst_card_distance.value < 0.1
+    assert habit.outcome is Outcome.MENDS
+    more = next(each for each in advice.attempts if str(each.change.routine) == "riffle*7")
+    assert more.mixing == rifflelab.mix("amateur", riffles=7).results[0].mixings[0]
+
+
+def test_a_leak_that_few_riffles_leave_unsure_is_named_and_marked(run, enter):
+    enter("me", storable_from(Hands(bottom_first=1.5), 5, 16))
+    (row,) = run("mix", "--under", "me", "--riffles", 12, "--json").json["results"]
+    assert row["lower"] < 0.02 < row["lower_as_fitted"]
+    assert row["leak"] == "bottom card"
+    assert "bottom?" in run("mix", "--under", "me", "--riffles", 12).out
 
 
 def test_the_shelf_machine_is_mended_by_a_second_pass():

@@ -46,11 +46,13 @@ def test_trick_and_mix_give_the_promised_keys_without_making_a_database(run, dat
 
 
 def test_a_bound_is_marked_and_never_called_enough(run):
-    said = run("mix", "--under", "casual", "--cards", 10, "--riffles", 12).out
-    assert "That is a lower bound: it may take more" in said
+    question = ("mix", "--under", "casual", "--cards", 10, "--riffles", 12, "--threshold", 0.3)
+    said = run(*question).out
+    assert said.startswith("No count is known to mix 10 cards")
+    assert "(a bound), and it may take many more" in said
     assert "≥0.0" in said
     assert "extrapolation" in said
-    asked = run("mix", "--under", "casual", "--cards", 10, "--riffles", 12, "--json").json
+    asked = run(*question, "--json").json
     assert (asked["verdicts"][0]["enough"], asked["results"][0]["upper"]) == (None, None)
 
 
@@ -69,9 +71,8 @@ def test_two_people_with_the_same_riffles_compare_as_the_same(run, enter):
 def test_compare_takes_a_routine(run, enter):
     enter("me", patterns_from("vegas", 5, cards=16))
     said = run("compare", "me", "gsr", "--routine", "riffle box cut").out
-    assert said.startswith("After `riffle box cut` under me, the top card")
-    assert "After `riffle box cut` Premo finds" in said
-    assert "rounds needed" in said
+    assert said.startswith("After a riffle, a box, then a cut in your hands, the deck is far from")
+    assert "After a riffle, a box, then a cut, the trick Premo finds" in said
     assert "Assumed, not recorded: box" in said
 
 
@@ -91,7 +92,8 @@ def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_behind(run, datab
     assert said.startswith("These 100 riffles are simulated")
     assert "(measured)" not in said
     assert "measured riffles" not in said
-    assert all(heading in said for heading in (":clump", ":markov", ":cut", "gsr", "dealer"))
+    assert "$ rifflelab verdict demo" in said
+    assert "Let the top half fall first" in said
     assert max(len(line) for line in said.splitlines() if "±" in line[20:] and "  " in line) <= 80
     assert not database.exists()
 

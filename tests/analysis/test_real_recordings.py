@@ -54,9 +54,8 @@ def test_premo_under_woods_fit_is_near_his_replay(database):
 @pytest.mark.usefixtures("wood")
 def test_woods_bottom_card_gives_the_deck_away(run):
     said = run("compare", "wood", "wood:replay").out
-    assert "After 7 riffles the bottom card is still in place about a fifth of the time" in said
-    assert "Under wood, 52 cards need at least" in said
-    assert "That is a lower bound" in said
+    assert said.startswith("About 14 riffles (estimated) will mix 52 cards in wood's hands.")
+    assert "The bottom card gives the deck away" in said
 
 
 @pytest.mark.usefixtures("wood")

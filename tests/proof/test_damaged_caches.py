@@ -62,12 +62,10 @@ def test_a_damaged_fit_or_proof_is_worked_out_again(run, enter, tmp_path):
     question = ("mix", "--under", "me", "--riffles", 4, "--json")
     look, prove = (*question, "--budget", 0), (*question, "--work", 0.2)
     unproved = run(*look).json
-    (fit,) = (tmp_path / "cache").iterdir()
     answer = run(*prove).json
-    (proof,) = set((tmp_path / "cache").iterdir()) - {fit}
     proved = run(*look).json
     assert proved != unproved
-    kept = {file: file.read_bytes() for file in (fit, proof)}
+    kept = {file: file.read_bytes() for file in (tmp_path / "cache").iterdir()}
     for file, whole in kept.items():
         file.write_bytes(DAMAGE["truncated"](whole))
     assert run(*look).json == unproved

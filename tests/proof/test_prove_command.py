@@ -35,16 +35,25 @@ def test_gsr_in_disguise_gets_its_exact_verdict_and_true_brackets(run):
 def test_the_verdict_is_a_sentence_that_still_names_the_leak(run):
     text = said(run("mix", "--under", "amateur", *SMALL, "--work", 1))
     assert re.search(
-        r"at least (\d) riffles; \1 is enough \(distance between 0\.\d+ and 0\.\d+\)", text
+        r"\d riffles are too few, and \d is enough \(distance between 0\.\d+ and 0\.\d+\)", text
     )
     assert "That holds for the model" in text
-    assert "Enough is not perfect" in text
+    assert "It is one card that takes so long" in text
     assert "the bottom card is still in place" in text
+
+
+def test_the_sentence_and_the_table_give_one_bracket(run):
+    text = said(run("mix", "--under", "vegas", "--cards", 20, "--riffles", "3-9", "--work", 0.05))
+    count, low, high = re.search(
+        r"(\d) is enough \(distance between (\S+) and (\S+)\)", text
+    ).groups()
+    assert float(low) > 0
+    assert f" {count} ≥{low}, ≤{high} " in text
 
 
 def test_an_open_verdict_says_so_and_names_a_budget(run):
     text = said(run("mix", "--under", "dealer", "--work", 0.5))
-    assert "need at least 7 riffles. Whether 7 is enough is undecided" in text
+    assert "6 riffles are too few, and no count is yet proved enough. Whether 7 is" in text
     assert re.search(r"may settle it\. Give --budget \d+|even a day's work", text)
 
 
@@ -69,7 +78,7 @@ def test_a_fit_gets_verdicts_for_its_extremes_and_compare_shows_the_bracket(run,
     after = run("compare", "me", "gsr", "--json").json
     assert before["verdicts"][0]["enough"] is None
     assert after["verdicts"][0]["enough"] == verdict["enough"] >= verdict["at_least"]
-    assert run("mix", "--under", "me", "--json").json["verdicts"][0]["enough"] is None
+    assert run("mix", "--under", "me", "--json").json["verdicts"][0]["enough"] == verdict["enough"]
 
 
 def test_a_later_run_goes_on_from_the_cache_but_not_for_another_model_or_seed(run):
@@ -78,7 +87,8 @@ def test_a_later_run_goes_on_from_the_cache_but_not_for_another_model_or_seed(ru
 
     first = work("vegas", "--work", 0.5)
     assert work("vegas", "--budget", 0) == first >= 0.5
-    assert work("casual", "--budget", 0) == work("vegas", "--budget", 0, "--seed", 1) == 0
+    # What little they have is the count's own.
+    assert max(work("casual", "--budget", 0), work("vegas", "--budget", 0, "--seed", 1)) < 0.1
     assert work("vegas", "--work", 0.1) < first == work("vegas", "--budget", 0)
 
 

@@ -106,7 +106,7 @@ def ask_mix(
     if verdicts := [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]:
         counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
     is_quoted = series.is_plain or (with_advice and series.unit.riffles > 0)
-    is_counted = is_quoted and threshold == THRESHOLD
+    is_counted = is_quoted and threshold == THRESHOLD and not (budget and budget.stop.is_set())
     needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
     proofs = proofs or [proved_before(study, threshold) for study in studies]
     series = series.or_counts(counts)

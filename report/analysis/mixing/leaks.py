@@ -23,6 +23,7 @@ from rifflelab.report.blocks.numbers import (
     percent_with_range,
 )
 from rifflelab.report.blocks.page import plural
+from rifflelab.workflows.analysis.needed import has_too_few_riffles
 from rifflelab.workflows.context.series import Series
 
 DISTANCE_NOTE = (
@@ -71,42 +72,46 @@ def headline_sentences(estimate: Estimate, headline: Headline, series: Series) -
     mixing, cards, riffle = headline.mixing, headline.mixing.cards, riffle_noun(estimate.technique)
     after = f"After {shuffles(series, mixing.count, riffle)}"
     hands = f" {in_hands(estimate)}" if series.unit.riffles else ""
-    needed = _needed_sentences(estimate, headline, series, hands)
-    if headline.neighbours:
-        top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
-        pairs = _neighbours(headline.neighbours, cards)
-        leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
-        far = f"{after}{hands}, the deck is far from random{leak}."
-        usable = f"{far} {capitalized(top)}, and {bottom}. {pairs}"
-        return Message(needed, usable) if series.is_plain else Message(usable, needed)
-    return Message(needed, _leak_sentence(after, mixing))
+    count = _count_sentences(estimate, headline, series, hands)
+    proof = _proof_sentences(headline, series)
+    if not headline.neighbours:
+        leak = _leak_sentence(after, mixing)
+        return Message(count, leak, proof) if count else Message(proof, leak)
+    top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
+    leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
+    usable = (
+        f"{after}{hands}, the deck is far from random{leak}. {capitalized(top)}, and {bottom}. "
+        f"{_neighbours(headline.neighbours, cards)}"
+    )
+    return Message(*([count, usable] if series.is_plain and count else [usable, count]), proof)
 
 
-def _needed_sentences(estimate: Estimate, headline: Headline, series: Series, hands: str) -> str:
-    proved, needed, threshold = headline.proved, headline.needed, headline.threshold
-    riffle, cards = riffle_noun(estimate.technique), headline.mixing.cards
-    if series.is_plain and threshold == THRESHOLD and needed is None:
-        sentences = [f"Too few {plural(riffle)} are recorded to say how many are needed{hands}."]
-    elif series.is_plain and needed:
-        sentences = [count_sentence(needed, cards, hands.lstrip(), riffle)]
-        if (
-            needed.limited_by is LimitedBy.CARD
-            and needed.deck
-            and needed.deck.enough != needed.enough
-        ):
-            sentences.append("It is one card that takes so long.")
-    else:
-        sentences = [_verdict_sentence(headline, series, hands, riffle)]
-    if proved and not proved.verdict.gave_up:
-        if not series.is_plain:
-            in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
-            sentences.append(
-                f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
-            )
-        sentences.append(proof_sentences(proved, with_advice=series.is_plain))
-    if threshold != THRESHOLD:
-        sentences.append(f"Mixed here means a distance of {threshold:g} or less.")
-    return Message(*sentences)
+def _count_sentences(estimate: Estimate, headline: Headline, series: Series, hands: str) -> str:
+    needed, riffle = headline.needed, riffle_noun(estimate.technique)
+    if headline.threshold != THRESHOLD:
+        meaning = f"Mixed here means a distance of {headline.threshold:g} or less."
+        return f"{_verdict_sentence(headline, series, hands, riffle)} {meaning}"
+    if not series.is_plain:
+        return _verdict_sentence(headline, series, hands, riffle)
+    if has_too_few_riffles(estimate):
+        return f"Too few {plural(riffle)} are recorded to say how many are needed{hands}."
+    if needed is None:  # a proof was stopped
+        return ""
+    count = count_sentence(needed, headline.mixing.cards, hands.lstrip(), riffle)
+    deck_is_done_sooner = needed.deck and needed.deck.enough != needed.enough
+    if needed.limited_by is LimitedBy.CARD and deck_is_done_sooner:
+        return f"{count} It is one card that takes so long."
+    return count
+
+
+def _proof_sentences(headline: Headline, series: Series) -> str:
+    if not (proved := headline.proved) or proved.verdict.gave_up:
+        return ""
+    if series.is_plain:
+        return proof_sentences(proved, with_advice=True)
+    in_a_row = series.unit.repeated(headline.mixing.count).riffles_in_a_row
+    only = f"Only riffles in a row can be proved enough, and this routine has {in_a_row}."
+    return Message(only, proof_sentences(proved, with_advice=False))
 
 
 def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: str) -> str:

@@ -1,9 +1,12 @@
 """`mix` in words, tables and JSON."""
 
+from collections.abc import Iterable
+
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Give, Message
@@ -68,6 +71,7 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
             {"model": result.estimate.name, **headline_document(result.headline)}
             for result in answer.results
         ],
+        "needed": needed_records((each.estimate, each.headline) for each in answer.results),
         "advice": [
             {"model": result.estimate.name, **advice_document(result.advice)}
             for result in answer.results
@@ -78,11 +82,17 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
     }
 
 
+def needed_records(headlines: Iterable[tuple[Estimate, Headline]]) -> list[dict[str, object]]:
+    return [
+        {"model": estimate.name, **headline.needed.record()}
+        for estimate, headline in headlines
+        if headline.needed
+    ]
+
+
 def headline_document(headline: Headline) -> dict[str, object]:
     """The verdict, and for a short routine what a player could use."""
     document = headline.verdict.record()
-    if headline.needed:
-        document["needed"] = headline.needed.record()
     if headline.proved:
         document["proof"] = proof_document(headline.proved)
     if headline.neighbours:
