@@ -8,9 +8,6 @@ from rifflelab.comparison.mixing.leak import Leak
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.brackets import Proof
 
-FEWEST_RIFFLES = 5
-"""From fewer recorded riffles, a count would tell of the priors and not of the hands."""
-
 
 class Certainty(StrEnum):
     PROVED = "proved"

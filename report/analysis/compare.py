@@ -55,8 +55,8 @@ from rifflelab.workflows.analysis.compare import (
 )
 
 _BRIEF_NOTE = (
-    "Bottom: that card is still in place. Premo is simulated, ~ is estimated, > is a bound, and "
-    "ranges are 95% intervals. The dealer is a model, solved to published packet shares."
+    "Bottom: that card is still in place. Premo is simulated, ~ is estimated, ? is a guess, > is a "
+    "bound, and ranges are 95% intervals. The dealer is a model of published figures."
 )
 
 

@@ -7,7 +7,8 @@ from rifflelab.report.blocks.page import counted, plural
 
 NEEDED_NOTE = (
     "Riffles needed: ~ marks an estimate, with the range that the recordings allow in brackets; a "
-    "count alone is proved; 7 to 8 is a pair of bounds; >9 means that even 9 are too few."
+    "count alone is proved; 7 to 8 is a pair of bounds; ? marks a rough guess; >9 means that even "
+    "9 are too few."
 )
 MIXED_NOTE = (
     "Mixed means that the whole deck's distance from random is under one half, and that no single "
@@ -58,6 +59,8 @@ def count_cell(needed: RifflesNeeded | None) -> str:
     """For a table, under NEEDED_NOTE."""
     if needed is None:
         return UNKNOWN
+    if needed.guess:
+        return f"{needed.at_least} to {needed.guess}?"
     if needed.enough is None:
         return f">{needed.at_least - 1}"
     count = " to ".join(map(str, dict.fromkeys([needed.at_least, needed.enough])))

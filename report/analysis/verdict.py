@@ -2,10 +2,10 @@
 
 from rifflelab.comparison.verdict.diagnosis import BetterWay, Fault
 from rifflelab.comparison.verdict.habit_changes import MANAGED, Remedy
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES, LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.needed import LimitedBy, RifflesNeeded
 from rifflelab.fitting.results import ENOUGH_RIFFLES, riffles_to_halve
 from rifflelab.models.person import does, opening, whose
-from rifflelab.models.recording import as_model, riffles_counted, shuffler_of
+from rifflelab.models.recording import FEWEST_RIFFLES, as_model, riffles_counted, shuffler_of
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.report.analysis.mixing.leaks import leak_meaning
 from rifflelab.report.analysis.needed import (

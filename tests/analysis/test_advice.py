@@ -58,11 +58,12 @@ def test_a_change_that_frees_most_of_a_card_does_more_than_hide_it():
 
 
 def test_a_leak_that_few_riffles_leave_unsure_is_named_and_marked(run, enter):
-    enter("me", storable_from(Hands(bottom_first=1.5), 5, 16))
-    (row,) = run("mix", "--under", "me", "--riffles", 12, "--json").json["results"]
-    assert row["lower"] < 0.02 < row["lower_as_fitted"]
-    assert row["leak"] == "bottom card"
-    assert "bottom?" in run("mix", "--under", "me", "--riffles", 12).out
+    enter("me", storable_from(Hands(bottom_first=3.0), 6, 16))
+    question = ("mix", "--under", "me", "--riffles", "6-14")
+    rows = run(*question, "--json").json["results"]
+    unsure = [row for row in rows if row["lower"] < 0.02 and row["bottom_stays"] > 0.1]
+    assert {row["leak"] for row in unsure} == {"bottom card"}
+    assert "bottom?" in run(*question).out
 
 
 def test_the_shelf_machine_is_mended_by_a_second_pass():

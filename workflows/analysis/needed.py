@@ -4,8 +4,9 @@ from rifflelab.comparison.engine.meter import metered
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.verdict.count import count_needed
-from rifflelab.comparison.verdict.needed import FEWEST_RIFFLES, RifflesNeeded
+from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.recording import FEWEST_RIFFLES
 from rifflelab.workflows.analysis.proving import kept_proofs
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.lab import Lab
