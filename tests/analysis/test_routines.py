@@ -192,7 +192,7 @@ def test_a_run_of_hours_is_refused_and_one_of_minutes_is_announced(run, monkeypa
     assert not run("mix", "--routine", "riffle cut", "--cards", 10).err
     a_slow_clock = count(step=60)
     monkeypatch.setattr("rifflelab.workflows.context.countdown.monotonic", a_slow_clock.__next__)
-    assert "minutes more" in run("mix", "--routine", "riffle cut", "--cards", 11).err
+    assert "minutes in all" in run("mix", "--routine", "riffle cut", "--cards", 11).err
 
 
 def test_a_routine_of_riffles_alone_is_the_same_question_as_riffles():

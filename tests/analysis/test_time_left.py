@@ -42,7 +42,7 @@ def test_the_time_left_follows_the_pace_and_leaves_out_compiling(listener, secon
     assert len(shown) > 100
     assert all(seconds == pytest.approx(listener.now - when) for when, seconds in shown)
     assert last is None
-    assert listener.warnings == [f"This will take about {wait} more. Ask for less."]
+    assert listener.warnings == [f"This will take about {wait} in all. Ask for less."]
 
 
 def test_nothing_is_said_of_a_short_wait_or_of_part_of_a_long_one(listener):

@@ -40,17 +40,20 @@ class Countdown:
             self._timed += card_moves
             if now >= self._next_news and self._timed:
                 self._next_news = now + SECONDS_BETWEEN_NEWS
-                seconds = self._left * (now - self._began) / self._timed
+                spent = now - self._began
+                seconds = self._left * spent / self._timed
                 is_whole_wait = not self._progress.has_more_to_come
-                self._tell(seconds if seconds >= WORTH_SHOWING and is_whole_wait else None)
+                self._tell(seconds if seconds >= WORTH_SHOWING and is_whole_wait else None, spent)
 
-    def _tell(self, seconds: float | None) -> None:
+    def _tell(self, seconds: float | None, spent: float = 0) -> None:
         if seconds or self._is_showing:
             self._progress.time_left(seconds)
         self._is_showing = bool(seconds)
         if seconds and seconds > WORTH_SAYING and not self._has_warned:
             self._has_warned = True
-            self._progress.warn(Message(f"This will take {about(seconds)} more.", *self._mends))
+            # It stays on show while the time left runs down, so it gives the whole.
+            whole = about(seconds + spent)
+            self._progress.warn(Message(f"This will take {whole} in all.", *self._mends))
 
 
 @contextmanager
