@@ -1,3 +1,4 @@
+import re
 from urllib.parse import quote
 
 from playwright.sync_api import expect
@@ -6,22 +7,43 @@ from simulated_hands import patterns_from
 
 LONG_WORK = 300_000
 SCRIPT = '<script>window.ran=1</script><img src=x onerror="ran=1">\'$\\x$'
+ROOM_UNDER_THE_VERDICT = """(points) => {
+  const [verdict, bar] = [".verdict", ".working"].map((name) => document.querySelector(name));
+  const foot = Math.min(innerHeight, bar?.getBoundingClientRect().top ?? Infinity);
+  return verdict?.children.length === points && {
+    isFirstAnswer: Boolean(document.querySelector(".provisional")),
+    room: foot - verdict.getBoundingClientRect().bottom - scrollY,
+  };
+}"""
 
 
 def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
-def test_the_first_screen_says_what_is_wrong_and_the_report_stands_alone(
+def test_the_first_screen_has_count_fault_and_change_and_the_report_stands_alone(
     phone, link, enter, tmp_path
 ):
+    """A second shuffler and a second deck put the most above the answer."""
     enter("me", patterns_from("amateur", 100))
-    phone.goto(f"{link}hands")
-    expect(phone.get_by_role("progressbar")).to_be_visible()
+    enter("me", patterns(2, cards=12))
+    enter("Ben", [P])
+    phone.set_viewport_size({"width": 390, "height": 720})
+    phone.goto(f"{link}hands?who=me")
+    for points in (1, 3):  # a guess at the count, and then the verdict before the rest
+        seen = phone.wait_for_function(ROOM_UNDER_THE_VERDICT, arg=points, timeout=LONG_WORK)
+        assert seen.json_value()["isFirstAnswer"]
+        assert seen.json_value()["room"] >= 0
+
     download = phone.get_by_role("link", name="Download as a report")
     expect(download).to_be_visible(timeout=LONG_WORK)
-    for words in ("The bottom card stays on the bottom.", "Let the top half fall first."):
-        expect(phone.get_by_role("heading", name=words)).to_be_in_viewport(ratio=1)
+    last = phone.evaluate(ROOM_UNDER_THE_VERDICT, 3)
+    assert not last["isFirstAnswer"]
+    assert last["room"] >= 0
+    expect(phone.locator(".verdict h2")).to_contain_text(
+        [re.compile(r"1\d riffles"), "bottom card", "Let the top half fall first."]
+    )
+    expect(phone.get_by_role("link", name="12 cards")).to_be_in_viewport(ratio=1)
     assert fits_the_screen(phone)
 
     with phone.expect_download() as saved:
@@ -32,7 +54,7 @@ def test_the_first_screen_says_what_is_wrong_and_the_report_stands_alone(
     phone.on("request", lambda sent: sent.url.startswith("data:") or asked_for.append(sent.url))
     phone.goto(report.as_uri())
     expect(phone.get_by_role("heading", name="Let the top half fall first.")).to_be_visible()
-    assert phone.locator("figure:visible").count() == 9
+    assert phone.locator("figure:visible").count() == 8
     phone.get_by_role("radio", name="7").focus()
     phone.keyboard.press("ArrowLeft")
     expect(phone.get_by_role("img", name="Where each card lands after 6 riffles")).to_be_visible()
@@ -105,7 +127,7 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(page, link, enter):
 
 def test_a_proof_is_not_offered_beside_a_refusal_or_a_proof(page, link, enter):
     enter("me", patterns(12, cards=12))
-    prove = page.get_by_role("button", name="Prove for a minute")
+    prove = page.get_by_text("Double-check the count")
     page.goto(f"{link}hands?who=me&sitting=9")
     expect(page.get_by_role("alert")).to_be_visible(timeout=LONG_WORK)
     expect(prove).to_be_hidden()

@@ -8,7 +8,7 @@ from served import serving
 
 def test_a_newcomer_is_told_what_to_do_and_records_by_touch(phone, link, run):
     phone.goto(link)
-    expect(phone.get_by_text("Nothing is recorded yet")).to_be_visible()
+    expect(phone.get_by_text("Find out how many riffles your own hands need")).to_be_visible()
     phone.get_by_label("Name of the shuffler").fill("me")
     phone.get_by_role("button", name="Start recording").tap()
     phone.get_by_role("radio", name="The top card").tap()
@@ -212,7 +212,7 @@ def test_browse_correct_remove_and_restore(page, link, run, enter):
 
 def test_long_work_shows_progress_lets_recording_go_on_and_can_be_cancelled(page, link, run):
     page.goto(f"{link}try/trick?trick=premo&under=dealer&riffles=45&cards=520&trials=2000000&ask=1")
-    expect(page.get_by_text("Performing Premo under dealer")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("Performing Premo for dealer")).to_be_visible(timeout=120_000)
     begin(page, link)
     page.keyboard.type(f"{keys(P)}\n")
     expect_saved(page, 1)

@@ -85,8 +85,11 @@ def test_an_open_page_says_that_it_is_out_of_date_and_keeps_what_was_typed(
 def test_a_running_proof_is_in_sight_and_cancel_keeps_the_answer(phone_with_back, link, provable):
     page = phone_with_back
     prove, answer = button(page, "Prove for ten minutes"), page.get_by_text("From 30 recorded")
+    unfold = page.get_by_text("Double-check the count")
     page.goto(f"{link}hands?who=me&budget=0")
     wait_for_the_answer(page)
+    expect(prove).to_be_hidden()
+    unfold.click()
     prove.click()
     expect(page.get_by_text("Proving.")).to_be_in_viewport(ratio=1)
     for come_back in (
@@ -96,7 +99,7 @@ def test_a_running_proof_is_in_sight_and_cancel_keeps_the_answer(phone_with_back
     ):
         come_back()
         expect(button(page, "Cancel")).to_be_in_viewport(ratio=1)
-        expect(prove).to_be_hidden()
+        expect(unfold).to_be_hidden()
     expect(answer).to_be_visible()
     button(page, "Cancel").click()
     expect(page.get_by_text("The proof was cancelled")).to_be_visible()
@@ -104,6 +107,7 @@ def test_a_running_proof_is_in_sight_and_cancel_keeps_the_answer(phone_with_back
     page.reload()
     wait_for_the_answer(page)
     expect(page.locator("[data-proof]")).to_have_count(0)
+    unfold.click()
     prove.click()
     expect(page.get_by_text("Proving.")).to_be_visible()
 
