@@ -63,8 +63,8 @@ class Site:
         # The browser keeps unsaved riffles under this, so that they never reach another database.
         store = sha256(fsencode(self.database.resolve())).hexdigest()[:12]
         shared = {"store": store, "as_of": self.as_of, "working": self.jobs.unfinished()}
-        unsaid = dict.fromkeys(["job", "who", "done", "refusal"]) | {"filters": {}}
-        values = unsaid | shared | values
+        unsaid = dict.fromkeys(["job", "who", "done", "refusal"])
+        values = {**unsaid, "filters": {}, **shared, **values}
         return HTMLResponse(fragment(template, **values), 422 if values["refusal"] else 200)
 
 

@@ -9,7 +9,7 @@ from riffle_samples import SORTED, P, Q, R, after, patterns
 
 from rifflelab.models.options import FilterOptions
 from rifflelab.report.analysis.scope import filters_in_words
-from rifflelab.report.blocks.page import Section, Sheet
+from rifflelab.report.blocks.page import Section, Sheet, Table
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.jobs import Job
 from rifflelab.web.relay import AnalysisRequest
@@ -151,6 +151,17 @@ def test_the_options_of_the_last_trick_are_passed_over(database):
 
     assert words(trick="gilbreath", guesses="2", rule="weak") == words(trick="gilbreath")
     assert words(guesses="3") != words()
+
+
+def test_one_page_gives_one_distance_for_one_count_of_riffles(database):
+    fields = {"cards": "12", "riffles": "4-5", "advise": "true"}
+    sheet = ANALYSES["mix"](AnalysisRequest("mix", database, fields, ("amateur",)), Progress())
+    by_count, by_change = (
+        {row[0]: row[table.headings.index("distance")] for row in table.rows}
+        for table in sheet.sections[-1].words
+        if isinstance(table, Table)
+    )
+    assert by_count == {"4": by_change["none"], "5": by_change["riffle once more"]}
 
 
 def test_each_first_answer_is_sent_once_and_marked(client, asked, enter):
