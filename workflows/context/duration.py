@@ -24,7 +24,8 @@ MOVES_PER_SECOND = 4e8
 TOO_LONG = 2 * 3600
 
 PRODUCTS_PER_MOVE = 200
-VERDICT_PROBES = 3
+VERDICT_PROBES = 2
+"""Counts that the search for a verdict simulates: from none to three or so."""
 
 
 def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
