@@ -8,7 +8,7 @@ import numpy as np
 from rifflelab.fitting import features
 from rifflelab.fitting.describe import count_packets
 from rifflelab.fitting.evidence import Evidence
-from rifflelab.fitting.results import SIGNIFICANCE, Check
+from rifflelab.fitting.results import SIGNIFICANCE, Check, Drops
 from rifflelab.models.arrays import Floats, Ints, Patterns, cuts_of
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.table import RiffleTable
@@ -37,6 +37,15 @@ def check_fit(table: RiffleTable, evidence: Evidence, rng: np.random.Generator) 
     if cuts.any():
         checks += _compare(_cut_measurer, evidence.patterns[cuts], table, rng)
     return checks
+
+
+def ends_hidden_by(table: RiffleTable, drops: Drops) -> list[str]:
+    """The sticky end cards that stay less often under the model than their intervals allow."""
+    if not drops.sticky_ends:
+        return []
+    moves = table.one_card_moves()
+    predicted = {features.TOP_STAYS: moves[0, 0], features.BOTTOM_STAYS: moves[-1, -1]}
+    return [end for end, stays in drops.sticky_ends.items() if predicted[end] < stays.low]
 
 
 def _compare(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rifflelab.fitting.checks import check_fit
+from rifflelab.fitting.checks import check_fit, ends_hidden_by
 from rifflelab.fitting.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.hypotheses import against_dealer, against_gsr
@@ -25,6 +25,7 @@ def fit_observations(
     evidence = gather(observations, rng)
     ranked = rank_models([*MODELS.values(), *extra_models], evidence)
     is_gsr = against_gsr(evidence, rng)
+    drops = describe_drops(evidence)
     checks: dict[str, list[Check]] = {}
 
     def missed(fitted: FittedModel) -> tuple[str, ...]:
@@ -32,8 +33,13 @@ def fit_observations(
             checks[fitted.name] = check_fit(fitted.model.table(evidence.cards), evidence, rng)
         return tuple(check.measure for check in checks[fitted.name] if not check.passes)
 
+    def missed_or_hidden(fitted: FittedModel) -> tuple[str, ...]:
+        """A sticky card decides the riffles needed, so a model must show it to be chosen."""
+        hidden = ends_hidden_by(fitted.model.table(evidence.cards), drops) if drops else []
+        return tuple(dict.fromkeys([*missed(fitted), *hidden]))
+
     riffles = int(evidence.riffles.sum())
-    choice = choose_among_tied(ranked, riffles, is_gsr, missed)
+    choice = choose_among_tied(ranked, riffles, is_gsr, missed_or_hidden)
     best = next(each for each in ranked if each.name == choice.model)
     whole = [each for each in observations if each.riffles]
     return Findings(
@@ -41,7 +47,7 @@ def fit_observations(
         recordings=evidence.recordings,
         riffles=riffles,
         ambiguous_orders=evidence.ambiguous,
-        drops=describe_drops(evidence),
+        drops=drops,
         cuts=describe_cuts(evidence),
         models=tuple(ranked),
         best=best.name,

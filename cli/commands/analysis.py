@@ -27,11 +27,12 @@ def verdict(
 ) -> None:
     """Say how many riffles you need, what gives your deck away, and what to change."""
     with lab_for(context, seed, filters, cards) as lab:
+        from rifflelab.report.analysis.scope import filters_in_words
         from rifflelab.report.analysis.verdict import verdict_document, verdict_page
         from rifflelab.workflows.analysis.verdict import ask_verdict
 
         found = ask_verdict(who, lab)
-    answer(as_json, verdict_page(found), verdict_document(found))
+    answer(as_json, verdict_page(found, filters_in_words(filters)), verdict_document(found))
 
 
 def fit(

@@ -180,6 +180,8 @@ def _judge(
     elif is_lower and not (is_exact or _only_adds(study.unit.repeated(count), routine)):
         return Outcome.UNPROVEN
     elif is_lower and now <= min(WHOLE_DECK_GAIN * was, THRESHOLD):
+        if after.worst_card_distance.value > USABLE_DISTANCE:
+            return Outcome.HELPS
         is_enough = (after.upper or 1) <= THRESHOLD or routine.riffles_in_a_row >= (enough or inf)
         return Outcome.MENDS if is_exact or is_enough else Outcome.FINDS_LESS
     return Outcome.HELPS if is_lower else Outcome.FAILS

@@ -23,6 +23,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.table import RiffleTable
 
+NO_DIFFERENCE = 0.01
 WORTH_A_SECOND_HABIT = 2
 """Riffles saved, beyond what the best single change saves."""
 
@@ -37,6 +38,7 @@ class Fault:
 
     @property
     def is_clear(self) -> bool:
+        """In spite of the fit's doubt."""
         return self.textbook not in self.figure
 
 
@@ -69,16 +71,22 @@ def _better_way(study: MixingStudy, table: RiffleTable, needed: RifflesNeeded) -
     def roughly(remedies: tuple[Remedy, ...]) -> float:
         return min(rough_count(changed(table, remedies)).riffles, 2 * MAX_RIFFLES)
 
-    one, two = (min(combinations(remedies_for(table), size), key=roughly) for size in (1, 2))
+    wanted = [each for each in remedies_for(table) if _is_worse_than_the_textbook(table, each)]
+    one, two = (min(combinations(wanted, size), key=roughly, default=()) for size in (1, 2))
     remedies = two if roughly(two) <= roughly(one) - WORTH_A_SECOND_HABIT else one
     if ceil(roughly(remedies)) >= ceil(roughly(())):
         return None
     riffles = count_after(table, remedies, study.given_stream).enough
-    if riffles and riffles == needed.enough:
+    if riffles and needed.enough and riffles == needed.at_least:
         riffles = count_after(table, remedies, study.given_stream, narrows=True).enough
-    if riffles and needed.enough and riffles >= needed.enough:
+    if riffles and needed.enough and riffles >= needed.at_least:
         return None
     return BetterWay(tuple(sorted(remedies, key=lambda each: roughly((each,)))), riffles)
+
+
+def _is_worse_than_the_textbook(table: RiffleTable, remedy: Remedy) -> bool:
+    excess = _habit(table, remedy) - _habit(Gsr().table(table.cards), remedy)
+    return (-excess if remedy is Remedy.NEATER else excess) > NO_DIFFERENCE
 
 
 def _fault(study: MixingStudy, remedy: Remedy) -> Fault:

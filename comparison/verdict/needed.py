@@ -53,4 +53,5 @@ class RifflesNeeded:
         return self.enough or self.at_least
 
     def record(self) -> dict[str, object]:
-        return {key: getattr(self, key) for key in self.KEYS}
+        words = {"standing": self.standing.value, "limited_by": self.limited_by.value}
+        return {key: getattr(self, key) for key in self.KEYS} | words

@@ -7,7 +7,7 @@ from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.models.interval import flattened
-from rifflelab.models.refusal import PLAIN, Give, Message, RunCommand
+from rifflelab.models.refusal import Give, Message, RunCommand
 from rifflelab.report.analysis.fit import fit_document, neatness_sentence
 from rifflelab.report.analysis.mixing.leaks import (
     DISTANCE_NOTE,
@@ -42,7 +42,6 @@ from rifflelab.report.blocks.page import (
     Table,
     caution_page,
     listed,
-    plural,
     side_by_side,
 )
 from rifflelab.workflows.analysis.compare import (
@@ -55,7 +54,8 @@ from rifflelab.workflows.analysis.compare import (
 )
 
 _BRIEF_NOTE = (
-    "Bottom: that card is still in place. Premo is simulated, ~ is estimated, ? is a guess, > is a "
+    "gsr is the textbook riffle, cut sd the cut's scatter, and bottom that card still in place. "
+    "Premo is simulated, ~ is estimated, ? is a guess, > is a "
     "bound, and ranges are 95% intervals. The dealer is a model of published figures."
 )
 
@@ -73,15 +73,14 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
         )
     lead: Page = [verdict_lines(comparison.verdict, beside)]
     if own.headline and not comparison.series.is_plain:
-        lead.insert(
-            0, PLAIN.words(headline_sentences(own.estimate, own.headline, comparison.series))
-        )
+        lead.insert(0, headline_sentences(own.estimate, own.headline, comparison.series))
     people = [neatness_sentence(comparison.fit)] * is_full + _people_sentences(comparison)
-    page = [
+    premo = [_premo_sentence(comparison, is_full)] if comparison.fit.riffles else []
+    page: Page = [
         *lead,
-        "\n".join([*people, _premo_sentence(comparison, is_full)]),
-        *side_by_side(_table(comparison, is_full), across=7),
         *caution_page(comparison.cautions),
+        *filter(None, ["\n".join([*people, *premo])]),
+        *side_by_side(_table(comparison, is_full), across=7),
     ]
     if not is_full:
         more = Give("full", True, then="for more")
@@ -182,7 +181,10 @@ def _table(comparison: Comparison, is_full: bool) -> Table:
         row("cut", lambda c: plus_or_minus(c.habits.cut_mean, 1, 1)),
         row("cut sd", lambda c: plus_or_minus(c.habits.cut_sd, 1, 1)),
     ]
-    count = mixing_row(f"{plural(comparison.riffle)} needed", lambda h: count_cell(h.needed))
+    count = mixing_row(
+        f"{'riffles' if comparison.riffle == 'riffle' else 'shuffles'} needed",
+        lambda h: count_cell(h.needed),
+    )
     bottom = mixing_row(f"bottom{after}, %", lambda h: plus_or_minus(h.mixing.bottom.stays))
     rows = [count, *packets, trick_row(Premo.name, comparison.premo_count), bottom]
     if is_full:

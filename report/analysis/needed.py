@@ -23,14 +23,17 @@ def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -
         if needed.guess is None:
             return f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: {too_few}."
         return (
-            f"{capitalized(count_in_words(needed, riffle))} (a rough guess) will mix {cards} cards "
+            f"{capitalized(count_in_words(needed, riffle))} (a rough guess) may mix {cards} cards "
             f"{hands}. No count is known to be enough, and {too_few}."
         )
     count = capitalized(count_in_words(needed, riffle))
-    sentence = f"{count} ({standing_in_words(needed)}) will mix {cards} cards {hands}"
-    return sentence + (
-        f": do {needed.enough} to be safe." if needed.at_least < needed.enough else "."
-    )
+    verb = "should" if needed.standing is Certainty.ESTIMATED else "will"
+    advice = f": do {needed.enough}" * (needed.at_least < needed.enough)
+    sentence = f"{count} ({standing_in_words(needed)}) {verb} mix {cards} cards {hands}{advice}."
+    if needed.high is None:
+        return f"{sentence} It could be far more."
+    is_wider = (needed.low, needed.high) != (needed.at_least, needed.enough)
+    return sentence + f" It could be {needed.low} to {needed.high}." * is_wider
 
 
 def standing_in_words(needed: RifflesNeeded) -> str:

@@ -49,6 +49,8 @@ def in_hands(estimate: Estimate) -> str:
     """`in your hands`, `in a casual shuffler's hands`, `with the model markov:0.2`."""
     name = estimate.name
     head, *parts = (part.strip() for part in name.split(":"))
+    if estimate.uncertainty and head.casefold() in _BUILT_IN_HANDS:  # a shuffler of that name
+        return f"in @{name}'s hands"
     if name.casefold() in _BUILT_IN_HANDS:
         return _BUILT_IN_HANDS[name.casefold()]
     if head.casefold() in BUILT_IN_MODELS or not all("=" in part for part in parts):

@@ -8,7 +8,7 @@ from rifflelab.models.recording import riffle_noun
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page, shift_in_words
-from rifflelab.report.analysis.mixing.leaks import headline_sentences
+from rifflelab.report.analysis.mixing.leaks import headline_sentences, proof_paragraph
 from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
@@ -113,10 +113,11 @@ def _mixing(portrait: Portrait) -> Section:
         },
         str(own.headline.mixing.count),
     )
-    lead = headline_sentences(own.estimate, own.headline, mix.series)
-    details = [block for block in _details(mix_page(mix), fit) if block != lead]
+    lead: Page = [headline_sentences(own.estimate, own.headline, mix.series)]
+    lead += filter(None, [proof_paragraph(own.headline, mix.series)])
+    details = [block for block in _details(mix_page(mix), fit) if block not in lead]
     return Section(
-        "Mixing, and the worst leak", [lead], [*drawn(*mix_charts(mix)), landings], details
+        "Mixing, and the worst leak", lead, [*drawn(*mix_charts(mix)), landings], details
     )
 
 

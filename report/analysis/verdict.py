@@ -1,7 +1,7 @@
 """The verdict in words and JSON: the count, the fault and the change, then what they rest on."""
 
 from rifflelab.comparison.verdict.diagnosis import BetterWay, Fault
-from rifflelab.comparison.verdict.habit_changes import MANAGED, Remedy
+from rifflelab.comparison.verdict.habit_changes import FREES, MANAGED, Remedy
 from rifflelab.comparison.verdict.needed import LimitedBy, RifflesNeeded
 from rifflelab.fitting.results import ENOUGH_RIFFLES, riffles_to_halve
 from rifflelab.models.person import does, opening, whose
@@ -20,7 +20,7 @@ from rifflelab.report.blocks.numbers import cards_with_range, percent, percent_w
 from rifflelab.report.blocks.page import Note, Page, Point, caution_page, counted, plural
 from rifflelab.workflows.analysis.verdict import VerdictAnswer
 
-HOW_MANY, WRONG, CHANGE = "How many riffles", "What is wrong", "What to change"
+WRONG, CHANGE = "What is wrong", "What to change"
 _FAULTS = {
     Remedy.TOP_FIRST: ("The bottom card", "The bottom card stays on the bottom."),
     Remedy.BOTTOM_LAST: ("The top card", "The top card stays on the top."),
@@ -40,7 +40,7 @@ _REMEDIES = {
     ),
     Remedy.EVEN_CUT: (
         "cut nearer the middle",
-        "Make the two halves equal, give or take a card in every 26.",
+        "Make the two halves as near equal as you can.",
     ),
     Remedy.NEATER: ("let fewer cards fall at a time", "Aim for one or two cards from each half."),
     Remedy.LOOSER: (
@@ -50,16 +50,17 @@ _REMEDIES = {
 }
 
 
-def verdict_page(answer: VerdictAnswer) -> Page:
+def verdict_page(answer: VerdictAnswer, filters: str = "") -> Page:
+    """`filters` says which recordings were asked for."""
     if not answer.needed:
-        return [verdict_lines(answer), *caution_page(answer.cautions)]
+        return [verdict_lines(answer), *filter(None, [filters]), *caution_page(answer.cautions)]
     better_way = answer.diagnosis.better_way if answer.diagnosis else None
     return [
         verdict_lines(answer),
-        *filter(None, [_how_to(better_way) if better_way else "", _basis(answer, answer.needed)]),
+        *filter(None, [_how_to(better_way) if better_way else "", _basis(answer), filters]),
         *caution_page(answer.cautions),
         Note(f"{MIXED_NOTE} {_limit_sentence(answer.needed, answer.riffle)}"),
-        *([Note(_change_note())] if better_way else []),
+        *([Note(_change_note(better_way))] if better_way else []),
         *map(Note, answer.notes),
     ]
 
@@ -70,7 +71,7 @@ def verdict_lines(answer: VerdictAnswer, beside: str = "") -> str:
         return f"No count yet. {_too_few_sentences(answer)} {beside}".rstrip()
     hands = in_hands(answer.estimate)
     if answer.shift:
-        hands = f"as {does(answer.shift.since.shuffler, 'shuffle')} now"
+        hands = f"as {does(answer.shift.since.shuffler, 'shuffle')} now, since {answer.shift.when}"
     count = count_sentence(answer.needed, answer.cards, hands, answer.riffle)
     if answer.estimate.name != "gsr":
         count += f" The textbook needs {answer.diagnosis.textbook}."
@@ -106,7 +107,7 @@ def verdict_document(answer: VerdictAnswer) -> dict[str, object]:
 def verdict_points(answer: VerdictAnswer) -> list[Point]:
     """For the top of a sheet."""
     if not (answer.needed and answer.diagnosis):
-        return [Point(HOW_MANY, "No count yet.", _too_few_sentences(answer), "")]
+        return [Point(_how_many(answer.riffle), "No count yet.", _too_few_sentences(answer), "")]
     fault, better_way = answer.diagnosis.fault, answer.diagnosis.better_way
     wrong = Point(WRONG, "No habit stands out.", _leak(answer), "")
     if fault:
@@ -122,9 +123,13 @@ def verdict_points(answer: VerdictAnswer) -> list[Point]:
 
 def first_guess_point(guess: int | None, riffle: str) -> Point:
     if guess is None:
-        return Point(HOW_MANY, "Perhaps very many.", "That is being checked now.", "")
+        return Point(_how_many(riffle), "Perhaps very many.", "That is being checked now.", "")
     reason = "That is a first guess, which is being checked now."
-    return Point(HOW_MANY, f"Perhaps {counted(guess, riffle)}.", reason, "")
+    return Point(_how_many(riffle), f"Roughly {counted(guess, riffle)}, or a few more.", reason, "")
+
+
+def _how_many(riffle: str) -> str:
+    return f"How many {plural(riffle)}"
 
 
 def change_text(better_way: BetterWay) -> str:
@@ -145,9 +150,9 @@ def _count_point(answer: VerdictAnswer, needed: RifflesNeeded, textbook: int) ->
     if needed.enough is None:
         reason = f"{capitalized(too_few_in_words(needed.at_least - 1))} (a bound). {reason}"
         if needed.guess is None:
-            return Point(HOW_MANY, "No count is known to be enough.", reason, "")
+            return Point(_how_many(answer.riffle), "No count is known to be enough.", reason, "")
     count = capitalized(count_in_words(needed, answer.riffle))
-    return Point(HOW_MANY, f"{count} ({standing_in_words(needed)}).", reason, "")
+    return Point(_how_many(answer.riffle), f"{count} ({standing_in_words(needed)}).", reason, "")
 
 
 def _too_few_sentences(answer: VerdictAnswer) -> str:
@@ -184,7 +189,9 @@ def _leak(answer: VerdictAnswer) -> str:
     needed = answer.needed
     if not (needed and needed.leak):
         return "The tests find no one thing that gives the deck away."
-    return f"With only {counted(needed.at_least - 1, answer.riffle)}, {leak_meaning(needed.leak)}."
+    return (
+        f"Stop at {counted(needed.at_least - 1, answer.riffle)}, and {leak_meaning(needed.leak)}."
+    )
 
 
 def _change_sentence(better_way: BetterWay) -> str:
@@ -209,20 +216,24 @@ def _how_to(better_way: BetterWay) -> str:
     return " ".join(_REMEDIES[remedy][1] for remedy in better_way.remedies)
 
 
-def _change_note() -> str:
-    return (
-        "The change is predicted, not recorded. A habit with an end card is taken to be kept "
-        f"{percent(MANAGED)} of the time. Record a sitting the new way to check it."
-    )
+def _change_note(better_way: BetterWay) -> str:
+    is_of_an_end = any(remedy in FREES.values() for remedy in better_way.remedies)
+    kept = f", and takes the habit to be kept {percent(MANAGED)} of the time" * is_of_an_end
+    return f"The change is predicted, not recorded{kept}. Record a new sitting to check it."
 
 
-def _basis(answer: VerdictAnswer, needed: RifflesNeeded) -> str:
+def _basis(answer: VerdictAnswer) -> str:
+    own, more = answer.estimate, more_to_record(answer)
+    if not own.uncertainty:
+        return ""
+    basis = f"That is from {counted(own.riffles, answer.riffle)}."
+    basis += f" Record about {more:,} more to halve the doubt." if more else " No more are needed."
     if not (shift := answer.shift):
-        return _range_sentences(answer, needed)
+        return basis
     who = shift.since.shuffler
     return Message(
         f"{opening(whose(who))} shuffling clearly changed at {shift.when}, so only the sittings "
-        f"from then on are used. {_range_sentences(answer, needed)}",
+        f"from then on are used. {basis}",
         RunCommand("history", (as_model(who),), then="to see what changed"),
     )
 

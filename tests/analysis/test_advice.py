@@ -66,6 +66,11 @@ def test_a_leak_that_few_riffles_leave_unsure_is_named_and_marked(run, enter):
     assert "bottom?" in run(*question).out
 
 
+def test_no_change_is_enough_while_a_card_is_still_easy_to_follow():
+    remedy = advice_for("gsr", riffles=3, cards=17).remedy
+    assert remedy.change.routine.riffles == rifflelab.verdict("gsr", cards=17).riffles == 5
+
+
 def test_the_shelf_machine_is_mended_by_a_second_pass():
     remedy = advice_for("gsr", routine="shelf").remedy
     assert (str(remedy.change.routine), round(remedy.mixing.upper, 3)) == ("shelf:10*2", 0.010)

@@ -48,7 +48,7 @@ def test_trick_and_mix_give_the_promised_keys_without_making_a_database(run, dat
 def test_a_bound_is_marked_and_never_called_enough(run):
     question = ("mix", "--under", "casual", "--cards", 10, "--riffles", 12, "--threshold", 0.3)
     said = run(*question).out
-    assert said.startswith("No count is known to mix 10 cards")
+    assert said.startswith("No number of riffles is known to mix 10 cards")
     assert "(a bound), and it may take many more" in said
     assert "≥0.0" in said
     assert "extrapolation" in said

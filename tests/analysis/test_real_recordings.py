@@ -54,7 +54,7 @@ def test_premo_under_woods_fit_is_near_his_replay(database):
 @pytest.mark.usefixtures("wood")
 def test_woods_bottom_card_gives_the_deck_away(run):
     said = run("compare", "wood", "wood:replay").out
-    assert said.startswith("About 14 riffles (estimated) will mix 52 cards in wood's hands.")
+    assert said.startswith("About 14 riffles (estimated) should mix 52 cards in wood's hands.")
     assert "The bottom card gives the deck away" in said
 
 

@@ -16,6 +16,7 @@ from rifflelab.comparison.verdict.deck import DeckSearch
 from rifflelab.comparison.verdict.habit_changes import PARTED, Remedy, changed, parted_share
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.comparison.verdict.rough import rough_count
+from rifflelab.fitting import features
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
@@ -161,6 +162,28 @@ def test_a_range_holds_the_true_count_and_narrows_with_more_riffles():
     )
     assert few.low < many.low <= truth <= many.high < (few.high or 99)
     assert (few.standing, many.standing) == ("estimated", "estimated")
+
+
+@pytest.mark.parametrize("stayed", [16, 17])
+def test_a_card_that_fit_calls_sticky_is_never_hidden_by_a_simpler_model(stayed):
+    drawn = storable_from("gsr", 100, CARDS)
+    ending = {half: [each for each in drawn if each.endswith(half)] for half in "BT"}
+    fit = rifflelab.fit(ending["B"][:stayed] + ending["T"][: 20 - stayed])
+    assert list(fit.drops.sticky_ends) == [features.BOTTOM_STAYS]
+    assert rifflelab.verdict(fit).change.text == "let the top half fall first"
+
+
+def test_a_habit_that_is_better_than_the_textbooks_is_never_the_fault():
+    tight_cut = Hands(cut_spread=-1.0, neatness=1.5)
+    assert tight_cut.table(CARDS).cut_mean_and_sd()[1] < 2
+    assert "cut" not in rifflelab.verdict(tight_cut, cards=CARDS).text
+
+
+def test_a_shuffler_called_dealer_is_not_taken_for_the_model(run, enter):
+    enter("dealer", storable_from("markov:0.6", 12, 8))
+    own, *_, model = run("compare", "@dealer", "gsr", "--json").json["habits"]
+    assert (own["measured"], model["measured"]) == (True, False)
+    assert "in @dealer's hands" in run("verdict", "@dealer").out
 
 
 def test_one_figure_says_how_many_more_to_record(run, enter):

@@ -119,7 +119,7 @@ def compare(
         # The table's own note says that these fit worse, so they add no caution.
         estimates += [replace(fit.estimate(name), cautions=()) for name in rivals]
     named = [name for name in dict.fromkeys(others) if name.casefold() not in REFERENCES]
-    estimates += [resolve(name, lab) for name in (*named, *REFERENCES)]
+    estimates += [*(resolve(name, lab) for name in named), *map(resolve, REFERENCES)]
 
     premo_count = series.counts[0] if routine else HEADLINE_RIFFLES
     mixing_count = series.counts[0] if routine else gsr_riffles_needed(cards)
@@ -127,14 +127,17 @@ def compare(
     announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
     lab.progress.expect(2 * len(estimates) + 1)
     verdict = verdict_on(lab.present(who).estimate(), lab, lab.shift(who))
-    counts = [verdict.needed, *[None] * len(rivals)]  # each would take as long as the verdict
+    counts = [
+        _needed(own, cards, lab),
+        *[None] * len(rivals),
+    ]  # each would take as long as the verdict
     counts += [_needed(each, cards, lab) for each in estimates[len(counts) :]]
     columns = [
         _column(estimate, needed, series, mixing_count, cards, lab)
         for estimate, needed in zip(estimates, counts, strict=True)
     ]
     people = {name: lab.fit(name) for name in named if is_own_hands(name)} | {own.name: fit}
-    for index, column in enumerate(columns):
+    for index, column in enumerate(columns[: -len(REFERENCES)]):
         if (person := people.get(column.estimate.name)) and person.cards == cards:
             columns[index] = replace(column, habits=_measured(person), is_measured=True)
 

@@ -14,7 +14,13 @@ from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Message
 from rifflelab.report.analysis.mixing.proof import proof_sentences
 from rifflelab.report.analysis.needed import count_sentence
-from rifflelab.report.analysis.phrases import capitalized, in_hands, repeats, shuffles
+from rifflelab.report.analysis.phrases import (
+    capitalized,
+    count_heading,
+    in_hands,
+    repeats,
+    shuffles,
+)
 from rifflelab.report.blocks.numbers import (
     at_least,
     at_most,
@@ -73,17 +79,15 @@ def headline_sentences(estimate: Estimate, headline: Headline, series: Series) -
     after = f"After {shuffles(series, mixing.count, riffle)}"
     hands = f" {in_hands(estimate)}" if series.unit.riffles else ""
     count = _count_sentences(estimate, headline, series, hands)
-    proof = _proof_sentences(headline, series)
     if not headline.neighbours:
-        leak = _leak_sentence(after, mixing)
-        return Message(count, leak, proof) if count else Message(proof, leak)
+        return f"{count} {_leak_sentence(after, mixing)}".rstrip()
     top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
     leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
     usable = (
         f"{after}{hands}, the deck is far from random{leak}. {capitalized(top)}, and {bottom}. "
         f"{_neighbours(headline.neighbours, cards)}"
     )
-    return Message(*([count, usable] if series.is_plain and count else [usable, count]), proof)
+    return " ".join([count, usable] if series.is_plain else [usable, count])
 
 
 def _count_sentences(estimate: Estimate, headline: Headline, series: Series, hands: str) -> str:
@@ -96,15 +100,14 @@ def _count_sentences(estimate: Estimate, headline: Headline, series: Series, han
     if has_too_few_riffles(estimate):
         return f"Too few {plural(riffle)} are recorded to say how many are needed{hands}."
     if needed is None:  # a proof was stopped
-        return ""
+        return _verdict_sentence(headline, series, hands, riffle)
     count = count_sentence(needed, headline.mixing.cards, hands.lstrip(), riffle)
-    deck_is_done_sooner = needed.deck and needed.deck.enough != needed.enough
-    if needed.limited_by is LimitedBy.CARD and deck_is_done_sooner:
-        return f"{count} It is one card that takes so long."
+    if needed.limited_by is LimitedBy.CARD and needed.at_least > headline.gsr_riffles:
+        return f"{count} It is one card that takes so long, whatever the whole deck's distance."
     return count
 
 
-def _proof_sentences(headline: Headline, series: Series) -> str:
+def proof_paragraph(headline: Headline, series: Series) -> str:
     if not (proved := headline.proved) or proved.verdict.gave_up:
         return ""
     if series.is_plain:
@@ -134,7 +137,8 @@ def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: st
     if verdict.at_least == 1:
         return f"No test shows that {needed} is too few{hands}, and none shows that it is enough."
     return (
-        f"No count is known to mix {deck}. The deck is still not mixed after "
+        f"No number of {count_heading(series, riffle)} is known to mix {deck}. "
+        f"The deck is still not mixed after "
         f"{repeats(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
     )
 

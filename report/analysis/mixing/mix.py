@@ -23,6 +23,7 @@ from rifflelab.report.analysis.mixing.leaks import (
     headline_sentences,
     leak_cell,
     leak_legend,
+    proof_paragraph,
 )
 from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
@@ -40,14 +41,16 @@ def mix_page(answer: MixAnswer) -> Page:
     for result in results:
         name = result.estimate.name
         sentences.append(headline_sentences(result.estimate, result.headline, answer.series))
+        if answer.was_to_prove:
+            sentences += filter(None, [proof_paragraph(result.headline, answer.series)])
         tables += [_table(answer, result), *measure_tables(answer, result)]
         if result.advice:
             sentences.append(advice_sentence(result.advice, riffle_noun(result.estimate.technique)))
             tables += advice_table(name, result.advice)
     return [
         *sentences,
-        *tables,
         *caution_page(answer.cautions),
+        *tables,
         Note(DISTANCE_NOTE),
         *[Note(MIXED_NOTE)]
         * (answer.series.is_plain and any(each.headline.needed for each in results)),
