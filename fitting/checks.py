@@ -4,13 +4,14 @@ from collections.abc import Callable
 from math import sqrt
 
 import numpy as np
+from scipy.special import bdtrc
 
 from rifflelab.fitting import features
 from rifflelab.fitting.describe import count_packets
 from rifflelab.fitting.evidence import Evidence
-from rifflelab.fitting.results import SIGNIFICANCE, Check, Drops
+from rifflelab.fitting.results import SIGNIFICANCE, STICKY, Check, Drops
 from rifflelab.models.arrays import Floats, Ints, Patterns, cuts_of
-from rifflelab.models.interval import Interval
+from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.riffles.table import RiffleTable
 
 POOL = 20_000
@@ -39,13 +40,17 @@ def check_fit(table: RiffleTable, evidence: Evidence, rng: np.random.Generator) 
     return checks
 
 
-def ends_hidden_by(table: RiffleTable, drops: Drops) -> list[str]:
-    """The sticky end cards that stay less often under the model than their intervals allow."""
-    if not drops.sticky_ends:
+def ends_hidden_by(table: RiffleTable, drops: Drops, riffles: int) -> list[str]:
+    """The sticky end cards that stayed too often for the model, by a test of that card alone."""
+    shares = {features.TOP_STAYS: drops.top_stays, features.BOTTOM_STAYS: drops.bottom_stays}
+    stayed = {
+        end: round(each.value * riffles) for end, each in shares.items() if each.value >= STICKY
+    }
+    if not stayed:
         return []
-    moves = table.one_card_moves()
-    predicted = {features.TOP_STAYS: moves[0, 0], features.BOTTOM_STAYS: moves[-1, -1]}
-    return [end for end, stays in drops.sticky_ends.items() if predicted[end] < stays.low]
+    moves = table.one_card_moves().clip(0, 1)
+    chances = {features.TOP_STAYS: moves[0, 0], features.BOTTOM_STAYS: moves[-1, -1]}
+    return [end for end in stayed if bdtrc(stayed[end] - 1, riffles, chances[end]) < TAIL]
 
 
 def _compare(

@@ -25,7 +25,7 @@ def fit_observations(
     evidence = gather(observations, rng)
     ranked = rank_models([*MODELS.values(), *extra_models], evidence)
     is_gsr = against_gsr(evidence, rng)
-    drops = describe_drops(evidence)
+    drops, riffles = describe_drops(evidence), int(evidence.riffles.sum())
     checks: dict[str, list[Check]] = {}
 
     def missed(fitted: FittedModel) -> tuple[str, ...]:
@@ -35,10 +35,9 @@ def fit_observations(
 
     def missed_or_hidden(fitted: FittedModel) -> tuple[str, ...]:
         """A sticky card decides the riffles needed, so a model must show it to be chosen."""
-        hidden = ends_hidden_by(fitted.model.table(evidence.cards), drops) if drops else []
+        hidden = ends_hidden_by(fitted.model.table(evidence.cards), drops, riffles) if drops else []
         return tuple(dict.fromkeys([*missed(fitted), *hidden]))
 
-    riffles = int(evidence.riffles.sum())
     choice = choose_among_tied(ranked, riffles, is_gsr, missed_or_hidden)
     best = next(each for each in ranked if each.name == choice.model)
     whole = [each for each in observations if each.riffles]

@@ -35,14 +35,6 @@ class Drops:
     top_stays: Interval
     bottom_stays: Interval
 
-    @property
-    def sticky_ends(self) -> dict[str, Interval]:
-        """By feature: those that stay clearly more often than GSR's, which do half the time."""
-        ends = {features.BOTTOM_STAYS: self.bottom_stays, features.TOP_STAYS: self.top_stays}
-        return {
-            end: stays for end, stays in ends.items() if stays.value >= STICKY and stays.low > 0.5
-        }
-
 
 @dataclass(frozen=True)
 class Cuts:

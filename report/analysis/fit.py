@@ -5,6 +5,7 @@ from dataclasses import asdict, astuple
 
 from rifflelab.fitting import features
 from rifflelab.fitting.results import (
+    STICKY,
     Check,
     Difference,
     FittedModel,
@@ -275,11 +276,12 @@ def neatness_sentence(fit: PersonFit) -> str:
 
 
 def _sticky_cards(fit: PersonFit) -> list[str]:
-    ends = {features.BOTTOM_STAYS: "bottom", features.TOP_STAYS: "top"}
+    ends = {"bottom": fit.drops.bottom_stays, "top": fit.drops.top_stays} if fit.drops else {}
     return [
-        f"{opening(whose(shuffler_of(fit.name)))} {ends[end]} card sticks: it stays put in "
+        f"{opening(whose(shuffler_of(fit.name)))} {end} card sticks: it stays put in "
         f"{percent_with_range(stays)} of {riffle_noun(fit.technique, 2)}."
-        for end, stays in (fit.drops.sticky_ends if fit.drops else {}).items()
+        for end, stays in ends.items()
+        if stays.value >= STICKY and stays.low > fit.references.gsr_end_stays
     ]
 
 

@@ -16,7 +16,6 @@ from rifflelab.comparison.verdict.deck import DeckSearch
 from rifflelab.comparison.verdict.habit_changes import PARTED, Remedy, changed, parted_share
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.comparison.verdict.rough import rough_count
-from rifflelab.fitting import features
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
@@ -164,12 +163,11 @@ def test_a_range_holds_the_true_count_and_narrows_with_more_riffles():
     assert (few.standing, many.standing) == ("estimated", "estimated")
 
 
-@pytest.mark.parametrize("stayed", [16, 17])
-def test_a_card_that_fit_calls_sticky_is_never_hidden_by_a_simpler_model(stayed):
+@pytest.mark.parametrize(("stayed", "riffles"), [(8, 9), (16, 20)])
+def test_a_sticky_card_is_not_hidden_by_a_simpler_model(stayed, riffles):
     drawn = storable_from("gsr", 100, CARDS)
     ending = {half: [each for each in drawn if each.endswith(half)] for half in "BT"}
-    fit = rifflelab.fit(ending["B"][:stayed] + ending["T"][: 20 - stayed])
-    assert list(fit.drops.sticky_ends) == [features.BOTTOM_STAYS]
+    fit = rifflelab.fit(ending["B"][:stayed] + ending["T"][: riffles - stayed])
     assert rifflelab.verdict(fit).change.text == "let the top half fall first"
 
 
