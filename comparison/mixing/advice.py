@@ -20,6 +20,8 @@ from rifflelab.models.routines.steps.step import Riffle, Step
 
 STAYS_PUT = 0.05
 """A card that stays this much more often than by chance gives itself away by that."""
+MUCH_LEFT = 2 / 3
+"""Of a card's own distance."""
 WHOLE_DECK_GAIN = 0.6
 """To mend a leak of the whole deck, the best bound must fall to this share of what it was."""
 NOISE = 0.01
@@ -174,9 +176,10 @@ def _judge(
             landings.law_of(before.worst_card).stays.value - 1 / study.cards
             for landings in (study.landings(count), changed.landings(rounds))
         )
-        if stayed > STAYS_PUT and stays < stayed / 4 and card > card_was / 2:
+        is_much_left = card > MUCH_LEFT * card_was
+        if stayed > STAYS_PUT and stays < stayed / 4 and is_much_left:
             return Outcome.HIDES
-        is_lower = is_lower or card <= card_was / 2
+        is_lower = is_lower or not is_much_left
     elif is_lower and not (is_exact or _only_adds(study.unit.repeated(count), routine)):
         return Outcome.UNPROVEN
     elif is_lower and now <= min(WHOLE_DECK_GAIN * was, THRESHOLD):

@@ -41,12 +41,12 @@ _KEYS = {
 }
 
 
-def shift_in_words(change: BeforeAndAfter) -> str:
+def shift_in_words(change: BeforeAndAfter, other_habits: int = _MOST_OTHER_HABITS) -> str:
     """The named fault, or else the first habit; the count before and after; then other habits."""
     shift, who = change.shift, change.shift.since.shuffler
     first, *others = shift.changes
     lead = f"Since {shift.when}, {_habit_clause(first, who)} (counted)."
-    also = [f"Also, {_habit_clause(each, who)}." for each in others[:_MOST_OTHER_HABITS]]
+    also = [f"Also, {_habit_clause(each, who)}." for each in others[:other_habits]]
     return " ".join(filter(None, [lead, _counts_sentence(change), *also]))
 
 

@@ -75,7 +75,7 @@ def opening_sheet(opening: Opening) -> Sheet:
         points = [first_guess_point(opening.guess, riffle_noun(fit.technique))]
         return Sheet(title, [], _basis(opening), points)
     if opening.change:
-        points.append(Point("What changed", "", shift_in_words(opening.change), ""))
+        points.append(Point("What changed", "", shift_in_words(opening.change, other_habits=0), ""))
     details = _details(fit_page(fit, with_checks=True, with_neatness=False), fit)
     habits = Section("Packets and cut", [neatness_sentence(fit)], drawn(*fit_charts(fit)), details)
     points += verdict_points(verdict)

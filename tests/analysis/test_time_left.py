@@ -88,3 +88,15 @@ def test_a_command_reports_about_the_work_that_it_planned(run, monkeypatch, comm
     monkeypatch.setattr("rifflelab.cli.progress.counting_down", lambda _: metered(done.append))
     assert run(*command.split()).code == 0
     assert 2 / 3 < sum(done) / sum(planned) < 3 / 2
+
+
+@pytest.mark.parametrize(("name", "asked"), [("mix", "--under me"), ("compare", "me gsr")])
+def test_the_countdown_starts_once_the_counts_are_made(run, enter, monkeypatch, name, asked):
+    events = []
+    monkeypatch.setattr("rifflelab.workflows.context.duration.plan", lambda n, _: events.append(n))
+    counting = f"rifflelab.workflows.analysis.{name}.riffles_needed"
+    monkeypatch.setattr(counting, lambda *_: events.append("count"))
+    enter("me", ["TTBB", "TBTB", "BTTB"])
+    assert run(name, *asked.split()).code == 0
+    assert (events[0], events[-2]) == (0, "count")
+    assert events[-1] > 0

@@ -28,7 +28,7 @@ from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.analysis.verdict import VerdictAnswer, verdict_on
-from rifflelab.workflows.context.duration import announce, mixing_moves, trick_moves
+from rifflelab.workflows.context.duration import announcing_after, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import CUT_SD_SETTING, is_own_hands, replay_of, resolve
 from rifflelab.workflows.context.series import Series, series_asked
@@ -124,14 +124,13 @@ def compare(
     premo_count = series.counts[0] if routine else HEADLINE_RIFFLES
     mixing_count = series.counts[0] if routine else gsr_riffles_needed(cards)
     moves = sum(_moves(estimate, series, mixing_count, cards, lab) for estimate in estimates)
-    announce(moves, lab.progress, "Naming one MODEL, such as gsr, leaves out the other fits.")
-    lab.progress.expect(2 * len(estimates) + 1)
-    verdict = verdict_on(lab.present(who).estimate(), lab, lab.shift(who))
-    counts = [
-        _needed(own, cards, lab),
-        *[None] * len(rivals),
-    ]  # each would take as long as the verdict
-    counts += [_needed(each, cards, lab) for each in estimates[len(counts) :]]
+    quicker = "Naming one MODEL, such as gsr, leaves out any other fits."
+    with announcing_after(moves, lab.progress, quicker):
+        lab.progress.expect(2 * len(estimates) + 1)
+        verdict = verdict_on(lab.present(who).estimate(), lab, lab.shift(who))
+        # A rival's count would take as long as the verdict.
+        counts = [_needed(own, cards, lab), *[None] * len(rivals)]
+        counts += [_needed(each, cards, lab) for each in estimates[len(counts) :]]
     columns = [
         _column(estimate, needed, series, mixing_count, cards, lab)
         for estimate, needed in zip(estimates, counts, strict=True)

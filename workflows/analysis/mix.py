@@ -28,7 +28,7 @@ from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import prove, proved_before
 from rifflelab.workflows.context.budget import Budget
-from rifflelab.workflows.context.duration import announce, mixing_moves
+from rifflelab.workflows.context.duration import announcing_after, mixing_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
@@ -101,13 +101,14 @@ def ask_mix(
         max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1
     )
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
-    announce(moves, lab.progress, "Fewer counts, models or measures would be quicker.")
-    proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
+    quicker = "Fewer counts, models or measures would be quicker."
+    with announcing_after(moves, lab.progress, quicker):
+        proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
+        is_quoted = series.is_plain or (with_advice and series.unit.riffles > 0)
+        is_counted = is_quoted and threshold == THRESHOLD and not (budget and budget.stop.is_set())
+        needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
     if verdicts := [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]:
         counts = sorted({count for verdict in verdicts for count in counts_around(verdict)})
-    is_quoted = series.is_plain or (with_advice and series.unit.riffles > 0)
-    is_counted = is_quoted and threshold == THRESHOLD and not (budget and budget.stop.is_set())
-    needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
     proofs = proofs or [proved_before(study, threshold) for study in studies]
     series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
@@ -169,7 +170,7 @@ def _result(
         return mixing_after(changed, count, proved if changed is study else None)
 
     for count in series.counts:
-        begin(f"mixing after {series.unit.repeated(count)}")
+        begin(f"mixing after {'riffle' if series.is_plain else 'round'} {count}")
         study.after(count)
     begin("the bounds on the count")
     proved = best_brackets(study, series.counts, proved, needed)
