@@ -184,3 +184,13 @@ def test_a_refusal_points_to_a_page_and_not_to_a_command(client, path):
 
 def test_an_address_with_a_budget_but_no_question_shows_the_form(client):
     assert 'name="budget" value="5"' in client.get("/try/mix?budget=5").text
+
+
+def test_a_new_sitting_is_begun_once_however_often_its_riffle_is_sent(client, run):
+    old = {"text": P, "key": "aa" * 16}
+    new = {"text": Q, "key": "bb" * 16, "new_sitting": "true"}
+    sent = [old, new, new, {"text": R, "key": "cc" * 16, "new_sitting": ""}]
+    echoes = [client.post("/record", data={"who": "me", **each}).json()["html"] for each in sent]
+    assert ["in a new sitting" in echo for echo in echoes] == [False, True, True, False]
+    listed = run("list", "me", "--json").json["riffles"]
+    assert [riffle["sitting"] for riffle in listed] == [1, 2, 2]

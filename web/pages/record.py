@@ -66,6 +66,7 @@ def save(site: Here, said: Posted) -> dict[str, object]:
         other_hand="other_hand" in said,
         tapped="tapped" in said,
         seen=seen,
+        new_sitting="new_sitting" in said,
     ).stored
     now = tapping.set_up(site.database, who, _day(said), stored.id)
     reply = {"html": _echo(site, stored), "order": stored.entry.end, "id": stored.id}
@@ -129,4 +130,6 @@ def _echo(site: Site, stored: StoredRecording) -> str:
     if stored.removed:
         return fragment("undone.html", stored=stored)
     totals = browsing.totals_of(site.database, stored.sitting.shuffler)
-    return fragment("saved.html", stored=stored, page=saved_page(stored), totals=totals)
+    is_new = totals.sittings > 1 and tapping.is_first_of_its_sitting(site.database, stored)
+    page = saved_page(stored)
+    return fragment("saved.html", stored=stored, page=page, totals=totals, is_new_sitting=is_new)

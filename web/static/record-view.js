@@ -3,7 +3,7 @@
 import { describeStart, endsOf } from "./cards.js";
 import { SIDES, drawPads, sidesOf } from "./pads.js";
 import { byId, counted, element, fillIn, showHtml } from "./page.js";
-import { askedAbout, heldBack, inHand, isChanged, refusedOf } from "./riffles.js";
+import { askedAbout, heldBack, inHand, isChanged, refusedOf, wisherOf } from "./riffles.js";
 import { BEING_TAPPED, GIVEN, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
@@ -58,6 +58,7 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
     fillIn(byId("typed"), { ...how, ...doubted, text: draft });
   }
   byId("other-hand").checked = Boolean(how.otherHand);
+  byId("new-sitting").checked = Boolean(wisherOf(state).newSitting);
 
   const summary = [
     method !== "order" && `${setUp.cards || "?"} cards`,

@@ -101,7 +101,7 @@ function saveHeld() {
 async function takeBack(id) {
   try {
     const reply = await request(`/record/${id}/undo`, { who, date: today() });
-    post((state) => riffles.noteTakenBack(state, reply));
+    post((state) => riffles.noteTakenBack(state, reply, Number(id)));
     echo(id, reply.html);
     backToTheKeys();
   } catch (error) {
@@ -157,6 +157,7 @@ function stopMending() {
 /** Returns whether the key was a shortcut. */
 function takeKey({ key, target, repeat }) {
   const side = SIDES[kept.value.method]?.findIndex(({ keys }) => keys.includes(key.toLowerCase()));
+  if (key === " " && target.type === "checkbox") return false; // it ticks the box, not a card
   if (key === "Backspace") undo();
   else if (repeat)
     return false; // a finger resting on a key is not a run of cards
@@ -236,6 +237,8 @@ box.addEventListener("beforeinput", ({ inputType }) => {
 });
 
 byId("other-hand").onchange = ({ target }) => edit(({ how }) => (how.otherHand = target.checked));
+byId("new-sitting").onchange = ({ target: { checked } }) =>
+  change((state) => (riffles.wisherOf(state).newSitting = checked));
 byId("live").onclick = ({ clientX }) => {
   const [{ left, width }, { riffle, setUp }] = [byId("live").getBoundingClientRect(), inHand()];
   mend(Math.floor(((clientX - left) / width) * Math.max(setUp.size, sidesOf(riffle.draft).length)));

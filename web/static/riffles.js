@@ -5,6 +5,8 @@
 //   outbox    finished riffles, oldest first. Only the first can have a `refusal`, and while it
 //             `isBack` it is shown in place of the riffle under way. `sent` is its draft as refused
 //   heard     the server's last word. It is only drawn from, since the server checks each save
+//   newSitting  the wish to begin one. It goes with the next riffle to be finished, by any method,
+//             and `began` is the last recording that was saved with it
 
 import { newKey } from "./outbox.js";
 import { SIDES } from "./pads.js";
@@ -39,7 +41,7 @@ export function newRiffle(method, facts) {
 export function newState(who, heard) {
   const riffles = Object.keys(FIELDS).map((method) => [method, newRiffle(method, heard.facts)]);
   const nothingYet = { method: "spread", answers: {}, outbox: [], day: today() };
-  return { who, heard, riffles: Object.fromEntries(riffles), ...nothingYet };
+  return { who, heard, riffles: Object.fromEntries(riffles), newSitting: false, ...nothingYet };
 }
 
 // What the state means.
@@ -81,6 +83,9 @@ export function askedAbout(state) {
     ? held
     : inHand(state);
 }
+
+/** What holds `newSitting` for the riffle on the screen. */
+export const wisherOf = (state, { riffle, isBack } = inHand(state)) => (isBack ? riffle : state);
 
 /** Repairs were offered for the riffle as it was sent, so any change withdraws them. */
 export const isChanged = ({ isEdited, sent, draft }) =>
@@ -158,6 +163,7 @@ export function finish(state, { riffle, isBack, facts, answers } = inHand(state)
   const finished = { ...pick(riffle, ["method", "draft", "kind"]), how: { ...riffle.how } };
   Object.assign(finished, { seen: { ...facts }, answers: pick(answers, fields) });
   Object.assign(finished, { date: riffle.date ?? today(), leaves: factsLeftBy(finished) });
+  finished.newSitting = (isBack ? riffle : state).newSitting;
   // The same taps keep their key, in case an earlier try is still on its way.
   finished.key = isBack && !isChanged(riffle) ? riffle.key : newKey();
   if (isBack) {
@@ -166,6 +172,7 @@ export function finish(state, { riffle, isBack, facts, answers } = inHand(state)
     if (!next.draft.length) Object.assign(next, { kind: riffle.kind, how: forTheNext(riffle) });
   } else {
     state.outbox.push(finished);
+    state.newSitting = false;
     Object.assign(riffle, { draft: emptyDraft(riffle.method), how: forTheNext(riffle), mends: [] });
     for (const field of fields) delete answers[field];
   }
@@ -200,8 +207,9 @@ export function catchUp(state) {
   }
 }
 
-export function noteSaved(state, { order, set_up }) {
-  const { method } = state.outbox.shift();
+export function noteSaved(state, { id, order, set_up }) {
+  const { method, newSitting } = state.outbox.shift();
+  if (newSitting) state.began = id;
   state.heard = set_up;
   if (order.length) passOn(state, state.outbox, { order: order.join(" ") }); // it may be repaired
   if (method === "typed") catchUp(state); // only the server knew what the text would teach it
@@ -227,9 +235,15 @@ export function chooseRepair(state, repair) {
   Object.assign(state.outbox[0], { repair, refusal: "", isBack: false });
 }
 
+/** The riffle that was to begin a sitting is gone, so the next one begins it. */
+function passOnTheWish(state) {
+  (state.outbox[0] ?? state).newSitting = true;
+}
+
 /** As if it had never been tapped, except that what was answered for it still stands. */
 export function discard(state, moreAnswers = {}) {
-  const { method, kind, how, answers, seen, leaves } = state.outbox.shift();
+  const { method, kind, how, answers, seen, leaves, newSitting } = state.outbox.shift();
+  if (newSitting) passOnTheWish(state);
   const next = state.outbox.find((riffle) => riffle.method === method) ?? state.riffles[method];
   if (method in SIDES) next.how = { ...pick(how, HABITS), ...next.how };
   const heir = state.outbox.find((riffle) => riffle.kind === kind) ?? state;
@@ -246,8 +260,9 @@ export function clear(state) {
 }
 
 /** `again` is what the recording was made with, and so what the next try needs. */
-export function noteTakenBack(state, { set_up, again }) {
+export function noteTakenBack(state, { set_up, again }, id) {
   state.heard = set_up;
+  if (id === state.began && id > set_up.latest) passOnTheWish(state); // else a later one is in it
   catchUp(state);
   if (state.outbox.length) return;
   const { start, ...sitting } = again;
@@ -275,6 +290,7 @@ export function open(state, served) {
 /** Takes what is unsaved in `other`. A riffle under way whose place is taken waits in the outbox. */
 export function takeOver(state, other) {
   if (!hasUnsaved(state)) Object.assign(state, pick(other, ["method", "answers"]));
+  state.newSitting ||= other.newSitting;
   const keys = state.outbox.map(({ key }) => key);
   state.outbox.push(...other.outbox.filter(({ key }) => !keys.includes(key)));
   for (const riffle of Object.values(other.riffles)) {

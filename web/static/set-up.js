@@ -132,7 +132,7 @@ export function fieldsOf(riffle, who, latest) {
   const setUp = setUpOf(riffle, seen, answers);
   const trust = { facts: pick(seen, trusted(riffle, answers)), latest, repair: repair?.words };
   const shared = { who, date, key, repair: repair?.number ?? "", seen: JSON.stringify(trust) };
-  const sitting = { ...shared, ...pick(setUp, SITTING) };
+  const sitting = { ...shared, ...pick(setUp, SITTING), new_sitting: riffle.newSitting || "" };
   if (method === "typed") return { ...sitting, ...how, text: draft };
   if (method === "order") {
     const [start, text] = [(setUp.order ?? []).join(" "), draft.join(" ")];

@@ -14,7 +14,7 @@ from rifflelab.collect.notation.side_by_side import SideBySide
 from rifflelab.collect.notation.symbols import SymbolsDraft
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.database import reading
-from rifflelab.collect.store.recordings import StoredRecording
+from rifflelab.collect.store.recordings import StoredRecording, recordings_in
 from rifflelab.collect.store.remembered import remembered_of, start_of
 from rifflelab.collect.store.set_up import SetUp, set_up_of, sitting_fields
 from rifflelab.collect.store.shufflers import find_shuffler
@@ -51,6 +51,13 @@ def stored_name(database: Path, who: str) -> str:
 def set_up(database: Path, who: str, day: datetime.date, latest: int = 0) -> SetUp:
     with reading(database) as connection:
         return set_up_of(connection, who, day, latest)
+
+
+def is_first_of_its_sitting(database: Path, stored: StoredRecording) -> bool:
+    """Among the recordings that are in use."""
+    with reading(database) as connection:
+        kept = [one.id for one in recordings_in(connection, stored.sitting) if not one.removed]
+    return kept[:1] == [stored.id]
 
 
 def to_try_again(taken_back: StoredRecording, now: SetUp, day: datetime.date) -> dict[str, str]:
