@@ -1,7 +1,7 @@
 """Does the verdict keep its promises?
 
-python benchmarks/verdicts.py distance    estimates and counts beside proofs; a quarter of an hour
-python benchmarks/verdicts.py range       how often the range holds the true count; half an hour
+python benchmarks/verdicts.py distance    estimates and counts beside proofs; ten minutes
+python benchmarks/verdicts.py range       how often the range holds the true count; ten minutes
 python benchmarks/verdicts.py speed DATABASE WHO OTHER [PROGRAM]
 
 `speed` times `verdict WHO`, `verdict OTHER`, and `compare WHO` by PROGRAM, such as an earlier
