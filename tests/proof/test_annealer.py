@@ -88,7 +88,7 @@ def test_even_a_hasty_anneal_is_unbiased_both_ways(model):
 
 def test_a_wrong_surrogate_slows_the_anneal_but_does_not_bend_it(monkeypatch):
     table = LOPSIDED.table(5)
-    right, per_count = weights_of(table), np.array([0.7, 0.0, -0.5, 0.0, 0.4, -0.6])
+    right, per_count = weights_of(table), np.array([0.7, 0.0, -0.5, 0.0, 0.3, 0.4, -0.6])
     wrong = right._replace(surrogate=right.surrogate._replace(per_count=per_count))
     monkeypatch.setattr(annealing, "weights_of", lambda _: wrong)
     order = (3, 0, 2, 4, 1)
