@@ -123,7 +123,7 @@ def test_a_proof_reaches_my_hands_and_outdates_kept_answers(jobs, database, ente
         job = jobs.ask(AnalysisRequest("hands", database, {"who": "me", **fields}), "", "")
         until(lambda: not job.is_unfinished)
         [mixing] = (each for each in job.result.sections if each.title.startswith("Mixing"))
-        return "That holds for the fitted model" in mixing.words[0]
+        return "That holds for the fitted model" in mixing.words[-1]
 
     assert [is_proved(), is_proved(budget="2"), is_proved()] == [False, True, True]
 
