@@ -40,7 +40,7 @@ def references_at(cards: int) -> References:
     return References(
         {"gsr": tuple(gsr.packet_shares().tolist())}
         | {name: each.shares for name, each in published.items()},
-        float(gsr.one_card_moves()[0, 0]),
+        gsr.end_stays()[0],
         {name: table.cut_chances() for name, table in tables.items()},
         {name: table.cut_mean_and_sd() for name, table in tables.items()},
     )

@@ -48,8 +48,7 @@ def ends_hidden_by(table: RiffleTable, drops: Drops, riffles: int) -> list[str]:
     }
     if not stayed:
         return []
-    moves = table.one_card_moves().clip(0, 1)
-    chances = {features.TOP_STAYS: moves[0, 0], features.BOTTOM_STAYS: moves[-1, -1]}
+    chances = dict(zip(shares, np.clip(table.end_stays(), 0, 1), strict=True))
     return [end for end in stayed if bdtrc(stayed[end] - 1, riffles, chances[end]) < TAIL]
 
 

@@ -50,12 +50,11 @@ def textbook_count(cards: int) -> int:
     return max(gsr_riffles_needed(cards), ceil(rough_count(Gsr().table(cards)).card))
 
 
-def sticking_ends(table: RiffleTable) -> dict[End, float]:
-    """The chance that each stays in one riffle, the worse first."""
-    moves = table.one_card_moves()
-    stays = {End.BOTTOM: float(moves[-1, -1]), End.TOP: float(moves[0, 0])}
-    worse_first = sorted(stays, key=stays.__getitem__, reverse=True)
-    return {end: stays[end] for end in worse_first if stays[end] > STICKS}
+def sticking_ends(table: RiffleTable) -> list[End]:
+    """The worse first."""
+    top, bottom = table.end_stays()
+    stays = {End.BOTTOM: bottom, End.TOP: top}
+    return [end for end in sorted(stays, key=lambda end: -stays[end]) if stays[end] > STICKS]
 
 
 def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNeeded:

@@ -1,6 +1,7 @@
 """What holds a count of riffles back, and the one change of habit that would help most."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from math import ceil
 
@@ -10,13 +11,7 @@ from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.verdict.count import count_after, sticking_ends, textbook_count
-from rifflelab.comparison.verdict.habit_changes import (
-    FREES,
-    Remedy,
-    changed,
-    parted_share,
-    remedies_for,
-)
+from rifflelab.comparison.verdict.habit_changes import FREES, Remedy, changed, remedies_for
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.interval import Interval
@@ -68,6 +63,7 @@ def diagnose(study: MixingStudy, needed: RifflesNeeded) -> Diagnosis:
 
 
 def _better_way(study: MixingStudy, table: RiffleTable, needed: RifflesNeeded) -> BetterWay | None:
+    @cache
     def roughly(remedies: tuple[Remedy, ...]) -> float:
         return min(rough_count(changed(table, remedies)).riffles, 2 * MAX_RIFFLES)
 
@@ -97,10 +93,9 @@ def _fault(study: MixingStudy, remedy: Remedy) -> Fault:
 def _habit(table: RiffleTable, remedy: Remedy) -> float:
     """How often an end card stays, how far the cut is from the middle, or the share parted."""
     match remedy:
-        case Remedy.TOP_FIRST:
-            return float(table.one_card_moves()[-1, -1])
-        case Remedy.BOTTOM_LAST:
-            return float(table.one_card_moves()[0, 0])
+        case Remedy.TOP_FIRST | Remedy.BOTTOM_LAST:
+            top, bottom = table.end_stays()
+            return bottom if remedy is Remedy.TOP_FIRST else top
         case Remedy.EVEN_CUT:
             return float(table.cut_chances() @ np.abs(np.arange(table.cards + 1) - table.cards / 2))
-    return parted_share(table)
+    return table.parted_share()

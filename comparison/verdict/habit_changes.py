@@ -34,14 +34,9 @@ class Remedy(StrEnum):
 FREES = {End.BOTTOM: Remedy.TOP_FIRST, End.TOP: Remedy.BOTTOM_LAST}
 
 
-def parted_share(table: RiffleTable) -> float:
-    """Of the pairs of cards that lie together after a riffle, those from different halves."""
-    return (table.mean_packets() - 1) / (table.cards - 1)
-
-
 def remedies_for(table: RiffleTable) -> list[Remedy]:
     """Easiest first."""
-    weave = Remedy.NEATER if parted_share(table) < _best_share(table) else Remedy.LOOSER
+    weave = Remedy.NEATER if table.parted_share() < _best_share(table) else Remedy.LOOSER
     return [Remedy.TOP_FIRST, Remedy.BOTTOM_LAST, Remedy.EVEN_CUT, weave]
 
 
@@ -77,7 +72,7 @@ def _woven(table: RiffleTable) -> RiffleTable:
     best = _best_share(table)
 
     def miss(shift: float) -> float:
-        return parted_share(_shifted(table, shift)) - best
+        return _shifted(table, shift).parted_share() - best
 
     if miss(-_FURTHEST_SHIFT) >= 0:  # every switch is forced
         return table
@@ -85,7 +80,7 @@ def _woven(table: RiffleTable) -> RiffleTable:
 
 
 def _best_share(table: RiffleTable) -> float:
-    return min(PARTED, MOST_OF_A_FARO * parted_share(_shifted(table, _FURTHEST_SHIFT)))
+    return min(PARTED, MOST_OF_A_FARO * _shifted(table, _FURTHEST_SHIFT).parted_share())
 
 
 def _shifted(table: RiffleTable, log_odds: float) -> RiffleTable:

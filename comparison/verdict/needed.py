@@ -52,6 +52,11 @@ class RifflesNeeded:
         """The count to act on. If `enough` is None, it is only a lower bound."""
         return self.enough or self.at_least
 
+    @property
+    def has_wider_range(self) -> bool:
+        """Whether the recordings allow counts that the model as fitted does not."""
+        return (self.low, self.high) != (self.at_least, self.enough)
+
     def record(self) -> dict[str, object]:
         words = {"standing": self.standing.value, "limited_by": self.limited_by.value}
         return {key: getattr(self, key) for key in self.KEYS} | words

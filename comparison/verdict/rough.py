@@ -36,7 +36,7 @@ def rough_count(table: RiffleTable) -> RoughCount:
     """Neat hands wait for entropy enough, and clumpy ones for neighbours to be parted."""
     cards, worst = table.cards, _worst_card_distances(table)
     for_entropy = lgamma(cards + 1) / max(table.entropy(), 1e-9)
-    parted = np.clip((table.mean_packets() - 1) / (cards - 1), 1e-9, 1 - 1e-9)
+    parted = np.clip(table.parted_share(), 1e-9, 1 - 1e-9)
     for_neighbours = log(cards - 1) / -log(1 - parted)
     blended = (for_entropy**_BLEND + for_neighbours**_BLEND) ** (1 / _BLEND)
     return RoughCount(_crossing(worst, USABLE_DISTANCE), max(blended, _crossing(worst, THRESHOLD)))

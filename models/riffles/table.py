@@ -111,13 +111,14 @@ class RiffleTable:
         packets = np.bincount(np.tile(lengths - 1, 2), ends)
         return np.asarray(packets / packets.sum())
 
-    def mean_packets(self) -> float:
-        """In one riffle."""
+    def parted_share(self) -> float:
+        """Of the pairs of cards that lie together after a riffle, those from different halves."""
         states = np.arange(len(self.machine.half))
-        return sum(
+        packets = sum(
             float(table_sums.sums_by_state(self.machine, states, start, switch, switch).sum())
             for start, switch in zip(self.start, self.by_state, strict=True)
         )
+        return (packets - 1) / (self.cards - 1)
 
     def entropy(self) -> float:
         """Of the pattern together with the part of the mixture, in nats."""
@@ -133,6 +134,11 @@ class RiffleTable:
         for start, switch in zip(self.start, self.by_state, strict=True):
             table_sums.add_one_card_moves(self.machine, start, switch, moves)
         return moves
+
+    def end_stays(self) -> tuple[float, float]:
+        """The exact chances that one riffle leaves the top card, and the bottom card, in place."""
+        moves = self.one_card_moves()
+        return float(moves[0, 0]), float(moves[-1, -1])
 
     def chance_of_same_pattern(self) -> float:
         """In two riffles."""

@@ -55,8 +55,8 @@ from rifflelab.workflows.analysis.compare import (
 
 _BRIEF_NOTE = (
     "gsr is the textbook riffle, cut sd the cut's scatter, and bottom that card still in place. "
-    "Premo is simulated, ~ is estimated, ? is a guess, > is a "
-    "bound, and ranges are 95% intervals. The dealer is a model of published figures."
+    "Premo is simulated, ~ is estimated, ? is a guess, > is a bound, and ranges are 95% "
+    "intervals. The dealer is a model of published figures."
 )
 
 

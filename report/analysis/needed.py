@@ -32,8 +32,7 @@ def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -
     sentence = f"{count} ({standing_in_words(needed)}) {verb} mix {cards} cards {hands}{advice}."
     if needed.high is None:
         return f"{sentence} It could be far more."
-    is_wider = (needed.low, needed.high) != (needed.at_least, needed.enough)
-    return sentence + f" It could be {needed.low} to {needed.high}." * is_wider
+    return sentence + f" It could be {needed.low} to {needed.high}." * needed.has_wider_range
 
 
 def standing_in_words(needed: RifflesNeeded) -> str:
@@ -68,6 +67,6 @@ def count_cell(needed: RifflesNeeded | None) -> str:
         return f">{needed.at_least - 1}"
     count = " to ".join(map(str, dict.fromkeys([needed.at_least, needed.enough])))
     count = "~" * (needed.standing is Certainty.ESTIMATED) + count
-    if (needed.low, needed.high) == (needed.at_least, needed.enough):
+    if not needed.has_wider_range:
         return count
     return f"{count} ({needed.low}{f'-{needed.high}' if needed.high else '+'})"

@@ -141,7 +141,7 @@ def more_to_record(answer: VerdictAnswer) -> int | None:
     estimate, needed = answer.estimate, answer.needed
     if needed is None:
         return ENOUGH_RIFFLES - estimate.riffles
-    is_firm = (needed.low, needed.high or 0) == (needed.at_least, needed.enough)
+    is_firm = needed.enough and not needed.has_wider_range
     return riffles_to_halve(estimate.riffles) if estimate.uncertainty and not is_firm else None
 
 

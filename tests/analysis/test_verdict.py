@@ -13,7 +13,7 @@ from rifflelab.comparison.mixing.exact.order_law import enumerated_law
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.proof.midpoint import Midpoint
 from rifflelab.comparison.verdict.deck import DeckSearch
-from rifflelab.comparison.verdict.habit_changes import PARTED, Remedy, changed, parted_share
+from rifflelab.comparison.verdict.habit_changes import PARTED, Remedy, changed
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.estimate import Estimate
@@ -146,9 +146,9 @@ def test_a_change_does_to_the_riffle_what_its_words_say():
     assert after(Hands(cut_centre=1.8), Remedy.EVEN_CUT).cut_mean_and_sd() == pytest.approx(
         (8, 1), abs=1e-3
     )
-    assert parted_share(after(CLUMPY, Remedy.NEATER)) == pytest.approx(PARTED, abs=0.02)
+    assert after(CLUMPY, Remedy.NEATER).parted_share() == pytest.approx(PARTED, abs=0.02)
     wildly_cut = Markov.staying(0.85)  # so that no weave could part three pairs in five
-    assert 0.3 < parted_share(after(wildly_cut, Remedy.NEATER)) < PARTED
+    assert 0.3 < after(wildly_cut, Remedy.NEATER).parted_share() < PARTED
     for remedy in Remedy:
         assert changed(STICKY_TOP.table(6), [remedy]).outcomes()[1].sum() == pytest.approx(1)
 

@@ -138,7 +138,7 @@ def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: st
         return f"No test shows that {needed} is too few{hands}, and none shows that it is enough."
     return (
         f"No number of {count_heading(series, riffle)} is known to mix {deck}. "
-        f"The deck is still not mixed after "
+        "The deck is still not mixed after "
         f"{repeats(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
     )
 
