@@ -208,7 +208,8 @@ def _no_change(answer: VerdictAnswer) -> tuple[str, str]:
     assert answer.needed
     assert answer.diagnosis
     if answer.needed.at_least > answer.diagnosis.textbook:
-        return "No small change would save much.", "Keep to that count."
+        advice = "Keep to that count." if answer.needed.enough else "Shuffle well past that."
+        return "No small change would save much.", advice
     return "Change nothing.", "These hands are not shown to be slower than the textbook's."
 
 

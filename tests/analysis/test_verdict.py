@@ -1,5 +1,6 @@
 """The verdict: its count, its fault and its change, and that other answers agree with it."""
 
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -21,6 +22,9 @@ from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.routines.routine import ONE_RIFFLE
 from rifflelab.report.analysis.needed import count_sentence
+from rifflelab.report.analysis.verdict import verdict_lines
+from rifflelab.workflows.analysis.verdict import ask_verdict
+from rifflelab.workflows.context.lab import Lab
 
 CARDS = 16
 STICKY_BOTTOM, STICKY_TOP = Hands(bottom_first=2.2), Hands(finish_top=3.0)
@@ -219,6 +223,12 @@ def test_a_bare_bound_cannot_be_read_as_enough():
     assert count_sentence(needed, 52, "in your hands", "mash") == (
         "No count of mashes is known to mix 52 cards in your hands: even 64 are too few (a bound)."
     )
+
+
+def test_nobody_is_told_to_keep_to_a_count_that_is_only_a_bound():
+    needed = RifflesNeeded(9, None, 9, None, Certainty.BOUND, LimitedBy.DECK, guess=11)
+    answer = replace(ask_verdict("gsr", Lab(cards=6)), needed=needed)
+    assert verdict_lines(answer).endswith("would save much. Shuffle well past that.")
 
 
 def test_the_present_way_of_shuffling_is_judged_and_the_verdict_says_so(run, database):
