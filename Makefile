@@ -9,7 +9,13 @@ FOLDERS := api cli collect comparison data fitting migrations models report web 
 FILE_LIST := $(shell find $(FOLDERS) -type f ! -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-$(FILE_LIST)
 
-.PHONY: demo test test-browser lint install
+# Debian's packages that cards are drawn with. docs/photos.md credits them.
+STOCK := gnome-cards-data librsvg2-bin $(addprefix fonts-,b612 bebas-neue cabin cmu courier-prime \
+    crosextra-caladea crosextra-carlito dejavu-core dejavu-extra dosis freefont-ttf go lato \
+    liberation liberation2 oldstandard open-sans paratype play quicksand roboto-slab roboto-unhinted \
+    sil-charis stix symbola urw-base35 yanone-kaffeesatz)
+
+.PHONY: demo test test-browser lint install weights training-stock
 
 demo: install
 	$(BIN)/rifflelab demo
@@ -25,6 +31,16 @@ lint: install $(VENV)/lint-tools
 	$(BIN)/ruff format --check .
 	MYPYPATH=$$(echo build/__editable__.rifflelab-*) $(BIN)/mypy -p rifflelab
 	$(BIN)/lint-imports --no-cache --no-logo
+
+# PyTorch gets an environment of its own, so that nothing else can come to depend on it.
+weights: training-stock
+	$(PYTHON) -m venv $(VENV)-training
+	$(VENV)-training/bin/pip install --quiet '.[train]'
+	OPENBLAS_NUM_THREADS=1 $(VENV)-training/bin/python training/train.py
+
+training-stock:
+	dpkg --status $(STOCK) >/dev/null 2>&1 || \
+	    $$([ "$$(id -u)" = 0 ] || echo sudo) apt-get install --yes --no-install-recommends $(STOCK)
 
 install: $(INSTALLED)
 

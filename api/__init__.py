@@ -3,8 +3,8 @@
 `fit` learns someone's riffles, and `fit_class` several people's. `verdict` says how many riffles
 those hands need, or built-in ones such as the textbook riffle "gsr". `trick`, `mix` and `deal`
 answer for them too. `save` and `load` keep a model. `find` names the card that was moved in a real
-spread. `add` stores riffles in a database, and `recordings` gives them back as a table. Bad input
-is a `Refusal`.
+spread. `scan` reads a deck's order from a picture. `add` stores riffles in a database, and
+`recordings` gives them back as a table. Bad input is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         mix,
         recordings,
         save,
+        scan,
         trick,
         verdict,
     )
@@ -50,6 +51,7 @@ __all__ = [
     "mix",
     "recordings",
     "save",
+    "scan",
     "trick",
     "verdict",
 ]
@@ -61,6 +63,7 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'rifflelab' has no attribute {name!r}")
         # On first use, so that the command line starts without a numerical library.
         lighter = {"Refusal": "models.refusal", "add": "store", "recordings": "store"}
+        lighter["scan"] = "pictures"
         return getattr(import_module(f"rifflelab.{lighter.get(name, 'functions')}"), name)
 
     def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ from rifflelab.hands import Model, fit, fit_class, load, save
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.pictures import scan
 from rifflelab.plotted import Fit
 from rifflelab.questions import deal, find, mix, trick
 from rifflelab.store import add, recordings
@@ -26,6 +27,7 @@ __all__ = [
     "mix",
     "recordings",
     "save",
+    "scan",
     "trick",
     "verdict",
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 from platformdirs import user_data_path
 
-from rifflelab.cli.commands import analysis, browser, entry, rank, record, store, tricks
+from rifflelab.cli.commands import analysis, browser, entry, rank, record, scan, store, tricks
 from rifflelab.cli.options import flag, switch, with_groups
 from rifflelab.cli.output import printable, warn
 from rifflelab.models.refusal import Refusal
@@ -19,6 +19,7 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
         record.record,
         entry.add,
         entry.import_,
+        scan.scan,
         store.list_,
         store.show_,
         store.edit,

@@ -53,6 +53,7 @@ class Method(StrEnum):
     SPREAD = "spread"
     SLEEVES = "sleeves"
     ORDER = "order"
+    PHOTO = "photo"
 
 
 class ExportFormat(StrEnum):

@@ -13,7 +13,7 @@ from rifflelab.models.refusal import Message, Refusal
 from rifflelab.web import assets
 from rifflelab.web.guard import Access, Guard
 from rifflelab.web.jobs import Jobs
-from rifflelab.web.pages import analysis, find, freshness, record, store, upload
+from rifflelab.web.pages import analysis, find, freshness, photo, record, store, upload
 from rifflelab.web.site import Site, fragment
 
 
@@ -45,6 +45,6 @@ def create_app(database: Path, access: Access, *, warms_up: bool = False) -> Fas
     app.add_middleware(Guard, access=access)
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, refuse)
-    for pages in (record, upload, store, analysis, find, freshness, assets):
+    for pages in (record, photo, upload, store, analysis, find, freshness, assets):
         app.include_router(pages.router)
     return app

@@ -12,12 +12,20 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rifflelab.collect.photo.limits import MOST_PICTURE_BYTES, SAVE_IT_SMALLER, TOO_MANY_BYTES
+
 MOST_UPLOAD_BYTES = 10_000_000
 UPLOAD_PATH = "/upload"
 TOO_LARGE = (
     f"That file is over {MOST_UPLOAD_BYTES // 10**6} MB, which is the limit here. Split it, or use "
     "`rifflelab import`."
 )
+PHOTO_PATH = "/photo"
+PICTURE_TOO_LARGE = f"{TOO_MANY_BYTES} {SAVE_IT_SMALLER}"
+_FILE_LIMITS = {
+    UPLOAD_PATH: (MOST_UPLOAD_BYTES, TOO_LARGE),
+    PHOTO_PATH: (MOST_PICTURE_BYTES, PICTURE_TOO_LARGE),
+}
 _MOST_FORM_BYTES = 200_000
 _COOKIE_SECONDS = 7 * 24 * 3600
 _HEADERS = {
@@ -102,9 +110,8 @@ def _too_much(request: Request) -> Response | None:
     if "transfer-encoding" in request.headers:
         return _no(411, "A request must state its length.")
     length = int(request.headers.get("content-length", 0))
-    if request.scope["path"] != UPLOAD_PATH:
-        return _no(413, "That is too long for a form.") if length > _MOST_FORM_BYTES else None
-    return _no(413, TOO_LARGE) if length > MOST_UPLOAD_BYTES + _MOST_FORM_BYTES else None
+    most, why = _FILE_LIMITS.get(request.scope["path"], (0, "That is too long for a form."))
+    return _no(413, why) if length > most + _MOST_FORM_BYTES else None
 
 
 def _no(status: int, why: str) -> Response:

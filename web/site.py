@@ -11,6 +11,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import PackageLoader
 
+from rifflelab.collect.photo.limits import MOST_PICTURE_BYTES
 from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import as_model
 from rifflelab.report.analysis.scope import filters_in_words
@@ -18,6 +19,7 @@ from rifflelab.report.blocks.html import environment
 from rifflelab.report.recording.echo import describe, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
+from rifflelab.web.guard import PICTURE_TOO_LARGE
 from rifflelab.web.jobs import Jobs
 from rifflelab.web.scope import filters_said
 from rifflelab.workflows.recording.browsing import last_change
@@ -46,6 +48,7 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
 _TEMPLATES.globals["CONTROLS"] = fields.CONTROLS
+_TEMPLATES.globals["PICTURE_LIMIT"] = {"bytes": MOST_PICTURE_BYTES, "refusal": PICTURE_TOO_LARGE}
 
 
 def fragment(template: str, **values: object) -> str:

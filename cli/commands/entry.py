@@ -15,19 +15,23 @@ from rifflelab.collect.choices import (
     Runs,
     SittingOptions,
 )
+from rifflelab.models.refusal import Either, Give, Refusal
+
+_YES = switch("--yes", "Take what is read in pictures as right, without asking.")
 
 
 def add(
     context: typer.Context,
     who: Who,
     text: list[str] | None = argument(
-        "TEXT", "A pattern, packet sizes or a deck order. None for a cut alone."
+        "TEXT", "A pattern, packet sizes, a deck order or pictures of one. None for a cut alone."
     ),
     *,
     written: NotationOptions,
     mending: MendingOptions,
     sitting: SittingOptions,
     new_sitting: bool = switch("--new-sitting", "Begin a sitting, as when trying a new habit."),
+    yes: bool = _YES,
     as_json: AsJson = False,
 ) -> None:
     """Add one riffle, deck order or cut.
@@ -37,24 +41,32 @@ def add(
     rifflelab add me LRRLLR... --top L --read drop-order
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
+    rifflelab add me table.jpg --riffles 3
     """
+    from rifflelab.cli.photos import Checker, pictures_in
     from rifflelab.collect.notation.changes import changes_in_options
     from rifflelab.collect.options import entry_options
+    from rifflelab.collect.photo.sightings import typed
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
     from rifflelab.report.recording.onward import to_the_verdict
     from rifflelab.workflows.recording import adding
+    from rifflelab.workflows.recording.expecting import expected_next
     from rifflelab.workflows.recording.readiness import readiness_of
 
-    options, typed = entry_options(written, sitting), " ".join(text or ())
+    checker, changes = Checker(yes, as_json), changes_in_options(mending, text or ())
+    options, entry = checker.with_start_read(entry_options(written, sitting)), " ".join(text or ())
+    if pictures := pictures_in(text or ()):
+        order = checker.order_in(pictures, expected_next(database(context), who, options), changes)
+        entry, changes = typed(order, options.read), ()
     added = adding.add(
         database(context),
         who,
-        typed,
+        entry,
         options,
         note=sitting.note,
         repair=written.repair,
-        changes=changes_in_options(mending, text or ()),
+        changes=changes,
         new_sitting=new_sitting,
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
@@ -65,7 +77,9 @@ def add(
 def import_(
     context: typer.Context,
     files: list[Path] = argument(
-        "FILE", "Plain text, CSV, TSV, xlsx or JSON files, or a folder of them.", required=True
+        "FILE",
+        "Plain text, CSV, TSV, xlsx or JSON files, pictures, or a folder of them.",
+        required=True,
     ),
     shuffler: str | None = flag("WHO", "Whose riffles. Names win if there are several."),
     dry_run: bool = switch("--dry-run", "Preview, and store nothing."),
@@ -79,25 +93,36 @@ def import_(
     ),
     fill_down: bool = switch("--fill-down", "An empty name, date or deck repeats the one above."),
     keep_all: bool = switch("--keep-all", "Read what looks like a total, summary or copy too."),
+    yes: bool = _YES,
     *,
     written: Annotated[NotationOptions, Except("repair")],
     sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
     """Add the riffles in files or a folder. Rows that are already stored are not added again."""
+    from rifflelab.cli.photos import Checker
     from rifflelab.collect.importing.folders import files_at
     from rifflelab.collect.options import entry_options
     from rifflelab.collect.readers.layout import LayoutOptions
     from rifflelab.report.recording.imported import imported_document, imported_page
     from rifflelab.report.recording.onward import TO_THE_RANKING, to_the_verdict
     from rifflelab.workflows.recording.importing import import_files, who_gained
+    from rifflelab.workflows.recording.photo_chains import chains_among, with_chains_read
     from rifflelab.workflows.recording.readiness import readiness_of
 
-    entries = entry_options(written, sitting).but(sitting_note=sitting.note)
+    checker, found = Checker(yes or dry_run, as_json), files_at(files)
+    entries = checker.with_start_read(
+        entry_options(written, sitting).but(sitting_note=sitting.note)
+    )
+    if chains_among(found):
+        found = with_chains_read(found, entries, shuffler, checker.glanced_at)
+        if not checker.agrees_to("Store these orders?"):
+            to_store = Give("yes", True, then="once you have checked them")
+            raise Refusal("Nothing was stored.", Either(("answer y", to_store)))
     options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down, keep_all)
     result = import_files(
         database(context),
-        files_at(files),
+        found,
         options,
         shuffler=shuffler,
         dry_run=dry_run,

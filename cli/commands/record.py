@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +22,7 @@ def record(
     context: typer.Context,
     who: Who,
     method: Method | None = flag(
-        "KIND", "spread (the usual), sleeves, or order to type deck orders."
+        "KIND", "spread (the usual), sleeves, order to type deck orders, or photo."
     ),
     *,
     written: Annotated[NotationOptions, Except("first", "cut", "notation", "repair")],
@@ -29,11 +30,13 @@ def record(
     as_json: AsJson = False,
 ) -> None:
     """Record riffles one after another, with guidance. Start here."""
+    from rifflelab.cli.photos import Checker
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording import guide
     from rifflelab.workflows.recording.recorder import Recorder
 
     options = entry_options(written, sitting).but(sitting_note=sitting.note)
+    options = Checker(as_json=as_json).with_start_read(options)
     recorder = Recorder(database(context), who, options, method)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         show(guide.opening_page(recorder))
@@ -60,6 +63,29 @@ def record(
         raise Refusal(f"Refused {recorder.refused} of the lines, as shown above.")
 
 
+def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], str]) -> str:
+    """A line that names pictures becomes their order, once the user has confirmed it."""
+    from rifflelab.cli.photos import Checker, pictures_in_line
+    from rifflelab.collect.photo.checking import Expected
+    from rifflelab.collect.photo.sightings import typed
+
+    names = line.strip().removeprefix("start ")
+    if not (pictures := pictures_in_line(names)):
+        return line
+    is_a_start = names != line.strip() or recorder.start is None
+    with recorder.counting_refusals():
+        if recorder.method is not Method.ORDER:
+            raise Refusal("That is a picture.", Give("method", Method.PHOTO, then="when you begin"))
+        if recorder.start:
+            expected = Expected.after(
+                recorder.start, None if is_a_start else recorder.riffles_per_order
+            )
+        else:
+            expected = Expected.of_size(recorder.cards)
+        order = Checker(ask=ask).order_in(pictures, expected)
+    return "start " * is_a_start + typed(order, recorder.read)
+
+
 def _at_a_terminal(recorder: "Recorder") -> None:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.output import create_output
@@ -75,7 +101,7 @@ def _at_a_terminal(recorder: "Recorder") -> None:
     while not recorder.finished:
         print()
         try:
-            reply = recorder.take(session.prompt())
+            reply = recorder.take(_with_pictures_read(recorder, session.prompt(), input))
         except Refusal as refusal:
             show([refusal.message])
             if recorder.unsaved and not recorder.question:
@@ -93,9 +119,19 @@ def _from_a_pipe(recorder: "Recorder") -> None:
     if recorder.question:
         print()
         show([guide.prompt_for(recorder)])
-    for number, line in enumerate(sys.stdin, 1):
+    lines = enumerate(sys.stdin, 1)
+
+    def next_line(question: str) -> str:
+        print(question)
+        for _, line in lines:
+            return line
+        raise EOFError
+
+    for number, line in lines:
         try:
-            page = guide.reply_page(recorder, recorder.take(line))
+            page = guide.reply_page(
+                recorder, recorder.take(_with_pictures_read(recorder, line, next_line))
+            )
         except Refusal as refusal:
             warn(f"Line {number}: {printable(refusal.message)}")
             if recorder.question:  # the lines below are riffles, and must not be taken for answers

@@ -70,7 +70,9 @@ def trick(
 def find(
     context: typer.Context,
     spread: list[str] = argument(
-        "CARDS", "Every card of the spread, or - to read them from standard input.", required=True
+        "CARDS",
+        "Every card of the spread, pictures of it, or - to read standard input.",
+        required=True,
     ),
     start: str | None = flag("ORDER", "The order before: a name such as new-deck, or its cards."),
     read: Direction | None = flag(
@@ -91,9 +93,19 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
+    from rifflelab.cli.photos import Checker, pictures_in
+    from rifflelab.collect.options import EntryOptions
+    from rifflelab.collect.photo.sightings import typed
     from rifflelab.collect.readers.detect import decoded
 
+    checker = Checker(yes=as_json or not _can_ask(), as_json=as_json)
+    options = checker.with_start_read(EntryOptions.model_construct(start=start, read=read))
+    start = options.start
     text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)
+    if pictures := pictures_in(spread):
+        from rifflelab.workflows.recording.expecting import expected_of
+
+        text = typed(checker.order_in(pictures, expected_of(options)), read)
     told = SpreadOptions(was_cut, riffles, moved)
     with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.find import find_document, find_page

@@ -19,11 +19,14 @@ from rifflelab.models.refusal import Message, Refusal, RunCommand
 
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
 _EXPORT = RunCommand("export", options={"database": "FILE", "output": "NEW.csv"})
+_A_PICTURE = Message("It is a picture.", RunCommand("record", ("WHO",), {"method": "photo"}))
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": Message("It is an old or password-protected Office file.", _SAVE_AS),
     b"SQLite format 3": Message("It is a database.", _EXPORT),
     b"{\\rtf": Message("It is rich text.", _SAVE_AS),
     b"%PDF": Message("It is a PDF.", _SAVE_AS),
+    b"\xff\xd8\xff": _A_PICTURE,
+    b"\x89PNG": _A_PICTURE,
 }
 # It warns of replaced characters whenever a text is empty, and `decoded` never lets it replace.
 logging.getLogger("bs4.dammit").disabled = True

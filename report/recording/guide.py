@@ -46,6 +46,12 @@ _LESSONS = {
 1. Riffle {riffles}, with no cut or other shuffle before or after.
 2. Deal the cards off the top, face up, into one pile, typing each: AS 10H 7c ...
 3. Press Enter, and turn the pile over. It is the start of the next order.""",
+    Method.PHOTO: """\
+1. Riffle {riffles}, with no cut or other shuffle before or after.
+2. Turn the deck face up and spread it to the right, so that every corner shows.
+   For more rows, pick up the unspread cards and spread them below the last row.
+3. Take a picture from above, and type its name or drag it here.
+4. Close each row. Put row 2 on row 1, and so on, and turn the deck face down.""",
 }
 _SIZES = """
   {first}2113...   packet sizes, from the {side} first; past 9 write 9+3
@@ -85,7 +91,7 @@ def opening_page(recorder: Recorder) -> Page:
         f"Recording {whose(recorder.name)} {several}{deck}. Each {one} is saved as you finish it."
     ]
     page += _help_page(recorder)
-    if recorder.read:
+    if recorder.read and not recorder.by_photo:
         page.append(Note(f"You type the {echo.ENDS[recorder.read]}. To change that, give --read."))
     if recorder.top_hand and recorder.method is Method.SPREAD:
         hand = HANDS[recorder.top_hand]
@@ -95,13 +101,14 @@ def opening_page(recorder: Recorder) -> Page:
     elif by_order:
         last = ", or `last` to go on from your last order" if recorder.last_order else ""
         names = ", ".join(stack_names())
-        page.append(f"What order is the deck in now? Type its cards, or one of {names}{last}.")
+        how = "Give a picture of it" if recorder.by_photo else "Type its cards"
+        page.append(f"What order is the deck in now? {how}, or one of {names}{last}.")
     return page
 
 
 def _help_page(recorder: Recorder) -> Page:
     times = {1: "once", 2: "twice", 3: "three times"}[recorder.riffles_per_order]
-    lesson = _LESSONS[recorder.method].format(riffles=times)
+    lesson = _LESSONS[Method.PHOTO if recorder.by_photo else recorder.method].format(riffles=times)
     return [Picture(lesson), Picture(_KEYS[recorder.method] + _COMMANDS)]
 
 
@@ -115,7 +122,7 @@ def prompt_for(recorder: Recorder) -> str:
 
 def progress(recorder: Recorder, line: str) -> str:
     """The count and picture of the line being typed, each line ending in a line break."""
-    if recorder.question or line.casefold().startswith((*Verb, "places")):
+    if recorder.question or recorder.by_photo or line.casefold().startswith((*Verb, "places")):
         return ""
     if recorder.method is Method.ORDER:
         return f"{_order_progress(recorder, line)}\n"

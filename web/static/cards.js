@@ -29,9 +29,10 @@ export function cardFace(card, tag = "span") {
   return face;
 }
 
+export const inSigns = (cards) => cards.replace(/[SHCD]\b/g, (suit) => `${SUITS[suit][0]}\ufe0e`);
+
 export function endsOf(order) {
-  const shown = (cards) =>
-    cards.join(" ").replace(/[SHCD]\b/g, (suit) => `${SUITS[suit][0]}\ufe0e`);
+  const shown = (cards) => inSigns(cards.join(" "));
   return `${shown(order.slice(0, 3))} … ${shown(order.slice(-3))}`;
 }
 

@@ -3,7 +3,15 @@
 import { describeStart, endsOf } from "./cards.js";
 import { SIDES, drawPads, sidesOf } from "./pads.js";
 import { byId, counted, element, fillIn, showHtml } from "./page.js";
-import { askedAbout, heldBack, inHand, isChanged, refusedOf, wisherOf } from "./riffles.js";
+import {
+  askedAbout,
+  heldBack,
+  inHand,
+  isChanged,
+  refusedOf,
+  shownMethod,
+  wisherOf,
+} from "./riffles.js";
 import { BEING_TAPPED, GIVEN, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
@@ -30,7 +38,7 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
   const hand = inHand(state);
   for (const part of document.querySelectorAll("[data-for]")) {
     const givesWay = isMending && part.matches(".tapping");
-    part.hidden = givesWay || !part.dataset.for.includes(state.method);
+    part.hidden = givesWay || !part.dataset.for.includes(shownMethod(state));
   }
   byId("mender").hidden = !isMending;
   byId("mend").textContent = isMending ? "Done" : "Mend";
@@ -42,13 +50,15 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
 
 function drawForms(state, { riffle, setUp, facts, answers }) {
   const { method, draft, how } = riffle;
-  fillIn(byId("method"), state);
+  fillIn(byId("method"), { method: shownMethod(state) });
   const asked = askedAbout(state).setUp;
   fillIn(byId("reading"), asked);
   fillIn(byId("sitting"), setUp);
   const start = nameOfStart(setUp, how);
   fillIn(byId("chain"), { riffles: "1", ...how, start });
   byId("chain").querySelector("[value=last]").disabled = !facts.order;
+  byId("chain").querySelector(`[value=${BEING_TAPPED}]`).textContent =
+    `another: ${state.byPhoto ? "take a picture" : "tap it in"}`;
   const given = byId("chain").querySelector(`[value=${GIVEN}]`);
   given.hidden = start !== GIVEN && (start !== "" || !answers.start?.includes(" "));
   given.textContent = start ? "the order below" : "the order given before";
@@ -90,7 +100,7 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
     say(byId("grid-note"), "top card first");
     const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
     byId("start-check").textContent = isTheStart
-      ? "Tap the deck as it is now, before you riffle."
+      ? `${state.byPhoto ? "Take a picture of" : "Tap"} the deck as it is now, before you riffle.`
       : isWaiting && setUp.start === "last"
         ? "It goes on from the order that is not saved yet."
         : describeStart(setUp.order);

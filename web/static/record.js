@@ -6,7 +6,18 @@ import { CardGrid } from "./cards.js";
 import { Mender } from "./mend.js";
 import { Outbox } from "./outbox.js";
 import { SIDES, addSizeKey, addTap, listenToPads, sidesOf } from "./pads.js";
-import { Kept, byId, isShortcut, request, showHtml, showTrouble, valuesOf } from "./page.js";
+import {
+  Kept,
+  byId,
+  counted,
+  isShortcut,
+  request,
+  showHtml,
+  showTrouble,
+  valuesOf,
+} from "./page.js";
+import { PhotoCheck } from "./photo.js";
+import { orderOf, withOrder } from "./photo-rows.js";
 import * as drafts from "./record-drafts.js";
 import { pictureOf, readTyped, setCards } from "./record-mend.js";
 import { drawRecorder, reveal, sayRepeated, unfold } from "./record-view.js";
@@ -18,6 +29,7 @@ const { who } = byId("recorder").dataset;
 const keptFor = (key, name, heard) => new Kept(`record::${key}`, riffles.newState(name, heard));
 const kept = keptFor(SERVED.key, who, SERVED.set_up);
 const inHand = () => riffles.inHand(kept.value);
+const isByPhoto = () => riffles.shownMethod(kept.value) === "photo";
 /** While the picture to mend is open: its method, and for a text, the cards that are in it. */
 let mending = null;
 
@@ -38,6 +50,13 @@ function draw() {
   const { isSafe } = kept;
   drawRecorder(kept.value, grid, { trouble: outbox.trouble, isSafe, isMending: Boolean(mending) });
   if (mending) mender.show(...pictureOf(hand, mending.typed));
+  if (isByPhoto())
+    photo.show(withOrder(hand.riffle.photo ?? [], hand.riffle.draft), expectedOf(hand));
+}
+
+/** With no order before it, a picture is only known to show a deck of the usual size. */
+function expectedOf({ riffle, setUp: { order, size } }) {
+  return order ? { start: order.join(" "), riffles: riffle.how.riffles ?? 1 } : { cards: size };
 }
 
 /** A change to the outbox, after which there may be something to send. */
@@ -65,11 +84,24 @@ function save() {
     complain(new Error(`${question} Answer that, then save. Your taps are kept.`));
     return unfold(control).focus();
   }
-  if (riffle.method === "order" && setUp.start === BEING_TAPPED) return post(startFromTheTaps);
+  if (riffle.method === "order" && setUp.start === BEING_TAPPED) {
+    return isByPhoto() ? startFromThePhoto() : post(startFromTheTaps);
+  }
   byId("settings").open = false;
   echo("", "");
   post(riffles.finish);
-  reveal(byId("save"));
+  if (isByPhoto()) byId("entry").scrollIntoView();
+  else reveal(byId("save"));
+}
+
+/** A start that lacks a card would spoil every order after it. */
+async function startFromThePhoto() {
+  const missing = await photo.missing();
+  if (!inHand().riffle.draft.length) return; // a second press
+  if (!missing.length) return post(startFromTheTaps);
+  const mend =
+    "Say where, or take the picture again. For a short deck, give its size under Set up.";
+  complain(new Error(`The starting order lacks ${counted(missing.length, "card")}. ${mend}`));
 }
 
 function startFromTheTaps(state) {
@@ -158,6 +190,7 @@ function stopMending() {
 function takeKey({ key, target, repeat }) {
   const side = SIDES[kept.value.method]?.findIndex(({ keys }) => keys.includes(key.toLowerCase()));
   if (key === " " && target.type === "checkbox") return false; // it ticks the box, not a card
+  if (isByPhoto() && key !== "Enter") return false;
   if (key === "Backspace") undo();
   else if (repeat)
     return false; // a finger resting on a key is not a run of cards
@@ -186,6 +219,10 @@ const grid = new CardGrid(byId("grid"), byId("tapped"), addCard, takeRepeat);
 const mender = new Mender(byId("mender"), (cards) =>
   change((state) => drafts.mend(state, (riffle) => setCards(riffle, cards, mending.typed))),
 );
+const photo = new PhotoCheck((rows) => {
+  byId("trouble").replaceChildren();
+  edit((riffle) => Object.assign(riffle, { photo: rows, draft: orderOf(rows), cameBackWith: 0 }));
+});
 const outbox = new Outbox(kept, {
   onSaved(state, reply) {
     riffles.noteSaved(state, reply);

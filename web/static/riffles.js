@@ -1,6 +1,7 @@
 // What the browser keeps for one shuffler, and every change to it. Nothing here draws or sends.
 //
 //   riffles   one under way for each method, of which `method` is shown
+//   byPhoto   whether orders are photographed, not tapped. An order's `photo` is its reading
 //   answers   the parts of the set-up that the shuffler has changed since the last save
 //   outbox    finished riffles, oldest first. Only the first can have a `refusal`, and while it
 //             `isBack` it is shown in place of the riffle under way. `sent` is its draft as refused
@@ -12,6 +13,7 @@ import { newKey } from "./outbox.js";
 import { SIDES } from "./pads.js";
 import { byId } from "./page.js";
 import {
+  BEING_TAPPED,
   FIELDS,
   GIVEN,
   HABITS,
@@ -47,6 +49,10 @@ export function newState(who, heard) {
 // What the state means.
 
 export const refusedOf = ({ outbox }) => (outbox[0]?.refusal ? outbox[0] : undefined);
+
+/** The method as the page offers it. */
+export const shownMethod = ({ method, byPhoto }) =>
+  method === "order" && byPhoto ? "photo" : method;
 
 export const hasUnsaved = ({ outbox, riffles }) =>
   outbox.length > 0 || Object.values(riffles).some(({ draft }) => draft.length);
@@ -101,8 +107,13 @@ export function edit(state, how) {
 
 /** The first pads' answer serves for the others too, unless a correction has cast doubt on it. */
 export function setMethod(state, method) {
-  state.method = method;
-  const { setUp, facts, isBack } = inHand(state);
+  state.byPhoto = method === "photo";
+  state.method = state.byPhoto ? "order" : method;
+  const { riffle, setUp, facts, isBack } = inHand(state);
+  if (state.byPhoto && !riffle.draft.length) {
+    riffle.how.riffles ??= "3"; // a picture costs the same after one riffle as after three
+    if (!setUp.start) answer(state, "start", BEING_TAPPED);
+  }
   if (!(method in SIDES) || setUp.read || isBack || facts.corrections !== "0") return;
   const other = state.riffles[method === "spread" ? "sleeves" : "spread"];
   const { read } = setUpOf(other, facts, state.answers);
@@ -160,7 +171,10 @@ function settleDoubt(riffle, facts) {
 /** Moves the riffle in hand to the outbox, or if it came from there, frees it to be sent again. */
 export function finish(state, { riffle, isBack, facts, answers } = inHand(state)) {
   const fields = FIELDS[riffle.method];
-  const finished = { ...pick(riffle, ["method", "draft", "kind"]), how: { ...riffle.how } };
+  const finished = {
+    ...pick(riffle, ["method", "draft", "kind", "photo"]),
+    how: { ...riffle.how },
+  };
   Object.assign(finished, { seen: { ...facts }, answers: pick(answers, fields) });
   Object.assign(finished, { date: riffle.date ?? today(), leaves: factsLeftBy(finished) });
   finished.newSitting = (isBack ? riffle : state).newSitting;
@@ -174,6 +188,7 @@ export function finish(state, { riffle, isBack, facts, answers } = inHand(state)
     state.outbox.push(finished);
     state.newSitting = false;
     Object.assign(riffle, { draft: emptyDraft(riffle.method), how: forTheNext(riffle), mends: [] });
+    delete riffle.photo;
     for (const field of fields) delete answers[field];
   }
   passOn(state, isBack ? state.outbox.slice(1) : [], finished.leaves);
@@ -257,6 +272,7 @@ export function clear(state) {
   if (isBack) return discard(state);
   Object.assign(riffle, { draft: emptyDraft(riffle.method), mends: [] });
   delete riffle.how.otherHand;
+  delete riffle.photo;
 }
 
 /** `again` is what the recording was made with, and so what the next try needs. */
@@ -289,7 +305,7 @@ export function open(state, served) {
 
 /** Takes what is unsaved in `other`. A riffle under way whose place is taken waits in the outbox. */
 export function takeOver(state, other) {
-  if (!hasUnsaved(state)) Object.assign(state, pick(other, ["method", "answers"]));
+  if (!hasUnsaved(state)) Object.assign(state, pick(other, ["method", "byPhoto", "answers"]));
   state.newSitting ||= other.newSitting;
   const keys = state.outbox.map(({ key }) => key);
   state.outbox.push(...other.outbox.filter(({ key }) => !keys.includes(key)));

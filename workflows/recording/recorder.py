@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
@@ -33,7 +35,7 @@ from rifflelab.collect.store.remembered import remember, remembered_of
 from rifflelab.fitting.first_look import first_look
 from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
-from rifflelab.models.recording import Sitting, Technique
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Sitting, Technique
 from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 from rifflelab.workflows.recording import correcting
 from rifflelab.workflows.recording.mending import Mendable
@@ -75,6 +77,10 @@ class Recorder:
         self.name = remembered.name or checked_name(who)
         self.is_new = remembered.name is None
         self.method = method or _method_implied_by(options)
+        self.by_photo = method is Method.PHOTO
+        if self.by_photo:  # a picture costs the same after one riffle as after three
+            self.method = Method.ORDER
+            options = options.but(riffles=options.riffles or MAX_RIFFLES_PER_ORDER)
         if taps := remembered.habits.of_taps(_KEYS.get(self.method, ())):
             remembered = replace(remembered, habits=remembered.habits.after(taps))
         self.cards = options.cards or remembered.cards_of(options.deck) or STANDARD_DECK
@@ -158,9 +164,15 @@ class Recorder:
             return Signal.NOTHING
         if word == "undo":
             return self._undo()
+        with self.counting_refusals():
+            return self._act_on(line, word, rest)
+
+    @contextmanager
+    def counting_refusals(self) -> Iterator[None]:
+        """Around the work on one line, so that `undo` after a refusal takes back nothing saved."""
         unsaved, self._just_refused = self.unsaved, False
         try:
-            return self._act_on(line, word, rest)
+            yield
         except Refusal:
             self._just_refused = True
             self._lines_given_up += not (unsaved or self.unsaved or self.question)

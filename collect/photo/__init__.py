@@ -1,0 +1,1 @@
+"""A picture in, rows of cards out."""

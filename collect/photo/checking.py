@@ -1,0 +1,159 @@
+"""A reading that waits to be confirmed: what it lacks, what the order before suggests, and mends.
+
+A suggestion is only ever offered. Taking it unasked would make riffles look more ordinary.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby, permutations, product
+from typing import Self
+
+from rifflelab.collect.notation.changes import Changes, changed_order
+from rifflelab.collect.notation.order_faults import riffles_needed, what_happened
+from rifflelab.collect.photo.sightings import Rows, Sighting, order_of
+from rifflelab.models.card import PACK, RANKS, SUITS, Card, Deck, is_joker, starting_positions
+from rifflelab.models.refusal import Give, Refusal
+
+_SHORT_DECKS = (20, 24, 28, 32, 36)
+_JOKERS = {53: ("JK",), 54: ("JK1", "JK2")}
+_MOST_ROWS_TO_PERMUTE = 6
+_MOST_MISSING_TO_PLACE = 6
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The cards that should be there. With `riffles`, in the order that they had before those."""
+
+    deck: Deck = PACK
+    riffles: int | None = None
+    size: int | None = None
+    """Of a deck that may be any so many of those cards."""
+
+    @classmethod
+    def of_size(cls, cards: int | None) -> Self:
+        """A short deck keeps its aces and its highest ranks, as in euchre and piquet."""
+        if cards in _SHORT_DECKS:
+            ranks = {"A", *RANKS[1 - cards // len(SUITS) :]}
+            return cls(tuple(card for card in PACK if card[:-1] in ranks))
+        if cards and cards > max(_JOKERS):
+            raise Refusal(f"A deck of {cards} has cards that look alike.", "Type its order.")
+        return cls(
+            PACK + _JOKERS.get(cards or 0, ()), size=cards if cards and cards < len(PACK) else None
+        )
+
+    @classmethod
+    def after(cls, start: Deck, riffles: int | None = None) -> Self:
+        if not all(card in PACK or is_joker(card) for card in start):
+            raise Refusal(
+                "The starting order has numbered cards, which cannot be read in a picture.",
+                Give("start", when="If this is another deck"),
+            )
+        return cls(start, riffles)
+
+    def fits(self, order: Iterable[Card]) -> bool:
+        """Cards may be missing, since putting one in never joins two threads."""
+        known = [card for card in order if card in self.deck]
+        return riffles_needed(starting_positions(self.deck, known)) <= (self.riffles or 0)
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    rows: tuple[int, ...]
+    """Counted from 0, in their new order."""
+    backwards: bool = False
+    """Whether each then runs the other way."""
+
+
+@dataclass(frozen=True)
+class Photographed:
+    rows: Rows
+    expected: Expected
+
+    @property
+    def order(self) -> Deck:
+        return order_of(self.rows)
+
+    @property
+    def missing(self) -> list[Card]:
+        order = self.order
+        if len(order) == self.expected.size:
+            return []
+        return [card for card in self.expected.deck if card not in order]
+
+    @property
+    def strangers(self) -> list[Card]:
+        """Seen, though the order before did not have them."""
+        return [
+            card for card in self.order if self.expected.riffles and card not in self.expected.deck
+        ]
+
+    @property
+    def doubtful(self) -> list[Sighting]:
+        return [seen for row in self.rows for seen in row if not seen.sure]
+
+    @property
+    def fault(self) -> str | None:
+        """Why a whole deck is not the work of its riffles, if it is not."""
+        deck, riffles = self.expected.deck, self.expected.riffles
+        if not riffles or sorted(self.order) != sorted(deck):
+            return None
+        return what_happened(starting_positions(deck, self.order), riffles)
+
+    def places_for(self, card: Card) -> list[int]:
+        """Each number of cards that the riffles allow above a missing one."""
+        order = self.order
+        if not self.expected.riffles or len(self.missing) > _MOST_MISSING_TO_PLACE:
+            return []
+        places = range(len(order) + 1)
+        return [at for at in places if self.expected.fits((*order[:at], card, *order[at:]))]
+
+    @property
+    def better_arrangement(self) -> Arrangement | None:
+        """The only one that fits the riffles, where the rows as they lie do not."""
+        if not self.expected.riffles or self.expected.fits(self.order):
+            return None
+        numbers = tuple(range(len(self.rows)))
+        few = len(numbers) <= _MOST_ROWS_TO_PERMUTE
+        ways = product(permutations(numbers) if few else (numbers, numbers[::-1]), (False, True))
+        fitting = {
+            order: way
+            for way in (Arrangement(*way) for way in ways)
+            if self.expected.fits(order := self.arranged(way).order)
+        }
+        return next(iter(fitting.values())) if len(fitting) == 1 else None
+
+    def arranged(self, way: Arrangement) -> Self:
+        if sorted(way.rows) != list(range(len(self.rows))):
+            raise Refusal(f"Name each of the rows 1 to {len(self.rows)} once.")
+        return replace(self, rows=[self.rows[n][:: -1 if way.backwards else 1] for n in way.rows])
+
+    def changed(self, changes: Changes) -> Self:
+        """A card that is put somewhere joins the row of the card above it."""
+        before = [(number, seen) for number, row in enumerate(self.rows) for seen in row]
+        touched = {change.place - 1 for change in changes if change.verb != "insert"}
+        kept = [each for place, each in enumerate(before) if place not in touched]
+        after: list[tuple[int, Sighting]] = []
+        for card in changed_order(self.order, changes)[0]:
+            if kept and kept[0][1].card == card:
+                after.append(kept.pop(0))
+            else:
+                after.append((after[-1][0] if after else 0, Sighting(card, 0, 0, True, None)))
+        rows = [[seen for _, seen in row] for _, row in groupby(after, key=lambda each: each[0])]
+        return replace(self, rows=rows)
+
+    def with_jokers_fitted(self) -> Self:
+        """No picture tells two jokers apart, so here the order before overrules nothing."""
+        jokers = [seen.card for seen in self.doubtful if is_joker(seen.card)]
+        if len(jokers) != 2 or not self.expected.riffles or self.expected.fits(self.order):
+            return self
+        other = dict(zip(jokers, jokers[::-1], strict=True))
+        rows = [
+            [
+                replace(one, card=other[one.card], alternatives=(one.card,))
+                if one.card in other
+                else one
+                for one in row
+            ]
+            for row in self.rows
+        ]
+        return replace(self, rows=rows) if self.expected.fits(order_of(rows)) else self

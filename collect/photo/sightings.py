@@ -1,0 +1,105 @@
+"""What was seen of a deck, in one picture or several. It loads no numerical library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+
+from rifflelab.collect.choices import Direction
+from rifflelab.models.card import Card, Deck, is_joker
+
+_JOKER_NAMES = ("JK1", "JK2")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A card, and the middle of its index as shares of the upright picture's width and height."""
+
+    card: Card
+    x: float
+    y: float
+    sure: bool
+    picture: int | None = 0
+    """Counted from 0. None for a card that the user put in."""
+    up: tuple[float, float] = (0, 0)
+    """From the foot of the index to its top, in the same shares."""
+    alternatives: tuple[Card, ...] = ()
+    """What else it looks like, the likeliest first."""
+
+
+Rows = list[list[Sighting]]
+
+
+def order_of(rows: Rows) -> Deck:
+    """Top card first, since the most covered card of a face-up spread is the top of the deck."""
+    return tuple(seen.card for row in rows for seen in row)
+
+
+def typed(order: Deck, read: Direction | None) -> str:
+    """As someone would type it who reads their orders from that end."""
+    return " ".join(order[::-1] if read is Direction.DROP_ORDER else order)
+
+
+def joined(earlier: Rows, later: Rows, deck: Deck) -> Rows:
+    """The rows of one more picture of a deck. A row that runs into both pictures is made one."""
+    rows = [list(row) for row in earlier]
+    for row in later:
+        named = {seen.card for seen in row if not is_joker(seen.card)}
+        shared = [len(named.intersection(order_of([old]))) for old in rows]
+        if max(shared, default=0) >= min(2, len(row)):
+            at = shared.index(max(shared))
+            rows[at] = _spliced(rows[at], row)
+        else:
+            rows.append(list(row))
+    return _each_once(_with_jokers_named(rows, deck))
+
+
+def _spliced(old: list[Sighting], new: Sequence[Sighting]) -> list[Sighting]:
+    """Each new card goes in after the card that it follows in its own picture."""
+    row = list(old)
+
+    def place_of(seen: Sighting) -> int | None:
+        alike = (n for n, one in enumerate(row) if one.card[:2] == seen.card[:2] == "JK")
+        same = (n for n, one in enumerate(row) if one.card == seen.card)
+        return next(alike if is_joker(seen.card) else same, None)
+
+    at = next(place for place in map(place_of, new) if place is not None)
+    for seen in new:
+        if (place := place_of(seen)) is None:
+            row.insert(at, seen)
+            at += 1
+        else:
+            row[place], at = max(row[place], seen, key=lambda one: one.sure), place + 1
+    return row
+
+
+def _with_jokers_named(rows: Rows, deck: Deck) -> Rows:
+    """The namer cannot tell two jokers apart, so neither is sure where the deck has two."""
+    jokers = [seen for row in rows for seen in row if is_joker(seen.card)]
+    own = sorted(filter(is_joker, deck))
+    if len({seen.card for seen in jokers}.intersection(own)) == len(jokers) > 1:
+        return rows
+    names = own if len(jokers) <= len(own) else ["JK"] if len(jokers) == 1 else list(_JOKER_NAMES)
+    in_turn = cycle(names)
+
+    def renamed(seen: Sighting) -> Sighting:
+        if not is_joker(seen.card):
+            return replace(seen, alternatives=tuple(c for c in seen.alternatives if c in deck))
+        name = next(in_turn)
+        others = tuple(other for other in names if other != name)
+        return replace(seen, card=name, sure=seen.sure and len(own) < 2, alternatives=others)
+
+    return [list(map(renamed, row)) for row in rows]
+
+
+def _each_once(rows: Rows) -> Rows:
+    """Of two sightings of a card the surer stays, and is in doubt if both were sure."""
+    every = [seen for row in rows for seen in row]
+
+    def settled(seen: Sighting) -> list[Sighting]:
+        claims = sorted(
+            (one for one in every if one.card == seen.card), key=lambda one: not one.sure
+        )
+        is_disputed = len(claims) > 1 and claims[1].sure
+        return [replace(seen, sure=seen.sure and not is_disputed)] * (seen is claims[0])
+
+    return list(filter(None, ([kept for seen in row for kept in settled(seen)] for row in rows)))
