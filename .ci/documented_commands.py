@@ -6,6 +6,7 @@ Each page gets a folder and a database of its own. The program is the one beside
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -70,6 +71,7 @@ def faults_on(page: Path) -> list[str]:
     """One for each example, empty if it ran."""
     examples = examples_in(page.read_text(encoding="utf-8"))
     with TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "docs" / "table.jpg", folder)
         if examples and page.name != STARTS_EMPTY:
             Path(folder, "recorded.csv").write_text(class_file())
             examples.insert(0, [str(PROGRAM), "import", "recorded.csv"])

@@ -8,7 +8,7 @@ import { arranged, inserted, moved, orderOf, removed, renamed } from "./photo-ro
 
 const MOST_TO_PLACE = 4;
 const MOST_PLACES_TO_OFFER = 16;
-const MOST_NAMES_TO_OFFER = 4;
+const MOST_NAMES_TO_OFFER = 3;
 const NO_HINTS = { missing: [], strangers: [], fault: null, arrangement: null };
 
 function button(text, onclick, className = "") {
@@ -234,7 +234,7 @@ export class PhotoCheck {
     const answers = [
       button("Yes", () => this.#mend(renamed(rows, card, card))),
       ...others,
-      button("No card", () => this.#mend(removed(rows, card))),
+      button("None", () => this.#mend(removed(rows, card))),
       isPicked && at > 0 && move("Earlier", -1),
       isPicked && at < order.length - 1 && move("Later", 1),
     ];

@@ -57,8 +57,9 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
   const start = nameOfStart(setUp, how);
   fillIn(byId("chain"), { riffles: "1", ...how, start });
   byId("chain").querySelector("[value=last]").disabled = !facts.order;
-  byId("chain").querySelector(`[value=${BEING_TAPPED}]`).textContent =
-    `another: ${state.byPhoto ? "take a picture" : "tap it in"}`;
+  byId("chain").querySelector(`[value=${BEING_TAPPED}]`).textContent = state.byPhoto
+    ? "a picture"
+    : "another: tap it in";
   const given = byId("chain").querySelector(`[value=${GIVEN}]`);
   given.hidden = start !== GIVEN && (start !== "" || !answers.start?.includes(" "));
   given.textContent = start ? "the order below" : "the order given before";
