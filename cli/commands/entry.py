@@ -1,5 +1,6 @@
 """`add` and `import`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -110,24 +111,21 @@ def import_(
     from rifflelab.workflows.recording.photo_chains import chains_among, with_chains_read
     from rifflelab.workflows.recording.readiness import readiness_of
 
-    checker, found = Checker(yes or dry_run, as_json), files_at(files)
-    entries = checker.with_start_read(
-        entry_options(written, sitting).but(sitting_note=sitting.note)
-    )
-    if chains_among(found):
-        found = with_chains_read(found, entries, shuffler, checker.glanced_at)
-        if not checker.agrees_to("Store these orders?"):
-            to_store = Give("yes", True, then="once you have checked them")
-            raise Refusal("Nothing was stored.", Either(("answer y", to_store)))
+    checker, found = Checker(yes, as_json), files_at(files)
+    entries = entry_options(written, sitting).but(sitting_note=sitting.note)
+    entries = checker.with_start_read(entries)
     options = LayoutOptions(entries, column, sheet or (), runs, labels, dates, fill_down, keep_all)
-    result = import_files(
-        database(context),
-        found,
-        options,
-        shuffler=shuffler,
-        dry_run=dry_run,
-        skip_bad=skip_bad,
+    if has_pictures := bool(chains_among(found)):
+        check = partial(checker.step_of_a_chain, skip_bad=skip_bad)
+        found = with_chains_read(found, entries, shuffler, check)
+    take_in = partial(
+        import_files, database(context), found, options, shuffler=shuffler, skip_bad=skip_bad
     )
+    is_unconfirmed = has_pictures and not (yes or dry_run)
+    if is_unconfirmed and not checker.agrees_to(imported_page(take_in(dry_run=True)), "Store it?"):
+        to_store = Give("yes", True, then="once you have checked it")
+        raise Refusal("Nothing was stored.", Either(("answer y", to_store)))
+    result = take_in(dry_run=dry_run)
     page, names = imported_page(result), who_gained(result)
     page += [TO_THE_RANKING] * (len(names) > 1)
     page += (to_the_verdict(readiness_of(database(context), name)) for name in names[:1])

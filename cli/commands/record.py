@@ -36,7 +36,9 @@ def record(
     from rifflelab.workflows.recording.recorder import Recorder
 
     options = entry_options(written, sitting).but(sitting_note=sitting.note)
-    options = Checker(as_json=as_json).with_start_read(options)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    options = Checker(as_json=as_json, flags=("cards",)).with_start_read(options)
     recorder = Recorder(database(context), who, options, method)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         show(guide.opening_page(recorder))
@@ -82,7 +84,7 @@ def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], st
             )
         else:
             expected = Expected.of_size(recorder.cards)
-        order = Checker(ask=ask).order_in(pictures, expected)
+        order = Checker(flags=("cards",), ask=ask).order_in(pictures, expected)
     return "start " * is_a_start + typed(order, recorder.read)
 
 
@@ -114,8 +116,6 @@ def _at_a_terminal(recorder: "Recorder") -> None:
 def _from_a_pipe(recorder: "Recorder") -> None:
     from rifflelab.report.recording import guide
 
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     if recorder.question:
         print()
         show([guide.prompt_for(recorder)])

@@ -98,7 +98,7 @@ def find(
     from rifflelab.collect.photo.sightings import typed
     from rifflelab.collect.readers.detect import decoded
 
-    checker = Checker(yes=as_json or not _can_ask(), as_json=as_json)
+    checker = Checker(yes=as_json or not _can_ask(), as_json=as_json, flags=())
     options = checker.with_start_read(EntryOptions.model_construct(start=start, read=read))
     start = options.start
     text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)

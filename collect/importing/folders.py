@@ -91,9 +91,9 @@ def _files_in(folder: Path) -> list[File]:
         if len(paths) > _MOST_FILES:
             cause = f"It has more than {_MOST_FILES:,} files, which is the limit."
             raise Refusal(cause, "Name a smaller folder.", place=folder)
-    return [File(path, folder=folder) for path in sorted(paths, key=_with_numbers_in_order)]
+    return [File(path, folder=folder) for path in sorted(paths, key=with_numbers_in_order)]
 
 
-def _with_numbers_in_order(path: Path) -> str:
+def with_numbers_in_order(path: Path) -> str:
     """Week 2 comes before week 10."""
     return re.sub("[0-9]+", lambda number: number[0].zfill(9), str(path).casefold())

@@ -3,12 +3,13 @@
 A suggestion is only ever offered. Taking it unasked would make riffles look more ordinary.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby, permutations, product
+from itertools import islice, permutations, product
 from typing import Self
 
-from rifflelab.collect.notation.changes import Changes, changed_order
+from rifflelab.collect.notation.changes import Changes, Verb, changed_order
 from rifflelab.collect.notation.order_faults import riffles_needed, what_happened
 from rifflelab.collect.photo.sightings import Rows, Sighting, order_of
 from rifflelab.models.card import PACK, RANKS, SUITS, Card, Deck, is_joker, starting_positions
@@ -49,6 +50,12 @@ class Expected:
                 Give("start", when="If this is another deck"),
             )
         return cls(start, riffles)
+
+    def fault_in(self, order: Deck) -> str | None:
+        """Why a whole deck is not the work of these riffles, if it is not."""
+        if not self.riffles or sorted(order) != sorted(self.deck):
+            return None
+        return what_happened(starting_positions(self.deck, order), self.riffles)
 
     def fits(self, order: Iterable[Card]) -> bool:
         """Cards may be missing, since putting one in never joins two threads."""
@@ -93,11 +100,7 @@ class Photographed:
 
     @property
     def fault(self) -> str | None:
-        """Why a whole deck is not the work of its riffles, if it is not."""
-        deck, riffles = self.expected.deck, self.expected.riffles
-        if not riffles or sorted(self.order) != sorted(deck):
-            return None
-        return what_happened(starting_positions(deck, self.order), riffles)
+        return self.expected.fault_in(self.order)
 
     def places_for(self, card: Card) -> list[int]:
         """Each number of cards that the riffles allow above a missing one."""
@@ -128,18 +131,25 @@ class Photographed:
         return replace(self, rows=[self.rows[n][:: -1 if way.backwards else 1] for n in way.rows])
 
     def changed(self, changes: Changes) -> Self:
-        """A card that is put somewhere joins the row of the card above it."""
-        before = [(number, seen) for number, row in enumerate(self.rows) for seen in row]
-        touched = {change.place - 1 for change in changes if change.verb != "insert"}
-        kept = [each for place, each in enumerate(before) if place not in touched]
-        after: list[tuple[int, Sighting]] = []
-        for card in changed_order(self.order, changes)[0]:
-            if kept and kept[0][1].card == card:
-                after.append(kept.pop(0))
-            else:
-                after.append((after[-1][0] if after else 0, Sighting(card, 0, 0, True, None)))
-        rows = [[seen for _, seen in row] for _, row in groupby(after, key=lambda each: each[0])]
-        return replace(self, rows=rows)
+        """A card that is inserted joins the row of the card above it."""
+        cards = iter(changed_order(self.order, changes)[0])
+        inserts = Counter(one.place for one in changes if one.verb is Verb.INSERT)
+        verbs = {one.place: one.verb for one in changes if one.verb is not Verb.INSERT}
+
+        def put_in(count: int) -> list[Sighting]:
+            return [Sighting(card, 0, 0, True, None) for card in islice(cards, count)]
+
+        rows, place = [], 0
+        for row in self.rows:
+            rows.append(mended := put_in(0 if place else inserts[1]))
+            for seen in row:
+                place += 1
+                if place not in verbs:
+                    mended.append(replace(seen, card=next(cards)))
+                elif verbs[place] is Verb.CHANGE:
+                    mended.append(replace(seen, card=next(cards), sure=True))
+                mended += put_in(inserts[place + 1])
+        return replace(self, rows=list(filter(None, rows)))
 
     def with_jokers_fitted(self) -> Self:
         """No picture tells two jokers apart, so here the order before overrules nothing."""

@@ -27,7 +27,9 @@ class NamedCard:
     """Any joker is JK."""
     corners: list[Index]
     """The clearest first."""
+    is_clear: bool
     sure: bool
+    """It is clear, belongs in the deck, and is not there twice."""
     alternatives: tuple[Card, ...]
 
 
@@ -53,7 +55,7 @@ def named_cards(read: Sequence[ReadIndex], deck: Collection[Card]) -> list[Named
         clearest, *rest = cards[number]
         plain = [one.index for one in rest if one.chances[face] * one.credence > 0.5]
         corners = _handed([clearest.index, *plain])
-        named.append(NamedCard(FACES[face], corners, bool(sure), tuple(others)))
+        named.append(NamedCard(FACES[face], corners, bool(is_clear), bool(sure), tuple(others)))
     return named
 
 

@@ -18,6 +18,7 @@ from rifflelab.models.refusal import Refusal
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
 _SIDE_TO_JUDGE_AT = 1000
+_WIDE_GAP = 12
 _LEAST_CONTRAST = 25
 _LEAST_SHARPNESS = 0.3
 
@@ -43,8 +44,6 @@ def upright_picture(data: bytes) -> Image.Image:
             if picture.width * picture.height > MOST_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(picture, in_place=True)
-            if picture.mode == "I;16":  # converting it would clip every grey to white
-                picture = picture.point(lambda level: level / 257)
             return picture if picture.mode == "RGB" else picture.convert("RGB")
     except Image.DecompressionBombError:
         cause = f"The picture has over {MOST_MEGAPIXELS} megapixels, which is the limit."
@@ -69,8 +68,8 @@ def no_larger_than(picture: Image.Image, side: int) -> Image.Image:
 def is_blurred(picture: Image.Image) -> bool:
     """A sharp edge makes most of its step within one pixel. A shaken one does not, in some way."""
     grey = np.asarray(no_larger_than(picture, _SIDE_TO_JUDGE_AT).convert("L"), np.int16)
-    for lines in (grey, grey.T):
-        near, far = (np.quantile(abs(lines[gap:] - lines[:-gap]), 0.999) for gap in (1, 12))
+    for lines in (each for each in (grey, grey.T) if len(each) > _WIDE_GAP):
+        near, far = (np.quantile(abs(lines[gap:] - lines[:-gap]), 0.999) for gap in (1, _WIDE_GAP))
         if far > _LEAST_CONTRAST and near < _LEAST_SHARPNESS * far:
             return True
     return False

@@ -14,7 +14,7 @@ from rifflelab.models.refusal import Message, Refusal
 _LEAST_SIDE = 64
 _SMALL_SIDE = 500
 _SMALL_INDEX = 22
-_LEAST_SHARE_SURE = 0.5
+_LEAST_SHARE_CLEAR = 0.5
 
 TOO_SMALL = Message(
     "The cards are too small in the picture to be read.",
@@ -38,9 +38,9 @@ def rows_in(picture: Image.Image, deck: Deck, number: int = 0) -> Rows:
     height = index_height_in(picture)
     found = indices_in(picture, height) if height else []
     cards = named_cards(read_indices(picture, found, height), deck) if height and found else []
-    sure = sum(card.sure for card in cards)
-    if sure <= _LEAST_SHARE_SURE * len(cards):
-        is_small = height < _SMALL_INDEX if height and sure else max(picture.size) < _SMALL_SIDE
+    clear = sum(card.is_clear for card in cards)
+    if clear <= _LEAST_SHARE_CLEAR * len(cards):
+        is_small = height < _SMALL_INDEX if height and clear else max(picture.size) < _SMALL_SIDE
         raise Refusal(BLURRED if is_blurred(picture) else TOO_SMALL if is_small else NO_CARDS)
 
     def sighting(placed: Placed) -> Sighting:

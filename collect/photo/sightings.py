@@ -1,7 +1,7 @@
 """What was seen of a deck, in one picture or several. It loads no numerical library."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import cycle
 
 from rifflelab.collect.choices import Direction
@@ -53,22 +53,18 @@ def joined(earlier: Rows, later: Rows, deck: Deck) -> Rows:
     return _each_once(_with_jokers_named(rows, deck))
 
 
-def _spliced(old: list[Sighting], new: Sequence[Sighting]) -> list[Sighting]:
-    """Each new card goes in after the card that it follows in its own picture."""
-    row = list(old)
-
-    def place_of(seen: Sighting) -> int | None:
-        alike = (n for n, one in enumerate(row) if one.card[:2] == seen.card[:2] == "JK")
-        same = (n for n, one in enumerate(row) if one.card == seen.card)
-        return next(alike if is_joker(seen.card) else same, None)
-
-    at = next(place for place in map(place_of, new) if place is not None)
-    for seen in new:
-        if (place := place_of(seen)) is None:
-            row.insert(at, seen)
-            at += 1
+def _spliced(old: list[Sighting], new: list[Sighting]) -> list[Sighting]:
+    """Where two pictures of a row disagree, the cards of both are kept, and are in doubt."""
+    faces = [["JK" if is_joker(seen.card) else seen.card for seen in row] for row in (old, new)]
+    row: list[Sighting] = []
+    for kind, a, b, c, d in SequenceMatcher(None, faces[0], faces[1]).get_opcodes():
+        ours, theirs = old[a:b], new[c:d]
+        pairs = list(zip(ours, theirs, strict=False))
+        is_settled = len(ours) == len(theirs) and all(x.sure != y.sure for x, y in pairs)
+        if kind == "equal" or is_settled:
+            row += (max(pair, key=lambda seen: seen.sure) for pair in pairs)
         else:
-            row[place], at = max(row[place], seen, key=lambda one: one.sure), place + 1
+            row += (replace(seen, sure=seen.sure and not pairs) for seen in ours + theirs)
     return row
 
 

@@ -13,6 +13,7 @@ HOW_TO_MEND = """\
   y, n              it matches the cards; or leave it
   insert 17 7H      put a card above place 17. Also: change 17 7H, delete 17
   rows 2 1 3 4      put the rows in this order. Add `backwards` to reverse each
+  draw read.jpg     draw the reading on the picture, in this file
   another.jpg       add a picture of the rest of the deck"""
 
 

@@ -110,6 +110,49 @@ def test_rows_are_reordered_by_a_touch_and_never_unasked(phone, link, tmp_path, 
     expect_stored(phone, FIRST)
 
 
+def test_a_late_reading_leaves_another_methods_taps_and_riffles_alone(phone, link, tmp_path):
+    open_photo(phone, link)
+    held = []
+    phone.route("**/photo", lambda route: held.append(route))
+    with phone.expect_request("**/photo"):
+        take(phone, saved(tmp_path / "0.jpg", NEW_DECK))
+    phone.get_by_label("Deck order", exact=True).check()
+    expect(phone.locator("#chain [name=riffles]")).to_have_value("1")
+    phone.get_by_label("Photo", exact=True).check()
+    phone.get_by_label("Two rows", exact=True).check()
+    phone.locator(".pad").first.click()
+    with phone.expect_response("**/photo"):
+        held[0].continue_()
+    expect(phone.locator("#photo")).not_to_have_class("busy")
+    expect(phone.locator("#count")).to_have_text("1 of 52 cards")
+    phone.get_by_label("Photo", exact=True).check()
+    expect_read(phone, NEW_DECK)
+
+
+def test_a_refusal_that_comes_while_the_camera_is_open_loses_neither_order(
+    phone, link, tmp_path, expect_stored
+):
+    open_photo(phone, link)
+    phone.get_by_label("Starting order").select_option("new-deck")
+    take(phone, saved(tmp_path / "1.jpg", FIRST[:20] + FIRST[21:]))
+    expect(phone.locator("#photo-status")).to_contain_text("1 not seen")
+    held = []
+    phone.route("**/record", lambda route: held.append(route), times=1)
+    press(phone, "Save")
+    with phone.expect_file_chooser() as camera:
+        press(phone, "Take a picture")
+    held[0].continue_()
+    expect(phone.locator("#fault")).to_contain_text("is missing")
+    camera.value.set_files(saved(tmp_path / "2.jpg", SECOND))
+    expect_read(phone, SECOND)
+    press(phone, "Put it back to correct")
+    press(phone, f"after {FIRST[19].translate(SIGNS)}")
+    press(phone, "Save")
+    expect_read(phone, SECOND)
+    press(phone, "Save")
+    expect_stored(phone, FIRST, SECOND)
+
+
 def test_a_real_spread_may_be_photographed(phone, link, tmp_path):
     spread = (*FIRST[1:25], FIRST[0], *FIRST[25:])
     phone.goto(link)

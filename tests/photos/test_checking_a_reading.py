@@ -59,6 +59,9 @@ def test_a_mend_by_place_keeps_the_rows_and_the_other_doubts():
     read = Photographed(rows_of("AS 2S? 3S", "4S? 5S"), Expected())
     mended = read.changed(changes_in_words("change 2 9H, insert 5 KD, delete 1"))
     assert written(mended.rows) == ["9H 3S", "4S? KD 5S"]
+    assert written(read.changed(changes_in_words("change 4 9H")).rows) == ["AS 2S? 3S", "9H 5S"]
+    at_the_ends = changes_in_words("insert 1 KD, insert 6 QD")
+    assert written(read.changed(at_the_ends).rows) == ["KD AS 2S? 3S", "4S? 5S QD"]
     with pytest.raises(Refusal, match="rows 1 to 2 once"):
         read.arranged(Arrangement((0, 0)))
 
@@ -72,6 +75,10 @@ def test_a_mend_by_place_keeps_the_rows_and_the_other_doubts():
         (["AS 2S 4S"], ["AS 2S 3S 4S"], ["AS 2S 3S 4S"]),
         (["AS 2S 3S?"], ["4S 3S 5S"], ["AS 2S", "4S 3S 5S"]),
         (["AS 2S 3S"], ["4S 3S 5S"], ["AS 2S 3S?", "4S 5S"]),
+        (["JK AS 2S 3S"], ["2S 3S JK 5S"], ["JK1 AS 2S 3S JK2 5S"]),
+        (["AS 2S 3S 4S"], ["AS 3S 2S 4S"], ["AS 3S? 2S 4S"]),
+        (["AS 2S 3S 4S"], ["6S 5S 4S 3S"], ["AS? 2S? 6S? 5S? 3S 4S"]),
+        (["AS 9S? 3S"], ["AS 2S 3S"], ["AS 2S 3S"]),
         (["AS JK"], ["JK 2S"], ["AS JK1", "JK2 2S"]),
         (["AS JK 2S"], ["AS JK 2S 3S"], ["AS JK 2S 3S"]),
     ],

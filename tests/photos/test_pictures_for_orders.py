@@ -1,6 +1,8 @@
 """A picture wherever an order is taken, and nothing stored until it is confirmed."""
 
 import io
+import subprocess
+import sys
 
 import pytest
 from drawn_tables import NEW_DECK, riffled, saved
@@ -99,6 +101,42 @@ def test_a_folder_is_a_chain_and_is_not_added_twice(run, tmp_path, answering, pa
     assert run("list", "me").code == 1
     assert run(*command, "--yes").code == run(*command, "--yes").code == 0
     assert patterns("me") == as_typed
+
+
+def test_named_pictures_go_by_their_numbers_and_may_overlap(run, tmp_path, patterns, as_typed):
+    pictures = {10: FIRST[13:], 11: SECOND, 9: FIRST[:39]}
+    paths = [saved(tmp_path / f"{number}.jpg", cards) for number, cards in pictures.items()]
+    assert run("import", *paths, "--shuffler", "me", *FROM_NEW, "--yes").code == 0
+    assert patterns("me") == as_typed
+
+
+def test_a_bad_picture_is_named_and_the_rest_of_its_chain_can_be_kept(
+    run, tmp_path, answering, patterns, as_typed
+):
+    for number, cards in enumerate((NEW_DECK[1:], FIRST, SECOND)):
+        saved(tmp_path / "evening" / f"{number}.jpg", cards)
+    command = ("import", tmp_path / "evening", "--riffles", 3, "--shuffler")
+    assert "0.jpg: It lacks AH" in run(*command, "me", "--yes").err
+    assert run(*command, "me", "--yes", "--skip-bad").code == 0
+    answering("n", "y", "y", "y")
+    assert run(*command, "asked").code == 0
+    assert patterns("me") == patterns("asked") == as_typed[3:]
+
+
+def test_folders_of_one_name_are_not_taken_for_one_person(run, tmp_path, database):
+    for person in ("Ann", "Bob"):
+        (tmp_path / "class" / person / "Camera").mkdir(parents=True)
+        (tmp_path / "class" / person / "Camera" / "1.jpg").touch()
+    assert "cannot be told whose" in run("import", tmp_path / "class", "--yes").err
+
+
+def test_a_start_may_be_a_picture_in_a_real_pipe(tmp_path, patterns, as_typed):
+    command = [sys.executable, "-c", "from rifflelab.cli.main import main; main()", "record", "me"]
+    command += ["--method", "photo", "--start", saved(tmp_path / "0.jpg", NEW_DECK)]
+    lines = f"y\n{saved(tmp_path / '1.jpg', FIRST)}\ndraw {tmp_path / 'read.png'}\ny\n"
+    subprocess.run(command, input=lines, text=True, capture_output=True, check=True)
+    assert (tmp_path / "read.png").read_bytes().startswith(b"\x89PNG")
+    assert patterns("me") == as_typed[:3]
 
 
 def test_a_picture_among_files_of_riffles_is_passed_over(run, tmp_path, patterns):

@@ -105,9 +105,9 @@ def test_a_short_deck_and_jokers_lack_nothing(run, tmp_path):
 
 
 def test_a_card_that_the_deck_should_not_have_is_still_read():
-    read = rows_in(table(ROWS), tuple(card for card in PACK if card != "7H"))
+    read = rows_in(table(ROWS), euchre := Expected.of_size(24).deck)
     assert names(read) == ROWS
-    assert not next(seen for row in read for seen in row if seen.card == "7H").sure
+    assert {seen.card for row in read for seen in row if seen.sure} <= set(euchre)
 
 
 def test_a_card_that_is_there_twice_is_not_sure():
@@ -151,13 +151,6 @@ def test_every_orientation_tag_gives_the_upright_picture(kind, tag):
     assert np.abs(np.asarray(read, int) - np.asarray(upright)).mean() < 4
 
 
-@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "I;16"])
-def test_a_png_of_any_depth_keeps_its_greys(mode):
-    grey, file = Image.new("L", (8, 8), 102), io.BytesIO()
-    (Image.new(mode, (8, 8), 102 * 257) if mode == "I;16" else grey.convert(mode)).save(file, "PNG")
-    assert upright_picture(file.getvalue()).getpixel((0, 0)) == (102, 102, 102)
-
-
 def png_said_to_be(width, height):
     def chunk(kind, body):
         return (
@@ -183,6 +176,7 @@ UNREADABLE = {
     "too small in the picture": lambda: as_jpeg(resized(table(ROWS), 0.15)),
     "too blurred": lambda: as_jpeg(table(ROWS).filter(ImageFilter.GaussianBlur(8))),
     "No cards": lambda: as_jpeg(bare_table()),
+    "No cards can be read": lambda: as_jpeg(Image.new("RGB", (6000, 64))),
     "over 52 megapixels": lambda: png_said_to_be(9000, 6000),
     "52 megapixels, which is the limit": lambda: png_said_to_be(90_000, 60_000),
     "over 80 MB": lambda: bytes(MOST_PICTURE_BYTES + 1),

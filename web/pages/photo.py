@@ -28,10 +28,10 @@ _ONE_AT_A_TIME = Lock()
 def read(said: Posted, picture: UploadFile) -> dict[str, object]:
     """It goes back as a small JPEG, since few browsers can show HEIC."""
     from rifflelab.report.recording.marked_pictures import saved_as
-    from rifflelab.workflows.recording.photographing import with_picture
+    from rifflelab.workflows.recording.photographing import with_upload
 
     with _ONE_AT_A_TIME:
-        now, shown = with_picture(_so_far(said), picture.file.read(), number(said, "number") or 0)
+        now, shown = with_upload(_so_far(said), picture.file.read(), number(said, "number") or 0)
     source = f"data:image/jpeg;base64,{b64encode(saved_as(shown, '.jpg')).decode()}"
     return {
         "rows": _ROWS.dump_python(now.rows),

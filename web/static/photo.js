@@ -9,6 +9,7 @@ import { arranged, inserted, moved, orderOf, removed, renamed } from "./photo-ro
 const MOST_TO_PLACE = 4;
 const MOST_PLACES_TO_OFFER = 16;
 const MOST_NAMES_TO_OFFER = 3;
+const PICTURES_KEPT = 3;
 const NO_HINTS = { missing: [], strangers: [], fault: null, arrangement: null };
 
 function button(text, onclick, className = "") {
@@ -33,20 +34,23 @@ export class PhotoCheck {
   #expected = {};
   #shown = "";
   #hints = NO_HINTS;
-  #hinted = Promise.resolve();
   #pictures = new Map();
   #picked = null;
-  #isBusy = false;
+  isBusy = false;
 
-  /** `onChange(rows)` is called with each new reading, and after each mend. */
+  /** `onChange(rows, isNew)` follows each reading and mend. `isNew` for a deck's first picture. */
   constructor(onChange) {
     this.onChange = onChange;
-    byId("photo-take").onclick = () => byId("photo-camera").click();
-    byId("photo-choose").onclick = () => byId("photo-file").click();
-    for (const input of [byId("photo-camera"), byId("photo-file")]) {
+    const inputs = { "photo-take": byId("photo-camera"), "photo-choose": byId("photo-file") };
+    for (const [id, input] of Object.entries(inputs)) {
+      let purpose; // the page may change while the camera is open
+      byId(id).onclick = () => {
+        purpose = this.#purpose();
+        input.click();
+      };
       input.onchange = async () => {
-        await this.#read([...input.files]);
-        input.value = ""; // or the same file could not be chosen twice
+        await this.#read([...input.files], purpose ?? this.#purpose());
+        [input.value, purpose] = ["", undefined]; // or the same file could not be chosen twice
       };
     }
     byId("photo-adding").onchange = () => this.#drawTaking();
@@ -59,13 +63,14 @@ export class PhotoCheck {
     if (shown === this.#shown) return;
     [this.#rows, this.#expected, this.#shown, this.#hints] = [rows, expected, shown, NO_HINTS];
     if (!rows.length) byId("photo-adding").control.checked = false;
-    this.#hinted = rows.length ? this.#hear(shown) : Promise.resolve();
+    if (rows.length) this.#hear(shown);
     this.#draw(false);
   }
 
+  /** Null if the server cannot be asked, which the page then says. */
   async missing() {
-    await this.#hinted;
-    return this.#hints.missing.map(({ card }) => card);
+    if (this.#hints === NO_HINTS) await this.#hear(this.#shown);
+    return this.#hints === NO_HINTS ? null : this.#hints.missing.map(({ card }) => card);
   }
 
   async #hear(shown) {
@@ -81,9 +86,13 @@ export class PhotoCheck {
     }
   }
 
-  async #read(files) {
-    if (!files.length || this.#isBusy) return;
-    let rows = byId("photo-adding").control.checked ? this.#rows : [];
+  #purpose() {
+    const rows = byId("photo-adding").control.checked ? this.#rows : [];
+    return { rows, expected: this.#expected, isNew: !this.#rows.length };
+  }
+
+  async #read(files, { rows, expected, isNew }) {
+    if (!files.length || this.isBusy) return;
     const limit = JSON.parse(byId("photo").dataset.limit);
     this.#setBusy(true);
     byId("photo-trouble").replaceChildren();
@@ -91,16 +100,17 @@ export class PhotoCheck {
       for (const file of files) {
         if (file.size > limit.bytes) throw new Error(limit.refusal);
         const [form, number] = [new FormData(), Date.now() % 1e9];
-        const fields = { ...this.#expected, rows: JSON.stringify(rows), number, picture: file };
+        const fields = { ...expected, rows: JSON.stringify(rows), number, picture: file };
         for (const [name, value] of Object.entries(fields)) form.append(name, value);
         const reply = await request("/photo", form);
         rows = reply.rows;
-        for (const old of this.#pictures.keys()) {
+        // The last few stay, in case their order is refused and comes back.
+        for (const old of [...this.#pictures.keys()].slice(0, -PICTURES_KEPT)) {
           if (!rows.flat().some(({ picture }) => picture === old)) this.#pictures.delete(old);
         }
         this.#pictures.set(number, reply.picture);
         byId("photo-how").open = false;
-        this.#mend(rows);
+        this.#mend(rows, null, isNew);
       }
     } catch (error) {
       showTrouble(byId("photo-trouble"), error);
@@ -110,16 +120,16 @@ export class PhotoCheck {
   }
 
   #setBusy(isBusy) {
-    this.#isBusy = isBusy;
+    this.isBusy = isBusy;
     byId("photo").classList.toggle("busy", isBusy);
     byId("photo-taking").inert = byId("photo-questions").inert = isBusy;
     byId("photo-status").textContent = this.#status();
   }
 
-  #mend(rows, picked = null) {
+  #mend(rows, picked = null, isNew = false) {
     this.#picked = picked;
     this.#shown = "";
-    this.onChange(rows);
+    this.onChange(rows, isNew);
   }
 
   #pick(card) {
@@ -156,7 +166,7 @@ export class PhotoCheck {
   }
 
   #status(hasHints = this.#hints !== NO_HINTS) {
-    if (this.#isBusy) return "Reading the picture…";
+    if (this.isBusy) return "Reading the picture…";
     const [cards, { missing, strangers, fault }] = [this.#rows.flat(), this.#hints];
     if (!cards.length) return "";
     const doubtful = cards.filter(({ sure }) => !sure).length;

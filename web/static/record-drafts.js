@@ -4,6 +4,7 @@
 // refused riffle, beyond the length that it `cameBackWith`, may turn out to be the next riffle.
 
 import { sidesOf } from "./pads.js";
+import { orderOf } from "./photo-rows.js";
 import { inHand } from "./riffles.js";
 
 /** Typing no longer than this is a mend, however short the text. */
@@ -97,4 +98,17 @@ export function undo(state) {
     // Its end is being tapped again, so one tap too many is a slip and not the next riffle.
     if (riffle.draft.length < riffle.cameBackWith) riffle.cameBackWith = 0;
   }
+}
+
+/**
+ * A reading takes seconds to come, so the screen may have moved on. It is for the order that it was
+ * taken for: a refused one if that was being shown, and else the one under way.
+ */
+export function takeReading(state, rows, isNew) {
+  const [first] = state.outbox;
+  const isBack = first?.isBack && first.method === "order";
+  if (isBack && isNew) Object.assign(first, { isBack: false, cameBackWith: 0 });
+  const riffle = isBack && !isNew ? first : state.riffles.order;
+  Object.assign(riffle, { photo: rows, draft: orderOf(rows) });
+  if (riffle === first) Object.assign(riffle, { isEdited: true, cameBackWith: 0 });
 }

@@ -17,7 +17,7 @@ import {
   valuesOf,
 } from "./page.js";
 import { PhotoCheck } from "./photo.js";
-import { orderOf, withOrder } from "./photo-rows.js";
+import { withOrder } from "./photo-rows.js";
 import * as drafts from "./record-drafts.js";
 import { pictureOf, readTyped, setCards } from "./record-mend.js";
 import { drawRecorder, reveal, sayRepeated, unfold } from "./record-view.js";
@@ -77,7 +77,7 @@ function complain(error) {
 function save() {
   kept.reread();
   const { riffle, setUp } = inHand();
-  if (!riffle.draft.length) return;
+  if (!riffle.draft.length || (isByPhoto() && photo.isBusy)) return;
   if (kept.value.heard.moved_to) return byId("moved").querySelector("button").focus();
   const [question, control] = questionOf(riffle, setUp) ?? [];
   if (question) {
@@ -97,7 +97,7 @@ function save() {
 /** A start that lacks a card would spoil every order after it. */
 async function startFromThePhoto() {
   const missing = await photo.missing();
-  if (!inHand().riffle.draft.length) return; // a second press
+  if (!missing || !inHand().riffle.draft.length) return; // unknown, or a second press
   if (!missing.length) return post(startFromTheTaps);
   const mend =
     "Say where, or take the picture again. For a short deck, give its size under Set up.";
@@ -219,9 +219,9 @@ const grid = new CardGrid(byId("grid"), byId("tapped"), addCard, takeRepeat);
 const mender = new Mender(byId("mender"), (cards) =>
   change((state) => drafts.mend(state, (riffle) => setCards(riffle, cards, mending.typed))),
 );
-const photo = new PhotoCheck((rows) => {
+const photo = new PhotoCheck((rows, isNew) => {
   byId("trouble").replaceChildren();
-  edit((riffle) => Object.assign(riffle, { photo: rows, draft: orderOf(rows), cameBackWith: 0 }));
+  change((state) => drafts.takeReading(state, rows, isNew));
 });
 const outbox = new Outbox(kept, {
   onSaved(state, reply) {

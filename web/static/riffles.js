@@ -1,7 +1,8 @@
 // What the browser keeps for one shuffler, and every change to it. Nothing here draws or sends.
 //
 //   riffles   one under way for each method, of which `method` is shown
-//   byPhoto   whether orders are photographed, not tapped. An order's `photo` is its reading
+//   byPhoto   whether orders are photographed, not tapped. An order's `photo` is its reading,
+//             and `counts` are the riffles between orders that each of those ways had last
 //   answers   the parts of the set-up that the shuffler has changed since the last save
 //   outbox    finished riffles, oldest first. Only the first can have a `refusal`, and while it
 //             `isBack` it is shown in place of the riffle under way. `sent` is its draft as refused
@@ -107,17 +108,26 @@ export function edit(state, how) {
 
 /** The first pads' answer serves for the others too, unless a correction has cast doubt on it. */
 export function setMethod(state, method) {
-  state.byPhoto = method === "photo";
-  state.method = state.byPhoto ? "order" : method;
-  const { riffle, setUp, facts, isBack } = inHand(state);
-  if (state.byPhoto && !riffle.draft.length) {
-    riffle.how.riffles ??= "3"; // a picture costs the same after one riffle as after three
-    if (!setUp.start) answer(state, "start", BEING_TAPPED);
-  }
+  state.method = method === "photo" ? "order" : method;
+  if (state.method === "order") setByPhoto(state, method === "photo");
+  const { setUp, facts, isBack } = inHand(state);
   if (!(method in SIDES) || setUp.read || isBack || facts.corrections !== "0") return;
   const other = state.riffles[method === "spread" ? "sleeves" : "spread"];
   const { read } = setUpOf(other, facts, state.answers);
   if (read && !facts[`${method}_read`]) answer(state, "read", read);
+}
+
+/** Each way has its own number of riffles, since a picture costs the same after three as one. */
+function setByPhoto(state, byPhoto) {
+  if (byPhoto === Boolean(state.byPhoto)) return;
+  const { riffle, setUp } = inHand(state);
+  const counts = { taps: "1", photo: "3", ...state.counts };
+  counts[byPhoto ? "taps" : "photo"] = riffle.how.riffles ?? "1";
+  Object.assign(state, { byPhoto, counts });
+  if (riffle.draft.length) return;
+  riffle.how.riffles = counts[byPhoto ? "photo" : "taps"];
+  if (byPhoto && !setUp.start) answer(state, "start", BEING_TAPPED);
+  if (!byPhoto && setUp.start === BEING_TAPPED) delete state.answers.start;
 }
 
 /** The last answer that a held riffle waits for sends it, and the riffles behind it. */
@@ -305,7 +315,8 @@ export function open(state, served) {
 
 /** Takes what is unsaved in `other`. A riffle under way whose place is taken waits in the outbox. */
 export function takeOver(state, other) {
-  if (!hasUnsaved(state)) Object.assign(state, pick(other, ["method", "byPhoto", "answers"]));
+  if (!hasUnsaved(state))
+    Object.assign(state, pick(other, ["method", "byPhoto", "counts", "answers"]));
   state.newSitting ||= other.newSitting;
   const keys = state.outbox.map(({ key }) => key);
   state.outbox.push(...other.outbox.filter(({ key }) => !keys.includes(key)));

@@ -15,6 +15,7 @@ from rifflelab.collect.importing import reconcile
 from rifflelab.collect.importing.batch import BadRow, ImportBatch, by_fault, shufflers_named
 from rifflelab.collect.importing.differences import Differences, RepeatedRows
 from rifflelab.collect.importing.folders import File, people_of
+from rifflelab.collect.photo.limits import is_picture
 from rifflelab.collect.readers.detect import sheets_of
 from rifflelab.collect.readers.layout import Layout, LayoutOptions
 from rifflelab.collect.readers.reading import rows_of
@@ -159,7 +160,7 @@ def _import_a_class(
             refused.append(refusal.message)
             lacks_a_name |= not who
     if not usable or (refused and not skip_bad):
-        raise _nothing_stored(len(usable), refused, lacks_a_name)
+        raise _nothing_stored(len(usable), refused, lacks_a_name, passed_over)
     summaries = [] if options.keep_all else _summaries([read for _, read in usable])
     usable = [(file, read) for file, read in usable if file.path not in summaries]
     with _trial_copy(database, dry_run) as target, writing(target) as connection:
@@ -202,16 +203,23 @@ def _trial_copy(database: Path, dry_run: bool) -> Iterator[Path]:
         yield Path(folder, "trial.db")
 
 
-def _nothing_stored(usable: int, refused: Sequence[Message], lacks_a_name: bool) -> Refusal:
+def _nothing_stored(
+    usable: int, refused: Sequence[Message], lacks_a_name: bool, passed_over: Sequence[Path]
+) -> Refusal:
+    to_read_pictures = "To read the pictures there, name them, or give them a folder of their own."
+    to_read_pictures *= any(map(is_picture, passed_over))
     if not refused:
         return Refusal(
-            "There is no file of riffles there.", "Save each as text, CSV, xlsx or JSON."
+            "There is no file of riffles there.",
+            "Save each as text, CSV, xlsx or JSON.",
+            to_read_pictures,
         )
     skip = Give("skip_bad", True, then="to store the rest")
     return Refusal(
         f"Nothing was stored: {len(refused):,} of {usable + len(refused):,} files have faults.",
         Either(("mend them", skip)) if usable else "",
         Give("labels", Labels.NAMES, when="If each file is one person's") if lacks_a_name else "",
+        to_read_pictures,
         details=refused,
     )
 

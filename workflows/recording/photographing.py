@@ -15,27 +15,31 @@ from rifflelab.models.refusal import Refusal
 _SIDE_TO_SHOW = 1800
 
 
-def with_picture(
-    so_far: Photographed, data: bytes, number: int
-) -> tuple[Photographed, Image.Image]:
-    """The reading with one more picture in it, and that picture, upright and at a size to show."""
-    picture, deck = upright_picture(data), so_far.expected.deck
-    rows = joined(so_far.rows, rows_in(picture, deck, number), deck)
-    return replace(so_far, rows=rows).with_jokers_fitted(), no_larger_than(picture, _SIDE_TO_SHOW)
+def scan(paths: Sequence[Path], expected: Expected) -> Photographed:
+    return with_files(Photographed([], expected), paths)
 
 
-def with_files(
-    so_far: Photographed, paths: Sequence[Path]
-) -> tuple[Photographed, list[Image.Image]]:
-    pictures = []
-    for number, path in enumerate(paths):
+def with_files(so_far: Photographed, paths: Sequence[Path], first: int = 0) -> Photographed:
+    """`first` is the number of pictures that are in the reading already."""
+    for number, path in enumerate(paths, first):
         try:
-            so_far, picture = with_picture(so_far, picture_bytes(path), number)
+            so_far = _with_picture(so_far, upright_picture(picture_bytes(path)), number)
         except Refusal as refusal:
             raise refusal.at(path) from None
-        pictures.append(picture)
-    return so_far, pictures
+    return so_far
 
 
-def scan(paths: Sequence[Path], expected: Expected) -> Photographed:
-    return with_files(Photographed([], expected), paths)[0]
+def with_upload(so_far: Photographed, data: bytes, number: int) -> tuple[Photographed, Image.Image]:
+    """The reading with one more picture in it, and that picture at a size to show."""
+    picture = upright_picture(data)
+    return _with_picture(so_far, picture, number), no_larger_than(picture, _SIDE_TO_SHOW)
+
+
+def pictures_to_show(paths: Sequence[Path]) -> list[Image.Image]:
+    return [no_larger_than(upright_picture(picture_bytes(path)), _SIDE_TO_SHOW) for path in paths]
+
+
+def _with_picture(so_far: Photographed, picture: Image.Image, number: int) -> Photographed:
+    deck = so_far.expected.deck
+    rows = joined(so_far.rows, rows_in(picture, deck, number), deck)
+    return replace(so_far, rows=rows).with_jokers_fitted()
