@@ -127,7 +127,7 @@ def speed() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--tables", type=int, default=300)
+    parser.add_argument("--tables", type=int, default=200)
     options = parser.parse_args()
     speed()
     if options.folder:

@@ -1,8 +1,7 @@
-"""Where a picture's indices may be. The finder knows few sizes, so the picture is tried at many."""
+"""Where a picture's indices may be."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from statistics import median
 
 import numpy as np
 from PIL import Image
@@ -13,12 +12,10 @@ from rifflelab.collect.photo.indices import FINDER_STRIDE, Index
 from rifflelab.collect.photo.inference import answer_of
 from rifflelab.collect.photo.picture import resized
 
-_FIRST_SIDE = 240
 _MOST_ENLARGED = 2.5
 _MOST_PIXELS = 55_000_000
 _BEST_HEIGHTS = (25, 33)
-_FAINT, _CLEAR = 0.1, 0.45
-_ENOUGH_TO_STOP = 5
+_FAINT = 0.1
 _MOST_FOUND = 400
 # The picture goes through in bands, which bounds the memory. They overlap by what the finder sees.
 _BAND_PIXELS, _OVERLAP = 1_500_000, 48
@@ -31,24 +28,14 @@ class Found:
     """How like an index it is, from 0 to 1."""
 
 
-def index_height_in(picture: Image.Image) -> float | None:
-    """The usual one, in pixels, by the size at which most indices are clear."""
-    best: list[Found] = []
-    factor = min(_FIRST_SIDE / max(picture.size), 1)
-    while factor <= _largest_factor(picture):
-        clear = [each for each in _found_at(picture, factor) if each.heat > _CLEAR]
-        if sum(each.heat for each in clear) > sum(each.heat for each in best):
-            best = clear
-        elif len(best) >= _ENOUGH_TO_STOP:
-            break
-        factor *= 1.8
-    return median(each.index.height for each in best) if best else None
-
-
 def indices_in(picture: Image.Image, height: float) -> list[Found]:
     """The likeliest first. Two sizes are tried, as a slant makes some nearer than others."""
-    factors = {min(best / height, _largest_factor(picture)) for best in _BEST_HEIGHTS}
-    found = [each for factor in sorted(factors) for each in _found_at(picture, factor)]
+    factors = {min(best / height, largest_factor(picture)) for best in _BEST_HEIGHTS}
+    found = [
+        Found(each.index.scaled(picture.width / sized.width), each.heat)
+        for sized in (resized(picture, factor) for factor in sorted(factors))
+        for each in found_in(sized)
+    ]
     kept: list[Found] = []
     for each in sorted(found, key=lambda each: -each.heat)[: 2 * _MOST_FOUND]:
         if not any(_coincide(other.index, each.index) for other in kept):
@@ -56,7 +43,7 @@ def indices_in(picture: Image.Image, height: float) -> list[Found]:
     return kept[:_MOST_FOUND]
 
 
-def _largest_factor(picture: Image.Image) -> float:
+def largest_factor(picture: Image.Image) -> float:
     return float(min(_MOST_ENLARGED, (_MOST_PIXELS / picture.width / picture.height) ** 0.5))
 
 
@@ -65,15 +52,15 @@ def _coincide(one: Index, other: Index) -> bool:
     return abs(away.real) < 0.2 and abs(away.imag) < 0.45
 
 
-def _found_at(picture: Image.Image, factor: float) -> Iterator[Found]:
-    sized = resized(picture, factor)
+def found_in(sized: Image.Image) -> Iterator[Found]:
+    """Those that are about 17 to 44 pixels tall, as in training."""
     width, step = _rounded_up(sized.width), _rounded_up(_BAND_PIXELS // sized.width)
     for top in range(0, sized.height, step):
         first, last = top - _OVERLAP * (top > 0), min(top + step + _OVERLAP, sized.height)
         for each in _peaks(sized.crop((0, first, width, _rounded_up(last)))):
             index = replace(each.index, centre=each.index.centre + 1j * first)
             if top <= index.centre.imag < min(top + step, sized.height):
-                yield Found(index.scaled(picture.width / sized.width), each.heat)
+                yield Found(index, each.heat)
 
 
 def _rounded_up(pixels: int) -> int:

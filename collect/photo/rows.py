@@ -41,16 +41,20 @@ def rows_of(cards: Sequence[NamedCard]) -> list[Row]:
     rows = []
     # The far corners of a row's cards may make a row too, but a shorter one.
     for row in sorted(_linked(corners, width), key=_merit, reverse=True):
-        own = {each.named: each for each in row if each.named not in chosen}
+        middle = np.mean([each.index.centre for each in row])
+        # The uncovered card may have two corners in the row, and the inner one is beside the rest.
+        inward = sorted(row, key=lambda each: -abs(each.index.centre - middle))
+        own = {each.named: each for each in inward if each.named not in chosen}
         rows.append(list(own.values()))
         chosen |= own
     main = [each for row in rows if len(row) > _STRAYS for each in row]
     strays = [each for row in rows if len(row) <= _STRAYS for each in row]
     if diagonal:
         strays = [_by_its_hidden_corner(each, main, diagonal, width) for each in strays]
-    has_right_corners = any(index.on_left < 0.5 for each in main for index in each.named.corners)
     linked = _linked([*main, *strays], width)
-    return _as_lines([_covered_first(_doubting(row), has_right_corners) for row in linked])
+    if main:  # a card by itself has slipped out of some row, and its place is not known
+        linked = [row if len(row) > 1 else [replace(row[0], sure=False)] for row in linked]
+    return _as_lines([_covered_first(_doubting(row)) for row in linked])
 
 
 def _merit(row: Row) -> float:
@@ -123,10 +127,11 @@ def _doubting(row: Row) -> Row:
     return [replace(each, sure=False) if each.named in doubted else each for each in row]
 
 
-def _covered_first(row: Row, has_right_corners: bool) -> Row:
-    """The uncovered card shows several corners, which say best which way the row runs."""
-    votes = [(each.index.on_left - 0.5) * len(each.named.corners) ** 2 for each in row]
-    return row[::-1] if has_right_corners and sum(votes) < 0 else row
+def _covered_first(row: Row) -> Row:
+    """Cards with four indices may be spread either way. The uncovered one shows three or four."""
+    first, last = (max(len(end.named.corners), 2) for end in (row[0], row[-1]))
+    shows_right_corners = mean(each.index.on_left for each in row) < 0.5
+    return row[::-1] if first > last or (first == last and shows_right_corners) else row
 
 
 def _as_lines(rows: list[Row]) -> list[Row]:
@@ -143,7 +148,8 @@ def _as_lines(rows: list[Row]) -> list[Row]:
 
     def is_beside(row: Row, other: Row) -> bool:
         left, right = sorted([place.real for place in places(each)] for each in (row, other))
-        return abs(depth(row) - depth(other)) < 3 and max(left) < min(right)
+        tolerance = 3 + 0.2 * (min(right) - max(left))
+        return max(left) < min(right) and abs(depth(row) - depth(other)) < tolerance
 
     lines: list[list[Row]] = []
     for row in sorted(rows, key=depth):

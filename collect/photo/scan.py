@@ -3,11 +3,12 @@
 from PIL import Image
 
 from rifflelab.collect.photo.corners import named_cards
-from rifflelab.collect.photo.finding import index_height_in, indices_in
+from rifflelab.collect.photo.finding import indices_in
 from rifflelab.collect.photo.naming import read_indices
 from rifflelab.collect.photo.picture import is_blurred
 from rifflelab.collect.photo.rows import Placed, rows_of
 from rifflelab.collect.photo.sightings import Rows, Sighting
+from rifflelab.collect.photo.sizing import index_height_in
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import Message, Refusal
 
@@ -21,7 +22,7 @@ TOO_SMALL = Message(
     "Move closer, so that they fill it, and use the camera's own picture, not a reduced copy.",
 )
 BLURRED = Message(
-    "The picture is too blurred to be read.",
+    "No cards can be read in the picture, which looks too blurred.",
     "Take it again in more light: hold the phone still, and touch its screen to focus.",
 )
 NO_CARDS = Message(
@@ -36,8 +37,8 @@ def rows_in(picture: Image.Image, deck: Deck, number: int = 0) -> Rows:
     if min(picture.size) < _LEAST_SIDE:
         raise Refusal(TOO_SMALL)
     height = index_height_in(picture)
-    found = indices_in(picture, height) if height else []
-    cards = named_cards(read_indices(picture, found, height), deck) if height and found else []
+    read = read_indices(picture, indices_in(picture, height), height) if height else []
+    cards = named_cards(read, deck) if read else []
     clear = sum(card.is_clear for card in cards)
     if clear <= _LEAST_SHARE_CLEAR * len(cards):
         is_small = height < _SMALL_INDEX if height and clear else max(picture.size) < _SMALL_SIDE

@@ -175,8 +175,8 @@ def bare_table():
 UNREADABLE = {
     "too small in the picture": lambda: as_jpeg(resized(table(ROWS), 0.15)),
     "too blurred": lambda: as_jpeg(table(ROWS).filter(ImageFilter.GaussianBlur(8))),
-    "No cards": lambda: as_jpeg(bare_table()),
-    "No cards can be read": lambda: as_jpeg(Image.new("RGB", (6000, 64))),
+    "in the picture. Spread them": lambda: as_jpeg(bare_table()),
+    "picture. Spread them face up": lambda: as_jpeg(Image.new("RGB", (6000, 64))),
     "over 52 megapixels": lambda: png_said_to_be(9000, 6000),
     "52 megapixels, which is the limit": lambda: png_said_to_be(90_000, 60_000),
     "over 80 MB": lambda: bytes(MOST_PICTURE_BYTES + 1),
