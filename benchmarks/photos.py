@@ -99,7 +99,8 @@ def tables(count: int) -> None:
 
 def speed() -> None:
     """The whole command, beside one that only decodes the same picture."""
-    peak = "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, file=sys.stderr)"
+    # Not getrusage, whose peak a child inherits from this process.
+    peak = "print(open('/proc/self/status').read(), file=sys.stderr)"
     programs = {
         "decoding": "from PIL import Image; Image.open(sys.argv[1]).load()",
         "scan": "from rifflelab.cli.main import app; app(['scan', sys.argv[1]], standalone_mode=0)",
@@ -111,15 +112,16 @@ def speed() -> None:
             resized(picture, (megapixels / 12) ** 0.5).save(path, quality=92)
             seconds = {}
             for name, program in programs.items():
-                command = [sys.executable, "-c", f"import resource, sys; {program}; {peak}", path]
+                command = [sys.executable, "-c", f"import sys; {program}; {peak}", path]
                 runs = []
                 for _ in range(5):
                     began = time.perf_counter()
                     run = subprocess.run(command, capture_output=True, text=True, check=True)
                     runs.append(time.perf_counter() - began)
                 seconds[name] = float(np.median(runs))
+            megabytes = int(run.stderr.partition("VmHWM:")[2].split()[0]) // 1024
             print(
-                f"{megapixels} megapixels: {seconds['scan']:.1f} s and {run.stderr.strip()} MB, "
+                f"{megapixels} megapixels: {seconds['scan']:.1f} s and {megabytes} MB, "
                 f"{seconds['scan'] / seconds['decoding']:.1f} times as long as decoding it"
             )
 

@@ -58,7 +58,7 @@ def upright_picture(data: bytes) -> Image.Image:
 
 def resized(picture: Image.Image, factor: float) -> Image.Image:
     size = (max(1, round(picture.width * factor)), max(1, round(picture.height * factor)))
-    return picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+    return picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=1)
 
 
 def no_larger_than(picture: Image.Image, side: int) -> Image.Image:

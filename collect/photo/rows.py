@@ -134,10 +134,17 @@ def _covered_first(row: Row) -> Row:
     return row[::-1] if first > last or (first == last and shows_right_corners) else row
 
 
+def _up_of(row: Row) -> complex:
+    """Square to the line between its ends, since a fan's cards may all lean one way."""
+    cards_up = sum(each.index.up for each in row) / len(row)
+    square = 1j * (row[-1].index.centre - row[0].index.centre) or cards_up
+    return square if (square / cards_up).real > 0 else -square
+
+
 def _as_lines(rows: list[Row]) -> list[Row]:
     """Rows that are level with each other go from left to right."""
-    ups = [each.index.up / each.index.height for row in rows for each in row]
-    up = sum(ups) if abs(sum(ups)) > 0.3 * len(ups) else -1j
+    ups = [_up_of(row) for row in rows]
+    up = sum(ups) if abs(sum(ups)) > 0.3 * sum(map(abs, ups)) else -1j
     page = Index(0, up / abs(up) * median(each.index.height for row in rows for each in row))
 
     def places(row: Row) -> list[complex]:

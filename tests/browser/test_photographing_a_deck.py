@@ -49,7 +49,7 @@ def expect_stored(run):
 def test_a_hidden_card_is_put_in_with_one_touch(phone, link, tmp_path, database, expect_stored):
     open_photo(phone, link)
     expect(phone.get_by_text("Put row 2 on row 1")).to_be_visible()
-    phone.get_by_label("Starting order").select_option("new-deck")
+    phone.locator("select[name=start]").select_option("new-deck")
     take(phone, saved(tmp_path / "1.jpg", FIRST[:20] + FIRST[21:]))
     question = phone.locator(".photo-question").first
     expect(question).to_contain_text(f"{FIRST[20].translate(SIGNS)} was not seen")
@@ -89,7 +89,7 @@ def test_a_chain_from_a_photographed_start_outlasts_a_reload(phone, link, tmp_pa
 def test_rows_are_reordered_by_a_touch_and_never_unasked(phone, link, tmp_path, expect_stored):
     as_laid = FIRST[13:26] + FIRST[:13] + FIRST[26:]
     open_photo(phone, link)
-    phone.get_by_label("Starting order").select_option("new-deck")
+    phone.locator("select[name=start]").select_option("new-deck")
     Image.new("RGB", (900, 700), "tan").save(tmp_path / "bare.jpg")
     take(phone, tmp_path / "bare.jpg")
     expect(phone.locator("#photo-trouble")).to_contain_text("No cards")
@@ -133,7 +133,7 @@ def test_a_refusal_that_comes_while_the_camera_is_open_loses_neither_order(
     phone, link, tmp_path, expect_stored
 ):
     open_photo(phone, link)
-    phone.get_by_label("Starting order").select_option("new-deck")
+    phone.locator("select[name=start]").select_option("new-deck")
     take(phone, saved(tmp_path / "1.jpg", FIRST[:20] + FIRST[21:]))
     expect(phone.locator("#photo-status")).to_contain_text("1 not seen")
     held = []
@@ -157,7 +157,7 @@ def test_a_real_spread_may_be_photographed(phone, link, tmp_path):
     spread = (*FIRST[1:25], FIRST[0], *FIRST[25:])
     phone.goto(link)
     phone.goto(f"{phone.url}find/spread")
-    phone.get_by_label("Starting order").select_option("new-deck")
+    phone.locator("select[name=start]").select_option("new-deck")
     phone.get_by_label("Photo", exact=True).check()
     take(phone, saved(tmp_path / "spread.jpg", spread))
     expect_read(phone, spread)

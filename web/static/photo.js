@@ -7,7 +7,6 @@ import { closeUp, markedPicture } from "./photo-marks.js";
 import { arranged, inserted, moved, orderOf, removed, renamed } from "./photo-rows.js";
 
 const MOST_TO_PLACE = 4;
-const MOST_PLACES_TO_OFFER = 16;
 const MOST_NAMES_TO_OFFER = 3;
 const PICTURES_KEPT = 3;
 const NO_HINTS = { missing: [], strangers: [], fault: null, arrangement: null };
@@ -217,14 +216,15 @@ export class PhotoCheck {
       button(at ? `after ${inSigns(order[at - 1])}` : "first", () =>
         this.#mend(inserted(this.#rows, card, at)),
       );
-    const likely = places.length <= MOST_PLACES_TO_OFFER ? places : [];
-    const others = [...order, ""].map((_, at) => at).filter((at) => !likely.includes(at));
-    const elsewhere = element("details");
-    elsewhere.append(
-      element("summary", "", likely.length ? "Somewhere else" : "Say where it is"),
+    const everywhere = [...order, ""].map((_, at) => at);
+    const likely = places.length ? places : everywhere;
+    const others = everywhere.filter((at) => !likely.includes(at));
+    const elsewhere = others.length ? element("details") : null;
+    elsewhere?.append(
+      element("summary", "", "Somewhere else"),
       group("photo-answers", ...others.map(offer)),
     );
-    const hint = likely.length ? " The order before points here:" : "";
+    const hint = others.length ? " The order before points here:" : "";
     const words = `${inSigns(card)} was not seen. Look for it under the other cards.${hint}`;
     return question(words, likely.map(offer), null, elsewhere);
   }
