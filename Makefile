@@ -11,7 +11,7 @@ INSTALLED := $(VENV)/installed-$(FILE_LIST)
 
 # Debian's packages that cards are drawn with. docs/photos.md credits them.
 STOCK := gnome-cards-data librsvg2-bin $(addprefix fonts-,b612 bebas-neue cabin cmu courier-prime \
-    crosextra-caladea crosextra-carlito dejavu-core dejavu-extra dosis freefont-ttf go lato \
+    crosextra-caladea crosextra-carlito dejavu-core dejavu-extra dosis freefont-ttf go \
     liberation liberation2 oldstandard open-sans paratype play quicksand roboto-slab roboto-unhinted \
     sil-charis stix symbola urw-base35 yanone-kaffeesatz)
 

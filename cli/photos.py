@@ -162,6 +162,8 @@ def _mended(
         read = with_files(read, more, len(paths))
     elif line.casefold().startswith(tuple(Verb)):
         read = read.changed(changes_in_words(line))
+    elif said := re.fullmatch(r"reverse +([0-9]{1,2})", line.casefold()):
+        read = read.with_row_reversed(int(said[1]) - 1)
     elif said := re.fullmatch(r"rows((?:[ ,]+[0-9]{1,2})*)( +backwards)?", line.casefold()):
         numbers = [int(number) - 1 for number in re.findall("[0-9]+", said[1])]
         read = read.arranged(Arrangement(tuple(numbers or range(len(read.rows))), bool(said[2])))

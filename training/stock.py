@@ -48,7 +48,7 @@ TRAINED_ON = Sources(
     more_courts=("guyenne-classic", "rheinland", "atlasnye"),
 )
 HELD_OUT = Sources(
-    rank_fonts=("STIXGeneral-*", "Caladea-*", "Lato-*", "Cabin-*", "PT[FNS][57]5F.*", "B612-*"),
+    rank_fonts=("STIXGeneral-*", "Caladea-*", "Cabin-*", "PT[FNS][57]5F.*", "B612-*"),
     suit_fonts=("STIXGeneral-Regular.*",),
     decks=("anglo_modern", "neoclassical", "plastic", "tigullio"),
 )

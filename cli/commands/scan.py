@@ -39,4 +39,7 @@ def scan(
     page = scanned_page(read) + ([draw_reading(read, paths, draw)] if draw else [])
     since = {"start": start or "ORDER", "riffles": riffles or "N"}
     to_store = RunCommand("add", ("WHO", *images), since, when="To store it")
-    answer(as_json, [*page, Note(Message("Nothing was stored.", to_store))], scanned_document(read))
+    if read.missing and read.is_a_short_deck and not start:
+        page.append(Message("Those are a whole short deck.", Give("cards", len(read.order))))
+    page.append(Note(Message("Nothing was stored.", "" if read.fault else to_store)))
+    answer(as_json, page, scanned_document(read))

@@ -116,7 +116,7 @@ def what_happened(order: Order, riffles: int) -> str | None:
     # A cut adds at most one thread, and only by carrying the last card above the first.
     could_be_cut = threads == 2**riffles + 1 and order.index(len(order) - 1) < order.index(0)
     with_a_cut = f"{said} and a cut, " if could_be_cut else ""
-    return f"{cause} It could be {with_a_cut}{RIFFLES_IN_WORDS[needed]}, or a slip in typing."
+    return f"{cause} It could be {with_a_cut}{RIFFLES_IN_WORDS[needed]}, or a card out of place."
 
 
 def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[Mended]:

@@ -88,6 +88,11 @@ class Photographed:
         return [card for card in self.expected.deck if card not in order]
 
     @property
+    def is_a_short_deck(self) -> bool:
+        cards = set(self.order)
+        return len(cards) in _SHORT_DECKS and cards == set(Expected.of_size(len(cards)).deck)
+
+    @property
     def strangers(self) -> list[Card]:
         """Seen, though the order before did not have them."""
         return [
@@ -129,6 +134,12 @@ class Photographed:
         if sorted(way.rows) != list(range(len(self.rows))):
             raise Refusal(f"Name each of the rows 1 to {len(self.rows)} once.")
         return replace(self, rows=[self.rows[n][:: -1 if way.backwards else 1] for n in way.rows])
+
+    def with_row_reversed(self, number: int) -> Self:
+        if number not in range(len(self.rows)):
+            raise Refusal(f"There is no row {number + 1}.", f"Name one of 1 to {len(self.rows)}.")
+        rows = [row[::-1] if at == number else row for at, row in enumerate(self.rows)]
+        return replace(self, rows=rows)
 
     def changed(self, changes: Changes) -> Self:
         """A card that is inserted joins the row of the card above it."""

@@ -19,7 +19,7 @@ _ODDS_OF_A_STRANGER = 0.05
 _PLAIN_STRANGER = 0.8 * _ODDS_OF_A_STRANGER
 _ALTERNATIVES = 3
 # In index heights, between a card's indices: from jumbo ones to the smallest.
-_ACROSS, _DOWN = (0.9, 5.0), (1.3, 7.0)
+_ACROSS, _DOWN = (0.6, 5.0), (0.6, 7.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def diagonal_of(cards: Sequence[NamedCard]) -> complex | None:
         for one, other in combinations(card.corners, 2)
         if card.sure and not _is_parallel(one, other)
     ]
-    if not (diagonals := [offset for offset in offsets if abs(offset.real) > _ACROSS[0]]):
+    if not (diagonals := [offset for offset in offsets if not _is_below(offset)]):
         return None
     return complex(np.median(np.abs(np.real(diagonals))), np.median(np.imag(diagonals)))
 
@@ -100,7 +100,7 @@ def _has_four_corners(read: Sequence[ReadIndex]) -> bool:
     stacked = sum(
         one.chances @ other.chances > PLAIN and _fit(one.index, other.index, four_corners=True)
         for one, other in combinations(read, 2)
-        if abs(one.index.offset_of(other.index.centre).real) < _ACROSS[0]
+        if _is_below(one.index.offset_of(other.index.centre))
     )
     return bool(stacked >= 2)
 
@@ -127,7 +127,11 @@ def _fit(one: Index, other: Index, four_corners: bool) -> bool:
         is_across = _ACROSS[0] < abs(away.real) < _ACROSS[1]
         return four_corners and is_across and abs(away.imag) < 0.4 * abs(away.real)
     is_opposite = _is_parallel(one, replace(other, up=-other.up))
-    return is_opposite and _DOWN[0] < away.imag < _DOWN[1] and abs(away.real) < 1.2 * away.imag
+    return is_opposite and _DOWN[0] < away.imag < _DOWN[1] and abs(away.real) < 1.5 * away.imag
+
+
+def _is_below(offset: complex) -> bool:
+    return abs(offset.real) < 0.25 * offset.imag
 
 
 def _is_parallel(one: Index, other: Index) -> bool:

@@ -34,7 +34,15 @@ Row = list[Placed]
 
 def rows_of(cards: Sequence[NamedCard]) -> list[Row]:
     """In the order of a page's lines, with the cards' own up as the top of the page."""
-    diagonal = diagonal_of(cards)
+    if not _lie_in_columns(cards):
+        return _rows_of(cards, diagonal_of(cards))
+    return [
+        [replace(each, index=replace(each.index, up=each.index.up / 1j)) for each in column]
+        for column in reversed(_rows_of(list(map(_turned, cards)), None))
+    ]
+
+
+def _rows_of(cards: Sequence[NamedCard], diagonal: complex | None) -> list[Row]:
     width = (diagonal or _USUAL_DIAGONAL).real + 0.7
     corners = [Placed(c, index, index.centre, c.sure) for c in cards for index in c.corners]
     chosen: dict[NamedCard, Placed] = {}
@@ -58,7 +66,29 @@ def rows_of(cards: Sequence[NamedCard]) -> list[Row]:
 
 
 def _merit(row: Row) -> float:
-    return len(row) * (1 + 0.3 * mean(each.index.on_left for each in row))
+    """Cards that do not overlap make a row either way up, and then the picture's top decides."""
+    uprightness = mean((each.index.up / each.index.height * (0.3 + 1j)).real for each in row)
+    return len(row) * (1 + 0.6 * mean(each.index.on_left for each in row) + 0.1 * uprightness)
+
+
+def _lie_in_columns(cards: Sequence[NamedCard]) -> bool:
+    """As in patience: an index's nearest neighbour is below or above it, and not beside it."""
+    indices = [card.corners[0] for card in cards]
+    nearest = [
+        min(
+            (one.offset_of(other.centre) for other in indices if other is not one),
+            key=abs,
+            default=1,
+        )
+        for one in indices
+    ]
+    in_column = sum(abs(away.real) < 0.4 and 0.9 < abs(away.imag) < 3 for away in nearest)
+    return in_column > 0.7 * len(cards)
+
+
+def _turned(card: NamedCard) -> NamedCard:
+    """So that down its column is to its right."""
+    return replace(card, corners=[Index(index.centre, index.up * 1j) for index in card.corners])
 
 
 def _link_cost(left: Index, right: Index, reach: float) -> float:

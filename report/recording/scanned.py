@@ -13,6 +13,7 @@ HOW_TO_MEND = """\
   y, n              it matches the cards; or leave it
   insert 17 7H      put a card above place 17. Also: change 17 7H, delete 17
   rows 2 1 3 4      put the rows in this order. Add `backwards` to reverse each
+  reverse 2         reverse one row
   draw read.jpg     draw the reading on the picture, in this file
   another.jpg       add a picture of the rest of the deck"""
 
@@ -25,9 +26,9 @@ def scanned_page(read: Photographed) -> Page:
         page.append(f"Not seen: {some(read.missing, 24)}.")
     if read.doubtful:
         doubts = [f"{seen.card} (place {places[seen.card]})" for seen in read.doubtful]
-        page.append(f"Look at {listed(doubts)}, marked ? below.")
-    if read.strangers:
-        page.append(f"The order before did not have {some(read.strangers)}.")
+        page.append(f"Look at {some(doubts)}, marked ? below.")
+    if unexpected := [card for card in read.order if card not in read.expected.deck]:
+        page.append(f"Not expected in this deck: {some(unexpected)}.")
     page += [read.fault] if read.fault else []
     if way := read.better_arrangement:
         page.append(f"It would fit the order before with {_arrangement_in_words(way)}.")
@@ -45,8 +46,8 @@ def _headline(read: Photographed) -> str:
 def _rows(read: Photographed) -> str:
     lines, place = ["Top card first, with each row's places:"], 1
     for row in read.rows:
-        cards = "".join(f"{seen.card:>3}{' ' if seen.sure else '?'}" for seen in row)
-        lines.append(f"{f'{place}-{place + len(row) - 1}':>7}  {cards}".rstrip())
+        cards = "".join(f"{seen.card:>4}{' ' if seen.sure else '?'}" for seen in row)
+        lines.append(f"{f'{place}-{place + len(row) - 1}':>7} {cards}".rstrip())
         place += len(row)
     return "\n".join(lines)
 

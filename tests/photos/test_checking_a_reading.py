@@ -62,6 +62,7 @@ def test_a_mend_by_place_keeps_the_rows_and_the_other_doubts():
     assert written(read.changed(changes_in_words("change 4 9H")).rows) == ["AS 2S? 3S", "9H 5S"]
     at_the_ends = changes_in_words("insert 1 KD, insert 6 QD")
     assert written(read.changed(at_the_ends).rows) == ["KD AS 2S? 3S", "4S? 5S QD"]
+    assert written(read.with_row_reversed(1).rows) == ["AS 2S? 3S", "5S 4S?"]
     with pytest.raises(Refusal, match="rows 1 to 2 once"):
         read.arranged(Arrangement((0, 0)))
 

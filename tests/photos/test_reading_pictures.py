@@ -12,7 +12,7 @@ import pytest
 from drawn_tables import NEW_DECK, design_with, in_rows, riffled, saved, stock, table
 from photos import marked, touches, variants_of
 from PIL import Image, ImageFilter
-from scenes import scene_of, spread
+from scenes import Laid, scene_of, spread
 
 import rifflelab
 from rifflelab.collect.photo.checking import Expected
@@ -87,6 +87,19 @@ def test_rows_may_overlap_one_another():
     assert names(rows_in(laid_out(*spreads).picture, PACK)) == ROWS
 
 
+@pytest.mark.parametrize(
+    ("along", "between"), [(1.1, 1.7j), (0.42j, 1.3)], ids=["side by side", "columns"]
+)
+def test_other_layouts_are_read_from_the_top_left(along, between):
+    rows = in_rows(DECK[:24], 6)
+    laid = [
+        Laid(card, design_with(), 130 + 60j + 130 * (along * place + between * number), 130)
+        for number, row in enumerate(rows)
+        for place, card in enumerate(row)
+    ]
+    assert names(rows_in(laid_out(laid).picture, PACK)) == rows
+
+
 def test_cards_are_found_in_a_small_part_of_a_large_picture():
     far = Image.new("RGB", (4000, 3000), "darkgreen")
     far.paste(table(ROWS), (2300, 900))
@@ -98,6 +111,7 @@ def test_a_short_deck_and_jokers_lack_nothing(run, tmp_path):
     assert {card[:-1] for card in piquet} == {"7", "8", "9", "10", "J", "Q", "K", "A"}
     found = run("scan", saved(tmp_path / "32.jpg", piquet), "--cards", 32, "--json").json
     assert (printed(found["rows"]), found["missing"]) == (in_rows(piquet), [])
+    assert "whole short deck. Give --cards 32" in run("scan", tmp_path / "32.jpg").out
     rows = in_rows(("JK1", *DECK[:30], "JK2", *DECK[30:]), 14)
     table(rows).save(tmp_path / "54.jpg", quality=90)
     read = rifflelab.scan(tmp_path / "54.jpg", cards=54)

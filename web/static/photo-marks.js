@@ -23,7 +23,7 @@ export function markedPicture(picture, number, rows, onPick) {
     const points = row.map((seen) => placeOf(seen, picture, 0.85)).join(" ");
     const label = (seen, text, along) => {
       const [x, y] = placeOf(seen, picture, along);
-      const size = 0.36 * heightOf(seen, picture);
+      const size = 0.5 * heightOf(seen, picture);
       return svg("text", { x, y, "font-size": size, class: seen.sure ? "" : "doubtful" }, text);
     };
     const rings = row
@@ -32,8 +32,9 @@ export function markedPicture(picture, number, rows, onPick) {
         const [cx, cy] = placeOf(seen, picture);
         return svg("circle", { cx, cy, r: 0.65 * heightOf(seen, picture), class: "doubtful" });
       });
-    const names = row.map((seen) => label(seen, inSigns(seen.card), 0.85));
-    const title = row.slice(0, 1).map((seen) => label(seen, `row ${at + 1}`, 1.45));
+    // At two heights in turn, so that they can be wider than a covered card.
+    const names = row.map((seen, n) => label(seen, inSigns(seen.card), n % 2 ? 1.45 : 0.85));
+    const title = row.slice(0, 1).map((seen) => label(seen, `row ${at + 1}`, 2.05));
     return [svg("polyline", { points }), ...rings, ...names, ...title];
   });
   const about = { role: "img", "aria-label": "Your picture, with the cards that were read in it" };
@@ -50,7 +51,7 @@ export function markedPicture(picture, number, rows, onPick) {
 
 /** The cards, without the empty table around them. */
 function viewOf(sightings, picture) {
-  const margin = 4 * heightOf(sightings[0], picture);
+  const margin = 3 * heightOf(sightings[0], picture);
   const [[left, right], [top, bottom]] = [picture.width, picture.height].map((side, axis) => {
     const places = sightings.map((seen) => placeOf(seen, picture)[axis]);
     return [

@@ -191,7 +191,7 @@ export class PhotoCheck {
       ...cards.filter(({ card }) => card === this.#picked).map((seen) => this.#askAbout(seen)),
       arrangement &&
         question(
-          "As the rows lie, this is not those riffles from the order before. It would be if you laid them out another way:",
+          "This does not follow from the order before. Did you lay the rows out in another order?",
           [button(`Rows ${way}${arrangement.backwards ? ", each backwards" : ""}`, rearrange)],
         ),
       !arrangement && fault && question(fault, []),
@@ -212,21 +212,20 @@ export class PhotoCheck {
 
   #askWhere({ card, places }) {
     const order = orderOf(this.#rows);
-    const offer = (at) =>
-      button(at ? `after ${inSigns(order[at - 1])}` : "first", () =>
-        this.#mend(inserted(this.#rows, card, at)),
-      );
-    const everywhere = [...order, ""].map((_, at) => at);
-    const likely = places.length ? places : everywhere;
-    const others = everywhere.filter((at) => !likely.includes(at));
-    const elsewhere = others.length ? element("details") : null;
-    elsewhere?.append(
-      element("summary", "", "Somewhere else"),
-      group("photo-answers", ...others.map(offer)),
+    const putAt = (at) => () => this.#mend(inserted(this.#rows, card, at));
+    const offer = (at) => button(at ? `after ${inSigns(order[at - 1])}` : "first", putAt(at));
+    const cards = cardButtons(order).map((face, at) =>
+      Object.assign(face, { type: "button", onclick: putAt(at + 1) }),
     );
-    const hint = others.length ? " The order before points here:" : "";
-    const words = `${inSigns(card)} was not seen. Look for it under the other cards.${hint}`;
-    return question(words, likely.map(offer), null, elsewhere);
+    const anywhere = group("photo-anywhere", ...cards, offer(0));
+    moveByArrows(anywhere);
+    const words = `${inSigns(card)} was not seen. Find it under the other cards`;
+    if (!places.length || places.length > order.length) {
+      return question(`${words}, and touch the card that it follows:`, [], null, anywhere);
+    }
+    const elsewhere = element("details");
+    elsewhere.append(element("summary", "", "After another card"), anywhere);
+    return question(`${words}. The order before points here:`, places.map(offer), null, elsewhere);
   }
 
   #askAbout(seen) {

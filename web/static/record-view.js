@@ -100,11 +100,16 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
     grid.show(deckOf(setUp), draft);
     say(byId("grid-note"), "top card first");
     const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
+    const ofTheStart = state.byPhoto
+      ? "First a picture of the deck as it is, before you riffle."
+      : "Tap the deck as it is now, before you riffle.";
+    const next =
+      state.byPhoto && setUp.order && !draft.length ? " Riffle, and take a picture." : "";
     byId("start-check").textContent = isTheStart
-      ? `${state.byPhoto ? "Take a picture of" : "Tap"} the deck as it is now, before you riffle.`
+      ? ofTheStart
       : isWaiting && setUp.start === "last"
         ? "It goes on from the order that is not saved yet."
-        : describeStart(setUp.order);
+        : describeStart(setUp.order) + (next && `.${next}`);
   }
   const over = tapped > whole ? `: ${tapped - whole} too many` : "";
   byId("count").textContent = isTheStart
