@@ -75,7 +75,7 @@ def test_a_copy_counts_once_and_a_dry_run_knows_it(run, folder, database, has_da
 
 
 def test_a_folder_with_no_riffles_says_so(run, folder):
-    assert "no file of riffles" in refused(run("import", folder({"deck.jpg": b"\xff"})))
+    assert "no file of riffles" in refused(run("import", folder({"deck.pdf": b"\xff"})))
 
 
 @pytest.mark.parametrize(

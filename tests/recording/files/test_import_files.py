@@ -219,7 +219,8 @@ def test_a_bad_row_stops_the_file_unless_it_is_skipped(run, import_, database, c
         (lines("pattern,pattern", f"{P},{Q}"), "Two columns"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "old or password-protected"),
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
-        (b"\x89PNG\x00\x01" * 99, "not text"),
+        (b"\x7fELF\x00\x01" * 99, "not text"),
+        (b"\x89PNG\x00\x01" * 99, "It is a picture"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(import_, content, message):
