@@ -10,10 +10,10 @@ from pathlib import Path
 
 from rifflelab.cli.output import show
 from rifflelab.collect.notation.changes import Changes, Verb, changes_in_words
+from rifflelab.collect.notation.orders import order_as_typed
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.photo.checking import Arrangement, Expected, Photographed
 from rifflelab.collect.photo.limits import is_picture
-from rifflelab.collect.photo.sightings import typed
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 from rifflelab.models.user_files import checked_target, user_path, write
@@ -77,7 +77,7 @@ class Checker:
         if not (paths := pictures_in_line(options.start or "")):
             return options
         start = self.order_in(paths, Expected.of_size(options.cards))
-        return options.but(start=typed(start, options.read))
+        return options.but(start=order_as_typed(start, options.read))
 
     def step_of_a_chain(
         self, read: Photographed, paths: Sequence[Path], *, skip_bad: bool

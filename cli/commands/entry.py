@@ -46,8 +46,8 @@ def add(
     """
     from rifflelab.cli.photos import Checker, pictures_in
     from rifflelab.collect.notation.changes import changes_in_options
+    from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.options import entry_options
-    from rifflelab.collect.photo.sightings import typed
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
     from rifflelab.report.recording.onward import to_the_verdict
@@ -59,7 +59,7 @@ def add(
     options, entry = checker.with_start_read(entry_options(written, sitting)), " ".join(text or ())
     if pictures := pictures_in(text or ()):
         order = checker.order_in(pictures, expected_next(database(context), who, options), changes)
-        entry, changes = typed(order, options.read), ()
+        entry, changes = order_as_typed(order, options.read), ()
     added = adding.add(
         database(context),
         who,

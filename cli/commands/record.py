@@ -68,8 +68,8 @@ def record(
 def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], str]) -> str:
     """A line that names pictures becomes their order, once the user has confirmed it."""
     from rifflelab.cli.photos import Checker, pictures_in_line
+    from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.photo.checking import Expected
-    from rifflelab.collect.photo.sightings import typed
 
     names = line.strip().removeprefix("start ")
     if not (pictures := pictures_in_line(names)):
@@ -85,7 +85,7 @@ def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], st
         else:
             expected = Expected.of_size(recorder.cards)
         order = Checker(flags=("cards",), ask=ask).order_in(pictures, expected)
-    return "start " * is_a_start + typed(order, recorder.read)
+    return "start " * is_a_start + order_as_typed(order, recorder.read)
 
 
 def _at_a_terminal(recorder: "Recorder") -> None:

@@ -94,8 +94,8 @@ def find(
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
     from rifflelab.cli.photos import Checker, pictures_in
+    from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.options import EntryOptions
-    from rifflelab.collect.photo.sightings import typed
     from rifflelab.collect.readers.detect import decoded
 
     checker = Checker(yes=as_json or not _can_ask(), as_json=as_json, flags=())
@@ -105,7 +105,7 @@ def find(
     if pictures := pictures_in(spread):
         from rifflelab.workflows.recording.expecting import expected_of
 
-        text = typed(checker.order_in(pictures, expected_of(options)), read)
+        text = order_as_typed(checker.order_in(pictures, expected_of(options)), read)
     told = SpreadOptions(was_cut, riffles, moved)
     with lab_for(context, seed) as lab:
         from rifflelab.report.analysis.find import find_document, find_page

@@ -39,8 +39,7 @@ class OrderDraft:
 
     @property
     def content(self) -> str:
-        as_typed = self.deck if self.reading.read is Direction.TOP_FIRST else self.deck[::-1]
-        return " ".join(as_typed)
+        return order_as_typed(self.deck, self.reading.read)
 
     @property
     def length(self) -> int:
@@ -119,6 +118,11 @@ class OrderDraft:
     ) -> Iterator[EntryRepair]:
         if self._follows(start):
             yield EntryRepair(description, self._entry(start), option)
+
+
+def order_as_typed(order: Deck, read: Direction | None) -> str:
+    """As someone would type it who reads their orders from that end."""
+    return " ".join(order[::-1] if read is Direction.DROP_ORDER else order)
 
 
 def draft_order(typed: str, text: str, options: EntryOptions) -> OrderDraft:

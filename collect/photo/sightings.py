@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import cycle
 
-from rifflelab.collect.choices import Direction
 from rifflelab.models.card import Card, Deck, is_joker
 
 _JOKER_NAMES = ("JK1", "JK2")
@@ -32,11 +31,6 @@ Rows = list[list[Sighting]]
 def order_of(rows: Rows) -> Deck:
     """Top card first, since the most covered card of a face-up spread is the top of the deck."""
     return tuple(seen.card for row in rows for seen in row)
-
-
-def typed(order: Deck, read: Direction | None) -> str:
-    """As someone would type it who reads their orders from that end."""
-    return " ".join(order[::-1] if read is Direction.DROP_ORDER else order)
 
 
 def joined(earlier: Rows, later: Rows, deck: Deck) -> Rows:

@@ -2,7 +2,7 @@
 // moved or given a neighbour. Cards come in and go out as a list. The page links mend.css.
 
 import { cardButtons, cardFace, moveByArrows } from "./cards.js";
-import { counted, element } from "./page.js";
+import { button, counted, element, group } from "./page.js";
 
 const IN_A_ROW = 10;
 
@@ -10,19 +10,6 @@ const IN_A_ROW = 10;
 function without(these, those) {
   const left = [...those];
   return these.filter((card) => !left.includes(card) || !left.splice(left.indexOf(card), 1));
-}
-
-function button(text, onClick, isOn = true) {
-  const made = Object.assign(element("button", "", text), { type: "button" });
-  made.ariaDisabled = String(!isOn);
-  made.onclick = () => isOn && onClick();
-  return made;
-}
-
-function group(className, ...children) {
-  const made = element("div", className);
-  made.append(...children);
-  return made;
 }
 
 export class Mender {

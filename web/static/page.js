@@ -8,6 +8,19 @@ export function element(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
+export function button(text, onClick, isOn = true) {
+  const made = Object.assign(element("button", "", text), { type: "button" });
+  made.ariaDisabled = String(!isOn);
+  made.onclick = () => isOn && onClick();
+  return made;
+}
+
+export function group(className, ...children) {
+  const made = element("div", className);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
 /** The server read the request and said no, so sending it again would not help. */
 export class Refused extends Error {
   constructor(html) {

@@ -2,7 +2,7 @@
 // The pictures are held here alone, so a reload keeps the reading and drops them.
 
 import { cardButtons, inSigns, moveByArrows } from "./cards.js";
-import { byId, counted, element, request, showTrouble } from "./page.js";
+import { button, byId, counted, element, group, request, showTrouble } from "./page.js";
 import { closeUp, markedPicture } from "./photo-marks.js";
 import { arranged, inserted, moved, orderOf, removed, renamed } from "./photo-rows.js";
 
@@ -10,16 +10,6 @@ const MOST_TO_PLACE = 4;
 const MOST_NAMES_TO_OFFER = 3;
 const PICTURES_KEPT = 3;
 const NO_HINTS = { missing: [], strangers: [], fault: null, arrangement: null };
-
-function button(text, onclick, className = "") {
-  return Object.assign(element("button", className, text), { type: "button", onclick });
-}
-
-function group(className, ...children) {
-  const made = element("div", className);
-  made.append(...children.filter(Boolean));
-  return made;
-}
 
 const question = (words, answers, picture, more) =>
   group(
@@ -63,7 +53,7 @@ export class PhotoCheck {
     [this.#rows, this.#expected, this.#shown, this.#hints] = [rows, expected, shown, NO_HINTS];
     if (!rows.length) byId("photo-adding").control.checked = false;
     if (rows.length) this.#hear(shown);
-    this.#draw(false);
+    this.#draw();
   }
 
   /** Null if the server cannot be asked, which the page then says. */
@@ -140,10 +130,10 @@ export class PhotoCheck {
 
   // Drawing.
 
-  #draw(hasHints = true) {
+  #draw() {
     const rows = this.#rows;
     byId("photo").classList.toggle("has-reading", rows.length > 0);
-    byId("photo-status").textContent = this.#status(hasHints);
+    byId("photo-status").textContent = this.#status();
     byId("photo-questions").replaceChildren(...this.#questions());
     const marked = [...this.#pictures]
       .filter(([number]) => rows.flat().some(({ picture }) => picture === number))
@@ -164,7 +154,7 @@ export class PhotoCheck {
         : "Take it again";
   }
 
-  #status(hasHints = this.#hints !== NO_HINTS) {
+  #status() {
     if (this.isBusy) return "Reading the picture…";
     const [cards, { missing, strangers, fault }] = [this.#rows.flat(), this.#hints];
     if (!cards.length) return "";
@@ -173,7 +163,7 @@ export class PhotoCheck {
       missing.length && `${missing.length} not seen`,
       doubtful && `${doubtful} to look at`,
     ].filter(Boolean);
-    const isClear = hasHints && !open.length && !strangers.length && !fault;
+    const isClear = this.#hints !== NO_HINTS && !open.length && !strangers.length && !fault;
     return (
       [`${counted(cards.length, "card")} read`, ...open].join(", ") +
       (isClear ? ", none in doubt." : ".")

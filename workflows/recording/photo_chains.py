@@ -7,10 +7,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from rifflelab.collect.importing.folders import File, with_numbers_in_order
+from rifflelab.collect.notation.orders import order_as_typed
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.photo.checking import Expected, Photographed
 from rifflelab.collect.photo.limits import is_picture
-from rifflelab.collect.photo.sightings import Rows, joined, order_of, typed
+from rifflelab.collect.photo.sightings import Rows, joined, order_of
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import Give, Refusal
 from rifflelab.workflows.recording.expecting import expected_of
@@ -63,7 +64,7 @@ def _lines(paths: Sequence[Path], options: EntryOptions, check: Check) -> Iterat
             expected = replace(expected, riffles=None)
             continue
         follows = bool(expected.riffles) and not expected.fault_in(order)
-        yield "start: " * (not follows) + typed(order, options.read)
+        yield "start: " * (not follows) + order_as_typed(order, options.read)
         expected, steps = Expected(order, riffles), steps + follows
     if not steps:
         raise Refusal(

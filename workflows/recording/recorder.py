@@ -21,7 +21,7 @@ from rifflelab.collect.notation.keys import (
     read_keys,
 )
 from rifflelab.collect.notation.order_faults import looks_reversed
-from rifflelab.collect.notation.orders import check_start_size, read_start
+from rifflelab.collect.notation.orders import check_start_size, order_as_typed, read_start
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.options import HANDS, EntryOptions, symbol_for
 from rifflelab.collect.store.database import check_writable, reading, writing
@@ -247,8 +247,8 @@ class Recorder:
         if self.unsaved:
             raise Refusal("That line could not be read as cards.", "Type it again.")
         if self.start and (self._starts_left or not self.saved):
-            as_typed = self.start[::-1] if self.read is Direction.DROP_ORDER else self.start
-            return _Subject.START, Mendable.of_start(" ".join(as_typed), self.read)
+            as_typed = order_as_typed(self.start, self.read)
+            return _Subject.START, Mendable.of_start(as_typed, self.read)
         if not self.saved:
             raise Refusal("There is no riffle to mend yet.")
         return _Subject.LAST_RECORDING, Mendable.of_entry(self.saved[-1].entry, EntryOptions())
