@@ -4,7 +4,8 @@
 those hands need, or built-in ones such as the textbook riffle "gsr". `trick`, `mix` and `deal`
 answer for them too. `save` and `load` keep a model. `find` names the card that was moved in a real
 spread. `scan` reads a deck's order from a picture. `add` stores riffles in a database, and
-`recordings` gives them back as a table. Bad input is a `Refusal`.
+`recordings` gives them back as a table. `fit_packets` learns an overhand, strip, box or cut, and
+`audit` tests any shuffle against random. Bad input is a `Refusal`.
 
 Example:
     >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")
@@ -18,10 +19,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rifflelab.functions import (
         add,
+        audit,
         deal,
         find,
         fit,
         fit_class,
+        fit_packets,
         load,
         mix,
         recordings,
@@ -43,10 +46,12 @@ __all__ = [
     "Refusal",
     "RiffleModel",
     "add",
+    "audit",
     "deal",
     "find",
     "fit",
     "fit_class",
+    "fit_packets",
     "load",
     "mix",
     "recordings",

@@ -4,6 +4,7 @@ from rifflelab.hands import Model, fit, fit_class, load, save
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.other_shuffles import audit, fit_packets
 from rifflelab.pictures import scan
 from rifflelab.plotted import Fit
 from rifflelab.questions import deal, find, mix, trick
@@ -19,10 +20,12 @@ __all__ = [
     "Refusal",
     "RiffleModel",
     "add",
+    "audit",
     "deal",
     "find",
     "fit",
     "fit_class",
+    "fit_packets",
     "load",
     "mix",
     "recordings",

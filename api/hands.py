@@ -17,6 +17,7 @@ from rifflelab.values import HOLDS, Database, path_of
 from rifflelab.workflows.analysis import class_fit
 from rifflelab.workflows.analysis.class_fit import ClassFit
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
+from rifflelab.workflows.analysis.packet_fit import PacketFit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.context.selection import simulated_caution
@@ -25,7 +26,7 @@ from rifflelab.workflows.recording.browsing import check_exists
 if TYPE_CHECKING:
     import pandas as pd
 
-Model = str | Fit | Estimate | RiffleModel
+Model = str | Fit | PacketFit | Estimate | RiffleModel
 """A MODEL as on the command line, a fit (its best model), an estimate, or a model as it stands."""
 
 _UNNAMED = "fit"
@@ -163,7 +164,7 @@ def _estimate(model: Model, lab: Lab) -> Estimate:
     match model:
         case str():
             return resolve(model, lab)
-        case Fit():
+        case Fit() | PacketFit():
             return model.estimate()
         case Estimate():
             return model

@@ -39,6 +39,7 @@ class Fit(PersonFit):
         odd_effect: What the odd recordings do to the answer, if there are any.
         places: Each recording's id if it came from a database, or else its place in the list.
         sample: The patterns and cuts that were seen.
+        laws: Their own way with each packet shuffle in the database, which `estimate` passes on.
 
     Example:
         >>> me = rifflelab.fit(["TBBTTBTBBTBT", "BTBTTBBTBTTB"], name="me")

@@ -14,7 +14,7 @@ from rifflelab.collect.notation.detect import is_order, tidied
 from rifflelab.collect.options import EntryOptions, whole_number
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.pattern import is_missing
-from rifflelab.models.recording import Hand, SeenCut, SeenOrder, SeenPattern, Technique
+from rifflelab.models.recording import Hand, SeenCut, SeenOrder, SeenPattern, SeenShuffle, Technique
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.values import (
     HOLDS,
@@ -32,7 +32,7 @@ from rifflelab.workflows.recording.browsing import check_exists, in_use
 
 Places = int | str | Iterable[int | str] | None
 
-_KINDS = {SeenPattern: "pattern", SeenOrder: "order", SeenCut: "cut"}
+_KINDS = {SeenPattern: "pattern", SeenOrder: "order", SeenCut: "cut", SeenShuffle: "packets"}
 _COLUMNS: dict[str, str | pd.CategoricalDtype] = {
     "recording": "int64",
     "shuffler": "string",
@@ -54,6 +54,8 @@ _COLUMNS: dict[str, str | pd.CategoricalDtype] = {
     "sitting_note": "string",
     "simulated": "bool",
     "typed_as": "string",
+    "shuffle": "string",
+    "packets": "object",
 }
 _IF_EACH_BEGAN_AFRESH = (
     "Each order goes on from the one before. If the deck was put back in order each time, give a "
@@ -74,7 +76,9 @@ def recordings(who: str | None = None, *, database: Database) -> pd.DataFrame:
         it is missing for a cut alone, and for an order that shows no single riffle. `patterns` is a
         tuple of every riffle that is known. Then come `cut`, `separated`, an order's `start` and
         `order`, the `note`, the `sitting` with its `date`, `deck`, `technique`, `top_hand`,
-        `sitting_note` and `simulated`, and the text as it was typed, `typed_as`.
+        `sitting_note` and `simulated`, and the text as it was typed, `typed_as`. `shuffle` is the
+        kind of shuffle, and `packets` a tuple of a packet shuffle's sizes. One that was entered as
+        those has the `kind` "packets".
 
     Example:
         >>> _ = rifflelab.add("me", ["TBBTTB", "cut 2"], database="riffles.db")
@@ -108,6 +112,7 @@ def add(
     technique: str | None = None,
     note: str | Iterable[str | None] | None = None,
     simulated: bool = False,
+    shuffle: str | Iterable[str | None] | None = None,
 ) -> pd.DataFrame:
     """Store riffles, deck orders or cuts: all of them or, if one is refused, none.
 
@@ -140,6 +145,8 @@ def add(
         technique: "table", "in-hands" or "mash".
         note: Anything worth remembering, or one an entry.
         simulated: Whether a model made them, as `Estimate.sample` does. Every answer then says so.
+        shuffle: "riffle", "overhand", "strip", "box", "cut", or any other name. Or one an entry.
+            All but a riffle are entered as orders or, with packets, as their sizes off the top.
 
     Returns:
         The new rows of `recordings`, with their ids and what each was read as.
@@ -164,7 +171,7 @@ def add(
         technique=technique,
         simulated=simulated,
     )
-    submissions = _submissions(entries, shared, first, cut, start, note)
+    submissions = _submissions(entries, shared, first, cut, start, note, shuffle)
     added = add_many(path, who, _mended(submissions, repair, insert, delete, change))
     for caution in added.cautions:
         warnings.warn(caution, stacklevel=2)
@@ -172,7 +179,13 @@ def add(
 
 
 def _submissions(
-    entries: object, shared: EntryOptions, first: object, cut: object, start: object, note: object
+    entries: object,
+    shared: EntryOptions,
+    first: object,
+    cut: object,
+    start: object,
+    note: object,
+    shuffle: object,
 ) -> list[Submission]:
     texts: str | list[tuple[str, str]] = ""
     if entries is not None:
@@ -188,12 +201,13 @@ def _submissions(
         _one_each("cut", cut, len(placed)),
         _one_each("start", starts, len(placed)),
         _one_each("note", note, len(placed)),
+        _one_each("shuffle", shuffle, len(placed)),
         strict=True,
     )
     submissions, is_chained = [], False
-    for (place, text), (half, top_cards, before, remark) in zip(placed, own, strict=True):
+    for (place, text), (half, top_cards, before, remark, kind) in zip(placed, own, strict=True):
         try:
-            options = shared.but(first=half, cut=top_cards, start=before)
+            options = shared.but(first=half, cut=top_cards, start=before, shuffle=kind)
         except Refusal as refusal:
             raise refusal.at(place) if place else refusal from None
         check_is_one_entry(text, place or "The text", options)
@@ -253,11 +267,12 @@ def _table(stored: Sequence[StoredRecording]) -> pd.DataFrame:
 
 def _row(stored: StoredRecording) -> dict[str, object]:
     sitting, entry, seen = stored.sitting, stored.entry, stored.entry.observation
-    pattern, cut = patterns_and_cuts(seen)[0] if seen.riffles <= 1 else (None, None)
+    each = patterns_and_cuts(seen)
+    pattern, cut = each[0] if len(each) == 1 else (None, None)
     return {
         "recording": stored.id,
         "shuffler": sitting.shuffler,
-        "kind": _KINDS[type(seen)],
+        "kind": _KINDS[SeenOrder if entry.end else type(seen)],
         "cards": sitting.cards,
         "riffles": seen.riffles,
         "pattern": pattern,
@@ -275,4 +290,6 @@ def _row(stored: StoredRecording) -> dict[str, object]:
         "sitting_note": sitting.notes,
         "simulated": sitting.simulated,
         "typed_as": entry.typed,
+        "shuffle": seen.shuffle,
+        "packets": seen.packets if isinstance(seen, SeenShuffle) else (),
     }

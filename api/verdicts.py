@@ -7,12 +7,15 @@ from html import escape
 from typing import NamedTuple
 
 from rifflelab.comparison.engine.runner import running_on
+from rifflelab.comparison.verdict.needed import Certainty
 from rifflelab.hands import Model, estimates_of, lab_on
 from rifflelab.models.refusal import Refusal
+from rifflelab.report.analysis.packets.verdict import RIFFLE_INSTEAD, packet_verdict_lines
 from rifflelab.report.analysis.verdict import change_text, verdict_lines
 from rifflelab.values import Database
 from rifflelab.workflows.analysis.answer import Tabular
-from rifflelab.workflows.analysis.verdict import VerdictAnswer, ask_verdict, verdict_on
+from rifflelab.workflows.analysis.packet_verdict import PacketVerdict
+from rifflelab.workflows.analysis.verdict import VerdictAnswer, ask_verdict, verdict_for
 
 
 class ChangeOfHabit(NamedTuple):
@@ -38,7 +41,7 @@ class HandsVerdict(Tabular):
     """
 
     text: str
-    _answer: VerdictAnswer = field(repr=False, compare=False)
+    _answer: VerdictAnswer | PacketVerdict = field(repr=False, compare=False)
     riffles: int | None = None
     low: int | None = None
     high: int | None = None
@@ -76,6 +79,7 @@ def verdict(
     database: Database | None = None,
     executor: Executor | None = None,
     seed: int = 0,
+    shuffle: str | None = None,
 ) -> HandsVerdict:
     """How many riffles mix a deck, what gives it away, and the one change to make.
 
@@ -88,6 +92,8 @@ def verdict(
         database: The file that holds the recordings, if `under` names a shuffler.
         executor: Your own pool or cluster to simulate on, in place of this computer's cores.
         seed: The same seed gives the same numbers.
+        shuffle: "overhand", "strip", "box" or "cut", in place of the riffle. Someone who never
+            riffles is judged on one of those, and gets no count of `riffles`.
 
     Returns:
         An answer with `riffles`, `low`, `high`, `standing`, `limited_by` and `change`.
@@ -102,11 +108,16 @@ def verdict(
     lab = lab_on(database, seed, cards)
     with running_on(executor):
         if isinstance(under, str):
-            return _worded(ask_verdict(under, lab))
-        return _worded(verdict_on(estimates_of(under, lab)[0], lab))
+            return _worded(ask_verdict(under, lab, shuffle))
+        return _worded(verdict_for(estimates_of(under, lab)[0], lab, shuffle))
 
 
-def _worded(answer: VerdictAnswer) -> HandsVerdict:
+def _worded(answer: VerdictAnswer | PacketVerdict) -> HandsVerdict:
+    if isinstance(answer, PacketVerdict):
+        change = ChangeOfHabit(RIFFLE_INSTEAD, answer.textbook)
+        return HandsVerdict(
+            packet_verdict_lines(answer), answer, standing=Certainty.BOUND.value, change=change
+        )
     if not (needed := answer.needed):
         return HandsVerdict(verdict_lines(answer), answer)
     better_way = answer.diagnosis.better_way if answer.diagnosis else None

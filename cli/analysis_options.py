@@ -9,19 +9,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rifflelab.cli.options import Except, database, flag
-from rifflelab.cli.output import warn
+from rifflelab.cli.output import answer, warn
 from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import BUILT_IN_EXAMPLES
+from rifflelab.models.refusal import LeaveOut, Refusal
+from rifflelab.models.shuffles import RIFFLE, shuffle_named
 from rifflelab.models.user_files import checked_target, write
 
 if TYPE_CHECKING:
     from rifflelab.report.plots.chart import Chart
+    from rifflelab.workflows.analysis.packet_table import PacketFits
     from rifflelab.workflows.context.lab import Lab
 
 MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump, NAME:class or NAME:replay."
 UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
 CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
 PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")
+SHUFFLE = flag("KIND", "riffle, overhand, strip, box or cut. Without it, riffles if there are any.")
 SEED = flag("N", "The same seed gives the same output.", default=0)
 CLUSTER = flag("ADDRESS", "Simulate on your Dask cluster, as tcp://HOST:8786.")
 
@@ -50,6 +54,22 @@ def lab_for(
         chosen = Filters().narrowed(**vars(filters or FilterOptions()))
         with on_cluster(cluster):
             yield Lab(database(context), chosen, cards, seed, progress)
+
+
+def asks_for_riffles(shuffle: str | None) -> bool:
+    return shuffle is None or shuffle_named(shuffle) == RIFFLE
+
+
+def check_only_for_riffles(**given: object) -> None:
+    """Refuse the options that mean nothing beside another shuffle."""
+    if unused := [LeaveOut(name) for name, value in given.items() if value]:
+        raise Refusal("Other shuffles are set side by side by their packets alone.", *unused)
+
+
+def answer_side_by_side(as_json: bool, found: "PacketFits") -> None:
+    from rifflelab.report.analysis.packets.table import packet_table_document, packet_table_page
+
+    answer(as_json, packet_table_page(found), packet_table_document(found))
 
 
 def plot_file(typed: Path | None) -> Path | None:

@@ -33,6 +33,7 @@ COMMANDS_BY_PANEL: dict[str, list[Callable[..., None]]] = {
         analysis.verdict,
         analysis.fit,
         analysis.fit_class,
+        analysis.audit,
         analysis.compare,
         analysis.mix,
         rank.rank,

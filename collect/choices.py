@@ -13,6 +13,8 @@ class Notation(StrEnum):
     PACKETS = "packets"
     ORDER = "order"
     CUT = "cut"
+    OFF_THE_TOP = "off-the-top"
+    """The sizes of a packet shuffle, which `packets` means too when the shuffle is one."""
 
 
 class Direction(StrEnum):
@@ -64,6 +66,12 @@ class ExportFormat(StrEnum):
 @dataclass(frozen=True)
 class NotationOptions(OptionGroup):
     heading = "How it is written"
+    shuffle: str | None = option(
+        "KIND",
+        "riffle (the default), overhand, strip, box, cut, or any other name, such as wash. "
+        "With mixed, each order is the riffle, cut or overhand that it shows.",
+        "Shuffle",
+    )
     top: str | None = option("SYMBOL", "The symbol of the top half, or left or right.", "Top half")
     read: Direction | None = option(
         "END",

@@ -20,6 +20,7 @@ from pydantic.dataclasses import dataclass
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.models.card import Deck, starting_positions
+from rifflelab.models.packets.restacking import restacked
 from rifflelab.models.pattern import BOTTOM, TOP, checked_size, cut_of
 from rifflelab.models.recording import (
     MAX_RIFFLES_PER_ORDER,
@@ -28,6 +29,7 @@ from rifflelab.models.recording import (
     SeenCut,
     SeenOrder,
     SeenPattern,
+    SeenShuffle,
     Technique,
     name_key,
 )
@@ -117,7 +119,8 @@ class ReadingHabits(Frozen):
     def after(self, reading: Reading, *, tapped: bool = False) -> "ReadingHabits":
         """Notations that have a default teach nothing about those that have none."""
         pair = reading.symbols
-        if reading.notation in (Notation.ORDER, Notation.CUT) or set(pair or ()) == {TOP, BOTTOM}:
+        has_default = reading.notation in (Notation.ORDER, Notation.CUT, Notation.OFF_THE_TOP)
+        if has_default or set(pair or ()) == {TOP, BOTTOM}:
             return self
         others = tuple(known for known in self.symbols if set(known) != set(pair or ""))
         taps = self._taps
@@ -153,6 +156,16 @@ class Entry:
     note: Text | None = None
     key: Text | None = None
 
+    @property
+    def sizes(self) -> str:
+        """Of a packet shuffle that was entered without its orders, as they are written."""
+        seen = self.observation
+        return (
+            " ".join(map(str, seen.packets))
+            if isinstance(seen, SeenShuffle) and not self.end
+            else ""
+        )
+
     @model_validator(mode="after")
     def _could_have_happened(self) -> Self:
         checked_size(self.observation.cards)
@@ -170,6 +183,10 @@ class Entry:
                 or tuple(self.start[place] for place in order) != self.end
             ):
                 raise Refusal(f"These two orders are not {riffles} riffles apart.")
+            case SeenShuffle(order) as seen if order != (
+                starting_positions(self.start, self.end) if self.end else restacked(seen.packets)
+            ):
+                raise Refusal(f"Those are not the cards or the packets of this {seen.shuffle}.")
         return self
 
 
@@ -183,6 +200,12 @@ def patterns_and_cuts(seen: Observation) -> Sequence[tuple[str | None, int | Non
     return [(one, cut_of(one)) for one in seen.patterns] or [(None, None)] * seen.riffles
 
 
+def with_orders(entry: Entry, start: Deck) -> Entry:
+    """A packet shuffle that was entered as its sizes, as it was done to a deck in this order."""
+    assert isinstance(entry.observation, SeenShuffle)
+    return replace(entry, start=start, end=tuple(start[place] for place in entry.observation.order))
+
+
 def turned(entry: Entry, *, reverse: bool = False, swap_halves: bool = False) -> Entry:
     entry = read_backwards(entry) if reverse else entry
     return with_halves_swapped(entry) if swap_halves else entry
@@ -194,9 +217,9 @@ def read_backwards(entry: Entry) -> Entry:
     match seen := entry.observation:
         case SeenPattern(pattern):
             return replace(entry, observation=replace(seen, pattern=pattern[::-1]), reading=reading)
-        case SeenOrder(_, riffles):
+        case SeenOrder(order) | SeenShuffle(order):
             start, end = entry.start[::-1], entry.end[::-1]
-            mirrored = SeenOrder(starting_positions(start, end), riffles)
+            mirrored = replace(seen, order=tuple(len(order) - 1 - card for card in order[::-1]))
             return replace(entry, observation=mirrored, reading=reading, start=start, end=end)
     return entry
 

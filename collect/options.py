@@ -12,6 +12,7 @@ from rifflelab.collect.readers.dates import checked_past, read_date
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Hand, Technique
 from rifflelab.models.refusal import Give, Message, Refusal
+from rifflelab.models.shuffles import MIXED, RIFFLE, shuffle_named, usual_shuffle_in
 
 LEFT, RIGHT = "L", "R"
 HANDS = {LEFT: Hand.LEFT, RIGHT: Hand.RIGHT}
@@ -54,7 +55,10 @@ def _technique(word: str) -> str:
     for part, technique in (("mash", "mash"), ("table", "table"), ("hand", "in-hands")):
         if part in _slug(word) and "overhand" not in _slug(word):
             return technique
-    raise Refusal(f"The technique is table, in-hands or mash, not {word!r}.", "Or leave it empty.")
+    mend = "Or leave it empty."
+    if usual_shuffle_in(word) not in (None, RIFFLE):
+        mend = "That is a kind of shuffle: in a table, head its column `shuffle kind`."
+    raise Refusal(f"The technique is table, in-hands or mash, not {word!r}.", mend)
 
 
 def whole_number(word: str | int) -> int:
@@ -73,6 +77,7 @@ WholeNumber = Annotated[int, BeforeValidator(whole_number)]
 
 
 class EntryOptions(Frozen):
+    shuffle: Annotated[str, AfterValidator(shuffle_named)] | None = None
     notation: Notation | None = None
     top: Annotated[str, AfterValidator(_one_symbol)] | None = None
     read: Annotated[Direction, BeforeValidator(_direction)] | None = None
@@ -87,6 +92,11 @@ class EntryOptions(Frozen):
     technique: Annotated[Technique, BeforeValidator(_technique)] | None = None
     sitting_note: Text | None = None
     simulated: bool = False
+
+    @property
+    def is_of_riffles(self) -> bool:
+        """Whether a text that is no deck order is read as a riffle."""
+        return self.shuffle in (None, RIFFLE, MIXED)
 
     def but(self, **changes: object) -> Self:
         """A validated copy. A change to None changes nothing."""

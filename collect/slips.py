@@ -1,11 +1,14 @@
 """What was stored as typed, but is more often a slip than the truth."""
 
 from dataclasses import replace
+from difflib import get_close_matches
 
 from rifflelab.collect.notation.order_faults import riffles_needed
+from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
-from rifflelab.models.recording import Observation, SeenOrder, SeenPattern
+from rifflelab.models.recording import Observation, SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import Mend, Message
+from rifflelab.models.shuffles import USUAL_SHUFFLES
 
 _CARDS_EASILY_MISCOUNTED = 2
 
@@ -14,7 +17,11 @@ def could_be_fewer_riffles(seen: Observation) -> bool:
     return isinstance(seen, SeenOrder) and riffles_needed(seen.order) < seen.riffles
 
 
-def weave_cautions(seen: Observation, *place: object) -> list[Message]:
+def slip_cautions(seen: Observation, *place: object) -> list[Message]:
+    if isinstance(seen, SeenShuffle) and seen.packets and (strays := len(out_of_turn(seen.order))):
+        cause = f"{strays} of its {len(seen.packets)} packets landed out of turn."
+        mend = "That is kept and allowed for. A card typed out of place looks the same, so check."
+        return [Message(cause, mend, place=place)]
     if not isinstance(seen, SeenPattern):
         return []
     if TOP + BOTTOM in seen.pattern and BOTTOM + TOP in seen.pattern:
@@ -23,6 +30,15 @@ def weave_cautions(seen: Observation, *place: object) -> list[Message]:
     what = "the deck unchanged" if seen.pattern[0] == TOP else cut
     mend = "It counts as a riffle, so remove it unless one really fell that way."
     return [Message(f"The halves do not interleave: that is {what}.", mend, place=place)]
+
+
+def spelling_cautions(shuffle: str) -> list[Message]:
+    """Any name will do for a shuffle, so a misspelt one is not refused."""
+    close = get_close_matches(shuffle, USUAL_SHUFFLES, n=1, cutoff=0.75)
+    if not close or shuffle in USUAL_SHUFFLES:
+        return []
+    cause = f"“{shuffle}” is kept as a shuffle of your own."
+    return [Message(cause, f"If you meant {close[0]}, correct the recording's shuffle.")]
 
 
 def size_cautions(cards: int, mend: Mend) -> list[Message]:

@@ -1,7 +1,7 @@
 """An estimate: a model that can shuffle, and how far from it the real hands might be."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Protocol
@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from rifflelab.models.arrays import Decks, Floats, as_array, as_text
+from rifflelab.models.packets.law import LearntLaw
 from rifflelab.models.pattern import STANDARD_DECK, Pattern, checked_size, read_patterns
 from rifflelab.models.refusal import Refusal, check_range
 from rifflelab.models.riffles.base import RiffleModel
@@ -70,6 +71,8 @@ class Estimate:
         notes: Sources and assumptions, to be shown with every result.
         cautions: Reasons to trust a result less than its interval suggests.
         technique: That of the recordings, such as "mash", if they state one.
+        laws: Their own way with each other shuffle that they recorded, such as "overhand".
+        riffle_is_assumed: Whether they recorded no riffle, so that `model` is the textbook's.
 
     Example:
         >>> amateur = rifflelab.load("amateur")
@@ -85,6 +88,8 @@ class Estimate:
     notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
     technique: str | None = None
+    laws: Mapping[str, LearntLaw] = field(default_factory=dict)
+    riffle_is_assumed: bool = False
 
     def log_likelihood(self, patterns: str | Iterable[str]) -> Floats:
         """The natural logarithm of each pattern's chance, cut and drops together.

@@ -90,6 +90,11 @@ class ShuffleOptions(OptionGroup):
     repeats: Counts = option(
         "COUNTS", "How many rounds of the routine: 1-3, or 10,100,1000.", "Rounds of the routine"
     )
+    shuffle: str | None = option(
+        "KIND",
+        "overhand, strip, box or cut: a routine of that one step, {repeats} times.",
+        "Shuffle",
+    )
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from rifflelab.models.pattern import Pattern
+from rifflelab.models.packets.restacking import packet_sizes
+from rifflelab.models.pattern import Pattern, riffled
+from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE
 from rifflelab.models.threads import Order, patterns_of_labels, thread_numbers
 
 MAX_RIFFLES_PER_ORDER = 3
@@ -34,6 +36,7 @@ class SeenPattern:
     pattern: Pattern
     separated: bool = False
     riffles: ClassVar[int] = 1
+    shuffle: ClassVar[str] = RIFFLE
 
     @property
     def cards(self) -> int:
@@ -43,15 +46,20 @@ class SeenPattern:
     def patterns(self) -> tuple[Pattern, ...]:
         return (self.pattern,)
 
+    @property
+    def order(self) -> Order:
+        return tuple(riffled(range(self.cards), self.pattern))
+
 
 @dataclass(frozen=True, slots=True)
 class SeenCut:
-    """A cut alone: it says nothing of the drops."""
+    """A riffle's cut alone: it says nothing of the drops."""
 
     cards: int
     cut: int
     riffles: ClassVar[int] = 0
     patterns: ClassVar[tuple[Pattern, ...]] = ()
+    shuffle: ClassVar[str] = RIFFLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +68,7 @@ class SeenOrder:
 
     order: Order
     riffles: int
+    shuffle: ClassVar[str] = RIFFLE
 
     @property
     def cards(self) -> int:
@@ -74,12 +83,31 @@ class SeenOrder:
         return patterns_of_labels([threads[card] for card in self.order], self.riffles)
 
 
-Observation = SeenPattern | SeenCut | SeenOrder
+@dataclass(frozen=True, slots=True)
+class SeenShuffle:
+    """One shuffle that is no riffle, held as the starting position of each card after it."""
+
+    order: Order
+    shuffle: str
+    riffles: ClassVar[int] = 0
+    patterns: ClassVar[tuple[Pattern, ...]] = ()
+
+    @property
+    def cards(self) -> int:
+        return len(self.order)
+
+    @property
+    def packets(self) -> tuple[int, ...]:
+        """Their sizes, as they came off the top. Only a packet shuffle has any."""
+        return packet_sizes(self.order) if self.shuffle in PACKET_SHUFFLES else ()
+
+
+Observation = SeenPattern | SeenCut | SeenOrder | SeenShuffle
 
 
 @dataclass(frozen=True, slots=True)
 class Sitting:
-    """Riffles recorded together. None means that the shuffler did not say."""
+    """Shuffles recorded together. None means that the shuffler did not say."""
 
     id: int
     shuffler: str

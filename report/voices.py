@@ -49,6 +49,7 @@ _MOST_REPAIRS_IN_A_COLUMN = 12
 _FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
 _PAGES = {
     "record": "Record",
+    "audit": "Audit (under My hands)",
     "fit": "My hands",
     "verdict": "My hands",
     "mix": "Try",
@@ -168,7 +169,7 @@ class PageVoice(Voice):
             return f"open {page}" if page else ""
         asked = (mend.command, *mend.options)
         steps = [f"press “{_BUTTONS[name]}”" for name in asked if name in _BUTTONS]
-        facts = mend.options.keys() & {"date", "deck", "technique", "shuffler"}
+        facts = mend.options.keys() & {"date", "deck", "technique", "shuffler", "shuffle"}
         steps += (self.give(Give(name, mend.options[name])) for name in facts)
         steps = steps or ["correct it"] * (mend.command == "edit")
         return " and ".join(["open Browse (under Record)", *steps])

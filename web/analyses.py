@@ -11,6 +11,7 @@ from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models import options
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.shuffles import RIFFLE
 from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
 from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet, ranking_sheet
@@ -19,17 +20,18 @@ from rifflelab.report.blocks.page import Sheet
 from rifflelab.web.fields import Said, group_from, number, one_of
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.scope import filters_from
+from rifflelab.workflows.analysis.audit import ask_audit
 from rifflelab.workflows.analysis.card_table import CardTable, lay_table
 from rifflelab.workflows.analysis.deal import ask_deal, sized_for
 from rifflelab.workflows.analysis.mix import ask_mix
-from rifflelab.workflows.analysis.portrait import portrait
+from rifflelab.workflows.analysis.packet_table import by_person
+from rifflelab.workflows.analysis.portrait import portrait_of
 from rifflelab.workflows.analysis.rank import DEALER, rank
 from rifflelab.workflows.analysis.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.resolve import is_own_hands, resolve_all
-from rifflelab.workflows.context.selection import Filters
 from rifflelab.workflows.context.series import series_asked
 
 MOST_MODELS = 6
@@ -40,11 +42,10 @@ MOST_MINUTES = 10
 
 def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     """It has no size to choose, so only a proof has a limit of its own."""
-    filters = Filters().narrowed(**vars(group_from(options.FilterOptions, request.fields)))
-    lab = Lab(request.database, filters, progress=progress, reads_files=False)
-    found = portrait(
+    found = portrait_of(
         request.fields["who"],
-        lab,
+        request.fields.get("shuffle"),
+        _lab_for_one(request, progress),
         lambda opening: progress.so_far(sheets.opening_sheet(opening)),
         _budget(request),
     )
@@ -53,12 +54,23 @@ def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
     return sheets.portrait_sheet(found)
 
 
+def _audit(request: AnalysisRequest, progress: Progress) -> Sheet:
+    who, shuffle = request.fields["who"], request.fields.get("shuffle")
+    return sheets.audit_sheet(ask_audit(who, shuffle, _lab_for_one(request, progress)))
+
+
+def _lab_for_one(request: AnalysisRequest, progress: Progress) -> Lab:
+    return Lab(request.database, filters_from(request.fields), progress=progress, reads_files=False)
+
+
 def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     lab, said = _lab(request, progress, MOST_IN_A_CLASS), request.fields
     people = [model for model in request.models if is_own_hands(model)]
     if not people:
         mend = "Tick at least one shuffler who has recordings."
         raise Refusal("There are no recorded hands to compare.", mend)
+    if (shuffle := said.get("shuffle", RIFFLE)) != RIFFLE:
+        return sheets.packet_table_sheet(by_person(people, shuffle, lab))
     others = [*(model for model in request.models if model not in people), "gsr"]
     standings = rank(
         people,
@@ -166,6 +178,7 @@ def _trials(request: AnalysisRequest) -> int | None:
 
 ANALYSES: dict[str, Callable[[AnalysisRequest, Relay], Sheet | CardTable]] = {
     "hands": _hands,
+    "audit": _audit,
     "compare": _compare,
     "mix": _mix,
     "trick": _trick,

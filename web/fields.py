@@ -21,6 +21,7 @@ from rifflelab.models.refusal import (
     Message,
     Refusal,
 )
+from rifflelab.models.shuffles import PACKET_SHUFFLES
 
 Said = Mapping[str, str]
 Kind = TypeVar("Kind", bound=StrEnum)
@@ -31,6 +32,7 @@ CHOICES = {
     "first": {side: side for side in ("top", "bottom", "left", "right")},
     "technique": {"table": "on the table", "in-hands": "in the hands", "mash": "mash"},
     "notation": {kind: kind for kind in ("symbols", "packets", "order", "cut")},
+    "shuffle": {kind: kind for kind in PACKET_SHUFFLES},
     "dates": {order: order for order in DateOrder},
     "runs": {"across": "across a row", "down": "down a column"},
     "labels": {"names": "names: they are the shufflers", "ignore": "ignore"},

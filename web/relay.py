@@ -41,12 +41,12 @@ class AnalysisRequest:
     @property
     def only_shuffler(self) -> str | None:
         """Whose recordings the answer rests on, where those can be no one else's."""
-        return self.fields.get("who") if self.kind == "hands" else None
+        return self.fields.get("who") if self.kind in ("hands", "audit") else None
 
     @property
     def voice(self) -> PageVoice:
         """It names only the controls that this question's page has."""
-        if self.kind == "hands":
+        if self.only_shuffler:
             return PAGE.only(*(option.name for option in FilterOptions.controls()))
         return PAGE.without("technique")
 

@@ -14,9 +14,10 @@ from jinja2 import PackageLoader
 from rifflelab.collect.photo.limits import MOST_PICTURE_BYTES
 from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import as_model
+from rifflelab.models.shuffles import USUAL_SHUFFLES, is_unmodelled, shuffles_counted
 from rifflelab.report.analysis.scope import filters_in_words
 from rifflelab.report.blocks.html import environment
-from rifflelab.report.recording.echo import describe, sitting_facts
+from rifflelab.report.recording.echo import describe, held, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
 from rifflelab.web.guard import PICTURE_TOO_LARGE
@@ -41,13 +42,16 @@ _TEMPLATES.filters |= {
     "cards_to_mend": fields.cards_to_mend,
     "controls_asked_for": fields.controls_asked_for,
     "describe": describe,
+    "held": lambda totals: held(totals.riffles, totals.shuffles),
+    "is_unmodelled": is_unmodelled,
+    "shuffles_counted": shuffles_counted,
     "sitting_facts": sitting_facts,
     "as_model": as_model,
     "filters_said": filters_said,
     "in_words": lambda filters: filters_in_words(FilterOptions(**filters)),
 }
 _TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
-_TEMPLATES.globals["CONTROLS"] = fields.CONTROLS
+_TEMPLATES.globals |= {"CONTROLS": fields.CONTROLS, "USUAL_SHUFFLES": USUAL_SHUFFLES}
 _TEMPLATES.globals["PICTURE_LIMIT"] = {"bytes": MOST_PICTURE_BYTES, "refusal": PICTURE_TOO_LARGE}
 
 

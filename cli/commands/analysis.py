@@ -1,4 +1,4 @@
-"""`verdict`, `fit`, `fit-class`, `compare`, `mix`, `history` and `demo`."""
+"""`verdict`, `fit`, `fit-class`, `audit`, `compare`, `mix`, `history` and `demo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,10 +6,19 @@ from typing import Annotated
 import typer
 
 from rifflelab.cli import analysis_options as shared
-from rifflelab.cli.analysis_options import FiltersButSize, draw, lab_for, plot_file
+from rifflelab.cli.analysis_options import (
+    FiltersButSize,
+    answer_side_by_side,
+    asks_for_riffles,
+    check_only_for_riffles,
+    draw,
+    lab_for,
+    plot_file,
+)
 from rifflelab.cli.options import AsJson, Except, Who, argument, flag, switch
 from rifflelab.cli.output import answer, warn
 from rifflelab.models.options import FilterOptions, ProofOptions, ShuffleOptions
+from rifflelab.models.shuffles import RIFFLE
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 
@@ -20,6 +29,7 @@ def verdict(
         str, typer.Argument(metavar="WHO", help="A shuffler's name, or a model such as dealer.")
     ],
     *,
+    shuffle: str | None = shared.SHUFFLE,
     cards: int | None = shared.CARDS,
     filters: FiltersButSize,
     seed: int = shared.SEED,
@@ -27,12 +37,19 @@ def verdict(
 ) -> None:
     """Say how many riffles you need, what gives your deck away, and what to change."""
     with lab_for(context, seed, filters, cards) as lab:
+        from rifflelab.report.analysis.packets.verdict import (
+            packet_verdict_document,
+            packet_verdict_page,
+        )
         from rifflelab.report.analysis.scope import filters_in_words
         from rifflelab.report.analysis.verdict import verdict_document, verdict_page
-        from rifflelab.workflows.analysis.verdict import ask_verdict
+        from rifflelab.workflows.analysis.verdict import VerdictAnswer, ask_verdict
 
-        found = ask_verdict(who, lab)
-    answer(as_json, verdict_page(found, filters_in_words(filters)), verdict_document(found))
+        found, scope = ask_verdict(who, lab, shuffle), filters_in_words(filters)
+    if isinstance(found, VerdictAnswer):
+        answer(as_json, verdict_page(found, scope), verdict_document(found))
+    else:
+        answer(as_json, packet_verdict_page(found, scope), packet_verdict_document(found))
 
 
 def fit(
@@ -42,6 +59,7 @@ def fit(
     save: Path | None = flag("FILE", "Save the best model, for --under file:FILE."),
     plot: Path | None = shared.PLOT,
     *,
+    shuffle: str | None = shared.SHUFFLE,
     filters: FilterOptions,
     seed: int = shared.SEED,
     as_json: AsJson = False,
@@ -51,16 +69,54 @@ def fit(
     with lab_for(context, seed, filters) as lab:
         from rifflelab.models.riffles import model_file
         from rifflelab.report.analysis.fit import fit_document, fit_page
+        from rifflelab.report.analysis.packets.fit import packet_fit_document, packet_fit_page
+        from rifflelab.workflows.analysis.fit import PersonFit
+        from rifflelab.workflows.context.resolve import hands_of
 
-        found = lab.fit(who)
-    if save:
-        model_file.save(found.estimate(), user_path(save))
-        warn(f"Saved the {found.best} model. Use it with --under file:{save}")
-    answer(as_json, fit_page(found, with_checks=check), fit_document(found))
+        shuffle = lab.shuffle_meant(who, shuffle)
+        found = lab.fit(who) if shuffle == RIFFLE else lab.fit_packets(who, shuffle)
+        if isinstance(found, PersonFit):
+            page, document = fit_page(found, with_checks=check), fit_document(found)
+        else:
+            page, document = packet_fit_page(found, check), packet_fit_document(found)
+        hands = hands_of(who, lab) if save else None
+    if save and hands:
+        model_file.save(hands, user_path(save))
+        what = f"the {found.best} model" if isinstance(found, PersonFit) else "the hands"
+        warn(f"Saved {what}. Use it with --under file:{save}")
+    answer(as_json, page, document)
     if plot:
         from rifflelab.report.plots.habits import fit_charts
+        from rifflelab.report.plots.shuffles import packets_chart
 
-        draw(fit_charts(found), found.cautions, plot)
+        charts = fit_charts(found) if isinstance(found, PersonFit) else [packets_chart(found)]
+        draw(charts, found.cautions, plot)
+
+
+def audit(
+    context: typer.Context,
+    who: Who,
+    shuffle: str | None = flag(
+        "KIND", "Such as wash. Without it, the commonest that has no model."
+    ),
+    plot: Path | None = shared.PLOT,
+    *,
+    filters: FilterOptions,
+    seed: int = shared.SEED,
+    as_json: AsJson = False,
+) -> None:
+    """Test whether a wash, a machine or any other shuffle can be told from random."""
+    plot = plot_file(plot)
+    with lab_for(context, seed, filters) as lab:
+        from rifflelab.report.analysis.audit import audit_document, audit_page
+        from rifflelab.workflows.analysis.audit import ask_audit
+
+        found = ask_audit(who, shuffle, lab)
+    answer(as_json, audit_page(found), audit_document(found))
+    if plot:
+        from rifflelab.report.plots.shuffles import audit_chart
+
+        draw([audit_chart(found.audit)], found.cautions, plot)
 
 
 def fit_class(
@@ -86,13 +142,22 @@ def compare(
     models: list[str] | None = argument("[MODEL]...", shared.MODEL_HELP),
     full: bool = switch("--full", "Show every figure, and the other fitted models' columns."),
     *,
-    shuffles: Annotated[ShuffleOptions, Except("riffles", "repeats")],
+    shuffle: str | None = shared.SHUFFLE,
+    shuffles: Annotated[ShuffleOptions, Except("riffles", "repeats", "shuffle")],
     cards: int | None = shared.CARDS,
     filters: FiltersButSize,
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Set a shuffler beside GSR and a dealer: the verdict, packets, cut and tricks."""
+    if not asks_for_riffles(shuffle):
+        check_only_for_riffles(routine=shuffles.routine)
+        with lab_for(context, seed, filters, cards) as lab:
+            from rifflelab.workflows.analysis.packet_table import by_person
+
+            fits = by_person([who, *(models or ())], str(shuffle), lab)
+        answer_side_by_side(as_json, fits)
+        return
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
@@ -144,6 +209,7 @@ def history(
     context: typer.Context,
     who: Who,
     filters: FilterOptions,
+    shuffle: str | None = shared.SHUFFLE,
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
@@ -151,9 +217,14 @@ def history(
     with lab_for(context, seed, filters) as lab:
         from rifflelab.report.analysis.history import history_document, history_page
         from rifflelab.workflows.analysis.history import history
+        from rifflelab.workflows.analysis.packet_table import PacketFits, by_sitting
 
-        found = history(who, lab)
-    answer(as_json, history_page(found), history_document(found))
+        shuffle = lab.shuffle_meant(who, shuffle)
+        found = history(who, lab) if shuffle == RIFFLE else by_sitting(who, shuffle, lab)
+    if isinstance(found, PacketFits):
+        answer_side_by_side(as_json, found)
+    else:
+        answer(as_json, history_page(found), history_document(found))
 
 
 def demo(context: typer.Context, seed: int = shared.SEED, as_json: AsJson = False) -> None:

@@ -62,6 +62,7 @@ def report(
     who: Who,
     output: Path = flag("FILE", "The .html file to write.", "--output", "-o", default=...),
     *,
+    shuffle: str | None = flag("KIND", "Which shuffle. One that has no model is audited."),
     filters: FilterOptions,
     seed: int = shared.SEED,
     as_json: AsJson = False,
@@ -72,9 +73,9 @@ def report(
         from rifflelab.report.analysis.scope import with_filters
         from rifflelab.report.analysis.sheets import portrait_sheet
         from rifflelab.report.blocks.html import standalone
-        from rifflelab.workflows.analysis.portrait import portrait
+        from rifflelab.workflows.analysis.portrait import portrait_of
 
-        sheet = with_filters(portrait_sheet(portrait(who, lab)), filters)
+        sheet = with_filters(portrait_sheet(portrait_of(who, shuffle, lab)), filters)
     write(target, standalone(sheet).encode(errors="replace"))
     said = [f"{point.question}: {point.answer} {point.reason}" for point in sheet.verdict]
     page: Page = [*said, *caution_page(sheet.cautions), f"Wrote the report to {output}."]

@@ -35,7 +35,7 @@ def add(
     yes: bool = _YES,
     as_json: AsJson = False,
 ) -> None:
-    """Add one riffle, deck order or cut.
+    """Add one riffle, deck order, cut or other shuffle.
 
     \b
     rifflelab add me TBBTTB...
@@ -43,6 +43,7 @@ def add(
     rifflelab add me "2 1 1 3 ..." --cut 24 --read drop-order
     rifflelab add me "AH KD 2H ..." --start new-deck --riffles 2
     rifflelab add me table.jpg --riffles 3
+    rifflelab add me "2 9 14 6 21" --shuffle overhand
     """
     from rifflelab.cli.photos import Checker, pictures_in
     from rifflelab.collect.notation.changes import changes_in_options
@@ -50,7 +51,7 @@ def add(
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.echo import added_page
     from rifflelab.report.recording.listing import recording_document
-    from rifflelab.report.recording.onward import to_the_verdict
+    from rifflelab.report.recording.onward import to_the_answer
     from rifflelab.workflows.recording import adding
     from rifflelab.workflows.recording.expecting import expected_next
     from rifflelab.workflows.recording.readiness import readiness_of
@@ -71,7 +72,8 @@ def add(
         new_sitting=new_sitting,
     )
     document = recording_document(added.stored) | {"cautions": added.cautions}
-    onward = to_the_verdict(readiness_of(database(context), added.stored.sitting.shuffler))
+    readiness = readiness_of(database(context), added.stored.sitting.shuffler)
+    onward = to_the_answer(readiness, [added.stored.entry.observation])
     answer(as_json, [*added_page(added), onward], document)
 
 
@@ -106,7 +108,7 @@ def import_(
     from rifflelab.collect.options import entry_options
     from rifflelab.collect.readers.layout import LayoutOptions
     from rifflelab.report.recording.imported import imported_document, imported_page
-    from rifflelab.report.recording.onward import TO_THE_RANKING, to_the_verdict
+    from rifflelab.report.recording.onward import TO_THE_RANKING, to_the_answer
     from rifflelab.workflows.recording.importing import import_files, who_gained
     from rifflelab.workflows.recording.photo_chains import chains_among, with_chains_read
     from rifflelab.workflows.recording.readiness import readiness_of
@@ -126,7 +128,8 @@ def import_(
         to_store = Give("yes", True, then="once you have checked it")
         raise Refusal("Nothing was stored.", Either(("answer y", to_store)))
     result = take_in(dry_run=dry_run)
-    page, names = imported_page(result), who_gained(result)
-    page += [TO_THE_RANKING] * (len(names) > 1)
-    page += (to_the_verdict(readiness_of(database(context), name)) for name in names[:1])
+    page, gained = imported_page(result), who_gained(result)
+    page += [TO_THE_RANKING] * (len(gained) > 1)
+    for name, seen in list(gained.items())[:1]:
+        page.append(to_the_answer(readiness_of(database(context), name), seen))
     answer(as_json, page, imported_document(result))

@@ -5,7 +5,13 @@ from pathlib import Path
 import typer
 
 from rifflelab.cli import analysis_options as shared
-from rifflelab.cli.analysis_options import FiltersButSize, lab_for
+from rifflelab.cli.analysis_options import (
+    FiltersButSize,
+    answer_side_by_side,
+    asks_for_riffles,
+    check_only_for_riffles,
+    lab_for,
+)
 from rifflelab.cli.options import AsJson, argument, flag, switch
 from rifflelab.cli.output import answer
 from rifflelab.models.options import RankBy
@@ -23,11 +29,20 @@ def rank(
     ),
     standard: Path | None = flag("FILE", "Pass or fail each by the limits in this TOML file."),
     weekly: bool = switch("--weekly", "Also show the class week by week."),
+    shuffle: str | None = shared.SHUFFLE,
     filters: FiltersButSize,
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
     """Rank a class: who is closest to a dealer, who mixes worst, and who passes."""
+    if not asks_for_riffles(shuffle):
+        check_only_for_riffles(routine=routine, by=by, standard=standard, weekly=weekly)
+        with lab_for(context, seed, filters, cards) as lab:
+            from rifflelab.workflows.analysis.packet_table import by_person
+
+            fits = by_person(names or [], str(shuffle), lab)
+        answer_side_by_side(as_json, fits)
+        return
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.collect.readers.standard_file import load_standard
         from rifflelab.report.analysis.rank import standings_document, standings_page

@@ -29,7 +29,7 @@ def record(
     sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
-    """Record riffles one after another, with guidance. Start here."""
+    """Record riffles, or other shuffles, one after another. Start here."""
     from rifflelab.cli.photos import Checker
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording import guide
@@ -80,7 +80,7 @@ def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], st
             raise Refusal("That is a picture.", Give("method", Method.PHOTO, then="when you begin"))
         if recorder.start:
             expected = Expected.after(
-                recorder.start, None if is_a_start else recorder.riffles_per_order
+                recorder.start, None if is_a_start else recorder.riffles_per_order, recorder.shuffle
             )
         else:
             expected = Expected.of_size(recorder.cards)

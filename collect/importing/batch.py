@@ -133,6 +133,8 @@ class ImportBatch:
         said: dict[str, object] = dict(cells)
         if "date" in said:
             said["date"] = read_date(str(said["date"]), self._dates)
+        if "shuffle" in said and not EntryOptions().but(shuffle=said["shuffle"]).is_of_riffles:
+            said.setdefault("riffles", 1)  # the option counts the file's riffles alone
         return self._given.but(
             **said | {name: getattr(self._given, name) or said.get(name) for name in _OPTION_WINS}
         )

@@ -74,7 +74,7 @@ class Chain:
     def _reach(self, draft: OrderDraft) -> None:
         if self._last_whole:
             order = starting_positions(self._last_whole, draft.deck)
-            self._mirrored ^= looks_reversed(order, draft.riffles)
+            self._mirrored ^= looks_reversed(order, draft.riffles, draft.shuffle)
         self._only_a_name_to_go_by &= self._mirrored
         self._before = self._last_whole = draft.deck
         self._opening = self._opening or draft.deck

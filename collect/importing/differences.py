@@ -13,6 +13,7 @@ from rifflelab.models.recording import (
     SeenCut,
     SeenOrder,
     SeenPattern,
+    SeenShuffle,
     Sitting,
     name_key,
 )
@@ -135,21 +136,29 @@ def _edit_of_one(new: FileEntry, old: StoredEntry) -> RunCommand:
         return RunCommand("edit", (old.id,), turn)
     seen, was = new.entry.observation, old.observation
     options: dict[str, object] = {} if seen.cards == was.cards else {"cards": seen.cards}
+    kind = {"shuffle": seen.shuffle} if seen.shuffle != was.shuffle else {}
+    options |= kind
+    if new.entry.sizes:
+        return RunCommand("edit", (old.id, new.entry.sizes), options)
     if isinstance(seen, SeenCut):
         return RunCommand("edit", (old.id, "cut", seen.cut), options)
     if isinstance(seen, SeenPattern):
         if seen.separated or (isinstance(was, SeenPattern) and was.separated):
             options["separated"] = seen.separated
         return RunCommand("edit", (old.id, seen.pattern), options)
+    how: dict[str, object] = {**kind, "riffles": seen.riffles} if seen.riffles else {**kind}
     if (old.start, old.end) == (hash(new.entry.start), hash(new.entry.end)):
-        return RunCommand("edit", (old.id,), {"riffles": seen.riffles})
+        return RunCommand("edit", (old.id,), how)
     start, end = " ".join(new.entry.start), " ".join(new.entry.end)
-    return RunCommand("edit", (old.id, end), {"start": start, "riffles": seen.riffles})
+    return RunCommand("edit", (old.id, end), {"start": start, **how})
 
 
 def _differ_by_a_slip(old: Observation, new: Observation) -> bool:
     match old, new:
-        case (SeenPattern(was), SeenPattern(now)) | (SeenOrder(was), SeenOrder(now)):
+        case (SeenPattern(was), SeenPattern(now)) | (
+            SeenOrder(was) | SeenShuffle(was),
+            SeenOrder(now) | SeenShuffle(now),
+        ):
             slips = sum(one != other for one, other in zip(was, now, strict=False))
             return old.cards == new.cards and slips * _CARDS_FOR_EACH_SLIP <= old.cards
     return False

@@ -1,8 +1,8 @@
 """Recognising the rows of a file that are in the store already.
 
-A full-sized riffle is one of billions, so the same text is the same riffle. Cuts, small decks and
-near-perfect weaves repeat by chance: those match only in the same row, on the same date, and when
-most of an earlier sitting matches with them.
+A full-sized riffle is one of billions, so the same text is the same riffle. Cuts, strips, small
+decks and near-perfect weaves repeat by chance: those match only in the same row, on the same date,
+and when most of an earlier sitting matches with them.
 
 An imported recording's key is the fingerprint of its row, a dash and a random part. A file's row
 is known by the fingerprint, and an export's row by the whole key.
@@ -20,12 +20,23 @@ from functools import lru_cache
 from rifflelab.collect.entry import Entry, SittingDetails
 from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, fingerprint_in
-from rifflelab.models.recording import Hand, Observation, SeenCut, SeenPattern, Sitting, name_key
+from rifflelab.models.packets.restacking import packet_sizes
+from rifflelab.models.recording import (
+    Hand,
+    Observation,
+    SeenCut,
+    SeenPattern,
+    SeenShuffle,
+    Sitting,
+    name_key,
+)
 from rifflelab.models.refusal import Message
+from rifflelab.models.shuffles import RIFFLE
 
 _CARDS_TO_BE_DISTINCTIVE = 20
 _CLUMPS_TO_BE_DISTINCTIVE = 3
-_WHAT_WAS_SEEN = ("cut", "start", "riffles", "separated")
+_PACKETS_TO_BE_DISTINCTIVE = 7
+_WHAT_WAS_SEEN = ("shuffle", "cut", "start", "riffles", "separated")
 
 _name_key = lru_cache(maxsize=4096)(name_key)
 Group = tuple[SittingDetails, str | None]
@@ -107,6 +118,8 @@ def key_for(
         pattern = seen.pattern
         clumps = pattern.count("TTB") + pattern.count("BBT") + (pattern[-1] == pattern[-2])
         is_distinctive = is_distinctive and clumps >= _CLUMPS_TO_BE_DISTINCTIVE
+    if isinstance(seen, SeenShuffle):
+        is_distinctive &= len(packet_sizes(seen.order)) >= _PACKETS_TO_BE_DISTINCTIVE
     identity = content if is_distinctive else f"{content}|{seen.cards}|{row_number}|{date}"
     fingerprint = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
     return f"{fingerprint}-{secrets.token_hex(6)}", is_distinctive
@@ -270,4 +283,5 @@ def _edits(row: Row) -> int:
 
 
 def _seen(row: Row) -> list[str]:
-    return [row.text, *(row.cells.get(field, "").casefold() for field in _WHAT_WAS_SEEN)]
+    cells = {"shuffle": RIFFLE, **row.cells}  # the first exports name none
+    return [row.text, *(cells.get(field, "").casefold() for field in _WHAT_WAS_SEEN)]

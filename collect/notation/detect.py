@@ -15,12 +15,14 @@ from rifflelab.collect.notation import packets
 from rifflelab.collect.notation.orders import OrderDraft, draft_order
 from rifflelab.collect.notation.repairs import Misread
 from rifflelab.collect.notation.side_by_side import SideBySide, whole_or_pieces
+from rifflelab.collect.notation.sizes import SizesDraft, draft_sizes, number_a_deck
 from rifflelab.collect.notation.symbols import SymbolsDraft, bare_symbols, draft_symbols
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS, STANDARD_DECK, checked_size
 from rifflelab.models.recording import SeenCut
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
+from rifflelab.models.shuffles import PACKET_SHUFFLES
 
 CUT_PREFIX = re.compile(r"cut\s*[:=]?\s*([0-9]{1,3})(?:\s*[:;,|]\s*|\s+|$)", re.IGNORECASE)
 R_INDEX = re.compile(r"\[([0-9]+)\]\s+")
@@ -53,7 +55,7 @@ class CutDraft:
         return Entry(self.typed or self.content, SeenCut(cards, self.cut), _CUT_READING)
 
 
-Draft = SymbolsDraft | packets.PacketsDraft | OrderDraft | CutDraft | SideBySide
+Draft = SymbolsDraft | packets.PacketsDraft | OrderDraft | CutDraft | SizesDraft | SideBySide
 
 
 def tidied(text: str) -> str:
@@ -91,13 +93,17 @@ def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
         options, text = options.but(cut=prefix[1]), text[prefix.end() :]
     elif options.notation is Notation.CUT:
         options, text = options.but(cut=text or None), ""
-    if not text:
-        if options.cut is None:
-            raise Refusal("There is no riffle here.", "Give a pattern, packets, an order or a cut.")
+    if not text and options.cut is None:
+        raise Refusal("There is no riffle here.", "Give a pattern, packets, an order or a cut.")
+    if not options.is_of_riffles:
+        return _draft_of_another_shuffle(typed, text, options)
+    if not text and options.cut is not None:
         if options.separated:
             raise Refusal("Halves that were separated beforehand say nothing of the cut.")
         return CutDraft(typed, options.cut)
     _check_not_a_rounded_number(text, options)
+    if options.notation is Notation.OFF_THE_TOP:
+        raise Refusal("Which shuffle are those packets of?", Give("shuffle", PACKET_SHUFFLES))
     notation = options.notation or _notation_of(text, options, habits)
     if notation is Notation.ORDER:
         return draft_order(typed, text, options)
@@ -106,6 +112,18 @@ def draft_of(typed: str, options: EntryOptions, habits: ReadingHabits) -> Draft:
     if notation is Notation.SYMBOLS:
         return whole_or_pieces(draft_symbols(typed, text, options, habits), text)
     return whole_or_pieces(packets.draft_packets(typed, text, options, habits), text)
+
+
+def _draft_of_another_shuffle(typed: str, text: str, options: EntryOptions) -> Draft:
+    if (options.riffles or 1) > 1:
+        raise Refusal(
+            "Only riffles can be read several from one order.",
+            LeaveOut("riffles", when="For one shuffle"),
+            Give("shuffle", how="another", when="For a whole routine", then="to name it"),
+        )
+    if text and is_order(text, options):
+        return draft_order(typed, text, options)
+    return draft_sizes(typed, text, options)
 
 
 def commonest_size(lengths: Iterable[int | None]) -> int:
@@ -128,6 +146,8 @@ def is_order(text: str, options: EntryOptions) -> bool:
         return False
     if 2 * sum(map(str.isdigit, cards)) < len(cards):
         return True
+    if options.shuffle in PACKET_SHUFFLES:
+        return number_a_deck([int(card) for card in cards if card.isdigit()], options)
     if options.start or (options.riffles or 1) > 1:
         return True
     says_packets = options.first or options.cut is not None or CUT_PREFIX.match(text)

@@ -9,8 +9,18 @@ from itertools import islice, pairwise
 
 from rifflelab.collect.notation.repairs import MAX_REPAIRS
 from rifflelab.models.card import Card, Deck, card_named, card_words, is_joker, starting_positions
+from rifflelab.models.packets.restacking import out_of_turn, packet_sizes
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER
 from rifflelab.models.refusal import Either, Give, Mend, Message
+from rifflelab.models.shuffles import (
+    CUT,
+    MIXED,
+    OVERHAND,
+    PACKET_SHUFFLES,
+    RIFFLE,
+    a_shuffle,
+    is_unmodelled,
+)
 from rifflelab.models.threads import Order, count_threads
 
 _CARDS_TO_NAME = 6
@@ -18,6 +28,10 @@ _MOST_FAULTS_TO_MEND = 3
 _MOST_FAR_SWAPS = 10
 # In a smaller deck, riffles can by chance do what an overhand shuffle does.
 _CARDS_TO_TELL_AN_OVERHAND = 20
+# In a smaller deck, a perfect shuffle changes nothing often enough for an audit to miss it.
+_CARDS_NEVER_UNCHANGED = 8
+# Two threads in more pieces than this are a clumpy riffle.
+_MOST_PACKETS_IN_TWO_THREADS = 4
 RIFFLES_IN_WORDS = {1: "one riffle", 2: "two riffles", 3: "three riffles"}
 
 NO_JOKERS = (
@@ -29,9 +43,26 @@ _ANOTHER_DECK = Either((Give("start"), Give("cards")), when="If this is another 
 Mended = tuple[str, Deck]
 
 
+def shuffle_in_words(riffles: int, shuffle: str) -> str:
+    """`two riffles`, `an overhand shuffle`."""
+    return RIFFLES_IN_WORDS[riffles] if shuffle in (RIFFLE, MIXED) else a_shuffle(shuffle)
+
+
 def riffles_needed(order: Order) -> int:
     """Each riffle at most doubles the threads."""
     return (count_threads(order) - 1).bit_length()
+
+
+def follows_cleanly(order: Order, riffles: int, shuffle: str = RIFFLE) -> bool:
+    """With no packet out of turn. Cards may be missing: putting one in mends no order."""
+    if shuffle in (RIFFLE, MIXED) and riffles_needed(order) <= riffles:
+        return True
+    if shuffle in (*PACKET_SHUFFLES, MIXED):
+        rank = {card: place for place, card in enumerate(sorted(order))}
+        closed_up = [rank[card] for card in order]
+        is_a_cut = len(packet_sizes(closed_up)) <= 2
+        return is_a_cut or (shuffle != CUT and not out_of_turn(closed_up))
+    return shuffle != RIFFLE
 
 
 def card_faults(deck: Deck, whole: Deck, if_many: Mend | str = _ANOTHER_DECK) -> Message | None:
@@ -73,38 +104,77 @@ def extra_and_missing(line: str, whole: Deck) -> tuple[list[Card], list[Card]]:
     return list(finished - Counter(whole)), [card for card in whole if card not in cards]
 
 
-def looks_reversed(order: Order, riffles: int) -> bool:
-    """Whether the reverse is these riffles or, allowing for slips, far nearer to them."""
+def looks_reversed(order: Order, riffles: int, shuffle: str = RIFFLE) -> bool:
+    """Whether the reverse is this shuffle or, allowing for slips, far nearer to it."""
+    if shuffle in PACKET_SHUFFLES:
+        return not _is_restacked(order) and _is_restacked(order[::-1])
+    if shuffle not in (RIFFLE, MIXED) or another_shuffle(order, riffles):
+        return False
     threads = count_threads(order)
-    return threads > 2**riffles and count_threads(order[::-1]) <= max(2**riffles, threads // 3)
+    if threads > 2**riffles and count_threads(order[::-1]) <= max(2**riffles, threads // 3):
+        return True
+    return shuffle == MIXED and threads > 2**riffles and bool(another_shuffle(order[::-1], riffles))
 
 
 def another_shuffle(order: Order, riffles: int) -> str | None:
-    """The cut or overhand shuffle that made `order`, if one did."""
-    blocks = [order[0]] + [card for above, card in pairwise(order) if card != above + 1]
-    if len(blocks) == 2:
-        return f"That is a plain cut of {order[0]} cards, not a riffle."
-    if len(blocks) == 1 or blocks != sorted(blocks, reverse=True):
-        return None
-    if len(blocks) <= 2**riffles:
-        is_overhand = len(order) >= _CARDS_TO_TELL_AN_OVERHAND
+    """CUT or OVERHAND, if that and not these riffles plainly made `order`."""
+    packets = len(packet_sizes(order))
+    if packets <= 2:
+        return CUT if packets == 2 else None
+    is_large = len(order) >= _CARDS_TO_TELL_AN_OVERHAND
+    if strays := len(out_of_turn(order)):
+        is_overhand = is_large and 2 * strays < packets <= len(order) / 2
+        is_overhand &= count_threads(order) > 2
     else:
-        is_overhand = count_threads(order[::-1]) > 2**riffles
-    if not is_overhand:
+        is_overhand = is_large if packets <= 2**riffles else count_threads(order[::-1]) > 2**riffles
+    return OVERHAND if is_overhand else None
+
+
+def _is_restacked(order: Order) -> bool:
+    """Lenient, for an order that is said to be one: most packets in turn, or few to be out."""
+    packets = len(packet_sizes(order))
+    if count_threads(order) == 2 and packets > _MOST_PACKETS_IN_TWO_THREADS:
+        return False
+    return 2 * len(out_of_turn(order)) <= packets or 3 * packets <= len(order)
+
+
+def what_happened(order: Order, riffles: int, shuffle: str = RIFFLE) -> str | None:
+    """Why `order` is not the work of this shuffle, or of this many riffles, if it is not."""
+    is_own_kind = is_unmodelled(shuffle)
+    if count_threads(order) == 1 and (len(order) >= _CARDS_NEVER_UNCHANGED or not is_own_kind):
+        return Message("The deck is unchanged: it started in this order.", "Leave it out.")
+    if shuffle in PACKET_SHUFFLES:
+        return _why_not_restacked(order, shuffle)
+    if is_own_kind or (shuffle == MIXED and another_shuffle(order, riffles)):
         return None
+    return _why_not_riffled(order, riffles)
+
+
+def _why_not_restacked(order: Order, shuffle: str) -> str | None:
+    packets, said = len(packet_sizes(order)), a_shuffle(shuffle)
+    if packets == 2 or (shuffle != CUT and _is_restacked(order)):
+        return None
+    if count_threads(order) == 2 and not _is_restacked(order):
+        return f"That is one riffle, not {said}."
+    if looks_reversed(order, 1, shuffle):
+        return f"That is not {said} as typed, but its reverse is. Was it read from the other end?"
+    if _is_restacked(order):
+        return f"That is not a cut: {packets} packets changed places, and a cut has two."
     return (
-        f"That is an overhand shuffle or a strip, not a riffle: {len(blocks)} packets changed "
-        "places whole."
+        f"That is not {said}: the deck is in {packets} pieces, most of them out of turn. It took "
+        "several shuffles, another kind, or another start."
     )
 
 
-def what_happened(order: Order, riffles: int) -> str | None:
-    """Why `order` is not the work of this many riffles, if it is not."""
+def _why_not_riffled(order: Order, riffles: int) -> str | None:
     threads, said = count_threads(order), RIFFLES_IN_WORDS[riffles]
-    if threads == 1:
-        return Message("The deck is unchanged: it started in this order.", "Leave it out.")
-    if shuffle := another_shuffle(order, riffles):
-        return shuffle
+    if (other := another_shuffle(order, riffles)) == CUT:
+        return f"That is a plain cut of {order[0]} cards, not a riffle."
+    if other:
+        return (
+            f"That is an overhand shuffle or a strip, not a riffle: {len(packet_sizes(order))} "
+            "packets changed places whole."
+        )
     if threads <= 2**riffles:
         return None
     if count_threads(order[::-1]) <= 2**riffles:
@@ -141,7 +211,7 @@ def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
     return found if len(found) <= _MOST_FAR_SWAPS else []
 
 
-def mended_cards(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
+def mended_cards(deck: Deck, start: Deck, riffles: int, shuffle: str = RIFFLE) -> list[Mended]:
     """Ways to take out the extra cards and put in the missing ones."""
     missing = [card for card in start if card not in deck]
     extra = list((Counter(deck) - Counter(start)).elements())
@@ -149,8 +219,7 @@ def mended_cards(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
         return []
 
     def fits(cards: Sequence[Card]) -> bool:
-        """A card put in never joins two threads, so a deck that does not fit yet never will."""
-        return riffles_needed(starting_positions(start, cards)) <= riffles
+        return follows_cleanly(starting_positions(start, cards), riffles, shuffle)
 
     if len(missing) == len(extra) == 1:
         mistyped = [
@@ -160,6 +229,8 @@ def mended_cards(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
         ]
         if fitting := [way for way in mistyped if fits(way[1])]:
             return fitting
+    if missing and is_unmodelled(shuffle):
+        return []  # it could go anywhere
     ways: dict[Deck, list[str]] = {deck: []}
     for card in extra:
         ways = {

@@ -10,9 +10,11 @@ from rifflelab.collect.notation import order_faults
 from rifflelab.collect.notation.repairs import EntryRepair, Misread
 from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, card_words, starting_positions
+from rifflelab.models.packets.restacking import packet_sizes
 from rifflelab.models.pattern import checked_size
-from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder, SeenShuffle
 from rifflelab.models.refusal import Change, Either, Give, Mend, Message, Refusal
+from rifflelab.models.shuffles import BOX, BOX_PACKETS, MIXED, OVERHAND, RIFFLE, STRIP, a_shuffle
 from rifflelab.models.stacks import (
     IN_THE_START,
     NUMBERED,
@@ -21,6 +23,7 @@ from rifflelab.models.stacks import (
     stack_names,
     starting_order,
 )
+from rifflelab.models.threads import Order
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
 _MOST_JOKERS = 2
@@ -36,6 +39,7 @@ class OrderDraft:
     deck: Deck
     riffles: int
     reading: Reading
+    shuffle: str = RIFFLE
 
     @property
     def content(self) -> str:
@@ -51,25 +55,46 @@ class OrderDraft:
         if card_fault := order_faults.card_faults(self.deck, start):
             raise Misread(card_fault, search=lambda: self._card_repairs(start))
         order = starting_positions(start, self.deck)
-        if not (fault := order_faults.what_happened(order, self.riffles)):
+        if not (fault := order_faults.what_happened(order, self.riffles, self.shuffle)):
             return self._entry(start)
-        if order_faults.another_shuffle(order, self.riffles):
-            in_file = (Give("skip_bad", True), "in plain text put a line `start:` above it")
-            raise Misread(
-                fault,
-                "It is not recorded.",
-                Give("start", then="with this order, to go on from it"),
-                in_file=Either(in_file, when="To go on from this order"),
-                in_sitting=lambda _: "Type `start` to go on from this order.",
-            )
         if self.deck == start:
             raise Misread(fault)
+        if shuffles := self._other_shuffles(order):
+            raise self._offer_as(shuffles, fault, start)
         raise self._misread(fault, start, opening)
+
+    def _other_shuffles(self, order: Order) -> list[str]:
+        """What it plainly is, if not what it was said to be. Only the hands know which of three."""
+        if (other := order_faults.another_shuffle(order, self.riffles)) == OVERHAND:
+            return [OVERHAND, STRIP] + [BOX] * (len(packet_sizes(order)) == BOX_PACKETS)
+        return [other] if other else [RIFFLE] * (order_faults.riffles_needed(order) == 1)
+
+    def _offer_as(self, shuffles: list[str], fault: str, start: Deck) -> Misread:
+        def repairs() -> Iterator[EntryRepair]:
+            for shuffle in shuffles:
+                draft = replace(self, shuffle=shuffle, riffles=1)
+                yield from draft._if_it_follows(f"it was {a_shuffle(shuffle)}", start)
+
+        past_it = (Give("skip_bad", True), "in plain text put a line `start:` above it")
+        return Misread(
+            fault,
+            Give("shuffle", tuple(shuffles), when="To record it as one"),
+            Give("start", when="To leave it out", then="with this order when you add the next"),
+            search=repairs,
+            is_a_slip=False,
+            in_file=Message(
+                "",
+                Give("shuffle", shuffles[0], when="If every step is one"),
+                Give("shuffle", MIXED, when="To take each step as what it is"),
+                Either(past_it, when="To leave it out"),
+            ),
+            in_sitting=lambda _: "To leave it out and go on from this order, type `start`.",
+        )
 
     def _misread(self, fault: str, start: Deck, opening: Deck | None) -> Misread:
         """With advice for someone who puts the deck back in order before every riffle."""
         search = partial(self._order_repairs, start)
-        said = order_faults.RIFFLES_IN_WORDS[self.riffles]
+        said = order_faults.shuffle_in_words(self.riffles, self.shuffle)
         in_file = "If each order began there, put {} above each, or give a table a column `start`."
         fitting = (name for name in stack_names() if self._follows(stack_named(name, self.length)))
         if name := next(fitting, None):
@@ -83,20 +108,30 @@ class OrderDraft:
         if self._follows(opening):
             fault = Message(fault, f"It is {said} from the first order.")
             return Misread(fault, search=search, in_file=in_file.format("`start:` and that order"))
-        return Misread(fault, search=search)
+        is_far = (
+            order_faults.riffles_needed(starting_positions(start, self.deck))
+            > MAX_RIFFLES_PER_ORDER
+        )
+        named = Give("shuffle", "NAME", when="If it was a wash, a machine or a whole routine")
+        return Misread(fault, *[named] * is_far, search=search)
 
     def _follows(self, start: Deck | None) -> bool:
         if start is None or set(start) != set(self.deck):
             return False
-        return not order_faults.what_happened(starting_positions(start, self.deck), self.riffles)
+        order = starting_positions(start, self.deck)
+        return not order_faults.what_happened(order, self.riffles, self.shuffle)
 
     def _entry(self, start: Deck) -> Entry:
-        seen = SeenOrder(starting_positions(start, self.deck), self.riffles)
+        order, shuffle = starting_positions(start, self.deck), self.shuffle
+        if shuffle == MIXED:
+            shuffle = order_faults.another_shuffle(order, self.riffles) or RIFFLE
+        seen = SeenOrder(order, self.riffles) if shuffle == RIFFLE else SeenShuffle(order, shuffle)
         return Entry(self.typed, seen, self.reading, start, self.deck)
 
     def _card_repairs(self, start: Deck) -> Iterator[EntryRepair]:
-        for description, deck in order_faults.mended_cards(self.deck, start, self.riffles):
-            yield from replace(self, deck=deck)._if_a_riffle(description, start)
+        ways = order_faults.mended_cards(self.deck, start, self.riffles, self.shuffle)
+        for description, deck in ways:
+            yield from replace(self, deck=deck)._if_it_follows(description, start)
 
     def _order_repairs(self, start: Deck) -> Iterator[EntryRepair]:
         needed = order_faults.riffles_needed(starting_positions(start, self.deck))
@@ -105,15 +140,17 @@ class OrderDraft:
         other_way = self.reading.read.opposite
         turned = replace(self, deck=self.deck[::-1], reading=_READINGS[other_way])
         option = Give("read", other_way, when=f"If orders are typed {other_way.in_words}")
-        yield from turned._if_a_riffle(f"read it in reverse, {other_way.in_words}", start, option)
+        yield from turned._if_it_follows(f"read it in reverse, {other_way.in_words}", start, option)
+        if self.shuffle not in (RIFFLE, MIXED):
+            return
         if needed <= MAX_RIFFLES_PER_ORDER:
             more = replace(self, riffles=needed)
             option = Give("riffles", needed, when=f"If orders are {needed} riffles apart")
-            yield from more._if_a_riffle(f"it was {needed} riffles with no cut", start, option)
+            yield from more._if_it_follows(f"it was {needed} riffles with no cut", start, option)
         for description, deck in order_faults.mended_swaps(self.deck, start, self.riffles):
-            yield from replace(self, deck=deck)._if_a_riffle(description, start)
+            yield from replace(self, deck=deck)._if_it_follows(description, start)
 
-    def _if_a_riffle(
+    def _if_it_follows(
         self, description: str, start: Deck, option: Give | str = ""
     ) -> Iterator[EntryRepair]:
         if self._follows(start):
@@ -126,14 +163,16 @@ def order_as_typed(order: Deck, read: Direction | None) -> str:
 
 
 def draft_order(typed: str, text: str, options: EntryOptions) -> OrderDraft:
-    if options.riffles == 0:
+    if options.riffles == 0 and options.is_of_riffles:
         raise Refusal(f"An order is 1 to {MAX_RIFFLES_PER_ORDER} riffles from the last, not 0.")
     if options.separated:
         raise Refusal("A riffle of separated halves is entered as a pattern, not as an order.")
     read = options.read or Direction.TOP_FIRST
     deck = tuple(card_named(word) or word[:20] for word in card_words(text))
     top_first = deck if read is Direction.TOP_FIRST else deck[::-1]
-    return OrderDraft(typed, top_first, options.riffles or 1, _READINGS[read])
+    return OrderDraft(
+        typed, top_first, options.riffles or 1, _READINGS[read], options.shuffle or RIFFLE
+    )
 
 
 def counted_like(deck: Deck, start: Deck) -> Deck:

@@ -133,14 +133,14 @@ def draft_packets(
 ) -> PacketsDraft:
     first: Half | None
     if names_its_halves(text):
-        sizes = _sizes(re.findall("[0-9]+", text))
+        sizes = _riffle_sizes(re.findall("[0-9]+", text))
         halves = _alternating("".join(re.findall("[TBLRUD]", text.upper())))
         cards = "".join(half * size for half, size in zip(halves, sizes, strict=True))
         reading = symbol_reading(cards, options, habits, Notation.PACKETS)
         first = Half.TOP if str(reading.symbols)[0] == halves[0] else Half.BOTTOM
     else:
         words = size_words(text)
-        sizes = _sizes(list(words[0]) if len(words) == 1 else words)
+        sizes = _riffle_sizes(list(words[0]) if len(words) == 1 else words)
         first = options.first_half(habits)
         if first is None and options.cut is None:
             raise Misread(
@@ -148,6 +148,7 @@ def draft_packets(
                 Give("cut", when="If you know how many cards were in the top half"),
                 Give("first", tuple(Half), when="Otherwise", then="for the first packet's half"),
                 "" if options.read or habits.read else WHICH_END,
+                Give("shuffle", how="another", when="If it was an overhand or a strip"),
                 in_sitting=lambda keys: f"Begin the line with {keys}, for the first packet.",
             )
         read = options.direction(habits, has_default=False)
@@ -155,16 +156,21 @@ def draft_packets(
     return PacketsDraft(typed, sizes, first, options.cut, reading, options.separated)
 
 
-def _sizes(words: list[str]) -> tuple[int, ...]:
+def sizes_from(words: list[str]) -> tuple[int, ...]:
     for place, word in enumerate(words, 1):
         if not re.fullmatch("[0-9]{1,3}", word) or not 0 < int(word) < MAX_CARDS:
             raise Refusal(
                 f"Packet {place} is {word[:20]!r}, which is not a packet's size.",
                 "Sizes are whole numbers from 1, with a space between them if any is past 9.",
             )
-    if not 2 <= len(words) <= 2 * MAX_CARDS:
-        raise Refusal(f"A riffle has 2 to {MAX_CARDS} packets, not {len(words):,}.")
     return tuple(map(int, words))
+
+
+def _riffle_sizes(words: list[str]) -> tuple[int, ...]:
+    sizes = sizes_from(words)
+    if not 2 <= len(sizes) <= 2 * MAX_CARDS:
+        raise Refusal(f"A riffle has 2 to {MAX_CARDS} packets, not {len(sizes):,}.")
+    return sizes
 
 
 def _alternating(halves: str) -> str:

@@ -25,7 +25,7 @@ class Misread(Refusal):
 
     `in_file` and `in_sitting` take the place of `mends` for a file's row and a guided sitting. The
     second is given the sitting's two keys, such as "l or r". It `is_a_slip` if a card or two may be
-    all that is wrong, as with any fault that has a `search`.
+    all that is wrong, as with any fault that has a `search`, unless it is said not to be.
     """
 
     def __init__(
@@ -33,12 +33,12 @@ class Misread(Refusal):
         cause: str,
         *mends: Mend | str,
         search: Callable[[], Iterable[EntryRepair]] | None = None,
-        is_a_slip: bool = False,
+        is_a_slip: bool | None = None,
         in_file: Mend | str | None = None,
         in_sitting: Callable[[str], str] | None = None,
     ) -> None:
         super().__init__(cause, *mends)
-        self.is_a_slip = is_a_slip or search is not None
+        self.is_a_slip = search is not None if is_a_slip is None else is_a_slip
         self._search, self._in_file, self._in_sitting = search or tuple, in_file, in_sitting
 
     def in_file(self) -> Message:

@@ -10,10 +10,11 @@ from itertools import islice, permutations, product
 from typing import Self
 
 from rifflelab.collect.notation.changes import Changes, Verb, changed_order
-from rifflelab.collect.notation.order_faults import riffles_needed, what_happened
+from rifflelab.collect.notation.order_faults import follows_cleanly, what_happened
 from rifflelab.collect.photo.sightings import Rows, Sighting, order_of
 from rifflelab.models.card import PACK, RANKS, SUITS, Card, Deck, is_joker, starting_positions
 from rifflelab.models.refusal import Give, Refusal
+from rifflelab.models.shuffles import RIFFLE
 
 _SHORT_DECKS = (20, 24, 28, 32, 36)
 _JOKERS = {53: ("JK",), 54: ("JK1", "JK2")}
@@ -23,12 +24,16 @@ _MOST_MISSING_TO_PLACE = 6
 
 @dataclass(frozen=True)
 class Expected:
-    """The cards that should be there. With `riffles`, in the order that they had before those."""
+    """The cards that should be there. With `riffles`, in the order that they had before those.
+
+    Any other `shuffle` is done once, and has 1 for `riffles`.
+    """
 
     deck: Deck = PACK
     riffles: int | None = None
     size: int | None = None
     """Of a deck that may be any so many of those cards."""
+    shuffle: str = RIFFLE
 
     @classmethod
     def of_size(cls, cards: int | None) -> Self:
@@ -43,24 +48,26 @@ class Expected:
         )
 
     @classmethod
-    def after(cls, start: Deck, riffles: int | None = None) -> Self:
+    def after(cls, start: Deck, riffles: int | None = None, shuffle: str | None = None) -> Self:
         if not all(card in PACK or is_joker(card) for card in start):
             raise Refusal(
                 "The starting order has numbered cards, which cannot be read in a picture.",
                 Give("start", when="If this is another deck"),
             )
-        return cls(start, riffles)
+        return cls(start, riffles, shuffle=shuffle or RIFFLE)
 
     def fault_in(self, order: Deck) -> str | None:
-        """Why a whole deck is not the work of these riffles, if it is not."""
+        """Why a whole deck is not the work of this shuffle, if it is not."""
         if not self.riffles or sorted(order) != sorted(self.deck):
             return None
-        return what_happened(starting_positions(self.deck, order), self.riffles)
+        return what_happened(starting_positions(self.deck, order), self.riffles, self.shuffle)
 
     def fits(self, order: Iterable[Card]) -> bool:
-        """Cards may be missing, since putting one in never joins two threads."""
+        """Cards may be missing."""
         known = [card for card in order if card in self.deck]
-        return riffles_needed(starting_positions(self.deck, known)) <= (self.riffles or 0)
+        return follows_cleanly(
+            starting_positions(self.deck, known), self.riffles or 0, self.shuffle
+        )
 
 
 @dataclass(frozen=True)

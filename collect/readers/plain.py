@@ -23,14 +23,17 @@ from rifflelab.collect.readers.wrapped_orders import TextLine, holds_orders, ord
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Either, Give, Message
+from rifflelab.models.shuffles import BOX, OVERHAND, RIFFLE, STRIP, usual_shuffle_in
 from rifflelab.models.stacks import stack_names
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _LABEL = re.compile(r"([^\W\d_]{2,}[^:]{0,60}):\s*(.*)")
+_ROUND_A_SHUFFLE = re.compile(r"^\W*(?:shuffle\W+|after\W+(?:an?\W+)?)?|[\W\d]*$", re.IGNORECASE)
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])|\[[0-9]+,\]\s+")
 _FIRST_CELL = re.compile(r"""^[0-9]+["'.):]*[\s,;|]+""")
 _LAST_CELL = re.compile(r"[\s,;|]+[0-9.]+\W*$")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
+_LONGEST_LABEL = 30
 _OTHER_CELLS = Message(
     "It has other cells beside the riffle, and no header that is known.",
     Either(("put a header above the rows, such as `name,pattern`", CHOOSE_A_COLUMN)),
@@ -39,6 +42,8 @@ _OTHER_CELLS = Message(
 
 def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     written, passed_over, field = _written_in(lines, options)
+    if all(line.shuffle in ("", RIFFLE) for line in written):  # such labels only count the rows
+        written = [replace(line, shuffle="") if line.shuffle else line for line in written]
     written, margins = _without_margins(written, options)
     passed_over += margins
     if options.labels is None and only_count_the_riffles({one.heading for one in written} - {""}):
@@ -50,7 +55,7 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     if field == "pattern" and holds_orders(written, options.entries):
         orders, headings = orders_in(written)
         passed_over += (PassedOver(place, Reason.HEADING) for place in headings)
-        columns = {"order": [0], "start": [1], "pattern": [2]}
+        columns = {"order": [0], "start": [1], "pattern": [2], "shuffle": [3]}
         return Block(BlockShape.ORDER_IN_TEXT, orders, columns, passed_over=passed_over)
     found = []
     for line in written:
@@ -58,11 +63,16 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
             passed_over.append(PassedOver(line.place, Reason.HEADING))
         else:
             text = CUT_PREFIX.sub(r"\1", line.text) if field == "cut" else line.text
-            found.append(Line(line.place, [text], _fault_in(line), person_in(line.heading)))
+            # Over a column of figures, `cut` heads riffles' cuts alone.
+            are_sizes = line.shuffle in (OVERHAND, STRIP, BOX) and not options.entries.top
+            cells = [text, line.shuffle if are_sizes and text[:1].isdigit() else ""]
+            found.append(Line(line.place, cells, _fault_in(line), person_in(line.heading)))
     if (field == "cut" or options.entries.notation is Notation.CUT) and not options.keep_all:
         found, summaries = split_off_summaries(found, {"cut": [0]})
         passed_over += (PassedOver(line.place, Reason.SUMMARY) for line in summaries)
-    return Block(BlockShape.LINE_OF_TEXT, found, {field: [0]}, passed_over=passed_over)
+    return Block(
+        BlockShape.LINE_OF_TEXT, found, {field: [0], "shuffle": [1]}, passed_over=passed_over
+    )
 
 
 def _written_in(
@@ -72,7 +82,7 @@ def _written_in(
     top = options.entries.top
     written: list[TextLine] = []
     passed_over = []
-    gap, below_start, heading, field = True, False, "", "pattern"
+    gap, below_start, heading, field, shuffle = True, False, "", "pattern", ""
     for above, line in zip([None, *lines], lines, strict=False):
         gap = gap or above is None or not line.follows(above)
         text = _without_comment(tidied(_as_text(line.cells)), top).strip("\"',; \t")
@@ -81,31 +91,44 @@ def _written_in(
             passed_over.append(PassedOver(line.place, Reason.SUMMARY))
             continue
         is_start = label.casefold() == "start"
-        heading = label if label and person_in(label) else heading
+        named = None if options.labels is Labels.NAMES else _shuffle_in(label or text)
+        shuffle = named or shuffle
+        heading = label if label and person_in(label) and not named else heading
         if text and (is_start or (below_start and text.lower() in stack_names())):
             written.append(TextLine(line.place, text, True, heading, starts_chain=True))
-            below_start = False
+            below_start, shuffle = False, ""
         elif is_start:
             below_start = True
         elif not text or _is_rule(text):
             pass
         elif not (_is_prose(text) or is_written_as_names(text, top)):
             after_gap = gap or bool(label)
-            written.append(TextLine(line.place, text, after_gap, heading, below_start=below_start))
-            gap = below_start = False
+            written.append(
+                TextLine(
+                    line.place, text, after_gap, heading, below_start=below_start, shuffle=shuffle
+                )
+            )
+            gap, below_start, shuffle = False, False, ""
             continue
         elif not written and (known := field_of(text)):
             field = known if known in ("cut", "packets") else "pattern"
         elif written and names_a_summary(text, or_a_person=False):
             passed_over.append(PassedOver(line.place, Reason.SUMMARY))
         else:
-            heading = text if person_in(text) else heading
+            heading = text if person_in(text) and not named else heading
             if written and not text.endswith(":"):
                 written.append(TextLine(line.place, text, True, heading, is_prose=True))
             else:
                 passed_over.append(PassedOver(line.place, Reason.HEADING))
         gap = True
     return written, passed_over, field
+
+
+def _shuffle_in(label: str) -> str | None:
+    """`Overhand 2`, `after a wash:` and `Shuffle: strip` each name one."""
+    if len(label) > _LONGEST_LABEL or CUT_PREFIX.fullmatch(label):
+        return None
+    return usual_shuffle_in(_ROUND_A_SHUFFLE.sub("", label))
 
 
 def _is_a_total(label: str, text: str) -> bool:

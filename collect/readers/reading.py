@@ -17,7 +17,17 @@ from rifflelab.models.refusal import Give, Message
 _NOTATION_UNDER = {"packets": Notation.PACKETS, "order": Notation.ORDER}
 _FREE_TEXT = {"deck", "note", "sitting_note", "typed"}
 _SAME_RIFFLE = ("riffle", "shuffler", "sitting", "date")
-_FILLED_DOWN = {"shuffler", "sitting", "date", "deck", "cards", "technique", "top", "read"}
+_FILLED_DOWN = {
+    "shuffler",
+    "sitting",
+    "date",
+    "deck",
+    "cards",
+    "technique",
+    "top",
+    "read",
+    "shuffle",
+}
 _NEVER_DITTO = {*TEXT_FIELDS, "start", "note"}
 _DITTO = re.compile(
     r"""[- ]*(["'`\u00b4“”„\u2018\u2019〃″»«^↑=…] *)+[- ]*|[- ]*(\|\||//)[- ]*|- ?ii ?-|,,"""

@@ -44,6 +44,7 @@ from rifflelab.collect.readers.summaries import (
 )
 from rifflelab.models.pattern import MIN_CARDS
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.shuffles import RIFFLE, usual_shuffle_in
 
 _FIRST_NAME = ("firstname", "givenname", "forename", "name", "first")
 _LAST_NAME = ("lastname", "surname", "familyname", "last")
@@ -148,6 +149,8 @@ def table_under(headings: Sequence[str], lines: list[Line], options: LayoutOptio
     known: dict[str, Sequence[int]] = {name: [at] for name, at in find_columns(headings).items()}
     if parts := _parts_of_a_name(table):
         known = _with(known, "shuffler", parts)
+    if kinds := _kinds_of_shuffle(table):
+        known = _with(known, "shuffle", kinds)
     table = (None if column else _as_series(table, known)) or _with_one_column(table, known, column)
     read = {at for columns in table.columns.values() for at in columns}
     table = replace(table, unread=unread_columns(headings, lines, read))
@@ -180,6 +183,13 @@ def _parts_of_a_name(table: Block) -> list[int]:
     has_a_name = any(field_of(one) == "shuffler" for at, one in enumerate(plain) if at != first)
     are_halves = {symbol_for(cell).upper() for cell in table.sample(first)} <= set("TBLR")
     return [] if has_a_name or are_halves else [first, last]
+
+
+def _kinds_of_shuffle(table: Block) -> list[int]:
+    """A column that is headed `shuffle` more often numbers the rows, or holds the riffles."""
+    headed = [at for at, one in enumerate(table.headings) if plain_heading(one) == "shuffle"]
+    named = {usual_shuffle_in(cell) for at in headed for cell in table.sample(at)}
+    return headed if named - {None, RIFFLE} else []
 
 
 def _as_series(table: Block, known: dict[str, Sequence[int]]) -> Block | None:

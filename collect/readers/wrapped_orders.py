@@ -20,7 +20,8 @@ class TextLine:
     """A line that may hold data. `after_gap` if a blank line, comment or heading came before it.
 
     `heading` is the last heading or label that may name a person. `starts_chain` for
-    `start: ORDER`, and `below_start` for the line below a bare `start:`.
+    `start: ORDER`, and `below_start` for the line below a bare `start:`. `shuffle` is the kind
+    that its label, or a heading just above it, names.
     """
 
     place: InFile
@@ -30,6 +31,7 @@ class TextLine:
     starts_chain: bool = False
     is_prose: bool = False
     below_start: bool = False
+    shuffle: str = ""
 
     @property
     def is_data(self) -> bool:
@@ -75,7 +77,8 @@ def _only_card(text: str) -> str | None:
 def orders_in(lines: list[TextLine]) -> tuple[list[Line], list[InFile]]:
     """A line for each order, and the places of the headings between them.
 
-    A line's cells are an order, a start and a cut alone, of which one is filled.
+    A line's cells are an order, a start and a cut alone, of which one is filled. An order's
+    shuffle may follow.
     """
     written, headings = _without_headings(lines)
     return list(_orders(written)), headings
@@ -121,8 +124,8 @@ def _pieces(written: list[TextLine], cards: list[list[str]], size: int) -> Itera
 
 def _joined(lines: list[TextLine]) -> Line:
     first, text = lines[0], " ".join(line.text for line in lines)
-    cells = (
-        ["", text] if first.starts_chain else ["", "", text] if CUT_PREFIX.match(text) else [text]
-    )
+    cells = [text, "", "", first.shuffle]
+    if first.starts_chain or CUT_PREFIX.match(text):
+        cells = ["", text] if first.starts_chain else ["", "", text]
     place = first.place.through(lines[-1].place)
     return Line(place, cells, label=person_in(first.heading), opens_chain=first.below_start)

@@ -3,13 +3,14 @@
 The rollback journal is kept, not WAL: the database stays one file that people can copy or sync.
 """
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
-from os import fsencode
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from sqlalchemy import Connection, NullPool, create_engine, event
@@ -60,10 +61,8 @@ def reading(path: Path) -> Iterator[Connection]:
             metadata.create_all(empty)
             yield empty
         return
-    with _explained(path):
-        _bring_up_to_date(path)
-        with _transaction(path, "BEGIN") as connection:
-            yield connection
+    with _explained(path), _up_to_date(path) as source, _transaction(source, "BEGIN") as connection:
+        yield connection
 
 
 @contextmanager
@@ -161,6 +160,27 @@ def _apply_revisions(connection: Connection) -> None:
         command.upgrade(config, "head")
 
 
+@contextmanager
+def _up_to_date(path: Path) -> Iterator[Path]:
+    """The file itself or, if it is old and may not be changed, an upgraded copy to read."""
+    is_writable = _is_marked_writable(path) and all(
+        os.access(each, os.W_OK) for each in (path, path.resolve().parent)
+    )
+    if is_writable or _revision_on_disk(path) == known_revisions()[-1]:
+        _bring_up_to_date(path)
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        back_up(path, copy := Path(folder, "copy.db"))
+        _bring_up_to_date(copy)
+        yield copy
+
+
+def _is_marked_writable(path: Path) -> bool:
+    """An administrator can write to any file, but one marked read-only should stay as it is."""
+    return bool(path.stat().st_mode & 0o222)
+
+
 def _bring_up_to_date(path: Path) -> None:
     latest = known_revisions()[-1]
     if _revision_on_disk(path) == latest:
@@ -179,8 +199,7 @@ def _bring_up_to_date(path: Path) -> None:
 
 @contextmanager
 def _change(path: Path, *, foreign_keys: bool = True) -> Iterator[Connection]:
-    # An administrator can write to any file, but a file marked read-only is meant to stay as it is.
-    if not path.stat().st_mode & 0o222:
+    if not _is_marked_writable(path):
         raise _refusal(path, _READ_ONLY)
     # The lock is taken at once, because SQLite does not wait for a reader that turns writer.
     with _transaction(path, "BEGIN IMMEDIATE", foreign_keys=foreign_keys) as connection:
@@ -208,7 +227,7 @@ def sqlite_uri(path: PurePath, mode: str) -> str:
 
     `Path.as_uri` makes a host of a Windows share's server, which SQLite refuses.
     """
-    return f"file:{quote(fsencode(path), safe='')}?mode={mode}"
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
 
 
 def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:

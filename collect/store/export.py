@@ -25,7 +25,7 @@ def write_export(recordings: Sequence[StoredRecording], out: TextIO, form: Expor
 
 def _row(stored: StoredRecording) -> dict[str, object]:
     sitting, entry, seen = stored.sitting, stored.entry, stored.entry.observation
-    [(pattern, cut)] = [(None, None)] if entry.end else patterns_and_cuts(seen)
+    [(pattern, cut)] = [(None, None)] if entry.end or entry.sizes else patterns_and_cuts(seen)
     return {
         "shuffler": sitting.shuffler,
         "recording": stored.id,
@@ -49,4 +49,6 @@ def _row(stored: StoredRecording) -> dict[str, object]:
         "read_as": entry.reading.model_dump_json(exclude_none=True),
         "rifflelab_key": entry.key,
         "rifflelab_edits": stored.provenance.edits,
+        "shuffle_kind": seen.shuffle,
+        "packets": entry.sizes or None,
     }

@@ -15,15 +15,18 @@ from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, va
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler, find_shuffler
 from rifflelab.models.card import Deck, card_named, starting_positions
+from rifflelab.models.packets.restacking import restacked
 from rifflelab.models.recording import (
     Observation,
     Recording,
     SeenCut,
     SeenOrder,
     SeenPattern,
+    SeenShuffle,
     Sitting,
 )
 from rifflelab.models.refusal import Refusal, RunCommand
+from rifflelab.models.shuffles import RIFFLE
 
 LOOK_IT_UP = RunCommand("list", ("WHO",), then="to see the sittings and the ids")
 
@@ -356,6 +359,10 @@ def _entry(row: sa.RowMapping, cards: int) -> Entry:
         observation = SeenPattern(row["pattern"], row["separated"])
     elif row["cut"] is not None:
         observation = SeenCut(cards, row["cut"])
+    elif row["packets"] is not None:
+        observation = SeenShuffle(restacked(list(map(int, row["packets"].split()))), row["shuffle"])
+    elif row["shuffle"] != RIFFLE:
+        observation = SeenShuffle(starting_positions(start, end), row["shuffle"])
     else:
         observation = SeenOrder(starting_positions(start, end), row["riffles"])
     reading = reading_from_json(row["reading"])
@@ -375,6 +382,8 @@ def _entry_columns(sitting: Sitting, entry: Entry) -> dict[str, object]:
         "cut": seen.cut if isinstance(seen, SeenCut) else None,
         "start_order": " ".join(entry.start) or None,
         "end_order": " ".join(entry.end) or None,
+        "packets": entry.sizes or None,
+        "shuffle": seen.shuffle,
         "riffles": seen.riffles,
         "note": entry.note,
     }

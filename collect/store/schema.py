@@ -59,8 +59,11 @@ recordings = sa.Table(
     sa.Column("imported_as", sa.Text),
     sa.Column("edits", sa.Integer, nullable=False),
     sa.Column("position", sa.Float),
+    sa.Column("shuffle", sa.Text, nullable=False, server_default="riffle"),
+    sa.Column("packets", sa.Text),
     sa.CheckConstraint(
-        "(pattern IS NOT NULL) + (cut IS NOT NULL) + (end_order IS NOT NULL) = 1",
+        "(pattern IS NOT NULL) + (cut IS NOT NULL) + (end_order IS NOT NULL) "
+        "+ (packets IS NOT NULL) = 1",
         name="one_kind",
     ),
     sa.CheckConstraint("(start_order IS NULL) = (end_order IS NULL)", name="both_orders"),

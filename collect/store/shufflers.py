@@ -1,5 +1,6 @@
 """Shufflers in the store: their names, their reading habits and how much each has stored."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -9,6 +10,7 @@ from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.store.schema import recordings, shufflers, sittings
 from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Mend, Message, Refusal, RunCommand
+from rifflelab.models.shuffles import RIFFLE
 
 _NAMES_TO_LIST = 12
 
@@ -83,6 +85,13 @@ class Totals:
     cuts_alone: int
     removed: int
     deck_sizes: list[int]
+    shuffles: dict[str, int]
+    """Of each kind but the riffle, commonest first."""
+
+    @property
+    def kinds(self) -> list[str]:
+        """Of shuffle, the riffle first."""
+        return [RIFFLE] * bool(self.riffles or self.cuts_alone) + list(self.shuffles)
 
 
 def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[Totals]:
@@ -104,7 +113,17 @@ def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[T
         .group_by(shufflers.c.id)
         .order_by(shufflers.c.name_key)
     )
-    return [Totals(*row) for row in connection.execute(query)]
+    others = (
+        select(shufflers.c.name, recordings.c.shuffle, func.count())
+        .select_from(shufflers.join(sittings).join(recordings))
+        .where(*whose, kept, recordings.c.shuffle != RIFFLE)
+        .group_by(shufflers.c.id, recordings.c.shuffle)
+        .order_by(func.count().desc(), recordings.c.shuffle)
+    )
+    shuffles: dict[str, dict[str, int]] = defaultdict(dict)
+    for name, shuffle, count in connection.execute(others):
+        shuffles[name][shuffle] = count
+    return [Totals(*row, shuffles=shuffles[row.name]) for row in connection.execute(query)]
 
 
 def largest_group(connection: Connection, who: str) -> tuple[int, int, str | None]:

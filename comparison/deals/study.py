@@ -11,7 +11,7 @@ from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally, to_pr
 from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.meter import meter
 from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks, run_all
-from rifflelab.comparison.engine.uncertainty import draw_models
+from rifflelab.comparison.engine.uncertainty import draws_for
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.arrays import Floats, new_decks
 from rifflelab.models.estimate import Estimate, Shuffle, ShuffleModel
@@ -72,7 +72,7 @@ class Sampler:
             return self._sums(shuffle, int(sizes[index]), stream.at("batch", index))
 
         def draw(index: int) -> Floats:
-            drawn = self.unit.shuffle(self.draws[index], self.cards)
+            drawn = self.unit.shuffle(self.draws[index], self.cards, index)
             meter()(self._moves_per_table)
             return self._sums(drawn, per_draw, stream.at("draw", index))
 
@@ -163,7 +163,8 @@ class DealStudy:
         exact = {case: float(uniform[case[0]] == 1) for case in cases if uniform[case[0]] in (0, 1)}
         if unit.is_fixed(cards):
             exact = _after_a_fixed_routine(cases, unit, cards, stream)
-        draws = draw_models(estimate, stream) if unit.riffles else []
+        unit = unit.done_by(estimate)
+        draws = draws_for(unit, estimate, stream)
         unknown = [case for case in cases if case not in exact]
         return cls(exact, Sampler(unknown, unit, estimate.model, draws, cards), stream.at("deal"))
 

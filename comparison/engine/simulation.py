@@ -67,7 +67,7 @@ class Simulation:
         """`work` on that many decks under each draw."""
 
         def under(draw: int) -> Result:
-            shuffle = self.routine.shuffle(self.draws[draw], self.cards)
+            shuffle = self.routine.shuffle(self.draws[draw], self.cards, draw)
             rng = self.stream.at(purpose, "draw", draw).rng()
             return work(shuffle.apply(new_decks(decks, self.cards), rng))
 

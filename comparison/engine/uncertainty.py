@@ -11,6 +11,7 @@ from rifflelab.models.estimate import Estimate, ShuffleModel
 from rifflelab.models.interval import TAIL, Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.routines.routine import Routine
 
 DRAWS = 100
 
@@ -20,6 +21,12 @@ def draw_models(estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
         return []
     rng = stream.at("coefficients").rng()
     return [estimate.uncertainty.draw(rng) for _ in range(DRAWS)]
+
+
+def draws_for(routine: Routine, estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
+    """The riffle model for each draw of a bound routine. None if nothing in it is uncertain."""
+    riffling = draw_models(estimate, stream) if routine.riffles else []
+    return riffling or [estimate.model] * (DRAWS if routine.own_steps else 0)
 
 
 def riffle_model_of(estimate: Estimate) -> RiffleModel:

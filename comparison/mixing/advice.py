@@ -15,6 +15,7 @@ from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings, moves_of
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
+from rifflelab.models.routines.steps.own import OwnStep
 from rifflelab.models.routines.steps.packets import DeckCut, Strip
 from rifflelab.models.routines.steps.step import Riffle, Step
 
@@ -114,7 +115,7 @@ def _more_rounds(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     if routine.riffles == len(routine.steps):
         return
     kinds: dict[type, str] = {DeckCut: "cut", Strip: "strip"}
-    cost = sum(COSTS[kinds.get(type(step), "riffle")] for step in routine.steps)
+    cost = sum(COSTS[kinds.get(type(_as_written(step)), "riffle")] for step in routine.steps)
     for rounds in range(2, min(MOST_ROUNDS, MAX_STEPS // len(routine.steps)) + 1):
         words = "do it all twice" if rounds == 2 else f"do it all {rounds} times"
         yield RoutineChange(words, routine.repeated(rounds), (rounds - 1) * cost)
@@ -125,7 +126,9 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     table, steps = study.model.table(study.cards), routine.steps
 
     def worst_card(routine: Routine) -> float:
-        return round(Landings(moves_of(routine, table)[None]).worst_distance.value, 3)
+        return round(
+            Landings(moves_of(routine.done_by(study.estimate), table)[None]).worst_distance.value, 3
+        )
 
     def between(routine: Routine, step: Step) -> Iterator[Routine]:
         """With the step in whichever gap hides single cards best; the middle wins a tie."""
@@ -193,4 +196,8 @@ def _judge(
 def _only_adds(routine: Routine, changed: Routine) -> bool:
     """More shuffling at the end, and more than a cut, which only turns the deck round."""
     added = changed.steps[len(routine.steps) :]
-    return changed.steps == routine.steps + added and added != (DeckCut(),)
+    return changed.steps == routine.steps + added and list(map(_as_written, added)) != [DeckCut()]
+
+
+def _as_written(step: Step | Riffle) -> Step | Riffle:
+    return step.assumed if isinstance(step, OwnStep) else step

@@ -39,14 +39,14 @@ class OneCardLaw:
         return self.distance.value < USABLE_DISTANCE
 
 
-def moves_of(routine: Routine, table: RiffleTable) -> Floats:
+def moves_of(routine: Routine, table: RiffleTable, draw: int | None = None) -> Floats:
     """The chance that the routine takes the card at [position] to [position]."""
 
     @cache
     def once(step: Step | Riffle) -> Floats:
         if isinstance(step, Riffle):
             return step.table_from(table).one_card_moves()
-        return step.one_card_moves(table.cards)
+        return step.under_draw(draw).one_card_moves(table.cards)
 
     return reduce(np.matmul, (matrix_power(once(step), times) for step, times in routine.runs))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from operator import attrgetter
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.linalg import matrix_power
 
 from rifflelab.comparison.engine.runner import Result, Stream, run_all
 from rifflelab.comparison.engine.simulation import Simulation
-from rifflelab.comparison.engine.uncertainty import across_draws, draw_models, riffle_model_of
+from rifflelab.comparison.engine.uncertainty import across_draws, draws_for, riffle_model_of
 from rifflelab.comparison.mixing.bounds.bets import Bound, betting_bounds
 from rifflelab.comparison.mixing.bounds.counting import CountingTest
 from rifflelab.comparison.mixing.exact.formulas import (
@@ -98,14 +98,15 @@ class MixingStudy:
     def __init__(
         self, estimate: Estimate, cards: int, stream: Stream, unit: Routine = ONE_RIFFLE
     ) -> None:
+        unit = unit.done_by(estimate)
         unit.check_size(cards)
         self.cards, self.unit, self.stream = cards, unit, stream.at("mix")
         self.estimate, self.given_stream = estimate, stream
         self.model = riffle_model_of(estimate)
-        draws = draw_models(estimate, stream) if unit.riffles else []
+        draws = draws_for(unit, estimate, stream)
         self.draws = [draw for draw in draws if isinstance(draw, RiffleModel)]
         # A fit that cannot be told from GSR has not been shown to be GSR.
-        self.is_gsr = type(self.model) is Gsr and not self.draws
+        self.is_gsr = type(self.model) is Gsr and not (unit.riffles and estimate.uncertainty)
         self.counting = CountingTest(self.model, self.draws, cards, self.stream.at("counting"))
         self.after = cache(self._after)
         self.laws = cache(self._laws)
@@ -113,7 +114,7 @@ class MixingStudy:
 
     def of_routine(self, unit: Routine) -> "MixingStudy":
         """The same hands and deck."""
-        if unit == self.unit:
+        if unit.done_by(self.estimate) == self.unit:
             return self
         return MixingStudy(self.estimate, self.cards, self.given_stream, unit)
 
@@ -125,12 +126,17 @@ class MixingStudy:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that a result about these hands' riffles depends on."""
-        draws = [draw.values.tolist() for draw in self.draws]
+        draws = [draw.values.tolist() for draw in self.draws if self.estimate.uncertainty]
         return f"{self.stream.seed} {self.model.table(self.cards).fingerprint} {draws}"
 
     def on_tables(self, work: Callable[[RiffleTable], Result]) -> list[Result]:
         """`work` on the table of the model as fitted, and then on that of each draw."""
-        return run_all(lambda model: work(model.table(self.cards)), [self.model, *self.draws])
+        return self.on_draws(lambda table, _: work(table))
+
+    def on_draws(self, work: Callable[[RiffleTable, int | None], Result]) -> list[Result]:
+        """Likewise, for work that needs the draw's number too. As fitted, that is None."""
+        draws = [(None, self.model), *enumerate(self.draws)]
+        return run_all(lambda each: work(each[1].table(self.cards), each[0]), draws)
 
     def simulation(self, count: int) -> Simulation:
         routine = self.unit.repeated(count)
@@ -164,7 +170,7 @@ class MixingStudy:
             return [law]
         if self.cards > MAX_ENUMERATED_CARDS:
             return []
-        return self.on_tables(lambda table: enumerated_law(self.unit, count, table))
+        return self.on_draws(partial(enumerated_law, self.unit, count))
 
     def _bounds(self, count: int) -> list[Bound]:
         """From every test, the one-card test first."""
@@ -176,7 +182,7 @@ class MixingStudy:
     @cached_property
     def _moves(self) -> Floats:
         """[model, position, position]"""
-        return np.array(self.on_tables(lambda table: moves_of(self.unit, table)))
+        return np.array(self.on_draws(partial(moves_of, self.unit)))
 
     def _after(self, count: int) -> Mixing:
         if laws := self.laws(count):

@@ -13,8 +13,10 @@ from rifflelab.models.routines.steps.step import Riffle
 class SizedHands:
     """One model's way with a deck of one size."""
 
-    def __init__(self, model: ShuffleModel, unit: Routine, cards: int) -> None:
-        self.cards, self.unit = cards, unit.shuffle(model, cards)
+    def __init__(
+        self, model: ShuffleModel, unit: Routine, cards: int, draw: int | None = None
+    ) -> None:
+        self.cards, self.unit = cards, unit.shuffle(model, cards, draw)
         self.riffle = self.unit.riffles.get(Riffle()) or model.shuffle(cards)
 
 

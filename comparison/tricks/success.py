@@ -9,7 +9,7 @@ import numpy as np
 
 from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
-from rifflelab.comparison.engine.uncertainty import draw_models, widened, without_noise
+from rifflelab.comparison.engine.uncertainty import draw_models, draws_for, widened, without_noise
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
 from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
@@ -55,13 +55,18 @@ def successes(
                     sums[(trick.name, count), measure] = np.array([each.sum(), (each * each).sum()])
         return sums
 
-    hands, models = SizedHands(estimate.model, unit, cards), draw_models(estimate, stream)
+    unit = unit.done_by(estimate)
+    hands = SizedHands(estimate.model, unit, cards)
+    # A trick may weave the cards itself, so the riffles are drawn even for a routine that has none.
+    models = draw_models(estimate, stream) or draws_for(unit, estimate, stream)
     moves = moves_per_deck(cards, unit, max(counts), is_fitted=bool(models), scores=len(counts))
     chunks = in_chunks(partial(totals, hands), trials, cards, stream.at("trick"), moves)
     in_all = reduce(lambda sums, more: {key: sums[key] + more[key] for key in sums}, chunks)
     draws = run_all(
         lambda draw: totals(
-            SizedHands(models[draw], unit, cards), TRIALS_PER_DRAW, stream.at("trick draw", draw)
+            SizedHands(models[draw], unit, cards, draw),
+            TRIALS_PER_DRAW,
+            stream.at("trick draw", draw),
         ),
         range(len(models)),
         moves_per_draw(cards, TRIALS_PER_DRAW, moves),

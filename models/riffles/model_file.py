@@ -1,5 +1,6 @@
 """An estimate as a small versioned JSON file."""
 
+from dataclasses import asdict
 from json import detect_encoding
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -8,16 +9,21 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from rifflelab.models.estimate import CoefficientSpread, Estimate
+from rifflelab.models.packets.law import MOST_LOG_RATIO, LearntLaw, PacketLaw
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import PLAIN, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
+from rifflelab.models.shuffles import PACKET_SHUFFLES
 from rifflelab.models.user_files import written_whole
 
-VERSION = 1
+VERSION = 2
+"""It adds `laws`. A file without any is written as version 1, which earlier releases read."""
 MAX_BYTES = 1_000_000
 
 Coefficient = Annotated[float, Field(ge=-100, le=100)]
+LogRatio = Annotated[float, Field(ge=-MOST_LOG_RATIO, le=MOST_LOG_RATIO)]
+Cards = Annotated[int, Field(ge=MIN_CARDS, le=MAX_CARDS)]
 
 
 class SavedModel(BaseModel):
@@ -60,6 +66,32 @@ class SavedUncertainty(SavedModel):
         )
 
 
+class SavedPacketLaw(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    packets: float = Field(ge=0, le=2 * MAX_CARDS)
+    packets_sd: float = Field(ge=0.001, le=2 * MAX_CARDS)
+    evenness: LogRatio
+    drift: LogRatio
+    first: LogRatio
+    last: LogRatio
+    stray: float = Field(ge=0, le=1)
+
+
+class SavedLearntLaw(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cards: Cards
+    shuffles: int = Field(ge=1)
+    cautions: list[str]
+    law: SavedPacketLaw
+    draws: list[SavedPacketLaw] = Field(min_length=1)
+
+    def build(self) -> LearntLaw:
+        law, *draws = (PacketLaw(**each.model_dump()) for each in (self.law, *self.draws))
+        return LearntLaw(law, tuple(draws), self.cards, self.shuffles, tuple(self.cautions))
+
+
 class Header(BaseModel):
     format: Literal["rifflelab-model"]
     version: int = Field(ge=1)
@@ -67,11 +99,19 @@ class Header(BaseModel):
 
 class ModelFile(Header, SavedModel):
     name: str
-    cards: Annotated[int, Field(ge=MIN_CARDS, le=MAX_CARDS)] | None
+    cards: Cards | None
     riffles: int = Field(ge=0)
     notes: list[str]
     cautions: list[str]
     uncertainty: SavedUncertainty | None
+    laws: dict[str, SavedLearntLaw] = Field(default_factory=dict)
+    riffle_is_assumed: bool = False
+
+    @model_validator(mode="after")
+    def names_known_shuffles(self) -> Self:
+        if unknown := self.laws.keys() - {*PACKET_SHUFFLES}:
+            raise ValueError(f"{min(unknown)!r} is not one of {', '.join(PACKET_SHUFFLES)}")
+        return self
 
 
 def to_json(estimate: Estimate) -> str:
@@ -85,17 +125,30 @@ def to_json(estimate: Estimate) -> str:
             root=dict(zip(names, rows, strict=True)),
             degrees_of_freedom=spread.degrees_of_freedom,
         )
+    laws = {
+        shuffle: SavedLearntLaw.model_validate(
+            {
+                **vars(learnt),
+                "law": asdict(learnt.law),
+                "draws": list(map(asdict, learnt.draws)),
+                "cautions": list(map(PLAIN.words, learnt.cautions)),
+            }
+        )
+        for shuffle, learnt in estimate.laws.items()
+    }
     return ModelFile(
         format="rifflelab-model",
-        version=VERSION,
+        version=VERSION if laws else 1,
         name=estimate.name,
         cards=estimate.cards,
         riffles=estimate.riffles,
         notes=list(map(PLAIN.words, estimate.notes)),
         cautions=list(map(PLAIN.words, estimate.cautions)),
         uncertainty=uncertainty,
+        laws=laws,
+        riffle_is_assumed=estimate.riffle_is_assumed,
         **_saved(estimate.model),
-    ).model_dump_json(indent=1)
+    ).model_dump_json(indent=1, exclude=None if laws else {"laws", "riffle_is_assumed"})
 
 
 def from_json(text: str, place: str) -> Estimate:
@@ -122,6 +175,8 @@ def from_json(text: str, place: str) -> Estimate:
         riffles=saved.riffles,
         notes=tuple(saved.notes),
         cautions=tuple(saved.cautions),
+        laws={shuffle: each.build() for shuffle, each in saved.laws.items()},
+        riffle_is_assumed=saved.riffle_is_assumed,
     )
 
 

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, repeat
 
 import numpy as np
 
 from rifflelab.models.arrays import Decks
-from rifflelab.models.estimate import Shuffle, ShuffleModel
+from rifflelab.models.estimate import Estimate, Shuffle, ShuffleModel
 from rifflelab.models.refusal import Either, Give, Refusal
+from rifflelab.models.routines.steps.own import OwnStep
+from rifflelab.models.routines.steps.packets import PacketReversal
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
 
 MAX_STEPS = 100_000
@@ -47,6 +49,27 @@ class Routine:
         """The longest run of riffles that are left to habit."""
         return max((times for step, times in self.runs if step == Riffle()), default=0)
 
+    @property
+    def own_steps(self) -> list[OwnStep]:
+        """Once it is bound to someone. Each is listed once."""
+        return list(dict.fromkeys(step for step, _ in self.runs if isinstance(step, OwnStep)))
+
+    @property
+    def depends_on_hands(self) -> bool:
+        """Once it is bound to someone."""
+        return bool(self.riffles or self.own_steps)
+
+    def done_by(self, hands: Estimate) -> "Routine":
+        """Bound to them: each step that they recorded is their own, unless it has a setting."""
+        own: dict[Step | Riffle, Step] = {
+            step: OwnStep(step, hands.laws[step.habit])
+            for step, _ in self.runs
+            if isinstance(step, PacketReversal) and step.habit and step.habit in hands.laws
+        }
+        return (
+            replace(self, steps=tuple(own.get(step, step) for step in self.steps)) if own else self
+        )
+
     def is_fixed(self, cards: int) -> bool:
         """Whether nothing in it is random."""
         return all(is_fixed(step, cards) for step, _ in self.runs)
@@ -61,11 +84,10 @@ class Routine:
         return Routine(self.steps * times, f"{word}*{times}" * (len(self.runs) > 1), self.remarks)
 
     @property
-    def notes(self) -> list[str]:
-        """What is assumed about the steps that nobody recorded."""
+    def assumptions(self) -> list[str]:
+        """One for each step that was not recorded."""
         steps = dict.fromkeys(step for step, _ in self.runs if step.assumption())
-        assumed = "; ".join(f"{step}, {step.assumption()}" for step in steps)
-        return [*([f"Assumed, not recorded: {assumed}."] if assumed else []), *self.remarks]
+        return [f"{step}, {step.assumption()}" for step in steps]
 
     def check_size(self, cards: int) -> None:
         for step, _ in self.runs:
@@ -75,22 +97,25 @@ class Routine:
                     Either(("give it a smaller number after a colon", Give("cards", how="more"))),
                 )
 
-    def shuffle(self, model: ShuffleModel, cards: int) -> "RoutineShuffle":
-        """This routine for a deck of that size, with every riffle done as `model` does it."""
+    def shuffle(self, model: ShuffleModel, cards: int, draw: int | None = None) -> "RoutineShuffle":
+        """At that deck size: riffles as `model` does them, and own steps under that `draw`."""
         self.check_size(cards)
         hands = model.shuffle(cards)
-        return RoutineShuffle(self, {riffle: riffle.by(hands) for riffle in self.riffle_counts})
+        riffles = {riffle: riffle.by(hands) for riffle in self.riffle_counts}
+        return RoutineShuffle(self, riffles, draw)
 
 
 @dataclass(frozen=True, eq=False)
 class RoutineShuffle:
     routine: Routine
     riffles: dict[Riffle, Shuffle]
+    draw: int | None = None
 
     def __iter__(self) -> Iterator[Shuffle]:
         """Each step in turn, for a trick that does something between two of them."""
-        for step in self.routine.steps:
-            yield self.riffles[step] if isinstance(step, Riffle) else step
+        for step, times in self.routine.runs:
+            done = self.riffles[step] if isinstance(step, Riffle) else step.under_draw(self.draw)
+            yield from repeat(done, times)
 
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         for step in self:

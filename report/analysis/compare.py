@@ -84,7 +84,7 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
     ]
     if not is_full:
         more = Give("full", True, then="for more")
-        return [*page, Note(Message(_BRIEF_NOTE, *comparison.series.unit.notes, more))]
+        return [*page, Note(Message(_BRIEF_NOTE, *comparison.step_notes, more))]
     others_notes = [note for note in comparison.notes if note not in own.estimate.notes]
     mixings = [column.headline.mixing for column in comparison.columns if column.headline]
     return [

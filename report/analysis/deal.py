@@ -68,6 +68,7 @@ def deal_document(answer: DealAnswer) -> dict[str, object]:
         "precision": answer.precision,
         "batches_agree": answer.batches_agree,
         "results": answer.records(),
+        "steps": answer.step_records(),
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
@@ -80,7 +81,7 @@ def _lead(answer: DealAnswer, seats: Sequence[Deal]) -> str:
     if uniform.kind == EXACT and uniform.interval.value in (0, 1):
         verdict = "certain" if uniform.interval.value else "impossible"
         return f"Getting {deal} is {verdict} with these cards, however they are shuffled."
-    hands = list(map(in_hands, answer.hands))
+    hands = [in_hands(each, answer.series.unit) for each in answer.hands]
     after = ", ".join([*hands[:1], f"after {shuffles(answer.series, count, answer.riffle)}"])
     others = zip(hands[1:], chances[1:], strict=False)
     return " ".join(
@@ -124,7 +125,7 @@ def _hands_by_skew(answer: DealAnswer, deal: Deal, count: int) -> dict[Skew, lis
     hands_by_skew = defaultdict(list)
     for estimate, found in zip(answer.hands or answer.estimates[:1], answer.chances, strict=False):
         if skew := skew_of(found[deal, count], answer.uniform[deal]):
-            hands_by_skew[skew].append(in_hands(estimate))
+            hands_by_skew[skew].append(in_hands(estimate, answer.series.unit))
     return hands_by_skew
 
 

@@ -7,12 +7,14 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.person import called, whose
 from rifflelab.models.recording import BUILT_IN_MODELS, riffle_noun, shuffler_of
-from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 from rifflelab.models.routines.steps.fixed import PileDeal
+from rifflelab.models.routines.steps.own import OwnStep
 from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import Shelf
 from rifflelab.models.routines.steps.step import Riffle, Step
 from rifflelab.models.routines.steps.uniform import Uniform
+from rifflelab.models.shuffles import PACKET_SHUFFLES, shuffles_counted
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed, plural
 from rifflelab.workflows.analysis.answer import Answer
@@ -39,17 +41,23 @@ def shuffles(series: Series, count: int, riffle: str = "riffle") -> str:
 
 
 def repeats(series: Series, count: int, riffle: str = "riffle") -> str:
-    """`7 riffles`, or `2 rounds (a riffle, then a cut)`."""
+    """`7 riffles`, `9 strips`, or `2 rounds (a riffle, then a cut)`."""
     if series.is_plain:
         return counted(count, riffle)
+    if str(series.unit) in PACKET_SHUFFLES:
+        return shuffles_counted(count, str(series.unit))
     return f"{counted(count, 'round')} ({routine_in_words(series.unit, riffle)})"
 
 
-def in_hands(estimate: Estimate) -> str:
+def in_hands(estimate: Estimate, routine: Routine = ONE_RIFFLE) -> str:
     """`in your hands`, `in a casual shuffler's hands`, `with the model markov:0.2`."""
     name = estimate.name
+    if estimate.riffle_is_assumed and not routine.done_by(estimate).own_steps:
+        return f"with textbook riffles, assumed for {called(name)}"
     head, *parts = (part.strip() for part in name.split(":"))
-    if estimate.uncertainty and head.casefold() in _BUILT_IN_HANDS:  # a shuffler of that name
+    if (
+        estimate.uncertainty or estimate.laws
+    ) and head.casefold() in _BUILT_IN_HANDS:  # a shuffler of that name
         return f"in @{name}'s hands"
     if name.casefold() in _BUILT_IN_HANDS:
         return _BUILT_IN_HANDS[name.casefold()]
@@ -88,6 +96,8 @@ def _spelled(count: int) -> str:
 def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
     """A noun, and whatever follows it."""
     match step:
+        case OwnStep(assumed):
+            return _step_in_words(assumed, riffle)
         case Riffle(first_half=int(half)):
             return riffle, f" with the {('top', 'bottom')[half]} half falling first"
         case Riffle():
@@ -99,8 +109,7 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
         case Strip() if ":" in str(step):
             return "strip", f" of {step.packets} packets"
         case Overhand():
-            is_usual = step == Overhand()
-            return "overhand shuffle", "" if is_usual else f" (`{step}`)"
+            return "overhand shuffle", "" if step.habit else f" (`{step}`)"
         case PileDeal():
             return "deal", f" into {counted(step.piles, 'pile')}"
         case Shelf():
@@ -125,7 +134,7 @@ def neater_or_clumpier(lead: Interval) -> str:
 
 def notes(answer: Answer) -> Page:
     names_by_riffles = defaultdict(list)
-    for estimate in answer.hands:
+    for estimate in answer.rifflers:
         # With fewer, a caution has asked for more already.
         if estimate.uncertainty and estimate.riffles >= ENOUGH_RIFFLES:
             names_by_riffles[estimate.riffles, riffle_noun(estimate.technique)].append(

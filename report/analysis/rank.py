@@ -26,6 +26,7 @@ from rifflelab.report.analysis.standard import (
 from rifflelab.report.analysis.weeks import weeks_document, weeks_page, weeks_sentence
 from rifflelab.report.blocks.numbers import UNKNOWN, percent, plus_or_minus
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, some
+from rifflelab.workflows.analysis.answer import routine_notes
 from rifflelab.workflows.analysis.rank import Standing, Standings
 from rifflelab.workflows.analysis.roll import Roll, Trainee
 
@@ -261,7 +262,9 @@ def ranking_notes(standings: Standings) -> Page:
         f"{NEEDED_NOTE} With under {FEWEST_RIFFLES} recorded riffles there is no count.",
     ]
     if routine:
-        notes += [_ROUTINE_NOTE, *routine.notes]
+        done = {row.fit.name: row.mixed.routine for row in standings.rows if row.mixed}
+        done |= {each.estimate.name: each.mixed.routine for each in standings.yardsticks}
+        notes += [_ROUTINE_NOTE, *routine_notes(done)]
     else:
         hands = [each.mixed for each in standings.rows] + [m.mixed for m in standings.yardsticks]
         leaks = [each.mixing for each in hands if each and each.needed]

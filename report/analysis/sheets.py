@@ -3,13 +3,18 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from rifflelab.models.person import does
+from rifflelab.models.person import does, whose
 from rifflelab.models.recording import riffle_noun
+from rifflelab.models.shuffles import shuffle_noun, shuffles_counted
+from rifflelab.report.analysis.audit import audit_page
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page, shift_in_words
 from rifflelab.report.analysis.mixing.leaks import headline_sentences, proof_paragraph
 from rifflelab.report.analysis.mixing.mix import mix_page
+from rifflelab.report.analysis.packets.fit import packet_fit_page
+from rifflelab.report.analysis.packets.table import packet_table_page
+from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
@@ -29,11 +34,14 @@ from rifflelab.report.plots.chart import Chart
 from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
+from rifflelab.report.plots.shuffles import audit_chart, packets_chart
 from rifflelab.report.plots.tricks import trick_chart
+from rifflelab.workflows.analysis.audit import AuditAnswer
 from rifflelab.workflows.analysis.deal import DealAnswer
 from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.mix import MixAnswer
-from rifflelab.workflows.analysis.portrait import Opening, Portrait
+from rifflelab.workflows.analysis.packet_table import PacketFits
+from rifflelab.workflows.analysis.portrait import Opening, PacketPortrait, Portrait
 from rifflelab.workflows.analysis.trick import TrickAnswer
 from rifflelab.workflows.context.selection import UNSTATED
 
@@ -61,6 +69,34 @@ def deal_sheet(answer: DealAnswer) -> Sheet:
     return _sheet(deal_page(answer))
 
 
+def audit_sheet(answer: AuditAnswer) -> Sheet:
+    page: Page = [block for block in audit_page(answer) if not isinstance(block, Picture)]
+    title = f"An audit of {whose(answer.name)} {shuffle_noun(answer.shuffle, 2)}"
+    return replace(_sheet(page, audit_chart(answer.audit)), title=title)
+
+
+def packet_table_sheet(answer: PacketFits) -> Sheet:
+    return _sheet(packet_table_page(answer))
+
+
+def _packet_sheet(portrait: PacketPortrait) -> Sheet:
+    fit, verdict = portrait.fit, portrait.verdict
+    lead, *details = (
+        each
+        for each in packet_fit_page(fit, with_checks=True)
+        if not isinstance(each, Caution | Note)
+    )
+    small_print: Page = [each for each in packet_verdict_page(verdict) if isinstance(each, Note)]
+    held = shuffles_counted(fit.findings.shuffles, fit.shuffle)
+    return Sheet(
+        f"How {does(fit.name, 'shuffle')}",
+        [Section("The packets", [lead], drawn(packets_chart(fit)), [*details, *small_print])],
+        f"From {held} of {fit.findings.cards} cards.",
+        packet_verdict_points(verdict),
+        verdict.cautions,
+    )
+
+
 def _sheet(page: Page, *charts: Chart | None) -> Sheet:
     """The pictures go between the opening sentences and the first table."""
     lead: Page = list(takewhile(lambda block: isinstance(block, str | Caution), page))
@@ -82,7 +118,11 @@ def opening_sheet(opening: Opening) -> Sheet:
     return Sheet(title, [habits], _basis(opening), points, verdict.cautions)
 
 
-def portrait_sheet(portrait: Portrait) -> Sheet:
+def portrait_sheet(portrait: Portrait | PacketPortrait | AuditAnswer) -> Sheet:
+    if isinstance(portrait, AuditAnswer):
+        return audit_sheet(portrait)
+    if isinstance(portrait, PacketPortrait):
+        return _packet_sheet(portrait)
     top = opening_sheet(Opening(portrait.fit, None, portrait.verdict, portrait.history.change))
     rest = [_mixing(portrait), _tricks(portrait), _progress(portrait)]
     return replace(top, sections=[*top.sections, *rest])

@@ -37,7 +37,6 @@ RARE = 0.005
 
 def trick_page(answer: TrickAnswer) -> Page:
     (value, *details), first = answer.statistics, answer.series.counts[0]
-    is_fitted = any(estimate.uncertainty is not None for estimate in answer.estimates)
     # More recordings cannot narrow the interval of a trick that never failed.
     is_certain = all(starmap(answer.never_failed, product(answer.series.counts, answer.statistics)))
     return [
@@ -48,7 +47,7 @@ def trick_page(answer: TrickAnswer) -> Page:
         *(table for each in details for table in _tables(answer, each, _detail_title(each))),
         *caution_page(answer.cautions),
         Note(answer.trick.protocol(answer.cards)),
-        Note(f"{answer.trials:,} performances each." + f" {ALLOWS_FOR_THE_FIT}" * is_fitted),
+        Note(f"{answer.trials:,} performances each." + f" {ALLOWS_FOR_THE_FIT}" * answer.is_fitted),
         *(map(Note, answer.notes) if is_certain else notes(answer)),
     ]
 
@@ -66,6 +65,7 @@ def trick_document(answer: TrickAnswer) -> dict[str, object]:
             {"model": estimate.name, **vars(limit)}
             for estimate, limit in zip(answer.estimates, answer.limits, strict=True)
         ],
+        "steps": answer.step_records(),
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
@@ -90,7 +90,7 @@ def _result(answer: TrickAnswer, after: str, count: int, statistic: Statistic) -
     """A sentence for each pair of hands."""
     when = f"{after} {shuffles(answer.series, count, answer.riffle) if count else 'cuts only'}"
     subject = "a set-up woven by hand" if statistic == WOVEN else answer.trick.full_title
-    hands = list(map(in_hands, answer.estimates))
+    hands = [in_hands(each, answer.series.unit) for each in answer.estimates]
     if answer.never_failed(count, statistic):
         whose = f" {listed(hands, 'or')}" * bool((count and answer.hands) or statistic == WOVEN)
         return f"{when}, {subject} never failed in {answer.trials:,} simulated performances{whose}."

@@ -1,6 +1,6 @@
 """What answers are made of: a page of text and tables, or a sheet with pictures too. Plain data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 SCREEN_WIDTH = 80
@@ -44,6 +44,14 @@ class Weave(Picture):
 
     pattern: str
     title: str
+
+
+@dataclass(frozen=True)
+class Restack(Picture):
+    """Likewise a packet shuffle: its `sizes` off the top, and which packets lie out of turn."""
+
+    sizes: Sequence[int]
+    strays: Collection[int]
 
 
 @dataclass(frozen=True)

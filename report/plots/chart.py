@@ -147,6 +147,17 @@ def shares_up_the_side(axes: Axes, title: str, most: float | None = None) -> Non
     axes.set_ylabel(title)
 
 
+def landing_axes(axes: Axes, cards: int) -> None:
+    """For an image with a row for each place that a card starts at."""
+    ticks, words = [0, cards // 2 - 1, cards - 1], ["top", str(cards // 2), "bottom"]
+    axes.set_xticks(ticks, words)
+    axes.set_yticks(ticks, words, rotation=90, va="center")
+    axes.get_yticklabels()[-1].set_verticalalignment("bottom")
+    axes.set(xlabel="where it lands", ylabel="where a card starts")
+    axes.grid(False)
+    axes.spines[:].set_visible(True)
+
+
 def counts_along_the_bottom(axes: Axes, series: Series) -> None:
     title = "riffles" if series.is_plain else f"rounds of {series.unit}"
     categories(axes, [f"{count:,}" for count in series.counts], title)

@@ -116,13 +116,7 @@ def landings_chart(name: str, riffles: int, landings: Landings) -> Chart:
             interpolation="none",
             aspect="auto",
         )
-        ticks, words = [0, cards // 2 - 1, cards - 1], ["top", str(cards // 2), "bottom"]
-        axes.set_xticks(ticks, words)
-        axes.set_yticks(ticks, words, rotation=90, va="center")
-        axes.get_yticklabels()[-1].set_verticalalignment("bottom")
-        axes.set(xlabel="where it lands", ylabel="where a card starts")
-        axes.grid(False)
-        axes.spines[:].set_visible(True)
+        chart.landing_axes(axes, cards)
         scale = axes.figure.colorbar(image, ax=axes, aspect=28, pad=0.03)
         scale.set_ticks(
             [-2, -1, 0, 1, 2], labels=["¼ or less", "half", "fair", "twice", "4 times+"]

@@ -1,13 +1,16 @@
 """One recording in card-table words, so that a misreading can be checked against the deck."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from textwrap import wrap
 
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.slips import could_be_fewer_riffles, weave_cautions
+from rifflelab.collect.slips import could_be_fewer_riffles, slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.card import Deck
+from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.pattern import (
     BOTTOM,
     TOP,
@@ -20,15 +23,30 @@ from rifflelab.models.pattern import (
 from rifflelab.models.person import called
 from rifflelab.models.recording import (
     BUILT_IN_MODELS,
+    Observation,
     SeenCut,
     SeenOrder,
     SeenPattern,
+    SeenShuffle,
     Sitting,
     name_key,
+    riffles_counted,
 )
 from rifflelab.models.refusal import Give, Mend, Message, RunCommand
+from rifflelab.models.shuffles import CUT, RIFFLE, a_shuffle, shuffles_counted
 from rifflelab.models.threads import count_threads, count_ways
-from rifflelab.report.blocks.page import Note, Page, Picture, Spread, Weave, caution_page, counted
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Picture,
+    Restack,
+    Spread,
+    Weave,
+    caution_page,
+    counted,
+    listed,
+    some,
+)
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.adding import Added
 
@@ -36,6 +54,7 @@ ENDS = {end: end.in_words + " (drop order)" * (end is Direction.DROP_ORDER) for 
 
 _CARDS_IN_A_ROW = 13
 _CARDS_IN_A_STRIPE = 60
+_PACKETS_TO_LIST = 30
 
 
 def describe(entry: Entry) -> str:
@@ -54,6 +73,35 @@ def describe(entry: Entry) -> str:
             return f"an order of {len(order)} cards after {counted(riffles, 'riffle')}{known}. " + (
                 _ends(order[0] == 0, order[-1] == len(order) - 1)
             )
+        case SeenShuffle(order, shuffle) if shuffle == CUT:
+            return f"a cut of {len(order)} cards: the top {seen.packets[0]} went to the bottom."
+        case SeenShuffle(order, shuffle) if packets := seen.packets:
+            return (
+                f"{a_shuffle(shuffle)} of {len(order)} cards, in {len(packets)} packets. From the "
+                f"top they held {some(packets, _PACKETS_TO_LIST)}."
+            )
+        case SeenShuffle(order, shuffle):
+            return f"an order of {len(order)} cards after {a_shuffle(shuffle)}. " + (
+                _ends(order[0] == 0, order[-1] == len(order) - 1)
+            )
+
+
+def other_shuffles(seen: Iterable[Observation]) -> Counter[str]:
+    return Counter(one.shuffle for one in seen if one.shuffle != RIFFLE)
+
+
+def tally(seen: Sequence[Observation], technique: str | None) -> str:
+    """`12 riffles, 1 cut alone and 3 washes`."""
+    cuts = sum(isinstance(one, SeenCut) for one in seen)
+    return held(sum(one.riffles for one in seen), other_shuffles(seen), cuts, technique)
+
+
+def held(
+    riffles: int, shuffles: Mapping[str, int], cuts: int = 0, technique: str | None = None
+) -> str:
+    parts = [riffles_counted(riffles, technique)] if riffles or not shuffles else []
+    parts += [f"{counted(cuts, 'cut')} alone"] if cuts else []
+    return listed(parts + [shuffles_counted(count, kind) for kind, count in shuffles.items()])
 
 
 def _ends(top_stayed: bool, bottom_stayed: bool) -> str:
@@ -65,6 +113,8 @@ def how_read(entry: Entry) -> str:
     reading = entry.reading
     if reading.notation is Notation.CUT:
         return "Read as a cut alone."
+    if reading.notation is Notation.OFF_THE_TOP:
+        return "Read as packet sizes, in the order that they came off the top of the deck."
     what = {Notation.SYMBOLS: "one symbol a card", Notation.PACKETS: "packet sizes"}
     parts = [what.get(reading.notation, "a deck order"), ENDS[reading.read]]
     if reading.symbols:
@@ -96,6 +146,15 @@ def interleave(pattern: Pattern, title: str = "") -> Picture:
     return Weave(f"{title:<13}v top card\n{drawn}", pattern, title)
 
 
+def restack(seen: SeenShuffle) -> Picture:
+    """The deck as it was before, in its packets."""
+    strays = out_of_turn(seen.order)
+    packets = (("x" if at in strays else "|") * size for at, size in enumerate(seen.packets))
+    drawn = "\n".join(wrap(" ".join(packets), _CARDS_IN_A_STRIPE + _CARDS_IN_A_ROW))
+    title = "v top card before" + " (x: landed out of turn)" * bool(strays)
+    return Restack(f"{title}\n{drawn}", seen.packets, strays)
+
+
 def card_rows(deck: Deck) -> str:
     """With nothing but cards in them, so that they can be copied into another command."""
     rows = (deck[start : start + _CARDS_IN_A_ROW] for start in range(0, len(deck), _CARDS_IN_A_ROW))
@@ -107,9 +166,11 @@ def spread(deck: Deck, title: str) -> Picture:
 
 
 def pictures(entry: Entry) -> Page:
-    if isinstance(entry.observation, SeenOrder):
-        return [spread(entry.end, "Check it against the deck")]
-    return [interleave(pattern) for pattern in entry.observation.patterns]
+    seen = entry.observation
+    packets: Page = [restack(seen)] if isinstance(seen, SeenShuffle) and seen.packets else []
+    if entry.end:
+        return [*packets, spread(entry.end, "Check it against the deck")]
+    return packets + [interleave(pattern) for pattern in seen.patterns]
 
 
 def doubts(entry: Entry, if_fewer: Mend | str) -> Page:
@@ -193,12 +254,12 @@ def added_page(added: Added) -> Page:
 
 def saved_page(stored: StoredRecording) -> Page:
     """The echo for a page that has its own heading, and buttons in place of commands."""
-    entry = stored.entry
+    entry, seen = stored.entry, stored.entry.observation
     said = describe(entry)
     return [
         f"{said[0].upper()}{said[1:]}",
         *pictures(entry),
         *doubts(entry, "If so, correct its number of riffles."),
-        *caution_page(weave_cautions(entry.observation)),
+        *caution_page(slip_cautions(seen) + spelling_cautions(seen.shuffle)),
         Note(how_read(entry)),
     ]

@@ -1,11 +1,13 @@
 """The words of a guided sitting."""
 
+import re
+
 from rifflelab.collect.choices import Method
 from rifflelab.collect.notation.changes import Verb
 from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, TypedKeys, read_keys
 from rifflelab.collect.notation.order_faults import extra_and_missing
 from rifflelab.collect.options import HANDS, LEFT
-from rifflelab.collect.slips import weave_cautions
+from rifflelab.collect.slips import slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
@@ -13,11 +15,12 @@ from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.person import called, whose
 from rifflelab.models.recording import riffle_noun, riffles_counted
 from rifflelab.models.refusal import ByPlace, Refusal
+from rifflelab.models.shuffles import CUT, MIXED, PACKET_SHUFFLES, RIFFLE, a_shuffle, shuffle_noun
 from rifflelab.models.stacks import stack_names
 from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.listing import recording_document
-from rifflelab.report.recording.onward import to_the_verdict
+from rifflelab.report.recording.onward import to_the_answer
 from rifflelab.report.recording.ruler import how_to_mend, ruler
 from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.recorder import Recorder
@@ -29,6 +32,7 @@ from rifflelab.workflows.recording.replies import (
     Saved,
     Signal,
     Started,
+    Switched,
     Undone,
 )
 
@@ -43,11 +47,11 @@ _LESSONS = {
 3. From one end to the other, type how each card lies, then Enter.
 4. Turn the sleeves upright again for the next mash.""",
     Method.ORDER: """\
-1. Riffle {riffles}, with no cut or other shuffle before or after.
+1. {shuffle}, with no cut or other shuffle before or after.
 2. Deal the cards off the top, face up, into one pile, typing each: AS 10H 7c ...
 3. Press Enter, and turn the pile over. It is the start of the next order.""",
     Method.PHOTO: """\
-1. Riffle {riffles}, with no cut or other shuffle before or after.
+1. {shuffle}, with no cut or other shuffle before or after.
 2. Turn the deck face up and spread it to the right, so that every corner shows.
    For more rows, pick up the unspread cards and spread them below the last row.
 3. Take a picture from above, and type its name or drag it here.
@@ -63,10 +67,13 @@ _KEYS = {
     Method.SLEEVES: "  u d        one card upright or upside down"
     + _SIZES.format(first="u", side="upright half", other="you turned the bottom half"),
     Method.ORDER: "  start NAME begin again from a named or typed order\n"
-    "  start      begin again from the order that was just refused",
+    "  start      begin again from the order that was just refused\n"
+    "  shuffle X  the next orders come after X: riffle, overhand, cut, wash ...",
 }
+_CUT_ALONE = "\n  cut 24     a cut alone"
+_OFF_THE_TOP = "\n  2 9 14 ... in place of an order: each packet's size, as they came off the top"
+_DEPTH = "\n  24         in place of an order: how many cards were cut off"
 _COMMANDS = """
-  cut 24     a cut alone
   places     number the last entry's cards, to insert, delete or change one
   undo       take back the last entry (Backspace takes back a key)
   ? and q    this help, and finish"""
@@ -87,10 +94,14 @@ def opening_page(recorder: Recorder) -> Page:
     size = f" with {recorder.cards} cards (for another deck, give --cards)"
     deck = "" if by_order or recorder.question else size
     one, several = (riffle_noun(recorder.technique, count) for count in (1, 2))
+    if recorder.shuffle == MIXED:
+        one, several = "shuffle", "shuffles"
+    elif recorder.shuffle != RIFFLE:
+        one, several = (shuffle_noun(recorder.shuffle, count) for count in (1, 2))
     page: Page = [
         f"Recording {whose(recorder.name)} {several}{deck}. Each {one} is saved as you finish it."
     ]
-    page += _help_page(recorder)
+    page += _help_page(recorder) + caution_page(spelling_cautions(recorder.shuffle))
     if recorder.read and not recorder.by_photo:
         page.append(Note(f"You type the {echo.ENDS[recorder.read]}. To change that, give --read."))
     if recorder.top_hand and recorder.method is Method.SPREAD:
@@ -103,13 +114,21 @@ def opening_page(recorder: Recorder) -> Page:
         names = ", ".join(stack_names())
         how = "Give a picture of it" if recorder.by_photo else "Type its cards"
         page.append(f"What order is the deck in now? {how}, or one of {names}{last}.")
+        if recorder.shuffle in PACKET_SHUFFLES:
+            sizes = f"Sizes need no starting order, and are of {recorder.cards} cards."
+            page.append(Note(f"{sizes} For another deck, give --cards."))
     return page
 
 
 def _help_page(recorder: Recorder) -> Page:
     times = {1: "once", 2: "twice", 3: "three times"}[recorder.riffles_per_order]
-    lesson = _LESSONS[Method.PHOTO if recorder.by_photo else recorder.method].format(riffles=times)
-    return [Picture(lesson), Picture(_KEYS[recorder.method] + _COMMANDS)]
+    shuffle, figures = recorder.shuffle, _CUT_ALONE
+    done = f"Riffle {times}" + ", overhand once or cut once" * (shuffle == MIXED)
+    if shuffle not in (RIFFLE, MIXED):
+        done = f"Do {a_shuffle(shuffle)}"
+        figures = _DEPTH if shuffle == CUT else _OFF_THE_TOP * (shuffle in PACKET_SHUFFLES)
+    lesson = _LESSONS[Method.PHOTO if recorder.by_photo else recorder.method].format(shuffle=done)
+    return [Picture(lesson), Picture(_KEYS[recorder.method] + figures + _COMMANDS)]
 
 
 def prompt_for(recorder: Recorder) -> str:
@@ -117,7 +136,10 @@ def prompt_for(recorder: Recorder) -> str:
         return _QUESTIONS[recorder.question]
     if recorder.method is not Method.ORDER:
         return f"{riffle_noun(recorder.technique)} {recorder.riffles + 1}> "
-    return f"order {len(recorder.saved) + 1}> " if recorder.start else "start> "
+    what = "order" if recorder.shuffle in (RIFFLE, MIXED) else recorder.shuffle
+    if recorder.start or (recorder.saved and what in PACKET_SHUFFLES):
+        return f"{what} {len(recorder.saved) + 1}> "
+    return "start or sizes> " if what in PACKET_SHUFFLES else "start> "
 
 
 def progress(recorder: Recorder, line: str) -> str:
@@ -139,6 +161,8 @@ def progress(recorder: Recorder, line: str) -> str:
 
 
 def _order_progress(recorder: Recorder, line: str) -> str:
+    if recorder.are_sizes(line):
+        return f"{sum(map(int, re.findall('[0-9]{1,3}', line)))} of {recorder.cards} cards"
     if recorder.start is None:
         return counted(sum(bool(card_named(word)) for word in card_words(line)), "card")
     extra, left = extra_and_missing(line, recorder.start)
@@ -169,6 +193,9 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
             return [f"Dropped that line, which was not saved.{again}"]
         case Started(order):
             return [echo.spread(order, f"Check that the deck starts with these {len(order)} cards")]
+        case Switched(shuffle):
+            kind = "whichever each shows" if shuffle == MIXED else shuffle_noun(shuffle, 2)
+            return [f"From here on: {kind}.", *caution_page(spelling_cautions(shuffle))]
         case Signal.HELP:
             return _help_page(recorder)
     return []
@@ -181,7 +208,7 @@ def _stored_page(verb: str, stored: StoredRecording) -> Page:
         *echo.pictures(entry),
         *echo.doubts(entry, "If so, type `fewer`."),
         *([Note(echo.how_read(entry))] if entry.reading.repair else []),
-        *caution_page(weave_cautions(entry.observation)),
+        *caution_page(slip_cautions(entry.observation)),
     ]
 
 
@@ -203,13 +230,10 @@ def _first_look_page(look: FirstLook, technique: str | None) -> Page:
 def closing_page(recorder: Recorder) -> Page:
     if not recorder.saved:
         return ["Nothing was saved."]
-    cuts = sum(not stored.entry.observation.riffles for stored in recorder.saved)
-    alone = f" and {counted(cuts, 'cut')} alone" if cuts else ""
     return [
         *echo.name_warnings([recorder.name] if recorder.is_new else []),
-        f"Saved {riffles_counted(recorder.riffles, recorder.technique)}{alone} for "
-        f"{called(recorder.name)}.",
-        to_the_verdict(recorder.readiness()),
+        f"Saved {echo.tally(recorder.seen, recorder.technique)} for {called(recorder.name)}.",
+        to_the_answer(recorder.readiness(), recorder.seen),
     ]
 
 

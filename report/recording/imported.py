@@ -11,8 +11,9 @@ from rifflelab.collect.options import SITTING_FACTS
 from rifflelab.collect.readers.layout import Reason
 from rifflelab.collect.slips import could_be_fewer_riffles
 from rifflelab.models.person import called
-from rifflelab.models.recording import SeenOrder, name_key, riffles_counted
+from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Give, LeaveOut, Message, RunCommand
+from rifflelab.models.shuffles import RIFFLE, a_shuffle
 from rifflelab.report.blocks.page import (
     Caution,
     Note,
@@ -132,6 +133,7 @@ def imported_document(result: Imported | ImportedClass) -> dict[str, object]:
         "dry_run": result.dry_run,
         **counts,
         **lists,
+        "shuffles": sum((one["shuffles"] for one in files), Counter()),
         "shufflers": list(dict.fromkeys(lists["shufflers"])),
         "cautions": _class_cautions(result) + lists["cautions"],
         "files": files,
@@ -150,6 +152,7 @@ def _document(result: Imported) -> dict[str, Any]:
         "dry_run": result.dry_run,
         "added": len(result.new),
         "riffles": sum(new.entry.observation.riffles for new in result.new),
+        "shuffles": echo.other_shuffles(new.entry.observation for new in result.new),
         "already_stored": len(result.differences.repeats),
         "corrected": result.corrected,
         "no_longer_in_file": result.differences.no_longer_in_file,
@@ -167,9 +170,9 @@ def _document(result: Imported) -> dict[str, Any]:
 
 
 def _cautions(result: Imported) -> list[str]:
-    weaves: list[str] = [*result.weave_cautions]
+    weaves: list[str] = [*result.slip_cautions]
     if len(weaves) > _MOST_TO_LIST:
-        weaves[_MOST_TO_LIST:] = [f"{len(weaves) - _MOST_TO_LIST:,} more do not interleave."]
+        weaves[_MOST_TO_LIST:] = [f"{len(weaves) - _MOST_TO_LIST:,} more are in doubt likewise."]
     doubts = [*layout_cautions(result.layout), *_name_cautions(result)] if result.new else []
     return [*doubts, *result.size_cautions, *weaves]
 
@@ -213,9 +216,9 @@ def _headline(result: Imported) -> str:
 
 
 def _added(entries: Sequence[FileEntry], dry_run: bool) -> str:
-    riffles = sum(new.entry.observation.riffles for new in entries)
-    what = riffles_counted(riffles, echo.shared_technique(new.details.technique for new in entries))
-    if any(new.entry.observation.riffles != 1 for new in entries):
+    seen = [new.entry.observation for new in entries]
+    what = echo.tally(seen, echo.shared_technique(new.details.technique for new in entries))
+    if any(one.riffles > 1 for one in seen):
         what = f"{counted(len(entries), 'recording')} ({what})"
     if any(new.details.simulated for new in entries):
         what += ", simulated ones among them,"
@@ -232,19 +235,23 @@ def _what_is_new(result: Imported) -> Page:
         Table(("shuffler", "cards", "recordings"), rows),
         f"The first ({first.place}): {echo.describe(first.entry)}",
     ]
-    orders = [new for new in result.new if isinstance(new.entry.observation, SeenOrder)]
+    orders = [new for new in result.new if new.entry.end]
     if not first.entry.end:
         page += echo.pictures(first.entry)
     if orders:
         page.append(echo.spread(orders[0].entry.start, "The starting order"))
-    page += [echo.spread(new.entry.end, str(new.place)) for new in orders[:_ORDERS_TO_READ_BACK]]
+    for new in orders[:_ORDERS_TO_READ_BACK]:
+        shuffle = new.entry.observation.shuffle
+        after = f", after {a_shuffle(shuffle)}" * (shuffle != RIFFLE)
+        page.append(echo.spread(new.entry.end, f"{new.place}{after}"))
     if len(orders) > _ORDERS_TO_READ_BACK:
         show = RunCommand("show", ("ID",), when="To read one back")
         page.append(Note(Message("The later orders are not shown.", show)))
     if fewer := [new.place for new in orders if could_be_fewer_riffles(new.entry.observation)]:
         asked = f"Was it one riffle fewer at {some(fewer)}? That would do to make the order."
         page.append(Message(asked, RunCommand("edit", ("ID",), {"riffles": "N"}, when="If so")))
-    if ambiguous := sum(not new.entry.observation.patterns for new in orders):
+    riffled = (new.entry.observation for new in orders if new.entry.observation.riffles)
+    if ambiguous := sum(not seen.patterns for seen in riffled):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
     one_of_each = list({new.entry.reading: new.entry for new in result.new}.values())
     return page + [Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST]]
@@ -301,6 +308,8 @@ def _how_they_were_stored(edits: Sequence[RunCommand]) -> str:
     for edit in edits:
         fact = next((name for name in edit.options if name in SITTING_FACTS), None)
         way = f"with {f'another {fact}' if fact else 'other cards'} than the file has"
+        if "shuffle" in edit.options:
+            way = "as another kind of shuffle than the file now gives"
         if edit.options.keys() & {"reverse", "swap_halves"}:
             way = "from another end or half than the file now gives"
         subjects_by_way[way][_subject(edit)] = None

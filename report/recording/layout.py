@@ -25,6 +25,7 @@ _FIELDS = {
     "order": "the deck order",
     "packet": "the packet's size",
     "riffle": "the riffle's label",
+    "shuffle": "the kind of shuffle",
     "riffles": "the number of riffles",
     "cards": "the deck's size",
     "first": "the first packet's half",

@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 from rifflelab.collect.entry import Entry, patterns_and_cuts
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.slips import weave_cautions
+from rifflelab.collect.slips import slip_cautions
 from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
+from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.person import does, opening, whose
-from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern, Sitting, riffles_counted
+from rifflelab.models.recording import SeenCut, SeenPattern, SeenShuffle, Sitting
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.ruler import ruler
@@ -35,9 +36,16 @@ def everyone_page(everyone: Sequence[Totals]) -> Page:
         )
         for totals in everyone
     ]
+    others = [
+        f"{opening(does(each.name, 'have'))} "
+        f"{echo.held(0, each.shuffles)}{' too' * bool(each.riffles)}."
+        for each in everyone
+        if each.shuffles
+    ]
     return [
         f"{counted(len(everyone), 'shuffler')}. For one's recordings, run `rifflelab list WHO`.",
         Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
+        *map(Note, others),
     ]
 
 
@@ -48,25 +56,28 @@ def editable_text(entry: Entry) -> str:
             return f"cut {cut}"
         case SeenPattern():
             return seen.pattern
-    return " ".join(entry.end)
+    return entry.sizes or " ".join(entry.end)
 
 
 def everyone_document(everyone: Sequence[Totals]) -> dict[str, object]:
-    keys = ("name", "sittings", "recordings", "riffles", "simulated", "cuts_alone")
+    keys = ("name", "sittings", "recordings", "riffles", "simulated", "cuts_alone", "shuffles")
     return {"shufflers": [{key: getattr(each, key) for key in keys} for each in everyone]}
 
 
 def listing_page(listing: Listing, last: int) -> Page:
     recordings = listing.recordings
-    riffles = [each.entry.observation.riffles for each in recordings]
-    cuts = f" and {counted(riffles.count(0), 'cut')} alone" if 0 in riffles else ""
-    made_up = sum(each.entry.observation.riffles for each in recordings if each.sitting.simulated)
+    seen = [each.entry.observation for each in recordings]
+    made_up = sum(
+        one.riffles + isinstance(one, SeenShuffle)
+        for one, each in zip(seen, recordings, strict=True)
+        if each.sitting.simulated
+    )
     simulated = f" ({made_up:,} simulated, not measured)" if made_up else ""
     technique = echo.shared_technique(each.sitting.technique for each in recordings)
     page: Page = [
         f"{opening(does(listing.shuffler, 'have'))} {'removed ' * listing.removed}"
-        f"{riffles_counted(sum(riffles), technique)}"
-        f"{simulated}{cuts} in {counted(len({each.sitting for each in recordings}), 'sitting')}."
+        f"{echo.tally(seen, technique)}"
+        f"{simulated} in {counted(len({each.sitting for each in recordings}), 'sitting')}."
     ]
     lines: dict[Sitting, list[str]] = defaultdict(list)
     for stored in recordings[-last:]:
@@ -84,6 +95,14 @@ def listing_page(listing: Listing, last: int) -> Page:
 
 def _lines(stored: StoredRecording) -> list[str]:
     seen = stored.entry.observation
+    if isinstance(seen, SeenShuffle):
+        packets = " ".join(map(str, seen.packets))
+        shown = (
+            f"packets off the top: {packets}"
+            if packets
+            else f"{' '.join(stored.entry.end[:8])} ..."
+        )
+        return [f"{stored.id:>6}    -  ({seen.shuffle}) {shown}"]
     blank = "(a cut alone)" if isinstance(seen, SeenCut) else "(not known: an ambiguous order)"
     remark = "  (separated halves)" if isinstance(seen, SeenPattern) and seen.separated else ""
     return [
@@ -107,25 +126,44 @@ def _riffle_items(stored: StoredRecording) -> list[dict[str, object]]:
     ]
 
 
+def _shuffle_items(stored: StoredRecording) -> list[dict[str, object]]:
+    """One, unless it is of riffles."""
+    sitting, seen = stored.sitting, stored.entry.observation
+    if not isinstance(seen, SeenShuffle):
+        return []
+    return [
+        {
+            "recording": stored.id,
+            "shuffle": seen.shuffle,
+            "packets": list(seen.packets) or None,
+            "out_of_turn": len(out_of_turn(seen.order)) if seen.packets else None,
+            "cards": sitting.cards,
+            "sitting": sitting.id,
+            "simulated": sitting.simulated,
+        }
+    ]
+
+
 def listing_document(listing: Listing) -> dict[str, object]:
     sittings = dict.fromkeys(stored.sitting for stored in listing.recordings)
     return {
         "shuffler": listing.shuffler,
         "sittings": [asdict(sitting) for sitting in sittings],
         "riffles": [item for stored in listing.recordings for item in _riffle_items(stored)],
+        "shuffles": [item for stored in listing.recordings for item in _shuffle_items(stored)],
     }
 
 
 def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -> Page:
     entry = stored.entry
     page = echo.read_back(stored, "Removed recording" if stored.removed else "Recording")
-    if isinstance(entry.observation, SeenOrder):
+    if entry.end:
         page[1:1] = [echo.spread(entry.start, "It started from")]
         page[3:3] = [
             echo.interleave(pattern, f"riffle {number}")
             for number, pattern in enumerate(entry.observation.patterns, 1)
         ]
-    if entry.observation.riffles:
+    if entry.observation.riffles or entry.end:
         shown = Mendable.of_entry(entry, EntryOptions()).places
         command = f"`rifflelab edit {stored.id}`"
         page.append(Picture(ruler(shown)))
@@ -154,7 +192,9 @@ def recording_document(
         "separated": isinstance(entry.observation, SeenPattern) and entry.observation.separated,
         "note": entry.note,
         "removed": stored.removed,
+        "shuffle": entry.observation.shuffle,
         "riffles": _riffle_items(stored),
+        "shuffles": _shuffle_items(stored),
         "corrections": [asdict(one) for one in corrections],
     }
 
@@ -164,7 +204,7 @@ def edited_page(edited: Edited) -> Page:
         return ["Nothing changed: that is how it is stored already."]
     if not edited.whole_sitting:
         first, *others = edited.changed
-        cautions = caution_page(weave_cautions(first.entry.observation))
+        cautions = caution_page(slip_cautions(first.entry.observation))
         read_back = echo.read_back(first, "Edited recording")
         return [*read_back, *_consequences(edited, others), *cautions]
     sitting = edited.sitting
@@ -203,6 +243,7 @@ def edited_document(edited: Edited) -> dict[str, object]:
     return {
         "sitting": asdict(edited.sitting),
         "riffles": [item for stored in edited.changed for item in _riffle_items(stored)],
+        "shuffles": [item for stored in edited.changed for item in _shuffle_items(stored)],
     }
 
 

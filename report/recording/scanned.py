@@ -1,6 +1,6 @@
 """The reading of a deck's pictures, in words and as JSON."""
 
-from rifflelab.collect.notation.order_faults import RIFFLES_IN_WORDS
+from rifflelab.collect.notation.order_faults import shuffle_in_words
 from rifflelab.collect.photo.checking import Arrangement, Photographed
 from rifflelab.collect.photo.sightings import Sighting
 from rifflelab.models.card import Card, Deck
@@ -64,8 +64,8 @@ def _where_to_look(read: Photographed, card: Card) -> str:
         where = listed([f"{_gap(order, at)} (place {at + 1})" for at in places], "or")
     else:
         where = f"somewhere from place {places[0] + 1} to place {places[-1] + 1}"
-    riffles = RIFFLES_IN_WORDS[read.expected.riffles or 1]
-    return f"After {riffles}, {card} would lie {where}. Look for it there, under another card."
+    done = shuffle_in_words(read.expected.riffles or 1, read.expected.shuffle)
+    return f"After {done}, {card} would lie {where}. Look for it there, under another card."
 
 
 def _gap(order: Deck, at: int) -> str:

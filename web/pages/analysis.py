@@ -10,6 +10,13 @@ from rifflelab.models.options import FilterOptions, TrickOptions
 from rifflelab.models.person import does, is_oneself
 from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.shuffles import (
+    RIFFLE,
+    is_unmodelled,
+    shuffle_named,
+    shuffle_to_audit,
+    usual_shuffle,
+)
 from rifflelab.report.analysis.scope import with_filters
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
@@ -36,17 +43,43 @@ def hands(site: Here, said: Queried) -> Response:
     who = said.get("who") or (names[0] if len(names) == 1 else None)
     if who is None:
         return site.page("hands.html", names=names, said=said)
-    who = browsing.totals_of(site.database, who).name
+    totals = browsing.totals_of(site.database, who)
+    who, shuffles = totals.name, totals.kinds
+    shuffle = shuffle_named(said["shuffle"]) if "shuffle" in said else usual_shuffle(shuffles)
+    if is_unmodelled(shuffle):
+        return go_to("/audit", who=who, shuffle=shuffle, **filters_said(said))
     fields = {name: text for name, text in said.items() if name != "done"} | {"who": who}
     question = AnalysisRequest("hands", site.database, fields)
     shown_at = link("/hands", **question.without_proof.fields)
     job = site.jobs.ask(question, f"How {does(who, 'shuffle')}", shown_at)
     if question.is_proof:
         return go_to(shown_at)  # so that neither a reload nor Back asks for it again
-    scope = {"filters": filters_said(said), "decks": decks_on_offer(site.database, who, said)}
+    decks = decks_on_offer(site.database, who, said) if shuffle == RIFFLE else []
+    scope = {
+        "filters": filters_said(said),
+        "decks": decks,
+        "shuffles": shuffles,
+        "shuffle": shuffle,
+    }
     return site.page(
         "hands.html", names=names, said=fields, who=who, job=job, done=said.get("done"), **scope
     )
+
+
+@router.get("/audit")
+def audit(site: Here, said: Queried) -> Response:
+    names = recorded_names(site)
+    if (who := said.get("who") or (names[0] if len(names) == 1 else None)) is None:
+        return site.page("audit.html", names=names)
+    totals = browsing.totals_of(site.database, who)
+    shuffle = shuffle_named(said.get("shuffle") or shuffle_to_audit(totals.kinds))
+    filters = filters_said(said)
+    fields = {"who": totals.name, "shuffle": shuffle, **filters}
+    job = site.jobs.ask(
+        AnalysisRequest("audit", site.database, fields), "An audit", link("/audit", **fields)
+    )
+    values = {"shuffles": totals.kinds, "shuffle": shuffle, "filters": filters, "said": said}
+    return site.page("audit.html", names=names, who=totals.name, job=job, **values)
 
 
 @router.get("/compare")

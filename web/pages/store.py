@@ -115,10 +115,13 @@ def _correction(entry: Entry, said: Said) -> Edit:
     options = EntryOptions().but(
         cards=None if cards == seen.cards else cards,
         riffles=None if riffles == seen.riffles else riffles,
+        shuffle=None if said.get("shuffle") == seen.shuffle else said.get("shuffle"),
     )
     if text == editable_text(entry) and options == EntryOptions():
         return Edit(options, note=note)
     options = options.but(read=Direction.TOP_FIRST)
+    if options.shuffle and text == editable_text(entry):  # only its kind changes
+        return Edit(options.but(read=entry.reading.read), repair=number(said, "repair"), note=note)
     return Edit(options, text=text, repair=number(said, "repair"), note=note, carry="carry" in said)
 
 
@@ -135,7 +138,13 @@ def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: objec
         corrections=corrections,
         chain=browsing.chain_around(site.database, stored) if entry.end else (None, None),
         open_size=STANDARD_DECK if browsing.may_be_a_standard_deck(site.database, stored) else "",
-        said={"cards": seen.cards, "riffles": seen.riffles, **as_stored, **typed},
+        said={
+            "cards": seen.cards,
+            "riffles": seen.riffles,
+            "shuffle": seen.shuffle,
+            **as_stored,
+            **typed,
+        },
         **outcome,
     )
 

@@ -12,11 +12,29 @@ import {
   shownMethod,
   wisherOf,
 } from "./riffles.js";
-import { BEING_TAPPED, GIVEN, JOKERS, STACKS, orderNamed, questionOf, wordsOf } from "./set-up.js";
+import {
+  BEING_TAPPED,
+  GIVEN,
+  JOKERS,
+  STACKS,
+  UNNAMED,
+  countsRiffles,
+  shuffleOf,
+  orderNamed,
+  questionOf,
+  wordsOf,
+} from "./set-up.js";
 
 export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
 const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
 const ASKED = { read: "which card comes first", top: "which hand takes the top half" };
+const SIZES = "A deck order, or each packet's size as it came off the top: 2 9 14 6 21.";
+const HOW_TO_TYPE = {
+  overhand: SIZES,
+  strip: SIZES,
+  box: SIZES,
+  cut: "A deck order, or how many cards were cut off: 24.",
+};
 const shown = { fault: "", unsent: "", news: "", question: "", subject: "" };
 /** Enough of an outcome to tell what it is. */
 const FIRST_LINES_PIXELS = 64;
@@ -51,6 +69,7 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
 function drawForms(state, { riffle, setUp, facts, answers }) {
   const { method, draft, how } = riffle;
   fillIn(byId("method"), { method: shownMethod(state) });
+  drawShuffle(how);
   const asked = askedAbout(state).setUp;
   fillIn(byId("reading"), asked);
   fillIn(byId("sitting"), setUp);
@@ -82,6 +101,22 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
     : "Set up";
 }
 
+function drawShuffle(how) {
+  const areRiffles = countsRiffles(how);
+  const label = (form, name) => byId(form).elements[name].closest("label");
+  fillIn(byId("kind"), { shuffle: "riffle", ...how });
+  label("kind", "shuffle_name").hidden = how.shuffle !== UNNAMED;
+  label("chain", "riffles").hidden = !areRiffles;
+  for (const name of ["top", "first", "cut", "riffles", "separated"])
+    label("typed", name).hidden = !areRiffles;
+  label("typed", "text").querySelector("span").textContent = areRiffles
+    ? "The riffle"
+    : "The shuffle";
+  label("typed", "text").querySelector("small").hidden = !areRiffles;
+  byId("other-text").hidden = areRiffles;
+  say(byId("other-text"), HOW_TO_TYPE[shuffleOf(how)] ?? "The deck's order after it: AS 2S…");
+}
+
 function nameOfStart({ start, order }, how) {
   if (!start.includes(" ")) return start;
   const fits = (name) => String(orderNamed(name, order.length, how)) === String(order);
@@ -101,10 +136,12 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
     say(byId("grid-note"), "top card first");
     const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
     const ofTheStart = state.byPhoto
-      ? "First a picture of the deck as it is, before you riffle."
-      : "Tap the deck as it is now, before you riffle.";
+      ? "First a picture of the deck as it is, before you shuffle."
+      : "Tap the deck as it is now, before you shuffle.";
     const next =
-      state.byPhoto && setUp.order && !draft.length ? " Riffle, and take a picture." : "";
+      state.byPhoto && setUp.order && !draft.length
+        ? ` ${countsRiffles(riffle.how) ? "Riffle" : "Shuffle"}, and take a picture.`
+        : "";
     byId("start-check").textContent = isTheStart
       ? ofTheStart
       : isWaiting && setUp.start === "last"

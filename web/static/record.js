@@ -23,7 +23,7 @@ import { pictureOf, readTyped, setCards } from "./record-mend.js";
 import { drawRecorder, reveal, sayRepeated, unfold } from "./record-view.js";
 import { fromReleased } from "./released.js";
 import * as riffles from "./riffles.js";
-import { BEING_TAPPED, SERVED, questionOf, today } from "./set-up.js";
+import { BEING_TAPPED, SERVED, doneIn, questionOf, today } from "./set-up.js";
 
 const { who } = byId("recorder").dataset;
 const keptFor = (key, name, heard) => new Kept(`record::${key}`, riffles.newState(name, heard));
@@ -56,7 +56,8 @@ function draw() {
 
 /** With no order before it, a picture is only known to show a deck of the usual size. */
 function expectedOf({ riffle, setUp: { order, size } }) {
-  return order ? { start: order.join(" "), riffles: riffle.how.riffles ?? 1 } : { cards: size };
+  const { shuffle, riffles } = doneIn(riffle.how);
+  return order ? { start: order.join(" "), shuffle, riffles: riffles || 1 } : { cards: size };
 }
 
 /** A change to the outbox, after which there may be something to send. */
@@ -258,6 +259,10 @@ for (const id of ["sitting", "chain"]) {
     change((state) => say(state, name, value));
   };
 }
+byId("kind").oninput = ({ target: { name, value } }) => {
+  byId("trouble").replaceChildren();
+  change((state) => riffles.chooseShuffle(state, name, value));
+};
 byId("typed").oninput = ({ target: { name } }) => {
   const value = valuesOf(byId("typed"))[name] ?? "";
   if (name === "text") change((state) => drafts.type(state, value, box.selectionEnd));

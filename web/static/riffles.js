@@ -169,6 +169,12 @@ export function choose(state, name, value) {
   });
 }
 
+/** Orders and texts share it, since a chain may go on by either. A refused one has its own. */
+export function chooseShuffle(state, name, value) {
+  if (inHand(state).isBack) return choose(state, name, value);
+  for (const method of ["order", "typed"]) state.riffles[method].how[name] = value;
+}
+
 /** What was said before a correction goes, now that it is being said again. */
 function settleDoubt(riffle, facts) {
   if (riffle.seen.corrections === facts.corrections) return;
@@ -307,7 +313,9 @@ export function open(state, served) {
   // What is unsaved must still follow a change of name, which only its `latest` can show.
   state.heard = hasUnsaved(state) ? { ...state.heard, facts: served.facts } : served;
   for (const riffle of Object.values(state.riffles)) {
-    if (state.day !== today() && !riffle.draft.length) riffle.kind = usualKind(riffle.method);
+    if (state.day === today() || riffle.draft.length) continue;
+    riffle.kind = usualKind(riffle.method);
+    delete riffle.how.shuffle; // any order would pass for yesterday's wash
   }
   state.day = today();
   catchUp(state);

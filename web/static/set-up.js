@@ -11,6 +11,8 @@ export const SITTING = ["cards", "deck", "technique", "sitting_note"];
 export const HABITS = ["read", "top"];
 export const BEING_TAPPED = "tapped";
 export const GIVEN = "given";
+/** In the list of shuffles, for one that is to be named. No name can be this. */
+export const UNNAMED = "?";
 export const JOKERS = ["JK1", "JK2"];
 export const { stacks: STACKS, ...SERVED } = JSON.parse(byId("recorder").dataset.setup);
 
@@ -28,6 +30,16 @@ export const HABITS_OF = { spread: HABITS, sleeves: ["read"], order: [], typed: 
 export const wordsOf = (text) => text.split(" ").filter(Boolean);
 export const pick = (values, names) =>
   Object.fromEntries(names.filter((name) => name in values).map((name) => [name, values[name]]));
+
+/** The kind of shuffle, as it is sent. It is empty while one is yet to be named. */
+export const shuffleOf = ({ shuffle = "riffle", shuffle_name = "" }) =>
+  shuffle === UNNAMED ? shuffle_name.trim() : shuffle;
+export const countsRiffles = (how) => ["riffle", "mixed"].includes(shuffleOf(how));
+
+/** The fields that say what was done between two orders. */
+export function doneIn(how) {
+  return { shuffle: shuffleOf(how), riffles: countsRiffles(how) ? (how.riffles ?? "") : "" };
+}
 
 export function factOf({ method, kind }, field) {
   if (HABITS.includes(field) && method in SIDES) return `${method}_${field}`;
@@ -91,7 +103,7 @@ export function orderNamed(start, size, { jokers }) {
 }
 
 /** What must be answered before a riffle can be read, if anything: its words, and its control. */
-export function questionOf({ method }, { read, top, size, order, start, changed }) {
+export function questionOf({ method, how }, { read, top, size, order, start, changed }) {
   const questions = {
     spread: [
       !read && ["Which card do you tap first?", "#reading [name=read]"],
@@ -104,6 +116,7 @@ export function questionOf({ method }, { read, top, size, order, start, changed 
     ],
     typed: [changed.includes("corrections") && ["Which end comes first?", "#typed [name=read]"]],
   };
+  if (!shuffleOf(how)) return ["What is this shuffle called?", "#kind [name=shuffle_name]"];
   questions.sleeves = [questions.spread[0], questions.spread[2]];
   return questions[method].find(Boolean);
 }
@@ -133,10 +146,10 @@ export function fieldsOf(riffle, who, latest) {
   const trust = { facts: pick(seen, trusted(riffle, answers)), latest, repair: repair?.words };
   const shared = { who, date, key, repair: repair?.number ?? "", seen: JSON.stringify(trust) };
   const sitting = { ...shared, ...pick(setUp, SITTING), new_sitting: riffle.newSitting || "" };
-  if (method === "typed") return { ...sitting, ...how, text: draft };
+  if (method === "typed") return { ...sitting, ...how, ...doneIn(how), text: draft };
   if (method === "order") {
     const [start, text] = [(setUp.order ?? []).join(" "), draft.join(" ")];
-    return { ...sitting, cards: "", notation: "order", riffles: how.riffles ?? "", start, text };
+    return { ...sitting, cards: "", notation: "order", ...doneIn(how), start, text };
   }
   const top = method === "sleeves" ? "D" : setUp.top;
   const text = textOf(draft, method);

@@ -5,7 +5,7 @@ const USUAL_SHARE_OF_LANDS = 0.4;
 const ABOUT_LANDS = /\b(lands?|mana|keepable)\b/i;
 
 const form = document.querySelector("form.panel");
-const { trick, event, riffles, routine, repeats, cards, lands, holding } = form.elements;
+const { trick, event, shuffle, riffles, routine, repeats, cards, lands, holding } = form.elements;
 
 /** A disabled field is not sent, and still has its value if that trick is chosen again. */
 function offerTheTricksOptions() {
@@ -30,7 +30,19 @@ function assumeLands() {
   lands.value = Math.round(USUAL_SHARE_OF_LANDS * cards.value) || "";
 }
 
-routine.addEventListener("input", () => routine.value && (riffles.value = ""));
+function nameTheCount() {
+  riffles.labels[0].querySelector("span").textContent = shuffle.value ? "How many" : "Riffles";
+}
+
+addEventListener("pageshow", nameTheCount);
+shuffle.addEventListener("change", () => {
+  if (shuffle.value) routine.value = repeats.value = "";
+  nameTheCount();
+});
+routine.addEventListener("input", () => {
+  if (routine.value) riffles.value = shuffle.value = "";
+  nameTheCount();
+});
 riffles.addEventListener("input", () => riffles.value && (routine.value = repeats.value = ""));
 if (trick) {
   trick.addEventListener("change", offerTheTricksOptions);

@@ -86,7 +86,7 @@ class Comparison(Answer):
         return column.tricks[Premo.name, self.premo_count]
 
     @property
-    def hands(self) -> Sequence[Estimate]:
+    def rifflers(self) -> Sequence[Estimate]:
         """Their packets and cut are shown whatever the routine."""
         return self.estimates
 

@@ -1,6 +1,6 @@
 """`fit`: what was found in someone's riffles, under their name and with its cautions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from rifflelab.fitting import features
 from rifflelab.fitting.first_look import Sample, sample_of
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Coefficient, Findings
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.packets.law import LearntLaw
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import Observation, riffle_noun, riffles_counted, shuffler_of
 from rifflelab.models.refusal import Give, Message
@@ -50,6 +51,7 @@ class PersonFit(Findings, Tabular):
     odd_effect: OddEffect | None = None
     places: tuple[Place, ...] = ()
     sample: Sample = field(default_factory=lambda: Sample([], []), compare=False)
+    laws: Mapping[str, LearntLaw] = field(default_factory=dict, compare=False)
 
     def __repr__(self) -> str:
         return f"Fit({self.name}: {self.riffles} riffles of {self.cards} cards, best={self.best!r})"
@@ -71,7 +73,8 @@ class PersonFit(Findings, Tabular):
             model: Its name, such as "clump". Without one it is the best, whose uncertainty also
                 allows for the terms that it lacks.
         """
-        found, cautions = replace(super().estimate(model), technique=self.technique), self.cautions
+        found = replace(super().estimate(model), technique=self.technique, laws=self.laws)
+        cautions = self.cautions
         if model is None:
             return replace(found, name=self.name, cautions=cautions)
         if model == Gsr.name:

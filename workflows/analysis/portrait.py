@@ -12,13 +12,17 @@ from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
+from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE
+from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit
 from rifflelab.workflows.analysis.compare import REFERENCES
 from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.history import BeforeAndAfter, History, history
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
 from rifflelab.workflows.analysis.needed import has_too_few_riffles
+from rifflelab.workflows.analysis.packet_fit import PacketFit
+from rifflelab.workflows.analysis.packet_verdict import PacketVerdict, packet_verdict
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
-from rifflelab.workflows.analysis.verdict import VerdictAnswer, verdict_on
+from rifflelab.workflows.analysis.verdict import VerdictAnswer, packet_hands, verdict_on
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import replay_of, resolve
@@ -57,6 +61,28 @@ class Opening:
     """Until there is a verdict."""
     verdict: VerdictAnswer | None = None
     change: BeforeAndAfter | None = None
+
+
+@dataclass(frozen=True)
+class PacketPortrait:
+    fit: PacketFit
+    verdict: PacketVerdict
+
+
+def portrait_of(
+    who: str,
+    shuffle: str | None,
+    lab: Lab,
+    early: Callable[[Opening], None] = lambda _: None,
+    budget: Budget | None = None,
+) -> Portrait | PacketPortrait | AuditAnswer:
+    """Whatever can be said of that kind of shuffle."""
+    if (shuffle := lab.shuffle_meant(who, shuffle)) == RIFFLE:
+        return portrait(who, lab, early, budget)
+    if shuffle not in PACKET_SHUFFLES:
+        return ask_audit(who, shuffle, lab)
+    fit = lab.fit_packets(who, shuffle)
+    return PacketPortrait(fit, packet_verdict(packet_hands(fit, lab), shuffle, lab))
 
 
 def portrait(

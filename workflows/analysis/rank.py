@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, inf, lgamma, log
+from math import ceil, lgamma, log
 from statistics import fmean
 from time import monotonic
 
@@ -145,6 +145,9 @@ def rank(
     series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
     with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
     hands = {each.fit.name: each.fit.estimate() for each in roll.trainees if each.fit.drops}
+    for each in roll.trainees if house else ():
+        if own := hands.get(each.fit.name):
+            hands[own.name] = replace(own, laws=lab.laws_in(each.every_sitting.others, cards))
     found = {
         estimate: _how_mixed(estimate, series, with_neighbours, cards, lab)
         for estimate in _with_progress([*hands.values(), *models], lab.progress)
@@ -173,7 +176,7 @@ def _house_series(routine: str | None, standard: HouseStandard | None) -> Series
     series = series_asked(ShuffleOptions(routine=routine))
     if not series.unit.riffles:
         raise Refusal(
-            f"The routine `{routine}` has no riffle, so it is the same in everyone's hands.",
+            f"The routine `{routine}` has no riffle, and a class is ranked by its riffles.",
             "Put a riffle in it.",
             RunCommand("mix", options={"routine": routine}, then="to measure it as it is"),
         )
@@ -218,9 +221,10 @@ def _how_mixed(
 ) -> HowMixed:
     needed = riffles_needed(estimate, cards, lab)
     study, count = MixingStudy(estimate, cards, lab.stream, series.unit), series.counts[0]
-    routine = series.unit.repeated(count)
+    routine = study.unit.repeated(count)
     draws = [draw.values.tolist() for draw in study.draws]
     key = f"{lab.seed} {study.model.table(cards).fingerprint} {draws} {series.unit} {count}"
+    key += "".join(f" {step} {step.learnt.draws}" for step in study.unit.own_steps)
 
     if proved := proved_before(study):
         mixing = mixing_after(study, count, proved)
@@ -231,9 +235,7 @@ def _how_mixed(
 
     pairs = recall(f"neighbours {key}", Interval) if with_neighbours else None
     if with_neighbours and not pairs:
-        figure = neighbours(study, count)["neighbours"]
-        pairs = Interval(figure.value or 0, figure.low, inf if figure.high is None else figure.high)
-        keep(f"neighbours {key}", pairs)
+        keep(f"neighbours {key}", pairs := neighbours(study, count)["neighbours"].interval)
     return HowMixed(needed, routine, mixing, pairs)
 
 

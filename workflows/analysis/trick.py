@@ -49,11 +49,11 @@ class TrickAnswer(Answer):
         return list(self.successes[0][self.series.counts[0]])
 
     @property
-    def hands(self) -> Sequence[Estimate]:
+    def rifflers(self) -> Sequence[Estimate]:
         """A woven set-up depends on them whatever the routine."""
         if WOVEN in self.statistics:
             return self.estimates
-        return super().hands if any(self.series.counts) else []
+        return super().rifflers if any(self.series.counts) else []
 
     @property
     def cautions(self) -> list[str]:

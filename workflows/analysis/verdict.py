@@ -1,6 +1,6 @@
 """`verdict`: how many riffles some hands need, what gives their deck away, and what to change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.verdict.diagnosis import Diagnosis, diagnose
@@ -8,11 +8,14 @@ from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.recording import name_key, shuffler_of
+from rifflelab.models.shuffles import RIFFLE, shuffle_named, usual_shuffle
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import too_few
 from rifflelab.workflows.analysis.needed import riffles_needed
+from rifflelab.workflows.analysis.packet_fit import PacketFit
+from rifflelab.workflows.analysis.packet_verdict import PacketVerdict, packet_verdict
 from rifflelab.workflows.context.cache import keep, recall
-from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.context.resolve import is_own_hands, resolve
 from rifflelab.workflows.context.series import series_asked
 from rifflelab.workflows.context.shift import HabitShift
@@ -42,11 +45,27 @@ class VerdictAnswer(Answer):
         return [{"model": self.estimate.name, "cards": self.cards, **counts}]
 
 
-def ask_verdict(model: str, lab: Lab) -> VerdictAnswer:
-    """A shuffler is judged as they shuffle now."""
+def ask_verdict(model: str, lab: Lab, shuffle: str | None = None) -> VerdictAnswer | PacketVerdict:
+    """A shuffler is judged as they riffle now or, if they never do, on a packet shuffle."""
     if is_own_hands(model) and name_key(shuffler_of(model)) in map(name_key, lab.shufflers()):
-        return verdict_on(lab.present(model).estimate(), lab, lab.shift(model))
-    return verdict_on(resolve(model, lab), lab)
+        if (shuffle := lab.shuffle_meant(model, shuffle)) == RIFFLE:
+            return verdict_on(lab.present(model).estimate(), lab, lab.shift(model))
+        return packet_verdict(packet_hands(lab.fit_packets(model, shuffle), lab), shuffle, lab)
+    return verdict_for(resolve(model, lab), lab, shuffle)
+
+
+def packet_hands(fit: PacketFit, lab: Lab) -> Estimate:
+    """With this one law. Their riffles are not fitted, since nothing here depends on them."""
+    return replace(fit.estimate(), riffle_is_assumed=RIFFLE not in lab.shuffles_of(fit.name))
+
+
+def verdict_for(
+    estimate: Estimate, lab: Lab, shuffle: str | None = None
+) -> VerdictAnswer | PacketVerdict:
+    usual = usual_shuffle(estimate.laws) if estimate.riffle_is_assumed else RIFFLE
+    if (shuffle := usual if shuffle is None else shuffle_named(shuffle)) == RIFFLE:
+        return verdict_on(estimate, lab)
+    return packet_verdict(estimate, checked_packet_shuffle(estimate.name, shuffle), lab)
 
 
 def verdict_on(estimate: Estimate, lab: Lab, shift: HabitShift | None = None) -> VerdictAnswer:

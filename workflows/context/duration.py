@@ -24,6 +24,7 @@ MOVES_PER_SECOND = 4e8
 TOO_LONG = 2 * 3600
 
 PRODUCTS_PER_MOVE = 200
+OWN_SUMS_PER_MOVE = 2
 VERDICT_PROBES = 2
 """Counts that the search for a verdict simulates: from none to three or so."""
 
@@ -58,7 +59,8 @@ def _check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | 
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:
-    draws, counts = DRAWS if estimate.uncertainty else 0, series.counts
+    is_uncertain = estimate.uncertainty or series.unit.done_by(estimate).own_steps
+    draws, counts = DRAWS if is_uncertain else 0, series.counts
     each = moves_per_deck(cards, series.unit, max(counts), is_fitted=draws > 0, scores=len(counts))
     return trials * each + draws * moves_per_draw(cards, TRIALS_PER_DRAW, each)
 
@@ -96,6 +98,13 @@ def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries
     probes = VERDICT_PROBES * (1 if study.unit.riffles else 2)
     rounds = measures / 2 + (not is_exact)
     one_card = models * cards**3 * bool(study.unit.riffles) + multiplying(len(study.unit.runs))
+    own_steps = study.unit.own_steps
+    one_card += (
+        models
+        * cards**3
+        * sum(step.learnt.law.packets**2 for step in own_steps)
+        / OWN_SUMS_PER_MOVE
+    )
     return (
         sum(rounds * simulating(count) + multiplying(2 * count.bit_length()) for count in counts)
         + tries * simulating(min(counts))

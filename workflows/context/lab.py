@@ -6,13 +6,30 @@ from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.models.estimate import Estimate, checked_seed
+from rifflelab.models.packets.law import LearntLaw
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.refusal import Give, Refusal
+from rifflelab.models.recording import Recording, SeenShuffle, as_model, shuffler_of
+from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
+from rifflelab.models.shuffles import (
+    PACKET_SHUFFLES,
+    RIFFLE,
+    a_shuffle,
+    shuffle_named,
+    usual_shuffle,
+)
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
+from rifflelab.workflows.analysis.packet_fit import PacketFit, packet_findings
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
-from rifflelab.workflows.context.selection import Filters, Selection, select, split_filter
+from rifflelab.workflows.context.selection import (
+    Filters,
+    Selection,
+    kinds_among,
+    passing,
+    select_shuffles,
+    split_filter,
+)
 from rifflelab.workflows.context.shift import HabitShift, as_one_way, shift_in
 from rifflelab.workflows.recording.browsing import recordings_of, shuffler_names
 
@@ -41,15 +58,42 @@ class Lab:
             raise Refusal("No model was given.", "Name at least one, such as gsr.")
         if self.cards is not None:
             return checked_size(self.cards)
-        fitted_first = sorted(estimates, key=lambda each: each.uncertainty is None)
-        recorded = (each.cards for each in fitted_first if each.uncertainty or each.riffles)
+        fitted_first = sorted(estimates, key=lambda each: not (each.uncertainty or each.laws))
+        recorded = (
+            each.cards for each in fitted_first if each.uncertainty or each.riffles or each.laws
+        )
         return next(filter(None, recorded), STANDARD_DECK)
 
     def shufflers(self) -> list[str]:
         return shuffler_names(self.database) if self.database else []
 
     def select(self, who: str) -> Selection:
-        """`who` may carry filters of its own, as in `me:since=2026-01-31`."""
+        """Their riffles. `who` may carry filters of its own, as in `me:since=2026-01-31`."""
+        return self.select_shuffles(who, RIFFLE)
+
+    def select_shuffles(self, who: str, shuffle: str) -> Selection:
+        name, colon, own_filters = who.partition(":")
+        selection = select_shuffles(name, *self._recordings(who), self.cards, shuffle)
+        return replace(selection, who=selection.who + colon + own_filters)
+
+    def select_packet_shuffles(self, who: str, shuffle: str) -> Selection:
+        return self.select_shuffles(who, checked_packet_shuffle(who, shuffle))
+
+    def recordings(self, who: str) -> list[Recording]:
+        """Of every kind and size, if they pass the filters."""
+        return passing(*self._recordings(who))
+
+    def shuffles_of(self, who: str) -> dict[str, int]:
+        """Commonest first."""
+        return kinds_among(self.recordings(who))
+
+    def shuffle_meant(self, who: str, shuffle: str | None) -> str:
+        """As asked; else the riffle, unless they have only others."""
+        if shuffle is not None:
+            return shuffle_named(shuffle)
+        return usual_shuffle(self.shuffles_of(who))
+
+    def _recordings(self, who: str) -> tuple[list[Recording], Filters]:
         if self.database is None:
             raise Refusal(
                 f"{who!r} is no built-in model.",
@@ -58,15 +102,39 @@ class Lab:
         name, *own_filters = who.split(":")
         filters = self.filters.narrowed(**dict(map(split_filter, own_filters)))
         self.progress.has_read(recordings := recordings_of(self.database, name))
-        selection = select(name, recordings, filters, self.cards)
-        return replace(selection, who=":".join([selection.who, *own_filters]))
+        return recordings, filters
 
     def shift(self, who: str) -> HabitShift | None:
         """The latest clear change in their way of shuffling. No model is fitted to find it."""
         return shift_in(self.select(who))
 
     def fit(self, who: str, extra_models: Sequence[type[RiffleModel]] = ()) -> PersonFit:
-        return self.fit_to(as_one_way(self.select(who)), extra_models)
+        """Of their riffles, with the laws of their packet shuffles."""
+        selection = as_one_way(self.select(who))
+        fit = self.fit_to(selection, extra_models)
+        return replace(fit, laws=self.laws_in(selection.others, fit.cards))
+
+    def fit_packets(self, who: str, shuffle: str) -> PacketFit:
+        return self.fit_packets_to(self.select_packet_shuffles(who, shuffle))
+
+    def fit_packets_to(self, selection: Selection) -> PacketFit:
+        observations = (recording.observation for recording in selection.recordings)
+        seen = [one for one in observations if isinstance(one, SeenShuffle)]
+        self.progress.expect(1)
+        self.progress.begin(f"Fitting {selection.who}: {seen[0].shuffle}")
+        findings = packet_findings(seen, self.stream)
+        return PacketFit(
+            selection.who, findings, seen, self.stream, selection.simulated, selection.cautions
+        )
+
+    def laws_in(self, recordings: Sequence[Recording], cards: int | None) -> dict[str, LearntLaw]:
+        """Of one person's packet shuffles, commonest first. The size asked about is preferred."""
+        kinds = (kind for kind in kinds_among(recordings) if kind in PACKET_SHUFFLES)
+        chosen = {
+            kind: select_shuffles("", recordings, Filters(), self.cards or cards, kind)
+            for kind in kinds
+        }
+        return {kind: self.fit_packets_to(selection).learnt for kind, selection in chosen.items()}
 
     def present(self, who: str) -> PersonFit:
         """Like `fit`, but of the sittings since the latest shift, if there is one.
@@ -100,3 +168,15 @@ class Lab:
             selection_cautions=selection.cautions,
             places=selection.ids,
         )
+
+
+def checked_packet_shuffle(who: str, shuffle: str) -> str:
+    if (shuffle := shuffle_named(shuffle)) not in PACKET_SHUFFLES:
+        audit = RunCommand(
+            "audit",
+            (as_model(shuffler_of(who)),),
+            {"shuffle": shuffle},
+            then="to test it without one",
+        )
+        raise Refusal(f"There is no law to fit to {a_shuffle(shuffle)}.", audit)
+    return shuffle

@@ -17,10 +17,12 @@ from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.riffles.published import Published, reference_shufflers, solve
 from rifflelab.models.riffles.replay import MIN_RECORDINGS, Replay
+from rifflelab.models.shuffles import usual_shuffle
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.selection import NoneOfThatKind
 from rifflelab.workflows.context.shift import as_one_way
 
 REPLAY = "replay"
@@ -143,8 +145,20 @@ def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
     if models == [REPLAY]:
         return replace(replay_of(who, lab), name=text)
     if models == [CLASS]:
-        return replace(with_the_class(who, lab), name=text)
-    return replace(lab.fit(who).estimate(*models), name=text)
+        return replace(with_the_class(who, lab), name=text, laws=lab.fit(who).laws)
+    return replace(lab.fit(who).estimate(*models) if models else hands_of(who, lab), name=text)
+
+
+def hands_of(who: str, lab: Lab) -> Estimate:
+    """Someone who has only packet shuffles is taken to riffle as the textbook does."""
+    try:
+        return lab.fit(who).estimate()
+    except NoneOfThatKind:
+        recordings = lab.recordings(who)
+        if not (laws := lab.laws_in(recordings, None)):
+            raise
+    name, cards = recordings[0].sitting.shuffler, laws[usual_shuffle(laws)].cards
+    return Estimate(name, Gsr(), cards=cards, laws=laws, riffle_is_assumed=True)
 
 
 def _unknown(who: str, lab: Lab) -> Refusal:
@@ -185,4 +199,5 @@ def replay_of(who: str, lab: Lab) -> Estimate:
         notes=(f"{note}.",),
         cautions=(*selection.cautions, *odd),
         technique=selection.technique,
+        laws=lab.laws_in(selection.others, evidence.cards),
     )

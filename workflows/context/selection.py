@@ -1,15 +1,23 @@
 """Which of a shuffler's recordings an answer rests on."""
 
 import datetime
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from rifflelab.collect.readers.dates import read_date
 from rifflelab.models.person import does, opening, whose
-from rifflelab.models.recording import Observation, Recording, Sitting, Technique, riffles_counted
+from rifflelab.models.recording import (
+    Observation,
+    Recording,
+    Sitting,
+    Technique,
+    as_model,
+    riffles_counted,
+)
 from rifflelab.models.refusal import Either, Message, Narrow, Refusal, RunCommand
+from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE, shuffle_noun, shuffles_counted
 
 ANY_TECHNIQUE = "any"
 UNSTATED = "unstated"
@@ -60,12 +68,14 @@ def split_filter(text: str) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class Selection:
-    """Recordings of one deck size and, unless the user pooled them, one technique."""
+    """Recordings of one kind of shuffle, one deck size and, unless pooled, one technique."""
 
     who: str
     recordings: list[Recording]
     technique: str
     cautions: tuple[str, ...]
+    others: tuple[Recording, ...] = ()
+    """Beside riffles: the other shuffles that pass the filters."""
 
     @property
     def ids(self) -> tuple[int, ...]:
@@ -102,8 +112,27 @@ class Selection:
         part = replace(self, recordings=[one for one in self.recordings if one.sitting.id in ids])
         if part.simulated:
             return part
-        untrue = simulated_caution(self.shuffler)
+        untrue = simulated_caution(self.shuffler, self.recordings[0].observation.shuffle)
         return replace(part, cautions=tuple(each for each in self.cautions if each != untrue))
+
+
+class NoneOfThatKind(Refusal):
+    """They have no such shuffle that passes the filters, though they may have others."""
+
+
+def passing(recordings: Iterable[Recording], filters: Filters) -> list[Recording]:
+    """A technique is a way of riffling, so it rules no other shuffle out."""
+    any_technique = replace(filters, technique=None)
+    return [
+        one
+        for one in recordings
+        if (filters if one.observation.shuffle == RIFFLE else any_technique).keeps(one.sitting)
+    ]
+
+
+def kinds_among(recordings: Iterable[Recording]) -> dict[str, int]:
+    """Commonest first."""
+    return dict(Counter(one.observation.shuffle for one in recordings).most_common())
 
 
 def select(
@@ -111,14 +140,17 @@ def select(
 ) -> Selection:
     """Of several sizes or techniques, take the one with most riffles, and say so."""
     groups: dict[tuple[int, str], list[Recording]] = defaultdict(list)
-    for recording in recordings:
+    others = []
+    for recording in passing(recordings, filters):
         sitting = recording.sitting
-        if filters.keeps(sitting):
+        if recording.observation.shuffle == RIFFLE:
             pooled = filters.technique == ANY_TECHNIQUE
             technique = ANY_TECHNIQUE if pooled else sitting.technique or UNSTATED
             groups[sitting.cards, technique].append(recording)
+        else:
+            others.append(recording)
     if not groups:
-        raise _nothing_left(who, recordings)
+        raise _nothing_left(who, recordings, RIFFLE)
 
     who = recordings[0].sitting.shuffler
     riffles = {
@@ -131,11 +163,48 @@ def select(
     cautions: list[str] = []
     if len(groups) > 1:
         cautions.append(_not_pooled(who, {key: riffles[key] for key in groups}, chosen))
-    if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
-        cautions.append(f"{opening(whose(who))} sittings that have no date are left out.")
+    cautions += _undated_cautions(who, recordings, filters)
     if any(each.sitting.simulated for each in groups[chosen]):
         cautions.insert(0, simulated_caution(who))
-    return Selection(who, groups[chosen], chosen[1], tuple(cautions))
+    return Selection(who, groups[chosen], chosen[1], tuple(cautions), tuple(others))
+
+
+def select_shuffles(
+    who: str,
+    recordings: Sequence[Recording],
+    filters: Filters,
+    preferred_cards: int | None,
+    shuffle: str,
+) -> Selection:
+    """Of several sizes, take the one with most shuffles, and say so."""
+    if shuffle == RIFFLE:
+        return select(who, recordings, filters, preferred_cards)
+    by_size = defaultdict(list)
+    for recording in passing(recordings, filters):
+        if recording.observation.shuffle == shuffle:
+            by_size[recording.sitting.cards].append(recording)
+    if not by_size:
+        raise _nothing_left(who, recordings, shuffle)
+    who = recordings[0].sitting.shuffler
+    cards = max(reversed(by_size), key=lambda size: (size == preferred_cards, len(by_size[size])))
+    chosen = by_size.pop(cards)
+    cautions = [simulated_caution(who, shuffle)] * any(each.sitting.simulated for each in chosen)
+    if by_size:
+        cause = (
+            f"This uses {whose(who)} {shuffles_counted(len(chosen), shuffle)} of {cards} cards. It "
+            f"leaves out those of {' and '.join(map(str, by_size))}, since deck sizes are "
+            "not pooled."
+        )
+        cautions.append(Message(cause, Narrow("cards", when="To choose others")))
+    return Selection(
+        who, chosen, ANY_TECHNIQUE, (*cautions, *_undated_cautions(who, recordings, filters))
+    )
+
+
+def _undated_cautions(who: str, recordings: Sequence[Recording], filters: Filters) -> list[str]:
+    if (filters.since or filters.until) and any(each.sitting.date is None for each in recordings):
+        return [f"{opening(whose(who))} sittings that have no date are left out."]
+    return []
 
 
 def _not_pooled(who: str, riffles: dict[tuple[int, str], int], chosen: tuple[int, str]) -> Message:
@@ -160,24 +229,40 @@ def _not_pooled(who: str, riffles: dict[tuple[int, str], int], chosen: tuple[int
     )
 
 
-def simulated_caution(who: str) -> str:
-    return f"{opening(whose(who))} riffles are simulated, not measured."
+def simulated_caution(who: str, shuffle: str = RIFFLE) -> str:
+    return f"{opening(whose(who))} {shuffle_noun(shuffle, 2)} are simulated, not measured."
 
 
-def _nothing_left(who: str, recordings: Sequence[Recording]) -> Refusal:
+def _nothing_left(who: str, recordings: Sequence[Recording], shuffle: str) -> Refusal:
+    record = RunCommand(
+        "record", (who,), {} if shuffle == RIFFLE else {"shuffle": shuffle}, then="to add some"
+    )
     if not recordings:
-        return Refusal(
-            f"{opening(does(who, 'have'))} no recordings.",
-            RunCommand("record", (who,), then="to add some"),
+        return NoneOfThatKind(f"{opening(does(who, 'have'))} no recordings.", record)
+    if shuffle not in (kinds := kinds_among(recordings)):
+        held = ", ".join(shuffles_counted(count, kind) for kind, count in kinds.items())
+        usual = next(iter(kinds))
+        command = "fit" if usual in (RIFFLE, *PACKET_SHUFFLES) else "audit"
+        return NoneOfThatKind(
+            f"{opening(does(who, 'have'))} no {shuffle_noun(shuffle, 2)}, only {held}.",
+            record,
+            RunCommand(
+                command,
+                (as_model(who),),
+                {"shuffle": usual},
+                when=f"For the {shuffle_noun(usual, 2)}",
+            ),
         )
-    sittings = list(dict.fromkeys(recording.sitting for recording in recordings))
+    sittings = list(
+        dict.fromkeys(one.sitting for one in recordings if one.observation.shuffle == shuffle)
+    )
     latest = "; ".join(
         f"sitting {sitting.id}: {sitting.date or 'no date'}, {sitting.cards} cards, "
         f"deck {sitting.deck or UNSTATED}, technique {sitting.technique or UNSTATED}"
         for sitting in sittings[-5:]
     )
     cause = f"None of {whose(who)} recordings passes the filters."
-    return Refusal(cause, f"Loosen them. The latest are {latest}.")
+    return NoneOfThatKind(cause, f"Loosen them. The latest are {latest}.")
 
 
 def _parse(name: str, text: str) -> object:

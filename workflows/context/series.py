@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.models.options import Counts, ShuffleOptions
-from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal
+from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, RunCommand
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.routines.routine import MAX_STEPS, ONE_RIFFLE, Routine
+from rifflelab.models.routines.steps.packets import ASSUMED
+from rifflelab.models.shuffles import RIFFLE, a_shuffle, shuffle_named
+
+USUAL_PACKET_SHUFFLES = "5,10,20"
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Series:
 
 def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
     """`fewest` is 0 for a question that has an answer with no shuffle at all."""
+    if asked.shuffle is not None and (shuffle := shuffle_named(asked.shuffle)) != RIFFLE:
+        asked = _as_a_routine(shuffle, asked)
     if asked.routine is None:
         if asked.repeats is not None:
             mend = Either((Give("routine", then="too"), Give("riffles", then="instead")))
@@ -50,6 +56,24 @@ def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
         return Series(unit, [times])
     unit = unit.repeated(times)
     return Series(unit, _counts(asked.repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
+
+
+def _as_a_routine(shuffle: str, asked: ShuffleOptions) -> ShuffleOptions:
+    """A count of riffles is taken to count this shuffle."""
+    if shuffle not in ASSUMED:
+        audit = RunCommand(
+            "audit", ("WHO",), {"shuffle": shuffle}, then="to test recordings of one"
+        )
+        raise Refusal(f"There is no model of {a_shuffle(shuffle)} to simulate.", audit)
+    if asked.routine is not None:
+        raise Refusal(
+            "A question takes one shuffle or a routine, not both.",
+            LeaveOut("shuffle", then="and put it in the routine"),
+        )
+    if asked.repeats is not None and asked.riffles is not None:
+        raise Refusal("That is two counts of one shuffle.", LeaveOut("riffles"))
+    counts = (each for each in (asked.repeats, asked.riffles) if each is not None)
+    return ShuffleOptions(routine=shuffle, repeats=next(counts, USUAL_PACKET_SHUFFLES))
 
 
 def _counts(given: Counts, what: str, fewest: int, most: int) -> list[int]:

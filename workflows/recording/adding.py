@@ -21,15 +21,16 @@ from rifflelab.collect.entry import (
 from rifflelab.collect.notation.changes import Changes
 from rifflelab.collect.notation.detect import is_order, tidied
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.slips import size_cautions, weave_cautions
+from rifflelab.collect.slips import size_cautions, slip_cautions, spelling_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.collect.store.set_up import OutOfDate, Seen, check_still_holds, set_up_of
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
-from rifflelab.models.recording import SeenPattern, Sitting
+from rifflelab.models.recording import SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Message, Refusal, RunCommand
+from rifflelab.models.shuffles import CUT
 from rifflelab.workflows.recording.mending import read_or_repair
 
 
@@ -52,11 +53,14 @@ class Added:
         """It was assumed, and is not near enough to a full deck to have a caution."""
         seen = self.stored.entry.observation
         is_assumed = not (self.options.cards or self.remembered.cards or self._size_cautions)
-        return is_assumed and (seen.cards != STANDARD_DECK or not seen.riffles)
+        return is_assumed and (
+            seen.cards != STANDARD_DECK or isinstance(seen, SeenCut) or seen.shuffle == CUT
+        )
 
     @property
     def cautions(self) -> list[Message]:
-        return self._size_cautions + weave_cautions(self.stored.entry.observation)
+        seen = self.stored.entry.observation
+        return self._size_cautions + slip_cautions(seen) + spelling_cautions(seen.shuffle)
 
     @property
     def _size_cautions(self) -> list[Message]:
@@ -138,7 +142,8 @@ def _check_up_to_date(
     """A page cannot tell what kind of text was typed, so it lists the facts for any kind."""
     if seen:
         now = set_up_of(connection, who, options.date or datetime.date.today(), seen.latest)
-        unused = ("read", "top") if is_order(tidied(text), options) else ("order",)
+        unused = ["read", "top"] if is_order(tidied(text), options) else ["order"]
+        unused += [] if options.is_of_riffles else ["read", "top"]
         check_still_holds(seen, now, unused)
 
 

@@ -12,7 +12,7 @@ from rifflelab.collect.notation.changes import Changes
 from rifflelab.collect.notation.detect import commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.slips import could_be_fewer_riffles, size_cautions, weave_cautions
+from rifflelab.collect.slips import could_be_fewer_riffles, size_cautions, slip_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording
@@ -128,7 +128,7 @@ def _slips(stored: Sequence[StoredRecording]) -> Iterator[Message]:
     for each in stored:
         if not each.sitting.simulated:
             seen = each.entry.observation
-            for caution in weave_cautions(seen) + [fewer] * could_be_fewer_riffles(seen):
+            for caution in slip_cautions(seen) + [fewer] * could_be_fewer_riffles(seen):
                 ids[caution].append(str(each.id))
     for caution, which in ids.items():
         more = f" and {len(which) - _IDS_TO_NAME:,} more" * (len(which) > _IDS_TO_NAME)

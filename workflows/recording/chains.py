@@ -140,7 +140,8 @@ def _steps(
 
 
 def _read(step: Entry, start: Deck, end: Deck) -> Entry:
-    draft = OrderDraft(step.typed, end, step.observation.riffles, step.reading)
+    seen = step.observation
+    draft = OrderDraft(step.typed, end, seen.riffles or 1, step.reading, seen.shuffle)
     return replace(draft.entry_from(start), note=step.note)
 
 

@@ -14,7 +14,7 @@ from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
 from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
-from rifflelab.models.recording import Hand, SeenPattern, Sitting
+from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
 from rifflelab.workflows.recording import chains, habits
 from rifflelab.workflows.recording.mending import Mendable
@@ -204,8 +204,10 @@ def _check_sitting_version(
 
 
 def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edited:
+    shuffle = change.options.shuffle
+    change = replace(change, options=change.options.model_copy(update={"shuffle": None}))
     if change.rereads or change.cards or change.carry or change.separated is not None:
-        facts = map(Give, ("shuffler", *SITTING_FACTS))
+        facts = map(Give, ("shuffler", "shuffle", *SITTING_FACTS))
         raise Refusal(
             "A whole sitting takes no such change.",
             Either((_REVERSE, _SWAP, *facts, _NOTE)),
@@ -221,7 +223,10 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
     new_sitting = recordings.change_sitting(connection, sitting, **details)
-    changed, forget = [], False
+    changed, forget = (
+        _as_another_shuffle(connection, new_sitting, shuffle) if shuffle else [],
+        False,
+    )
     for old in recordings.recordings_in(connection, new_sitting):
         if (entry := change.turn(old.entry)) != old.entry:
             changed.append(replace(old, entry=entry))
@@ -232,6 +237,24 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     shufflers.drop_unused_names(connection)
     unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
     return Edited(new_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned)
+
+
+def _as_another_shuffle(
+    connection: Connection, sitting: Sitting, shuffle: str
+) -> list[StoredRecording]:
+    """A wash can be any order, so in a sitting of several kinds each would pass for one."""
+    in_use = [old for old in recordings.recordings_in(connection, sitting) if not old.removed]
+    if len({old.entry.observation.shuffle for old in in_use}) > 1:
+        cause = f"Sitting {sitting.id} has several kinds of shuffle."
+        raise Refusal(cause, "Edit each recording that is wrong, by its ID.")
+    changed = []
+    for old in in_use:
+        try:
+            changed += _edit_recording(connection, old, Edit(EntryOptions(shuffle=shuffle))).changed
+        except Refusal as refusal:
+            mend = "Nothing was changed."
+            raise Refusal(refusal.message, mend, place=f"recording {old.id}") from None
+    return changed
 
 
 def _edit_recording(connection: Connection, old: StoredRecording, change: Edit) -> Edited:
@@ -311,13 +334,16 @@ def _store(
 
 
 def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
+    if change.swap_halves and entries and all(entry.sizes for entry in entries):
+        backwards = replace(_REVERSE, when="If the last packet was typed first")
+        raise Refusal("A packet shuffle has no halves to swap.", backwards)
     if change.swap_halves and entries and all(entry.end for entry in entries):
         raise Refusal(
             "A deck order shows which half was on top, so its halves cannot be swapped.",
             "If it was read from the wrong end, reverse it.",
             replace(_REVERSE, then="for that"),
         )
-    if change.reverse and entries and not any(entry.observation.riffles for entry in entries):
+    if change.reverse and entries and all(isinstance(one.observation, SeenCut) for one in entries):
         mend = "If it counts the bottom half, swap the halves."
         raise Refusal("A cut alone has no direction.", mend, replace(_SWAP, then="for that"))
 

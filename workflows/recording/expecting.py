@@ -14,7 +14,8 @@ def expected_of(options: EntryOptions) -> Expected:
     """The cards of the start, if one is given, and else those of a deck of that size."""
     if not options.start:
         return Expected.of_size(options.cards)
-    return Expected.after(start_before(PACK, options.start, options, None), options.riffles)
+    start = start_before(PACK, options.start, options, None)
+    return Expected.after(start, options.riffles, options.shuffle)
 
 
 def expected_next(database: Path, who: str, options: EntryOptions) -> Expected:
@@ -23,4 +24,4 @@ def expected_next(database: Path, who: str, options: EntryOptions) -> Expected:
         last = remembered_of(connection, who, options.deck, options.date).order
     if options.start or not last or options.cards not in (None, len(last)):
         last = start_before(PACK, options.start, options, None)
-    return Expected.after(last, options.riffles or 1)
+    return Expected.after(last, options.riffles or 1, options.shuffle)

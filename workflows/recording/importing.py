@@ -22,13 +22,13 @@ from rifflelab.collect.readers.reading import rows_of
 from rifflelab.collect.readers.restated import Holdings, summaries_among
 from rifflelab.collect.readers.sheets import layout_of
 from rifflelab.collect.readers.summaries import heads_summaries
-from rifflelab.collect.slips import size_cautions, weave_cautions
+from rifflelab.collect.slips import size_cautions, slip_cautions, spelling_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import back_up, has_database, reading, writing
 from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.recording import SeenCut, Sitting, name_key
+from rifflelab.models.recording import Observation, SeenCut, Sitting, name_key
 from rifflelab.models.refusal import Either, Give, Message, Refusal
 
 _FAULTS_TO_LIST = 20
@@ -74,8 +74,10 @@ class Imported:
         return [caution for cards in sorted(sizes) for caution in size_cautions(cards, again)]
 
     @property
-    def weave_cautions(self) -> list[Message]:
-        return [one for new in self.new for one in weave_cautions(new.entry.observation, new.place)]
+    def slip_cautions(self) -> list[Message]:
+        kinds = dict.fromkeys(new.entry.observation.shuffle for new in self.new)
+        slips = (one for new in self.new for one in slip_cautions(new.entry.observation, new.place))
+        return [*(one for kind in kinds for one in spelling_cautions(kind)), *slips]
 
 
 @dataclass(frozen=True)
@@ -127,11 +129,13 @@ def import_files(
         return _take_in(connection, read, stores=not dry_run)
 
 
-def who_gained(result: Imported | ImportedClass) -> list[str]:
-    """Those who have new recordings in the store."""
+def who_gained(result: Imported | ImportedClass) -> dict[str, list[Observation]]:
+    """Those who have new recordings in the store, with what those hold."""
     files = [result] if isinstance(result, Imported) else result.imported
-    names = (new.details.shuffler for file in files for new in file.new)
-    return [] if result.dry_run else list(dict.fromkeys(names))
+    gained = defaultdict(list)
+    for new in (new for file in files for new in file.new):
+        gained[new.details.shuffler].append(new.entry.observation)
+    return {} if result.dry_run else dict(gained)
 
 
 def _import_a_class(

@@ -15,10 +15,13 @@ from rifflelab.collect.notation.symbols import StraySymbol, SymbolsDraft
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.remembered import Remembered, entry_of
 from rifflelab.models.pattern import cut_of
-from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
+from rifflelab.models.recording import SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 
-_ONLY_A_CUT = "A cut alone has no cards to insert, delete or change."
+_ONLY_A_CUT = Message(
+    "A cut alone has no cards to insert, delete or change, nor have a packet shuffle's sizes.",
+    "Type the numbers again.",
+)
 
 
 @dataclass(frozen=True)
@@ -46,18 +49,17 @@ class Mendable:
 
     @classmethod
     def of_entry(cls, entry: Entry, options: EntryOptions) -> Self:
-        """It keeps its size, start and number of riffles, unless `options` give others."""
+        """It keeps its size, start, shuffle and number of riffles, unless `options` give others."""
         draft: Draft
         match seen := entry.observation:
-            case SeenCut():
-                raise Refusal(_ONLY_A_CUT)
-            case SeenOrder(_, riffles):
-                draft = OrderDraft(
-                    entry.typed, entry.end, options.riffles or riffles, entry.reading
-                )
+            case SeenOrder() | SeenShuffle() if entry.end:
+                riffles, shuffle = options.riffles or seen.riffles, options.shuffle or seen.shuffle
+                draft = OrderDraft(entry.typed, entry.end, riffles or 1, entry.reading, shuffle)
             case SeenPattern(pattern, separated):
                 said = options.but(separated=separated)
                 draft = SymbolsDraft(entry.typed, "", entry.reading, said).with_pattern(pattern)
+            case _:
+                raise Refusal(_ONLY_A_CUT)
         remembered = Remembered(cards=seen.cards, order=entry.start or None)
         return cls(draft, options, remembered)
 

@@ -14,6 +14,7 @@ from rifflelab.collect.photo.limits import is_picture
 from rifflelab.collect.photo.sightings import Rows, joined, order_of
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import Give, Refusal
+from rifflelab.models.shuffles import RIFFLE
 from rifflelab.workflows.recording.expecting import expected_of
 
 Check = Callable[[Photographed, Sequence[Path]], Deck | None]
@@ -56,6 +57,7 @@ def _lines(paths: Sequence[Path], options: EntryOptions, check: Check) -> Iterat
     """An order that does not follow from the one before only starts the next."""
     riffles = options.riffles or 1
     expected, steps = expected_of(options.but(riffles=riffles)), 0
+    expected = replace(expected, shuffle=options.shuffle or RIFFLE)
     for rows, pictures in _decks_in(paths, expected):
         if expected.riffles and order_of(rows) == expected.deck:
             continue  # a second picture of the same order
@@ -65,12 +67,13 @@ def _lines(paths: Sequence[Path], options: EntryOptions, check: Check) -> Iterat
             continue
         follows = bool(expected.riffles) and not expected.fault_in(order)
         yield "start: " * (not follows) + order_as_typed(order, options.read)
-        expected, steps = Expected(order, riffles), steps + follows
+        expected, steps = Expected.after(order, riffles, options.shuffle), steps + follows
     if not steps:
         raise Refusal(
-            "No picture shows a deck that was riffled from a known order.",
+            "No picture shows a deck that was shuffled from a known order.",
             Give("start", when="If the first was riffled from one"),
             Give("riffles", when="If there were more between pictures"),
+            Give("shuffle", when="If it was another shuffle"),
             place=paths[0].parent,
         )
 
@@ -82,7 +85,7 @@ def _decks_in(paths: Sequence[Path], expected: Expected) -> list[tuple[Rows, lis
     decks: list[tuple[Rows, list[Path]]] = []
     for path in paths:
         rows, pictures = scan([path], expected).rows, [path]
-        if decks and _is_more_of(decks[-1][0], rows):
+        if decks and _is_more_of(decks[-1][0], rows, expected):
             earlier, before = decks.pop()
             later = [[replace(seen, picture=len(before)) for seen in row] for row in rows]
             rows, pictures = joined(earlier, later, expected.deck), [*before, path]
@@ -90,8 +93,14 @@ def _decks_in(paths: Sequence[Path], expected: Expected) -> list[tuple[Rows, lis
     return decks
 
 
-def _is_more_of(deck: Rows, picture: Rows) -> bool:
-    """It has cards that the deck lacked, and any that they share have not been riffled."""
+def _is_more_of(deck: Rows, picture: Rows, expected: Expected) -> bool:
+    """It has cards that the deck lacked, and any that they share have not been riffled.
+
+    A packet shuffle parts few neighbours, so there a picture of nearly every card is a new deck.
+    """
+    is_nearly_whole = len(order_of(picture)) >= _NEIGHBOURS_KEPT * len(expected.deck)
+    if is_nearly_whole and expected.shuffle != RIFFLE:
+        return False
     known, neighbours = set(order_of(deck)), set(pairwise(order_of(deck)))
     shared = [pair for row in picture for pair in pairwise(order_of([row])) if known >= set(pair)]
     kept = sum(pair in neighbours for pair in shared)

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from rifflelab.collect.choices import Direction, Method, Notation
-from rifflelab.collect.entry import Entry, Reading, checked_name, validating
+from rifflelab.collect.entry import Entry, Reading, checked_name, validating, with_orders
 from rifflelab.collect.notation.changes import Verb, changes_in_words
 from rifflelab.collect.notation.detect import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.notation.keys import (
@@ -35,8 +35,9 @@ from rifflelab.collect.store.remembered import remember, remembered_of
 from rifflelab.fitting.first_look import first_look
 from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
-from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Sitting, Technique
-from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
+from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Observation, Sitting, Technique
+from rifflelab.models.refusal import ByPlace, Either, Give, LeaveOut, Message, Refusal
+from rifflelab.models.shuffles import MIXED, PACKET_SHUFFLES, RIFFLE
 from rifflelab.workflows.recording import correcting
 from rifflelab.workflows.recording.mending import Mendable
 from rifflelab.workflows.recording.readiness import Readiness, readiness_of
@@ -48,12 +49,14 @@ from rifflelab.workflows.recording.replies import (
     Saved,
     Signal,
     Started,
+    Switched,
     Undone,
 )
 
 RIFFLES_FOR_A_FIRST_LOOK = 5
 
 _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
+_FIGURES = re.compile(r"(?:cut )?[0-9][0-9\s,;+]*", re.IGNORECASE)
 _KEYS = {Method.SPREAD: set(HANDS), Method.SLEEVES: {UPRIGHT, UPSIDE_DOWN}}
 
 
@@ -78,9 +81,13 @@ class Recorder:
         self.is_new = remembered.name is None
         self.method = method or _method_implied_by(options)
         self.by_photo = method is Method.PHOTO
+        self.shuffle = options.shuffle or RIFFLE
+        if self.method in _KEYS and self.shuffle != RIFFLE:
+            raise Refusal(f"The {method} method is for riffles alone.", LeaveOut("method"))
         if self.by_photo:  # a picture costs the same after one riffle as after three
             self.method = Method.ORDER
-            options = options.but(riffles=options.riffles or MAX_RIFFLES_PER_ORDER)
+            usual = MAX_RIFFLES_PER_ORDER if options.is_of_riffles else None
+            options = options.but(riffles=options.riffles or usual)
         if taps := remembered.habits.of_taps(_KEYS.get(self.method, ())):
             remembered = replace(remembered, habits=remembered.habits.after(taps))
         self.cards = options.cards or remembered.cards_of(options.deck) or STANDARD_DECK
@@ -111,8 +118,12 @@ class Recorder:
             self._starts_left.clear()
 
     @property
+    def seen(self) -> list[Observation]:
+        return [stored.entry.observation for stored in self.saved]
+
+    @property
     def riffles(self) -> int:
-        return sum(stored.entry.observation.riffles for stored in self.saved)
+        return sum(one.riffles for one in self.seen)
 
     @property
     def technique(self) -> Technique | None:
@@ -133,7 +144,7 @@ class Recorder:
 
     @property
     def riffles_per_order(self) -> int:
-        return self._options.riffles or 1
+        return (self._options.riffles or 1) if self.shuffle in (RIFFLE, MIXED) else 1
 
     @property
     def read(self) -> Direction | None:
@@ -193,15 +204,26 @@ class Recorder:
             return self._one_riffle_fewer()
         if word in ("start", "start:") and self.method is Method.ORDER:
             return self._start_from(rest) if rest else self._start_from_refused_order()
+        if word in ("shuffle", "shuffle:") and self.method is Method.ORDER:
+            self.shuffle = EntryOptions().but(shuffle=rest or None).shuffle or self.shuffle
+            return Switched(self.shuffle)
         self._lines_given_up += bool(self.unsaved)
         self.unsaved, self._mendable, self._subject = line, None, _Subject.NEW_RECORDING
-        if self.method is Method.ORDER and self.start is None:
+        if self.method is Method.ORDER and self.start is None and not self.are_sizes(line):
             return self._start_from(line)
         return self._enter(line)
 
+    def are_sizes(self, line: str) -> bool:
+        if self.shuffle not in PACKET_SHUFFLES or not _FIGURES.fullmatch(line):
+            return False
+        return not is_order(line, EntryOptions(shuffle=self.shuffle, cards=self.cards))
+
     def _enter(self, line: str) -> Reply:
-        text, options = line, self._options
-        if self.method is Method.ORDER and not CUT_PREFIX.fullmatch(line):
+        text = line
+        options = self._options.but(shuffle=self.shuffle, riffles=self.riffles_per_order)
+        if self.are_sizes(line):
+            options = options.but(notation=Notation.OFF_THE_TOP)
+        elif self.method is Method.ORDER and not CUT_PREFIX.fullmatch(line):
             options = options.but(notation=Notation.ORDER)
         elif keys := read_keys(line, self.cards):
             self.question = self._question_for(keys)
@@ -309,6 +331,8 @@ class Recorder:
     def _save(self, entry: Entry) -> Saved:
         with validating():
             entry = replace(entry, typed=self.unsaved)
+            if self.start and entry.sizes:  # it was done to the deck in hand, so the chain goes on
+                entry = with_orders(entry, self.start)
         usual = self._usual(entry.reading)
         details = self._options.sitting_now(self.name, entry.observation.cards, usual)
         tapped = set(usual.symbols or ()) == _KEYS.get(self.method)
@@ -326,7 +350,7 @@ class Recorder:
         if self._looked or self.riffles < RIFFLES_FOR_A_FIRST_LOOK:
             return Saved(stored)
         self._looked = True
-        return Saved(stored, first_look([one.entry.observation for one in self.saved]))
+        return Saved(stored, first_look([one for one in self.seen if one.shuffle == RIFFLE]))
 
     def _usual(self, reading: Reading) -> Reading:
         """What to remember: the key for "the other hand this time" is for this time only."""
@@ -381,7 +405,9 @@ class Recorder:
         if (
             self.start
             and set(order) == set(self.start)
-            and looks_reversed(starting_positions(self.start, order), self.riffles_per_order)
+            and looks_reversed(
+                starting_positions(self.start, order), self.riffles_per_order, self.shuffle
+            )
         ):
             other_way = (self.read or Direction.TOP_FIRST).opposite
             raise Refusal(
@@ -414,6 +440,6 @@ def _no_answer(answers: str, option: str, value: object) -> Refusal:
 
 
 def _method_implied_by(options: EntryOptions) -> Method:
-    if options.start or (options.riffles or 1) > 1:
+    if options.start or (options.riffles or 1) > 1 or options.shuffle not in (None, RIFFLE):
         return Method.ORDER
     return Method.SLEEVES if options.technique is Technique.MASH else Method.SPREAD

@@ -45,10 +45,17 @@ class Started:
 
 
 @dataclass(frozen=True)
+class Switched:
+    """The lines that follow are of another kind of shuffle."""
+
+    shuffle: str
+
+
+@dataclass(frozen=True)
 class Dropped:
     """`undo` was for a line that was never saved. Another would take back `next_to_undo`."""
 
     next_to_undo: StoredRecording | None
 
 
-Reply = Saved | Mended | Undone | Dropped | Started | ByPlace | Question | Signal
+Reply = Saved | Mended | Undone | Dropped | Started | Switched | ByPlace | Question | Signal

@@ -27,6 +27,7 @@ WAYS_TO_MEND = (
 def to_reread(entry: Entry, text: str | None, options: EntryOptions, changes: Changes) -> Mendable:
     """The new text is read as the old one was, unless an option says otherwise."""
     seen = entry.observation
+    options = options.but(shuffle=options.shuffle or seen.shuffle)
     if text is None and changes:
         for name in ("read", "top", "first", "notation"):
             if getattr(options, name):
@@ -39,12 +40,15 @@ def to_reread(entry: Entry, text: str | None, options: EntryOptions, changes: Ch
         raise Refusal("There is no new text.", Either(("type the riffle again", *WAYS_TO_MEND)))
     if text is None and isinstance(seen, SeenCut):
         text = f"cut {seen.cut if options.cut is None else options.cut}"
+    elif text is None and entry.sizes:
+        text = entry.sizes
+        options = options.but(notation=Notation.OFF_THE_TOP)
     elif text is None:
         options = options.but(notation=Notation.ORDER, read=options.read or entry.reading.read)
         text = " ".join(entry.end if options.read is Direction.TOP_FIRST else entry.end[::-1])
     habits = ReadingHabits().after(entry.reading)
-    if entry.end and is_order(text, options):
-        options = options.but(riffles=options.riffles or seen.riffles)
+    if entry.end and is_order(text, options) and options.is_of_riffles:
+        options = options.but(riffles=options.riffles or seen.riffles or 1)
     return Mendable.of_text(
         text, options, Remembered(None, habits, seen.cards, entry.start or None)
     )
@@ -53,11 +57,11 @@ def to_reread(entry: Entry, text: str | None, options: EntryOptions, changes: Ch
 def reread(
     entry: Entry, mendable: Mendable, text: str | None, repair: int | None, changes: Changes
 ) -> Entry:
-    """It keeps whether the halves were separated, and an order keeps its text if none is new."""
+    """It keeps whether the halves were separated, and keeps its text if none is new."""
     seen, new = entry.observation, mended(mendable, repair, changes)
     if isinstance(seen, SeenPattern) and isinstance(new.observation, SeenPattern):
         new = replace(new, observation=replace(seen, pattern=new.observation.pattern))
-    return replace(new, typed=entry.typed) if text is None and entry.end else new
+    return replace(new, typed=entry.typed) if text is None and (entry.end or entry.sizes) else new
 
 
 def size_is_open(connection: Connection, stored: StoredRecording) -> bool:

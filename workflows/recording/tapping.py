@@ -75,7 +75,7 @@ def typed_cards(database: Path, who: str, text: str, options: EntryOptions) -> T
         draft = draft_of(text, options, remembered.habits)
     draft = draft.joined if isinstance(draft, SideBySide) else draft
     if not isinstance(draft, OrderDraft | SymbolsDraft | PacketsDraft):
-        raise Refusal("A cut alone has no cards to mend.", "Correct its number.")
+        raise Refusal("A cut alone has no cards to mend, nor have sizes.", "Correct the numbers.")
     if draft.length > _MOST_CARDS_TO_SHOW:
         raise Refusal(f"That is {draft.length:,} cards, too many to show.", "Correct the text.")
     prefix = f"cut {cut[1]}: " if (cut := CUT_PREFIX.match(tidied(text))) else ""

@@ -70,8 +70,9 @@ class CountingTest:
         rng = self.stream.at(len(routine.steps), under_draws).rng()
         for step, times in routine.runs:
             if isinstance(step, Step):
-                for row in log_q:
-                    row += step.draw_log_chances(decks, self.cards, times, rng)
+                for draw, row in enumerate(log_q):
+                    drawn = step.under_draw(draw if under_draws else None)
+                    row += drawn.draw_log_chances(decks, self.cards, times, rng)
         # A win with chance (1 - 1/(n! q))+ keeps the mean, and makes the count binomial.
         wins = rng.exponential(size=log_q.shape) < log_q + lgamma(self.cards + 1)
         return wins.sum(axis=1), decks

@@ -74,12 +74,15 @@ def _log_ratio(above: int, below: int) -> float:
     return log(above) - log(below)
 
 
-def enumerated_law(unit: Routine, count: int, table: RiffleTable) -> OrderLaw:
+def enumerated_law(
+    unit: Routine, count: int, table: RiffleTable, draw: int | None = None
+) -> OrderLaw:
     cards, runs = table.cards, []
     for step, times in unit.runs:
-        orders, chances = (
-            step.table_from(table).outcomes() if isinstance(step, Riffle) else step.outcomes(cards)
-        )
+        if isinstance(step, Riffle):
+            orders, chances = step.table_from(table).outcomes()
+        else:
+            orders, chances = step.under_draw(draw).outcomes(cards)
         law = np.bincount(_ranks(orders), chances, factorial(cards)).astype(float)
         runs.append(_repeated(law, times))
     chances = _repeated(reduce(_in_turn, runs), count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, Self
 
 from rifflelab.comparison.mixing.study import MixingStudy
@@ -31,6 +32,10 @@ class Figure:
         """By the best of each. Where they meet, rounding or noise may not cross them."""
         high = min(highs, default=None)
         return cls("bound", None, max(lows) if high is None else min(max(lows), high), high)
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.value or 0, self.low, inf if self.high is None else self.high)
 
     def mapped(self, rising: Callable[[float], float]) -> "Figure":
         value, high = (None if x is None else rising(x) for x in (self.value, self.high))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from rifflelab.models.pattern import MAX_CARDS
 from rifflelab.models.routines.steps.fixed import Faro, PileDeal
-from rifflelab.models.routines.steps.packets import BOX_PACKETS, DeckCut, Overhand, Strip
+from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import MAX_SHELVES, Shelf
 from rifflelab.models.routines.steps.step import FIRST_TO_FALL, Riffle, Step
 from rifflelab.models.routines.steps.uniform import Uniform
+from rifflelab.models.shuffles import BOX_PACKETS
 
 MIN_BREAK_CHANCE = 0.001
 
@@ -33,14 +34,14 @@ def _whole(text: str, least: int, most: int = MAX_CARDS) -> int:
 
 def _cut(text: str) -> DeckCut:
     if text in ("uniform", "binomial"):
-        return DeckCut(is_uniform=text == "uniform")
+        return DeckCut(is_uniform=text == "uniform", is_set=text == "binomial")
     return DeckCut(_whole(text, 1))
 
 
 def _overhand(text: str) -> Overhand:
     if not MIN_BREAK_CHANCE <= float(text) < 1:
         raise ValueError(text)
-    return Overhand(float(text))
+    return Overhand(float(text), is_set=True)
 
 
 STEPS = {
@@ -48,7 +49,11 @@ STEPS = {
         Riffle(), lambda text: Riffle(FIRST_TO_FALL.index(text)), " or ".join(FIRST_TO_FALL)
     ),
     "cut": Kind(DeckCut(), _cut, "uniform, or a number of cards, as in cut:20"),
-    "strip": Kind(Strip(), lambda text: Strip(_whole(text, 2)), "2 or more packets, as in strip:8"),
+    "strip": Kind(
+        Strip(),
+        lambda text: Strip(_whole(text, 2), is_set=True),
+        "2 or more packets, as in strip:8",
+    ),
     "box": Kind(Strip(BOX_PACKETS), setting="no setting: it is strip:4"),
     "overhand": Kind(
         Overhand(),

@@ -1,9 +1,10 @@
 """Cuts, strips and overhands: break the deck into packets, and reverse the order of the packets."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, product
-from math import comb, log, log1p
+from math import comb, inf, lgamma, log, log1p
 
 import numpy as np
 import scipy  # which loads `stats` on first use: that takes half a second
@@ -11,14 +12,26 @@ import scipy  # which loads `stats` on first use: that takes half a second
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Outcomes, new_decks
 from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.routines.steps.step import Step
+from rifflelab.models.shuffles import BOX, BOX_PACKETS, CUT, OVERHAND, STRIP
 
 STRIP_PACKETS = 6
-BOX_PACKETS = 4
 OVERHAND_BREAKS = 0.5
 
 
+@dataclass(frozen=True)
 class PacketReversal(Step):
     """Breaks are [deck, gap]: gap g has g cards above it, and the two outer gaps are ignored."""
+
+    is_set: bool = field(default=False, kw_only=True)
+    """Whether the usual setting was spelt out, which keeps it whoever shuffles."""
+
+    @property
+    def habit(self) -> str | None:
+        return None if ":" in str(self) else str(self)
+
+    @abstractmethod
+    def log_chance_of(self, sizes: Sequence[int]) -> float:
+        """That the deck breaks into just these packets, top first."""
 
     @abstractmethod
     def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools: ...
@@ -50,7 +63,7 @@ class DeckCut(PacketReversal):
     is_uniform: bool = False
 
     def __str__(self) -> str:
-        setting = "uniform" if self.is_uniform else self.depth
+        setting = "uniform" if self.is_uniform else self.depth or "binomial" * self.is_set
         return f"cut:{setting}" if setting else "cut"
 
     def assumption(self) -> str:
@@ -81,6 +94,11 @@ class DeckCut(PacketReversal):
         depths = self._depths(cards)
         return np.asarray(np.log(rng.choice(depths, count, p=depths)))
 
+    def log_chance_of(self, sizes: Sequence[int]) -> float:
+        depths = self._depths(sum(sizes))
+        chance = {1: depths[0] + depths[-1], 2: depths[sizes[0]]}.get(len(sizes))
+        return log(chance) if chance else -inf
+
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         return np.eye(cards + 1, dtype=bool), self._depths(cards)
 
@@ -106,7 +124,7 @@ class Strip(PacketReversal):
     packets: int = STRIP_PACKETS
 
     def __str__(self) -> str:
-        usual = {STRIP_PACKETS: "strip", BOX_PACKETS: "box"}
+        usual = {} if self.is_set else {STRIP_PACKETS: STRIP, BOX_PACKETS: BOX}
         return usual.get(self.packets, f"strip:{self.packets}")
 
     def assumption(self) -> str:
@@ -128,6 +146,13 @@ class Strip(PacketReversal):
         return np.asarray(
             sum(scipy.stats.multinomial.logpmf(each, cards, self._shares) for each in sizes)
         )
+
+    def log_chance_of(self, sizes: Sequence[int]) -> float:
+        """Any of the packets may have been empty."""
+        if len(sizes) > self.packets:
+            return -inf
+        deals = lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes)
+        return log(comb(self.packets, len(sizes))) + deals - sum(sizes) * log(self.packets)
 
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         gaps = np.array(list(combinations_with_replacement(range(cards + 1), self.packets - 1)))
@@ -156,7 +181,7 @@ class Overhand(PacketReversal):
     break_chance: float = OVERHAND_BREAKS
 
     def __str__(self) -> str:
-        is_usual = self.break_chance == OVERHAND_BREAKS
+        is_usual = self.break_chance == OVERHAND_BREAKS and not self.is_set
         return "overhand" if is_usual else f"overhand:{self.break_chance:g}"
 
     def assumption(self) -> str:
@@ -178,6 +203,10 @@ class Overhand(PacketReversal):
         broken = rng.binomial(gaps, self.break_chance, count)
         return broken * log(self.break_chance) + (gaps - broken) * log1p(-self.break_chance)
 
+    def log_chance_of(self, sizes: Sequence[int]) -> float:
+        whole = sum(sizes) - len(sizes)
+        return (len(sizes) - 1) * log(self.break_chance) + whole * log1p(-self.break_chance)
+
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         inner = np.array(list(product((False, True), repeat=cards - 1)))
         chances = np.where(inner, self.break_chance, 1 - self.break_chance).prod(axis=1)
@@ -188,6 +217,15 @@ class Overhand(PacketReversal):
         broken = (start > 0).astype(int) + (end < cards)
         whole = np.maximum(end - start - 1, 0)
         return np.asarray(self.break_chance**broken * (1 - self.break_chance) ** whole)
+
+
+ASSUMED: dict[str, PacketReversal] = {
+    OVERHAND: Overhand(),
+    STRIP: Strip(),
+    BOX: Strip(BOX_PACKETS),
+    CUT: DeckCut(),
+}
+"""For whoever has not recorded that shuffle."""
 
 
 def _breaks_at(gaps: Ints, cards: int) -> Bools:

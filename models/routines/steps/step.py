@@ -1,4 +1,4 @@
-"""What a step of a routine is: a riffle by the hands in question, or a shuffle that is assumed."""
+"""What a step of a routine is: a riffle by the hands in question, or any other shuffle."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -41,7 +41,16 @@ class Riffle:
 
 
 class Step(ABC):
-    """A shuffle that is the same whoever does it. `str` gives it as a routine spells it."""
+    """Any shuffle but a riffle. `str` gives it as a routine spells it."""
+
+    @property
+    def habit(self) -> str | None:
+        """The kind of shuffle whose recordings may take its place. A setting leaves it none."""
+        return None
+
+    def under_draw(self, draw: int | None) -> "Step":
+        """As it is under that draw of a fit, or with None as fitted."""
+        return self
 
     @abstractmethod
     def assumption(self) -> str:

@@ -28,8 +28,8 @@ ADVICE_NOTE = (
     f"distance (worst card, exact for the model) is then over {USABLE_DISTANCE}. Any other leak "
     "takes more shuffling, which must be proved or estimated to be enough, and must bring the best "
     f"bound to {WHOLE_DECK_GAIN:.0%} of what it was: a cut or strip may only blind the tests. A "
-    "lower bound that falls means that they find less, not that nothing is left. Cuts, strips and "
-    "changes of habit are assumed, not recorded."
+    "lower bound that falls means that they find less, not that nothing is left. Changes of habit "
+    "are assumed, and so are cuts and strips for anyone who has not recorded theirs."
 )
 
 

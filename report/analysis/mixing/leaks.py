@@ -77,7 +77,8 @@ def headline_sentences(estimate: Estimate, headline: Headline, series: Series) -
     """The count and the leak. After a short routine, what a player could use comes first."""
     mixing, cards, riffle = headline.mixing, headline.mixing.cards, riffle_noun(estimate.technique)
     after = f"After {shuffles(series, mixing.count, riffle)}"
-    hands = f" {in_hands(estimate)}" if series.unit.riffles else ""
+    is_theirs = series.unit.done_by(estimate).depends_on_hands
+    hands = f" {in_hands(estimate, series.unit)}" if is_theirs else ""
     count = _count_sentences(estimate, headline, series, hands)
     if not headline.neighbours:
         return f"{count} {_leak_sentence(after, mixing)}".rstrip()

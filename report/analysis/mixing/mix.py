@@ -80,6 +80,7 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
             for result in answer.results
             if result.advice
         ],
+        "steps": answer.step_records(),
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
@@ -113,7 +114,9 @@ def _table(answer: MixAnswer, result: MixResult) -> Table:
         standing = "exact"
     elif result.estimate.uncertainty and result.headline.proved:
         standing = "the distance is bounded as fitted; the 95% intervals allow for the fit"
-    elif result.estimate.uncertainty and answer.hands:
+    elif (result.estimate.uncertainty and answer.rifflers) or answer.routines[
+        result.estimate
+    ].own_steps:
         standing = "the distance is a bound; it and the 95% intervals allow for the fit"
     subjects = [result.estimate.name] if answer.hands else []
     subjects += [] if answer.series.is_plain else [str(answer.series.unit)]
@@ -153,7 +156,9 @@ def _last_notes(answer: MixAnswer) -> list[str]:
         texts.append(
             f"GSR's rule for large decks, (3/2) log2 n, gives {rule_of_thumb(answer.cards):.2f}."
         )
-    if any(isinstance(step, Overhand) for step, _ in answer.series.unit.runs):
+    if any(
+        isinstance(step, Overhand) for each in answer.routines.values() for step, _ in each.runs
+    ):
         texts.append(
             "The published figure of thousands of overhands is an estimate of what is enough, "
             "which a lower bound can neither confirm nor refute."

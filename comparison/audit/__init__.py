@@ -1,0 +1,1 @@
+"""Whether some shuffles can be told from random, with no model of them."""

@@ -1,0 +1,1 @@
+"""Fitting a packet shuffle: `fit.py` is the way in."""

@@ -1,0 +1,1 @@
+"""Answers about overhands, strips, boxes and cuts."""

@@ -1,0 +1,66 @@
+"""Charts of shuffles that are no riffles: where packets broke, and where an audit's cards went."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.ticker import MaxNLocator
+
+from rifflelab.comparison.audit.audit import Audit
+from rifflelab.models.packets.restacking import out_of_turn
+from rifflelab.models.shuffles import shuffles_counted
+from rifflelab.report.blocks.page import counted
+from rifflelab.report.plots.chart import BOTTOM_HALF, COLOURS, TOP_HALF, Chart, landing_axes
+from rifflelab.workflows.analysis.packet_fit import PacketFit
+
+_MOST_ROWS = 30
+_NONE_IS_CLEAR = LinearSegmentedColormap.from_list(
+    "none is clear", [to_rgba(TOP_HALF, 0), to_rgba(TOP_HALF)]
+)
+
+
+def packets_chart(fit: PacketFit) -> Chart:
+    latest, skipped = fit.seen[-_MOST_ROWS:], max(len(fit.seen) - _MOST_ROWS, 0)
+
+    def draw(axes: Axes) -> None:
+        for row, seen in enumerate(latest, skipped + 1):
+            sizes, strays = np.array(seen.packets), out_of_turn(seen.order)
+            colours = [BOTTOM_HALF if at in strays else TOP_HALF for at in range(len(sizes))]
+            axes.barh(
+                row, sizes, 0.75, sizes.cumsum() - sizes, color=colours, edgecolor=COLOURS["paper"]
+            )
+        axes.set(
+            xlim=(0, fit.findings.cards),
+            xlabel="cards from the top, before the shuffle",
+            ylabel="shuffle",
+        )
+        axes.set_ylim(len(fit.seen) + 0.6, skipped + 0.4)
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.grid(False)
+
+    which = f"the latest {_MOST_ROWS}" if skipped else "each"
+    return Chart(
+        "Where the deck broke",
+        f"{'Simulated' if fit.simulated else 'Measured'}: the packets of {which} of "
+        f"{shuffles_counted(len(fit.seen), fit.shuffle)}. A yellow one landed out of turn.",
+        draw,
+        min(1.4 + 0.16 * len(latest), 3.8),
+    )
+
+
+def audit_chart(audit: Audit) -> Chart:
+    def draw(axes: Axes) -> None:
+        image = axes.imshow(
+            audit.went, cmap=_NONE_IS_CLEAR, vmin=0, interpolation="none", aspect="auto"
+        )
+        landing_axes(axes, audit.cards)
+        axes.figure.colorbar(
+            image, ax=axes, aspect=28, pad=0.03, ticks=MaxNLocator(integer=True), label="times"
+        )
+
+    return Chart(
+        "Where the cards went",
+        f"Counted in {counted(audit.trials, 'shuffle')}. Chance scatters them evenly. Streaks, "
+        "bands or a dark corner are what is left of the old order.",
+        draw,
+        3.6,
+    )

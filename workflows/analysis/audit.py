@@ -1,0 +1,50 @@
+"""`audit`: can one kind of someone's shuffles be told from random?"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from rifflelab.comparison.audit.audit import MOST_TRIALS, Audit, audit_of
+from rifflelab.models.person import does, opening
+from rifflelab.models.recording import SeenCut
+from rifflelab.models.refusal import Message, Narrow, Refusal
+from rifflelab.models.shuffles import shuffle_named, shuffle_to_audit
+from rifflelab.models.threads import Order
+from rifflelab.workflows.analysis.answer import Tabular
+from rifflelab.workflows.context.lab import Lab
+
+
+@dataclass(frozen=True)
+class AuditAnswer(Tabular):
+    name: str
+    shuffle: str
+    audit: Audit
+    selection_cautions: tuple[str, ...] = ()
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        return self.selection_cautions
+
+    def records(self) -> list[dict[str, object]]:
+        """One for each sign."""
+        return [asdict(test) | {"sign": test.sign.value} for test in self.audit.tests]
+
+
+def ask_audit(who: str, shuffle: str | None, lab: Lab) -> AuditAnswer:
+    shuffle = shuffle_to_audit(lab.shuffles_of(who)) if shuffle is None else shuffle_named(shuffle)
+    selection = lab.select_shuffles(who, shuffle)
+    seen = (recording.observation for recording in selection.recordings)
+    if not (orders := [one.order for one in seen if not isinstance(one, SeenCut)]):
+        cause = f"{opening(does(selection.who, 'have'))} only cuts alone, which show no order."
+        raise Refusal(cause, "Record some whole shuffles.")
+    return audit_orders(selection.who, shuffle, orders, lab, selection.cautions)
+
+
+def audit_orders(
+    name: str, shuffle: str, orders: Sequence[Order], lab: Lab, cautions: tuple[str, ...] = ()
+) -> AuditAnswer:
+    if len(orders) > MOST_TRIALS:
+        cause = f"Only the latest {MOST_TRIALS:,} of the {len(orders):,} are audited."
+        cautions += (Message(cause, Narrow("until", when="For earlier ones")),)
+    lab.progress.expect(1)
+    lab.progress.begin("Setting the shuffles beside random decks")
+    return AuditAnswer(name, shuffle, audit_of(orders[-MOST_TRIALS:], lab.stream), cautions)
