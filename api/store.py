@@ -16,6 +16,7 @@ from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.pattern import is_missing
 from rifflelab.models.recording import Hand, SeenCut, SeenOrder, SeenPattern, SeenShuffle, Technique
 from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.shuffles import CUT, usual_shuffle_in
 from rifflelab.values import (
     HOLDS,
     Database,
@@ -189,7 +190,9 @@ def _submissions(
 ) -> list[Submission]:
     texts: str | list[tuple[str, str]] = ""
     if entries is not None:
-        texts = texts_of(entries, "entries", numbers_are_cuts=shared.notation is Notation.CUT)
+        is_a_cut = isinstance(shuffle, str) and usual_shuffle_in(shuffle) == CUT
+        are_cuts = is_a_cut or shared.notation is Notation.CUT
+        texts = texts_of(entries, "entries", numbers_are_cuts=are_cuts)
     elif is_list(cut):
         texts, cut = texts_of(cut, "cut", numbers_are_cuts=True), None
         shared = shared.but(notation=Notation.CUT)

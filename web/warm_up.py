@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from rifflelab.comparison.audit.signs import count_signs
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.proof.annealer import MOST_CARDS, AnnealBatch
 from rifflelab.comparison.tricks.catalogue import TRICKS
-from rifflelab.models.arrays import as_text
+from rifflelab.models.arrays import as_text, new_decks
+from rifflelab.models.packets.law import PacketLaw
+from rifflelab.models.packets.table import PacketTable
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.relay import AnalysisRequest, Relay
@@ -41,4 +44,8 @@ def warm_up(scratch: Path, progress: Relay) -> None:
         ask("trick", _FEW | {"trick": trick}, HANDS)
     deal = {"event": "flush or 2 aces in a row", "routine": "riffle strip overhand cut"}
     ask("deal", deal | {"trials": "100"}, HANDS)
+    overhand = PacketTable(PacketLaw(packets=4, packets_sd=1), CARDS)
+    overhand.size_chances()
+    overhand.one_card_moves()
+    count_signs(overhand.apply(new_decks(1, CARDS), stream.rng()), 1)
     anneal(MOST_CARDS)  # a deck too large for one word has a kernel of its own

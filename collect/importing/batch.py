@@ -203,7 +203,8 @@ class ImportBatch:
             self.wrong_end |= isinstance(refusal, WrongEnd)
             fault, repairs = refusal.message, []
             if isinstance(refusal, Misread):
-                repairs = refusal.repairs if self._bad_so_far < _BAD_ROWS_WITH_REPAIRS else []
+                is_worth_a_search = refusal.is_a_slip and self._bad_so_far < _BAD_ROWS_WITH_REPAIRS
+                repairs = refusal.repairs if is_worth_a_search else []
                 fault = Message(refusal.in_file(), *(each.option for each in repairs))
             self._bad_so_far += 1
             described = tuple(repair.description for repair in repairs)

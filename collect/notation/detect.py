@@ -146,7 +146,7 @@ def is_order(text: str, options: EntryOptions) -> bool:
         return False
     if 2 * sum(map(str.isdigit, cards)) < len(cards):
         return True
-    if options.shuffle in PACKET_SHUFFLES:
+    if not options.is_of_riffles:
         return number_a_deck([int(card) for card in cards if card.isdigit()], options)
     if options.start or (options.riffles or 1) > 1:
         return True

@@ -171,10 +171,7 @@ def _why_not_riffled(order: Order, riffles: int) -> str | None:
     if (other := another_shuffle(order, riffles)) == CUT:
         return f"That is a plain cut of {order[0]} cards, not a riffle."
     if other:
-        return (
-            f"That is an overhand shuffle or a strip, not a riffle: {len(packet_sizes(order))} "
-            "packets changed places whole."
-        )
+        return "That is an overhand shuffle or a strip, not a riffle: whole packets changed places."
     if threads <= 2**riffles:
         return None
     if count_threads(order[::-1]) <= 2**riffles:

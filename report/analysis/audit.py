@@ -10,6 +10,7 @@ from rifflelab.comparison.audit.signs import FOLLOWS_WITHIN, AuditSign
 from rifflelab.models.person import opening, whose
 from rifflelab.models.recording import shuffler_of
 from rifflelab.models.shuffles import is_unmodelled, shuffle_noun, shuffles_counted
+from rifflelab.report.analysis.phrases import measured
 from rifflelab.report.blocks.numbers import at_most, percent
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.workflows.analysis.audit import AuditAnswer
@@ -18,6 +19,7 @@ _ZONES_DRAWN = 13
 _SHADES = ((3, "#"), (1.5, "+"), (0, "."))
 """From so many times a fair share of the cards."""
 _LEAST_P_SHOWN = 0.001
+_CLEAR_P = 0.01
 _MEANINGS = {
     AuditSign.THREADS: "rising runs of the old order",
     AuditSign.ZIGZAGS: "turns of the old order from falling to rising",
@@ -44,18 +46,16 @@ def audit_page(answer: AuditAnswer) -> Page:
         audit_lines(answer),
         *caution_page(answer.cautions),
         _where_cards_went(audit),
-        Table(["sign", "measured", "by chance", "p-value"], rows),
+        Table(["sign", measured(answer.simulated), "by chance", "p-value"], rows),
         Note(
             f"Signs: {'; '.join(f'{sign} = {words}' for sign, words in _MEANINGS.items())}. The "
             "last two are of all the decks together."
         ),
         Note(
-            f"Each p-value allows for all {len(AuditSign)} signs, so a perfect shuffle fails "
-            "at most "
-            f"{percent(LEVEL)} of its audits. Those with * come from {SIMULATED_AUDITS:,} "
-            "simulated "
-            "audits, and the rest are exact. Auditing again as you go, and stopping at a failure, "
-            "raises that share."
+            f"Each p-value allows for all {len(AuditSign)} signs, so a perfect shuffle fails at "
+            f"most {percent(LEVEL)} of its audits. Auditing again as you go, and stopping at a "
+            f"failure, raises that share. Those with * come from {SIMULATED_AUDITS:,} simulated "
+            "audits, and the rest are exact."
         ),
         *[Note("A wrong order before a shuffle, as after one that was not recorded, flatters it.")]
         * (not audit.giveaways),
@@ -73,11 +73,13 @@ def audit_lines(answer: AuditAnswer) -> str:
         )
         return "\n".join([first, *_what_was_missed(audit.missed, audit.trials)])
     clearest, *others = audit.giveaways
-    also = f" So did the {listed([test.sign for test in others])}." if others else ""
-    advice = (
-        "Do not rely on it alone: shuffle for longer or add riffles, and audit that under a "
-        "new name."
-    )
+    also = f" The {listed([test.sign for test in others])} did too." if others else ""
+    advice = "Do not rely on it alone. Shuffle for longer or add riffles, and audit that instead."
+    if audit.p_value > _CLEAR_P:
+        advice = (
+            f"The evidence is slight: a perfect shuffle fails up to {percent(LEVEL)} of its "
+            "audits. Record as many again, and see whether the same sign shows."
+        )
     if not is_unmodelled(answer.shuffle):
         advice = (
             f"One {shuffle_noun(answer.shuffle)} is not meant to be enough. To audit a whole "
@@ -86,7 +88,7 @@ def audit_lines(answer: AuditAnswer) -> str:
     return "\n".join(
         [
             f"{opening(whose(who))} {held} can be told from random ({p_value}).",
-            f"The {clearest.sign} gave it away: {_giveaway(clearest, audit)}.{also}",
+            f"The {clearest.sign} gave it away: {_giveaway(clearest, answer)}.{also}",
             advice,
         ]
     )
@@ -97,6 +99,7 @@ def audit_document(answer: AuditAnswer) -> dict[str, object]:
     return {
         "shuffler": answer.name,
         "shuffle": answer.shuffle,
+        "simulated": answer.simulated,
         "cards": audit.cards,
         "shuffles": audit.trials,
         "p_value": audit.p_value,
@@ -108,7 +111,7 @@ def audit_document(answer: AuditAnswer) -> dict[str, object]:
     }
 
 
-def _giveaway(test: SignTest, audit: Audit) -> str:
+def _giveaway(test: SignTest, answer: AuditAnswer) -> str:
     seen, usual, is_few = _figure(test.observed), _figure(test.random), test.observed < test.random
     match test.sign:
         case AuditSign.THREADS:
@@ -118,7 +121,7 @@ def _giveaway(test: SignTest, audit: Audit) -> str:
             way = "rises and falls in long stretches" if is_few else "turns too regularly"
             what = f"the old order {way}, with {seen} zigzags a deck"
         case AuditSign.NEIGHBOURS:
-            what = f"{seen} of the {audit.cards - 1} pairs of neighbours stay together"
+            what = f"{seen} of the {answer.audit.cards - 1} pairs of neighbours stay together"
         case AuditSign.END_CARDS:
             what, usual = (
                 f"they stay put {percent(test.observed / 2)} of the time",
@@ -130,7 +133,7 @@ def _giveaway(test: SignTest, audit: Audit) -> str:
             return "where a card starts tells where it ends, as the picture shows"
         case AuditSign.REPEATS:
             what = f"two shuffles moved a card the same way {seen} times"
-    return f"{what} (measured; by chance, {usual})"
+    return f"{what} ({measured(answer.simulated)}; by chance, {usual})"
 
 
 def _what_was_missed(missed: Missed, trials: int) -> list[str]:

@@ -17,6 +17,7 @@ from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import Technique, riffle_noun, riffles_counted, shuffler_of
 from rifflelab.models.riffles.catalogue import FULLEST
+from rifflelab.report.analysis.phrases import measured
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     cards_with_range,
@@ -190,7 +191,7 @@ def _habits_table(fit: PersonFit) -> Table:
     technique = f", technique {fit.technique}" * (
         fit.technique not in (None, UNSTATED, Technique.MASH)
     )
-    standing = "simulated" if fit.simulated else "measured"
+    standing = measured(fit.simulated)
     return Table(
         ["", f"{fit.name} ({standing})", "GSR (exact)", "dealer (published)"],
         rows,

@@ -14,13 +14,13 @@ from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import Shelf
 from rifflelab.models.routines.steps.step import Riffle, Step
 from rifflelab.models.routines.steps.uniform import Uniform
-from rifflelab.models.shuffles import PACKET_SHUFFLES, shuffles_counted
+from rifflelab.models.shuffles import PACKET_SHUFFLES, shuffle_noun, shuffles_counted
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed, plural
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.series import Series
 
-ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how few riffles were recorded."
+ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how little was recorded."
 MOST_RUNS_IN_WORDS = 6
 """A longer routine is easier to read as it is typed."""
 _BUILT_IN_HANDS = {
@@ -120,7 +120,14 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
 
 
 def count_heading(series: Series, riffle: str = "riffle") -> str:
+    if str(series.unit) in PACKET_SHUFFLES:
+        return shuffle_noun(str(series.unit), 2)
     return plural(riffle) if series.is_plain else "rounds"
+
+
+def measured(is_simulated: bool) -> str:
+    """What to call a figure that was counted in recordings."""
+    return "simulated" if is_simulated else "measured"
 
 
 def direction(change: Interval, up: str, down: str, unclear: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rifflelab.models.person import does, whose
-from rifflelab.models.recording import Observation, as_model, riffle_noun
+from rifflelab.models.recording import FEWEST_RIFFLES, Observation, as_model, riffle_noun
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE, shuffle_noun
 from rifflelab.workflows.recording.readiness import Readiness
@@ -24,7 +24,8 @@ def to_the_answer(readiness: Readiness, stored: Iterable[Observation]) -> Messag
                 f"to see what {whose(who)} {shuffle_noun(kinds[-1], 2)} are like",
             )
         asked = RunCommand(command, (model,), {"shuffle": kinds[-1]}, when=f"Next, {question}")
-        return Message("Five give a first answer, and twenty a good one.", asked)
+        has_few = readiness.shuffles[kinds[-1]] < FEWEST_RIFFLES
+        return Message("Five give a first answer, and twenty a good one." * has_few, asked)
     question = f"to see how many {riffle_noun(technique, 2)} {does(who, 'need')}"
     if not wanted:
         return Message("", RunCommand("verdict", (model,), when=f"Next, {question}"))

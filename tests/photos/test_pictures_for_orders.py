@@ -157,3 +157,14 @@ def test_python_reads_an_order_that_add_takes(tmp_path, patterns, as_typed, data
     read = rifflelab.scan(saved(tmp_path / "1.jpg", FIRST))
     rifflelab.add("me", " ".join(read.order), start="new-deck", riffles=3, database=database)
     assert patterns("me") == as_typed[:3]
+
+
+def test_a_folder_of_pictures_is_a_chain_of_overhands(run, tmp_path):
+    (folder := tmp_path / "pictures").mkdir()
+    deck = list(NEW_DECK)
+    for number in range(3):
+        saved(folder / f"{number}.jpg", deck)
+        deck = deck[40:] + deck[25:40] + deck[2:25] + deck[:2]
+    assert run("import", folder, "--shuffler", "me", "--shuffle", "overhand", "--yes").code == 0
+    listed = run("list", "me", "--json").json["shuffles"]
+    assert [one["packets"] for one in listed] == [[2, 23, 15, 12]] * 2

@@ -134,7 +134,7 @@ def test_kill_9_during_a_migration_leaves_the_old_database(run, database, later_
 
 
 def test_a_migration_backs_up_first_and_keeps_every_row(run, database, later_revision, monkeypatch):
-    shutil.copy(RELEASED / "0001.db", database)
+    shutil.copy(RELEASED / f"{known_revisions()[-1]}.db", database)
     exported = accepted(run("export"))
     old = ask(database, "SELECT version_num FROM alembic_version")
     folders = [*VERSION_FOLDERS, later_revision()]
@@ -146,6 +146,54 @@ def test_a_migration_backs_up_first_and_keeps_every_row(run, database, later_rev
     backup = database.with_name("riffles.before-9999.db")
     assert ask(backup, "SELECT version_num FROM alembic_version") == old
     assert accepted(run("--db", backup, "export")) == exported
+
+
+def rows_of(database, like):
+    """Every table, in the columns that it has in the database `like`."""
+    rows = {}
+    for (table,) in ask(like, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        columns = ", ".join(f'"{each[1]}"' for each in ask(like, f"PRAGMA table_info({table})"))
+        rows[table] = sorted(ask(database, f"SELECT {columns} FROM {table}"), key=repr)
+    return rows
+
+
+def test_the_first_revision_is_backed_up_and_upgraded_row_for_row(run, database):
+    first = Path(shutil.copy(RELEASED / "0001.db", database.with_name("first.db")))
+    shutil.copy(first, database)
+    accepted(run("list"))
+    latest = known_revisions()[-1]
+    assert rows_of(database.with_name(f"riffles.before-{latest}.db"), first) == rows_of(
+        first, first
+    )
+    assert rows_of(database, first) == rows_of(first, first) | {"alembic_version": [(latest,)]}
+    assert ask(database, "SELECT DISTINCT shuffle, packets FROM recordings") == [("riffle", None)]
+
+
+@pytest.mark.parametrize("statement", ["DROP TABLE recordings", "UPDATE alembic_version"])
+def test_kill_9_while_the_first_revision_is_upgraded_loses_nothing(run, database, statement):
+    first = Path(shutil.copy(RELEASED / "0001.db", database.with_name("first.db")))
+    shutil.copy(first, database)
+    kill_after_it = (
+        "import os, signal, sqlalchemy as sa\n"
+        "@sa.event.listens_for(sa.Engine, 'after_cursor_execute')\n"
+        "def kill(connection, cursor, statement, *_):\n"
+        "    cursor.connection.execute('PRAGMA cache_size = 1')\n"
+        f"    if {statement!r} in statement: {KILL}"
+    )
+    assert run_apart("list", before=kill_after_it).returncode == -signal.SIGKILL
+    assert journal_of(database).exists()
+    assert rows_of(database, first) == rows_of(first, first)
+    accepted(run("list"))
+    assert rows_of(database, first)["recordings"] == rows_of(first, first)["recordings"]
+
+
+def test_an_old_read_only_database_is_read_and_left_as_it_is(run, database):
+    shutil.copy(RELEASED / "0001.db", database)
+    database.chmod(0o444)
+    first = json.loads((RELEASED / "0001.json").read_text(encoding="utf-8"))[0]
+    assert run("show", 1, "--json").json.items() >= first.items()
+    assert "read-only" in refused(run("remove", 1))
+    assert database.read_bytes() == (RELEASED / "0001.db").read_bytes()
 
 
 def test_a_migration_that_would_orphan_recordings_is_undone(run, later_revision):

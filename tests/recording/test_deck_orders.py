@@ -279,8 +279,8 @@ def test_the_mend_for_another_shuffle_in_a_file_works(run, import_text, other, l
 @pytest.mark.parametrize("riffles", [1, 3])
 def test_an_overhand_is_never_offered_or_taken_as_riffles(run, riffles):
     message = refused(run("add", "me", line(OVERHAND), "--start", line(ONCE), "--riffles", riffles))
-    assert "overhand" in message
-    assert "--repair" not in message
+    assert "1. it was an overhand shuffle" in message
+    assert "riffles with no cut" not in message
 
 
 @pytest.mark.parametrize("size", [(), ("--cards", 54)])

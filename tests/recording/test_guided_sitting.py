@@ -213,7 +213,7 @@ def test_an_order_typed_from_the_wrong_end_is_not_taken_for_a_start(run, record,
         ("cut 3: 2 1 1 2", (*KNOWN, "--cards", 6), "Begin the line with l or r"),
         ("2113", (*SLEEVES, "--cards", 7), "Begin the line with u or d"),
         ("24", KNOWN, "`cut 24`"),
-        (line(SORTED[9:] + SORTED[:9]), ("--start", "sorted"), "Type `start`"),
+        (line(SORTED[9:] + SORTED[:9]), ("--start", "sorted"), "type `start`"),
     ],
 )
 def test_record_advises_only_what_it_has(record, typed, options, advice):

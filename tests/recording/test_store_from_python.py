@@ -164,7 +164,9 @@ def test_the_table_agrees_with_the_export(add, run, database, tmp_path):
     assert run("export", "-o", tmp_path / "all.jsonl").code == 0
     exported = list(map(json.loads, (tmp_path / "all.jsonl").read_text().splitlines()))
     table = rifflelab.recordings(database=str(database))
-    shared = table.drop(columns=["kind", "patterns"]).assign(date=table.date.dt.strftime("%F"))
+    shared = table.drop(columns=["kind", "patterns", "packets"])
+    shared = shared.assign(date=table.date.dt.strftime("%F"))
+    shared = shared.rename(columns={"shuffle": "shuffle_kind"})
     rows = json.loads(shared.to_json(orient="records"))
     assert rows == [{name: row[name] for name in shared} for row in exported]
     assert table.kind.tolist() == ["pattern", "cut", "pattern", "order", "pattern"]

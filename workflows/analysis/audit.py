@@ -1,7 +1,7 @@
 """`audit`: can one kind of someone's shuffles be told from random?"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from rifflelab.comparison.audit.audit import MOST_TRIALS, Audit, audit_of
 from rifflelab.models.person import does, opening
@@ -19,6 +19,7 @@ class AuditAnswer(Tabular):
     shuffle: str
     audit: Audit
     selection_cautions: tuple[str, ...] = ()
+    simulated: bool = False
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -36,7 +37,8 @@ def ask_audit(who: str, shuffle: str | None, lab: Lab) -> AuditAnswer:
     if not (orders := [one.order for one in seen if not isinstance(one, SeenCut)]):
         cause = f"{opening(does(selection.who, 'have'))} only cuts alone, which show no order."
         raise Refusal(cause, "Record some whole shuffles.")
-    return audit_orders(selection.who, shuffle, orders, lab, selection.cautions)
+    answer = audit_orders(selection.who, shuffle, orders, lab, selection.cautions)
+    return replace(answer, simulated=selection.simulated)
 
 
 def audit_orders(

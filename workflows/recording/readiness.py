@@ -1,10 +1,10 @@
-"""Whether someone has recorded enough riffles for a verdict."""
+"""Whether someone has recorded enough for an answer."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from rifflelab.collect.store.database import reading
-from rifflelab.collect.store.shufflers import largest_group
+from rifflelab.collect.store.shufflers import largest_group, totals_by_shuffler
 from rifflelab.models.recording import FEWEST_RIFFLES
 
 
@@ -16,6 +16,8 @@ class Readiness:
     riffles: int
     cards: int
     technique: str | None
+    shuffles: dict[str, int]
+    """Of each other kind, whatever the deck."""
 
     @property
     def riffles_wanted(self) -> int:
@@ -25,4 +27,5 @@ class Readiness:
 def readiness_of(database: Path, who: str) -> Readiness:
     """For someone who has a recording in use."""
     with reading(database) as connection:
-        return Readiness(who, *largest_group(connection, who))
+        [totals] = totals_by_shuffler(connection, who)
+        return Readiness(who, *largest_group(connection, who), totals.shuffles)

@@ -9,6 +9,7 @@ from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import as_model, shuffler_of
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.models.shuffles import CUT, shuffle_noun, shuffles_counted
+from rifflelab.report.analysis.phrases import measured
 from rifflelab.report.blocks.numbers import UNKNOWN, cards_with_range, percent_with_range, range_of
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted
 from rifflelab.workflows.analysis.packet_fit import CHECKED, PacketFit
@@ -48,7 +49,7 @@ def packet_fit_page(fit: PacketFit, with_checks: bool = False) -> Page:
 
 def packet_fit_lines(fit: PacketFit) -> str:
     found, who = fit.findings, shuffler_of(fit.name)
-    figures, kind = found.figures, "simulated" if fit.simulated else "measured"
+    figures, kind = found.figures, measured(fit.simulated)
     first, last = figures[PacketFigure.FIRST], figures[PacketFigure.LAST]
     basis = f"{kind} in {shuffles_counted(found.shuffles, fit.shuffle)}"
     if fit.shuffle == CUT:
@@ -119,7 +120,7 @@ def _checks_table(fit: PacketFit) -> Table:
         for each in fit.findings.checks
     ]
     title = "The check: so many shuffles under the law (simulated)"
-    return Table(["", "measured", "the law gives", ""], rows, title)
+    return Table(["", measured(fit.simulated), "the law gives", ""], rows, title)
 
 
 def _bits_sentence(fit: PacketFit, bits: HeldOutBits | None) -> str:

@@ -4,7 +4,7 @@ from rifflelab.fitting.packets.figures import PacketFigure
 from rifflelab.models.person import whose
 from rifflelab.models.shuffles import CUT, shuffle_noun
 from rifflelab.report.analysis.packets.fit import figure_names
-from rifflelab.report.analysis.phrases import direction
+from rifflelab.report.analysis.phrases import direction, measured
 from rifflelab.report.blocks.numbers import UNKNOWN, cards_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.packet_table import PacketFits
@@ -36,7 +36,7 @@ def packet_table_page(answer: PacketFits) -> Page:
         *caution_page([*answer.cautions, *mixed]),
         Table(["sitting" if labels else "shuffler", "shuffles", *headings.values()], rows),
         Note(
-            "Measured means, with 95% intervals; the assumed law's are simulated. First and last "
+            "Means, with 95% intervals; the assumed law's are simulated. First and last "
             "count the cards in those packets. Each packet parts one more pair of neighbours."
         ),
     ]
@@ -69,7 +69,7 @@ def _lead(answer: PacketFits) -> str:
     when = " in the last sitting" * (len(answer.sittings) > 1)
     said = (
         f"In {whose(one.name)} {shuffle_noun(one.shuffle, 2)}{when} there are {own.value:.1f} "
-        f"{unit} on average (measured)."
+        f"{unit} on average ({measured(one.simulated)})."
     )
     if one is other:
         return f"{said} The assumed law has {one.assumed[name]:.0f}."

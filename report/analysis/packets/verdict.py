@@ -90,7 +90,7 @@ def _count(answer: PacketVerdict) -> tuple[str, str]:
         )
     return (
         f"Do not count on {several} to mix {deck} {hands}.",
-        f"No number is known to be enough, and {too_few}.",
+        f"No number is known to be enough: {too_few}, and it may take far more.",
     )
 
 
@@ -99,11 +99,9 @@ def _next_step(answer: PacketVerdict) -> str:
     who = shuffler_of(own.name)
     if own.riffle_is_assumed:
         return Message(
-            f"{opening(does(who, 'have'))} no riffles recorded. {FEWEST_RIFFLES} would give "
-            "a count "
-            "for these hands, which may need more than the textbook's. If riffling is not "
-            "possible, "
-            "spread the cards on the table and wash them, and record that to audit it."
+            f"{opening(does(who, 'have'))} no riffles recorded. Record {FEWEST_RIFFLES} for a "
+            "count in these hands, which may need more than the textbook's. If riffling is not "
+            "possible, spread the cards on the table and wash them, and record that to audit it."
         )
     count = RunCommand("verdict", (as_model(who),), then="for the count of riffles in these hands")
     return Message("", count) if own.laws and is_own_hands(own.name) else ""

@@ -1,0 +1,59 @@
+"""From the recorder to the answer, for someone who does not only riffle."""
+
+import random
+
+from playwright.sync_api import expect
+from recorder_steps import begin_orders, button, card_keys, choose, expect_saved, press
+from riffle_samples import SORTED, P, after
+
+OVERHANDED = SORTED[40:] + SORTED[25:40] + SORTED[9:25] + SORTED[:9]
+
+
+def pick(page, shuffle):
+    page.locator("#kind [name=shuffle]").select_option(shuffle)
+
+
+def save_order(page, order):
+    press(page, card_keys(order))
+    button(page, "Save").click()
+
+
+def kinds(run):
+    return [one["shuffle"] for one in run("list", "me", "--json").json["shuffles"]]
+
+
+def test_a_wash_by_its_own_name_outlasts_a_reload_and_is_audited(phone, link, run):
+    begin_orders(phone, link)
+    pick(phone, "?")
+    phone.get_by_label("Its name").fill("Table wash")
+    phone.reload()
+    save_order(phone, random.Random(0).sample(SORTED, 52))
+    expect_saved(phone, 1)
+    phone.get_by_role("link", name="See what they show").click()
+    expect(phone.get_by_text("No flaw showed")).to_be_visible(timeout=120_000)
+    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert kinds(run) == ["table-wash"]
+
+
+def test_an_overhand_is_offered_as_one_and_the_chain_goes_on(phone, link, run):
+    begin_orders(phone, link)
+    save_order(phone, OVERHANDED)
+    phone.get_by_role("button", name="it was an overhand shuffle").click()
+    expect_saved(phone, 1)
+    save_order(phone, after(OVERHANDED, P))
+    expect_saved(phone, 2)
+    assert kinds(run) == ["overhand"]
+
+
+def test_sizes_are_typed_and_their_kind_corrected(phone, link, run):
+    phone.goto(f"{link}record?who=me")
+    choose(phone, "Type it")
+    pick(phone, "overhand")
+    phone.get_by_label("The shuffle").fill("9 16 15 12")
+    button(phone, "Save").click()
+    expect_saved(phone, 1)
+    phone.goto(f"{link}recordings/1")
+    phone.locator("#correction [name=shuffle]").fill("box")
+    button(phone, "Save the correction").click()
+    expect(phone.get_by_text("A box of 52 cards")).to_be_visible()
+    assert kinds(run) == ["box"]
