@@ -28,6 +28,7 @@ def trick(
     riffles: options.Counts = None,
     routine: str | None = None,
     repeats: options.Counts = None,
+    shuffle: str | None = None,
     cards: int | None = None,
     guesses: int | None = None,
     depth: str | int | None = None,
@@ -49,6 +50,7 @@ def trick(
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
+        shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
         cards: The size of the deck. Without it, the size recorded, else 52.
         guesses: For both Premos, how many cards the performer may name. Without it, one.
         depth: How many cards are left above a moved card: "binomial" (near the middle, the
@@ -68,7 +70,9 @@ def trick(
         0.84
     """
     chosen = trick_named(name, options.TrickOptions(guesses, depth, rule, classes))
-    series = series_asked(options.ShuffleOptions(riffles, routine, repeats), chosen.fewest_riffles)
+    series = series_asked(
+        options.ShuffleOptions(riffles, routine, repeats, shuffle), chosen.fewest_riffles
+    )
     lab = lab_on(database, seed, cards)
     with running_on(executor):
         return ask_trick(chosen, estimates_of(under, lab), series, lab, trials)
@@ -80,6 +84,7 @@ def mix(
     riffles: options.Counts = None,
     routine: str | None = None,
     repeats: options.Counts = None,
+    shuffle: str | None = None,
     cards: int | None = None,
     measure: str | Sequence[str] = (),
     among: float | None = None,
@@ -102,6 +107,7 @@ def mix(
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
+        shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
         cards: The size of the deck. Without it, the size recorded, else 52.
         measure: More tests of the order, by name: "cards", "colours", "suits", "neighbours",
             "threads", "separation", "information", "matching" or "all".
@@ -124,7 +130,7 @@ def mix(
         7
     """
     lab = lab_on(database, seed, cards)
-    series = series_asked(options.ShuffleOptions(riffles, routine, repeats))
+    series = series_asked(options.ShuffleOptions(riffles, routine, repeats, shuffle))
     names = [measure] if isinstance(measure, str) else measure
     allowed = budget_of(options.ProofOptions(prove, budget, work, threshold))
     with ended_by_ctrl_c(allowed), running_on(executor):
@@ -139,6 +145,7 @@ def deal(
     riffles: options.Counts = None,
     routine: str | None = None,
     repeats: options.Counts = None,
+    shuffle: str | None = None,
     cards: int | None = None,
     start: str | None = None,
     lands: int | None = None,
@@ -169,6 +176,7 @@ def deal(
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
+        shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
         cards: The size of the deck. Without it, the size that the other options imply.
         start: The order before the shuffle: a name such as "new-deck" (the default), or the cards,
             top first. A deck of `lands` or `holding` starts "clumped" (the default) or "woven".
@@ -199,7 +207,7 @@ def deal(
         0.341
     """
     lab = lab_on(database, seed, cards)
-    series = series_asked(options.ShuffleOptions(riffles, routine, repeats))
+    series = series_asked(options.ShuffleOptions(riffles, routine, repeats, shuffle))
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
     deck = options.DeckOptions(start, lands, holding, decks, jokers, without, wild)
     table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)

@@ -14,7 +14,6 @@ from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import Shelf
 from rifflelab.models.routines.steps.step import Riffle, Step
 from rifflelab.models.routines.steps.uniform import Uniform
-from rifflelab.models.shuffles import PACKET_SHUFFLES, shuffle_noun, shuffles_counted
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed, plural
 from rifflelab.workflows.analysis.answer import Answer
@@ -41,11 +40,9 @@ def shuffles(series: Series, count: int, riffle: str = "riffle") -> str:
 
 
 def repeats(series: Series, count: int, riffle: str = "riffle") -> str:
-    """`7 riffles`, `9 strips`, or `2 rounds (a riffle, then a cut)`."""
+    """`7 riffles`, or `2 rounds (a riffle, then a cut)`."""
     if series.is_plain:
         return counted(count, riffle)
-    if str(series.unit) in PACKET_SHUFFLES:
-        return shuffles_counted(count, str(series.unit))
     return f"{counted(count, 'round')} ({routine_in_words(series.unit, riffle)})"
 
 
@@ -120,8 +117,6 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
 
 
 def count_heading(series: Series, riffle: str = "riffle") -> str:
-    if str(series.unit) in PACKET_SHUFFLES:
-        return shuffle_noun(str(series.unit), 2)
     return plural(riffle) if series.is_plain else "rounds"
 
 

@@ -159,7 +159,7 @@ def test_another_deck_size_is_flagged_as_extrapolation(fit):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda saved: saved.update(version=2, unheard_of=1), "version 2.*Upgrade"),
+        (lambda saved: saved.update(version=3, unheard_of=1), "version 3.*Upgrade"),
         (lambda saved: saved.update(model="elbows"), "'elbows' is not one of"),
         (lambda saved: saved["coefficients"].popitem(), "the coefficients of hands are"),
         (lambda saved: saved["coefficients"].update(drift=float("nan")), "drift"),
