@@ -12,7 +12,7 @@ from rifflelab.models.shuffles import CUT, OVERHAND, shuffle_named
 from rifflelab.report.analysis.audit import audit_lines
 from rifflelab.values import Database, is_list, items_of
 from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit, audit_orders
-from rifflelab.workflows.analysis.packet_fit import PacketFit, packet_findings
+from rifflelab.workflows.analysis.packet_fit import PacketFit
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.recording.browsing import check_exists
 
@@ -70,8 +70,7 @@ def fit_packets(
         checked_size(sum(sizes))
         seen.append((place, SeenShuffle(restacked(sizes), shuffle)))
     _check_one_size([(place, one.cards) for place, one in seen])
-    shuffles = [one for _, one in seen]
-    return PacketFit(name, packet_findings(shuffles, lab.stream), shuffles, lab.stream)
+    return PacketFit(name, [one for _, one in seen], lab.stream)
 
 
 def audit(

@@ -215,7 +215,8 @@ def _submissions(
             raise refusal.at(place) if place else refusal from None
         check_is_one_entry(text, place or "The text", options)
         advice = ""
-        if not isinstance(starts, list) and is_order(tidied(text), options):
+        is_a_step = not options.is_of_riffles or is_order(tidied(text), options)
+        if is_a_step and not isinstance(starts, list):
             if is_chained:
                 options, advice = options.model_copy(update={"start": None}), _IF_EACH_BEGAN_AFRESH
             is_chained = True

@@ -16,7 +16,6 @@ from rifflelab.comparison.engine.uncertainty import DRAWS, across_draws
 from rifflelab.fitting.packets.figures import PacketFigure, figures_of
 from rifflelab.fitting.packets.fit import fit_packets
 from rifflelab.models.arrays import new_decks
-from rifflelab.models.interval import TAIL
 from rifflelab.models.packets.law import PacketLaw
 from rifflelab.models.packets.restacking import packet_sizes
 from rifflelab.models.packets.table import Packets, PacketTable
@@ -32,7 +31,6 @@ LAWS = {
 }
 """Made up: an overhand that opens with a card or two, and a strip whose packets shrink."""
 FITTED = (*LAWS, "overhand:0.15", "strip", "cut")
-COEFFICIENTS = ("packets", "evenness", "drift", "first", "last")
 SHUFFLES = (5, 20)
 FOR_THE_TRUTH = 200_000
 AUDITED = (
@@ -73,6 +71,12 @@ def true_figures(name: str) -> dict[PacketFigure, float]:
     return dict(zip(PacketFigure, means.round(9).tolist(), strict=True))
 
 
+@cache
+def true_packets_sd(name: str) -> float:
+    seen = recorded(name, FOR_THE_TRUTH, np.random.default_rng(0))
+    return float(np.std([len(one.packets) for one in seen]))
+
+
 def top_stays_after_two(law: PacketLaw) -> float:
     moves = PacketTable(law, CARDS).one_card_moves()
     return float(moves[0] @ moves[:, 0])
@@ -82,10 +86,10 @@ def held_the_truth(name: str, shuffles: int, replication: int) -> dict[str, bool
     rng = np.random.default_rng([FITTED.index(name), shuffles, replication])
     found = fit_packets(recorded(name, shuffles, rng), rng)
     held = {str(each): truth in found.figures[each] for each, truth in true_figures(name).items()}
-    for each in COEFFICIENTS if name in LAWS else ():
-        low, high = np.quantile([getattr(law, each) for law in found.laws], [TAIL, 1 - TAIL])
-        held[f"law's {each}"] = bool(low <= getattr(LAWS[name], each) <= high)
+    if name != CUT:
+        held["packets_sd"] = true_packets_sd(name) in found.packets_sd
     if name in LAWS:
+        held["out_of_turn_share"] = not found.stray_share or LAWS[name].stray in found.stray_share
         predicted = across_draws(list(map(top_stays_after_two, found.laws[: DRAWS + 1])))
         held["top stays after two"] = top_stays_after_two(LAWS[name]) in predicted
     return held | {"check passes": all(check.passes for check in found.checks)}

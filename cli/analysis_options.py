@@ -25,7 +25,7 @@ MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump, NAME:class or
 UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
 CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
 PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")
-SHUFFLE = flag("KIND", "riffle, overhand, strip, box or cut. Without it, riffles if there are any.")
+SHUFFLE = flag("KIND", "riffle (the default), overhand, strip, box or cut.")
 SEED = flag("N", "The same seed gives the same output.", default=0)
 CLUSTER = flag("ADDRESS", "Simulate on your Dask cluster, as tcp://HOST:8786.")
 

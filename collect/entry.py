@@ -220,6 +220,8 @@ def read_backwards(entry: Entry) -> Entry:
         case SeenOrder(order) | SeenShuffle(order):
             start, end = entry.start[::-1], entry.end[::-1]
             mirrored = replace(seen, order=tuple(len(order) - 1 - card for card in order[::-1]))
+            if entry.reading.notation is Notation.OFF_THE_TOP:  # its start was not read with it
+                start, end = entry.start, tuple(entry.start[at] for at in mirrored.order if end)
             return replace(entry, observation=mirrored, reading=reading, start=start, end=end)
     return entry
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from rifflelab.collect.notation.order_faults import riffles_needed
-from rifflelab.models.packets.restacking import out_of_turn
+from rifflelab.models.packets.restacking import SELDOM_SO_MANY_STRAY, out_of_turn
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
 from rifflelab.models.recording import Observation, SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import Mend, Message
-from rifflelab.models.shuffles import USUAL_SHUFFLES
+from rifflelab.models.shuffles import USUAL_SHUFFLES, a_shuffle, is_unmodelled
 
 _CARDS_EASILY_MISCOUNTED = 2
+_CARDS_TO_TELL_A_RIFFLE = 10
 
 
 def could_be_fewer_riffles(seen: Observation) -> bool:
@@ -21,7 +22,12 @@ def slip_cautions(seen: Observation, *place: object) -> list[Message]:
     if isinstance(seen, SeenShuffle) and seen.packets and (strays := len(out_of_turn(seen.order))):
         cause = f"{strays} of its {len(seen.packets)} packets landed out of turn."
         mend = "That is kept and allowed for. A card typed out of place looks the same, so check."
+        if strays >= SELDOM_SO_MANY_STRAY * len(seen.packets):
+            mend = "If that was several passes through the deck, remove it: each is one shuffle."
         return [Message(cause, mend, place=place)]
+    if isinstance(seen, SeenShuffle) and _passes_for_a_riffle(seen):
+        cause = f"That is stored as {a_shuffle(seen.shuffle)}, but one riffle would make the order."
+        return [Message(cause, "If it was a riffle, correct its shuffle.", place=place)]
     if not isinstance(seen, SeenPattern):
         return []
     if TOP + BOTTOM in seen.pattern and BOTTOM + TOP in seen.pattern:
@@ -30,6 +36,11 @@ def slip_cautions(seen: Observation, *place: object) -> list[Message]:
     what = "the deck unchanged" if seen.pattern[0] == TOP else cut
     mend = "It counts as a riffle, so remove it unless one really fell that way."
     return [Message(f"The halves do not interleave: that is {what}.", mend, place=place)]
+
+
+def _passes_for_a_riffle(seen: SeenShuffle) -> bool:
+    is_telling = is_unmodelled(seen.shuffle) and seen.cards >= _CARDS_TO_TELL_A_RIFFLE
+    return is_telling and riffles_needed(seen.order) == 1
 
 
 def spelling_cautions(shuffle: str) -> list[Message]:

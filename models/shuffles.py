@@ -19,17 +19,19 @@ MIXED = "mixed"
 
 _LONGEST_NAME = 40
 _USUAL = re.compile(rf"({'|'.join(USUAL_SHUFFLES)})(?:e?s)?(?:-shuffles?)?")
+_WAY_TO_RIFFLE = re.compile(r"(table|mash(es)?|in-(the-)?hands?)(-riffles?)?(-shuffles?)?")
 _NOUNS = {OVERHAND: "overhand shuffle", "machine": "machine shuffle"}
 
 
 def shuffle_named(text: str) -> str:
     """One spelling for each: `Overhand shuffles` is `overhand`, and `My wash` is `my-wash`."""
     name = _spelt(text)
-    if name in ("mash", "mashes"):
+    if is_a_way_to_riffle(name):
+        technique = next((each for each in ("mash", "table") if each in name), "in-hands")
         raise Refusal(
-            "A mash counts as a riffle.",
+            f"{text!r} counts as a riffle.",
             LeaveOut("shuffle"),
-            Give("technique", "mash", then="in its place"),
+            Give("technique", technique, then="in its place"),
         )
     if len(name) > _LONGEST_NAME or not re.fullmatch(r"\w[\w.+'-]*", name):
         raise Refusal(
@@ -40,6 +42,10 @@ def shuffle_named(text: str) -> str:
     return usual_shuffle_in(name) or name
 
 
+def is_a_way_to_riffle(text: str) -> bool:
+    return bool(_WAY_TO_RIFFLE.fullmatch(_spelt(text)))
+
+
 def usual_shuffle_in(text: str) -> str | None:
     """The one of USUAL_SHUFFLES that the whole text names, if any."""
     found = _USUAL.fullmatch(_spelt(text).replace("over-hand", OVERHAND))
@@ -47,9 +53,9 @@ def usual_shuffle_in(text: str) -> str | None:
 
 
 def usual_shuffle(recorded: Iterable[str]) -> str:
-    """What a question is about unless it says: the riffle, or for want of any the main shuffle."""
+    """What a question is about unless it says: the riffle, or else one that has a law."""
     kinds = list(recorded)
-    return next((kind for kind in (RIFFLE, *PACKET_SHUFFLES[:-1], *kinds) if kind in kinds), RIFFLE)
+    return next((kind for kind in (RIFFLE, *PACKET_SHUFFLES, *kinds) if kind in kinds), RIFFLE)
 
 
 def shuffle_to_audit(recorded: Iterable[str]) -> str:

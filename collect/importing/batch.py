@@ -14,12 +14,14 @@ from rifflelab.collect.importing.reconcile import FileEntry, key_for
 from rifflelab.collect.notation.detect import Draft, commonest_size, draft_of
 from rifflelab.collect.notation.orders import OrderDraft
 from rifflelab.collect.notation.repairs import Misread
+from rifflelab.collect.notation.sizes import SizesDraft
 from rifflelab.collect.options import EntryOptions, whole_number
 from rifflelab.collect.readers.dates import checked_past, read_date
 from rifflelab.collect.readers.rows import InFile, Row
 from rifflelab.collect.store.remembered import Remembered
-from rifflelab.models.recording import name_key
+from rifflelab.models.recording import SeenShuffle, name_key
 from rifflelab.models.refusal import Either, Give, Message, Refusal
+from rifflelab.models.shuffles import RIFFLE, is_a_way_to_riffle
 
 TO_THE_NAME_ABOVE = Give("fill_down", True, then="to give such rows to the name above")
 
@@ -96,7 +98,7 @@ class ImportBatch:
             self._read_riffles(name, drafted)
             chains = defaultdict(list)
             for item in drafted:
-                if item.draft is None or isinstance(item.draft, OrderDraft):
+                if item.draft is None or isinstance(item.draft, OrderDraft | SizesDraft):
                     chains[item.options.deck, item.options.cards].append(item)
             for chain in chains.values():
                 self._read_chain(name, chain)
@@ -133,6 +135,8 @@ class ImportBatch:
         said: dict[str, object] = dict(cells)
         if "date" in said:
             said["date"] = read_date(str(said["date"]), self._dates)
+        if is_a_way_to_riffle(str(said.get("shuffle"))):
+            said["shuffle"] = RIFFLE
         if "shuffle" in said and not EntryOptions().but(shuffle=said["shuffle"]).is_of_riffles:
             said.setdefault("riffles", 1)  # the option counts the file's riffles alone
         return self._given.but(
@@ -159,7 +163,12 @@ class ImportBatch:
             if row.opens_chain:
                 chain.start_afresh()
             if own_start := "start" in row.cells:
-                chain.next_start = row.cells["start"]
+                chain.start_from(row.cells["start"])
+            if isinstance(item.draft, SizesDraft):
+                read = self._outcomes[item.index]
+                seen = read.entry.observation if isinstance(read, FileEntry) else None
+                chain.pass_through(seen.order if isinstance(seen, SeenShuffle) else None)
+                continue
             with self._noting_fault(item.index):
                 if isinstance(item.draft, OrderDraft):
                     entry = chain.step_to(item.draft, item.options, own_start=own_start)

@@ -10,6 +10,7 @@ from rifflelab.collect.options import EntryOptions
 from rifflelab.models.card import Deck, card_named, starting_positions
 from rifflelab.models.refusal import Give, Refusal
 from rifflelab.models.stacks import stack_named
+from rifflelab.models.threads import Order
 
 
 class WrongEnd(Refusal):
@@ -31,23 +32,34 @@ class Chain:
     def __init__(self, orders: Sequence[OrderDraft], start: str | None) -> None:
         self._cards = _usual_cards(orders)
         self._orders = len(orders)
-        self.next_start = start
+        self.start_from(start)
         self._begin(None)
+
+    def start_from(self, start: str | None) -> None:
+        self._next_start = start
+        self._unseen_steps: list[Order | None] = []
 
     def start_afresh(self) -> None:
         """The next order is only a start."""
-        self.next_start = None
+        self.start_from(None)
         self._begin(None)
+
+    def pass_through(self, order: Order | None) -> None:
+        """A shuffle that was written as its sizes. None if those could not be read."""
+        self._unseen_steps.append(order)
 
     def step_to(self, draft: OrderDraft, options: EntryOptions, *, own_start: bool) -> Entry | None:
         """None for an order that only opens the chain. `own_start` if its row names the start."""
-        text, self.next_start = self.next_start, None
+        text, unseen_steps = self._next_start, self._unseen_steps
+        self.start_from(None)
         if text:
             self._begin(None)
             self._is_first = False
             cards = options.cards or len(self._cards)
             self._cards = counted_like(draft.deck, read_start(text, options, cards))
             self._begin(self._cards, is_named=bool(stack_named(text, cards)))
+        for order in unseen_steps:
+            self._move_on(order)
         before, is_first, was_mirrored = self._before, self._is_first, self._mirrored
         self._before, self._is_first = None, False
         check_start_size(self._cards, options)
@@ -70,6 +82,14 @@ class Chain:
         self._opening = self._before = self._last_whole = start
         self._only_a_name_to_go_by = is_named
         self._is_first, self._mirrored = True, False
+
+    def _move_on(self, order: Order | None) -> None:
+        if not (deck := self._before):
+            return
+        if order is None:
+            self._before, self._last_whole, self._is_first = None, None, False
+        elif len(order) == len(deck):
+            self._before = self._last_whole = tuple(deck[place] for place in order)
 
     def _reach(self, draft: OrderDraft) -> None:
         if self._last_whole:

@@ -124,7 +124,7 @@ def another_shuffle(order: Order, riffles: int) -> str | None:
     is_large = len(order) >= _CARDS_TO_TELL_AN_OVERHAND
     if strays := len(out_of_turn(order)):
         is_overhand = is_large and 2 * strays < packets <= len(order) / 2
-        is_overhand &= count_threads(order) > 2
+        is_overhand &= count_threads(order) > 2**riffles
     else:
         is_overhand = is_large if packets <= 2**riffles else count_threads(order[::-1]) > 2**riffles
     return OVERHAND if is_overhand else None

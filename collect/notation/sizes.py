@@ -59,7 +59,10 @@ def draft_sizes(typed: str, text: str, options: EntryOptions) -> SizesDraft:
             "it made.",
             Give("shuffle", PACKET_SHUFFLES, when="If those are packet sizes"),
         )
-    if options.cut is not None and not words:
+    if options.separated or (options.cut is not None and words):
+        cause = f"Only a riffle has halves or a cut of its own, and that is {a_shuffle(shuffle)}."
+        raise Refusal(cause, "Enter a cut of the deck as a shuffle by itself.")
+    if options.cut is not None:
         if shuffle != CUT:
             mend = Give("shuffle", CUT, when="If the deck was cut")
             raise Refusal(f"That is a cut, not {a_shuffle(shuffle)}.", mend)

@@ -24,7 +24,7 @@ FIELDS = {
     "read": "read direction",
     "start": "start startorder startingorder before",
     "riffles": "riffles shuffles",
-    "shuffle": "shufflekind shuffletype kindofshuffle",
+    "shuffle": "shufflekind",
     "separated": "separated",
     "shuffler": "shuffler who name collector person player student trainee dealer",
     "date": "date ts timestamp datetime",

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rifflelab.collect.choices import Labels, Notation
@@ -33,6 +34,7 @@ _LINE_NUMBER = re.compile(r"[0-9]{1,4}[.):]\s+(?=\S*[^\s0-9,])|\[[0-9]+,\]\s+")
 _FIRST_CELL = re.compile(r"""^[0-9]+["'.):]*[\s,;|]+""")
 _LAST_CELL = re.compile(r"[\s,;|]+[0-9.]+\W*$")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
+_A_THING = re.compile(r"(box|machine)\W*[0-9]", re.IGNORECASE)
 _LONGEST_LABEL = 30
 _OTHER_CELLS = Message(
     "It has other cells beside the riffle, and no header that is known.",
@@ -52,13 +54,14 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     titles = {tidied(_as_text(line.cells)) for line in lines[:100] if line.place in titled}
     prose = {line.text for line in written if line.is_prose}
     are_headings = any(only_count_the_riffles(prose | {title}) for title in titles)
-    if field == "pattern" and holds_orders(written, options.entries):
+    as_sizes = list(_headings_held_down(written))
+    if field == "pattern" and holds_orders(as_sizes, options.entries):
         orders, headings = orders_in(written)
         passed_over += (PassedOver(place, Reason.HEADING) for place in headings)
         columns = {"order": [0], "start": [1], "pattern": [2], "shuffle": [3]}
         return Block(BlockShape.ORDER_IN_TEXT, orders, columns, passed_over=passed_over)
     found = []
-    for line in written:
+    for line in as_sizes:
         if line.is_prose and (are_headings or (options.labels and person_in(line.text))):
             passed_over.append(PassedOver(line.place, Reason.HEADING))
         else:
@@ -73,6 +76,14 @@ def plain_text(lines: list[Line], options: LayoutOptions) -> Block:
     return Block(
         BlockShape.LINE_OF_TEXT, found, {field: [0], "shuffle": [1]}, passed_over=passed_over
     )
+
+
+def _headings_held_down(written: list[TextLine]) -> Iterator[TextLine]:
+    """A heading such as `Overhand` holds for all the rows of sizes under it."""
+    shuffle = ""
+    for line in written:
+        shuffle = line.shuffle or ("" if line.after_gap else shuffle)
+        yield line if line.shuffle == shuffle else replace(line, shuffle=shuffle)
 
 
 def _written_in(
@@ -91,7 +102,7 @@ def _written_in(
             passed_over.append(PassedOver(line.place, Reason.SUMMARY))
             continue
         is_start = label.casefold() == "start"
-        named = None if options.labels is Labels.NAMES else _shuffle_in(label or text)
+        named = None if options.labels else _shuffle_in(label or text)
         shuffle = named or shuffle
         heading = label if label and person_in(label) and not named else heading
         if text and (is_start or (below_start and text.lower() in stack_names())):
@@ -125,8 +136,8 @@ def _written_in(
 
 
 def _shuffle_in(label: str) -> str | None:
-    """`Overhand 2`, `after a wash:` and `Shuffle: strip` each name one."""
-    if len(label) > _LONGEST_LABEL or CUT_PREFIX.fullmatch(label):
+    """`Overhand 2`, `after a wash:` and `Shuffle: strip` each name one. `Box 2` may not."""
+    if len(label) > _LONGEST_LABEL or CUT_PREFIX.fullmatch(label) or _A_THING.match(label):
         return None
     return usual_shuffle_in(_ROUND_A_SHUFFLE.sub("", label))
 

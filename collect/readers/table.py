@@ -149,7 +149,7 @@ def table_under(headings: Sequence[str], lines: list[Line], options: LayoutOptio
     known: dict[str, Sequence[int]] = {name: [at] for name, at in find_columns(headings).items()}
     if parts := _parts_of_a_name(table):
         known = _with(known, "shuffler", parts)
-    if kinds := _kinds_of_shuffle(table):
+    if "shuffle" not in known and (kinds := _kinds_of_shuffle(table)):
         known = _with(known, "shuffle", kinds)
     table = (None if column else _as_series(table, known)) or _with_one_column(table, known, column)
     read = {at for columns in table.columns.values() for at in columns}
@@ -186,10 +186,11 @@ def _parts_of_a_name(table: Block) -> list[int]:
 
 
 def _kinds_of_shuffle(table: Block) -> list[int]:
-    """A column that is headed `shuffle` more often numbers the rows, or holds the riffles."""
-    headed = [at for at, one in enumerate(table.headings) if plain_heading(one) == "shuffle"]
+    """Under these headings a column may as well number the rows, or say how they were riffled."""
+    headings = ("shuffle", "shuffletype", "kindofshuffle")
+    headed = [at for at, one in enumerate(table.headings) if plain_heading(one) in headings]
     named = {usual_shuffle_in(cell) for at in headed for cell in table.sample(at)}
-    return headed if named - {None, RIFFLE} else []
+    return headed[:1] if named - {None, RIFFLE} else []
 
 
 def _as_series(table: Block, known: dict[str, Sequence[int]]) -> Block | None:

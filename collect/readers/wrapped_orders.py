@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rifflelab.collect.notation.detect import CUT_PREFIX, is_order
 from rifflelab.collect.options import EntryOptions
@@ -39,8 +40,10 @@ class TextLine:
 
 
 def holds_orders(written: list[TextLine], options: EntryOptions) -> bool:
-    sample = [line.text for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
-    if 2 * sum(len(text) for text in sample if is_order(text, options)) > sum(map(len, sample)):
+    lines = [line for line in written[:_LINES_TO_SAMPLE] if not line.is_prose]
+    sample, under = [line.text for line in lines], cache(lambda kind: options.but(shuffle=kind))
+    orders = (line.text for line in lines if is_order(line.text, under(line.shuffle or None)))
+    if 2 * sum(map(len, orders)) > sum(map(len, sample)):
         return True
     cards = [card for card in map(_only_card, sample) if card]
     if options.notation or len(set(cards)) < MIN_CARDS or 2 * len(cards) <= len(sample):

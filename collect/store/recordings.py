@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from rifflelab.collect.entry import Entry, SittingDetails, reading_from_json, validating
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import Shuffler, ensure_shuffler, find_shuffler
-from rifflelab.models.card import Deck, card_named, starting_positions
+from rifflelab.models.card import card_named, starting_positions
 from rifflelab.models.packets.restacking import restacked
 from rifflelab.models.recording import (
     Observation,
@@ -29,6 +29,9 @@ from rifflelab.models.refusal import Refusal, RunCommand
 from rifflelab.models.shuffles import RIFFLE
 
 LOOK_IT_UP = RunCommand("list", ("WHO",), then="to see the sittings and the ids")
+
+SETS_THE_ORDER = recordings.c.end_order.is_not(None) | recordings.c.packets.is_not(None)
+"""After a packet shuffle that was stored without its orders, the deck's order is not known."""
 
 _ROWS_PER_INSERT = 2_000
 _IDS_PER_QUERY = 500
@@ -268,12 +271,11 @@ def latest_by_day(
 
 def latest_order(
     connection: sa.Connection, shuffler: Shuffler, decks: list[str], day: datetime.date
-) -> Deck | None:
+) -> StoredRecording | None:
     """Of one of these decks if they have any, and else of any deck."""
-    orders = sittings.c.shuffler_id == shuffler.id, recordings.c.end_order.is_not(None)
+    orders = sittings.c.shuffler_id == shuffler.id, SETS_THE_ORDER
     latest = latest_by_day(connection, day, *orders, sittings.c.deck.in_(decks))
-    latest = latest or latest_by_day(connection, day, *orders)
-    return latest.entry.end if latest else None
+    return latest or latest_by_day(connection, day, *orders)
 
 
 def latest_sitting(connection: sa.Connection, who: str) -> Sitting | None:

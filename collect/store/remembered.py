@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating
+from rifflelab.collect.entry import Entry, Reading, ReadingHabits, validating, with_orders
 from rifflelab.collect.notation.detect import Draft, commonest_size
-from rifflelab.collect.notation.orders import OrderDraft, start_before
+from rifflelab.collect.notation.orders import OrderDraft, read_start, start_before
+from rifflelab.collect.notation.sizes import SizesDraft
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.recordings import decks_used, latest_order
 from rifflelab.collect.store.shufflers import find_shuffler, known_shuffler, set_habits
 from rifflelab.models.card import Deck
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import Technique
 
 
@@ -26,6 +28,8 @@ class Remembered:
     order: Deck | None = None
     deck_sizes: Mapping[str, int] = field(default_factory=dict)
     mashed_cards: int | None = None
+    order_is_old: bool = False
+    """Whether it is of another day, so that it may not be the order of the deck in hand."""
 
     def known_size(self, deck: str | None) -> int | None:
         return self.deck_sizes.get(deck.casefold()) if deck else None
@@ -46,13 +50,15 @@ def remembered_of(
     mashed = [cards for _, technique, cards in decks if technique == Technique.MASH]
     # Matched here, since SQLite's lower() knows only ASCII.
     same = [name for name, _, _ in decks if name and deck and name.casefold() == deck.casefold()]
+    last = latest_order(connection, shuffler, same, day := day or datetime.date.today())
     return Remembered(
         shuffler.name,
         shuffler.habits,
         cards=decks[-1][2] if decks else None,
-        order=latest_order(connection, shuffler, same, day or datetime.date.today()),
+        order=(last and last.entry.end) or None,
         deck_sizes={name.casefold(): cards for name, _, cards in decks if name},
         mashed_cards=mashed[-1] if mashed else None,
+        order_is_old=bool(last and last.sitting.date != day),
     )
 
 
@@ -66,7 +72,13 @@ def entry_of(draft: Draft, options: EntryOptions, remembered: Remembered) -> Ent
         if isinstance(draft, OrderDraft):
             return draft.entry_from(start_of(draft, options, remembered))
         known = options.cards or remembered.cards_of(options.deck)
-        return draft.entry(known or commonest_size([draft.length]))
+        if isinstance(draft, SizesDraft) and options.start:
+            start = read_start(options.start, options, draft.length or known or STANDARD_DECK)
+            return with_orders(draft.entry(len(start)), start)
+        entry = draft.entry(known or commonest_size([draft.length]))
+        in_hand = () if remembered.order_is_old else remembered.order or ()
+        is_in_a_chain = entry.sizes and len(in_hand) == entry.observation.cards
+        return with_orders(entry, in_hand) if is_in_a_chain else entry
 
 
 def start_of(draft: OrderDraft, options: EntryOptions, remembered: Remembered) -> Deck:

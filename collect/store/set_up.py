@@ -15,7 +15,7 @@ from pydantic import Field
 from rifflelab.collect.entry import Frozen, ReadingHabits
 from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.store.recordings import latest_by_day
+from rifflelab.collect.store.recordings import SETS_THE_ORDER, latest_by_day
 from rifflelab.collect.store.schema import corrections, recordings, shufflers, sittings
 from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.recording import Sitting, Technique, name_key
@@ -62,7 +62,7 @@ def set_up_of(connection: sa.Connection, who: str, day: datetime.date, latest: i
     habits = shuffler.habits if shuffler else ReadingHabits()
     theirs = sittings.c.shuffler_id == (shuffler.id if shuffler else 0)
     is_mash = sittings.c.technique.is_not_distinct_from(Technique.MASH)
-    kinds = is_mash, ~is_mash, recordings.c.end_order.is_not(None)
+    kinds = is_mash, ~is_mash, SETS_THE_ORDER
     mash, riffle, order = (latest_by_day(connection, day, theirs, kind) for kind in kinds)
     spread, sleeves = habits.of_taps(HANDS), habits.of_taps(UPRIGHT + UPSIDE_DOWN)
     corrected = sa.select(sa.func.count()).select_from(corrections.join(recordings).join(sittings))

@@ -77,7 +77,7 @@ def fit_packets(seen: Sequence[SeenShuffle], rng: np.random.Generator) -> Packet
     return PacketFindings(
         cards,
         len(seen),
-        {name: _mean_of(each, under_laws, name) for name, each, under_laws in measured},
+        {name: _mean_of(each, under_laws, name, cards) for name, each, under_laws in measured},
         Interval(
             sds[0],
             min([sds[0], np.quantile(sds, TAIL), *least_sd]),
@@ -147,13 +147,15 @@ def _log_chances(law: PacketLaw, packets: Packets, cards: int) -> Floats:
     return of_sizes + count_log_chances(law.packets, law.packets_sd, cards)[packets.counts - 2]
 
 
-def _mean_of(measured: Floats, under_laws: Floats, figure: PacketFigure) -> Interval:
+def _mean_of(measured: Floats, under_laws: Floats, figure: PacketFigure, cards: int) -> Interval:
     plain = _student(measured) if len(measured) > 1 else Interval.exact(float(measured[0]))
     low, high = np.quantile(under_laws, [TAIL, 1 - TAIL]).round(9).tolist()
-    least = {PacketFigure.PACKETS: 2, PacketFigure.UNEVENNESS: 0, PacketFigure.DRIFT: -np.inf}
-    return Interval(
-        plain.value, max(min(low, plain.low), least.get(figure, 1)), max(high, plain.high)
-    )
+    least, most = {
+        PacketFigure.PACKETS: (2, cards),
+        PacketFigure.UNEVENNESS: (0, cards / 2),
+        PacketFigure.DRIFT: (-cards, cards),
+    }.get(figure, (1, cards - 1))
+    return Interval(plain.value, max(min(low, plain.low), least), min(max(high, plain.high), most))
 
 
 def _student(values: Floats) -> Interval:

@@ -10,6 +10,9 @@ from itertools import accumulate, pairwise
 
 from rifflelab.models.threads import Order
 
+SELDOM_SO_MANY_STRAY = 0.25
+"""Past this share of packets out of turn, several passes through the deck are likelier than one."""
+
 
 def restacked(sizes: Sequence[int]) -> Order:
     """The order that packets of these sizes make, all in turn."""

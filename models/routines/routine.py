@@ -55,6 +55,11 @@ class Routine:
         return list(dict.fromkeys(step for step, _ in self.runs if isinstance(step, OwnStep)))
 
     @property
+    def cautions(self) -> list[str]:
+        """About the recordings that its own steps come from."""
+        return [caution for step in self.own_steps for caution in step.learnt.cautions]
+
+    @property
     def depends_on_hands(self) -> bool:
         """Once it is bound to someone."""
         return bool(self.riffles or self.own_steps)

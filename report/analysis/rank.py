@@ -250,7 +250,11 @@ def _routine_cells(mixed: HowMixed | None) -> list[str]:
 
 def cautions_of(standings: Standings) -> list[str]:
     of_models = (each for model in standings.yardsticks for each in model.estimate.cautions)
-    return list(dict.fromkeys([*standings.roll.cautions, *of_models]))
+    routines = (
+        each.mixed.routine for each in (*standings.rows, *standings.yardsticks) if each.mixed
+    )
+    of_steps = (each for routine in routines for each in routine.cautions)
+    return list(dict.fromkeys([*standings.roll.cautions, *of_models, *of_steps]))
 
 
 def ranking_notes(standings: Standings) -> Page:

@@ -166,3 +166,19 @@ def test_people_and_sittings_are_set_side_by_side(run, overhander, database, tmp
 )
 def test_a_question_that_has_no_answer_points_to_one_that_has(run, overhander, asked, mend):
     assert mend in " ".join(refused(run(*asked.split())).split())
+
+
+def test_a_filter_never_gives_a_riffler_the_textbooks_riffle(run, riffler, overhander):
+    for asked in (["trick", "premo", "--under", "me"], ["verdict", "me"]):
+        assert "passes the filters" in refused(run(*asked, "--technique", "mash"))
+
+
+def test_a_question_about_riffles_fits_no_other_law(run, riffler, overhander, monkeypatch):
+    monkeypatch.delattr("rifflelab.workflows.analysis.packet_fit.fit_packets")
+    assert chance_of_a_pair(run, "riffle cut")["steps"][0]["own"] == ["riffle"]
+
+
+def test_a_simulated_step_is_said_to_be_so_in_a_ranking(run, riffler, database):
+    rifflelab.add("me", CUTS, shuffle="cut", simulated=True, database=database)
+    cautions = run("rank", "--routine", "riffle cut", "--json").json["cautions"]
+    assert "Your cuts are simulated, not measured." in cautions

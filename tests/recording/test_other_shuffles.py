@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from riffle_samples import SORTED, P, Q, accepted, after, csv, line, lines, refused, stored
+from riffle_samples import SORTED, P, Q, accepted, after, csv, cuts, line, lines, refused, stored
 
 import rifflelab
 
@@ -97,6 +97,7 @@ def test_any_name_will_do_and_a_near_miss_is_questioned(run):
         (P, "--shuffle overhand", "--shuffle riffle"),
         (typed(SIZES), "--shuffle wash", "no deck order"),
         ("52", "--shuffle cut", "1 to 51"),
+        (typed(SIZES), "--shuffle overhand --cut 10", "Only a riffle"),
         (P, "--shuffle mash", "--technique mash"),
         (typed(SIZES), "--shuffle <b>", "name of a shuffle"),
     ],
@@ -207,3 +208,76 @@ def test_python_stores_a_kind_for_each_entry(database):
     rows = rifflelab.add("me", CHAIN[1:], start="sorted", shuffle=kinds, database=database)
     assert rows.shuffle.tolist() == kinds
     assert rows.packets.tolist() == [(), tuple(SIZES), (20, 32), ()]
+
+
+def test_clumpy_riffles_are_not_taken_for_an_overhand(run):
+    runs = [(48, 50), (32, 35), (51, 52), (7, 31), (36, 41), (1, 6), (42, 47)]
+    order = [card for first, last in runs for card in range(first, last + 1)]
+    accepted(run("add", "me", typed(order), "--start", "numbered", "--riffles", 2))
+    assert len(stored(run)) == 2
+
+
+def test_sizes_between_two_orders_move_the_chain_on(run):
+    accepted(run("add", "me", line(CHAIN[1]), *FROM_SORTED))
+    accepted(run("add", "me", typed(SIZES), "--shuffle", "overhand"))
+    accepted(run("add", "me", line(CHAIN[3]), "--shuffle", "cut"))
+    assert others(run) == IN_THE_CHAIN
+
+
+def test_they_do_in_a_table_too(run, import_):
+    rows = [(kind, order, "") for kind, order in ROWS]
+    rows[2:4] = [("overhand", "", typed(SIZES)), ("cut", "", 20)]
+    accepted(import_(csv([("shuffle kind", "order", "packets"), *rows])))
+    assert (others(run), stored(run)) == (IN_THE_CHAIN, [P, Q])
+
+
+def test_sizes_of_another_day_invent_no_order_and_end_the_chain(run):
+    accepted(run("add", "me", line(CHAIN[1]), *FROM_SORTED, "--date", "2026-01-01"))
+    assert run("add", "me", typed(SIZES), "--shuffle", "strip", "--json").json["order"] is None
+    assert "--start" in refused(run("add", "me", line(CHAIN[3]), "--shuffle", "wash"))
+
+
+def test_sizes_that_have_a_start_keep_it_when_corrected(run):
+    accepted(run("add", "me", typed(SIZES), *FROM_SORTED, "--shuffle", "overhand"))
+    for change, sizes in ((typed(OTHER_SIZES), OTHER_SIZES), ("--reverse", OTHER_SIZES[::-1])):
+        accepted(run("edit", 1, change))
+        shown = run("show", 1, "--json").json
+        assert (shown["start"], shown["order"]) == (SORTED, overhanded(SORTED, sizes))
+
+
+def test_a_cut_can_be_a_riffles_again(run):
+    accepted(run("add", "me", "cut 24"))
+    for kind in ("cut", "riffle"):
+        accepted(run("edit", 1, "--shuffle", kind))
+    assert (others(run), cuts(run)) == ([], [24])
+
+
+@pytest.mark.parametrize("label", ["Overhand: {}\nOverhand: {}", "Overhands\n{}\n{}"])
+def test_a_label_names_the_shuffle_of_sizes(run, import_, label):
+    accepted(import_(label.format(typed(SIZES), typed(OTHER_SIZES))))
+    assert others(run) == [("overhand", SIZES), ("overhand", OTHER_SIZES)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        csv([("shuffle type", "pattern"), ("table", P), ("faro", Q)]),
+        csv([("shuffle kind", "pattern"), ("Table riffle", P), ("mash", Q)]),
+        lines(line(SORTED), f"Machine 1: {line(CHAIN[1])}", "Machine 2", line(after(CHAIN[1], Q))),
+    ],
+)
+def test_labels_that_do_not_name_a_kind_leave_riffles_as_they_are(run, import_, content):
+    accepted(import_(content))
+    assert (others(run), stored(run)) == ([], [P, Q])
+
+
+@pytest.mark.parametrize(
+    ("order", "kind", "caution"),
+    [
+        (overhanded(overhanded(SORTED, SIZES), OTHER_SIZES), "overhand", "several passes"),
+        (CHAIN[1], "wash", "one riffle would make"),
+    ],
+)
+def test_a_likelier_story_is_a_caution(run, order, kind, caution):
+    added = run("add", "me", line(order), *FROM_SORTED, "--shuffle", kind, "--json").json
+    assert caution in added["cautions"][0]

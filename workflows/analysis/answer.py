@@ -117,8 +117,8 @@ class Answer(Tabular):
                 )
                 found.append(Message(cause, *[own] * self.series.is_plain))
         for each, routine in self.routines.items():
+            found += routine.cautions
             for step in routine.own_steps:
-                found += step.learnt.cautions
                 sizes[f"{whose(each.name)} {step}"] = step.learnt.cards
         if others := {name: size for name, size in sizes.items() if size not in (None, self.cards)}:
             measured = ", ".join(f"{name} at {size}" for name, size in others.items())

@@ -78,6 +78,7 @@ class PersonFit(Findings, Tabular):
         if model is None:
             return replace(found, name=self.name, cautions=cautions)
         if model == Gsr.name:
+            found = replace(found, laws={})
             cautions += (
                 f"{self.name}:{model} is the textbook riffle. It ignores the recordings, "
                 f"so it says nothing of these hands: for those, write {self.name} alone.",

@@ -59,6 +59,18 @@ class MixAnswer(Answer):
     def verdicts(self) -> list[Verdict]:
         return [result.headline.verdict for result in self.results]
 
+    @property
+    def cautions(self) -> list[str]:
+        """Advice may try a cut or a strip of their own, though the routine has none."""
+        tried = (
+            attempt.change.routine.done_by(result.estimate)
+            for result in self.results
+            if result.advice
+            for attempt in result.advice.attempts
+        )
+        of_tried = [caution for routine in tried for caution in routine.cautions]
+        return list(dict.fromkeys(super().cautions + of_tried))
+
     def records(self) -> list[dict[str, object]]:
         return [
             {"model": result.estimate.name, **self.series.record(mixing.count), **mixing.record()}

@@ -1,6 +1,6 @@
 """`fit` for a packet shuffle: what was found, under the shuffler's name and with its cautions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from rifflelab.fitting.packets.fit import (
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.packets.law import LearntLaw
+from rifflelab.models.packets.restacking import SELDOM_SO_MANY_STRAY
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import SeenShuffle, shuffler_of
 from rifflelab.models.refusal import Message
@@ -47,11 +48,9 @@ class PacketFit(Tabular):
 
     Attributes:
         name: Whose they are.
-        findings: The measured figures with their intervals, the law, and its checks.
     """
 
     name: str
-    findings: PacketFindings = field(repr=False)
     seen: Sequence[SeenShuffle] = field(repr=False)
     stream: Stream = field(repr=False)
     simulated: bool = False
@@ -62,7 +61,14 @@ class PacketFit(Tabular):
         """Which kind they are."""
         return self.seen[0].shuffle
 
-    @property
+    @cached_property
+    def findings(self) -> PacketFindings:
+        """The measured figures with their intervals, the law, and its checks."""
+        if not (found := recall(key := f"packet fit {self.stream} {self.seen}", PacketFindings)):
+            keep(key, found := fit_packets(self.seen, self.stream.at("fit").rng()))
+        return found
+
+    @cached_property
     def learnt(self) -> LearntLaw:
         """The law that a routine uses, with its uncertainty."""
         found = self.findings
@@ -96,6 +102,9 @@ class PacketFit(Tabular):
             few = f"{opening(does(who, 'have'))} only {shuffles_counted(count, self.shuffle)}"
             more = f"Record about {ENOUGH_SHUFFLES - count} more."
             cautions += (Message(f"{few}, so the answers are rough.", more),)
+        if (strays := self.findings.stray_share) and strays.value >= SELDOM_SO_MANY_STRAY:
+            cause = f"Many packets of {whose(who)} {shuffle_noun(self.shuffle, 2)} are out of turn."
+            cautions += (Message(cause, "If some recordings are of several passes, remove them."),)
         if missed := [CHECKED[each.measure] for each in self.findings.checks if not each.passes]:
             cautions += (
                 f"The law of {whose(who)} {shuffle_noun(self.shuffle, 2)} is wrong about "
@@ -121,7 +130,20 @@ class PacketFit(Tabular):
         ]
 
 
-def packet_findings(seen: Sequence[SeenShuffle], stream: Stream) -> PacketFindings:
-    if not (findings := recall(key := f"packet fit {stream} {seen}", PacketFindings)):
-        keep(key, findings := fit_packets(seen, stream.at("fit").rng()))
-    return findings
+@dataclass(frozen=True, eq=False)
+class LawsOnDemand(Mapping[str, LearntLaw]):
+    """A law takes a second or more to fit, and most questions are about riffles alone."""
+
+    fits: Mapping[str, PacketFit]
+
+    def __getitem__(self, shuffle: str) -> LearntLaw:
+        return self.fits[shuffle].learnt
+
+    def __contains__(self, shuffle: object) -> bool:
+        return shuffle in self.fits
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fits)
+
+    def __len__(self) -> int:
+        return len(self.fits)

@@ -59,6 +59,7 @@ def packet_verdict(estimate: Estimate, shuffle: str, lab: Lab) -> PacketVerdict:
         with announcing_after(moves, lab.progress, "A smaller deck would be quicker."):
             lab.progress.expect(1)
             lab.progress.begin(f"{estimate.name}: how many are too few")
-            pairs = neighbours(study, USUAL_SHUFFLES_BEFORE_A_DEAL)["neighbours"]
-            keep(key, found := (verdict_of(study), pairs.interval))
+            pairs = neighbours(study, USUAL_SHUFFLES_BEFORE_A_DEAL)["neighbours"].interval
+            pairs = Interval(pairs.value, max(pairs.low, 0), min(pairs.high, cards - 1))
+            keep(key, found := (verdict_of(study), pairs))
     return PacketVerdict([estimate], cards, series, *found)

@@ -8,6 +8,7 @@ from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.recording import name_key, shuffler_of
+from rifflelab.models.refusal import LeaveOut, Refusal
 from rifflelab.models.shuffles import RIFFLE, shuffle_named, usual_shuffle
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import too_few
@@ -56,7 +57,7 @@ def ask_verdict(model: str, lab: Lab, shuffle: str | None = None) -> VerdictAnsw
 
 def packet_hands(fit: PacketFit, lab: Lab) -> Estimate:
     """With this one law. Their riffles are not fitted, since nothing here depends on them."""
-    return replace(fit.estimate(), riffle_is_assumed=RIFFLE not in lab.shuffles_of(fit.name))
+    return replace(fit.estimate(), riffle_is_assumed=not lab.has_riffled(fit.name))
 
 
 def verdict_for(
@@ -64,6 +65,8 @@ def verdict_for(
 ) -> VerdictAnswer | PacketVerdict:
     usual = usual_shuffle(estimate.laws) if estimate.riffle_is_assumed else RIFFLE
     if (shuffle := usual if shuffle is None else shuffle_named(shuffle)) == RIFFLE:
+        if estimate.riffle_is_assumed:
+            raise Refusal(f"No riffles were recorded for {estimate.name}.", LeaveOut("shuffle"))
         return verdict_on(estimate, lab)
     return packet_verdict(estimate, checked_packet_shuffle(estimate.name, shuffle), lab)
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.models.estimate import Estimate, checked_seed
-from rifflelab.models.packets.law import LearntLaw
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
 from rifflelab.models.recording import Recording, SeenShuffle, as_model, shuffler_of
 from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.shuffles import (
+    MIXED,
     PACKET_SHUFFLES,
     RIFFLE,
     a_shuffle,
@@ -19,7 +19,7 @@ from rifflelab.models.shuffles import (
     usual_shuffle,
 )
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
-from rifflelab.workflows.analysis.packet_fit import PacketFit, packet_findings
+from rifflelab.workflows.analysis.packet_fit import LawsOnDemand, PacketFit
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import (
@@ -91,7 +91,11 @@ class Lab:
         """As asked; else the riffle, unless they have only others."""
         if shuffle is not None:
             return shuffle_named(shuffle)
-        return usual_shuffle(self.shuffles_of(who))
+        return RIFFLE if self.has_riffled(who) else usual_shuffle(self.shuffles_of(who))
+
+    def has_riffled(self, who: str) -> bool:
+        """Whatever the filters, which must never make a riffler pass for someone who is none."""
+        return RIFFLE in kinds_among(self._recordings(who)[0])
 
     def _recordings(self, who: str) -> tuple[list[Recording], Filters]:
         if self.database is None:
@@ -115,26 +119,24 @@ class Lab:
         return replace(fit, laws=self.laws_in(selection.others, fit.cards))
 
     def fit_packets(self, who: str, shuffle: str) -> PacketFit:
-        return self.fit_packets_to(self.select_packet_shuffles(who, shuffle))
+        fit = self.fit_packets_to(self.select_packet_shuffles(who, shuffle))
+        self.progress.expect(1)
+        self.progress.begin(f"Fitting {fit.name}: {fit.shuffle}")
+        return fit
 
     def fit_packets_to(self, selection: Selection) -> PacketFit:
         observations = (recording.observation for recording in selection.recordings)
         seen = [one for one in observations if isinstance(one, SeenShuffle)]
-        self.progress.expect(1)
-        self.progress.begin(f"Fitting {selection.who}: {seen[0].shuffle}")
-        findings = packet_findings(seen, self.stream)
-        return PacketFit(
-            selection.who, findings, seen, self.stream, selection.simulated, selection.cautions
-        )
+        return PacketFit(selection.who, seen, self.stream, selection.simulated, selection.cautions)
 
-    def laws_in(self, recordings: Sequence[Recording], cards: int | None) -> dict[str, LearntLaw]:
+    def laws_in(self, recordings: Sequence[Recording], cards: int | None) -> LawsOnDemand:
         """Of one person's packet shuffles, commonest first. The size asked about is preferred."""
         kinds = (kind for kind in kinds_among(recordings) if kind in PACKET_SHUFFLES)
         chosen = {
             kind: select_shuffles("", recordings, Filters(), self.cards or cards, kind)
             for kind in kinds
         }
-        return {kind: self.fit_packets_to(selection).learnt for kind, selection in chosen.items()}
+        return LawsOnDemand({kind: self.fit_packets_to(one) for kind, one in chosen.items()})
 
     def present(self, who: str) -> PersonFit:
         """Like `fit`, but of the sittings since the latest shift, if there is one.
@@ -171,7 +173,9 @@ class Lab:
 
 
 def checked_packet_shuffle(who: str, shuffle: str) -> str:
-    if (shuffle := shuffle_named(shuffle)) not in PACKET_SHUFFLES:
+    if (shuffle := shuffle_named(shuffle)) == MIXED:
+        raise Refusal("Each kind of shuffle has its own fit.", Give("shuffle", PACKET_SHUFFLES))
+    if shuffle not in PACKET_SHUFFLES:
         audit = RunCommand(
             "audit",
             (as_model(shuffler_of(who)),),

@@ -22,7 +22,6 @@ from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
-from rifflelab.workflows.context.selection import NoneOfThatKind
 from rifflelab.workflows.context.shift import as_one_way
 
 REPLAY = "replay"
@@ -151,12 +150,9 @@ def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
 
 def hands_of(who: str, lab: Lab) -> Estimate:
     """Someone who has only packet shuffles is taken to riffle as the textbook does."""
-    try:
+    recordings = [] if lab.has_riffled(who) else lab.recordings(who)
+    if not (laws := lab.laws_in(recordings, None)):
         return lab.fit(who).estimate()
-    except NoneOfThatKind:
-        recordings = lab.recordings(who)
-        if not (laws := lab.laws_in(recordings, None)):
-            raise
     name, cards = recordings[0].sitting.shuffler, laws[usual_shuffle(laws)].cards
     return Estimate(name, Gsr(), cards=cards, laws=laws, riffle_is_assumed=True)
 

@@ -98,7 +98,8 @@ def _read(
             habits=remembered.habits.after(entry.reading),
             cards=details.cards,
             deck_sizes={},  # they all name one deck, whose size is now `cards`
-            order=entry.end or remembered.order,
+            order=None if entry.sizes else entry.end or remembered.order,
+            order_is_old=remembered.order_is_old and not entry.end,
         )
 
 

@@ -14,7 +14,7 @@ from rifflelab.collect.options import SITTING_FACTS, EntryOptions
 from rifflelab.collect.store import recordings, shufflers
 from rifflelab.collect.store.database import has_database, writing
 from rifflelab.collect.store.recordings import LOOK_IT_UP, StoredRecording, details_of
-from rifflelab.models.recording import Hand, SeenCut, SeenPattern, Sitting
+from rifflelab.models.recording import Hand, SeenCut, SeenPattern, SeenShuffle, Sitting
 from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
 from rifflelab.workflows.recording import chains, habits
 from rifflelab.workflows.recording.mending import Mendable
@@ -223,10 +223,8 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
     if change.swap_halves:
         details["top_hand"] = _OTHER_HAND[sitting.top_hand]
     new_sitting = recordings.change_sitting(connection, sitting, **details)
-    changed, forget = (
-        _as_another_shuffle(connection, new_sitting, shuffle) if shuffle else [],
-        False,
-    )
+    renamed = _as_another_shuffle(connection, new_sitting, shuffle) if shuffle else []
+    changed, forget = [], False
     for old in recordings.recordings_in(connection, new_sitting):
         if (entry := change.turn(old.entry)) != old.entry:
             changed.append(replace(old, entry=entry))
@@ -236,6 +234,7 @@ def _edit_sitting(connection: Connection, sitting: Sitting, change: Edit) -> Edi
         shufflers.set_habits(connection, sitting.shuffler, ReadingHabits())
     shufflers.drop_unused_names(connection)
     unturned = len(entries) - len(changed) if change.reverse or change.swap_halves else 0
+    changed = list({one.id: one for one in renamed + changed}.values())
     return Edited(new_sitting, changed, whole_sitting=True, forgot_habits=forget, unturned=unturned)
 
 
@@ -334,9 +333,10 @@ def _store(
 
 
 def _check_can_turn(entries: Sequence[Entry], change: Edit) -> None:
-    if change.swap_halves and entries and all(entry.sizes for entry in entries):
-        backwards = replace(_REVERSE, when="If the last packet was typed first")
-        raise Refusal("A packet shuffle has no halves to swap.", backwards)
+    are_others = all(isinstance(entry.observation, SeenShuffle) for entry in entries)
+    if change.swap_halves and entries and are_others:
+        backwards = replace(_REVERSE, when="If it was typed from the wrong end")
+        raise Refusal("That shuffle has no halves to swap.", backwards)
     if change.swap_halves and entries and all(entry.end for entry in entries):
         raise Refusal(
             "A deck order shows which half was on top, so its halves cannot be swapped.",

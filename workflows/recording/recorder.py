@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from rifflelab.collect.choices import Direction, Method, Notation
-from rifflelab.collect.entry import Entry, Reading, checked_name, validating, with_orders
+from rifflelab.collect.entry import Entry, Reading, checked_name, validating
 from rifflelab.collect.notation.changes import Verb, changes_in_words
 from rifflelab.collect.notation.detect import CUT_PREFIX, is_order, tidied
 from rifflelab.collect.notation.keys import (
@@ -230,7 +230,9 @@ class Recorder:
             if self.question:
                 return self.question
             text, options = keys.text, options.but(top=self._top_symbol(keys))
-        remembered = replace(self._remembered, cards=self.cards, order=self.start, deck_sizes={})
+        remembered = replace(
+            self._remembered, cards=self.cards, order=self.start, order_is_old=False, deck_sizes={}
+        )
         try:
             mendable = Mendable.of_text(text, options, remembered)
         except Misread as misread:
@@ -331,8 +333,6 @@ class Recorder:
     def _save(self, entry: Entry) -> Saved:
         with validating():
             entry = replace(entry, typed=self.unsaved)
-            if self.start and entry.sizes:  # it was done to the deck in hand, so the chain goes on
-                entry = with_orders(entry, self.start)
         usual = self._usual(entry.reading)
         details = self._options.sitting_now(self.name, entry.observation.cards, usual)
         tapped = set(usual.symbols or ()) == _KEYS.get(self.method)

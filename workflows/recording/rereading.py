@@ -15,6 +15,7 @@ from rifflelab.collect.store.remembered import Remembered
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.recording import SeenCut, SeenPattern
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
+from rifflelab.models.shuffles import CUT
 from rifflelab.workflows.recording.mending import Mendable, mended
 
 WAYS_TO_MEND = (
@@ -40,6 +41,8 @@ def to_reread(entry: Entry, text: str | None, options: EntryOptions, changes: Ch
         raise Refusal("There is no new text.", Either(("type the riffle again", *WAYS_TO_MEND)))
     if text is None and isinstance(seen, SeenCut):
         text = f"cut {seen.cut if options.cut is None else options.cut}"
+    elif text is None and entry.sizes and seen.shuffle == CUT and options.is_of_riffles:
+        text = f"cut {entry.sizes.split()[0]}"
     elif text is None and entry.sizes:
         text = entry.sizes
         options = options.but(notation=Notation.OFF_THE_TOP)

@@ -1,7 +1,6 @@
 """The verdict on a packet shuffle: that it mixes slowly, what it leaves, and what would serve."""
 
 from rifflelab.models.interval import flattened
-from rifflelab.models.person import does, opening
 from rifflelab.models.recording import FEWEST_RIFFLES, as_model, shuffler_of
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.models.shuffles import CUT, shuffle_noun, shuffles_counted
@@ -9,7 +8,7 @@ from rifflelab.report.analysis.needed import too_few_in_words
 from rifflelab.report.analysis.phrases import capitalized, in_hands
 from rifflelab.report.analysis.verdict import CHANGE, WRONG
 from rifflelab.report.blocks.numbers import range_of
-from rifflelab.report.blocks.page import Note, Page, Point, caution_page
+from rifflelab.report.blocks.page import Note, Page, Point, caution_page, counted
 from rifflelab.workflows.analysis.packet_verdict import PacketVerdict
 from rifflelab.workflows.context.resolve import is_own_hands
 
@@ -24,10 +23,11 @@ def packet_verdict_points(answer: PacketVerdict) -> list[Point]:
         f"{answer.cards - 1} pairs are still together (simulated; {range_of(pairs, 1, 0)}). A "
         "random deck keeps one."
     )
-    better = f"{answer.textbook} textbook riffles mix {answer.cards} cards (exact)."
+    better = f"{counted(answer.textbook, 'textbook riffle')} will mix {answer.cards} cards (exact)."
+    wrong = "Neighbours stay together." if pairs.low > 1 else "Neighbours are slow to part."
     return [
         Point(f"How many {several}", *_count(answer), ""),
-        Point(WRONG, "Neighbours stay together.", left, ""),
+        Point(WRONG, wrong, left, ""),
         Point(CHANGE, f"{capitalized(RIFFLE_INSTEAD)}, or mash sleeved cards.", better, ""),
     ]
 
@@ -99,7 +99,7 @@ def _next_step(answer: PacketVerdict) -> str:
     who = shuffler_of(own.name)
     if own.riffle_is_assumed:
         return Message(
-            f"{opening(does(who, 'have'))} no riffles recorded. Record {FEWEST_RIFFLES} for a "
+            f"No riffles are recorded. Record {FEWEST_RIFFLES} for a "
             "count in these hands, which may need more than the textbook's. If riffling is not "
             "possible, spread the cards on the table and wash them, and record that to audit it."
         )
