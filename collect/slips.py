@@ -8,7 +8,7 @@ from rifflelab.models.packets.restacking import SELDOM_SO_MANY_STRAY, out_of_tur
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
 from rifflelab.models.recording import Observation, SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import Mend, Message
-from rifflelab.models.shuffles import USUAL_SHUFFLES, a_shuffle, is_unmodelled
+from rifflelab.models.shuffles import CUT, USUAL_SHUFFLES, a_shuffle, is_unmodelled
 
 _CARDS_EASILY_MISCOUNTED = 2
 _CARDS_TO_TELL_A_RIFFLE = 10
@@ -25,6 +25,9 @@ def slip_cautions(seen: Observation, *place: object) -> list[Message]:
         if strays >= SELDOM_SO_MANY_STRAY * len(seen.packets):
             mend = "If that was several passes through the deck, remove it: each is one shuffle."
         return [Message(cause, mend, place=place)]
+    if isinstance(seen, SeenShuffle) and len(seen.packets) == 2 and seen.shuffle != CUT:
+        cause = f"That is stored as {a_shuffle(seen.shuffle)}, but two packets make a plain cut."
+        return [Message(cause, "If it was a cut, correct its shuffle.", place=place)]
     if isinstance(seen, SeenShuffle) and _passes_for_a_riffle(seen):
         cause = f"That is stored as {a_shuffle(seen.shuffle)}, but one riffle would make the order."
         return [Message(cause, "If it was a riffle, correct its shuffle.", place=place)]

@@ -150,6 +150,8 @@ def is_order(text: str, options: EntryOptions) -> bool:
         return number_a_deck([int(card) for card in cards if card.isdigit()], options)
     if options.start or (options.riffles or 1) > 1:
         return True
+    if sum(int(card) for card in cards if card.isdigit()) == (options.cards or STANDARD_DECK):
+        return False
     says_packets = options.first or options.cut is not None or CUT_PREFIX.match(text)
     return not says_packets and len(cards) >= MIN_CARDS and len(set(cards)) > 0.8 * len(cards)
 

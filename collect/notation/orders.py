@@ -14,7 +14,16 @@ from rifflelab.models.packets.restacking import packet_sizes
 from rifflelab.models.pattern import checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, SeenOrder, SeenShuffle
 from rifflelab.models.refusal import Change, Either, Give, Mend, Message, Refusal
-from rifflelab.models.shuffles import BOX, BOX_PACKETS, MIXED, OVERHAND, RIFFLE, STRIP, a_shuffle
+from rifflelab.models.shuffles import (
+    BOX,
+    BOX_PACKETS,
+    MIXED,
+    OVERHAND,
+    RIFFLE,
+    STRIP,
+    a_shuffle,
+    is_unmodelled,
+)
 from rifflelab.models.stacks import (
     IN_THE_START,
     NUMBERED,
@@ -27,6 +36,7 @@ from rifflelab.models.threads import Order
 
 _READINGS = {read: Reading(notation=Notation.ORDER, read=read) for read in Direction}
 _MOST_JOKERS = 2
+_CARDS_NEVER_SORTED_BY_CHANCE = 10
 _LONGEST_TEXT = 20_000
 """Room for the largest deck with every card written in words."""
 
@@ -56,12 +66,25 @@ class OrderDraft:
             raise Misread(card_fault, search=lambda: self._card_repairs(start))
         order = starting_positions(start, self.deck)
         if not (fault := order_faults.what_happened(order, self.riffles, self.shuffle)):
+            self._check_was_not_put_back(opening)
             return self._entry(start)
         if self.deck == start:
             raise Misread(fault)
         if shuffles := self._other_shuffles(order):
             raise self._offer_as(shuffles, fault, start)
         raise self._misread(fault, start, opening)
+
+    def _check_was_not_put_back(self, opening: Deck | None) -> None:
+        """Any order would pass for a wash, even the next trial's start."""
+        if not is_unmodelled(self.shuffle) or self.length < _CARDS_NEVER_SORTED_BY_CHANCE:
+            return
+        if self.deck in (opening, *(stack_named(name, self.length) for name in stack_names())):
+            raise Misread(
+                "That is a starting order, which no shuffle makes by chance.",
+                Give("start", when="If the deck was put back in it", then="with the next order"),
+                in_file="If the deck was put back in it, put a line `start:` above it.",
+                in_sitting=lambda _: "If the deck was put back in it, type `start`.",
+            )
 
     def _other_shuffles(self, order: Order) -> list[str]:
         """What it plainly is, if not what it was said to be. Only the hands know which of three."""
@@ -112,7 +135,12 @@ class OrderDraft:
             order_faults.riffles_needed(starting_positions(start, self.deck))
             > MAX_RIFFLES_PER_ORDER
         )
-        named = Give("shuffle", "NAME", when="If it was a wash, a machine or a whole routine")
+        named = Give(
+            "shuffle",
+            "wash",
+            when="If it was a wash",
+            then="or any name for a machine or a whole routine",
+        )
         return Misread(fault, *[named] * is_far, search=search)
 
     def _follows(self, start: Deck | None) -> bool:

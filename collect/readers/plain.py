@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rifflelab.collect.choices import Labels, Notation
 from rifflelab.collect.entry import MAX_TEXT_LENGTH
-from rifflelab.collect.notation.detect import ASSIGNMENT, CUT_PREFIX, as_listed, tidied
+from rifflelab.collect.notation.detect import ASSIGNMENT, CUT_PREFIX, as_listed, is_order, tidied
 from rifflelab.collect.notation.packets import names_its_halves, size_words
 from rifflelab.collect.notation.side_by_side import BETWEEN_CELLS, has_cells_beside_a_pattern
 from rifflelab.collect.readers.cells import begin_with_their_numbers, item_in, numbers_the_cells_of
@@ -35,7 +35,9 @@ _FIRST_CELL = re.compile(r"""^[0-9]+["'.):]*[\s,;|]+""")
 _LAST_CELL = re.compile(r"[\s,;|]+[0-9.]+\W*$")
 _DATE = re.compile(r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}")
 _A_THING = re.compile(r"(box|machine)\W*[0-9]", re.IGNORECASE)
+_BEFORE = re.compile(r"^before(?: (?:the )?shuffl\w+)?[ 0-9]*(?::\s*|$)", re.IGNORECASE)
 _LONGEST_LABEL = 30
+_LINES_FOR_PAIRS = 300
 _OTHER_CELLS = Message(
     "It has other cells beside the riffle, and no header that is known.",
     Either(("put a header above the rows, such as `name,pattern`", CHOOSE_A_COLUMN)),
@@ -94,10 +96,11 @@ def _written_in(
     written: list[TextLine] = []
     passed_over = []
     gap, below_start, heading, field, shuffle = True, False, "", "pattern", ""
+    is_in_pairs = _is_in_pairs(lines, options)
     for above, line in zip([None, *lines], lines, strict=False):
         gap = gap or above is None or not line.follows(above)
         text = _without_comment(tidied(_as_text(line.cells)), top).strip("\"',; \t")
-        label, text = _without_label(text)
+        label, text = _without_label(_BEFORE.sub("start: ", text).strip() if is_in_pairs else text)
         if _is_a_total(label, text) and not options.keep_all:
             passed_over.append(PassedOver(line.place, Reason.SUMMARY))
             continue
@@ -133,6 +136,14 @@ def _written_in(
                 passed_over.append(PassedOver(line.place, Reason.HEADING))
         gap = True
     return written, passed_over, field
+
+
+def _is_in_pairs(lines: list[Line], options: LayoutOptions) -> bool:
+    """Of orders before and after. A lone `Before` may head the riffles before a lesson."""
+    texts = [tidied(_as_text(line.cells)) for line in lines[:_LINES_FOR_PAIRS]]
+    return sum(bool(_BEFORE.match(text)) for text in texts) > 1 and any(
+        is_order(_without_label(text)[1], options.entries) for text in texts
+    )
 
 
 def _shuffle_in(label: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 from math import ceil
 
 import numpy as np
@@ -26,6 +26,8 @@ from rifflelab.models.threads import Order
 
 MOST_TRIALS = 1000
 """The time taken grows with them, and so many already catch flaws that no player could use."""
+CLEARLY = 0.01
+"""A p-value over this is slight evidence."""
 RELIABLY = 0.8
 """A flaw that is caught less often than this could have been missed."""
 AUDITS_FOR_POWER = 1000
@@ -97,6 +99,23 @@ def audit_of(orders: Sequence[Order], stream: Stream) -> Audit:
     np.add.at(went, (decks, np.arange(cards)), 1)
     missed = _missed_by(chance, stream.at("missed")) if p_values.min() > LEVEL else None
     return Audit(trials, tuple(tests), went, missed)
+
+
+def seem_restarted(chains: Sequence[Sequence[Order]], stream: Stream) -> bool:
+    """Whether orders that were read as chains each began from their chain's first start.
+
+    A poor shuffle then passes, since each order is set beside another shuffled one. If the
+    chains are true and the shuffle is good, they are as random from the first start too.
+    """
+    from_first = [
+        deck
+        for chain in chains
+        for deck in accumulate(np.array(chain, dtype=np.int16), lambda deck, order: deck[order])
+    ]
+    decks = np.array(from_first)
+    trials, cards = decks.shape
+    p_values = random_decks(cards, trials, stream.at("audit")).p_values(count_signs(decks, trials))
+    return len(chains) < trials and bool(allowing_for_all(p_values).min() <= CLEARLY)
 
 
 def riffling(riffles: int, cards: int) -> Shuffler:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from rifflelab.comparison.audit.audit import Audit, Missed, SignTest
+from rifflelab.comparison.audit.audit import CLEARLY, Audit, Missed, SignTest
 from rifflelab.comparison.audit.chance import LEVEL, SIMULATED_AUDITS
 from rifflelab.comparison.audit.signs import FOLLOWS_WITHIN, AuditSign
 from rifflelab.models.person import opening, whose
@@ -12,14 +12,22 @@ from rifflelab.models.recording import shuffler_of
 from rifflelab.models.shuffles import is_unmodelled, shuffle_noun, shuffles_counted
 from rifflelab.report.analysis.phrases import measured
 from rifflelab.report.blocks.numbers import at_most, percent
-from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Picture,
+    Point,
+    Table,
+    caution_page,
+    counted,
+    listed,
+)
 from rifflelab.workflows.analysis.audit import AuditAnswer
 
 _ZONES_DRAWN = 13
 _SHADES = ((3, "#"), (1.5, "+"), (0, "."))
 """From so many times a fair share of the cards."""
 _LEAST_P_SHOWN = 0.001
-_CLEAR_P = 0.01
 _MEANINGS = {
     AuditSign.THREADS: "rising runs of the old order",
     AuditSign.ZIGZAGS: "turns of the old order from falling to rising",
@@ -39,6 +47,7 @@ def audit_page(answer: AuditAnswer) -> Page:
             _figure(test.observed),
             _figure(test.random),
             _p(test.p_value) + "*" * (not test.is_exact),
+            "fails" * (test.p_value <= LEVEL),
         ]
         for test in audit.tests
     ]
@@ -46,7 +55,7 @@ def audit_page(answer: AuditAnswer) -> Page:
         audit_lines(answer),
         *caution_page(answer.cautions),
         _where_cards_went(audit),
-        Table(["sign", measured(answer.simulated), "by chance", "p-value"], rows),
+        Table(["sign", measured(answer.simulated), "by chance", "p-value", ""], rows),
         Note(
             f"Signs: {'; '.join(f'{sign} = {words}' for sign, words in _MEANINGS.items())}. The "
             "last two are of all the decks together."
@@ -67,6 +76,14 @@ def audit_lines(answer: AuditAnswer) -> str:
     audit, who = answer.audit, shuffler_of(answer.name)
     held = f"{shuffles_counted(audit.trials, answer.shuffle)} of {audit.cards} cards"
     p_value = f"p {'' if audit.p_value < _LEAST_P_SHOWN else '= '}{_p(audit.p_value)}"
+    if answer.seems_restarted:
+        return (
+            f"Check the starting orders of {whose(who)} {held} before you trust them.\n"
+            f"Each beside the order before it, they pass ({p_value}). Beside their sitting's first "
+            "start, they clearly fail.\n"
+            "If the deck was put back in order each time, the shuffle is flawed: correct the "
+            "starts to see how."
+        )
     if audit.missed:
         first = (
             f"No flaw showed in {whose(who)} {held} ({p_value}). That does not prove there is none."
@@ -74,8 +91,11 @@ def audit_lines(answer: AuditAnswer) -> str:
         return "\n".join([first, *_what_was_missed(audit.missed, audit.trials)])
     clearest, *others = audit.giveaways
     also = f" The {listed([test.sign for test in others])} did too." if others else ""
-    advice = "Do not rely on it alone. Shuffle for longer or add riffles, and audit that instead."
-    if audit.p_value > _CLEAR_P:
+    advice = (
+        "Do not rely on it alone. Do it for longer or twice, or add riffles, and audit that "
+        "instead."
+    )
+    if audit.p_value > CLEARLY:
         advice = (
             f"The evidence is slight: a perfect shuffle fails up to {percent(LEVEL)} of its "
             "audits. Record as many again, and see whether the same sign shows."
@@ -94,6 +114,13 @@ def audit_lines(answer: AuditAnswer) -> str:
     )
 
 
+def audit_point(answer: AuditAnswer) -> Point:
+    """The first of those lines, under a headline."""
+    found = "Yes: it leaves traces." if answer.audit.giveaways else "Not from these."
+    found = "Check the starts." if answer.seems_restarted else found
+    return Point("Told from random", found, audit_lines(answer).splitlines()[0], "")
+
+
 def audit_document(answer: AuditAnswer) -> dict[str, object]:
     audit = answer.audit
     return {
@@ -103,6 +130,7 @@ def audit_document(answer: AuditAnswer) -> dict[str, object]:
         "cards": audit.cards,
         "shuffles": audit.trials,
         "p_value": audit.p_value,
+        "seems_restarted": answer.seems_restarted,
         "rejected": bool(audit.giveaways),
         "signs": [test.sign for test in audit.giveaways],
         "tests": answer.records(),
@@ -137,22 +165,26 @@ def _giveaway(test: SignTest, answer: AuditAnswer) -> str:
 
 
 def _what_was_missed(missed: Missed, trials: int) -> list[str]:
+    riffles = counted(missed.riffles, "textbook riffle")
     flaws = (
-        "So few could miss a shuffle as weak as "
-        f"{counted(missed.riffles, 'textbook riffle')}, which "
-        f"passes {percent(missed.riffles_pass)} of such audits (simulated)."
+        f"A shuffle no better than {riffles} would pass too, {percent(missed.riffles_pass)} of the "
+        "time (simulated)."
     )
     if missed.bottom_stays:
         often = (
-            "every time"
-            if missed.bottom_stays == 1
-            else f"{percent(missed.bottom_stays)} of the time"
+            "always" if missed.bottom_stays == 1 else f"{percent(missed.bottom_stays)} of the time"
         )
-        flaws += f" They could miss a bottom card that stays put {often}, too."
-    more = missed.trials_to_catch - trials
+        flaws += f" So might one whose bottom card stays put {often}."
+    caught = ""
+    if missed.riffles > 1:
+        caught = (
+            f"One as poor as {counted(missed.riffles - 1, 'riffle')} would most likely have been "
+            "caught. "
+        )
+    more = f"{missed.trials_to_catch - trials:,} more (estimated)"
     return [
         flaws,
-        f"Record about {more:,} more (estimated) to catch such riffles four times in five.",
+        f"{caught}To test it against {counted(missed.riffles, 'riffle')}, record about {more}.",
     ]
 
 

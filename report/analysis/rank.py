@@ -250,10 +250,8 @@ def _routine_cells(mixed: HowMixed | None) -> list[str]:
 
 def cautions_of(standings: Standings) -> list[str]:
     of_models = (each for model in standings.yardsticks for each in model.estimate.cautions)
-    routines = (
-        each.mixed.routine for each in (*standings.rows, *standings.yardsticks) if each.mixed
-    )
-    of_steps = (each for routine in routines for each in routine.cautions)
+    done = [row.mixed for row in standings.rows] + [each.mixed for each in standings.yardsticks]
+    of_steps = (each for mixed in done if mixed for each in mixed.routine.cautions)
     return list(dict.fromkeys([*standings.roll.cautions, *of_models, *of_steps]))
 
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from rifflelab.models.person import does, whose
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.shuffles import shuffle_noun, shuffles_counted
-from rifflelab.report.analysis.audit import audit_page
+from rifflelab.report.analysis.audit import audit_lines, audit_page, audit_point
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page, shift_in_words
@@ -71,8 +71,11 @@ def deal_sheet(answer: DealAnswer) -> Sheet:
 
 def audit_sheet(answer: AuditAnswer) -> Sheet:
     page: Page = [block for block in audit_page(answer) if not isinstance(block, Picture)]
+    page[:1] = audit_lines(answer).splitlines()[1:]
     title = f"An audit of {whose(answer.name)} {shuffle_noun(answer.shuffle, 2)}"
-    return replace(_sheet(page, audit_chart(answer.audit)), title=title)
+    return replace(
+        _sheet(page, audit_chart(answer.audit)), title=title, verdict=[audit_point(answer)]
+    )
 
 
 def packet_table_sheet(answer: PacketFits) -> Sheet:

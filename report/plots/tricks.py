@@ -48,7 +48,7 @@ def _chart(
     return Chart(
         f"How well {trick.full_title} does with {answer.cards} cards",
         "Simulated. Upright lines are 95% intervals; for recorded hands they also allow for how "
-        "few riffles were recorded. Pure chance is exact.",
+        "little was recorded. Pure chance is exact.",
         draw,
         3.0 + 0.1 * len(names),
     )

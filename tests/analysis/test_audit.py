@@ -125,7 +125,7 @@ def test_a_pass_says_what_it_could_have_missed_and_never_random(run, store):
     )
     assert share_caught(f"riffle*{missed['riffles']}", missed["trials_to_catch"], 1000) > 0.75
     said = " ".join(accepted(run("audit", "me")).split())
-    assert f"as weak as {missed['riffles']} textbook riffles" in said
+    assert f"no better than {missed['riffles']} textbook riffles" in said
     assert "Where the cards went" in said
     assert not re.search(r"\brandom\b", said)
 
@@ -138,6 +138,15 @@ def test_each_step_of_a_chain_is_audited_against_the_order_before_it(run, tmp_pa
     found = run("audit", "me", "--json", "--plot", tmp_path / "went.png").json
     assert found["tests"] == rifflelab.audit(orders_of("shelf", 5)).records()
     assert (tmp_path / "went.png").stat().st_size > 5000
+
+
+def test_trials_from_a_new_deck_that_were_read_as_a_chain_do_not_just_pass(run, database):
+    orders = [[card + 1 for card in order] for order in orders_of("riffle*6", 20)]
+    rifflelab.add("me", orders, start="numbered", shuffle="machine", database=database)
+    assert accepted(run("audit", "me")).startswith("Check the starting orders")
+    for recording in range(2, 21):
+        accepted(run("edit", recording, "--start", "numbered"))
+    assert "threads" in run("audit", "me", "--json").json["signs"]
 
 
 def test_kinds_and_deck_sizes_are_never_pooled(run, store):

@@ -32,13 +32,23 @@ def test_a_wash_by_its_own_name_outlasts_a_reload_and_is_audited(phone, link, ru
     phone.get_by_role("link", name="See what they show").click()
     expect(phone.get_by_text("No flaw showed")).to_be_visible(timeout=120_000)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    phone.evaluate("localStorage.clear()")
+    phone.get_by_role("link", name="Record more").click()
+    expect(phone.get_by_label("Its name")).to_have_value("table-wash")
+    phone.goto(f"{link}recordings/1")
+    phone.locator("#correction [name=start]").fill("new-deck")
+    button(phone, "Save the correction").click()
+    expect(phone.locator("#correction [name=start]")).to_have_value("")
+    assert run("show", 1, "--json").json["start"][0] == "AH"
     assert kinds(run) == ["table-wash"]
 
 
 def test_an_overhand_is_offered_as_one_and_the_chain_goes_on(phone, link, run):
     begin_orders(phone, link)
     save_order(phone, OVERHANDED)
-    phone.get_by_role("button", name="it was an overhand shuffle").click()
+    offer = phone.get_by_role("button", name="it was an overhand shuffle")
+    expect(offer).to_be_in_viewport()
+    offer.click()
     expect_saved(phone, 1)
     save_order(phone, after(OVERHANDED, P))
     expect_saved(phone, 2)

@@ -86,7 +86,7 @@ def test_any_name_will_do_and_a_near_miss_is_questioned(run):
     ("text", "options", "message"),
     [
         (line(after(SORTED, P)), "--start sorted --shuffle overhand", "That is one riffle"),
-        (line(washed(SORTED)), "--start sorted --shuffle strip", "--shuffle NAME"),
+        (line(washed(SORTED)), "--start sorted --shuffle strip", "--shuffle wash"),
         (line(OVERHANDED), "--start sorted --shuffle cut", "a cut has two"),
         (line(OVERHANDED[::-1]), "--start sorted --shuffle overhand", "other end"),
         (line(SORTED), "--start sorted --shuffle wash", "unchanged"),
@@ -97,6 +97,8 @@ def test_any_name_will_do_and_a_near_miss_is_questioned(run):
         (P, "--shuffle overhand", "--shuffle riffle"),
         (typed(SIZES), "--shuffle wash", "no deck order"),
         ("52", "--shuffle cut", "1 to 51"),
+        (typed(SIZES), "", "If it was an overhand"),
+        (line(SORTED), "--start new-deck --shuffle wash", "That is a starting order"),
         (typed(SIZES), "--shuffle overhand --cut 10", "Only a riffle"),
         (P, "--shuffle mash", "--technique mash"),
         (typed(SIZES), "--shuffle <b>", "name of a shuffle"),
@@ -276,8 +278,19 @@ def test_labels_that_do_not_name_a_kind_leave_riffles_as_they_are(run, import_, 
     [
         (overhanded(overhanded(SORTED, SIZES), OTHER_SIZES), "overhand", "several passes"),
         (CHAIN[1], "wash", "one riffle would make"),
+        (SORTED[9:] + SORTED[:9], "strip", "a plain cut"),
     ],
 )
 def test_a_likelier_story_is_a_caution(run, order, kind, caution):
     added = run("add", "me", line(order), *FROM_SORTED, "--shuffle", kind, "--json").json
     assert caution in added["cautions"][0]
+
+
+@pytest.mark.parametrize("pair", ["Before: {}\nAfter: {}\n", "before\n{}\nafter\n{}\n"])
+@pytest.mark.parametrize("start", [line(SORTED), "sorted"])
+def test_orders_before_and_after_are_pairs_and_no_chain(run, import_, pair, start):
+    ends = [washed(SORTED[at:] + SORTED[:at]) for at in range(3)]
+    accepted(import_(lines(*(pair.format(start, line(end)) for end in ends)), "--shuffle", "wash"))
+    shown = [run("show", number, "--json").json for number in (1, 2, 3)]
+    assert [(one["start"], one["order"]) for one in shown] == [(SORTED, end) for end in ends]
+    assert len(others(run)) == 3

@@ -116,11 +116,14 @@ def _correction(entry: Entry, said: Said) -> Edit:
         cards=None if cards == seen.cards else cards,
         riffles=None if riffles == seen.riffles else riffles,
         shuffle=None if said.get("shuffle") == seen.shuffle else said.get("shuffle"),
+        start=said.get("start"),
     )
     if text == editable_text(entry) and options == EntryOptions():
         return Edit(options, note=note)
     options = options.but(read=Direction.TOP_FIRST)
-    if options.shuffle and text == editable_text(entry):  # only its kind changes
+    if (
+        options.shuffle and not options.start and text == editable_text(entry)
+    ):  # only its kind changes
         return Edit(options.but(read=entry.reading.read), repair=number(said, "repair"), note=note)
     return Edit(options, text=text, repair=number(said, "repair"), note=note, carry="carry" in said)
 

@@ -133,7 +133,8 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
   } else if (method === "order") {
     whole = isTheStart ? tapped : deckOf(setUp).length;
     grid.show(deckOf(setUp), draft);
-    say(byId("grid-note"), "top card first");
+    const after = countsRiffles(riffle.how) || isTheStart ? "" : `${shuffleOf(riffle.how)}: `;
+    say(byId("grid-note"), `${after}top card first`);
     const isWaiting = !isBack && state.outbox.some((one) => one.method === method);
     const ofTheStart = state.byPhoto
       ? "First a picture of the deck as it is, before you shuffle."
@@ -167,11 +168,20 @@ export function sayRepeated(draft, card) {
   if (place) say(byId("grid-note"), `${card} is already card ${place}`);
 }
 
+/** An order that is another shuffle has no card to mend, so the offer to take it comes first. */
+const isAnOffer = () => Boolean(byId("fault").querySelector("[data-asks~=shuffle] .repairs"));
+
 function drawOutbox(state, { riffle, setUp, isBack }, trouble, isSafe, isMending) {
   const refused = refusedOf(state);
   const fault = refused?.refusal ?? "";
   const isNew = fault && fault !== shown.fault;
-  if (fault !== shown.fault) showHtml(byId("fault"), (shown.fault = fault));
+  if (fault !== shown.fault) {
+    showHtml(byId("fault"), (shown.fault = fault));
+    const areSizes =
+      refused?.method === "typed" && !countsRiffles(refused.how) && !/[a-z]/i.test(refused.draft);
+    byId("mend-refused").hidden = isAnOffer() || areSizes;
+    byId("fault")[isAnOffer() ? "after" : "before"](byId("fault-actions"));
+  }
   const isOutdated =
     Boolean(refused && (isChanged(refused) || heldBack(state))) ||
     (isBack && setUp.changed.length > 0);
@@ -197,7 +207,8 @@ function drawOutbox(state, { riffle, setUp, isBack }, trouble, isSafe, isMending
   // The pads must not move far under a finger.
   const isAtRest = isBack || !riffle.draft.length;
   const unsent = !fault && trouble ? state.outbox.at(-1)?.key : "";
-  if (isNew) reveal(byId("fault"), isAtRest);
+  if (isNew && isAtRest && isAnOffer()) byId("fault").scrollIntoView({ block: "nearest" });
+  else if (isNew) reveal(byId("fault"), isAtRest);
   else if (unsent && unsent !== shown.unsent && isAtRest) reveal(byId("waiting"), true);
   shown.unsent = unsent;
 }

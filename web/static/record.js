@@ -334,6 +334,7 @@ const released = new Kept(`record:${SERVED.key}`, { outbox: [] });
 change((state) => {
   state.who = who;
   if (arrival === "navigate") riffles.open(state, SERVED.set_up);
+  if (arrival === "navigate") riffles.openFor(state, new URL(location).searchParams.get("shuffle"));
   if (released.value.drafts) riffles.takeOver(state, fromReleased(released.value, state.heard));
 });
 if (released.value.drafts && kept.isSafe) localStorage.removeItem(released.key);

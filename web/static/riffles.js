@@ -14,6 +14,8 @@ import { newKey } from "./outbox.js";
 import { SIDES } from "./pads.js";
 import { byId } from "./page.js";
 import {
+  LISTED_SHUFFLES,
+  UNNAMED,
   BEING_TAPPED,
   FIELDS,
   GIVEN,
@@ -173,6 +175,15 @@ export function choose(state, name, value) {
 export function chooseShuffle(state, name, value) {
   if (inHand(state).isBack) return choose(state, name, value);
   for (const method of ["order", "typed"]) state.riffles[method].how[name] = value;
+}
+
+/** A link may ask for more of one shuffle, but never changes what is under way. */
+export function openFor(state, shuffle) {
+  if (!shuffle || shuffle === "riffle" || hasUnsaved(state)) return;
+  const isListed = LISTED_SHUFFLES.includes(shuffle);
+  if (state.method !== "typed") state.method = "order";
+  chooseShuffle(state, "shuffle", isListed ? shuffle : UNNAMED);
+  if (!isListed) chooseShuffle(state, "shuffle_name", shuffle);
 }
 
 /** What was said before a correction goes, now that it is being said again. */

@@ -13,6 +13,7 @@ export const BEING_TAPPED = "tapped";
 export const GIVEN = "given";
 /** In the list of shuffles, for one that is to be named. No name can be this. */
 export const UNNAMED = "?";
+export const LISTED_SHUFFLES = [...byId("kind").elements.shuffle].map(({ value }) => value);
 export const JOKERS = ["JK1", "JK2"];
 export const { stacks: STACKS, ...SERVED } = JSON.parse(byId("recorder").dataset.setup);
 

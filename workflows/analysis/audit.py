@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 
-from rifflelab.comparison.audit.audit import MOST_TRIALS, Audit, audit_of
+from rifflelab.comparison.audit.audit import MOST_TRIALS, Audit, audit_of, seem_restarted
 from rifflelab.models.person import does, opening
 from rifflelab.models.recording import SeenCut
-from rifflelab.models.refusal import Message, Narrow, Refusal
+from rifflelab.models.refusal import Message, Narrow, Refusal, RunCommand
 from rifflelab.models.shuffles import shuffle_named, shuffle_to_audit
 from rifflelab.models.threads import Order
 from rifflelab.workflows.analysis.answer import Tabular
@@ -20,6 +22,8 @@ class AuditAnswer(Tabular):
     audit: Audit
     selection_cautions: tuple[str, ...] = ()
     simulated: bool = False
+    seems_restarted: bool = False
+    """Whether it passed only because each order was taken to start from the one before."""
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -33,12 +37,29 @@ class AuditAnswer(Tabular):
 def ask_audit(who: str, shuffle: str | None, lab: Lab) -> AuditAnswer:
     shuffle = shuffle_to_audit(lab.shuffles_of(who)) if shuffle is None else shuffle_named(shuffle)
     selection = lab.select_shuffles(who, shuffle)
-    seen = (recording.observation for recording in selection.recordings)
-    if not (orders := [one.order for one in seen if not isinstance(one, SeenCut)]):
+    whole = [
+        (one.sitting.id, one.observation.order)
+        for one in selection.recordings
+        if not isinstance(one.observation, SeenCut)
+    ]
+    if not (orders := [order for _, order in whole]):
         cause = f"{opening(does(selection.who, 'have'))} only cuts alone, which show no order."
         raise Refusal(cause, "Record some whole shuffles.")
     answer = audit_orders(selection.who, shuffle, orders, lab, selection.cautions)
+    if answer.audit.missed:
+        by_sitting = groupby(whole[-MOST_TRIALS:], key=itemgetter(0))
+        chains = [[order for _, order in sitting] for _, sitting in by_sitting]
+        if seem_restarted(chains, lab.stream):
+            doubt = _each_began_afresh(selection.ids[1])
+            answer = replace(
+                answer, selection_cautions=(doubt, *answer.cautions), seems_restarted=True
+            )
     return replace(answer, simulated=selection.simulated)
+
+
+def _each_began_afresh(recording: int) -> Message:
+    edit = RunCommand("edit", (recording,), {"start": "ORDER"}, then="and likewise for the rest")
+    return Message("Each order was taken to start from the one before, which seems wrong.", edit)
 
 
 def audit_orders(

@@ -13,6 +13,7 @@ from rifflelab.collect.store import recordings
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.card import Card, Deck
 from rifflelab.models.refusal import Give, LeaveOut, Refusal, RunCommand
+from rifflelab.models.shuffles import RIFFLE
 
 Renaming = Mapping[Card, Card]
 """The right name of each card that had a wrong one."""
@@ -28,9 +29,10 @@ def follow(
     connection: Connection, old: StoredRecording, entry: Entry, *, carry: bool
 ) -> list[StoredRecording]:
     """The later steps that change, now that `old` has become `entry`."""
-    if entry.start != old.entry.start and (
-        earlier := recordings.chain_neighbour(connection, old, later=False)
-    ):
+    # A riffle from the wrong start is never stored, but a wash is: its link may be false.
+    leaves_the_chain = entry.observation.shuffle != RIFFLE and entry.end == old.entry.end
+    needs_the_earlier = entry.start != old.entry.start and not leaves_the_chain
+    if needs_the_earlier and (earlier := recordings.chain_neighbour(connection, old, later=False)):
         raise Refusal(
             f"Recording {old.id} starts from the order of recording {earlier.id}.",
             "Edit that one.",

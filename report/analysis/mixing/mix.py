@@ -8,6 +8,7 @@ from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
+from rifflelab.models.person import called
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Give, Message
 from rifflelab.models.routines.steps.packets import Overhand
@@ -40,7 +41,11 @@ def mix_page(answer: MixAnswer) -> Page:
     tables: Page = []
     for result in results:
         name = result.estimate.name
-        sentences.append(headline_sentences(result.estimate, result.headline, answer.series))
+        is_assumed = answer.hands and not answer.routines[result.estimate].depends_on_hands
+        whose_it_is = f"For {called(name)} every step is assumed. " * bool(is_assumed)
+        sentences.append(
+            whose_it_is + headline_sentences(result.estimate, result.headline, answer.series)
+        )
         if answer.was_to_prove:
             sentences += filter(None, [proof_paragraph(result.headline, answer.series)])
         tables += [_table(answer, result), *measure_tables(answer, result)]
@@ -110,15 +115,15 @@ def headline_document(headline: Headline) -> dict[str, object]:
 
 def _table(answer: MixAnswer, result: MixResult) -> Table:
     standing = "the distance is a bound, the rest exact"
+    own_steps = answer.routines[result.estimate].own_steps
     if all(mixing.is_exact for mixing in result.mixings):
         standing = "exact"
     elif result.estimate.uncertainty and result.headline.proved:
         standing = "the distance is bounded as fitted; the 95% intervals allow for the fit"
-    elif (result.estimate.uncertainty and answer.rifflers) or answer.routines[
-        result.estimate
-    ].own_steps:
+    elif (result.estimate.uncertainty and answer.rifflers) or own_steps:
         standing = "the distance is a bound; it and the 95% intervals allow for the fit"
     subjects = [result.estimate.name] if answer.hands else []
+    subjects += ["textbook riffles"] * bool(result.estimate.riffle_is_assumed and answer.rifflers)
     subjects += [] if answer.series.is_plain else [str(answer.series.unit)]
     ends = ["top card stays", "bottom card stays"]
     return Table(

@@ -18,8 +18,8 @@ _FIGURES = {
     PacketFigure.PACKETS: "packets a shuffle",
     PacketFigure.FIRST: "cards in the first packet",
     PacketFigure.LAST: "cards in the last packet",
-    PacketFigure.UNEVENNESS: "cards off an equal share",
-    PacketFigure.DRIFT: "cards gained, packet to packet",
+    PacketFigure.UNEVENNESS: "cards a packet is off the average size",
+    PacketFigure.DRIFT: "cards more than the packet before",
 }
 _OF_A_CUT = {PacketFigure.FIRST: "cards cut off", PacketFigure.UNEVENNESS: "cards off the middle"}
 
@@ -40,8 +40,8 @@ def packet_fit_page(fit: PacketFit, with_checks: bool = False) -> Page:
         *([_checks_table(fit)] if with_checks else []),
         _bits_sentence(fit, fit.bits) + " Its check finds nothing amiss." * passes,
         Note(
-            "The first packet is the first off the top. A routine uses this law for "
-            f"`{fit.shuffle}`, unless the step has a setting."
+            "The first packet is the first off the top. " * (fit.shuffle != CUT)
+            + f"A routine uses this law for `{fit.shuffle}`, unless the step has a setting."
         ),
         *[Note(Message("", verdict))] * (fit.shuffle != CUT),
     ]
@@ -67,7 +67,7 @@ def packet_fit_lines(fit: PacketFit) -> str:
     return (
         f"{opening(does(who, 'break'))} {found.cards} cards into {packets.value:.1f} packets on "
         f"average ({basis}; {range_of(packets, 1, 1)}). The assumed {shuffle_noun(fit.shuffle)} "
-        f"has {fit.assumed[PacketFigure.PACKETS]:.0f}.\n"
+        f"has {fit.assumed[PacketFigure.PACKETS]:.1f}.\n"
         f"The first off the top holds {first.value:.1f} cards, and the last {last.value:.1f} "
         f"({kind}). Those between {between}.\n"
         f"{strays if found.strays else 'Every packet landed in turn.'}"

@@ -72,7 +72,7 @@ def _lead(answer: PacketFits) -> str:
         f"{unit} on average ({measured(one.simulated)})."
     )
     if one is other:
-        return f"{said} The assumed law has {one.assumed[name]:.0f}."
+        return f"{said} The assumed law has {one.assumed[name]:.1f}."
     how = direction(
         own.minus(theirs), "clearly more than", "clearly fewer than", "not clearly different from"
     )

@@ -20,7 +20,8 @@ def packet_verdict_points(answer: PacketVerdict) -> list[Point]:
     left = (
         f"After {shuffles_counted(answer.series.counts[0], answer.shuffle)}, "
         f"{pairs.value:.0f} of the "
-        f"{answer.cards - 1} pairs are still together (simulated; {range_of(pairs, 1, 0)}). A "
+        f"{answer.cards - 1} pairs are still together and in order (simulated; "
+        f"{range_of(pairs, 1, 0)}). A "
         "random deck keeps one."
     )
     better = f"{counted(answer.textbook, 'textbook riffle')} will mix {answer.cards} cards (exact)."
