@@ -84,9 +84,5 @@ def report_name(said: Said) -> str:
     filters = filters_said(said)
     size = [f"{filters.pop('cards')}-cards"] if "cards" in filters else []
     rest = [f"{name}-{value}" for name, value in filters.items()]
-    return (
-        "-".join(
-            ["riffle-report", *filter(None, [said.get("who"), said.get("shuffle")]), *size, *rest]
-        )
-        + ".html"
-    )
+    subject = filter(None, [said.get("who"), said.get("shuffle")])
+    return "-".join(["riffle-report", *subject, *size, *rest]) + ".html"

@@ -126,9 +126,8 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     table, steps = study.model.table(study.cards), routine.steps
 
     def worst_card(routine: Routine) -> float:
-        return round(
-            Landings(moves_of(routine.done_by(study.estimate), table)[None]).worst_distance.value, 3
-        )
+        moves = moves_of(routine.done_by(study.estimate), table)
+        return round(Landings(moves[None]).worst_distance.value, 3)
 
     def between(routine: Routine, step: Step) -> Iterator[Routine]:
         """With the step in whichever gap hides single cards best; the middle wins a tie."""

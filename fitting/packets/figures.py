@@ -20,12 +20,8 @@ class PacketFigure(StrEnum):
     LAST = "last_packet"
 
 
-PACKETS_SD, FIRST_SD, LARGEST, SINGLES = (
-    "packets_sd",
-    "first_packet_sd",
-    "largest_packet",
-    "singles",
-)
+PACKETS_SD, FIRST_SD = "packets_sd", "first_packet_sd"
+LARGEST, SINGLES = "largest_packet", "singles"
 
 
 def figures_of(packets: Packets, cards: int) -> Floats:

@@ -118,7 +118,7 @@ def audit_point(answer: AuditAnswer) -> Point:
     """The first of those lines, under a headline."""
     found = "Yes: it leaves traces." if answer.audit.giveaways else "Not from these."
     found = "Check the starts." if answer.seems_restarted else found
-    return Point("Told from random", found, audit_lines(answer).splitlines()[0], "")
+    return Point("Can it be told from random", found, audit_lines(answer).splitlines()[0], "")
 
 
 def audit_document(answer: AuditAnswer) -> dict[str, object]:

@@ -60,7 +60,7 @@ def audit_chart(audit: Audit) -> Chart:
     return Chart(
         "Where the cards went",
         f"Counted in {counted(audit.trials, 'shuffle')}. Chance scatters them evenly. Streaks, "
-        "bands or a strong corner are what is left of the old order.",
+        "bands or a strong corner are what is left of the old order. Not every flaw shows here.",
         draw,
         3.6,
     )

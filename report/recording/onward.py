@@ -19,10 +19,8 @@ def to_the_answer(readiness: Readiness, stored: Iterable[Observation]) -> Messag
     if RIFFLE not in kinds:
         command, question = "audit", "to see whether it can be told from random"
         if kinds[-1] in PACKET_SHUFFLES:
-            command, question = (
-                "fit",
-                f"to see what {whose(who)} {shuffle_noun(kinds[-1], 2)} are like",
-            )
+            theirs = f"{whose(who)} {shuffle_noun(kinds[-1], 2)}"
+            command, question = "fit", f"to see what {theirs} are like"
         asked = RunCommand(command, (model,), {"shuffle": kinds[-1]}, when=f"Next, {question}")
         has_few = readiness.shuffles[kinds[-1]] < FEWEST_RIFFLES
         return Message("Five give a first answer, and twenty a good one." * has_few, asked)

@@ -98,13 +98,8 @@ def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries
     probes = VERDICT_PROBES * (1 if study.unit.riffles else 2)
     rounds = measures / 2 + (not is_exact)
     one_card = models * cards**3 * bool(study.unit.riffles) + multiplying(len(study.unit.runs))
-    own_steps = study.unit.own_steps
-    one_card += (
-        models
-        * cards**3
-        * sum(step.learnt.law.packets**2 for step in own_steps)
-        / OWN_SUMS_PER_MOVE
-    )
+    own_rows = sum(step.learnt.law.packets**2 for step in study.unit.own_steps)
+    one_card += models * cards**3 * own_rows / OWN_SUMS_PER_MOVE
     return (
         sum(rounds * simulating(count) + multiplying(2 * count.bit_length()) for count in counts)
         + tries * simulating(min(counts))

@@ -9,7 +9,7 @@ from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import as_model, shuffler_of
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.models.shuffles import CUT, shuffle_noun, shuffles_counted
-from rifflelab.report.analysis.phrases import measured
+from rifflelab.report.analysis.phrases import direction, measured
 from rifflelab.report.blocks.numbers import UNKNOWN, cards_with_range, percent_with_range, range_of
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted
 from rifflelab.workflows.analysis.packet_fit import CHECKED, PacketFit
@@ -133,13 +133,7 @@ def _bits_sentence(fit: PacketFit, bits: HeldOutBits | None) -> str:
             f"{own} beats the assumed one, which could never have made {bits.impossible:,} of "
             f"these. It scores {scores}."
         )
-    rank = (
-        "cannot be told from"
-        if 0 in bits.lead
-        else "beats"
-        if bits.lead.value > 0
-        else "predicts worse than"
-    )
+    rank = direction(bits.lead, "beats", "predicts worse than", "cannot be told from")
     return (
         f"{own} {rank} the assumed one: {scores} against {bits.assumed:.1f}, where fewer is better."
     )
