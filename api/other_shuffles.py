@@ -31,7 +31,7 @@ class ShuffleAudit(AuditAnswer):
         return [test.sign.value for test in self.audit.giveaways]
 
     def __str__(self) -> str:
-        return "\n".join([audit_lines(self), *(f"Caution: {each}" for each in self.cautions)])
+        return "\n".join([*audit_lines(self), *(f"Caution: {each}" for each in self.cautions)])
 
 
 def fit_packets(

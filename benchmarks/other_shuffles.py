@@ -106,6 +106,8 @@ def main() -> None:
     parser.add_argument("study", choices=("fits", "audits"))
     parser.add_argument("--fits", type=int, default=200)
     parser.add_argument("--audits", type=int, default=10_000)
+    parser.add_argument("--hands", nargs="+", choices=FITTED, default=FITTED)
+    parser.add_argument("--shuffles", nargs="+", type=int, default=SHUFFLES)
     asked = parser.parse_args()
     if asked.study == "audits":
         print("% caught, from trials:", *TRIALS)
@@ -114,8 +116,8 @@ def main() -> None:
             print(f"{name:20}", *(f"{100 * share:6.1f}" for share in shares), flush=True)
         return
     with ProcessPoolExecutor() as pool:
-        for name in FITTED:
-            for shuffles in SHUFFLES:
+        for name in asked.hands:
+            for shuffles in asked.shuffles:
                 runs = list(pool.map(partial(held_the_truth, name, shuffles), range(asked.fits)))
                 rates = (
                     f"{key} {100 * np.mean([run[key] for run in runs]):.1f}" for key in runs[0]

@@ -52,7 +52,7 @@ def audit_page(answer: AuditAnswer) -> Page:
         for test in audit.tests
     ]
     return [
-        audit_lines(answer),
+        "\n".join(audit_lines(answer)),
         *caution_page(answer.cautions),
         _where_cards_went(audit),
         Table(["sign", measured(answer.simulated), "by chance", "p-value", ""], rows),
@@ -71,30 +71,27 @@ def audit_page(answer: AuditAnswer) -> Page:
     ]
 
 
-def audit_lines(answer: AuditAnswer) -> str:
+def audit_lines(answer: AuditAnswer) -> list[str]:
     """The three that a card player acts on."""
     audit, who = answer.audit, shuffler_of(answer.name)
     held = f"{shuffles_counted(audit.trials, answer.shuffle)} of {audit.cards} cards"
     p_value = f"p {'' if audit.p_value < _LEAST_P_SHOWN else '= '}{_p(audit.p_value)}"
     if answer.seems_restarted:
-        return (
-            f"Check the starting orders of {whose(who)} {held} before you trust them.\n"
+        return [
+            f"Check the starting orders of {whose(who)} {held} before you trust them.",
             f"Each beside the order before it, they pass ({p_value}). Beside their sitting's first "
-            "start, they clearly fail.\n"
+            "start, they clearly fail.",
             "If the deck was put back in order each time, the shuffle is flawed: correct the "
-            "starts to see how."
-        )
+            "starts to see how.",
+        ]
     if audit.missed:
         first = (
             f"No flaw showed in {whose(who)} {held} ({p_value}). That does not prove there is none."
         )
-        return "\n".join([first, *_what_was_missed(audit.missed, audit.trials)])
+        return [first, *_what_was_missed(audit.missed, audit.trials)]
     clearest, *others = audit.giveaways
     also = f" The {listed([test.sign for test in others])} did too." if others else ""
-    advice = (
-        "Do not rely on it alone. Do it for longer or twice, or add riffles, and audit that "
-        "instead."
-    )
+    advice = "Do not rely on it alone. Do it for longer or twice, or add riffles, and audit that."
     if audit.p_value > CLEARLY:
         advice = (
             f"The evidence is slight: a perfect shuffle fails up to {percent(LEVEL)} of its "
@@ -105,20 +102,18 @@ def audit_lines(answer: AuditAnswer) -> str:
             f"One {shuffle_noun(answer.shuffle)} is not meant to be enough. To audit a whole "
             "routine, record it as one shuffle with a name of its own."
         )
-    return "\n".join(
-        [
-            f"{opening(whose(who))} {held} can be told from random ({p_value}).",
-            f"The {clearest.sign} gave it away: {_giveaway(clearest, answer)}.{also}",
-            advice,
-        ]
-    )
+    return [
+        f"{opening(whose(who))} {held} can be told from random ({p_value}).",
+        f"The {clearest.sign} gave it away: {_giveaway(clearest, answer)}.{also}",
+        advice,
+    ]
 
 
 def audit_point(answer: AuditAnswer) -> Point:
     """The first of those lines, under a headline."""
     found = "Yes: it leaves traces." if answer.audit.giveaways else "Not from these."
     found = "Check the starts." if answer.seems_restarted else found
-    return Point("Can it be told from random", found, audit_lines(answer).splitlines()[0], "")
+    return Point("Can it be told from random", found, audit_lines(answer)[0], "")
 
 
 def audit_document(answer: AuditAnswer) -> dict[str, object]:

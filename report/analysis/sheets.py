@@ -71,7 +71,7 @@ def deal_sheet(answer: DealAnswer) -> Sheet:
 
 def audit_sheet(answer: AuditAnswer) -> Sheet:
     page: Page = [block for block in audit_page(answer) if not isinstance(block, Picture)]
-    page[:1] = audit_lines(answer).splitlines()[1:]
+    page[:1] = audit_lines(answer)[1:]
     title = f"An audit of {whose(answer.name)} {shuffle_noun(answer.shuffle, 2)}"
     return replace(
         _sheet(page, audit_chart(answer.audit)), title=title, verdict=[audit_point(answer)]
