@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from os import PathLike
+from typing import cast
 
 from rifflelab.collect.choices import Direction
 from rifflelab.comparison.deals.events.event import HandFunction
+from rifflelab.comparison.deals.groups import Groups
 from rifflelab.comparison.engine.runner import running_on
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.hands import Model, estimates_of, lab_on
 from rifflelab.models import options
 from rifflelab.models.refusal import InOption, Refusal
-from rifflelab.values import Database
-from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, sized_for
+from rifflelab.values import Database, is_list
+from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, sized_for, with_decklist_read
 from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
+from rifflelab.workflows.analysis.shoe import ShoeQuestion
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import series_asked
+
+File = str | PathLike[str]
 
 
 def trick(
@@ -29,6 +35,8 @@ def trick(
     routine: str | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
+    grab_sd: float | None = None,
+    routines: File | None = None,
     cards: int | None = None,
     guesses: int | None = None,
     depth: str | int | None = None,
@@ -51,6 +59,8 @@ def trick(
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
         shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
+        grab_sd: How many cards a dealer's splits and grabs vary by: 2 is assumed, and 0 is exact.
+        routines: The TOML file of a house's own named routines.
         cards: The size of the deck. Without it, the size recorded, else 52.
         guesses: For both Premos, how many cards the performer may name. Without it, one.
         depth: How many cards are left above a moved card: "binomial" (near the middle, the
@@ -71,7 +81,8 @@ def trick(
     """
     chosen = trick_named(name, options.TrickOptions(guesses, depth, rule, classes))
     series = series_asked(
-        options.ShuffleOptions(riffles, routine, repeats, shuffle), chosen.fewest_riffles
+        options.ShuffleOptions(riffles, routine, repeats, shuffle, grab_sd, routines),
+        chosen.fewest_riffles,
     )
     lab = lab_on(database, seed, cards)
     with running_on(executor):
@@ -82,10 +93,14 @@ def mix(
     under: Model | Iterable[Model] = "gsr",
     *,
     riffles: options.Counts = None,
-    routine: str | None = None,
+    routine: str | Sequence[str] | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
+    grab_sd: float | None = None,
+    routines: File | None = None,
     cards: int | None = None,
+    decks: int | None = None,
+    standard: File | None = None,
     measure: str | Sequence[str] = (),
     among: float | None = None,
     advise: bool = False,
@@ -106,11 +121,16 @@ def mix(
         under: Whose hands: a name that `load` knows, a fit, an estimate, a model, or a list.
         riffles: How many riffles: a number, several, or text such as "3-8".
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
+            A list sets several side by side, by what can be tracked through each.
         repeats: How many rounds of the routine, written like `riffles`.
         shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
+        grab_sd: How many cards a dealer's splits and grabs vary by: 2 is assumed, and 0 is exact.
+        routines: The TOML file of a house's own named routines.
         cards: The size of the deck. Without it, the size recorded, else 52.
+        decks: In place of `cards`, a shoe of 1 to 8 packs.
+        standard: The TOML file of a house's limits on tracking.
         measure: More tests of the order, by name: "cards", "colours", "suits", "neighbours",
-            "threads", "separation", "information", "matching" or "all".
+            "threads", "separation", "information", "matching", "tracking" or "all".
         among: For "matching", among how many shuffled decks to count the equal pairs (1e20).
         advise: Whether to look for the cheapest change of habit that mends the worst leak.
         prove: Whether to bound the distance from above too, which says how many are enough.
@@ -124,18 +144,21 @@ def mix(
 
     Returns:
         An answer like `trick`'s. Its `verdicts` have `at_least` and `enough` for each model.
+        A shoe that is worked in grabs has none: its rows have `follower` and `slug`.
 
     Example:
         >>> rifflelab.mix(riffles=7).verdicts[0].enough
         7
     """
-    lab = lab_on(database, seed, cards)
-    series = series_asked(options.ShuffleOptions(riffles, routine, repeats, shuffle))
+    shuffles = options.ShuffleOptions(riffles, None, repeats, shuffle, grab_sd, routines)
+    several = [] if routine is None else list(routine) if is_list(routine) else [cast(str, routine)]
+    shoe = ShoeQuestion.asked(shuffles, several, decks, standard)
+    lab, series = shoe.sized(lab_on(database, seed, cards)), shoe.procedures[0]
     names = [measure] if isinstance(measure, str) else measure
     allowed = budget_of(options.ProofOptions(prove, budget, work, threshold))
     with ended_by_ctrl_c(allowed), running_on(executor):
         estimates = estimates_of(under, lab)
-        return ask_mix(estimates, series, lab, names, among, advise, threshold, allowed)
+        return ask_mix(estimates, series, lab, names, among, advise, threshold, allowed, shoe)
 
 
 def deal(
@@ -146,6 +169,8 @@ def deal(
     routine: str | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
+    grab_sd: float | None = None,
+    routines: File | None = None,
     cards: int | None = None,
     start: str | None = None,
     lands: int | None = None,
@@ -154,6 +179,8 @@ def deal(
     jokers: int | None = None,
     without: str | None = None,
     wild: str | None = None,
+    decklist: File | None = None,
+    group: Groups | None = None,
     hand: int | None = None,
     players: int | None = None,
     seat: int | str | None = None,
@@ -163,6 +190,7 @@ def deal(
     penetration: float | None = None,
     trials: int | None = None,
     precision: float | None = None,
+    tolerance: float | None = None,
     database: Database | None = None,
     executor: Executor | None = None,
     seed: int = 0,
@@ -177,6 +205,8 @@ def deal(
         routine: A whole routine in place of `riffles`, such as "riffle*2 strip riffle cut".
         repeats: How many rounds of the routine, written like `riffles`.
         shuffle: "overhand", "strip", "box" or "cut": a routine of that one step.
+        grab_sd: How many cards a dealer's splits and grabs vary by: 2 is assumed, and 0 is exact.
+        routines: The TOML file of a house's own named routines.
         cards: The size of the deck. Without it, the size that the other options imply.
         start: The order before the shuffle: a name such as "new-deck" (the default), or the cards,
             top first. A deck of `lands` or `holding` starts "clumped" (the default) or "woven".
@@ -186,6 +216,8 @@ def deal(
         jokers: How many jokers in all are added at the bottom.
         without: The cards taken out of each pack, such as "2..6".
         wild: The cards that stand for any other, such as "twos,jokers".
+        decklist: A trading-card deck as Arena or MTGO saves it: the file, or its lines as text.
+        group: Cards to mark as lands or as any group, like {"lands": ["Command Tower"]}.
         hand: How many cards each player gets. Without it, as the event needs.
         players: How many hands are dealt. Without it 1, or 4 for bridge.
         seat: Whose hand counts: a seat from 1, "any", "every" player at once, or "each" in turn.
@@ -195,25 +227,31 @@ def deal(
         penetration: Deal round after round through this share of the deck, such as 0.75.
         trials: How many shuffles to simulate. Without it, 100,000.
         precision: In place of `trials`, run until each interval is within this, such as 0.002.
+        tolerance: How near a random deck's chance is near enough. Without it, 0.01.
         database: The file that holds the recordings, if `under` names a shuffler.
         executor: Your own pool or cluster to simulate on, in place of this computer's cores.
         seed: The same seed gives the same numbers.
 
     Returns:
         An answer like `trick`'s, with a row for each event too, and its `uniform` chance.
+        Its `near_random` says, for each model and deal, from what count on the two are alike.
 
     Example:
         >>> rifflelab.deal("an ace", riffles=3, trials=1000).to_frame().uniform.round(3).item()
         0.341
     """
     lab = lab_on(database, seed, cards)
-    series = series_asked(options.ShuffleOptions(riffles, routine, repeats, shuffle))
+    series = series_asked(
+        options.ShuffleOptions(riffles, routine, repeats, shuffle, grab_sd, routines)
+    )
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
-    deck = options.DeckOptions(start, lands, holding, decks, jokers, without, wild)
+    deck = with_decklist_read(
+        options.DeckOptions(start, lands, holding, decks, jokers, without, wild, decklist, group)
+    )
     table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)
     with running_on(executor):
         estimates = estimates_of(under, sized_for(deck, lab))
-        return ask_deal(events, deck, table, estimates, series, lab, trials, precision)
+        return ask_deal(events, deck, table, estimates, series, lab, trials, precision, tolerance)
 
 
 def find(

@@ -17,6 +17,7 @@ from rifflelab.comparison.mixing.exact.order_law import enumerated_law
 from rifflelab.comparison.proof.annealer import AnnealBatch
 from rifflelab.comparison.proof.brackets import Bracket, DistanceLimits
 from rifflelab.comparison.proof.plan import AnnealPlan
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.riffles.rhythm import Rhythm
@@ -81,8 +82,12 @@ def annealed_bracket(table: RiffleTable, riffles: int, sweeps: int, decks: int) 
     return list(annealed_brackets(table, riffles, sweeps, decks))[-1]
 
 
-def six_card_fault(table: RiffleTable, riffles: int, bracket: Bracket) -> str:
-    exact = enumerated_law(ONE_RIFFLE, riffles, table).distance
+def six_card_distance(model: RiffleModel, riffles: int) -> float:
+    return enumerated_law(ONE_RIFFLE.shuffle(model, 6), riffles).distance
+
+
+def six_card_fault(model: RiffleModel, riffles: int, bracket: Bracket) -> str:
+    exact = six_card_distance(model, riffles)
     if not bracket.lower <= exact <= bracket.upper:
         return f"{bracket} misses {exact:.4f}"
     is_loose = exact > WORTH_NARROWING and max(exact - bracket.lower, bracket.upper - exact) > CLOSE
@@ -91,12 +96,12 @@ def six_card_fault(table: RiffleTable, riffles: int, bracket: Bracket) -> str:
 
 def six_card_bracket(name: str, riffles: int) -> Bracket:
     """The limits may be looked at along the way, so this stops as soon as they are close."""
-    table = SIX_CARD_MODELS[name].table(6)
+    model = SIX_CARD_MODELS[name]
     sweeps = min(8**riffles * 8, 4096) if name == "markov:0.2" else min(4**riffles * 16, 2048)
     if name == "lopsided rhythm" or (name == "lopsided hands" and riffles > 4):
         sweeps *= 3
-    for bracket in annealed_brackets(table, riffles, sweeps, decks=60_000):
-        if bracket.width < 4 * CLOSE and not six_card_fault(table, riffles, bracket):
+    for bracket in annealed_brackets(model.table(6), riffles, sweeps, decks=60_000):
+        if bracket.width < 4 * CLOSE and not six_card_fault(model, riffles, bracket):
             break
     return bracket
 
@@ -104,11 +109,10 @@ def six_card_bracket(name: str, riffles: int) -> Bracket:
 def six_cards() -> bool:
     faults = []
     for name, model in SIX_CARD_MODELS.items():
-        table = model.table(6)
         for riffles in range(1, 9):
             bracket = six_card_bracket(name, riffles)
-            exact = enumerated_law(ONE_RIFFLE, riffles, table).distance
-            faults.append(six_card_fault(table, riffles, bracket))
+            exact = six_card_distance(model, riffles)
+            faults.append(six_card_fault(model, riffles, bracket))
             figures = f"{bracket.lower:.4f} <= {exact:.4f} <= {bracket.upper:.4f}"
             print(f"{name} after {riffles}: {figures} {faults[-1]}", flush=True)
     return not any(faults)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump, NAME:class or NAME:replay."
 UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
 CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
+DECKS = flag("N", "A shoe of this many packs, from 1 to 8.")
 PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")
 SHUFFLE = flag("KIND", "riffle (the default), overhand, strip, box or cut.")
 SEED = flag("N", "The same seed gives the same output.", default=0)

@@ -81,4 +81,5 @@ def _flags(group: type[OptionGroup]) -> Iterator[Parameter]:
             default=each.default,
             rich_help_panel=panel,
         )
-        yield Parameter(each.name, Parameter.KEYWORD_ONLY, default=made, annotation=typed_as(each))
+        kind = list[str] if each.metadata["repeats"] else typed_as(each)
+        yield Parameter(each.name, Parameter.KEYWORD_ONLY, default=made, annotation=kind)

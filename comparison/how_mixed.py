@@ -28,15 +28,15 @@ class HowMixed:
         if not (needed := self.needed):
             return None
         high = needed.high if needed.enough else None
-        return self._trusted(Interval(needed.riffles, needed.low, high or inf))
+        return self.trusted(Interval(needed.riffles, needed.low, high or inf))
 
     @property
     def worst_card(self) -> Interval | None:
-        return self._trusted(self.mixing.worst_card_distance)
+        return self.trusted(self.mixing.worst_card_distance)
 
     @property
     def neighbours(self) -> Interval | None:
-        return self._trusted(self.simulated_neighbours)
+        return self.trusted(self.simulated_neighbours)
 
     @property
     def is_mixed(self) -> bool | None:
@@ -53,7 +53,7 @@ class HowMixed:
             return True
         return False if len(self.routine.steps) == in_a_row < riffles.low else None
 
-    def _trusted(self, figure: Interval | None) -> Interval | None:
+    def trusted(self, figure: Interval | None) -> Interval | None:
         if not (self.needed and figure):
             return None
         return Interval(figure.value, figure.low, inf) if self.may_flatter else figure

@@ -45,6 +45,14 @@ def every_order(cards: int) -> Decks:
     return np.array(list(permutations(range(cards))), dtype=np.int16)
 
 
+def in_turn(first: Outcomes, second: Outcomes) -> Outcomes:
+    """The results of one shuffle after another, each listed once."""
+    orders = first[0][:, second[0]].reshape(-1, first[0].shape[1])
+    distinct, which = np.unique(orders, axis=0, return_inverse=True)
+    chances = np.bincount(which.ravel(), np.outer(first[1], second[1]).ravel())
+    return distinct, np.asarray(chances, dtype=float)
+
+
 @kernel
 def positions_of(decks: Decks) -> Decks:
     """Where each card lies, listed in the starting order."""

@@ -8,15 +8,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from enum import StrEnum
 from numbers import Real
+from os import PathLike
 from typing import Any, ClassVar, get_args
 
+from rifflelab.models.decklist import Decklist
 from rifflelab.models.pattern import MAX_CARDS
 from rifflelab.models.refusal import InOption, Refusal, check_range
+from rifflelab.models.routines.named import RoutineBook
 
 MAX_DECKS = 8
 MAX_JOKERS = 4 * MAX_DECKS
 USUAL_PROOF_SECONDS = 60
 MOST_RIFFLES_IN_A_SPREAD = 10
+USUAL_GRAB_SD, MOST_GRAB_SD = 2.0, 20
+"""In cards. No measured grabs were found, so this is the spread assumed for a dealer's cut."""
+
+ROUTINE_HELP = (
+    "Such as 'riffle*2 box riffle cut', poker-room, single-deck, double-deck, one-pass or "
+    "stepladder. Steps: riffle, cut, strip, box, overhand, in-faro, out-faro, pile:6, shelf:10, "
+    "uniform, zones:26(STEPS), ladder:26(STEPS), plug, move-top:1/3, move-bottom:1/3, turn."
+)
 
 Counts = int | str | Iterable[int] | None
 """One count, several, or text such as `3-8`."""
@@ -31,14 +42,17 @@ def option(
     least: int | None = None,
     most: int = MAX_CARDS,
     default: object = None,
+    repeats: bool = False,
 ) -> Any:  # noqa: ANN401
     """A field of a group. In its help, `{name}` stands for another option of the group.
 
     Only an option with a `label` has a control on a page, with the `hint` under it. One with
-    a `least` is a whole number, up to `most`.
+    a `least` is a whole number, up to `most`. The flag of one that `repeats` may be given again.
     """
     about = {"metavar": metavar, "help": help_text, "label": label, "hint": hint}
-    return field(default=default, metadata=about | {"least": least, "most": most})
+    return field(
+        default=default, metadata=about | {"least": least, "most": most, "repeats": repeats}
+    )
 
 
 def typed_as(declared: Field[Any]) -> type:
@@ -83,8 +97,7 @@ class ShuffleOptions(OptionGroup):
     riffles: Counts = option("COUNTS", "How many riffles: 3, or 3-8, or 3,5,7.", "Riffles")
     routine: str | None = option(
         "STEPS",
-        "Such as 'riffle*2 box riffle cut', or poker-room. Steps: riffle, cut, strip, box, "
-        "overhand, in-faro, out-faro, pile:6, shelf:10, uniform.",
+        ROUTINE_HELP,
         "Routine",
     )
     repeats: Counts = option(
@@ -94,6 +107,16 @@ class ShuffleOptions(OptionGroup):
         "KIND",
         "overhand, strip, box or cut: a routine of that one step, {repeats} times.",
         "Shuffle",
+    )
+    grab_sd: float | str | None = option(
+        "CARDS",
+        f"How far a dealer's splits and grabs vary: an sd of {USUAL_GRAB_SD:g} is assumed, and 0 "
+        "makes them exact.",
+        "Grabs vary by",
+        f"In cards. {USUAL_GRAB_SD:g} is assumed, and 0 is exact",
+    )
+    routines: str | PathLike[str] | RoutineBook | None = option(
+        "FILE", "A house's own named routines, in TOML."
     )
 
 
@@ -161,7 +184,7 @@ class DeckOptions(OptionGroup):
     start: str | None = option(
         "ORDER",
         "new-deck (the default), sorted, si-stebbins, mnemonica, another named order, or the "
-        "cards, top first. With {lands} or {holding}: clumped (the default) or woven.",
+        "cards, top first. For a deck of your own: clumped (the default), woven or listed.",
         "Starting order",
         "new-deck, sorted, or its cards",
     )
@@ -179,6 +202,17 @@ class DeckOptions(OptionGroup):
         "CARDS", "Take these out of each pack: 2..6.", "Cards taken out", "2..6"
     )
     wild: str | None = option("CARDS", "These are wild: twos,jokers.", "Wild cards", "twos,jokers")
+    decklist: str | PathLike[str] | Decklist | None = option(
+        "FILE", "A trading-card deck, as Arena or MTGO saves it: text or .dek."
+    )
+    group: str | Mapping[str, str | Iterable[str]] | Iterable[str] | None = option(
+        "NAME:CARDS",
+        "Mark cards as lands or as any group: 'lands: Command Tower, Evolving Wilds'. Repeat it "
+        "for more groups.",
+        "Groups of cards",
+        "One a line, like lands: Command Tower, Evolving Wilds",
+        repeats=True,
+    )
 
     def __post_init__(self) -> None:
         for name in ("start", "without", "wild"):

@@ -17,6 +17,8 @@ BOTTOM = "B"
 MIN_CARDS = 4
 MAX_CARDS = 520
 STANDARD_DECK = 52
+MOST_IN_THE_HANDS = 130
+"""Two packs are riffled whole, as a Commander deck is mashed. Three are not."""
 
 Item = TypeVar("Item")
 

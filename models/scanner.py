@@ -8,8 +8,8 @@ from rifflelab.models.refusal import InText, Mend, Refusal
 MAX_LENGTH = 300
 WORD_END = r"(?![\w=-]|\.\.)"
 """A hyphen joins, so that `ten` is not read out of `ten-value`, nor `2` out of `2-6`."""
-# The en dash, letters that a pattern would take for i or s, and the mark that makes a suit emoji.
-_PLAIN = str.maketrans("\u2013\u0131\u0130\u017f", "-iIs", "\ufe0f")
+# The en dash, a curled apostrophe, letters that a pattern would take for i or s, and an emoji mark.
+_PLAIN = str.maketrans("\u2013\u2019\u0131\u0130\u017f", "-'iIs", "\ufe0f")
 
 
 class Scanner:

@@ -1,6 +1,6 @@
 """A house standard: limits on how a trainee shuffles, each judged by an interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import copysign, inf
 
@@ -21,10 +21,17 @@ class Gauge(StrEnum):
     NEIGHBOURS = "neighbours"
     """Pairs that are still together after the routine, on average."""
     RIFFLES = "riffles"
+    FOLLOWER = "follower"
+    SLUG = "slug"
+    """What a tracker can follow through the routine."""
+
+    @property
+    def is_of_tracking(self) -> bool:
+        return self in (Gauge.FOLLOWER, Gauge.SLUG)
 
     @property
     def is_share(self) -> bool:
-        return self in (Gauge.TOP_STAYS, Gauge.BOTTOM_STAYS, Gauge.SINGLES)
+        return self.is_of_tracking or self in (Gauge.TOP_STAYS, Gauge.BOTTOM_STAYS, Gauge.SINGLES)
 
 
 class Grade(StrEnum):
@@ -97,6 +104,12 @@ class HouseStandard:
     """At least one."""
     routine: str | None = None
     """As it was written."""
+    decks: int | None = None
+
+    @property
+    def on_tracking(self) -> "HouseStandard":
+        """Only those limits, if there are any."""
+        return replace(self, limits=tuple(one for one in self.limits if one.gauge.is_of_tracking))
 
     def limit_on(self, gauge: Gauge) -> HouseLimit | None:
         return next((limit for limit in self.limits if limit.gauge is gauge), None)

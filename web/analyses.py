@@ -1,10 +1,15 @@
 """From a filled-in form to its answer. These run in a worker, never in the server."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
+from rifflelab.collect.readers.decklist import read_decklist
+from rifflelab.collect.readers.routine_file import read_routines
 from rifflelab.collect.readers.standard_file import read_standard
+from rifflelab.comparison.mixing.measures.catalogue import TRACKING
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
@@ -12,7 +17,6 @@ from rifflelab.models import options
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.models.shuffles import RIFFLE
-from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
 from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet, ranking_sheet
 from rifflelab.report.analysis.scope import with_size
@@ -27,17 +31,20 @@ from rifflelab.workflows.analysis.mix import ask_mix
 from rifflelab.workflows.analysis.packet_table import by_person
 from rifflelab.workflows.analysis.portrait import portrait_of
 from rifflelab.workflows.analysis.rank import DEALER, rank
+from rifflelab.workflows.analysis.shoe import ShoeQuestion
 from rifflelab.workflows.analysis.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.resolve import is_own_hands, resolve_all
-from rifflelab.workflows.context.series import series_asked
+from rifflelab.workflows.context.series import house_routines, series_asked
 
 MOST_MODELS = 6
 MOST_IN_A_CLASS = 40
 MOST_TRIALS = 2_000_000
 MOST_MINUTES = 10
+
+Read = TypeVar("Read")
 
 
 def _hands(request: AnalysisRequest, progress: Relay) -> Sheet:
@@ -72,41 +79,61 @@ def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     if (shuffle := said.get("shuffle", RIFFLE)) != RIFFLE:
         return sheets.packet_table_sheet(by_person(people, shuffle, lab))
     others = [*(model for model in request.models if model not in people), "gsr"]
+    rules = _shoe(said, [said["routine"]] if "routine" in said else [])
     standings = rank(
         people,
         lab,
-        routine=said.get("routine"),
+        house_rules=rules,
         by=one_of(options.RankBy, said, "by"),
-        standard=_standard(said),
         weekly="weekly" in said,
         beside=others,
         so_far=lambda roll: progress.so_far(closeness_sheet(roll)),
     )
+    if standings.shoe and not standings.routine:
+        return ranking_sheet(standings)
     if len(request.models) > MOST_MODELS:
         return compare_sheet(standings, None)
     progress.so_far(ranking_sheet(standings))
     lab = replace(lab, cards=standings.roll.cards)
     hands = [row.fit.estimate() for row in standings.rows if row.mixed and row.mixed.needed]
     hands += resolve_all([*others, DEALER], lab)
-    series = series_asked(options.ShuffleOptions(routine=said.get("routine")))
+    series = rules.procedures[0] if "routine" in said else series_asked(options.ShuffleOptions())
     return compare_sheet(standings, ask_trick(Premo(), hands, series, lab))
 
 
-def _standard(said: Said) -> HouseStandard | None:
-    """The form holds its text, and never the name of a file."""
+def _pasted(said: Said, name: str, read: Callable[[str], Read]) -> Read | None:
+    """A form holds a file's text, and never its name."""
     try:
-        return read_standard(said["standard"]) if "standard" in said else None
+        return read(said[name]) if name in said else None
     except Refusal as refusal:
-        raise refusal.at(InOption("standard")) from None
+        raise refusal.at(InOption(name)) from None
+
+
+def _shuffles(said: Said) -> options.ShuffleOptions:
+    house = _pasted(said, "routines", read_routines)
+    return replace(group_from(options.ShuffleOptions, said), routines=house)
+
+
+def _shoe(said: Said, routines: Sequence[str]) -> ShoeQuestion:
+    shuffles = _shuffles(said)
+    standard = _pasted(said, "standard", partial(read_standard, house=house_routines(shuffles)))
+    return ShoeQuestion.asked(shuffles, routines, number(said, "decks"), standard)
 
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    series = series_asked(group_from(options.ShuffleOptions, said))
-    estimates, lab = _of_one_size(request, lab)
+    lines = (line.strip() for line in said.get("routine", "").splitlines())
+    shoe = _shoe(said, [*request.procedures, *filter(None, lines)])
+    if request.kind == "shoe" and not shoe.procedures[0].counts:
+        raise Refusal("There is no procedure to try.", "Tick one, or write your own.")
+    series, (estimates, lab) = shoe.procedures[0], _of_one_size(request, shoe.sized(lab))
     measures, budget = [said["measure"]] if "measure" in said else [], _budget(request)
-    found = ask_mix(estimates, series, lab, measures, None, "advise" in said, budget=budget)
-    return with_size(sheets.mix_sheet(found), found.cards)
+    measures += [TRACKING] * (request.kind == "shoe")
+    found = ask_mix(
+        estimates, series, lab, measures, None, "advise" in said, budget=budget, shoe=shoe
+    )
+    sheet = sheets.mix_sheet(found)
+    return sheet if sheet.verdict else with_size(sheet, found.cards)
 
 
 def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -116,7 +143,7 @@ def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
     taken = vars(trick_named(name, options.TrickOptions()))
     given = {option: text for option, text in said.items() if option in taken}
     trick = trick_named(name, group_from(options.TrickOptions, given))
-    series = series_asked(group_from(options.ShuffleOptions, said), trick.fewest_riffles)
+    series = series_asked(_shuffles(said), trick.fewest_riffles)
     trials, (estimates, lab) = _trials(request), _of_one_size(request, lab, trick.deck_size)
     found = ask_trick(trick, estimates, series, lab, trials)
     return with_size(sheets.trick_sheet(found), found.cards)
@@ -126,9 +153,12 @@ def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
     deck, table = group_from(options.DeckOptions, said), group_from(options.TableOptions, said)
     events = [said["event"]] if "event" in said else []
-    series, trials = series_asked(group_from(options.ShuffleOptions, said)), _trials(request)
+    series, trials = series_asked(_shuffles(said)), _trials(request)
+    deck = replace(deck, decklist=_pasted(said, "decklist", read_decklist))
     estimates, lab = _of_one_size(request, sized_for(deck, lab))
-    found = ask_deal(events, deck, table, estimates, series, lab, trials)
+    found = ask_deal(
+        events, deck, table, estimates, series, lab, trials, None, said.get("tolerance")
+    )
     return with_size(sheets.deal_sheet(found), found.cards)
 
 
@@ -181,6 +211,7 @@ ANALYSES: dict[str, Callable[[AnalysisRequest, Relay], Sheet | CardTable]] = {
     "audit": _audit,
     "compare": _compare,
     "mix": _mix,
+    "shoe": _mix,
     "trick": _trick,
     "deal": _deal,
     "table": _table,

@@ -73,10 +73,11 @@ def one_of(kind: type[Kind], said: Said, name: str) -> Kind | None:
 
 def group_from(group: type[Group], said: Said) -> Group:
     """An option that has no control is not read, and a number must be whole."""
+    named = ((each, each.name.replace("_", "-")) for each in group.controls())
     given = {
-        each.name: said[each.name] if typed_as(each) is str else number(said, each.name)
-        for each in group.controls()
-        if each.name in said
+        each.name: said[name] if typed_as(each) is str else number(said, name)
+        for each, name in named
+        if name in said
     }
     return group(**given)
 

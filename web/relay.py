@@ -33,6 +33,8 @@ class AnalysisRequest:
     database: Path
     fields: Mapping[str, str]
     models: tuple[str, ...] = ()
+    procedures: tuple[str, ...] = ()
+    """These two are the ticks, of which `fields` has room for one each."""
 
     @property
     def is_proof(self) -> bool:
@@ -48,7 +50,9 @@ class AnalysisRequest:
         """It names only the controls that this question's page has."""
         if self.only_shuffler:
             return PAGE.only(*(option.name for option in FilterOptions.controls()))
-        return PAGE.without("technique")
+        if self.kind == "shoe":
+            return PAGE.only("decks", "routine", "routines", "grab_sd", "standard", "under", "seed")
+        return PAGE.without("technique", *["decks"] * (self.kind in ("mix", "trick")))
 
     def last_change(self) -> object:
         """Of what the answer rests on."""

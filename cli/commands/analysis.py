@@ -17,7 +17,7 @@ from rifflelab.cli.analysis_options import (
 )
 from rifflelab.cli.options import AsJson, Except, Who, argument, flag, switch
 from rifflelab.cli.output import answer, warn
-from rifflelab.models.options import FilterOptions, ProofOptions, ShuffleOptions
+from rifflelab.models.options import ROUTINE_HELP, FilterOptions, ProofOptions, ShuffleOptions
 from rifflelab.models.shuffles import RIFFLE
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
@@ -162,7 +162,7 @@ def compare(
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
 
-        found = compare(who, models or [], lab, shuffles.routine, with_other_fits=full or as_json)
+        found = compare(who, models or [], lab, shuffles, with_other_fits=full or as_json)
     answer(as_json, compare_page(found, is_full=full), compare_document(found))
 
 
@@ -170,12 +170,17 @@ def mix(
     context: typer.Context,
     under: list[str] | None = shared.UNDER,
     *,
-    shuffles: ShuffleOptions,
+    routine: list[str] | None = flag(
+        "STEPS", f"Repeat to set several side by side. {ROUTINE_HELP}"
+    ),
+    shuffles: Annotated[ShuffleOptions, Except("routine")],
     cards: int | None = shared.CARDS,
+    decks: int | None = shared.DECKS,
+    standard: Path | None = flag("FILE", "Pass or fail by this TOML file's limits on tracking."),
     measure: list[str] | None = flag(
         "NAMES",
         "Also: cards, colours, suits, neighbours, threads, separation, information, "
-        "matching, or all.",
+        "matching, tracking, or all.",
     ),
     among: str | None = flag("N", "Count the matches expected among this many decks (1e20)."),
     advise: bool = switch("--advise", "Find the cheapest change that mends the worst leak."),
@@ -186,17 +191,22 @@ def mix(
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
-    """Measure how far from random a deck is, what gives it away, and what to change."""
+    """Measure how far from random a deck is, what gives it away, and what to change.
+
+    For a shoe, it says what can be tracked: rifflelab mix --decks 6 --routine stepladder
+    """
     allowed, plot = budget_of(proof), plot_file(plot)
     with ended_by_ctrl_c(allowed), lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.mixing.mix import mix_document, mix_page
         from rifflelab.workflows.analysis.mix import ask_mix
+        from rifflelab.workflows.analysis.shoe import ShoeQuestion
         from rifflelab.workflows.context.resolve import resolve_all
-        from rifflelab.workflows.context.series import series_asked
 
-        series, estimates = series_asked(shuffles), resolve_all(under, lab)
+        shoe = ShoeQuestion.asked(shuffles, routine or (), decks, standard)
+        lab = shoe.sized(lab)
+        estimates, series = resolve_all(under, lab), shoe.procedures[0]
         found = ask_mix(
-            estimates, series, lab, measure or (), among, advise, proof.threshold, allowed
+            estimates, series, lab, measure or (), among, advise, proof.threshold, allowed, shoe
         )
     answer(as_json, mix_page(found), mix_document(found))
     if plot:

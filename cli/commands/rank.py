@@ -1,6 +1,7 @@
 """`rank`."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -12,10 +13,9 @@ from rifflelab.cli.analysis_options import (
     check_only_for_riffles,
     lab_for,
 )
-from rifflelab.cli.options import AsJson, argument, flag, switch
+from rifflelab.cli.options import AsJson, Except, argument, flag, switch
 from rifflelab.cli.output import answer
-from rifflelab.models.options import RankBy
-from rifflelab.models.user_files import user_path
+from rifflelab.models.options import RankBy, ShuffleOptions
 
 
 def rank(
@@ -24,6 +24,8 @@ def rank(
     cards: int | None = flag("N", "The deck size. Without it, the one that most of them use."),
     *,
     routine: str | None = flag("STEPS", "Show how well this mixes in each one's hands."),
+    shuffles: Annotated[ShuffleOptions, Except("riffles", "routine", "repeats", "shuffle")],
+    decks: int | None = shared.DECKS,
     by: RankBy | None = flag(
         "ORDER", "dealer, for the closest to a dealer first (the default); or mixing."
     ),
@@ -36,7 +38,9 @@ def rank(
 ) -> None:
     """Rank a class: who is closest to a dealer, who mixes worst, and who passes."""
     if not asks_for_riffles(shuffle):
-        check_only_for_riffles(routine=routine, by=by, standard=standard, weekly=weekly)
+        check_only_for_riffles(
+            routine=routine, by=by, standard=standard, weekly=weekly, decks=decks
+        )
         with lab_for(context, seed, filters, cards) as lab:
             from rifflelab.workflows.analysis.packet_table import by_person
 
@@ -44,10 +48,10 @@ def rank(
         answer_side_by_side(as_json, fits)
         return
     with lab_for(context, seed, filters, cards) as lab:
-        from rifflelab.collect.readers.standard_file import load_standard
         from rifflelab.report.analysis.rank import standings_document, standings_page
         from rifflelab.workflows.analysis.rank import rank
+        from rifflelab.workflows.analysis.shoe import ShoeQuestion
 
-        limits = load_standard(user_path(standard)) if standard else None
-        found = rank(names or [], lab, routine=routine, by=by, standard=limits, weekly=weekly)
+        rules = ShoeQuestion.asked(shuffles, [] if routine is None else [routine], decks, standard)
+        found = rank(names or [], lab, house_rules=rules, by=by, weekly=weekly)
     answer(as_json, standings_page(found), standings_document(found))

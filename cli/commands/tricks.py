@@ -157,7 +157,7 @@ def deal(
     events: list[str] = argument(
         "EVENT...",
         "Each in quotes: 'at least 1 ace', '2 to 4 lands in my opening 7', '4 lands in a "
-        "row', 'flush or better', full-house, blackjack, 4-3-3-3.",
+        "row', 'a queen next to a five', 'flush or better', full-house, blackjack, 4-3-3-3.",
         required=True,
     ),
     under: list[str] | None = shared.UNDER,
@@ -172,6 +172,7 @@ def deal(
     table: TableOptions,
     trials: int | None = flag("N", "Shuffles to simulate (100,000)."),
     precision: float | None = flag("SHARE", "Run until each interval is within this, as in 0.002."),
+    tolerance: str | None = flag("SHARE", "How near a random deck's chance is near enough (0.01)."),
     cluster: str | None = shared.CLUSTER,
     filters: FiltersButSize,
     seed: int = shared.SEED,
@@ -183,10 +184,14 @@ def deal(
     """
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.deal import deal_document, deal_page
-        from rifflelab.workflows.analysis.deal import ask_deal, sized_for
+        from rifflelab.workflows.analysis.deal import ask_deal, sized_for, with_decklist_read
         from rifflelab.workflows.context.resolve import resolve_all
         from rifflelab.workflows.context.series import series_asked
 
+        contents = with_decklist_read(contents)
         series, estimates = series_asked(shuffles), resolve_all(under, sized_for(contents, lab))
-        found = ask_deal(events, contents, table, estimates, series, lab, trials, precision)
-    answer(as_json, deal_page(found), deal_document(found))
+        found = ask_deal(
+            events, contents, table, estimates, series, lab, trials, precision, tolerance
+        )
+        page, document = deal_page(found), deal_document(found)
+    answer(as_json, page, document)

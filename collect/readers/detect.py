@@ -68,12 +68,18 @@ def sheets_of(data: bytes, column: str | None = None) -> list[FileSheet]:
     return [text_sheet(lines, column)]
 
 
+def text_of(data: bytes, save_as: str) -> str:
+    """`save_as` is the mend for a file that holds something else."""
+    text = decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    if "\x00" in text:
+        raise Refusal("It is not text.", save_as)
+    return text
+
+
 def _lines_of(data: bytes) -> list[str]:
     for signature, advice in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise Refusal(advice)
-    text = decoded(data).replace("\ufeff", "").rstrip("\x1a\x00")
-    if "\x00" in text:
-        raise Refusal("It is not text.", _SAVE_AS)
+    text = text_of(data, _SAVE_AS)
     check_row_count(max(text.count("\n"), text.count("\r")) - 1)
     return re.findall(".*\n|.+", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,44 +1,49 @@
 """Reading a house standard: a TOML file of limits, one a line."""
 
 import re
-import tomllib
 from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
 
 from rifflelab.collect.readers.detect import decoded, file_bytes
+from rifflelab.collect.readers.toml_file import parsed_toml
+from rifflelab.models.options import MAX_DECKS
 from rifflelab.models.pattern import MAX_CARDS
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, check_range
+from rifflelab.models.routines.named import RoutineBook
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.standard import Gauge, HouseLimit, HouseStandard
 
-ROUTINE = "routine"
+ROUTINE, DECKS = "routine", "decks"
 LIMITS = {f"max_{gauge}": (gauge, True) for gauge in Gauge} | {
     "min_singles": (Gauge.SINGLES, False)
 }
-KEYS = (*LIMITS, ROUTINE)
+KEYS = (*LIMITS, ROUTINE, DECKS)
 _EXAMPLE = 'Write one limit a line, like max_riffles = 9 or min_singles = "70%".'
 _NUMBER = re.compile(r"\s*(-?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
 
 
-def load_standard(path: Path) -> HouseStandard:
+def load_standard(path: Path, house: RoutineBook | None = None) -> HouseStandard:
     try:
-        return read_standard(decoded(file_bytes(path)))
+        return read_standard(decoded(file_bytes(path)), house)
     except Refusal as refusal:
         raise refusal.at(path) from None
 
 
-def read_standard(text: str) -> HouseStandard:
+def read_standard(text: str, house: RoutineBook | None = None) -> HouseStandard:
+    """Its routine may be one of the `house`'s own."""
     limits: dict[str, HouseLimit] = {}
-    routine, seen = None, set()
-    for written, value in _parsed(text).items():
+    routine, decks, seen = None, None, set()
+    for written, value in parsed_toml(text, _EXAMPLE).items():
         key = _known_key(written, value)
         if key in seen:
             raise Refusal(f"{key} is given twice.", "Remove one.")
         seen.add(key)
         try:
             if key == ROUTINE:
-                routine = _routine(value)
+                routine = _routine(value, house)
+            elif key == DECKS:
+                decks = _decks(value)
             else:
                 gauge, is_most = LIMITS[key]
                 bound = _share(value, is_most) if gauge.is_share else _amount(value, gauge)
@@ -54,25 +59,7 @@ def read_standard(text: str) -> HouseStandard:
             f"{100 * most.bound:g}%.",
             "Make min_singles the smaller.",
         )
-    return HouseStandard(tuple(limits.values()), routine)
-
-
-def _parsed(text: str) -> dict[str, object]:
-    lines = text.splitlines()
-    try:
-        return tomllib.loads("\n".join([*lines, ""]))
-    except (ValueError, RecursionError) as error:
-        # Before Python 3.14, the error has its line only in its text.
-        found = re.search(r"at line ([0-9]+)", str(error))
-        if not found:
-            raise Refusal("It is not valid TOML.", "Close every quote.", _EXAMPLE) from None
-        number = int(found[1])
-        cause = f"Line {number}, {lines[number - 1].strip()[:60]!r}, cannot be read."
-        mend = (
-            "Give each key once. Put words and percentages in straight quotes, write decimals "
-            "with a point, and begin a remark with #."
-        )
-        raise Refusal(cause, _EXAMPLE, mend) from None
+    return HouseStandard(tuple(limits.values()), routine, decks)
 
 
 def _known_key(written: str, value: object) -> str:
@@ -89,13 +76,19 @@ def _known_key(written: str, value: object) -> str:
     raise Refusal(f"{written!r:.60} is no limit.", *near, f"The keys are {', '.join(KEYS)}.")
 
 
-def _routine(value: object) -> str:
+def _routine(value: object, house: RoutineBook | None) -> str:
     if not isinstance(value, str):
         raise Refusal(
             f"{value!r:.60} is not a routine.", 'Write it like "riffle*2 box riffle cut".'
         )
-    read_routine(value)
+    read_routine(value, house)
     return value
+
+
+def _decks(value: object) -> int:
+    decks = int(text) if (text := str(value).strip()).isdecimal() else text
+    check_range(decks, 1, MAX_DECKS, ())
+    return int(decks)
 
 
 def _number(value: object, example: str) -> tuple[float, bool]:

@@ -15,6 +15,7 @@ from rifflelab.models.scanner import Scanner
 
 BETWEEN_KINDS = r",? ?or\b|[,/]"
 _WORD = r"ten values?|\w+[♠♥♦♣]|\w+(?:(?:\.\.|-)\w+)?"
+_MOST_LISTED = 25
 _Y_ENDINGS = ("y", "ie", "ies")
 
 
@@ -68,16 +69,15 @@ def singular(name: str) -> str:
 
 def _own_name(scanner: Scanner, deck: StartingDeck) -> Bools | None:
     # Longest first, or `goblin` would be read out of `goblin guide`.
-    for name in sorted(deck.own_names, key=len, reverse=True):
+    for name in sorted(deck.names, key=len, reverse=True):
         stem = singular(name)
         words = "[ -]".join(map(re.escape, re.split("[ -]", stem)))
         if found := scanner.take(f"{words}(ies|ie|y|s?e?s|e)?"):
-            alike = {other for other in deck.own_names if singular(other) == stem}
+            alike = {other for other in deck.names if singular(other) == stem}
             # `fury` and `fur` share a stem, and are two cards.
             has_y = (found[1] or "").lower() in _Y_ENDINGS
-            return deck.among(
-                {each for each in alike if each.endswith(_Y_ENDINGS) == has_y} or alike
-            )
+            meant = {each for each in alike if each.endswith(_Y_ENDINGS) == has_y} or alike
+            return deck.among({card for each in meant for card in deck.names[each]})
     return None
 
 
@@ -104,10 +104,14 @@ def _name(scanner: Scanner, deck: StartingDeck) -> Bools | None:
 
 def _choices(deck: StartingDeck) -> list[Mend | str]:
     if deck.own_names:
-        return [f"Name one of: {', '.join(dict.fromkeys(deck.cards))}."]
+        names = list(dict.fromkeys([*dict(deck.groups), *deck.cards]))
+        between = "; " if any("," in name for name in names) else ", "
+        more = " and so on" * (len(names) > _MOST_LISTED)
+        mark = Give("group", "lands: CARD, CARD", when="To mark some as a group")
+        return [f"Name one of: {between.join(names[:_MOST_LISTED])}{more}.", mark]
     if deck.has_suits:
         known = "Write them like aces, hearts, red face cards, QS or 2..6."
     else:
         known = f"Its {len(deck)} cards are numbered, so write them like 1 or 1..4."
-    others = map(Give, ("lands", "holding", "without", "jokers", "wild"))
+    others = map(Give, ("lands", "holding", "decklist", "without", "jokers", "wild"))
     return [known, Either(tuple(others), when="For other cards")]

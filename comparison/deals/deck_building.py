@@ -7,8 +7,10 @@ from dataclasses import replace
 from itertools import compress, groupby
 
 from rifflelab.comparison.deals.card_text import read_cards
+from rifflelab.comparison.deals.groups import with_group, with_groups_marked
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.card import PACK, Card, Deck, card_named, is_joker
+from rifflelab.models.decklist import BASIC_LANDS, LANDS, Decklist
 from rifflelab.models.options import MAX_DECKS, DeckOptions
 from rifflelab.models.pattern import MAX_CARDS, checked_size
 from rifflelab.models.refusal import Change, Either, Give, InOption, LeaveOut, Refusal, check_range
@@ -16,7 +18,7 @@ from rifflelab.models.stacks import NUMBERED, stack_named, starting_order
 
 JOKERS_PER_DECK = 2
 USUAL_START = "new-deck"
-CLUMPED, WOVEN = "clumped", "woven"
+CLUMPED, WOVEN, LISTED = "clumped", "woven", "listed"
 LAND, SPELL, OTHER, JOKER = "land", "spell", "other", "JK"
 WOVEN_CARDS_SHOWN = 8
 
@@ -27,13 +29,57 @@ def build_deck(options: DeckOptions, cards: int | None = None) -> StartingDeck:
     """`cards` is the size that was asked for, if one was."""
     if cards is not None:
         checked_size(cards)
-    is_own = options.lands is not None or options.holding is not None
-    deck = _own_deck(options, cards) if is_own else _packs(options, cards)
+    if isinstance(options.decklist, Decklist):
+        deck = _listed_deck(options.decklist, options, cards)
+    else:
+        is_own = options.lands is not None or options.holding is not None
+        deck = with_groups_marked((_own_deck if is_own else _packs)(options, cards), options.group)
     checked_size(len(deck))
     if options.wild is None:
         return deck
     wild = compress(deck.cards, read_cards(options.wild, deck, "wild"))
     return replace(deck, wild_cards=frozenset(wild))
+
+
+def _listed_deck(listed: Decklist, options: DeckOptions, cards: int | None) -> StartingDeck:
+    others = ("lands", "holding", "decks", "jokers", "without")
+    if clashing := [LeaveOut(key) for key in others if vars(options)[key] is not None]:
+        mark = Give("group", "lands: CARD, CARD", when="To mark more lands")
+        raise Refusal("A decklist says what the deck holds.", *clashing, mark)
+    order = tuple(card.name for card in listed.cards for _ in range(card.count))
+    if cards not in (None, len(order)):
+        cause = f"The list has {len(order)} cards to shuffle, not {cards}."
+        raise Refusal(cause, Either((LeaveOut("cards"), "mend the list")))
+    deck = with_group(StartingDeck(order), LANDS, {*order} & {*BASIC_LANDS, LAND})
+    for card in listed.cards:
+        deck = with_group(deck, card.group, [card.name]) if card.group else deck
+    deck = with_groups_marked(deck, options.group)
+    lands = [card for card in order if card in deck.names[LANDS]]
+    rest = [card for card in order if card not in deck.names[LANDS]]
+    start = _own_start(options)
+    if start == LISTED or (start == CLUMPED and not lands):
+        return replace(deck, description="in the order listed")
+    if start == CLUMPED:
+        clumped = f"clumped: the {len(lands)} lands on top, then the rest in the order listed"
+        return replace(deck, cards=(*lands, *rest), description=clumped)
+    kinds = {True: iter(_woven(lands)), False: iter(_woven(rest))}
+    woven = tuple(
+        next(kinds[kind == LAND]) for kind in _woven([LAND] * len(lands) + [SPELL] * len(rest))
+    )
+    return replace(
+        deck, cards=woven, description="woven: the lands and each card's copies evenly spaced"
+    )
+
+
+def _own_start(options: DeckOptions) -> str:
+    start = (options.start or CLUMPED).strip().casefold()
+    if start not in (CLUMPED, WOVEN, LISTED, "sorted"):
+        raise Refusal(
+            f"A deck of your own cannot start as {options.start!r}.",
+            Give("start", (CLUMPED, WOVEN)),
+            Give("holding", "20 spell, 24 land", when="To list the clumps in order"),
+        )
+    return CLUMPED if start == "sorted" else start
 
 
 def _own_deck(options: DeckOptions, cards: int | None) -> StartingDeck:
@@ -48,15 +94,8 @@ def _own_deck(options: DeckOptions, cards: int | None) -> StartingDeck:
             mend = Either((Change(own, then="to list fewer"), Give("cards", how="more")))
             raise Refusal(f"You list {len(order)} cards, and the deck holds {cards}.", mend)
         order += [SPELL if options.holding is None else OTHER] * (cards - len(order))
-    start = (options.start or CLUMPED).strip().casefold()
-    if start in (CLUMPED, "sorted"):
+    if _own_start(options) != WOVEN:
         return StartingDeck(tuple(order), f"clumped, from the top: {_runs(order)}")
-    if start != WOVEN:
-        raise Refusal(
-            f"A deck of your own cannot start as {options.start!r}.",
-            Give("start", (CLUMPED, WOVEN)),
-            Give("holding", "20 spell, 24 land", when="To list the clumps in order"),
-        )
     woven = _woven(order)
     top = ", ".join(woven[:WOVEN_CARDS_SHOWN])
     return StartingDeck(woven, f"with {_runs(order)} woven evenly, from the top: {top} and so on")
@@ -67,8 +106,8 @@ def _packs(options: DeckOptions, cards: int | None) -> StartingDeck:
     decks, jokers = _decks_and_jokers(options, len(pack), cards)
     order = pack * decks + (JOKER,) * jokers
     if cards not in (None, len(order)):
-        if replace(options, wild=None) == DeckOptions():
-            return build_deck(DeckOptions(start=NUMBERED), cards)
+        if replace(options, wild=None, group=None) == DeckOptions():
+            return _packs(DeckOptions(start=NUMBERED), cards)
         mend = Either((LeaveOut("cards"), Change("decks"), Change("jokers"), Change("without")))
         raise Refusal(f"The deck described has {len(order)} cards, not {cards}.", mend)
     shown = f"1 to {len(pack)}" if name == NUMBERED and not options.without else " ".join(pack)
@@ -80,8 +119,8 @@ def _packs(options: DeckOptions, cards: int | None) -> StartingDeck:
 
 def _one_pack(options: DeckOptions, cards: int | None) -> tuple[str, Deck]:
     name = USUAL_START if options.start is None else options.start.strip().casefold()
-    if name in (CLUMPED, WOVEN):
-        mend = Either((Give("lands"), Give("holding")))
+    if name in (CLUMPED, WOVEN, LISTED):
+        mend = Either((Give("lands"), Give("holding"), Give("decklist")))
         raise Refusal(f"{name} arranges a deck of your own.", mend, place=InOption("start"))
     numbers = ((cards or 0) - (options.jokers or 0)) // (options.decks or 1)
     if not (pack := starting_order(name, numbers, other_names=(CLUMPED, WOVEN))):

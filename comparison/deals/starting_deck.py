@@ -1,6 +1,8 @@
 """The deck before it is shuffled: which cards, in what order, and which are wild."""
 
-from collections import Counter
+import re
+import unicodedata
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +27,8 @@ class StartingDeck:
     """Top first. Cards that are alike share a name."""
     description: str = ""
     wild_cards: frozenset[Card] = frozenset()
+    groups: tuple[tuple[str, frozenset[Card]], ...] = ()
+    """Names for several cards, such as `lands`."""
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -56,6 +60,17 @@ class StartingDeck:
             if not (card in _PLAYING_CARDS or is_joker(card) or card.isdecimal())
         ]
 
+    @cached_property
+    def names(self) -> dict[str, frozenset[Card]]:
+        """Every way to write its own cards and its groups. A card's full name comes first."""
+        shorter: dict[str, set[Card]] = defaultdict(set)
+        for card in self.own_names:
+            for name in _shorter_names(card):
+                shorter[name].add(card)
+        found = {name: frozenset(cards) for name, cards in shorter.items() if len(cards) == 1}
+        found |= {card: frozenset([card]) for card in self.own_names}
+        return found | {name: cards | found.get(name, cards) for name, cards in self.groups}
+
     @property
     def slips(self) -> list[str]:
         """How it differs from whole packs, if by so little that it may be a slip in typing."""
@@ -71,3 +86,12 @@ class StartingDeck:
 
     def of_ranks(self, *ranks: str) -> Bools:
         return np.isin(self.ranks, [RANKS.index(rank) for rank in ranks])
+
+
+def _shorter_names(card: Card) -> set[str]:
+    """With no accents, commas or `the`; up to the comma; or one face of `fire // ice`."""
+    bare = "".join(c for c in unicodedata.normalize("NFD", card) if not unicodedata.combining(c))
+    names = {card, unicodedata.normalize("NFC", bare)}
+    names |= {face for name in names for face in re.split(" ?/+ ?", name)}
+    names |= {each for name in names for each in (name.replace(",", ""), name.split(",")[0])}
+    return {each for name in names for each in (name, re.sub("^(the|an?) ", "", name)) if each}

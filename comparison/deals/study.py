@@ -110,7 +110,9 @@ class Sampler:
                 sums.append((scores.sum(), (scores**2).sum()))
             return np.array(sums, dtype=float)
 
-        return np.asarray(sum(in_chunks(chunk, decks, self.cards, stream, self._moves_per_deck)))
+        moves, is_in_zones = self._moves_per_deck, self.unit.works_by_grabs
+        chunks = in_chunks(chunk, decks, self.cards, stream, moves, is_in_zones=is_in_zones)
+        return np.asarray(sum(chunks))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """The exact chance of a deal from a uniform deck, where it can be had.
 
-A lone run or poker hand has a formula. Otherwise cards that the event cannot tell apart form a
-group, and positions that it cannot tell apart form a cell. Each way to fill the cells from the
-groups has a multivariate hypergeometric chance, and the event is judged once on each.
+A lone run, poker hand or pair of neighbours has a formula. Otherwise cards that the event cannot
+tell apart form a group, and positions that it cannot tell apart form a cell. Each way to fill the
+cells from the groups has a multivariate hypergeometric chance, and the event is judged on each.
 """
 
 from collections import defaultdict
@@ -13,9 +13,7 @@ import numpy as np
 
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.dealing import Part
-from rifflelab.comparison.deals.events.counts import LongestRun
-from rifflelab.comparison.deals.events.event import Event, Not
-from rifflelab.comparison.deals.events.poker import MOST_CARDS_COUNTED, PokerHand, poker_counts
+from rifflelab.comparison.deals.events.event import Condition, Event, Not
 from rifflelab.models.arrays import Decks, Floats
 
 MAX_MOVES = 75_000_000
@@ -37,17 +35,10 @@ def _by_formula(deal: Deal, event: Event) -> Fraction | None:
     if isinstance(event, Not):
         chance = _by_formula(deal, event.event)
         return None if chance is None else 1 - chance
-    if not isinstance(event, LongestRun | PokerHand):
+    if not isinstance(event, Condition):
         return None
     _, seats, seen = deal.positions[event.place].shape
-    if seats > 1:
-        return None
-    if isinstance(event, LongestRun):
-        return event.uniform_chance(seen)
-    if event.deck.wild_cards or seen > MOST_CARDS_COUNTED:
-        return None
-    counts = poker_counts(event.deck, seen)
-    return Fraction(int(counts[event.accepts(np.arange(len(counts)))].sum()), int(counts.sum()))
+    return event.uniform_chance(seen) if seats == 1 else None
 
 
 def _by_listing(deal: Deal) -> float | None:

@@ -14,9 +14,10 @@ def moves_per_deck(
     cards: int, unit: Routine, rounds: int, *, is_fitted: bool, scores: int = 1
 ) -> float:
     """`scores` are the times that a deck is judged, or has a trick performed on it."""
-    riffling = unit.riffles * (FITTED_RIFFLE if is_fitted else PLAIN_RIFFLE)
-    shuffling = riffling + (len(unit.steps) - unit.riffles) * OTHER_STEP
-    return cards * (rounds * shuffling + scores * SCORE)
+    riffled = sum(size * times for size, times in unit.riffles_by_size(cards).items())
+    riffling = riffled * (FITTED_RIFFLE if is_fitted or unit.works_by_grabs else PLAIN_RIFFLE)
+    shuffling = riffling + (unit.card_moves(cards) - riffled) * OTHER_STEP
+    return rounds * shuffling + cards * scores * SCORE
 
 
 def moves_per_draw(cards: int, decks: int, per_deck: float) -> float:

@@ -21,6 +21,8 @@ _chosen: ContextVar[Executor | None] = ContextVar("chosen", default=None)
 _unwanted: ContextVar[Event | None] = ContextVar("unwanted", default=None)
 CARDS_PER_CHUNK = 500_000
 """Small enough for the processor's cache, and large enough that threads seldom wait for the GIL."""
+CARDS_PER_CHUNK_OF_SHOES = 4 * CARDS_PER_CHUNK
+"""Zones are drawn size by size, so it takes more of them to make a batch of each."""
 CHUNKS_TO_SEND = 32
 """One chunk is not worth the journey to another process."""
 TASKS_AFAR = 256
@@ -67,9 +69,11 @@ def in_chunks(
     cards: int,
     stream: Stream,
     moves_per_deck: float = 0,
+    *,
+    is_in_zones: bool = False,
 ) -> Iterator[Result]:
     """`work(count, stream)` for counts that add up to `decks`, in order and in constant memory."""
-    size = CARDS_PER_CHUNK // cards
+    size = (CARDS_PER_CHUNK_OF_SHOES if is_in_zones else CARDS_PER_CHUNK) // cards
     starts = range(0, decks, size)
 
     def task(first: int, chunks: int) -> list[Result]:

@@ -26,9 +26,9 @@ LEAST_EFFORT = 0.02
 Work = Callable[[Decks], Result]
 
 
-def effort(steps: int, cards: int) -> float:
+def effort(card_moves: int) -> float:
     """The share of the usual decks that a routine this long is given."""
-    return min(max(FULL_EFFORT_MOVES / (steps * cards), LEAST_EFFORT), 1.0)
+    return min(max(FULL_EFFORT_MOVES / max(card_moves, 1), LEAST_EFFORT), 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Simulation:
         return moves_per_deck(self.cards, self.routine, 1, is_fitted=bool(self.draws))
 
     def affordable(self, decks: int) -> int:
-        return round(decks * effort(len(self.routine.steps), self.cards))
+        return round(decks * effort(self.routine.card_moves(self.cards)))
 
     def uniform(self) -> "Simulation":
         """The same, for a perfect shuffle."""
@@ -61,7 +61,8 @@ class Simulation:
         def chunk(count: int, stream: Stream) -> Result:
             return work(shuffle.apply(new_decks(count, cards), stream.rng()))
 
-        return list(in_chunks(chunk, decks, cards, self.stream.at(purpose), self._moves))
+        stream, is_in_zones = self.stream.at(purpose), self.routine.works_by_grabs
+        return list(in_chunks(chunk, decks, cards, stream, self._moves, is_in_zones=is_in_zones))
 
     def on_draws(self, work: Work[Result], decks: int, purpose: str) -> list[Result]:
         """`work` on that many decks under each draw."""

@@ -12,10 +12,10 @@ from heapq import merge
 from math import inf
 
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
-from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings, moves_of
+from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
-from rifflelab.models.routines.steps.own import OwnStep
+from rifflelab.models.routines.steps.own import as_written
 from rifflelab.models.routines.steps.packets import DeckCut, Strip
 from rifflelab.models.routines.steps.step import Riffle, Step
 
@@ -115,7 +115,7 @@ def _more_rounds(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     if routine.riffles == len(routine.steps):
         return
     kinds: dict[type, str] = {DeckCut: "cut", Strip: "strip"}
-    cost = sum(COSTS[kinds.get(type(_as_written(step)), "riffle")] for step in routine.steps)
+    cost = sum(COSTS[kinds.get(type(as_written(step)), "riffle")] for step in routine.steps)
     for rounds in range(2, min(MOST_ROUNDS, MAX_STEPS // len(routine.steps)) + 1):
         words = "do it all twice" if rounds == 2 else f"do it all {rounds} times"
         yield RoutineChange(words, routine.repeated(rounds), (rounds - 1) * cost)
@@ -126,7 +126,7 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     table, steps = study.model.table(study.cards), routine.steps
 
     def worst_card(routine: Routine) -> float:
-        moves = moves_of(routine.done_by(study.estimate), table)
+        moves = routine.done_by(study.estimate).shuffle(study.model, study.cards).one_card_moves()
         return round(Landings(moves[None]).worst_distance.value, 3)
 
     def between(routine: Routine, step: Step) -> Iterator[Routine]:
@@ -195,8 +195,4 @@ def _judge(
 def _only_adds(routine: Routine, changed: Routine) -> bool:
     """More shuffling at the end, and more than a cut, which only turns the deck round."""
     added = changed.steps[len(routine.steps) :]
-    return changed.steps == routine.steps + added and list(map(_as_written, added)) != [DeckCut()]
-
-
-def _as_written(step: Step | Riffle) -> Step | Riffle:
-    return step.assumed if isinstance(step, OwnStep) else step
+    return changed.steps == routine.steps + added and list(map(as_written, added)) != [DeckCut()]

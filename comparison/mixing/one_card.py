@@ -1,19 +1,15 @@
 """Where a single card ends up: exact, from the one-card matrix of each step."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cached_property
 
 import numpy as np
-from numpy.linalg import matrix_power
 
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.bounds.bets import Bound
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.models.arrays import Floats
 from rifflelab.models.interval import Interval
-from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.routines.routine import Routine
-from rifflelab.models.routines.steps.step import Riffle, Step
 
 STICKY = 2
 """A card sticks when it stays this many times as often as by chance."""
@@ -37,18 +33,6 @@ class OneCardLaw:
     @property
     def is_hidden(self) -> bool:
         return self.distance.value < USABLE_DISTANCE
-
-
-def moves_of(routine: Routine, table: RiffleTable, draw: int | None = None) -> Floats:
-    """The chance that the routine takes the card at [position] to [position]."""
-
-    @cache
-    def once(step: Step | Riffle) -> Floats:
-        if isinstance(step, Riffle):
-            return step.table_from(table).one_card_moves()
-        return step.under_draw(draw).one_card_moves(table.cards)
-
-    return reduce(np.matmul, (matrix_power(once(step), times) for step, times in routine.runs))
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,14 +24,14 @@ from rifflelab.comparison.mixing.exact.order_law import (
     enumerated_law,
 )
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
-from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw, moves_of
+from rifflelab.comparison.mixing.one_card import Landings, OneCardLaw
 from rifflelab.models.arrays import Floats
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
+from rifflelab.models.routines.routine import ONE_RIFFLE, Routine, RoutineShuffle
 
 NO_LEAK = 0.02
 FAR_FROM_UNIFORM = 0.9
@@ -106,7 +106,7 @@ class MixingStudy:
         draws = draws_for(unit, estimate, stream)
         self.draws = [draw for draw in draws if isinstance(draw, RiffleModel)]
         # A fit that cannot be told from GSR has not been shown to be GSR.
-        self.is_gsr = type(self.model) is Gsr and not (unit.riffles and estimate.uncertainty)
+        self.is_gsr = type(self.model) is Gsr and not (unit.has_riffles and estimate.uncertainty)
         self.counting = CountingTest(self.model, self.draws, cards, self.stream.at("counting"))
         self.after = cache(self._after)
         self.laws = cache(self._laws)
@@ -131,12 +131,12 @@ class MixingStudy:
 
     def on_tables(self, work: Callable[[RiffleTable], Result]) -> list[Result]:
         """`work` on the table of the model as fitted, and then on that of each draw."""
-        return self.on_draws(lambda table, _: work(table))
+        return run_all(lambda model: work(model.table(self.cards)), [self.model, *self.draws])
 
-    def on_draws(self, work: Callable[[RiffleTable, int | None], Result]) -> list[Result]:
-        """Likewise, for work that needs the draw's number too. As fitted, that is None."""
+    def _on_shuffles(self, work: Callable[[RoutineShuffle], Result]) -> list[Result]:
+        """Likewise on the routine."""
         draws = [(None, self.model), *enumerate(self.draws)]
-        return run_all(lambda each: work(each[1].table(self.cards), each[0]), draws)
+        return run_all(lambda each: work(self.unit.shuffle(each[1], self.cards, each[0])), draws)
 
     def simulation(self, count: int) -> Simulation:
         routine = self.unit.repeated(count)
@@ -170,7 +170,7 @@ class MixingStudy:
             return [law]
         if self.cards > MAX_ENUMERATED_CARDS:
             return []
-        return self.on_draws(partial(enumerated_law, self.unit, count))
+        return self._on_shuffles(partial(enumerated_law, count=count))
 
     def _bounds(self, count: int) -> list[Bound]:
         """From every test, the one-card test first."""
@@ -182,7 +182,7 @@ class MixingStudy:
     @cached_property
     def _moves(self) -> Floats:
         """[model, position, position]"""
-        return np.array(self.on_draws(partial(moves_of, self.unit)))
+        return np.array(self._on_shuffles(RoutineShuffle.one_card_moves))
 
     def _after(self, count: int) -> Mixing:
         if laws := self.laws(count):

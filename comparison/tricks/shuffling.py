@@ -3,6 +3,7 @@
 import numpy as np
 
 from rifflelab.models.arrays import Decks, Ints, Patterns, new_decks, positions_of
+from rifflelab.models.compiled.blocks import cut_decks
 from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.estimate import Shuffle, ShuffleModel
 from rifflelab.models.riffles.table import RiffleTable
@@ -17,7 +18,7 @@ class SizedHands:
         self, model: ShuffleModel, unit: Routine, cards: int, draw: int | None = None
     ) -> None:
         self.cards, self.unit = cards, unit.shuffle(model, cards, draw)
-        self.riffle = self.unit.riffles.get(Riffle()) or model.shuffle(cards)
+        self.riffle = self.unit.riffles.of(Riffle(), cards)
 
 
 class Shuffling:
@@ -85,17 +86,7 @@ def with_equal_halves(patterns: Patterns) -> Patterns:
 
 def cut_anywhere(decks: Decks, rng: np.random.Generator) -> Decks:
     """A uniform cut, completed."""
-    return _cut(decks, rng.integers(decks.shape[1], size=len(decks)))
-
-
-@kernel
-def _cut(decks: Decks, cuts: Ints) -> Decks:
-    count, cards = decks.shape
-    completed = np.empty_like(decks)
-    for row in range(count):
-        for place in range(cards):
-            completed[row, place] = decks[row, place + cuts[row] - cards]
-    return completed
+    return cut_decks(decks, rng.integers(decks.shape[1], size=len(decks)))
 
 
 @kernel

@@ -86,6 +86,8 @@ def drop_by_jumps(
     for level in range(len(columns) - 1, -1, -1):
         here, words = columns[level], packed[level * JUMP // WORD_BITS]
         falling = min(JUMP, cards - 1 - level * JUMP)
+        for row in range(ROWS_AHEAD):  # a small batch has no others
+            prefetch_row(here, chosen, row)
         fill_randomly(unsplit, generators)
         for row in range(rows):
             prefetch_row(here, chosen, row + ROWS_AHEAD)

@@ -39,6 +39,25 @@ def draw_openings(columns: Ints, rows: int, generators: Words) -> Words:
     return drawn
 
 
+@kernel
+def openings_after(after_cuts: Floats, cuts: Ints, randoms: Floats) -> Words:
+    """Likewise where each cut is given. `after_cuts` is [cut, part, half]. Spare lanes repeat."""
+    side, parts, _ = after_cuts.shape
+    drawn = np.empty(-(-len(cuts) // LANES) * LANES, dtype=np.uint64)
+    for riffle, cut in enumerate(cuts):
+        unspent, opening = randoms[riffle], 0
+        for part in range(parts):
+            for half in range(2):
+                chance = after_cuts[cut, part, half]
+                opening = (
+                    (part * side + cut) * 2 + half if (unspent >= 0) & (chance > 0) else opening
+                )
+                unspent -= chance
+        drawn[riffle] = opening
+    drawn[len(cuts) :] = drawn[0]
+    return drawn.reshape(-1, LANES)
+
+
 @inlined
 def first_cards(openings: Words, cards: int) -> Packed:
     """Patterns as [word, row, lane], with one card fallen. Later cards are shifted in below it."""

@@ -29,7 +29,7 @@ from rifflelab.models.compiled.lanes import (
     store,
     where,
 )
-from rifflelab.models.compiled.openings import draw_openings, first_cards
+from rifflelab.models.compiled.openings import draw_openings, first_cards, openings_after
 from rifflelab.models.compiled.weaving import Packed
 from rifflelab.models.riffles.state import StateMachine
 
@@ -43,6 +43,7 @@ class DropSampler:
 
     machine: StateMachine
     switch: Floats
+    is_much_used: bool = False
 
     def __post_init__(self) -> None:
         if self.switch.size > 2**32:
@@ -51,9 +52,16 @@ class DropSampler:
     def draw(self, opening_columns: Ints, count: int, rng: np.random.Generator) -> Packed:
         generators = new_generators(rng)
         openings = draw_openings(opening_columns, ceil(count / LANES), generators)
+        return self._drop(openings, count, generators)
+
+    def draw_after(self, after_cuts: Floats, cuts: Ints, rng: np.random.Generator) -> Packed:
+        openings = openings_after(after_cuts, cuts, rng.random(len(cuts)))
+        return self._drop(openings, len(cuts), new_generators(rng))
+
+    def _drop(self, openings: Words, count: int, generators: Words) -> Packed:
         # numba takes arrays in far less time than the tuple that holds them.
         law = self.machine.first, self.machine.following, self.switch
-        if count >= FEWEST_FOR_JUMPS and self._jump_columns is not None:
+        if (count >= FEWEST_FOR_JUMPS or self.is_much_used) and self._jump_columns is not None:
             packed = drop_by_jumps(*law, self._jump_columns, openings, generators)
         else:
             packed = _drop_singly(*law, openings, generators)

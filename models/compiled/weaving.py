@@ -14,13 +14,13 @@ Packed = NDArray[np.uint64]
 """Patterns as [word, riffle]: bit i, counting on through the words, is the card at position i."""
 Bytes = NDArray[np.uint8]
 
-_STEP = 8
+STEP = 8
 _FROM_BOTTOM = 128
 """The sign of a byte, by which a processor chooses between two vectors."""
-_HALVES = np.arange(2**_STEP)[:, None] >> np.arange(_STEP) & 1
+_HALVES = np.arange(2**STEP)[:, None] >> np.arange(STEP) & 1
 _PLACES = np.where(_HALVES, _HALVES.cumsum(axis=1), (1 - _HALVES).cumsum(axis=1)) - 1
 _FIRST_BYTES = 2 * _PLACES + _FROM_BOTTOM * _HALVES
-_SOURCES = (_FIRST_BYTES[..., None] + [0, 1]).astype(np.uint8).view(np.int16).ravel()
+SOURCES = (_FIRST_BYTES[..., None] + [0, 1]).astype(np.uint8).view(np.int16).ravel()
 """For a byte of a pattern, where both bytes of each card lie among its half's next eight cards."""
 
 
@@ -32,7 +32,7 @@ def riffle_decks(decks: Decks, patterns: Patterns) -> Decks:
 
 def riffle_by_packed(decks: Decks, packed: Packed) -> Decks:
     flat = np.ascontiguousarray(decks, dtype=np.int16).ravel()
-    riffled = _weave_decks(flat, packed, _as_bytes(packed), decks.shape[1], _SOURCES)
+    riffled = _weave_decks(flat, packed, _as_bytes(packed), decks.shape[1], SOURCES)
     return riffled.reshape(decks.shape)
 
 
@@ -54,9 +54,9 @@ def _weave_decks(
     for word in range(len(packed)):
         for row in range(len(cuts)):
             cuts[row] -= count_ones(packed[word, row])
-    riffled = np.empty(len(decks) + _STEP, dtype=np.int16)
-    safe = max(len(cuts) - (_STEP + cards - 1) // cards, 0)
-    last = np.append(decks[safe * cards :], np.zeros(_STEP, dtype=np.int16))
+    riffled = np.empty(len(decks) + STEP, dtype=np.int16)
+    safe = max(len(cuts) - (STEP + cards - 1) // cards, 0)
+    last = np.append(decks[safe * cards :], np.zeros(STEP, dtype=np.int16))
     _weave_rows(decks, cuts[:safe], as_bytes[:safe], cards, sources, riffled)
     _weave_rows(last, cuts[safe:], as_bytes[safe:], cards, sources, riffled[safe * cards :])
     return riffled[: len(decks)]
@@ -66,23 +66,23 @@ def _weave_decks(
 def _weave_rows(
     decks: Decks, cuts: Ints, as_bytes: Bytes, cards: int, sources: Decks, riffled: Decks
 ) -> None:
-    steps = (cards + _STEP - 1) // _STEP
+    steps = (cards + STEP - 1) // STEP
     for row in range(len(cuts)):
         top, bottom = row * cards, row * cards + cuts[row]
         for step in range(steps):
-            byte, position = np.uint64(as_bytes[row, step]), row * cards + step * _STEP
-            _weave(decks, top, decks, bottom, sources, np.int64(byte) * _STEP, riffled, position)
+            byte, position = np.uint64(as_bytes[row, step]), row * cards + step * STEP
+            weave(decks, top, decks, bottom, sources, np.int64(byte) * STEP, riffled, position)
             from_bottom = count_ones(byte)
-            top, bottom = top + _STEP - from_bottom, bottom + from_bottom
+            top, bottom = top + STEP - from_bottom, bottom + from_bottom
 
 
 @intrinsic
-def _weave(typing: Node, *kinds: Node) -> Node:
-    """Takes four arrays, each with an index: the two halves, their `_SOURCES`, and the result.
+def weave(typing: Node, *kinds: Node) -> Node:
+    """Takes four arrays, each with an index: the two halves, their `SOURCES`, and the result.
 
     Most processors pick from a vector in one instruction, which LLVM finds for itself.
     """
-    size = 2 * _STEP
+    size = 2 * STEP
     eight = ir.VectorType(ir.IntType(8), size)  # cards, of two bytes each
 
     def write(context: Node, builder: Node, signature: Node, values: Node) -> None:
@@ -90,7 +90,7 @@ def _weave(typing: Node, *kinds: Node) -> Node:
         for kind, value, index in zip(kinds[::2], given[::2], given[1::2], strict=True):
             array = context.make_array(kind)(context, builder, value)
             if context.enable_boundscheck:
-                last = builder.add(index, index.type(_STEP - 1))
+                last = builder.add(index, index.type(STEP - 1))
                 cgutils.do_boundscheck(context, builder, last, array.nitems)
             pointers.append(builder.bitcast(builder.gep(array.data, [index]), eight.as_pointer()))
         top, bottom, sources = (builder.load(pointer, align=2) for pointer in pointers[:-1])

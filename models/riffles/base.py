@@ -233,7 +233,10 @@ class RiffleModel:
 
     def table(self, cards: int) -> RiffleTable:
         """The chance of every cut and drop, for a deck of that many `cards`."""
-        checked_size(cards)
+        return self.table_of_any_size(checked_size(cards))
+
+    def table_of_any_size(self, cards: int) -> RiffleTable:
+        """The same, even for the two or three `cards` that may be left at the end of a shoe."""
         weights, shifts = self.neatness_mixture()
         start = weights[:, None, None] * self._openings(cards)
         switch = self._switches(cards, shifts)

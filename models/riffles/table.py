@@ -31,6 +31,8 @@ class RiffleTable:
     start: Floats
     switch: Floats
     machine: StateMachine
+    is_much_used: bool = False
+    """Whether it will draw so many small batches that they repay the sampler for large ones."""
 
     def __eq__(self, other: object) -> bool:
         """By content, for caches: a worker afar gets a new copy of a table with each chunk."""
@@ -68,6 +70,16 @@ class RiffleTable:
     def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
         self._check_size(decks.shape[1])
         return riffle_by_packed(decks, self.sample_packed(len(decks), rng))
+
+    def sample_after(self, cuts: Ints, rng: np.random.Generator) -> Packed:
+        """Riffles of halves that are already apart, with these many cards in each top half."""
+        return self._sampler.draw_after(self._after_cuts, cuts, rng)
+
+    def cut_at(self, cut: int) -> "RiffleTable":
+        """The same drops, always after that cut."""
+        start = np.zeros_like(self.start)
+        start[:, cut] = self._after_cuts[cut]
+        return self._with_start(start)
 
     def log_chances(self, patterns: Patterns) -> Floats:
         """The natural logarithm of each pattern's chance."""
@@ -160,11 +172,20 @@ class RiffleTable:
         return opening_columns(self.start)
 
     @cached_property
+    def _after_cuts(self) -> Floats:
+        """[cut, part, half that falls first]. After a cut that these hands never make, as GSR."""
+        bottom_share = np.linspace(1, 0, self.cards + 1)
+        textbook = np.column_stack([1 - bottom_share, bottom_share])
+        textbook = self.start.sum(axis=(1, 2))[:, None, None] * textbook
+        start = np.where(self.cut_chances()[:, None] > 0, self.start, textbook).swapaxes(0, 1)
+        return np.ascontiguousarray(start / start.sum(axis=(1, 2), keepdims=True))
+
+    @cached_property
     def _sampler(self) -> sampling.DropSampler:
-        return sampling.DropSampler(self.machine, self.by_state)
+        return sampling.DropSampler(self.machine, self.by_state, self.is_much_used)
 
     def _with_start(self, start: Floats) -> "RiffleTable":
-        table = RiffleTable(start, self.switch, self.machine)
+        table = RiffleTable(start, self.switch, self.machine, self.is_much_used)
         vars(table)["_sampler"] = self._sampler  # with all that it has worked out about the drops
         return table
 

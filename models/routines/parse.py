@@ -1,25 +1,25 @@
 """Reading a routine.
 
 routine = item, item, ...        apart by spaces, commas or "then"
-item    = NAME[:SETTING][*COUNT] | (routine)[*COUNT]
+item    = step[*COUNT] | (routine)[*COUNT]
+step    = NAME[:SETTING] | zones[:GRAB](routine) | ladder[:GRAB](routine)
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.options import USUAL_GRAB_SD
+from rifflelab.models.refusal import Give, Mend, Refusal
+from rifflelab.models.routines.named import RoutineBook, known_routines, routine_name
 from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.steps.by_eye import ByEye
 from rifflelab.models.routines.steps.catalogue import STEPS
+from rifflelab.models.routines.steps.grabs import MOST_GRAB, GrabPass
 from rifflelab.models.scanner import Scanner
 
-_NO_WASH = "A wash is not modelled"
-NAMED_ROUTINES = {
-    "poker-room": (
-        "riffle*2 box riffle cut",
-        f"{_NO_WASH}, and a poker room may wash the cards before this routine.",
-    ),
-}
+MOST_NESTED_PASSES = 2
+MOST_NESTED_NAMES = 5
 _OTHER_NAMES = {
     "poker": "poker-room",
     "mash": "riffle",
@@ -31,22 +31,50 @@ _OTHER_NAMES = {
     "piles": "pile",
     "shelf-machine": "shelf",
     "random": "uniform",
+    "zone": "zones",
+    "top-third": "move-top",
+    "bottom-third": "move-bottom",
 }
-_TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine"
-_STEP = rf"({_TWO_WORDS}|[a-z][a-z_-]*)(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?"
+_TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine|(?:top|bottom) third"
+_NAME = rf"{_TWO_WORDS}|[a-z][a-z_-]*"
+_SETTING = r"(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?"
 _COUNT = r"\s*(?:[*\u00d7]|x(?=\s*\d))\s*([^\s,;*()]*(?:,\d+)*)"
 _BETWEEN = r"(?:[\s,;]|then\b)*"
 
 
-def read_routine(text: str) -> tuple[Routine, int]:
+def read_routine(
+    text: str, house: RoutineBook | None = None, grab_sd: float = USUAL_GRAB_SD
+) -> tuple[Routine, int]:
     """The routine as a unit and its repeats: `overhand*500` is one overhand, 500 times."""
     if not isinstance(text, str):
         raise Refusal(f"{text!r} is not a routine.", "Give one as text, like 'riffle*2 cut'.")
-    shorten = ", with counts and brackets as in (riffle cut)*5"
-    return _Reader(text, "the routine", shorten).routine()
+    return _Reader(text, _Setting({**known_routines(), **(house or {})}, grab_sd)).routine()
+
+
+def is_taken(name: str) -> bool:
+    """Whether a routine already has a meaning for this word."""
+    return name in (*STEPS, *_OTHER_NAMES, *known_routines(), "then", "x")
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What holds where a step is read."""
+
+    book: RoutineBook
+    grab_sd: float
+    grab: str | None = None
+    """For a pass that names none, as the 39 of `stepladder:39`."""
+    passes: int = 0
+    names: tuple[str, ...] = ()
+    """The passes and the named routines that it lies within."""
 
 
 class _Reader(Scanner):
+    def __init__(self, text: str, setting: _Setting) -> None:
+        place = f"the routine {setting.names[-1]}" if setting.names else "the routine"
+        super().__init__(text, place, ", with counts and brackets as in (riffle cut)*5")
+        self.setting = setting
+
     def routine(self, opened_at: int | None = None) -> tuple[Routine, int]:
         items, start = [], self.at
         while self.take_sign(_BETWEEN) and self.text[self.at : self.at + 1] not in ("", ")"):
@@ -67,6 +95,7 @@ class _Reader(Scanner):
             tuple(step for part in parts for step in part.steps),
             " ".join(map(str, parts)),
             tuple(dict.fromkeys(remark for part in parts for remark in part.remarks)),
+            max(part.decks or 0 for part in parts) or None,
         )
         return whole.repeated(1), 1
 
@@ -90,34 +119,73 @@ class _Reader(Scanner):
         return unit, times
 
     def _step(self) -> Routine:
-        start = self.at
-        if not (found := self.take_sign(_STEP)):
+        start, book = self.at, self.setting.book
+        # Only these may hold digits, or `riffle3` would be taken for a name.
+        longest_first = sorted(book, key=len, reverse=True)
+        named = "|".join(name.replace("-", "[ _-]") for name in longest_first)
+        if not (found := self.take_sign(rf"((?:{named})(?![\w-])|{_NAME}){_SETTING}")):
             self.refuse(start, "a step was expected.", "Its count comes after it, as in riffle*3.")
-        name, setting = re.sub("[ _]", "-", found[1].lower()), found[3] or found[2]
+        name, setting = routine_name(found[1]), found[3] or found[2]
         name = _OTHER_NAMES.get(name, name)
-        if name in NAMED_ROUTINES:
-            if setting is not None:
-                self.refuse(found.end(1), f"{name} takes no setting.")
-            steps, remark = NAMED_ROUTINES[name]
-            remarks = (f"{name} is {steps}. {remark}",)
-            return replace(read_routine(steps)[0], spelling=name, remarks=remarks)
+        if name in book:
+            return self._named(name, setting, found)
         if name not in STEPS:
-            self.refuse(start, *_unknown(name), width=len(found[1]))
+            self.refuse(start, *_unknown(name, book), width=len(found[1]))
         kind = STEPS[name]
+        if isinstance(kind.usual, GrabPass) and setting is None:
+            setting = self.setting.grab
         try:
-            return Routine((kind.usual if setting is None else kind.with_setting(setting.lower()),))
+            step = kind.usual if setting is None else kind.with_setting(setting.lower())
         except ValueError:
             self.refuse(found.end(1), f"{name} takes {kind.setting}.")
+        if isinstance(step, ByEye):
+            step = replace(step, sd=self.setting.grab_sd)
+        return self._with_inner(step, start) if isinstance(step, GrabPass) else Routine((step,))
+
+    def _with_inner(self, step: GrabPass, start: int) -> Routine:
+        opened_at, outside = self.at, self.setting
+        if not self.take_sign(r"\("):
+            mend = f"Put it in brackets, as in {step.name}:{step.grab}(riffle strip riffle)."
+            self.refuse(start, "it needs what is done to each pair of grabs.", mend)
+        if outside.passes == MOST_NESTED_PASSES:
+            cause = f"zones and ladders may be nested {MOST_NESTED_PASSES} deep, and no more."
+            self.refuse(start, cause, "Write this one after the others, not inside them.")
+        self.setting = replace(outside, passes=outside.passes + 1)
+        unit, times = self.routine(opened_at)
+        self.at, self.setting = self.at + 1, outside
+        return Routine((replace(step, inner=unit.repeated(times)),), remarks=unit.remarks)
+
+    def _named(self, name: str, grab: str | None, found: re.Match[str]) -> Routine:
+        named, within = self.setting.book[name], self.setting.names
+        if name in within:
+            self.refuse(found.start(), f"{name} is made of itself.", "Write out its steps.")
+        if len(within) == MOST_NESTED_NAMES:
+            cause = f"named routines may be nested {MOST_NESTED_NAMES} deep, and no more."
+            self.refuse(found.start(), cause, "Write out its steps.")
+
+        def read(grab: str | None) -> Routine:
+            setting = replace(self.setting, grab=grab, names=(*within, name))
+            unit, times = _Reader(named.steps, setting).routine()
+            return unit.repeated(times)
+
+        if grab is not None and read("1") == read("2"):
+            self.refuse(found.end(1), f"{name} takes no setting.")
+        if grab is not None and not (grab.isdecimal() and 1 <= int(grab) <= MOST_GRAB):
+            self.refuse(found.end(1), f"{name} takes the cards in a grab, as in {name}:39.")
+        whole, spelling = read(grab or self.setting.grab), f"{name}:{grab}" if grab else name
+        source = f", after {named.source}" * bool(named.source)
+        remark = f"{spelling} is {whole}{source}. {named.remark}".strip()
+        return Routine(whole.steps, spelling, (remark, *whole.remarks), named.decks or whole.decks)
 
 
-def _unknown(name: str) -> tuple[str, str]:
-    """The cause, and the mend."""
+def _unknown(name: str, book: RoutineBook) -> tuple[str, *tuple[Mend | str, ...]]:
+    """The cause, and the mends."""
     if name in ("wash", "scramble", "smoosh"):
         mend = "Leave it out, or write uniform to suppose that it is perfect."
-        return f"{_NO_WASH.lower()}.", mend
-    names = [*STEPS, *NAMED_ROUTINES]
-    close = get_close_matches(name, names, n=1)
-    mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
+        return "a wash is not modelled.", mend
+    cause, names = f"there is no step called {name!r}.", [*STEPS, *book]
     if name in ("in", "out"):
-        mend = f"Write it as one word, {name}-faro."
-    return f"there is no step called {name!r}.", mend
+        return cause, f"Write it as one word, {name}-faro."
+    if close := get_close_matches(name, names, n=1):
+        return cause, f"Did you mean {close[0]}?"
+    return cause, f"Choose from: {', '.join(names)}.", Give("routines", when="For a house's own")

@@ -99,7 +99,7 @@ def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
 
 def compare_document(comparison: Comparison) -> dict[str, object]:
     replayed, series = comparison.replayed_premo, comparison.series
-    premo_after = series.record(comparison.premo_count)
+    premo_after = series.record(comparison.premo_count, comparison.cards)
     headlines = [(each.estimate, each.headline) for each in comparison.columns if each.headline]
     return {
         "shuffler": comparison.fit.name,
@@ -118,7 +118,7 @@ def compare_document(comparison: Comparison) -> dict[str, object]:
         "mixing": [
             {
                 "model": hands.name,
-                **series.record(comparison.mixing_count),
+                **series.record(comparison.mixing_count, comparison.cards),
                 **headline.mixing.record(),
             }
             for hands, headline in headlines

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 
 from rifflelab.comparison.deals.deal import Deal
+from rifflelab.comparison.deals.near_random import STAYS_FOR, NearRandom
 from rifflelab.comparison.deals.study import BATCHES, BOUND, EXACT, Chance
+from rifflelab.models.refusal import Either, Give, Message
 from rifflelab.report.analysis.phrases import (
     ALLOWS_FOR_THE_FIT,
     capitalized,
     count_heading,
     in_hands,
     notes,
+    repeats,
     shuffles,
 )
 from rifflelab.report.blocks.numbers import percent, range_of
@@ -41,7 +44,7 @@ def deal_page(answer: DealAnswer) -> Page:
     ways = {deal.name: way for deal in answer.deals if (way := _how_dealt(deal))}
     dealt = {*ways.values()} if len({*ways.values()}) < 2 else map(": ".join, ways.items())
     return [
-        *(_lead(answer, seats) for seats in by_event),
+        *(part for seats in by_event for part in _opening(answer, seats)),
         *(part for seats in by_event for part in side_by_side(_table(answer, seats))),
         *caution_page(answer.cautions),
         *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
@@ -65,6 +68,13 @@ def deal_document(answer: DealAnswer) -> dict[str, object]:
             }
             for deal in answer.deals
         ],
+        "groups": {name: sorted(cards) for name, cards in answer.deck.groups},
+        "near_random": [
+            {"event": deal.name, "seat": deal.seat if deal.looks_at_hands else None}
+            | {"model": estimate.name, **found[deal].record()}
+            for deal in answer.deals
+            for estimate, found in zip(answer.estimates, answer.near_random, strict=True)
+        ],
         "precision": answer.precision,
         "batches_agree": answer.batches_agree,
         "results": answer.records(),
@@ -72,6 +82,67 @@ def deal_document(answer: DealAnswer) -> dict[str, object]:
         "notes": answer.notes,
         "cautions": answer.cautions,
     }
+
+
+def _opening(answer: DealAnswer, seats: Sequence[Deal]) -> list[str]:
+    """Whoever names no number of shuffles is asking how many."""
+    uniform, lead = answer.uniform[seats[0]], _lead(answer, seats)
+    is_settled = uniform.kind == EXACT and uniform.interval.value in (0, 1)
+    if is_settled or answer.series.unit.is_fixed(answer.cards):
+        return [lead]
+    found = _latest(answer, seats)
+    enough = _enough(answer, seats[0], found)
+    return [enough, lead] if found[0].count and not answer.counts_were_asked else [lead, enough]
+
+
+def _latest(answer: DealAnswer, seats: Sequence[Deal]) -> list[NearRandom]:
+    """For each pair of hands that matters, the seat that takes longest."""
+    return [
+        max((found[deal] for deal in seats), key=lambda each: each.count or inf)
+        for found in answer.near_random[: max(len(answer.hands), 1)]
+    ]
+
+
+def _enough(answer: DealAnswer, deal: Deal, found: Sequence[NearRandom]) -> str:
+    first, series = found[0], answer.series
+    points = f"{100 * first.tolerance:.7f}".rstrip("0").removesuffix(".")
+    near = f"within {points} point{'s' * (points != '1')} of a random deck's"
+    if first.too_noisy:
+        return Message(
+            f"This run is too short to say from how many shuffles on the chance is {near}.",
+            Either((Give("trials", how="more"), Give("tolerance", how="a wider"))),
+        )
+
+    def after(count: int) -> str:
+        return repeats(series, count, answer.riffle)
+
+    hands = [f" {in_hands(each, series.unit)}" for each in answer.hands] or [""]
+    if first.count:
+        said = [
+            f"From {after(first.count)} on{hands[0]}, the chance of {deal.what} is as near random "
+            f"as makes no difference: {near} ({_doubt(first)})."
+        ]
+    else:
+        said = [
+            f"Even by {after(first.searched)}{hands[0]}, the chance does not stay {near} "
+            "(simulated)."
+        ]
+    for who, other in zip(hands[1:], found[1:], strict=True):
+        takes = (
+            f"{other.count} ({_doubt(other)})"
+            if other.count
+            else f"over {other.searched - STAYS_FOR + 1}"
+        )
+        said.append(f"{capitalized(who.strip())} it takes {takes}.")
+    return " ".join(said)
+
+
+def _doubt(found: NearRandom) -> str:
+    if found.low == found.high:
+        return "simulated"
+    return (
+        f"simulated; it could be {found.low} {f'to {found.high}' if found.high else 'or many more'}"
+    )
 
 
 def _lead(answer: DealAnswer, seats: Sequence[Deal]) -> str:

@@ -8,7 +8,9 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.person import called, whose
 from rifflelab.models.recording import BUILT_IN_MODELS, riffle_noun, shuffler_of
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
+from rifflelab.models.routines.steps.by_eye import MovePart, Plug
 from rifflelab.models.routines.steps.fixed import PileDeal
+from rifflelab.models.routines.steps.grabs import GrabPass, Ladder
 from rifflelab.models.routines.steps.own import OwnStep
 from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import Shelf
@@ -70,7 +72,8 @@ def capitalized(words: str) -> str:
 
 def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
     """`five riffles, a cut, then three more`. `riffle` is what these hands' riffles are called."""
-    if len(routine.runs) > MOST_RUNS_IN_WORDS:
+    is_long = len(routine.runs) > (1 if routine.works_by_grabs else MOST_RUNS_IN_WORDS)
+    if is_long:
         return f"`{routine}`"
     parts: list[str] = []
     for at, (step, times) in enumerate(routine.runs):
@@ -111,6 +114,15 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
             return "deal", f" into {counted(step.piles, 'pile')}"
         case Shelf():
             return "pass", f" through a {step.shelves}-shelf machine"
+        case GrabPass():
+            inner = routine_in_words(step.inner, riffle)
+            noun = "ladder" if isinstance(step, Ladder) else "pass"
+            return noun, f"{' in zones' * (noun == 'pass')} (grabs of {step.grab}: {inner})"
+        case MovePart():
+            part = counted(step.part, "card") if isinstance(step.part, int) else step.part
+            return "move", f" of the {step.ends[0]} {part} to the {step.ends[1]}"
+        case Plug():
+            return "plug", ""
         case Uniform():
             return "perfectly random shuffle", ""
     return str(step), ""

@@ -15,6 +15,7 @@ from rifflelab.models.routines.routine import Routine
 from rifflelab.report.analysis.mixing.leaks import distance, leak_cell, leak_legend
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
 from rifflelab.report.analysis.phrases import routine_in_words
+from rifflelab.report.analysis.shoe import easiest_to_track, tracking_notes, tracking_tables
 from rifflelab.report.analysis.standard import (
     MOST_NAMED,
     STANDARD_NOTE,
@@ -65,10 +66,11 @@ def lead_sentences(standings: Standings) -> list[str]:
 
 def routine_sentences(standings: Standings) -> list[str]:
     """None without a routine, or with nobody whose mixing can be told."""
+    tracked = [easiest_to_track(standings.shoe)] if standings.shoe else []
     if not (standings.routine and standings.worst_mixers):
-        return []
+        return tracked
     enough = _routine_sentence(standings, standings.routine)
-    return [" ".join([enough, *_neighbours_sentence(standings)])]
+    return [" ".join([enough, *_neighbours_sentence(standings)]), *tracked]
 
 
 def closest_sentence(roll: Roll) -> str:
@@ -227,13 +229,15 @@ def standard_page(standings: Standings) -> Page:
 
 
 def routine_page(standings: Standings) -> Page:
+    tracked = tracking_tables(standings.shoe) if standings.shoe else []
     if not standings.routine:
-        return []
+        return tracked
     hands = [(shown_name(row.trainee), row.mixed) for row in standings.rows]
     hands += [(each.estimate.name, each.mixed) for each in standings.yardsticks]
     headings = ["who", "mixed", "worst card", "neighbours", "whole deck"]
     rows = [[name, *_routine_cells(mixed)] for name, mixed in hands]
-    return [Table(headings, rows, f"After {routine_in_words(standings.routine)}", text_columns=2)]
+    title = f"After {routine_in_words(standings.routine)}"
+    return [Table(headings, rows, title, text_columns=2), *tracked]
 
 
 def _routine_cells(mixed: HowMixed | None) -> list[str]:
@@ -252,7 +256,8 @@ def cautions_of(standings: Standings) -> list[str]:
     of_models = (each for model in standings.yardsticks for each in model.estimate.cautions)
     done = [row.mixed for row in standings.rows] + [each.mixed for each in standings.yardsticks]
     of_steps = (each for mixed in done if mixed for each in mixed.routine.cautions)
-    return list(dict.fromkeys([*standings.roll.cautions, *of_models, *of_steps]))
+    of_shoe = standings.shoe.procedures[0].size_cautions if standings.shoe else []
+    return list(dict.fromkeys([*standings.roll.cautions, *of_models, *of_steps, *of_shoe]))
 
 
 def ranking_notes(standings: Standings) -> Page:
@@ -275,7 +280,10 @@ def ranking_notes(standings: Standings) -> Page:
     if standard:
         after = f" Neighbours are counted after {routine_in_words(dealer.routine)}."
         notes.append(STANDARD_NOTE + after * bool(dealer.neighbours and not routine))
-    return list(map(Note, notes))
+    if not (shoe := standings.shoe):
+        return list(map(Note, notes))
+    notes += [] if routine else shoe.procedures[0].step_notes
+    return [*map(Note, notes), *tracking_notes(shoe)]
 
 
 def standings_document(standings: Standings) -> dict[str, object]:
@@ -296,6 +304,9 @@ def standings_document(standings: Standings) -> dict[str, object]:
         "dealer_needed": dealer.needed.record() if dealer.needed else None,
         "standard": {each.key: each.bound for each in standard.limits} if standard else None,
         **(weeks_document(standings.weeks) if standings.weeks else {}),
+        "shoe": {"cards": shoe.cards, "results": shoe.records()}
+        if (shoe := standings.shoe)
+        else None,
         "cautions": cautions_of(standings),
     }
 

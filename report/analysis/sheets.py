@@ -15,6 +15,7 @@ from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.packets.fit import packet_fit_page
 from rifflelab.report.analysis.packets.table import packet_table_page
 from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
+from rifflelab.report.analysis.shoe import comparisons, subject_of, tracking_points
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
@@ -58,7 +59,13 @@ def drawn(*charts: Chart | None) -> list[Drawing]:
 
 
 def mix_sheet(answer: MixAnswer) -> Sheet:
-    return _sheet(mix_page(answer), *mix_charts(answer))
+    page: Page = [block for block in mix_page(answer) if not isinstance(block, Picture)]
+    if not (answer.shoe and answer.leads_with_tracking) or answer.routine_cautions:
+        return _sheet(page, *mix_charts(answer))
+    page[:1] = comparisons(answer.shoe)
+    basis = f"For {subject_of(answer.shoe)}.".replace("`", "")
+    sheet = _sheet(page, *mix_charts(answer))
+    return replace(sheet, basis=basis, verdict=tracking_points(answer.shoe))
 
 
 def trick_sheet(answer: TrickAnswer) -> Sheet:

@@ -24,6 +24,8 @@ GAUGE_NAMES = {
     Gauge.SINGLES: "single cards",
     Gauge.NEIGHBOURS: "neighbours kept",
     Gauge.RIFFLES: "riffles needed",
+    Gauge.FOLLOWER: "follower",
+    Gauge.SLUG: "slug",
 }
 
 

@@ -7,6 +7,7 @@ from itertools import cycle
 from textwrap import fill
 
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ticker import PercentFormatter
 
 from rifflelab.models.interval import Interval
@@ -28,6 +29,9 @@ COLOURS = {
 becomes the style sheet's variable of the same name, and so follows the reader's theme."""
 TOP_HALF, BOTTOM_HALF = "#1f78b4", "#f0b23f"
 """Pixels cannot follow a theme, so these two show on either, and differ in lightness too."""
+NONE_IS_CLEAR = LinearSegmentedColormap.from_list(
+    "none is clear", [to_rgba(TOP_HALF, 0), to_rgba(TOP_HALF)]
+)
 
 _LONGEST_NAME = 26
 _MOST_TICKS = 12

@@ -18,6 +18,7 @@ from rifflelab.report.blocks.numbers import at_least, percent
 from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, Look, label, looks_for
+from rifflelab.report.plots.shoes import tracking_charts
 from rifflelab.workflows.analysis.mix import MixAnswer
 
 _DOUBLINGS = 2
@@ -35,7 +36,10 @@ _FAIR_IS_CLEAR = LinearSegmentedColormap.from_list(
 
 
 def mix_charts(answer: MixAnswer) -> list[Chart]:
-    charts = [bracket_chart(answer)]
+    charts = [bracket_chart(answer)] if answer.results else []
+    if answer.shoe:
+        tracked = tracking_charts(answer.shoe)
+        charts = tracked + charts if answer.leads_with_tracking else charts + tracked
     for result in answer.results:
         if result.advice and result.advice.attempts:
             charts.append(advice_chart(result.estimate.name, result.advice))

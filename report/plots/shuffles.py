@@ -2,20 +2,23 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ticker import MaxNLocator
 
 from rifflelab.comparison.audit.audit import Audit
 from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.shuffles import shuffles_counted
 from rifflelab.report.blocks.page import counted
-from rifflelab.report.plots.chart import BOTTOM_HALF, COLOURS, TOP_HALF, Chart, landing_axes
+from rifflelab.report.plots.chart import (
+    BOTTOM_HALF,
+    COLOURS,
+    NONE_IS_CLEAR,
+    TOP_HALF,
+    Chart,
+    landing_axes,
+)
 from rifflelab.workflows.analysis.packet_fit import PacketFit
 
 _MOST_ROWS = 30
-_NONE_IS_CLEAR = LinearSegmentedColormap.from_list(
-    "none is clear", [to_rgba(TOP_HALF, 0), to_rgba(TOP_HALF)]
-)
 
 
 def packets_chart(fit: PacketFit) -> Chart:
@@ -50,7 +53,7 @@ def packets_chart(fit: PacketFit) -> Chart:
 def audit_chart(audit: Audit) -> Chart:
     def draw(axes: Axes) -> None:
         image = axes.imshow(
-            audit.went, cmap=_NONE_IS_CLEAR, vmin=0, interpolation="none", aspect="auto"
+            audit.went, cmap=NONE_IS_CLEAR, vmin=0, interpolation="none", aspect="auto"
         )
         landing_axes(axes, audit.cards)
         axes.figure.colorbar(

@@ -13,7 +13,6 @@ from small_decks import EXAMPLES, distance_of, routine_chances
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.measures.old_order import threads_of
-from rifflelab.comparison.mixing.one_card import moves_of
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.models.arrays import new_decks
 from rifflelab.models.estimate import Estimate
@@ -74,7 +73,7 @@ def test_samples_one_card_moves_and_distance_match_enumeration(text, cards):
     moves = np.zeros((cards, cards))
     for order, chance in exact.items():
         moves[order, range(cards)] += chance
-    assert moves_of(routine(text), table) == pytest.approx(moves, abs=1e-12)
+    assert shuffle.one_card_moves() == pytest.approx(moves, abs=1e-12)
 
     (law,) = MixingStudy(Estimate("hands", HANDS), cards, Stream(0), routine(text)).laws(1)
     assert law.distance == pytest.approx(distance_of(exact, factorial(cards)))

@@ -84,7 +84,7 @@ def test_a_six_card_count_is_the_first_that_passes_both_tests_by_enumeration(mod
         riffles
         for riffles in range(1, 64)
         if worst_card_after(table, riffles) <= 0.1
-        and enumerated_law(ONE_RIFFLE, riffles, table).distance <= 0.5
+        and enumerated_law(ONE_RIFFLE.shuffle(model, 6), riffles).distance <= 0.5
     )
     found = rifflelab.verdict(model, cards=6)
     assert (found.riffles, found.low, found.high, found.standing) == (first, first, first, "proved")
@@ -97,7 +97,7 @@ def first_quotable(model, cards, riffles):
 
 @pytest.mark.parametrize("model", [Markov.staying(0.25), Markov.staying(0.7), STICKY_BOTTOM])
 def test_an_estimate_is_near_the_enumerated_distance(model):
-    exact = enumerated_law(ONE_RIFFLE, 3, model.table(6)).distance
+    exact = enumerated_law(ONE_RIFFLE.shuffle(model, 6), 3).distance
     assert first_quotable(model, 6, 3).value == pytest.approx(exact, abs=0.05)
 
 

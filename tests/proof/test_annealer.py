@@ -100,14 +100,13 @@ def test_a_wrong_surrogate_slows_the_anneal_but_does_not_bend_it(monkeypatch):
 @pytest.mark.parametrize("name", SIX_CARD_MODELS)
 @pytest.mark.parametrize("riffles", [1, 2, 3])
 def test_six_card_brackets_hold_the_exact_distance_closely(name, riffles):
-    table = SIX_CARD_MODELS[name].table(6)
-    assert not six_card_fault(table, riffles, six_card_bracket(name, riffles))
+    assert not six_card_fault(SIX_CARD_MODELS[name], riffles, six_card_bracket(name, riffles))
 
 
 def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypatch):
     table, mirrored = LOPSIDED.table(6), LOPSIDED.from_values(-LOPSIDED.values).table(6)
     monkeypatch.setattr(annealing, "weights_of", lambda _: weights_of(mirrored))
-    assert six_card_fault(table, 3, annealed_bracket(table, 3, sweeps=100, decks=2000)).count(
+    assert six_card_fault(LOPSIDED, 3, annealed_bracket(table, 3, sweeps=100, decks=2000)).count(
         "misses"
     )
 
@@ -145,4 +144,4 @@ def test_a_model_with_impossible_patterns_still_gives_a_true_bracket():
             return np.arange(cards + 1) == cards // 2
 
     table = EvenCut().table(6)
-    assert "misses" not in six_card_fault(table, 4, annealed_bracket(table, 4, 250, 2000))
+    assert "misses" not in six_card_fault(EvenCut(), 4, annealed_bracket(table, 4, 250, 2000))

@@ -30,7 +30,7 @@ from rifflelab.workflows.recording import browsing
 
 router = APIRouter()
 
-_KINDS = {"mix": "A routine", "trick": "A trick", "deal": "A deal"}
+_KINDS = {"mix": "A routine", "trick": "A trick", "deal": "A deal", "shoe": "A shoe"}
 
 
 def recorded_names(site: Site) -> list[str]:
@@ -94,7 +94,7 @@ def try_first(said: Queried) -> Response:
 
 @router.get("/try/{kind}")
 def try_one(
-    site: Here, request: Request, said: Queried, kind: Literal["mix", "trick", "deal"]
+    site: Here, request: Request, said: Queried, kind: Literal["mix", "trick", "deal", "shoe"]
 ) -> Response:
     return _form_and_answer(site, request, said, kind, _KINDS[kind], "try.html")
 
@@ -116,10 +116,12 @@ def _form_and_answer(
     names, who, job = recorded_names(site), said.get("who"), None
     ticked = [*request.query_params.getlist("under"), *filter(None, [said.get("model")])]
     fields = {name: text for name, text in said.items() if name != "proved"}
+    procedures = tuple(request.query_params.getlist("procedure"))
     if "proved" in said:  # the address at which a proof is shown, and not started
         fields, said = {"budget": "0"} | fields, {"budget": said["proved"]} | fields
     if "ask" in said:
-        question = AnalysisRequest(kind, site.database, fields, tuple(dict.fromkeys(ticked)))
+        models = tuple(dict.fromkeys(ticked))
+        question = AnalysisRequest(kind, site.database, fields, models, procedures)
         address = request.url.remove_query_params("run")
         if question.is_proof:
             address = address.remove_query_params("budget")
@@ -128,9 +130,11 @@ def _form_and_answer(
         if question.is_proof:
             return go_to(shown_at)
     elif not ticked:
+        usual = "dealer" if kind == "shoe" else "gsr"
         own = [name for name in names if name == who] or _likely_asker(names)
-        ticked = [*map(as_model, names if kind == "compare" and not who else own), "gsr"]
+        ticked = [*map(as_model, names if kind == "compare" and not who else own), usual]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
+    values["procedures"] = procedures if "ask" in said else ["stepladder"]
     filters = filters_to_keep(site.database, said)
     return site.page(template, who=who, job=job, tricks=_tricks, filters=filters, **values)
 

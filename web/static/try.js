@@ -1,11 +1,14 @@
 // Try's forms, kept from holding choices that refuse each other.
 
+import { showNeededFields } from "./needed-fields.js";
+
 const USUAL_CARDS = 60;
 const USUAL_SHARE_OF_LANDS = 0.4;
 const ABOUT_LANDS = /\b(lands?|mana|keepable)\b/i;
 
 const form = document.querySelector("form.panel");
 const { trick, event, shuffle, riffles, routine, repeats, cards, lands, holding } = form.elements;
+const deckKind = form.elements["deck-kind"];
 
 /** A disabled field is not sent, and still has its value if that trick is chosen again. */
 function offerTheTricksOptions() {
@@ -17,12 +20,25 @@ function offerTheTricksOptions() {
 
 function suitTheDeckToTheEvent() {
   if (ABOUT_LANDS.test(event.value)) {
-    if (!holding.value && !lands.value) assumeLands();
+    if (deckKind.value === "packs") deckKind.value = "own";
+    if (deckKind.value === "own" && !holding.value && !lands.value) assumeLands();
   } else if ([...event.list.options].some(({ value }) => value === event.value)) {
     // The other suggestions are for whole packs of playing cards.
     if (lands.value || holding.value || cards.value % 52 > 2) cards.value = "";
     lands.value = holding.value = "";
+    deckKind.value = "packs";
   }
+  showNeededFields();
+}
+
+function suitTheSizeToTheDeck() {
+  if (deckKind.value === "own" && !holding.value && !lands.value) assumeLands();
+  if (deckKind.value === "packs" && cards.value % 52 > 2) cards.value = "";
+}
+
+async function readTheFile({ target }) {
+  const [file] = target.files;
+  if (file) form.elements[target.dataset.fills].value = await file.text();
 }
 
 function assumeLands() {
@@ -50,5 +66,7 @@ if (trick) {
 }
 if (event) {
   event.addEventListener("input", suitTheDeckToTheEvent);
+  deckKind.addEventListener("change", suitTheSizeToTheDeck);
+  form.querySelector("[data-fills]").addEventListener("change", readTheFile);
   lands.addEventListener("change", () => lands.value && (cards.value ||= USUAL_CARDS));
 }

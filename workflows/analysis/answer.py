@@ -9,10 +9,13 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from rifflelab.models.estimate import Estimate
+from rifflelab.models.pattern import MOST_IN_THE_HANDS
 from rifflelab.models.person import called, does, opening, whose
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Give, Message
-from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.routine import NestedStep, Routine
+from rifflelab.models.routines.steps.step import Riffle, Step
+from rifflelab.models.routines.steps.uniform import Uniform
 from rifflelab.workflows.context.series import Series
 
 if TYPE_CHECKING:
@@ -54,7 +57,7 @@ class Answer(Tabular):
     @property
     def rifflers(self) -> Sequence[Estimate]:
         """The estimates whose riffles the answer depends on: none, if nobody riffles."""
-        return self.estimates if self.series.unit.riffles else []
+        return self.estimates if self.series.unit.has_riffles else []
 
     @cached_property
     def routines(self) -> dict[Estimate, Routine]:
@@ -76,9 +79,10 @@ class Answer(Tabular):
         """For each estimate, which of the routine's steps are its own."""
         records: list[dict[str, object]] = []
         for each, routine in self.routines.items():
-            own = [*map(str, routine.riffle_counts)] * (not each.riffle_is_assumed)
+            riffles = [step for step in routine.every_step if isinstance(step, Riffle)]
+            own = [*map(str, riffles)] * (not each.riffle_is_assumed)
             own += map(str, routine.own_steps)
-            steps = dict.fromkeys(str(step) for step, _ in routine.runs)
+            steps = dict.fromkeys(map(str, routine.every_step))
             records.append(
                 {
                     "model": each.name,
@@ -104,8 +108,8 @@ class Answer(Tabular):
 
     @property
     def cautions(self) -> list[str]:
-        found = [caution for each in self.rifflers for caution in each.cautions]
-        sizes = {each.name: each.cards for each in self.rifflers if not each.riffle_is_assumed}
+        found = [*self.routine_cautions]
+        found += (caution for each in self.rifflers for caution in each.cautions)
         for each in self.rifflers:
             if each.riffle_is_assumed:
                 cause = (
@@ -116,17 +120,61 @@ class Answer(Tabular):
                     "routine", f"{next(iter(each.laws))}*10", when="For a shuffle that was recorded"
                 )
                 found.append(Message(cause, *[own] * self.series.is_plain))
-        for each, routine in self.routines.items():
-            found += routine.cautions
-            for step in routine.own_steps:
-                sizes[f"{whose(each.name)} {step}"] = step.learnt.cards
-        if others := {name: size for name, size in sizes.items() if size not in (None, self.cards)}:
-            measured = ", ".join(f"{name} at {size}" for name, size in others.items())
+        found += (caution for routine in self.routines.values() for caution in routine.cautions)
+        return list(dict.fromkeys([*found, *self._extrapolations()]))
+
+    @property
+    def routine_cautions(self) -> list[str]:
+        """Where the routine is not what happens at a table, whoever does it."""
+        unit, found = self.series.unit, list[str]()
+        if Uniform() in unit.steps:
             found.append(
-                f"Results for {self.cards} cards are an extrapolation for models that come from "
-                f"another deck size: {measured}."
+                "`uniform` stands for a perfect shuffle, so it settles the answer by itself, "
+                "whatever the other steps and whoever does them."
             )
+        riffled = self._most_held(unit, Riffle)
+        is_recorded = any(each.riffles and each.cards == riffled for each in self.estimates)
+        if riffled > MOST_IN_THE_HANDS and not is_recorded:
+            found.append(
+                Message(
+                    f"No hands can hold {riffled} cards to riffle them at once, so this flatters a "
+                    "real shoe. Dealers work a grab at a time, as `zones:26(riffle)` and "
+                    "`ladder:26(riffle strip riffle)` do.",
+                    Give("routine", ("stepladder", "one-pass"), when="For a casino's procedure"),
+                )
+            )
+        for step in unit.every_step if unit.works_by_grabs else ():
+            if isinstance(step, NestedStep) and step.part_sizes(self.cards) == [self.cards]:
+                cause = f"Two grabs are all {self.cards} cards here, so there is only one zone."
+                found.append(Message(cause, Give("decks", 6, when="For a six-deck shoe")))
         return list(dict.fromkeys(found))
+
+    @property
+    def size_cautions(self) -> list[str]:
+        """Those that have nothing to do with anyone's recordings but their size."""
+        return [*self.routine_cautions, *self._extrapolations()]
+
+    def _most_held(self, routine: Routine, kind: type | Step) -> int:
+        """The most cards that such a step is done to, or 0."""
+        done = routine.steps_by_size(self.cards)
+        return max((size for step, size in done if kind in (step, type(step))), default=0)
+
+    def _extrapolations(self) -> list[str]:
+        """A model of riffles is asked about a zone's cards, where a shoe is worked in zones."""
+        measured: dict[int, list[str]] = defaultdict(list)
+        riffled = self._most_held(self.series.unit, Riffle) or self.cards
+        for each in self.rifflers:
+            if not each.riffle_is_assumed and each.cards not in (None, riffled):
+                measured[riffled].append(f"{each.name} at {each.cards}")
+        for each, routine in self.routines.items():
+            for step in routine.own_steps:
+                if step.learnt.cards != (held := self._most_held(routine, step)):
+                    measured[held].append(f"{whose(each.name)} {step} at {step.learnt.cards}")
+        return [
+            f"Results for {'zones of ' * (held != self.cards)}{held} cards are an extrapolation "
+            f"for models that come from another deck size: {', '.join(dict.fromkeys(names))}."
+            for held, names in measured.items()
+        ]
 
 
 def routine_notes(routines: Mapping[str, Routine]) -> list[str]:

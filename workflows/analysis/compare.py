@@ -21,7 +21,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import PersonFit
@@ -92,7 +92,7 @@ class Comparison(Answer):
 
     def records(self) -> list[dict[str, object]]:
         return [
-            {"model": column.estimate.name, "trick": trick, **self.series.record(count)}
+            {"model": column.estimate.name, "trick": trick, **self.series.record(count, self.cards)}
             | vars(rate)
             | {"kind": "simulated"}
             for column in self.columns
@@ -104,11 +104,18 @@ def compare(
     who: str,
     others: Sequence[str],
     lab: Lab,
-    routine: str | None = None,
+    shuffles: ShuffleOptions | None = None,
     with_other_fits: bool = True,
 ) -> Comparison:
     """The other models fitted to the shuffler give way to any `others` that are named."""
-    series = series_asked(ShuffleOptions(routine=routine)).or_counts(TRICK_RIFFLES)
+    routine = shuffles and shuffles.routine
+    series = series_asked(shuffles or ShuffleOptions()).or_counts(TRICK_RIFFLES)
+    if series.unit.works_by_grabs:
+        asked = {"routine": routine, "under": who}
+        mend = RunCommand("mix", options=asked, then="with any other hands too")
+        raise Refusal("A shoe's procedure is judged by what can be tracked through it.", mend)
+    if series.unit.decks and lab.cards is None:
+        lab = replace(lab, cards=series.unit.decks * STANDARD_DECK)
     fit = lab.fit(who)
     own = fit.estimate()
     cards = lab.deck_size([own])

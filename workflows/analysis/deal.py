@@ -1,32 +1,49 @@
 """`deal`: the chance of some events after a shuffle, under several estimates and when uniform."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from math import isclose
+from os import PathLike
 
+from rifflelab.collect.readers.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deal import Deal, deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.deals.events.parse import read_event
+from rifflelab.comparison.deals.near_random import (
+    NearRandom,
+    checked_tolerance,
+    near_random,
+    searches,
+)
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.comparison.deals.study import EXACT, Chance, DealCase, DealStudy
 from rifflelab.comparison.deals.tally import Tally, batches_agree, first_trials
 from rifflelab.comparison.deals.uniform import uniform_chance
+from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.card import is_joker
+from rifflelab.models.decklist import BASIC_LANDS, LANDS, Decklist
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.options import DeckOptions, TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal
+from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.answer import Answer
+from rifflelab.workflows.context.countdown import plan
 from rifflelab.workflows.context.duration import announce
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
 DEAL_RIFFLES = range(3, 9)
+FEW_LANDS = 0.38
+"""Few decks have a smaller share, so some of the lands are probably not basic."""
 CLEAR_GAP = 1.5
 """In arms of its 95% interval: about three standard errors, since a table has many rows."""
 
@@ -66,6 +83,33 @@ class DealAnswer(Answer):
     chances: Sequence[dict[DealCase, Chance]]
     """For each estimate, by deal and count."""
     precision: float | None
+    lab: Lab
+    trials: int
+    tolerance: float | None = None
+    decklist: Decklist | None = None
+    counts_were_asked: bool = True
+
+    @cached_property
+    def near_random(self) -> list[dict[Deal, NearRandom]]:
+        """For each estimate. Simulated on first use, on the same shuffles as `chances`."""
+        self.lab.progress.expect(len(self.estimates))
+        return [self._near_random(estimate) for estimate in self.estimates]
+
+    def _near_random(self, estimate: Estimate) -> dict[Deal, NearRandom]:
+        self.lab.progress.begin(f"Finding how many are enough for {called(estimate.name)}")
+        unit, cards, stream = self.series.unit, self.cards, self.lab.stream
+        exact = {
+            deal: each.interval.value if each.kind == EXACT else None
+            for deal, each in self.uniform.items()
+        }
+
+        def chances_after(counts: Sequence[int]) -> dict[DealCase, Chance]:
+            study = DealStudy.under(estimate, unit, counts, exact, cards, stream)
+            plan(study.sampler.moves(self.trials), [_QUICKER])
+            return study.chances(self.trials, None, lambda _: None)
+
+        tries = searches(unit, cards, max(self.series.counts))
+        return near_random(chances_after, tries, self.uniform, self.tolerance)
 
     @property
     def tallies(self) -> list[Tally]:
@@ -78,6 +122,16 @@ class DealAnswer(Answer):
     @property
     def notes(self) -> list[str]:
         own = [f"The {self.cards} cards start {self.deck.description}."]
+        if self.decklist and self.decklist.left_out:
+            how = ", after an empty line," * self.decklist.by_a_blank_line
+            own.append(
+                f"The list has {self.decklist.left_out} more{how} as a sideboard or commander. "
+                "Those are not shuffled."
+            )
+        for name, cards in self.deck.groups:
+            held = Counter(card for card in self.deck.cards if card in cards)
+            named = "; ".join(f"{count} {card}" for card, count in held.items())
+            own += [f"The group {name} has {held.total()} cards: {named}."] * bool(held)
         if wild := " ".join(sorted(self.deck.wild_cards, key=self.deck.cards.index)):
             own.append(
                 f"Wild: {wild}. They stand for any card in a poker hand or a natural. Elsewhere "
@@ -93,6 +147,10 @@ class DealAnswer(Answer):
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
             mend = Give("wild", "jokers", when="To make them wild")
             found.append(Message("The jokers count for nothing here.", mend))
+        if self._may_lack_lands:
+            lands = self.deck.among(self.deck.names[LANDS]).sum()
+            mark = Give("group", "lands: CARD, CARD", when="If others are lands too")
+            found.append(Message(f"Only the {lands} basic lands are counted as lands.", mark))
         if slips := self.deck.slips:
             correct = Change("start", when="If that is a slip")
             found.append(Message(f"The deck holds {', '.join(slips)}.", correct))
@@ -102,13 +160,22 @@ class DealAnswer(Answer):
             found.append(_BATCHES_DIFFER)
         return found
 
+    @property
+    def _may_lack_lands(self) -> bool:
+        if not self.decklist or not any(
+            re.search("land|mana|keep", each.name.lower()) for each in self.deals
+        ):
+            return False
+        lands = self.deck.names[LANDS]
+        return lands <= BASIC_LANDS and bool(self.deck.among(lands).mean() < FEW_LANDS)
+
     def records(self) -> list[dict[str, object]]:
         return [
             {
                 "event": deal.name,
                 "seat": deal.seat if deal.looks_at_hands else None,
                 "model": estimate.name,
-                **self.series.record(count),
+                **self.series.record(count, self.cards),
                 **chances[deal, count].record(),
                 **flattened({"uniform": self.uniform[deal].interval}),
                 "uniform_exact": self.uniform[deal].kind == EXACT,
@@ -133,9 +200,24 @@ class DealAnswer(Answer):
                 )
 
 
+def with_decklist_read(deck: DeckOptions) -> DeckOptions:
+    """A text of several lines is the list itself, and anything else is its file."""
+    given = deck.decklist
+    if isinstance(given, str) and "\n" in given:
+        try:
+            return replace(deck, decklist=read_decklist(given))
+        except Refusal as refusal:
+            raise refusal.at(InOption("decklist")) from None
+    if isinstance(given, str | PathLike):
+        return replace(deck, decklist=load_decklist(user_path(given)))
+    if not isinstance(given, Decklist | None):
+        raise Refusal("it must be a path, or the list's text.", place=InOption("decklist"))
+    return deck
+
+
 def sized_for(deck: DeckOptions, lab: Lab) -> Lab:
     """With the size that the deck implies, so that recordings of that size are preferred."""
-    if deck.lands is not None and lab.cards is None:
+    if deck.lands is not None and deck.decklist is None and lab.cards is None:
         return lab
     return replace(lab, cards=len(build_deck(deck, lab.cards)))
 
@@ -149,8 +231,11 @@ def ask_deal(
     lab: Lab,
     trials: int | None = None,
     precision: float | None = None,
+    tolerance: float | str | None = None,
 ) -> DealAnswer:
-    trials = first_trials(trials, precision)
+    """Any decklist must have been read, by `with_decklist_read`."""
+    trials, tolerance = first_trials(trials, precision), checked_tolerance(tolerance)
+    counts_were_asked = bool(series.counts)
     if not events:
         raise Refusal("No event was given.", "Name one, such as flush or 'at least 1 ace'.")
     lab, series = sized_for(deck_options, lab), series.or_counts(DEAL_RIFFLES)
@@ -186,7 +271,21 @@ def ask_deal(
     for estimate, study in zip(estimates, studies, strict=True):
         lab.progress.begin(f"Dealing for {called(estimate.name)}")
         chances.append(study.chances(trials, precision, foretell))
-    return DealAnswer(estimates, cards, series, deck, deals, uniform, chances, precision)
+    return DealAnswer(
+        estimates,
+        cards,
+        series,
+        deck,
+        deals,
+        uniform,
+        chances,
+        precision,
+        lab,
+        TRIALS if precision else trials,
+        tolerance,
+        deck_options.decklist if isinstance(deck_options.decklist, Decklist) else None,
+        counts_were_asked,
+    )
 
 
 def _reads_as_one(events: Sequence[str | HandFunction], deck: StartingDeck) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from rifflelab.comparison.headline import (
     Headline,
@@ -14,7 +14,12 @@ from rifflelab.comparison.headline import (
 )
 from rifflelab.comparison.mixing.advice import USUAL_TRIES, Advice, advise
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD, gsr_riffles_needed
-from rifflelab.comparison.mixing.measures.catalogue import measures_named
+from rifflelab.comparison.mixing.measures.catalogue import (
+    ONLY_SIMULATED,
+    TRACKING,
+    measure_names,
+    measures_named,
+)
 from rifflelab.comparison.mixing.measures.figure import Figures, Measure
 from rifflelab.comparison.mixing.measures.matching import DECKS_IN_HISTORY
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
@@ -23,10 +28,18 @@ from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.search import counts_around
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.refusal import Give, InOption, LeaveOut, Refusal, RunCommand
+from rifflelab.models.routines.steps.grabs import GrabPass
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import prove, proved_before
+from rifflelab.workflows.analysis.shoe import (
+    SMALLEST_SHOE,
+    ShoeAnswer,
+    ShoeQuestion,
+    ask_shoe,
+    check_limits_on_tracking,
+)
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.duration import announcing_after, mixing_moves
 from rifflelab.workflows.context.lab import Lab
@@ -50,10 +63,22 @@ class MixResult:
 @dataclass(frozen=True)
 class MixAnswer(Answer):
     results: Sequence[MixResult]
+    """Empty where only tracking is measured."""
     among: float
     """How many decks `matches_expected` is among."""
     threshold: float = THRESHOLD
     was_to_prove: bool = False
+    shoe: ShoeAnswer | None = None
+    shoe_figures: Sequence[Figures] = ()
+    """With no `results`: any other measures, for each of the shoe's cases."""
+
+    @property
+    def leads_with_tracking(self) -> bool:
+        return bool(self.shoe) and (self.cards >= SMALLEST_SHOE or not self.results)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.shoe.notes if self.shoe else super().notes
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -69,11 +94,20 @@ class MixAnswer(Answer):
             for attempt in result.advice.attempts
         )
         of_tried = [caution for routine in tried for caution in routine.cautions]
-        return list(dict.fromkeys(super().cautions + of_tried))
+        own = self.shoe.cautions if self.shoe else super().cautions
+        return list(dict.fromkeys(own + of_tried))
 
     def records(self) -> list[dict[str, object]]:
+        others = self._whole_deck_records() or list(map(flat_figures, self.shoe_figures))
+        if not self.shoe:
+            return others
+        return [tracked | rest for tracked, rest in zip(self.shoe.records(), others, strict=True)]
+
+    def _whole_deck_records(self) -> list[dict[str, object]]:
         return [
-            {"model": result.estimate.name, **self.series.record(mixing.count), **mixing.record()}
+            {"model": result.estimate.name}
+            | self.series.record(mixing.count, self.cards)
+            | mixing.record()
             | {
                 key: value
                 for by_count in result.figures.values()
@@ -101,8 +135,80 @@ def ask_mix(
     with_advice: bool = False,
     threshold: float = THRESHOLD,
     budget: Budget | None = None,
+    shoe: ShoeQuestion | None = None,
 ) -> MixAnswer:
-    """With a `budget`, or earlier proofs in the cache, distances are bounded from above too."""
+    """With a `budget`, or earlier proofs in the cache, distances are bounded from above too.
+
+    `series` is the first of the `shoe`'s procedures, if there is one.
+    """
+    shoe, cards = shoe or ShoeQuestion([series]), lab.deck_size(estimates)
+    if shoe.standard and not shoe.standard.on_tracking.limits:
+        raise Refusal(
+            "it sets neither max_follower nor max_slug.",
+            RunCommand("rank", options={"standard": "FILE"}, when="For its other limits"),
+            place=InOption("standard"),
+        )
+    if _is_only_tracked(shoe, cards):
+        given = {"prove": budget, "threshold": threshold != THRESHOLD, "among": among}
+        return _tracked_only(estimates, shoe, lab, measures, [key for key in given if given[key]])
+    if not (shoe.asks_for_tracking or TRACKING in measure_names(measures)):
+        return _whole_deck(estimates, series, lab, measures, among, with_advice, threshold, budget)
+    check_limits_on_tracking(shoe.standard, cards)
+    with lab.progress.with_more_to_come(1):
+        whole = _whole_deck(estimates, series, lab, measures, among, with_advice, threshold, budget)
+    leading = whole.results[0].headline.mixing.count
+    tracked = ask_shoe(
+        estimates,
+        replace(shoe, procedures=[whole.series]),
+        lab,
+        lead_count=leading if leading in whole.series.counts else None,
+        with_additions=cards >= SMALLEST_SHOE,
+    )
+    return replace(whole, shoe=tracked)
+
+
+def _is_only_tracked(shoe: ShoeQuestion, cards: int) -> bool:
+    """The distance needs each card's exact law, and after a shoe's few riffles it is all but 1."""
+    first, *others = shoe.procedures
+    passes = [step for step in first.unit.every_step if isinstance(step, GrabPass)]
+    return bool(others) or any(step.sd or cards >= SMALLEST_SHOE for step in passes)
+
+
+def _tracked_only(
+    estimates: Sequence[Estimate],
+    shoe: ShoeQuestion,
+    lab: Lab,
+    measures: Sequence[str],
+    of_the_distance: Sequence[str],
+) -> MixAnswer:
+    """`of_the_distance` are the options that were given and mean nothing here."""
+    cause = "A shoe worked in grabs, and routines side by side, are judged by tracking."
+    names = [name for name in measure_names(measures, ONLY_SIMULATED) if name != TRACKING]
+    if of_the_distance:
+        raise Refusal(cause, *map(LeaveOut, of_the_distance))
+    if not {*names} <= {*ONLY_SIMULATED}:
+        raise Refusal(cause, Give("measure", (TRACKING, *ONLY_SIMULATED)))
+    tracked, figures = ask_shoe(estimates, shoe, lab), []
+    for case in tracked.cases:
+        study = MixingStudy(case.estimate, tracked.cards, lab.stream, case.series.unit)
+        found = (measure(study, case.count) for measure in measures_named(names).values())
+        figures.append({key: figure for each in found for key, figure in each.items()})
+    series = shoe.procedures[0]
+    return MixAnswer(
+        estimates, tracked.cards, series, [], DECKS_IN_HISTORY, shoe=tracked, shoe_figures=figures
+    )
+
+
+def _whole_deck(
+    estimates: Sequence[Estimate],
+    series: Series,
+    lab: Lab,
+    measures: Sequence[str],
+    among: float | str | None,
+    with_advice: bool,
+    threshold: float,
+    budget: Budget | None,
+) -> MixAnswer:
     among = None if among is None else _count_of_decks(among)
     cards, chosen = lab.deck_size(estimates), measures_named(measures, among)
     _check_threshold(threshold)

@@ -16,7 +16,8 @@ from rifflelab.fitting.hypotheses import gap_of_shares
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import RankBy, ShuffleOptions
-from rifflelab.models.refusal import InOption, Refusal, RunCommand
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.refusal import Give, InOption, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.published import reference_shufflers
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
@@ -25,13 +26,20 @@ from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.analysis.roll import Roll, Trainee, roll_of
+from rifflelab.workflows.analysis.shoe import (
+    SMALLEST_SHOE,
+    ShoeAnswer,
+    ShoeQuestion,
+    ask_shoe,
+    check_limits_on_tracking,
+)
 from rifflelab.workflows.analysis.weeks import ClassWeeks, shares_in, weeks_of
 from rifflelab.workflows.context.cache import keep, recall
 from rifflelab.workflows.context.countdown import WORTH_SAYING, WORTH_SHOWING, about
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.resolve import resolve
-from rifflelab.workflows.context.series import Series, series_asked
+from rifflelab.workflows.context.series import Series
 
 DEALER = "dealer"
 
@@ -70,6 +78,8 @@ class Standings:
     """Without one, mixing is measured after as many riffles as GSR needs."""
     standard: HouseStandard | None
     weeks: ClassWeeks | None
+    shoe: ShoeAnswer | None = None
+    """What can be tracked through the routine, where it is a shoe's or a limit asks."""
 
     @property
     def dealer(self) -> HowMixed:
@@ -123,58 +133,74 @@ def rank(
     names: Sequence[str],
     lab: Lab,
     *,
-    routine: str | None = None,
+    house_rules: ShoeQuestion | None = None,
     by: RankBy | None = None,
-    standard: HouseStandard | None = None,
     weekly: bool = False,
     beside: Sequence[str] = (),
     so_far: Callable[[Roll], None] = lambda roll: None,
 ) -> Standings:
     """Everyone, if no names are given. `beside` are more models to show, but for any replay."""
-    house = _house_series(routine, standard)
+    rules = house_rules or ShoeQuestion.asked(ShuffleOptions(), ())
+    house, standard = _house_series(rules), rules.standard
     with lab.progress.with_more_to_come(len(names or lab.shufflers())):
         roll = roll_of(names, lab)
         cards, lab = roll.cards, replace(lab, cards=roll.cards)
         _check_riffles_allowed(standard, cards)
+        decks = rules.decks or rules.usual_decks
+        shoe_lab = replace(lab, cards=decks * STANDARD_DECK) if decks else lab
+        shoe_cards = shoe_lab.cards or cards
         if house:
-            house.unit.check_size(cards)
+            house.unit.check_size(shoe_cards)
+        check_limits_on_tracking(standard, shoe_cards)
         others = [resolve(name, lab) for name in dict.fromkeys(beside) if name.casefold() != DEALER]
         so_far(roll)
     models = [resolve(DEALER), *(each for each in others if isinstance(each.model, RiffleModel))]
 
+    is_a_shoe = bool(house and (house.unit.works_by_grabs or shoe_cards >= SMALLEST_SHOE > cards))
+    has_routine, house = bool(house), None if is_a_shoe else house
     series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
     with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
     hands = {each.fit.name: each.fit.estimate() for each in roll.trainees if each.fit.drops}
-    for each in roll.trainees if house else ():
+    for each in roll.trainees if has_routine else ():
         if own := hands.get(each.fit.name):
             hands[own.name] = replace(own, laws=lab.laws_in(each.every_sitting.others, cards))
     found = {
         estimate: _how_mixed(estimate, series, with_neighbours, cards, lab)
         for estimate in _with_progress([*hands.values(), *models], lab.progress)
     }
+    shoe = None
+    if is_a_shoe or (standard and standard.on_tracking.limits):
+        tracked = [*hands.values(), *models]
+        shoe = ask_shoe(tracked, replace(rules, standard=None), shoe_lab, with_additions=False)
+    cases = {case.estimate: case for case in shoe.cases} if shoe else {}
     rows = []
     for trainee in roll.trainees:
         fit, mixed = trainee.fit, None
         if fit.name in hands:
             mixed = replace(found[hands[fit.name]], may_flatter=fit.is_mechanical)
-        assessment = standard.assess(_figures(fit, mixed)) if standard else None
+        figures = _figures(fit, mixed)
+        if mixed and (case := cases.get(hands[fit.name])):
+            trusted = {gauge: mixed.trusted(figure) for gauge, figure in case.figures.items()}
+            figures |= {gauge: figure for gauge, figure in trusted.items() if figure}
+        assessment = standard.assess(figures) if standard else None
         rows.append(Standing(trainee, mixed, assessment))
     shares = [reference_shufflers()[DEALER].shares]
     shares += (tuple(riffle_model_of(each).table(cards).packet_shares()) for each in models[1:])
     yardsticks = list(map(_yardstick, models, shares, (found[each] for each in models)))
     weeks = weeks_of([each.every_sitting for each in roll.trainees], lab) if weekly else None
     whole = house.unit.repeated(house.counts[0]) if house else None
-    return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks)
+    return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks, shoe)
 
 
-def _house_series(routine: str | None, standard: HouseStandard | None) -> Series | None:
-    """A routine that is asked for comes before the standard's."""
-    if routine is None and standard:
-        routine = standard.routine
-    if routine is None:
+def _house_series(rules: ShoeQuestion) -> Series | None:
+    series, standard = rules.procedures[0], rules.standard
+    if not series.counts:
+        if rules.decks or (standard and (standard.decks or standard.on_tracking.limits)):
+            mend = Give("routine", "stepladder", when="For a casino's usual one")
+            raise Refusal("A shoe is tracked through a routine, and none is given.", mend)
         return None
-    series = series_asked(ShuffleOptions(routine=routine))
-    if not series.unit.riffles:
+    if not series.unit.has_riffles:
+        routine = str(series.unit.repeated(series.counts[0]))
         raise Refusal(
             f"The routine `{routine}` has no riffle, and a class is ranked by its riffles.",
             "Put a riffle in it.",

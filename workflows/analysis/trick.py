@@ -88,7 +88,7 @@ class TrickAnswer(Answer):
         return [
             {
                 "model": estimate.name,
-                **self.series.record(count),
+                **self.series.record(count, self.cards),
                 **vars(success[self.statistics[0]]),
             }
             | {"kind": "simulated"}

@@ -85,7 +85,7 @@ def mixing_moves(study: MixingStudy, counts: Sequence[int], measures: int, tries
     decks = bets.LEARNING_DECKS + bets.TUNING_DECKS + bets.SCORING_DECKS
 
     def simulating(count: int) -> float:
-        share = simulation.effort(count * len(study.unit.steps), cards)
+        share = simulation.effort(count * study.unit.card_moves(cards))
         each = moves_per_deck(cards, study.unit, count, is_fitted=bool(study.draws))
         drawn = moves_per_draw(cards, round(share * simulation.DECKS_PER_DRAW), each)
         uniform = (share * bets.TUNING_DECKS + bets.SCORING_DECKS) * cards * (OTHER_STEP + SCORE)

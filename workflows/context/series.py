@@ -1,16 +1,21 @@
 """What is shuffled in a question: some riffles, or a routine done some number of times."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from os import PathLike
 
+from rifflelab.collect.readers.routine_file import load_routines
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
-from rifflelab.models.options import Counts, ShuffleOptions
+from rifflelab.models.options import MOST_GRAB_SD, USUAL_GRAB_SD, Counts, ShuffleOptions
 from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, RunCommand
+from rifflelab.models.routines.named import NamedRoutine, RoutineBook
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.routines.routine import MAX_STEPS, ONE_RIFFLE, Routine
 from rifflelab.models.routines.steps.packets import ASSUMED
 from rifflelab.models.shuffles import RIFFLE, a_shuffle, shuffle_named
+from rifflelab.models.user_files import user_path
 
 USUAL_PACKET_SHUFFLES = "5,10,20"
 
@@ -20,6 +25,7 @@ class Series:
     unit: Routine
     counts: Sequence[int]
     """How many times the unit is done, rising. Empty if the question should choose."""
+    grab_sd: float = USUAL_GRAB_SD
 
     @property
     def is_plain(self) -> bool:
@@ -27,23 +33,25 @@ class Series:
         return self.unit == ONE_RIFFLE
 
     def or_counts(self, usual: Sequence[int]) -> "Series":
-        return Series(self.unit, self.counts or usual)
+        return replace(self, counts=self.counts or usual)
 
-    def record(self, count: int) -> dict[str, object]:
+    def record(self, count: int, cards: int) -> dict[str, object]:
         """The keys that say what a result comes after."""
         whole = self.unit.repeated(count)
-        return {"riffles": whole.riffles, "routine": str(whole) if count else "", "repeats": count}
+        riffles = whole.riffles_by_size(cards).total()
+        return {"riffles": riffles, "routine": str(whole) if count else "", "repeats": count}
 
 
 def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
     """`fewest` is 0 for a question that has an answer with no shuffle at all."""
+    grab_sd, house = _grab_sd(asked.grab_sd), house_routines(asked)
     if asked.shuffle is not None and (shuffle := shuffle_named(asked.shuffle)) != RIFFLE:
         asked = _as_a_routine(shuffle, asked)
     if asked.routine is None:
         if asked.repeats is not None:
             mend = Either((Give("routine", then="too"), Give("riffles", then="instead")))
             raise Refusal("there is no routine to count.", mend, place=InOption("repeats"))
-        return Series(ONE_RIFFLE, _counts(asked.riffles, "riffles", fewest, MAX_RIFFLES))
+        return Series(ONE_RIFFLE, _counts(asked.riffles, "riffles", fewest, MAX_RIFFLES), grab_sd)
     if asked.riffles is not None:
         raise Refusal(
             "A question takes riffles or a routine, not both.",
@@ -51,11 +59,38 @@ def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
             Give("routine", "riffle*3 cut", when="For three riffles and a cut"),
             Give("repeats", when="To do the whole routine several times"),
         )
-    unit, times = read_routine(asked.routine)
+    unit, times = read_routine(asked.routine, house, grab_sd)
     if asked.repeats is None:
-        return Series(unit, [times])
+        return Series(unit, [times], grab_sd)
     unit = unit.repeated(times)
-    return Series(unit, _counts(asked.repeats, "repeats", fewest, MAX_STEPS // len(unit.steps)))
+    counts = _counts(asked.repeats, "repeats", fewest, MAX_STEPS // len(unit.steps))
+    return Series(unit, counts, grab_sd)
+
+
+def house_routines(asked: ShuffleOptions) -> RoutineBook:
+    given = asked.routines
+    if isinstance(given, str | PathLike):
+        return load_routines(user_path(given))
+    if given is None:
+        return {}
+    if isinstance(given, Mapping) and all(isinstance(one, NamedRoutine) for one in given.values()):
+        return given
+    raise Refusal("it must be the path of a file.", place=InOption("routines"))
+
+
+def with_house_routines(asked: ShuffleOptions) -> ShuffleOptions:
+    """So that their file is read once, however many routines are asked about."""
+    return replace(asked, routines=house_routines(asked))
+
+
+def _grab_sd(given: float | str | None) -> float:
+    if given is None:
+        return USUAL_GRAB_SD
+    with suppress(ValueError):
+        if 0 <= (cards := float(str(given))) <= MOST_GRAB_SD:
+            return cards
+    mend = f"Give a number of cards from 0 to {MOST_GRAB_SD}, like 2 or 1.5."
+    raise Refusal(f"it cannot be {given!r:.40}.", mend, place=InOption("grab_sd"))
 
 
 def _as_a_routine(shuffle: str, asked: ShuffleOptions) -> ShuffleOptions:

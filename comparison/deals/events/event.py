@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from typing import ClassVar
 
@@ -54,6 +55,10 @@ class Condition(Event):
     def fewest_cards(self) -> int:
         """With fewer in its place, asking is a mistake."""
         return 1
+
+    def uniform_chance(self, seen: int) -> Fraction | None:
+        """Among `seen` cards in a row of a uniform deck, if it has a formula."""
+        return None
 
     @property
     def conditions(self) -> list["Condition"]:

@@ -2,7 +2,8 @@
 
 event  = all, all, ...             apart by "or"
 all    = term, term, ...           apart by "and"
-term   = "not" term | (event) | READY | amount cards ["in a row"] [place]
+term   = "not" term | (event) | READY | amount cards ["in a row"] [place] | pair [place]
+pair   = ["a"] cards NEAR ["a"] cards | "two equal ranks side by side"
 cards  = kind, kind, ...           apart by "or", commas or slashes
 """
 
@@ -20,6 +21,7 @@ from rifflelab.comparison.deals.events import bridge
 from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
 from rifflelab.comparison.deals.events.counts import Amount, Count, LongestRun
 from rifflelab.comparison.deals.events.event import Event, Joined, Not
+from rifflelab.comparison.deals.events.neighbours import AlikeTogether, Near
 from rifflelab.comparison.deals.events.poker import PokerHand
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
@@ -53,8 +55,18 @@ _ANY_LAND_EVENT = "land[ _-](?:screw|flood|run)"
 _READY = f"(at least )?(?:an? )?({_ANY_NAME})(?: hand)?( or better)?"
 _SHAPE = r"(?:an? )?(\d\d?(?:-\d\d?){3}|\d\d?(?:=\d\d?){3}|\d{4}(?! [a-z]+s\b))(?: shape| hand)?"
 _POINTS = "(?:high[- ]card )?points?|hcp"
-_NO_AS_NOT = rf"no(?= (?:{_ANY_NAME}){WORD_END}| {_N} [a-z]+ (?:in a row|together))"
+_NO_AS_NOT = rf"no(?= (?:{_ANY_NAME}){WORD_END}| {_N} [a-z]+ (?:in a row|together|side by side))"
 _NARROWED = re.compile(r"(?:red|black) (?!cards?$)|.* of ", re.IGNORECASE)
+_NEAR = (
+    r"(?:right )?(?:next to|beside|touching)|(?:right |just |directly |straight )(after|before)"
+    rf"|(followed by)|within {_N}(?: cards?| places?)? (after|before|of)"
+)
+_TOGETHER = "side by side|next to each other|together|in a row"
+_ALIKE = (
+    r"(no )?(?:two |2 )?(?:(?:equal|matching|identical) (rank|suit|card|name)s"
+    rf"|(?:cards )?of (?:the same|one|equal) (rank|suit|name)|copies(?: of (?:a|one) card)?)"
+    rf" (?:{_TOGETHER})"
+)
 _IN = "(?:in|among) (?:(?:the|my|an?) )?"
 
 
@@ -78,7 +90,8 @@ class _Reader(Scanner):
                 self.at,
                 "cannot read on from here.",
                 "Join conditions with `and` or `or`, and write a place like `in 7 cards` or "
-                "`in the top 10`.",
+                "`in the top 10`. Neighbours read like `a queen next to a five`, or `9D within 8 "
+                "cards after 8D`.",
             )
         return event
 
@@ -100,6 +113,8 @@ class _Reader(Scanner):
         start = self.at
         if depth > MAX_NESTING:
             self.refuse(start, f"this is nested more than {MAX_NESTING} deep.", "Write it flatter.")
+        if neighbours := self._alike() or self._near():
+            return neighbours
         if self.take(f"not|{_NO_AS_NOT}"):
             return Not(self._term(depth + 1))
         if self.take_sign(r"\("):
@@ -113,12 +128,80 @@ class _Reader(Scanner):
             return self._shape(found)
         return self._count()
 
+    def _alike(self) -> Event | None:
+        if not (found := self.take(_ALIKE)):
+            return None
+        what = (found[2] or found[3] or "card").lower()
+        if what in ("rank", "suit"):
+            self._need_suits(found.start())
+            kinds = self.deck.ranks if what == "rank" else self.deck.suits
+            words = f"two equal {what}s side by side"
+        else:
+            kinds = np.unique(self.deck.cards, return_inverse=True)[1]
+            words = "two copies of one card side by side"
+        event = AlikeTogether(words, kinds, self._place() or WHOLE_DECK)
+        return Not(event) if found[1] else event
+
+    def _near(self) -> Event | None:
+        """It takes nothing unless some cards come next, and then a word such as `next to`."""
+        start = self.at
+        if not re.search(_NEAR, self.text[start:], re.IGNORECASE):
+            return None
+        for opening in ("no|an?|any|the", None):  # a card's own name may begin with `the`
+            self.at = start
+            article = self.take(opening) if opening else None
+            words_start, first = self.at, self._cards_of_a_pair(take_kind)
+            if first is not None and (found := self.take(_NEAR)):
+                is_none = article is not None and article[0].lower() == "no"
+                event = self._pair(first, found, words_start if is_none else start)
+                return Not(event) if is_none else event
+        self.at = start
+        return None
+
+    def _pair(self, first: Bools, found: re.Match[str], start: int) -> Near:
+        if not first.any():
+            self.refuse(start, "the deck holds no such card.", width=found.start() - start - 1)
+        before = self.at
+        if not self.take("an?|any|the|another") or not self._cards_are_next():
+            self.at = before
+        second = self._cards_of_a_pair(required_kind)
+        assert second is not None
+        way, within = (found[1] or found[2] or found[4] or "of").lower(), _number(found[3] or "1")
+        if not within or (first | second).sum() < 2:
+            self.refuse(
+                start, "that takes two cards, in two places.", "Name two, or allow more room."
+            )
+        earlier, later = (second, first) if way == "after" else (first, second)
+        words = self.since(start)
+        return Near(words, earlier, later, within, way == "of", self._place() or WHOLE_DECK)
+
+    def _cards_of_a_pair(
+        self, take: Callable[[Scanner, StartingDeck], Bools | None]
+    ) -> Bools | None:
+        chosen = take(self, self.deck)
+        while chosen is not None:
+            before = self.at
+            if (
+                not self.take_sign(BETWEEN_KINDS)
+                or self._term_is_next()
+                or not self._cards_are_next()
+            ):
+                self.at = before
+                break
+            chosen = chosen | required_kind(self, self.deck)
+        return chosen
+
+    def _cards_are_next(self) -> bool:
+        start = self.at
+        found, self.at = take_kind(self, self.deck), start
+        return found is not None
+
     def _own_card_is_next(self) -> bool:
         """A card called `natural order` is no blackjack."""
         rest = re.sub("^an? ", "", self.text[self.at :].lower())
         return not self.deck.has_suits and any(
             rest.startswith(name) and not re.match(_ANY_LAND_EVENT, rest)
-            for name in self.deck.own_names
+            for name in self.deck.names
         )
 
     def _ready(self, found: re.Match[str]) -> Event:
@@ -165,7 +248,7 @@ class _Reader(Scanner):
         else:
             kinds = self._kinds()
             worth, noun = np.any(kinds, axis=0).astype(np.int64), self.since(noun_start)
-            kind = LongestRun if self.take("in a row|together") else Count
+            kind = LongestRun if self.take(_TOGETHER) else Count
             if len(kinds) > 1 and amount not in (Amount(1), Amount(0, 0)):
                 noun += " (counted together)"
         if kind is LongestRun and self.text[start:noun_start].strip().lower() == "no":

@@ -1,6 +1,7 @@
 """Poker hands: the best five of any number of cards, with wild cards and repeated cards."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import comb
@@ -76,6 +77,12 @@ class PokerHand(Condition):
 
     def judge(self, hands: Decks) -> Bools:
         return self.accepts(best_hands(hands, self.labels))
+
+    def uniform_chance(self, seen: int) -> Fraction | None:
+        if self.deck.wild_cards or seen > MOST_CARDS_COUNTED:
+            return None
+        counts = poker_counts(self.deck, seen)
+        return Fraction(int(counts[self.accepts(np.arange(len(counts)))].sum()), int(counts.sum()))
 
     def accepts(self, best: Ints) -> Bools:
         wanted = POKER_HANDS.index(self.name)

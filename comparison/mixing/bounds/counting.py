@@ -91,4 +91,4 @@ class CountingTest:
 
     def _decks(self, steps: int, under_draws: bool) -> int:
         usual = DECKS_PER_DRAW if under_draws else COUNTING_DECKS
-        return round(usual * effort(steps, self.cards))
+        return round(usual * effort(steps * self.cards))

@@ -75,7 +75,7 @@ def law_of_routine(routine: Routine, cards: int, is_gsr: bool) -> OrderLaw | Non
     """A fixed step at either end only renames the orders, and nothing undoes a uniform one."""
     if any(isinstance(step, Uniform) for step, _ in routine.runs):
         return OrderLaw(cards, np.ones(1), np.zeros(1))
-    match _from_first_random(reversed(_from_first_random(routine.runs, cards)), cards):
+    match _from_first_random(reversed(_from_first_random(routine.moving_runs, cards)), cards):
         case []:
             return OrderLaw.counted(cards, [1, factorial(cards) - 1], [1, 0], Sign.FIXED)
         case [(step, times)] if times <= LONGEST_RUN:
@@ -85,7 +85,7 @@ def law_of_routine(routine: Routine, cards: int, is_gsr: bool) -> OrderLaw | Non
 
 def laws_of_stretches(routine: Routine, cards: int, is_gsr: bool) -> list[OrderLaw]:
     """No shuffle before or after a stretch can take the deck further from uniform than it does."""
-    runs = dict.fromkeys(routine.runs)
+    runs = dict.fromkeys(routine.moving_runs)
     laws = (_law_of_run(step, min(times, LONGEST_RUN), cards, is_gsr) for step, times in runs)
     return [law for law in laws if law]
 

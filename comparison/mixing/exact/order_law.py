@@ -11,9 +11,7 @@ from scipy.special import logsumexp
 
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats, Ints, every_order
-from rifflelab.models.riffles.table import RiffleTable
-from rifflelab.models.routines.routine import Routine
-from rifflelab.models.routines.steps.step import Riffle
+from rifflelab.models.routines.routine import RoutineShuffle
 
 MAX_ENUMERATED_CARDS = 6
 
@@ -74,15 +72,9 @@ def _log_ratio(above: int, below: int) -> float:
     return log(above) - log(below)
 
 
-def enumerated_law(
-    unit: Routine, count: int, table: RiffleTable, draw: int | None = None
-) -> OrderLaw:
-    cards, runs = table.cards, []
-    for step, times in unit.runs:
-        if isinstance(step, Riffle):
-            orders, chances = step.table_from(table).outcomes()
-        else:
-            orders, chances = step.under_draw(draw).outcomes(cards)
+def enumerated_law(unit: RoutineShuffle, count: int) -> OrderLaw:
+    cards, runs = unit.cards, []
+    for (orders, chances), times in unit.outcomes_by_run():
         law = np.bincount(_ranks(orders), chances, factorial(cards)).astype(float)
         runs.append(_repeated(law, times))
     chances = _repeated(reduce(_in_turn, runs), count)

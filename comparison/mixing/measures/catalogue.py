@@ -21,20 +21,30 @@ MEASURES: dict[str, Measure] = {
     "information": information,
     "matching": matching,
 }
+TRACKING = "tracking"
+"""It is asked for like the rest, but has an answer of its own, in `comparison/shoes/`."""
+ONLY_SIMULATED = ("neighbours", "threads")
+"""These need no exact law for single cards."""
 _OTHER_NAMES = {"colors": "colours", "neighbors": "neighbours", "entropy": "information"}
 
 
-def measures_named(names: Iterable[str], among: float | None = None) -> dict[str, Measure]:
-    """Each name may be `all` or a list with commas. `among` decks asks for `matching`."""
-    chosen: dict[str, Measure] = {}
+def measure_names(names: Iterable[str], every: Iterable[str] = MEASURES) -> list[str]:
+    """Each given may be a list with commas, or `all` for `every` one and tracking."""
+    chosen: list[str] = []
     for typed in (piece.strip() for name in names for piece in name.split(",")):
         name = _OTHER_NAMES.get(typed.casefold(), typed.casefold())
-        if name != "all" and name not in MEASURES:
+        if name not in (*MEASURES, TRACKING, "all"):
             raise Refusal(
                 f"There is no measure called {typed!r}.",
-                f"Choose from: {', '.join(MEASURES)}, all.",
+                f"Choose from: {', '.join(MEASURES)}, {TRACKING}, all.",
             )
-        chosen |= MEASURES if name == "all" else {name: MEASURES[name]}
+        chosen += [*every, TRACKING] if name == "all" else [name]
+    return list(dict.fromkeys(chosen))
+
+
+def measures_named(names: Iterable[str], among: float | None = None) -> dict[str, Measure]:
+    """`among` decks asks for `matching`."""
+    chosen = {name: MEASURES[name] for name in measure_names(names) if name != TRACKING}
     if among is not None:
         chosen["matching"] = partial(matching, among=among)
     return chosen

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from rifflelab.models.pattern import MAX_CARDS
-from rifflelab.models.routines.steps.fixed import Faro, PileDeal
+from rifflelab.models.routines.routine import ONE_RIFFLE
+from rifflelab.models.routines.steps.by_eye import MovePart, Plug, Portion
+from rifflelab.models.routines.steps.fixed import Faro, PileDeal, Turn
+from rifflelab.models.routines.steps.grabs import MOST_GRAB, Ladder, Zones
 from rifflelab.models.routines.steps.packets import DeckCut, Overhand, Strip
 from rifflelab.models.routines.steps.shelf import MAX_SHELVES, Shelf
 from rifflelab.models.routines.steps.step import FIRST_TO_FALL, Riffle, Step
@@ -44,6 +48,17 @@ def _overhand(text: str) -> Overhand:
     return Overhand(float(text), is_set=True)
 
 
+def _portion(text: str) -> Portion:
+    above, slash, below = text.partition("/")
+    if not slash:
+        return _whole(text, 1)
+    return Fraction(_whole(above, 1, _whole(below, 2) - 1), int(below))
+
+
+def _grab(text: str) -> int:
+    return _whole(text, 1, MOST_GRAB)
+
+
 STEPS = {
     "riffle": Kind(
         Riffle(), lambda text: Riffle(FIRST_TO_FALL.index(text)), " or ".join(FIRST_TO_FALL)
@@ -71,4 +86,30 @@ STEPS = {
         f"1 to {MAX_SHELVES:,} shelves, as in shelf:10",
     ),
     "uniform": Kind(Uniform()),
+    "zones": Kind(
+        Zones(ONE_RIFFLE),
+        lambda text: Zones(ONE_RIFFLE, _grab(text)),
+        f"the cards in a grab, 1 to {MOST_GRAB}, as in zones:26(riffle)",
+    ),
+    "ladder": Kind(
+        Ladder(ONE_RIFFLE),
+        lambda text: Ladder(ONE_RIFFLE, _grab(text)),
+        f"the cards in a grab, 1 to {MOST_GRAB}, as in ladder:26(riffle)",
+    ),
+    "plug": Kind(
+        Plug(),
+        lambda text: Plug(_portion(text)),
+        "the share or number of cards that were not dealt, as in plug:1/3 or plug:78",
+    ),
+    "move-top": Kind(
+        MovePart(from_top=True),
+        lambda text: MovePart(True, _portion(text)),
+        "a share or a number of cards, as in move-top:1/3 or move-top:20",
+    ),
+    "move-bottom": Kind(
+        MovePart(from_top=False),
+        lambda text: MovePart(False, _portion(text)),
+        "a share or a number of cards, as in move-bottom:1/3 or move-bottom:20",
+    ),
+    "turn": Kind(Turn()),
 }

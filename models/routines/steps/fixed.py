@@ -1,4 +1,4 @@
-"""Faros and pile deals: shuffles with nothing random in them."""
+"""Faros, pile deals and the turn: shuffles with nothing random in them."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -46,6 +46,20 @@ class Faro(Fixed):
     def order(self, cards: int) -> list[int]:
         pair = TOP + BOTTOM if self.is_out else BOTTOM + TOP
         return riffled(range(cards), (pair * cards)[:cards])
+
+
+@dataclass(frozen=True)
+class Turn(Fixed):
+    """It foils a player who reads the edges of the backs, which no measure here looks at."""
+
+    def __str__(self) -> str:
+        return "turn"
+
+    def assumption(self) -> str:
+        return "one half goes end for end, which leaves the order as it is"
+
+    def order(self, cards: int) -> list[int]:
+        return list(range(cards))
 
 
 @dataclass(frozen=True)

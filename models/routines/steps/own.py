@@ -8,7 +8,7 @@ import numpy as np
 from rifflelab.models.arrays import Decks, Floats, Outcomes
 from rifflelab.models.packets.law import LearntLaw
 from rifflelab.models.packets.table import PacketTable
-from rifflelab.models.routines.steps.step import Step
+from rifflelab.models.routines.steps.step import Riffle, Step
 from rifflelab.models.shuffles import CUT
 
 _table = lru_cache(maxsize=32)(PacketTable)
@@ -62,3 +62,7 @@ class OwnStep(Step):
     def _at(self, cards: int) -> PacketTable:
         law, draws = self.learnt.law, self.learnt.draws
         return _table(law if self.draw is None else draws[self.draw % len(draws)], cards)
+
+
+def as_written(step: Step | Riffle) -> Step | Riffle:
+    return step.assumed if isinstance(step, OwnStep) else step

@@ -8,9 +8,12 @@ from math import comb, inf, lgamma, log, log1p
 
 import numpy as np
 import scipy  # which loads `stats` on first use: that takes half a second
+from numpy.typing import NDArray
 
 from rifflelab.models.arrays import Bools, Decks, Floats, Ints, Outcomes, new_decks
+from rifflelab.models.compiled.blocks import cut_decks, strip_decks, strip_gaps
 from rifflelab.models.compiled.kernels import kernel
+from rifflelab.models.compiled.lane_maths import new_generators
 from rifflelab.models.routines.steps.step import Step
 from rifflelab.models.shuffles import BOX, BOX_PACKETS, CUT, OVERHAND, STRIP
 
@@ -34,18 +37,12 @@ class PacketReversal(Step):
         """That the deck breaks into just these packets, top first."""
 
     @abstractmethod
-    def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools: ...
-
-    @abstractmethod
     def every_break(self, cards: int) -> tuple[Bools, Floats]:
         """Each way of breaking the deck, and its chance."""
 
     @abstractmethod
     def packet_chances(self, cards: int) -> Floats:
         """The chance that one packet is exactly the cards from [gap] to a later [gap]."""
-
-    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
-        return _reverse_packets(decks, self.draw_breaks(len(decks), decks.shape[1], rng))
 
     def one_card_moves(self, cards: int) -> Floats:
         return _moves_of_packets(self.packet_chances(cards))
@@ -81,10 +78,11 @@ class DeckCut(PacketReversal):
         """Any number of cuts comes to one cut."""
         return super().log_ways(cards, 1)
 
-    def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        count, cards = decks.shape
         if self.depth or self.is_uniform:
-            return _breaks_at(rng.choice(cards + 1, (count, 1), p=self._depths(cards)), cards)
-        return _breaks_at(rng.binomial(cards, 0.5, (count, 1)), cards)
+            return cut_decks(decks, rng.choice(cards + 1, count, p=self._depths(cards)))
+        return cut_decks(decks, np.asarray(rng.binomial(cards, 0.5, count)))
 
     def draw_log_chances(
         self, count: int, cards: int, times: int, rng: np.random.Generator
@@ -111,7 +109,7 @@ class DeckCut(PacketReversal):
     def _depths(self, cards: int) -> Floats:
         depths = np.arange(cards + 1)
         if self.depth:
-            return np.asarray(depths == self.depth, dtype=float)
+            return np.asarray(depths == min(self.depth, cards), dtype=float)
         if self.is_uniform:
             return np.asarray((depths < cards) / cards)
         return np.asarray(scipy.stats.binom.pmf(depths, cards, 0.5))
@@ -136,8 +134,12 @@ class Strip(PacketReversal):
     def ways(self, cards: int) -> int:
         return min(comb(cards + self.packets - 1, cards), 1 << cards - 1)
 
-    def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
-        return _breaks_at(rng.multinomial(cards, self._shares, count).cumsum(axis=1), cards)
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        return strip_decks(decks, self.draw_gaps(np.full(len(decks), decks.shape[1]), rng))
+
+    def draw_gaps(self, sizes: Ints, rng: np.random.Generator) -> NDArray[np.uint32]:
+        """[packet, deck]: the cards above it, in decks of those sizes."""
+        return strip_gaps(sizes.astype(np.uint32), self.packets, new_generators(rng))
 
     def draw_log_chances(
         self, count: int, cards: int, times: int, rng: np.random.Generator
@@ -193,8 +195,10 @@ class Overhand(PacketReversal):
     def ways(self, cards: int) -> int:
         return 1 << cards - 1
 
-    def draw_breaks(self, count: int, cards: int, rng: np.random.Generator) -> Bools:
-        return rng.random((count, cards + 1), dtype=np.float32) < self.break_chance
+    def apply(self, decks: Decks, rng: np.random.Generator) -> Decks:
+        count, cards = decks.shape
+        breaks = rng.random((count, cards + 1), dtype=np.float32) < self.break_chance
+        return _reverse_packets(decks, breaks)
 
     def draw_log_chances(
         self, count: int, cards: int, times: int, rng: np.random.Generator

@@ -8,7 +8,7 @@ import numpy as np
 
 from rifflelab.models.arrays import Decks, Floats, Outcomes
 from rifflelab.models.estimate import Shuffle
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.refusal import Either, Give, Refusal
 from rifflelab.models.riffles.table import RiffleTable
 
 FIRST_TO_FALL = ("top-falls-first", "bottom-falls-first")
@@ -87,6 +87,13 @@ class Step(ABC):
 
     def fewest_cards(self) -> int:
         return 0
+
+    def check_size(self, cards: int) -> None:
+        if cards < (fewest := self.fewest_cards()):
+            raise Refusal(
+                f"The step {self} needs {fewest} cards or more, and the deck has {cards}.",
+                Either(("give it a smaller number after a colon", Give("cards", how="more"))),
+            )
 
 
 def is_fixed(step: Step | Riffle, cards: int) -> bool:

@@ -1,12 +1,14 @@
 """The measures that `mix --measure` asks for, as tables."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import ceil, floor
 
+from rifflelab.comparison.mixing.measures.catalogue import ONLY_SIMULATED
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.report.analysis.phrases import count_heading
-from rifflelab.report.blocks.page import Note, Page, Table
+from rifflelab.report.blocks.page import Note, Page, Table, listed
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
+from rifflelab.workflows.analysis.shoe import ShoeAnswer
 
 Rounding = Callable[[float], float]
 Spelling = Callable[[float, Rounding], str]
@@ -47,12 +49,26 @@ _COLUMNS: dict[str, tuple[str, Spelling]] = {
 def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
     whose = f"{result.estimate.name}: " if answer.hands else ""
     return [
-        _table(f"{whose}{name}", count_heading(answer.series), by_count)
+        _table(
+            f"{whose}{name}",
+            count_heading(answer.series),
+            {f"{n:,}": each for n, each in by_count.items()},
+        )
         for name, by_count in result.figures.items()
     ]
 
 
-def measure_notes(answer: MixAnswer) -> Page:
+def shoe_measures(answer: MixAnswer, shoe: ShoeAnswer) -> Page:
+    """Where only tracking is measured, with whatever else was asked for."""
+    by_case = {
+        f"{case.estimate.name}: {case.series.unit.repeated(case.count)}": figures
+        for case, figures in zip(shoe.cases, answer.shoe_figures, strict=True)
+    }
+    names = [name for name in ONLY_SIMULATED if name in answer.shoe_figures[0]]
+    return [_table(listed(names), "", by_case), *measure_notes(answer, names)] if names else []
+
+
+def measure_notes(answer: MixAnswer, names: Iterable[str]) -> Page:
     cards = answer.cards
     meanings = {
         "cards": "the distance for someone who follows one card and ignores the rest",
@@ -69,14 +85,14 @@ def measure_notes(answer: MixAnswer) -> Page:
         f"and the matching pairs expected among {answer.among:,.12g} decks. 2e-7 is 2 over 10 to "
         "the 7th power",
     }
-    return [Note(f"{name.title()}: {meanings[name]}.") for name in answer.results[0].figures]
+    return [Note(f"{name.title()}: {meanings[name]}.") for name in names]
 
 
-def _table(title: str, heading: str, by_count: Mapping[int, Figures]) -> Table:
-    keys = [key for key in next(iter(by_count.values())) if key in _COLUMNS]
-    columns = [[heading, *(f"{count:,}" for count in by_count)]]
+def _table(title: str, heading: str, by_row: Mapping[str, Figures]) -> Table:
+    keys = [key for key in next(iter(by_row.values())) if key in _COLUMNS]
+    columns = [[heading, *by_row]]
     for key in keys:
-        (name, spelt), figures = _COLUMNS[key], [each[key] for each in by_count.values()]
+        (name, spelt), figures = _COLUMNS[key], [each[key] for each in by_row.values()]
         kinds = ", ".join(dict.fromkeys(figure.kind for figure in figures))
         columns.append([f"{name} ({kinds})", *(_cell(figure, spelt) for figure in figures)])
     headings, *rows = map(list, zip(*columns, strict=True))

@@ -1,6 +1,7 @@
 """`mix` in words, tables and JSON."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
@@ -26,16 +27,46 @@ from rifflelab.report.analysis.mixing.leaks import (
     leak_legend,
     proof_paragraph,
 )
-from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables
+from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables, shoe_measures
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
 from rifflelab.report.analysis.needed import MIXED_NOTE
 from rifflelab.report.analysis.phrases import count_heading, notes
+from rifflelab.report.analysis.shoe import (
+    additions_table,
+    map_picture,
+    tracking_document,
+    tracking_lines,
+    tracking_notes,
+    tracking_tables,
+)
 from rifflelab.report.blocks.numbers import percent_with_range
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page
+from rifflelab.report.blocks.page import Caution, Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, flat_figures
+from rifflelab.workflows.analysis.shoe import ShoeAnswer
 
 
 def mix_page(answer: MixAnswer) -> Page:
+    if not (shoe := answer.shoe):
+        return _whole_deck_page(answer)
+    lines, first = "\n".join(tracking_lines(shoe)), caution_page(answer.routine_cautions)
+    rest = _whole_deck_page(answer) if answer.results else _tracked_only_page(answer, shoe)
+    sentences: Page = list(takewhile(lambda block: isinstance(block, str | Caution), rest))
+    tracked = [*tracking_tables(shoe), *additions_table(shoe), map_picture(shoe.lead.tracking)]
+    others = rest[len(sentences) :]
+    tables = [block for block in others if isinstance(block, Table)]
+    small_print = [block for block in others if not isinstance(block, Table)]
+    if not answer.leads_with_tracking:
+        return [*sentences, lines, *tables, *tracked, *tracking_notes(shoe), *small_print]
+    # Figures for a shuffle that nobody can do must not be read before the caution that says so.
+    sentences = [block for block in sentences if block not in first]
+    return [*first, lines, *sentences, *tracked, *tables, *tracking_notes(shoe), *small_print]
+
+
+def _tracked_only_page(answer: MixAnswer, shoe: ShoeAnswer) -> Page:
+    return [*caution_page(answer.cautions), *shoe_measures(answer, shoe), *notes(answer)]
+
+
+def _whole_deck_page(answer: MixAnswer) -> Page:
     results = answer.results if answer.hands else answer.results[:1]
     sentences: Page = []
     tables: Page = []
@@ -61,7 +92,7 @@ def mix_page(answer: MixAnswer) -> Page:
         * (answer.series.is_plain and any(each.headline.needed for each in results)),
         *map(Note, _proof_notes(answer)),
         Note(leak_legend([mixing for result in results for mixing in result.mixings])),
-        *measure_notes(answer),
+        *measure_notes(answer, answer.results[0].figures),
         *notes(answer),
         *map(Note, _last_notes(answer)),
     ]
@@ -85,6 +116,7 @@ def mix_document(answer: MixAnswer) -> dict[str, object]:
             for result in answer.results
             if result.advice
         ],
+        **({"tracking": tracking_document(answer.shoe)} if answer.shoe else {}),
         "steps": answer.step_records(),
         "notes": answer.notes,
         "cautions": answer.cautions,
@@ -170,7 +202,7 @@ def _last_notes(answer: MixAnswer) -> list[str]:
         )
     if first.advice:
         texts.append(ADVICE_NOTE)
-    elif not first.figures:
+    elif not (first.figures or answer.shoe):
         is_open = answer.series.is_plain and not all(each.enough for each in answer.verdicts)
         mends = [
             Give("prove", True, then="to bound the distance from above too"),

@@ -1,0 +1,174 @@
+"""Reading a decklist: the text that Arena and MTGO export, and MTGO's .dek."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+from rifflelab.collect.readers.detect import file_bytes, text_of
+from rifflelab.models.decklist import Decklist, ListedCard, card_name
+from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
+from rifflelab.models.refusal import Refusal
+
+USUAL_SIZES = (40, 60, 80, 98, 99, 100)
+MOST_IN_A_SIDEBOARD, MOST_COMMANDERS = 15, 2
+LONGEST_LINE = 300
+
+_MAIN = re.compile(r"(main ?)?(deck|board)( ?list)?|main|library")
+_SIDE = re.compile(
+    r"side( ?(board|deck))?|sb|(commander|companion|token|sticker|attraction)s?"
+    r"|maybe( ?board)?|considering|extra( deck)?"
+)
+_TYPE = re.compile(
+    r"(land|creature|instant|artifact|enchantment|planeswalker|battle|(other )?spell|other)s?"
+    r"|sorcery|sorceries"
+)
+_REMARK = re.compile(r"(?://|#)\s*(.*)")
+_HEADING = re.compile(
+    r"[\[~=*-]*\s*(?P<name>[^\W\d][^:(\[\]~=*]*?)\s*(?P<mark>[:(\[\]~=*][\W\d]*|)"
+)
+_CARD = re.compile(
+    r"(?P<side>sb:\s*)?(?P<count>[0-9]{1,9})(?:\s*[x\u00d7]\s+|\s+)(?:\[\w{0,6}(?::\S+)?\]\s*)?(?P<name>.+)"
+)
+# A set code and a collector's number, and the marks that deck-building sites put after a name.
+_AFTER_THE_NAME = re.compile(r"\s+(\(\w{0,6}\)(\s+\S+)?|\[.*\]|<.*>|\*\w+\*|\^.*\^|#.*)$")
+_KEPT_APART = re.compile(r"\[(commander|sideboard|maybeboard)\b|\{nodeck\}|\*cmdr\*")
+_EXAMPLE = "Write a count and a name on each line, like `4 Lightning Bolt`."
+
+
+def load_decklist(path: Path) -> Decklist:
+    try:
+        return read_decklist(text_of(file_bytes(path), "Save it as plain text or .dek."))
+    except Refusal as refusal:
+        raise refusal.at(path) from None
+
+
+def read_decklist(text: str) -> Decklist:
+    text = text.replace("\ufeff", "")
+    found = _from_dek(text.strip()) if text.lstrip().startswith("<") else _from_lines(text)
+    if not MIN_CARDS <= (size := _size(found.cards)) <= MAX_CARDS:
+        cause = f"It lists {size:,} cards to shuffle, and a deck has {MIN_CARDS} to {MAX_CARDS}."
+        raise Refusal(cause, "Put `Deck` above the deck, and `Sideboard` above the rest.", _EXAMPLE)
+    return found
+
+
+def _size(cards: tuple[ListedCard, ...] | list[ListedCard]) -> int:
+    return sum(card.count for card in cards)
+
+
+def _from_dek(text: str) -> Decklist:
+    try:
+        rows = ElementTree.fromstring(text).findall("{*}Cards")
+    except ElementTree.ParseError as error:
+        cause = f"It is a damaged .dek file, from line {error.position[0]}."
+        raise Refusal(cause, "Export it again, or as text.") from None
+    if not rows:
+        raise Refusal("It has no cards as a .dek file lists them.", "Export the deck as text.")
+    cards, left_out = [], 0
+    for number, row in enumerate(rows, 1):
+        count, name = row.get("Quantity", "").strip(), card_name(row.get("Name", ""))
+        side = row.get("Sideboard", "false").strip().casefold()
+        if not (re.fullmatch("[0-9]{1,9}", count) and name and side in ("true", "false")):
+            raise Refusal(
+                "it needs a Name, a whole Quantity, and true or false for Sideboard.",
+                "Export the deck again, or as text.",
+                place=f"card {number}",
+            )
+        if side == "true":
+            left_out += int(count)
+        elif int(count):
+            cards.append(ListedCard(int(count), name))
+    return Decklist(tuple(cards), left_out)
+
+
+@dataclass
+class _Block:
+    """Cards that stand together, with no heading or empty line among them."""
+
+    line: int
+    is_headed: bool
+    is_side: bool
+    group: str | None = None
+    cards: list[ListedCard] = field(default_factory=list)
+    ends_at_a_blank: bool = False
+    """As a commander's does, where the deck follows with no heading."""
+
+
+def _from_lines(text: str) -> Decklist:
+    blocks, left_out = [_Block(1, is_headed=False, is_side=False)], 0
+    for number, written in enumerate(text.splitlines(), 1):
+        line, block = card_name(written[: LONGEST_LINE + 1]), blocks[-1]
+        try:
+            if len(line) > LONGEST_LINE:
+                raise Refusal(f"it has over {LONGEST_LINE} characters.", _EXAMPLE)
+            if found := _CARD.fullmatch(line):
+                card = _listed(found, block.group)
+                if found["side"] or _KEPT_APART.search(line):
+                    left_out += card.count
+                elif card.count:
+                    block.cards.append(card)
+            elif not line and block.cards:
+                is_side = block.is_side and not block.ends_at_a_blank
+                blocks.append(_Block(number + 1, is_headed=False, is_side=is_side))
+            elif line and (headed := _under_heading(line, number, blocks)):
+                blocks.append(headed)
+        except Refusal as refusal:
+            raise refusal.at(f"line {number}, {written.strip()[:60]!r}") from None
+    left_out += sum(_size(block.cards) for block in blocks if block.is_side)
+    deck = [block for block in blocks if block.cards and not block.is_side]
+    has_a_sideboard = any(each.is_side and not each.ends_at_a_blank for each in blocks)
+    by_a_blank_line = not has_a_sideboard and _ends_with_a_sideboard(deck)
+    if by_a_blank_line:
+        left_out += _size(deck.pop().cards)
+    return Decklist(tuple(card for each in deck for card in each.cards), left_out, by_a_blank_line)
+
+
+def _listed(found: re.Match[str], group: str | None) -> ListedCard:
+    name = found["name"]
+    while (bare := _AFTER_THE_NAME.sub("", name)) != name:
+        name = bare
+    if re.search(r"[,;] ?[0-9]{1,2}x? [^\W\d]", name) or not re.search(r"[^\W\d]", name):
+        raise Refusal("it is not one card.", _EXAMPLE)
+    if _TYPE.fullmatch(name) and not name.startswith("other") and name.endswith("s"):
+        group = name  # as in `24 Lands`
+    return ListedCard(int(found["count"]), name, group)
+
+
+def _under_heading(line: str, number: int, blocks: list[_Block]) -> _Block | None:
+    """None for a remark, or the deck's name. Any other line must be a heading."""
+    remark = _REMARK.fullmatch(line)
+    heading = _HEADING.fullmatch(remark[1] if remark else line)
+    name, was = heading["name"] if heading else "", blocks[-1]
+    if _MAIN.fullmatch(name):
+        return _Block(number, is_headed=True, is_side=False)
+    if _SIDE.fullmatch(name):
+        is_brief = name.startswith(("commander", "companion"))
+        return _Block(number, is_headed=True, is_side=True, ends_at_a_blank=is_brief)
+    is_title = not any(each.cards for each in blocks) and re.fullmatch(r"about|name[ :].*", line)
+    if _TYPE.fullmatch(name) or (heading and heading["mark"] and not (remark or is_title)):
+        is_side = was.is_side and not was.ends_at_a_blank
+        return _Block(number, is_headed=True, is_side=is_side, group=name)
+    if remark or is_title:
+        return None
+    raise Refusal(
+        "it has no count.",
+        "For a card, begin with one, as in `1 Sol Ring`. Write a heading as `Deck`, `Sideboard` or "
+        "`Lands:`, and begin a remark with //.",
+    )
+
+
+def _ends_with_a_sideboard(blocks: list[_Block]) -> bool:
+    """MTGO parts it with an empty line, which people also put between their spells and lands."""
+    if len(blocks) < 2 or blocks[-1].is_headed:
+        return False
+    last = _size(blocks[-1].cards)
+    rest = sum(_size(block.cards) for block in blocks[:-1])
+    if rest in USUAL_SIZES and rest + last in USUAL_SIZES and last > MOST_COMMANDERS:
+        raise Refusal(
+            f"The {last} cards from line {blocks[-1].line} may be a sideboard, or the rest of a "
+            f"deck of {rest + last}.",
+            "Put `Sideboard` or `Deck` above them.",
+        )
+    if rest in USUAL_SIZES or rest + last in USUAL_SIZES:
+        return rest in USUAL_SIZES
+    return len(blocks) == 2 and last <= MOST_IN_A_SIDEBOARD

@@ -1,0 +1,209 @@
+"""Procedures for a shoe, side by side and in several hands: what can be tracked through each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+
+from rifflelab.collect.readers.standard_file import load_standard
+from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
+from rifflelab.comparison.mixing.study import MixingStudy
+from rifflelab.comparison.shoes import tracking
+from rifflelab.comparison.shoes.additions import Addition, additions_to
+from rifflelab.comparison.shoes.tracking import Tracking, track
+from rifflelab.models.estimate import Estimate
+from rifflelab.models.interval import Interval
+from rifflelab.models.options import MAX_DECKS, ShuffleOptions
+from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range
+from rifflelab.models.standard import Assessment, Gauge, HouseStandard
+from rifflelab.models.user_files import user_path
+from rifflelab.workflows.analysis.answer import Answer, Tabular
+from rifflelab.workflows.analysis.needed import has_too_few_riffles
+from rifflelab.workflows.context.duration import announce
+from rifflelab.workflows.context.lab import Lab
+from rifflelab.workflows.context.series import (
+    Series,
+    house_routines,
+    series_asked,
+    with_house_routines,
+)
+
+SMALLEST_SHOE = 2 * STANDARD_DECK
+MOST_PROCEDURES = 8
+WORK_OF_ADDITIONS = 8
+"""Roughly what trying them costs, in runs of the procedure."""
+
+
+@dataclass(frozen=True)
+class ShoeQuestion:
+    procedures: Sequence[Series]
+    """At least one."""
+    decks: int | None = None
+    standard: HouseStandard | None = None
+
+    @classmethod
+    def asked(
+        cls,
+        shuffles: ShuffleOptions,
+        routines: Sequence[str],
+        decks: int | None = None,
+        standard: HouseStandard | str | PathLike[str] | None = None,
+    ) -> "ShoeQuestion":
+        """Without `routines` or riffles, a standard's own routine is meant."""
+        check_range(decks, 1, MAX_DECKS, InOption("decks"))
+        if len(routines) > MOST_PROCEDURES:
+            raise Refusal(f"That is {len(routines)} routines.", f"Give up to {MOST_PROCEDURES}.")
+        shuffles, texts = with_house_routines(shuffles), list[str | None](routines)
+        if isinstance(standard, str | PathLike):
+            standard = load_standard(user_path(standard), house_routines(shuffles))
+        if not texts and standard and shuffles.riffles is None and shuffles.shuffle is None:
+            texts = [standard.routine]
+        found = (series_asked(replace(shuffles, routine=text)) for text in texts or [None])
+        distinct = {(str(each.unit), *each.counts): each for each in found}
+        return cls(list(distinct.values()), decks, standard)
+
+    @property
+    def usual_decks(self) -> int | None:
+        """Unless a size is given: the standard's, or those that a named routine is for."""
+        named = max(each.unit.decks or 0 for each in self.procedures)
+        return (self.standard and self.standard.decks) or named or None
+
+    @property
+    def asks_for_tracking(self) -> bool:
+        by_grabs = any(each.unit.works_by_grabs for each in self.procedures)
+        is_a_shoe = (self.decks or self.usual_decks or 1) > 1
+        return bool(is_a_shoe or by_grabs or self.standard or len(self.procedures) > 1)
+
+    def sized(self, lab: Lab) -> Lab:
+        if self.decks and lab.cards not in (None, self.decks * STANDARD_DECK):
+            cause = f"{self.decks} packs are {self.decks * STANDARD_DECK} cards, not {lab.cards}."
+            raise Refusal(cause, Either((LeaveOut("cards"), LeaveOut("decks"))))
+        if lab.cards is None and (decks := self.decks or self.usual_decks):
+            return replace(lab, cards=decks * STANDARD_DECK)
+        return lab
+
+
+@dataclass(frozen=True)
+class TrackedCase:
+    series: Series
+    count: int
+    estimate: Estimate
+    tracking: Tracking
+
+    @property
+    def riffles(self) -> int:
+        return self.count * self.series.unit.riffles_by_size(self.tracking.cards).total()
+
+    @property
+    def figures(self) -> dict[Gauge, Interval]:
+        """For a standard. With too few riffles there are none: they would be the priors'."""
+        if has_too_few_riffles(self.estimate):
+            return {}
+        return {
+            Gauge.FOLLOWER: self.tracking.follower.chance,
+            Gauge.SLUG: self.tracking.slug.chance,
+        }
+
+
+@dataclass(frozen=True)
+class _Procedure(Answer):
+    """One of several, for the notes and cautions that any answer about it has."""
+
+    def records(self) -> list[dict[str, object]]:
+        return [self.series.record(count, self.cards) for count in self.series.counts]
+
+
+@dataclass(frozen=True)
+class ShoeAnswer(Tabular):
+    cards: int
+    cases: Sequence[TrackedCase]
+    lead: TrackedCase
+    additions: Sequence[Addition]
+    """To the `lead`, best first."""
+    standard: HouseStandard | None
+    procedures: Sequence[Answer]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for each in self.procedures for note in each.notes))
+
+    @property
+    def cautions(self) -> list[str]:
+        return list(dict.fromkeys(one for each in self.procedures for one in each.cautions))
+
+    def assessment(self, case: TrackedCase) -> Assessment | None:
+        """By the limits on tracking alone."""
+        return self.standard.on_tracking.assess(case.figures) if self.standard else None
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {"model": case.estimate.name}
+            | case.series.record(case.count, self.cards)
+            | case.tracking.record()
+            for case in self.cases
+        ]
+
+
+def check_limits_on_tracking(standard: HouseStandard | None, cards: int) -> None:
+    """No procedure can do better than a perfect shuffle."""
+    following = slice(cards + tracking.FOLLOWING.start, cards + tracking.FOLLOWING.stop)
+    random = {
+        Gauge.FOLLOWER: tracking.random_gaps(cards)[following].sum(),
+        Gauge.SLUG: min(tracking.SLUG_WINDOW / cards, 1),
+    }
+    for limit in standard.on_tracking.limits if standard else ():
+        if limit.bound <= random[limit.gauge]:
+            raise Refusal(
+                f"nobody could pass, since even {cards} cards in random order have a {limit.gauge} "
+                f"figure of {random[limit.gauge]:.1%}.",
+                Either((f"raise {limit.key}", Give("decks", how="more"))),
+                place=InOption("standard"),
+            )
+
+
+def ask_shoe(
+    estimates: Sequence[Estimate],
+    question: ShoeQuestion,
+    lab: Lab,
+    *,
+    lead_count: int | None = None,
+    with_additions: bool = True,
+) -> ShoeAnswer:
+    """It leads with the first procedure in the first hands."""
+    cards = lab.deck_size(estimates)
+    check_limits_on_tracking(question.standard, cards)
+    procedures = [_Procedure(estimates, cards, each) for each in question.procedures]
+    studies = list(_studies(procedures, lab))
+    moves = [_moves(study, count) for _, study, count in studies]
+    announce(
+        sum(moves) + with_additions * WORK_OF_ADDITIONS * _moves(*studies[0][1:], with_draws=False),
+        lab.progress,
+        "Fewer routines or hands would be quicker.",
+    )
+    lab.progress.expect(len(studies) + with_additions)
+    cases = []
+    for series, study, count in studies:
+        lab.progress.begin(f"{study.estimate.name}: tracking through {series.unit.repeated(count)}")
+        cases.append(TrackedCase(series, count, study.estimate, track(study.simulation(count))))
+    lead = next(case for case in cases if lead_count in (None, case.count))
+    additions = []
+    if with_additions:
+        lab.progress.begin("Trying added steps")
+        simulation = studies[0][1].simulation(lead.count)
+        additions = additions_to(simulation, lead.tracking, lead.estimate, lead.series.grab_sd)
+    return ShoeAnswer(cards, cases, lead, additions, question.standard, procedures)
+
+
+def _studies(procedures: Sequence[Answer], lab: Lab) -> Iterator[tuple[Series, MixingStudy, int]]:
+    for each in procedures:
+        for estimate in each.estimates:
+            study = MixingStudy(estimate, each.cards, lab.stream, each.series.unit)
+            yield from ((each.series, study, count) for count in each.series.counts)
+
+
+def _moves(study: MixingStudy, count: int, *, with_draws: bool = True) -> float:
+    simulation, cards = study.simulation(count), study.cards
+    each = moves_per_deck(cards, study.unit, count, is_fitted=bool(study.draws))
+    shoes = simulation.affordable(tracking.CHOOSING_SHOES + tracking.SCORING_SHOES)
+    per_draw = moves_per_draw(cards, simulation.affordable(tracking.SHOES_PER_DRAW), each)
+    return shoes * each + with_draws * len(study.draws) * per_draw
