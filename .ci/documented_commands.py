@@ -31,6 +31,8 @@ SITTINGS = [
 """What the examples take to be recorded: who, simulated from, cards, riffles, date, technique."""
 RUNS_UNTIL_CTRL_C = {"serve", "--prove", "--budget"}
 SECONDS_TO_CTRL_C = 15
+SAVED_AS = r"```\w*\n([^`]*)```\s+With that saved as `([\w.]+)`"
+"""A file that a page shows, and that its examples then read."""
 
 
 def class_file() -> str:
@@ -72,6 +74,8 @@ def faults_on(page: Path) -> list[str]:
     examples = examples_in(page.read_text(encoding="utf-8"))
     with TemporaryDirectory() as folder:
         shutil.copy(ROOT / "docs" / "table.jpg", folder)
+        for text, name in re.findall(SAVED_AS, page.read_text(encoding="utf-8"), re.DOTALL):
+            Path(folder, name).write_text(text, encoding="utf-8")
         if examples and page.name != STARTS_EMPTY:
             Path(folder, "recorded.csv").write_text(class_file())
             examples.insert(0, [str(PROGRAM), "import", "recorded.csv"])

@@ -43,6 +43,7 @@ MOST_MODELS = 6
 MOST_IN_A_CLASS = 40
 MOST_TRIALS = 2_000_000
 MOST_MINUTES = 10
+USUAL_SHOE = 6
 
 Read = TypeVar("Read")
 
@@ -126,6 +127,8 @@ def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     shoe = _shoe(said, [*request.procedures, *filter(None, lines)])
     if request.kind == "shoe" and not shoe.procedures[0].counts:
         raise Refusal("There is no procedure to try.", "Tick one, or write your own.")
+    if request.kind == "shoe" and not (shoe.decks or shoe.usual_decks or lab.cards):
+        shoe = replace(shoe, decks=USUAL_SHOE)
     series, (estimates, lab) = shoe.procedures[0], _of_one_size(request, shoe.sized(lab))
     measures, budget = [said["measure"]] if "measure" in said else [], _budget(request)
     measures += [TRACKING] * (request.kind == "shoe")

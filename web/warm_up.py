@@ -44,6 +44,8 @@ def warm_up(scratch: Path, progress: Relay) -> None:
         ask("trick", _FEW | {"trick": trick}, HANDS)
     deal = {"event": "flush or 2 aces in a row", "routine": "riffle strip overhand cut"}
     ask("deal", deal | {"trials": "100"}, HANDS)
+    ask("deal", _FEW | {"event": "a queen next to a five"}, HANDS)
+    ask("shoe", {"routine": "plug ladder:3(riffle strip) cut", "cards": str(CARDS)}, HANDS)
     overhand = PacketTable(PacketLaw(packets=4, packets_sd=1), CARDS)
     overhand.size_chances()
     overhand.one_card_moves()

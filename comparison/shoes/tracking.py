@@ -23,7 +23,7 @@ from rifflelab.models.routines.steps.packets import DeckCut
 FOLLOWING = range(1, 5)
 """The gaps at which a card still counts as following the one that it lay under."""
 SLUG, SLUG_WINDOW = 26, 52
-CHOOSING_SHOES, SCORING_SHOES, SHOES_PER_DRAW = 4000, 12_000, 60
+CHOOSING_SHOES, SCORING_SHOES, SHOES_PER_DRAW = 6000, 30_000, 60
 PARTS_OF_A_SMALL_DECK = 8
 
 SEQUENCED, SLUG_FOLLOWED = 0.05, 0.15
@@ -86,9 +86,8 @@ class Tracking:
     @property
     def aces(self) -> Trail:
         """What a sequencer would use. Neat riffles and strips can put the follower elsewhere."""
-        is_elsewhere = self.likeliest.excess > 2 * max(self.follower.excess, SEQUENCED * TRACE)
-        is_easier = self.likeliest.ease is Ease.USABLE and self.follower.ease is not Ease.USABLE
-        return self.likeliest if is_elsewhere or is_easier else self.follower
+        is_elsewhere = self.likeliest.excess > max(self.follower.excess, 0) + TRACE * SEQUENCED
+        return self.likeliest if is_elsewhere else self.follower
 
     @property
     def part(self) -> int:

@@ -114,17 +114,19 @@ def _enough(answer: DealAnswer, deal: Deal, found: Sequence[NearRandom]) -> str:
         )
 
     def after(count: int) -> str:
-        return repeats(series, count, answer.riffle)
+        is_one_step = count > 1 and len(series.unit.steps) == 1 and not series.unit.works_by_grabs
+        return (shuffles if is_one_step else repeats)(series, count, answer.riffle)
 
     hands = [f" {in_hands(each, series.unit)}" for each in answer.hands] or [""]
     if first.count:
+        about = "about " * (first.low != first.high)
         said = [
-            f"From {after(first.count)} on{hands[0]}, the chance of {deal.what} is as near random "
-            f"as makes no difference: {near} ({_doubt(first)})."
+            f"From {about}{after(first.count)} on{hands[0]}, the chance of {deal.what} is as near "
+            f"random as makes no difference: {near} ({_doubt(first)})."
         ]
     else:
         said = [
-            f"Even by {after(first.searched)}{hands[0]}, the chance does not stay {near} "
+            f"Even by {after(first.searched)}{hands[0]}, the chance has not settled {near} "
             "(simulated)."
         ]
     for who, other in zip(hands[1:], found[1:], strict=True):

@@ -256,7 +256,10 @@ def cautions_of(standings: Standings) -> list[str]:
     of_models = (each for model in standings.yardsticks for each in model.estimate.cautions)
     done = [row.mixed for row in standings.rows] + [each.mixed for each in standings.yardsticks]
     of_steps = (each for mixed in done if mixed for each in mixed.routine.cautions)
-    of_shoe = standings.shoe.procedures[0].size_cautions if standings.shoe else []
+    shoe = standings.shoe
+    of_shoe = (
+        [*shoe.loopholes(standings.standard), *shoe.procedures[0].size_cautions] if shoe else []
+    )
     return list(dict.fromkeys([*standings.roll.cautions, *of_models, *of_steps, *of_shoe]))
 
 

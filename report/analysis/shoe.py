@@ -44,6 +44,7 @@ _SLUGS = {
     Ease.TRACE: ("Barely", "A slug can barely be followed"),
     Ease.NONE: ("No sign of it", "There is no sign that a slug can be followed"),
 }
+_FIGURES = ("follower", "slug", "best gaps")
 
 
 def tracking_lines(answer: ShoeAnswer) -> list[str]:
@@ -104,24 +105,30 @@ def easiest_to_track(answer: ShoeAnswer) -> str:
 
 
 def _follower(tracking: Tracking) -> str:
-    trail = tracking.aces
-    first, last = trail.where[0], trail.where[-1]
-    where = f"is still within {last} cards after it"
-    if trail.where != FOLLOWING:
-        near, far = sorted((abs(first), abs(last)))
-        where = f"ends {max(near, 1)} to {far} cards {'after' if first >= 0 else 'before'} it"
-        where = f"ends within {far} cards of it" if first < 0 < last else where
-    return f"the card that followed a key card {where} {_share(trail, ' of the time')}"
+    def said(trail: Trail) -> str:
+        return f"{_percent(trail.chance.value)} of the time {_standing(trail)}"
+
+    usual = f"within {len(FOLLOWING)} cards after"
+    if tracking.aces is tracking.follower:
+        return f"an ace still comes {usual} the card that it followed {said(tracking.follower)}"
+    return (
+        f"an ace comes {_apart(tracking.aces.where)} the card that it followed "
+        f"{said(tracking.aces)}. It comes {usual} it {_percent(tracking.follower.chance.value)} of "
+        "the time"
+    )
+
+
+def _apart(gaps: range) -> str:
+    near, far = sorted((abs(gaps[0]), abs(gaps[-1])))
+    if gaps[0] < 0 < gaps[-1]:
+        return f"within {far} cards of"
+    return f"{max(near, 1)} to {far} cards {'after' if gaps[0] >= 0 else 'before'}"
 
 
 def _slug(tracking: Tracking) -> str:
     stretch = f"{_places(tracking.worst_slug)} ends among cards {_places(tracking.slug.where)}"
     share = percent(tracking.slug.chance.value)
     return f"{share} of the old cards {stretch} {_standing(tracking.slug)}"
-
-
-def _share(trail: Trail, of_what: str) -> str:
-    return f"{_percent(trail.chance.value)}{of_what} {_standing(trail)}"
 
 
 def _standing(trail: Trail) -> str:
@@ -139,8 +146,11 @@ def _places(places: range) -> str:
 
 
 def _both(tracking: Tracking) -> str:
-    slug = f" and the slug {percent(tracking.slug.chance.value)}" * tracking.has_slugs
-    return f"the follower is {_percent(tracking.aces.chance.value)}{slug}"
+    aces = tracking.aces
+    slug = (
+        f", and {percent(tracking.slug.chance.value)} of a slug stays together" * tracking.has_slugs
+    )
+    return f"{_percent(aces.chance.value)} of aces come {_apart(aces.where)} their key card{slug}"
 
 
 def _best_addition(answer: ShoeAnswer) -> tuple[str, str]:
@@ -215,14 +225,16 @@ def tracking_tables(answer: ShoeAnswer) -> Page:
             row += [*_cells(case.tracking), _gaps(GapSpread.of(case.tracking.gaps))]
             row += [str(found.grade)] if (found := answer.assessment(case)) else []
         graded = ["standard"] * bool(answer.standard)
-        rows.append(["random", *[""] * is_by_routine, *by_chance, random, *[""] * len(graded)])
-        headings += ["follower", "slug", "follower's gap", *graded]
+        rows.append(["random", *[""] * is_by_routine, *by_chance, "", random, *[""] * len(graded)])
+        headings += [*_FIGURES, "half the gaps", *graded]
         tables.append(Table(headings, rows, f"{title}: tracking (simulated; random is exact)"))
     return tables
 
 
 def _cells(tracking: Tracking) -> list[str]:
-    return [_cell(tracking.follower.chance), _slug_cell(tracking, tracking.slug.chance)]
+    gaps, share = tracking.aces.where, _percent(tracking.aces.chance.value)
+    best = f"{gaps[0]} to {gaps[-1]}: {share}"
+    return [_cell(tracking.follower.chance), _slug_cell(tracking, tracking.slug.chance), best]
 
 
 def _slug_cell(tracking: Tracking, share: Interval) -> str:
@@ -242,7 +254,7 @@ def additions_table(answer: ShoeAnswer) -> Page:
         gain = f"{max(100 * each.gain_per_riffle, 0):.1f}"
         return [str(each.steps), f"+{each.riffles}", *_cells(each.tracking), gain]
 
-    headings = ["added step", "riffles", "follower", "slug", "points a riffle"]
+    headings = ["added step", "riffles", *_FIGURES, "gain"]
     title = f"Added to {_routine(answer.lead)} before any cut, best first (simulated)"
     return [Table(headings, list(map(row, answer.additions)), title)] if answer.additions else []
 
@@ -267,9 +279,10 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
         else f"A slug is watched for in {SLUG_WINDOW} places, so it takes a larger deck."
     )
     notes = [
-        f"Follower: how often the card that followed a given card is within the {len(FOLLOWING)} "
-        "after it. Half the time its gap is in the range shown, where 1 is the very next card and "
-        f"a minus is before it. {slug} Both are taken before the player's cut.",
+        f"Follower: how often a card, such as an ace, is within the {len(FOLLOWING)} after its key "
+        "card, which is the one that it followed. A gap of 1 is the very next card, and a minus is "
+        f"before it. The best gaps are the {len(FOLLOWING)} that a sequencer would bet on. {slug} "
+        "All are taken before the player's cut.",
         f"Tracking is called possible from {100 * SEQUENCED:g} points over chance for the "
         f"follower, and {100 * SLUG_FOLLOWED:g} for a slug: those are rules of thumb. Figures near "
         "chance do not show that the whole order is random."
@@ -277,7 +290,9 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
         * any(each.is_fitted for each in answer.procedures),
     ]
     if answer.additions:
-        notes.append("Points a riffle: what a step takes off both figures, over its riffles.")
+        notes.append(
+            "Gain: the points that a step takes off the best gaps and the slug, for each riffle."
+        )
     if answer.standard:
         limits = answer.standard.on_tracking.limits
         rest = " Its other limits are for ranking a class." * (limits != answer.standard.limits)

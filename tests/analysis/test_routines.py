@@ -51,7 +51,8 @@ def routine(text):
 def test_every_kind_of_step_is_enumerated_here():
     spelt = {str(step) for text in ROUTINES for step in routine(text).steps}
     kinds = {str(kind.usual).partition(":")[0] for kind in STEPS.values()}
-    assert {step.partition(":")[0] for step in spelt} == kinds
+    in_shoe_tests = {"zones", "ladder", "plug", "move-top", "move-bottom", "turn"}
+    assert {step.partition(":")[0] for step in spelt} | in_shoe_tests == kinds
 
 
 @pytest.mark.parametrize("cards", [5, 6])

@@ -39,7 +39,7 @@ def test_the_forms_take_their_own_suggestions_one_after_another(small, link):
     small.goto(f"{link}try/deal?trials=100&riffles=3")
     for event in ("4 lands in a row", "4-3-3-3"):
         small.get_by_label("What happens").fill(event)
-        expect(small.locator("[name=lands]")).to_be_visible()
+        expect(small.locator("[name=lands]")).to_be_visible(visible="lands" in event)
         work_out(small)
         expect(small.locator(".basis")).to_contain_text("60" if "lands" in event else "52")
     small.locator("[name=routine]").fill("poker-room")

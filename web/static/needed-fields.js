@@ -1,7 +1,7 @@
 // A form shows only the fields that its question needs. `data-when` lists when a field is one.
 
 const BY_EYE = /zone|ladder|plug|move-|third|one-pass|double-deck/i;
-const NO_HAND = /in a row|together|next to|beside|within|side by side|land.run/i;
+const NO_HAND = /in a row|together|next to|beside|within|side by side|land.run|clump/i;
 const A_HAND = /\b(and|or|hand|opening|first|in \d+)\b/i;
 
 const form = document.querySelector("form.panel");

@@ -14,6 +14,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import MAX_DECKS, ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.person import called
 from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range
 from rifflelab.models.standard import Assessment, Gauge, HouseStandard
 from rifflelab.models.user_files import user_path
@@ -129,7 +130,22 @@ class ShoeAnswer(Tabular):
 
     @property
     def cautions(self) -> list[str]:
-        return list(dict.fromkeys(one for each in self.procedures for one in each.cautions))
+        own = dict.fromkeys(one for each in self.procedures for one in each.cautions)
+        return [*self.loopholes(self.standard), *own]
+
+    def loopholes(self, standard: HouseStandard | None) -> list[str]:
+        """Neat riffles put the follower further back than its limit looks."""
+        limit = standard.limit_on(Gauge.FOLLOWER) if standard else None
+        names = dict.fromkeys(
+            called(case.estimate.name)
+            for case in self.cases
+            if limit
+            and case.tracking.follower.chance.high <= limit.bound < case.tracking.aces.chance.low
+        )
+        said = (
+            "The limit on the follower is met, but a sequencer who bets on the best gaps beats it"
+        )
+        return [f"{said} for {', '.join(names)}."] if names else []
 
     def assessment(self, case: TrackedCase) -> Assessment | None:
         """By the limits on tracking alone."""

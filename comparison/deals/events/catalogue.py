@@ -37,6 +37,8 @@ OTHER_NAMES = {
     "quads": "four of a kind",
     "natural": "blackjack",
     "blackjack natural": "blackjack",
+    "land clump": "land run",
+    "clumped lands": "land run",
     "mana screw": "land screw",
     "mana flood": "land flood",
 }

@@ -51,7 +51,7 @@ _NAMES = [*CARD_GAME_EVENTS, *LAND_EVENTS]
 _ANY_NAME = "|".join(
     name.replace(" ", "[ _-]") for name in sorted([*_NAMES, *OTHER_NAMES], key=len, reverse=True)
 )
-_ANY_LAND_EVENT = "land[ _-](?:screw|flood|run)"
+_ANY_LAND_EVENT = "land[ _-](?:screw|flood|run|clump)"
 _READY = f"(at least )?(?:an? )?({_ANY_NAME})(?: hand)?( or better)?"
 _SHAPE = r"(?:an? )?(\d\d?(?:-\d\d?){3}|\d\d?(?:=\d\d?){3}|\d{4}(?! [a-z]+s\b))(?: shape| hand)?"
 _POINTS = "(?:high[- ]card )?points?|hcp"
