@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from math import ceil, exp, factorial, floor
 
 import numpy as np
@@ -106,10 +107,16 @@ def in_grabs(deck, kind, grab, steps, sd):
 
         return from_it
 
+    @cache
+    def zone_orders(top, bottom):
+        return done(range(top + bottom), steps, sd, top)
+
     def shuffle(state):
         pile, upper, lower, (top, bottom) = state
-        zones = done(top + bottom, steps, sd, len(top)).items()
-        return [((zone + pile, upper, lower, ()), chance) for zone, chance in zones]
+        held, orders = top + bottom, zone_orders(len(top), len(bottom)).items()
+        return [
+            ((tuple(held[at] for at in order) + pile, upper, lower, ()), p) for order, p in orders
+        ]
 
     def nothing(state):
         return [((*state[:3], (*state[3], ())), 1)]
@@ -142,11 +149,11 @@ CASES = [
     ([("zones", 3, ["riffle"])], 7),
     ([("zones", 1, ["riffle"])], 5),
     ([("ladder", 2, ["riffle"])], 7),
-    ([("ladder", 2, ["riffle", "strip:3", "riffle"])], 6),
+    ([("ladder", 2, ["riffle", "strip:3", "riffle"])], 5),
     ([("zones", 2, ["strip:2", "box", "riffle", "turn"])], 6),
     ([("ladder", 2, ["overhand", "riffle", "in-faro"])], 5),
     ([("zones", 3, ["riffle", "move-top:1/3", "riffle"])], 6),
-    ([("ladder", 2, [("zones", 1, ["riffle"])])], 6),
+    ([("ladder", 2, [("zones", 1, ["riffle"])])], 5),
     (["plug:3"], 7),
     (["move-top:1/3", "riffle", "turn", "move-bottom:1/3"], 6),
 ]

@@ -145,7 +145,7 @@ def test_a_shoe_keeps_the_measures_that_are_simulated():
 
 def test_own_strips_and_the_fits_doubt_reach_inside_a_zone(run, enter, database):
     enter("ann", patterns_from("markov:0.7", 8, cards=12))
-    rifflelab.add("ann", ["6 6", "5 7", "7 5"], shuffle="strip", database=database)
+    rifflelab.add("ann", ["4 4 4", "3 5 4", "5 3 4"], shuffle="strip", database=database)
     asked = "--cards", 60, "--routine", f"zones:6({RSR})", "--under", "ann", "--under", "gsr"
     found = run("mix", *asked, "--json").json
     ann, textbook = found["results"]

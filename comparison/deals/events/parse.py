@@ -150,7 +150,8 @@ class _Reader(Scanner):
         for opening in ("no|an?|any|the", None):  # a card's own name may begin with `the`
             self.at = start
             article = self.take(opening) if opening else None
-            words_start, first = self.at, self._cards_of_a_pair(take_kind)
+            words_start, first = self.at, take_kind(self, self.deck)
+            first = None if first is None else self._with_alternatives(first, is_last=False)
             if first is not None and (found := self.take(_NEAR)):
                 is_none = article is not None and article[0].lower() == "no"
                 event = self._pair(first, found, words_start if is_none else start)
@@ -164,8 +165,7 @@ class _Reader(Scanner):
         before = self.at
         if not self.take("an?|any|the|another") or not self._cards_are_next():
             self.at = before
-        second = self._cards_of_a_pair(required_kind)
-        assert second is not None
+        second = self._with_alternatives(required_kind(self, self.deck), is_last=True)
         way, within = (found[1] or found[2] or found[4] or "of").lower(), _number(found[3] or "1")
         if not within or (first | second).sum() < 2:
             self.refuse(
@@ -175,21 +175,16 @@ class _Reader(Scanner):
         words = self.since(start)
         return Near(words, earlier, later, within, way == "of", self._place() or WHOLE_DECK)
 
-    def _cards_of_a_pair(
-        self, take: Callable[[Scanner, StartingDeck], Bools | None]
-    ) -> Bools | None:
-        chosen = take(self, self.deck)
-        while chosen is not None:
+    def _with_alternatives(self, chosen: Bools, *, is_last: bool) -> Bools:
+        """`or` may begin another event, as in `QS next to 5S or 8D next to QH`."""
+        while True:
             before = self.at
-            if (
-                not self.take_sign(BETWEEN_KINDS)
-                or self._term_is_next()
-                or not self._cards_are_next()
-            ):
+            is_joined = self.take_sign(BETWEEN_KINDS) and not self._term_is_next()
+            more = take_kind(self, self.deck) if is_joined else None
+            if more is None or (is_last and self.take(_NEAR)):
                 self.at = before
-                break
-            chosen = chosen | required_kind(self, self.deck)
-        return chosen
+                return chosen
+            chosen = chosen | more
 
     def _cards_are_next(self) -> bool:
         start = self.at
