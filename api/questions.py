@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from os import PathLike
 from typing import cast
 
 from rifflelab.collect.choices import Direction
 from rifflelab.comparison.deals.events.event import HandFunction
-from rifflelab.comparison.deals.groups import Groups
 from rifflelab.comparison.engine.runner import running_on
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.hands import Model, estimates_of, lab_on
 from rifflelab.models import options
+from rifflelab.models.decklist import Decklist
 from rifflelab.models.refusal import InOption, Refusal
+from rifflelab.models.routines.named import RoutineBook
 from rifflelab.values import Database, is_list
 from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, sized_for, with_decklist_read
 from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
@@ -24,8 +24,6 @@ from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import series_asked
 
-File = str | PathLike[str]
-
 
 def trick(
     name: str,
@@ -35,8 +33,8 @@ def trick(
     routine: str | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
-    grab_sd: float | None = None,
-    routines: File | None = None,
+    grab_sd: float | str | None = None,
+    routines: options.File | RoutineBook | None = None,
     cards: int | None = None,
     guesses: int | None = None,
     depth: str | int | None = None,
@@ -96,11 +94,11 @@ def mix(
     routine: str | Sequence[str] | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
-    grab_sd: float | None = None,
-    routines: File | None = None,
+    grab_sd: float | str | None = None,
+    routines: options.File | RoutineBook | None = None,
     cards: int | None = None,
     decks: int | None = None,
-    standard: File | None = None,
+    standard: options.File | None = None,
     measure: str | Sequence[str] = (),
     among: float | None = None,
     advise: bool = False,
@@ -169,8 +167,8 @@ def deal(
     routine: str | None = None,
     repeats: options.Counts = None,
     shuffle: str | None = None,
-    grab_sd: float | None = None,
-    routines: File | None = None,
+    grab_sd: float | str | None = None,
+    routines: options.File | RoutineBook | None = None,
     cards: int | None = None,
     start: str | None = None,
     lands: int | None = None,
@@ -179,8 +177,8 @@ def deal(
     jokers: int | None = None,
     without: str | None = None,
     wild: str | None = None,
-    decklist: File | None = None,
-    group: Groups | None = None,
+    decklist: options.File | Decklist | None = None,
+    group: options.Groups | None = None,
     hand: int | None = None,
     players: int | None = None,
     seat: int | str | None = None,
@@ -190,7 +188,7 @@ def deal(
     penetration: float | None = None,
     trials: int | None = None,
     precision: float | None = None,
-    tolerance: float | None = None,
+    tolerance: float | str | None = None,
     database: Database | None = None,
     executor: Executor | None = None,
     seed: int = 0,

@@ -31,6 +31,9 @@ ROUTINE_HELP = (
 
 Counts = int | str | Iterable[int] | None
 """One count, several, or text such as `3-8`."""
+File = str | PathLike[str]
+Groups = str | Mapping[str, str | Iterable[str]] | Iterable[str]
+"""Text such as `lands: Command Tower`, several such, or the cards of each group by its name."""
 
 
 def option(
@@ -115,9 +118,7 @@ class ShuffleOptions(OptionGroup):
         "Grabs vary by",
         f"In cards. {USUAL_GRAB_SD:g} is assumed, and 0 is exact",
     )
-    routines: str | PathLike[str] | RoutineBook | None = option(
-        "FILE", "A house's own named routines, in TOML."
-    )
+    routines: File | RoutineBook | None = option("FILE", "A house's own named routines, in TOML.")
 
 
 @dataclass(frozen=True)
@@ -202,10 +203,10 @@ class DeckOptions(OptionGroup):
         "CARDS", "Take these out of each pack: 2..6.", "Cards taken out", "2..6"
     )
     wild: str | None = option("CARDS", "These are wild: twos,jokers.", "Wild cards", "twos,jokers")
-    decklist: str | PathLike[str] | Decklist | None = option(
+    decklist: File | Decklist | None = option(
         "FILE", "A trading-card deck, as Arena or MTGO saves it: text or .dek."
     )
-    group: str | Mapping[str, str | Iterable[str]] | Iterable[str] | None = option(
+    group: Groups | None = option(
         "NAME:CARDS",
         "Mark cards as lands or as any group: 'lands: Command Tower, Evolving Wilds'. Repeat it "
         "for more groups.",

@@ -9,7 +9,7 @@ import typer
 
 import rifflelab
 from rifflelab.cli.main import app
-from rifflelab.comparison.mixing.measures.catalogue import MEASURES
+from rifflelab.comparison.mixing.measures.catalogue import MEASURES, TRACKING
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.models.routines.steps.catalogue import STEPS
 
@@ -73,7 +73,7 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize(
     ("command", "option", "names"),
     [
-        ("mix", "measure", [*MEASURES, "all"]),
+        ("mix", "measure", [*MEASURES, TRACKING, "all"]),
         ("mix", "routine", STEPS.keys() - {"faro"}),  # short for out-faro
         ("trick", "name", TRICKS),
     ],

@@ -10,9 +10,9 @@ from rifflelab.comparison.deals.card_text import read_cards, singular
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.card import Card
 from rifflelab.models.decklist import card_name
+from rifflelab.models.options import Groups
 from rifflelab.models.refusal import InOption, Refusal
 
-Groups = str | Mapping[str, str | Iterable[str]] | Iterable[str]
 _EXAMPLE = "Write a name, a colon and the cards, as in 'lands: Command Tower, Evolving Wilds'."
 _PLACE = InOption("group")
 

@@ -221,7 +221,9 @@ def test_a_fits_uncertainty_reaches_every_measure():
         rifflelab.mix(under, riffles=3, cards=12, measure="all").records()
         for under in (fit.estimate("clump"), fit.estimate("clump").model)
     )
-    for key in (key for key in fitted if f"{key}_kind" in fitted and key != "separation"):
+    for key in (
+        key for key in fitted if f"{key}_kind" in fitted and key not in ("separation", "slug")
+    ):
         assert fitted[f"{key}_low"] < fixed[f"{key}_low"], key
 
 
@@ -252,7 +254,7 @@ def test_a_bound_in_a_table_is_marked_and_rounded_outwards(run):
         ({"measure": "color"}, "Choose from: cards, colours"),
         ({"among": 1}, "from 2 to"),
         ({"among": "2,5"}, "whole number"),
-        ({"routine": ["cut"]}, "as text"),
+        ({"routine": [3]}, "as text"),
     ],
 )
 def test_an_unknown_measure_is_refused(settings, message):

@@ -72,13 +72,15 @@ def test_each_option_of_a_group_is_a_keyword_that_reaches_it(function, group, mo
         raise ReachedError(inspect.signature(group).bind(*arguments, **keywords).arguments)
 
     taken = inspect.signature(getattr(rifflelab, function)).parameters
-    for each in fields(group):
+    # `mix` alone takes several routines, and hands them on beside the group.
+    alike = [each for each in fields(group) if (function, each.name) != ("mix", "routine")]
+    for each in alike:
         assert (taken[each.name].default, taken[each.name].annotation) == (each.default, each.type)
     monkeypatch.setattr(options, group.__name__, receive)
-    given = {each.name: f"the {each.name}" for each in fields(group)}
+    given = {each.name: f"the {each.name}" for each in alike}
     with pytest.raises(ReachedError) as reached:
         getattr(rifflelab, function)("premo", **given)
-    assert reached.value.args == (given,)
+    assert {key: reached.value.args[0][key] for key in given} == given
 
 
 def test_catching_a_refusal_loads_no_numerical_library():

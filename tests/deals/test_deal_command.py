@@ -154,7 +154,7 @@ def test_jokers_that_are_not_wild_get_a_caution(run):
         ("flush --decks 2 --cards 60", "The deck described has 104"),
         ("flush --cards 40", "needs playing cards"),
         ("flush --start mnemonic", "name one of: new-deck"),
-        ("flush --start woven", "Give --lands, or --holding"),
+        ("flush --start woven", "Give --lands, --holding, or --decklist"),
         ("flush --start 'AS KS QS ZZ'", "card 4 is 'ZZ'"),
         ("flush --wild jokers", "In --wild, at character 1: the deck holds no such card"),
         ("flush --without reds,blacks", "In --without: every card is taken out"),

@@ -12,7 +12,7 @@ from rifflelab.comparison.shoes.additions import Addition, additions_to
 from rifflelab.comparison.shoes.tracking import Tracking, track
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.options import MAX_DECKS, ShuffleOptions
+from rifflelab.models.options import MAX_DECKS, File, ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range
@@ -48,7 +48,7 @@ class ShoeQuestion:
         shuffles: ShuffleOptions,
         routines: Sequence[str],
         decks: int | None = None,
-        standard: HouseStandard | str | PathLike[str] | None = None,
+        standard: HouseStandard | File | None = None,
     ) -> "ShoeQuestion":
         """Without `routines` or riffles, a standard's own routine is meant."""
         check_range(decks, 1, MAX_DECKS, InOption("decks"))
