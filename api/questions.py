@@ -15,10 +15,10 @@ from rifflelab.models.decklist import Decklist
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.named import RoutineBook
 from rifflelab.values import Database, is_list
-from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, sized_for, with_decklist_read
+from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, deck_asked, sized_for
 from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
-from rifflelab.workflows.analysis.shoe import ShoeQuestion
+from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.context.lab import Lab
@@ -150,7 +150,7 @@ def mix(
     """
     shuffles = options.ShuffleOptions(riffles, None, repeats, shuffle, grab_sd, routines)
     several = [] if routine is None else list(routine) if is_list(routine) else [cast(str, routine)]
-    shoe = ShoeQuestion.asked(shuffles, several, decks, standard)
+    shoe = ProcedureQuestion.asked(shuffles, several, decks, standard)
     lab, series = shoe.sized(lab_on(database, seed, cards)), shoe.procedures[0]
     names = [measure] if isinstance(measure, str) else measure
     allowed = budget_of(options.ProofOptions(prove, budget, work, threshold))
@@ -225,7 +225,8 @@ def deal(
         penetration: Deal round after round through this share of the deck, such as 0.75.
         trials: How many shuffles to simulate. Without it, 100,000.
         precision: In place of `trials`, run until each interval is within this, such as 0.002.
-        tolerance: How near a random deck's chance is near enough. Without it, 0.01.
+        tolerance: How near a random deck's chance is near enough. Without it 0.01, or less
+            for an event that is rare or nearly certain.
         database: The file that holds the recordings, if `under` names a shuffler.
         executor: Your own pool or cluster to simulate on, in place of this computer's cores.
         seed: The same seed gives the same numbers.
@@ -243,9 +244,8 @@ def deal(
         options.ShuffleOptions(riffles, routine, repeats, shuffle, grab_sd, routines)
     )
     events = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
-    deck = with_decklist_read(
-        options.DeckOptions(start, lands, holding, decks, jokers, without, wild, decklist, group)
-    )
+    deck = options.DeckOptions(start, lands, holding, decks, jokers, without, wild, decklist, group)
+    deck = deck_asked(deck, series, lab)
     table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)
     with running_on(executor):
         estimates = estimates_of(under, sized_for(deck, lab))

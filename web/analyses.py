@@ -26,12 +26,12 @@ from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.scope import filters_from
 from rifflelab.workflows.analysis.audit import ask_audit
 from rifflelab.workflows.analysis.card_table import CardTable, lay_table
-from rifflelab.workflows.analysis.deal import ask_deal, sized_for
+from rifflelab.workflows.analysis.deal import ask_deal, deck_asked, sized_for
 from rifflelab.workflows.analysis.mix import ask_mix
 from rifflelab.workflows.analysis.packet_table import by_person
 from rifflelab.workflows.analysis.portrait import portrait_of
 from rifflelab.workflows.analysis.rank import DEALER, rank
-from rifflelab.workflows.analysis.shoe import ShoeQuestion
+from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 from rifflelab.workflows.analysis.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
 from rifflelab.workflows.context.lab import Lab
@@ -84,7 +84,7 @@ def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     standings = rank(
         people,
         lab,
-        house_rules=rules,
+        procedure=rules,
         by=one_of(options.RankBy, said, "by"),
         weekly="weekly" in said,
         beside=others,
@@ -115,10 +115,10 @@ def _shuffles(said: Said) -> options.ShuffleOptions:
     return replace(group_from(options.ShuffleOptions, said), routines=house)
 
 
-def _shoe(said: Said, routines: Sequence[str]) -> ShoeQuestion:
+def _shoe(said: Said, routines: Sequence[str]) -> ProcedureQuestion:
     shuffles = _shuffles(said)
     standard = _pasted(said, "standard", partial(read_standard, house=house_routines(shuffles)))
-    return ShoeQuestion.asked(shuffles, routines, number(said, "decks"), standard)
+    return ProcedureQuestion.asked(shuffles, routines, number(said, "decks"), standard)
 
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
@@ -157,7 +157,7 @@ def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     deck, table = group_from(options.DeckOptions, said), group_from(options.TableOptions, said)
     events = [said["event"]] if "event" in said else []
     series, trials = series_asked(_shuffles(said)), _trials(request)
-    deck = replace(deck, decklist=_pasted(said, "decklist", read_decklist))
+    deck = deck_asked(replace(deck, decklist=_pasted(said, "decklist", read_decklist)), series, lab)
     estimates, lab = _of_one_size(request, sized_for(deck, lab))
     found = ask_deal(
         events, deck, table, estimates, series, lab, trials, None, said.get("tolerance")

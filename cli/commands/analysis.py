@@ -199,10 +199,10 @@ def mix(
     with ended_by_ctrl_c(allowed), lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.mixing.mix import mix_document, mix_page
         from rifflelab.workflows.analysis.mix import ask_mix
-        from rifflelab.workflows.analysis.shoe import ShoeQuestion
+        from rifflelab.workflows.analysis.shoe import ProcedureQuestion
         from rifflelab.workflows.context.resolve import resolve_all
 
-        shoe = ShoeQuestion.asked(shuffles, routine or (), decks, standard)
+        shoe = ProcedureQuestion.asked(shuffles, routine or (), decks, standard)
         lab = shoe.sized(lab)
         estimates, series = resolve_all(under, lab), shoe.procedures[0]
         found = ask_mix(

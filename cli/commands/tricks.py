@@ -172,7 +172,9 @@ def deal(
     table: TableOptions,
     trials: int | None = flag("N", "Shuffles to simulate (100,000)."),
     precision: float | None = flag("SHARE", "Run until each interval is within this, as in 0.002."),
-    tolerance: str | None = flag("SHARE", "How near a random deck's chance is near enough (0.01)."),
+    tolerance: str | None = flag(
+        "SHARE", "How near a random deck's chance is near enough: 0.01, or less for a rare event."
+    ),
     cluster: str | None = shared.CLUSTER,
     filters: FiltersButSize,
     seed: int = shared.SEED,
@@ -184,12 +186,12 @@ def deal(
     """
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.deal import deal_document, deal_page
-        from rifflelab.workflows.analysis.deal import ask_deal, sized_for, with_decklist_read
+        from rifflelab.workflows.analysis.deal import ask_deal, deck_asked, sized_for
         from rifflelab.workflows.context.resolve import resolve_all
         from rifflelab.workflows.context.series import series_asked
 
-        contents = with_decklist_read(contents)
-        series, estimates = series_asked(shuffles), resolve_all(under, sized_for(contents, lab))
+        contents = deck_asked(contents, series := series_asked(shuffles), lab)
+        estimates = resolve_all(under, sized_for(contents, lab))
         found = ask_deal(
             events, contents, table, estimates, series, lab, trials, precision, tolerance
         )

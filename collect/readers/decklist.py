@@ -2,36 +2,37 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 from pathlib import Path
 from xml.etree import ElementTree
 
 from rifflelab.collect.readers.detect import file_bytes, text_of
-from rifflelab.models.decklist import Decklist, ListedCard, card_name
+from rifflelab.models.decklist import BASIC_LANDS, USUAL_SIZES, Decklist, ListedCard, card_name
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import Refusal
 
-USUAL_SIZES = (40, 60, 80, 98, 99, 100)
 MOST_IN_A_SIDEBOARD, MOST_COMMANDERS = 15, 2
 LONGEST_LINE = 300
 
-_MAIN = re.compile(r"(main ?)?(deck|board)( ?list)?|main|library")
+_MAIN = re.compile(r"(main ?)?(deck|board)( ?list)?|main")
 _SIDE = re.compile(
     r"side( ?(board|deck))?|sb|(commander|companion|token|sticker|attraction)s?"
     r"|maybe( ?board)?|considering|extra( deck)?"
 )
-_TYPE = re.compile(
-    r"(land|creature|instant|artifact|enchantment|planeswalker|battle|(other )?spell|other)s?"
-    r"|sorcery|sorceries"
+_ONE_TYPE = (
+    "(land|creature|instant|artifact|enchantment|planeswalker|battle|(other )?spell|other)s?"
+    "|sorc(ery|eries)?"
 )
-_REMARK = re.compile(r"(?://|#)\s*(.*)")
-_HEADING = re.compile(
-    r"[\[~=*-]*\s*(?P<name>[^\W\d][^:(\[\]~=*]*?)\s*(?P<mark>[:(\[\]~=*][\W\d]*|)"
-)
+_TYPE = re.compile(f"({_ONE_TYPE})(( and)? ({_ONE_TYPE}))*")
+_HEADING_MARK = re.compile(r"[:)\]~=*]\s*[0-9]*$")
+_WORD = re.compile(r"[^\W\d_]+")
 _CARD = re.compile(
     r"(?P<side>sb:\s*)?(?P<count>[0-9]{1,9})(?:\s*[x\u00d7]\s+|\s+)(?:\[\w{0,6}(?::\S+)?\]\s*)?(?P<name>.+)"
 )
 # A set code and a collector's number, and the marks that deck-building sites put after a name.
-_AFTER_THE_NAME = re.compile(r"\s+(\(\w{0,6}\)(\s+\S+)?|\[.*\]|<.*>|\*\w+\*|\^.*\^|#.*)$")
+_AFTER_THE_NAME = re.compile(
+    r"\s+(\(\w{0,6}\)(\s+\S+|\s+[0-9].*)?|\[.*\]|<.*>|\*\w+\*|\^.*\^|#.*)$"
+)
 _KEPT_APART = re.compile(r"\[(commander|sideboard|maybeboard)\b|\{nodeck\}|\*cmdr\*")
 _EXAMPLE = "Write a count and a name on each line, like `4 Lightning Bolt`."
 
@@ -96,12 +97,13 @@ class _Block:
 
 def _from_lines(text: str) -> Decklist:
     blocks, left_out = [_Block(1, is_headed=False, is_side=False)], 0
-    for number, written in enumerate(text.splitlines(), 1):
-        line, block = card_name(written[: LONGEST_LINE + 1]), blocks[-1]
+    lines = [card_name(written[: LONGEST_LINE + 1]) for written in text.splitlines()]
+    for number, (written, line) in enumerate(zip(text.splitlines(), lines, strict=True), 1):
+        block = blocks[-1]
         try:
             if len(line) > LONGEST_LINE:
                 raise Refusal(f"it has over {LONGEST_LINE} characters.", _EXAMPLE)
-            if found := _CARD.fullmatch(line):
+            if (found := _CARD.fullmatch(line)) and not _counts_a_section(found, lines, number):
                 card = _listed(found, block.group)
                 if found["side"] or _KEPT_APART.search(line):
                     left_out += card.count
@@ -129,46 +131,78 @@ def _listed(found: re.Match[str], group: str | None) -> ListedCard:
         name = bare
     if re.search(r"[,;] ?[0-9]{1,2}x? [^\W\d]", name) or not re.search(r"[^\W\d]", name):
         raise Refusal("it is not one card.", _EXAMPLE)
-    if _TYPE.fullmatch(name) and not name.startswith("other") and name.endswith("s"):
-        group = name  # as in `24 Lands`
+    if "sideboard" in name:
+        raise Refusal("it may be a card or a heading.", "For a heading, write `Sideboard` alone.")
+    if _TYPE.fullmatch(name):
+        group = name  # as in `24 Lands`, for any 24
     return ListedCard(int(found["count"]), name, group)
+
+
+def _heading_words(line: str) -> str:
+    """Without its count and its marks: `// Sideboard (15 cards)` is `sideboard`."""
+    return " ".join(word for word in _WORD.findall(line) if word not in ("card", "cards"))
+
+
+def _counts_a_section(found: re.Match[str], lines: list[str], number: int) -> bool:
+    """`24 Lands` is a heading if the cards under it come to 24, and otherwise so many cards."""
+    words = _heading_words(found["name"])
+    if _MAIN.fullmatch(words) or _SIDE.fullmatch(words):
+        return True
+    if not _TYPE.fullmatch(words):
+        return False
+    below = (_CARD.fullmatch(lines[at]) for at in range(number, len(lines)))
+    cards = takewhile(
+        lambda card: card and not _TYPE.fullmatch(_heading_words(card["name"])), below
+    )
+    return int(found["count"]) in accumulate(int(card["count"]) for card in cards if card)
 
 
 def _under_heading(line: str, number: int, blocks: list[_Block]) -> _Block | None:
     """None for a remark, or the deck's name. Any other line must be a heading."""
-    remark = _REMARK.fullmatch(line)
-    heading = _HEADING.fullmatch(remark[1] if remark else line)
-    name, was = heading["name"] if heading else "", blocks[-1]
-    if _MAIN.fullmatch(name):
+    words, was = _heading_words(line), blocks[-1]
+    if _MAIN.fullmatch(words):
         return _Block(number, is_headed=True, is_side=False)
-    if _SIDE.fullmatch(name):
-        is_brief = name.startswith(("commander", "companion"))
+    if _SIDE.fullmatch(words):
+        is_brief = words.startswith(("commander", "companion"))
         return _Block(number, is_headed=True, is_side=True, ends_at_a_blank=is_brief)
     is_title = not any(each.cards for each in blocks) and re.fullmatch(r"about|name[ :].*", line)
-    if _TYPE.fullmatch(name) or (heading and heading["mark"] and not (remark or is_title)):
-        is_side = was.is_side and not was.ends_at_a_blank
-        return _Block(number, is_headed=True, is_side=is_side, group=name)
-    if remark or is_title:
-        return None
-    raise Refusal(
-        "it has no count.",
-        "For a card, begin with one, as in `1 Sol Ring`. Write a heading as `Deck`, `Sideboard` or "
-        "`Lands:`, and begin a remark with //.",
+    is_a_remark = is_title or line.startswith(("//", "#"))
+    is_marked = (
+        _HEADING_MARK.search(line) and not re.search("side|maybe", words) and not is_a_remark
     )
+    if _TYPE.fullmatch(words) or (words and is_marked):
+        is_side = was.is_side and not was.ends_at_a_blank
+        return _Block(number, is_headed=True, is_side=is_side, group=words)
+    if not is_a_remark:
+        raise Refusal(
+            "it has no count.",
+            "For a card, begin with one, as in `1 Sol Ring`. Write a heading as `Deck`, "
+            "`Sideboard` or `Lands:`, and begin a remark with //.",
+        )
+    if was.cards:  # it may head cards of some other kind
+        was.group = None
+    return None
 
 
 def _ends_with_a_sideboard(blocks: list[_Block]) -> bool:
     """MTGO parts it with an empty line, which people also put between their spells and lands."""
     if len(blocks) < 2 or blocks[-1].is_headed:
         return False
-    last = _size(blocks[-1].cards)
-    rest = sum(_size(block.cards) for block in blocks[:-1])
-    if rest in USUAL_SIZES and rest + last in USUAL_SIZES and last > MOST_COMMANDERS:
+    *earlier, final = blocks
+    deck = [card for block in earlier for card in block.cards]
+    rest, last = _size(deck), _size(final.cards)
+    if rest not in USUAL_SIZES and (
+        rest + last in USUAL_SIZES or len(earlier) > 1 or last > MOST_IN_A_SIDEBOARD
+    ):
+        return False
+    has_lands = [any(card.name in BASIC_LANDS for card in part) for part in (deck, final.cards)]
+    may_be_deck = (
+        rest + last in USUAL_SIZES or last > MOST_IN_A_SIDEBOARD or has_lands == [False, True]
+    )
+    if may_be_deck and last > MOST_COMMANDERS:
         raise Refusal(
-            f"The {last} cards from line {blocks[-1].line} may be a sideboard, or the rest of a "
-            f"deck of {rest + last}.",
+            f"The {last} cards from line {final.line} may be a sideboard, or the rest of a deck of "
+            f"{rest + last}.",
             "Put `Sideboard` or `Deck` above them.",
         )
-    if rest in USUAL_SIZES or rest + last in USUAL_SIZES:
-        return rest in USUAL_SIZES
-    return len(blocks) == 2 and last <= MOST_IN_A_SIDEBOARD
+    return True

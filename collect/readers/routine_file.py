@@ -5,9 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from rifflelab.collect.readers.detect import decoded, file_bytes
-from rifflelab.collect.readers.toml_file import parsed_toml
-from rifflelab.models.options import MAX_DECKS
-from rifflelab.models.refusal import Refusal, check_range
+from rifflelab.collect.readers.toml_file import decks_in, parsed_toml
+from rifflelab.models.refusal import Refusal
 from rifflelab.models.routines.named import NamedRoutine, RoutineBook, routine_name
 from rifflelab.models.routines.parse import is_taken, read_routine
 
@@ -59,12 +58,11 @@ def _entry(entry: dict[str, object]) -> NamedRoutine:
         raise Refusal(f"{unknown[0]!r:.60} is no key here.", f"The keys are {', '.join(_KEYS)}.")
     if len(given) < len(entry):
         raise Refusal("a key is given twice.", "Remove one.")
-    decks = given.pop("decks", None)
-    check_range(str(decks) if isinstance(decks, bool) else decks, 1, MAX_DECKS, "decks")
+    decks = decks_in(given.pop("decks"), "decks") if "decks" in given else None
     if "steps" not in given:
         raise Refusal("it has no steps.", 'Add a line like steps = "plug zones:26(riffle)".')
     for key, value in given.items():
         if not isinstance(value, str):
             raise Refusal(f"{value!r:.60} is not text.", "Put it in one pair of quotes.", place=key)
     texts = {key: " ".join(str(value).split()) for key, value in given.items()}
-    return NamedRoutine(decks=decks if isinstance(decks, int) else None, **texts)
+    return NamedRoutine(decks=decks, **texts)

@@ -6,10 +6,9 @@ from math import isfinite
 from pathlib import Path
 
 from rifflelab.collect.readers.detect import decoded, file_bytes
-from rifflelab.collect.readers.toml_file import parsed_toml
-from rifflelab.models.options import MAX_DECKS
+from rifflelab.collect.readers.toml_file import decks_in, parsed_toml
 from rifflelab.models.pattern import MAX_CARDS
-from rifflelab.models.refusal import Refusal, check_range
+from rifflelab.models.refusal import Refusal
 from rifflelab.models.routines.named import RoutineBook
 from rifflelab.models.routines.parse import read_routine
 from rifflelab.models.standard import Gauge, HouseLimit, HouseStandard
@@ -43,7 +42,7 @@ def read_standard(text: str, house: RoutineBook | None = None) -> HouseStandard:
             if key == ROUTINE:
                 routine = _routine(value, house)
             elif key == DECKS:
-                decks = _decks(value)
+                decks = decks_in(value)
             else:
                 gauge, is_most = LIMITS[key]
                 bound = _share(value, is_most) if gauge.is_share else _amount(value, gauge)
@@ -83,12 +82,6 @@ def _routine(value: object, house: RoutineBook | None) -> str:
         )
     read_routine(value, house)
     return value
-
-
-def _decks(value: object) -> int:
-    decks = int(text) if (text := str(value).strip()).isdecimal() else text
-    check_range(decks, 1, MAX_DECKS, ())
-    return int(decks)
 
 
 def _number(value: object, example: str) -> tuple[float, bool]:

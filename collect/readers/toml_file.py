@@ -3,7 +3,8 @@
 import re
 import tomllib
 
-from rifflelab.models.refusal import Refusal
+from rifflelab.models.options import MAX_DECKS
+from rifflelab.models.refusal import Refusal, check_range
 
 
 def parsed_toml(text: str, example: str) -> dict[str, object]:
@@ -23,3 +24,10 @@ def parsed_toml(text: str, example: str) -> dict[str, object]:
             "with a point, and begin a remark with #."
         )
         raise Refusal(cause, example, mend) from None
+
+
+def decks_in(value: object, place: object = ()) -> int:
+    """A number of packs, in quotes or not."""
+    decks = int(text) if re.fullmatch("[0-9]{1,9}", text := str(value).strip()) else text
+    check_range(decks, 1, MAX_DECKS, place)
+    return int(decks)

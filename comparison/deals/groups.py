@@ -50,11 +50,13 @@ def _pairs(given: Groups | None) -> Iterator[tuple[str, str]]:
 def _cards_named(text: str, deck: StartingDeck) -> Iterator[Card]:
     """A name may hold commas, so the longest run of pieces that names a card is taken."""
     for part in text.split(";"):
-        pieces = [piece.strip() for piece in part.split(",") if piece.strip()]
+        pieces = part.strip(" ,").split(",")
         while pieces:
-            runs = (", ".join(pieces[:size]) for size in range(len(pieces), 0, -1))
-            name = next((run for run in runs if card_name(run) in deck.names), pieces[0])
+            runs = (",".join(pieces[:size]) for size in range(len(pieces), 0, -1))
+            name = next((run for run in runs if card_name(run) in deck.names), pieces[0]).strip()
             pieces = pieces[name.count(",") + 1 :]
+            if not name:
+                continue
             yield from deck.names.get(card_name(name)) or _of_a_kind(name, deck)
 
 

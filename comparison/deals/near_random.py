@@ -13,7 +13,8 @@ from math import ceil
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.study import Chance, DealCase
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
-from rifflelab.models.interval import Interval
+from rifflelab.comparison.tricks.success import TRIALS
+from rifflelab.models.interval import NORMAL_QUANTILE, Interval
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.routine import Routine
 
@@ -21,6 +22,7 @@ USUAL_TOLERANCE, SHARE_OF_A_RARE_CHANCE = 0.01, 0.1
 TOLERANCE_RANGE = (1e-7, 0.25)
 MOST_NOISE = 2 / 3
 """Of the tolerance. A 95% interval that reaches further lets noise alone spoil the count."""
+MOST_TRIALS_UNASKED = 500_000
 STAYS_FOR = 3
 """So many counts in a row must be near, before the search can stop."""
 MOST_STEPS = 64
@@ -33,11 +35,12 @@ class NearRandom:
     searched: int
     """The most shuffles that were tried."""
     count: int | None = None
-    """None if even those are too few, or if it is `too_noisy`."""
+    """None if even those are too few, or if there are `trials_needed`."""
     low: int | None = None
     high: int | None = None
     """By the end of each 95% interval that is nearer the random deck's, and the further end."""
-    too_noisy: bool = False
+    trials_needed: int | None = None
+    """Where the trials were too few to resolve the tolerance, so that nothing was tried."""
 
     def record(self) -> dict[str, object]:
         return {"from": self.count} | {
@@ -74,34 +77,49 @@ def _counts_to(most: int) -> list[int]:
 
 
 def near_random(
-    chances_after: Callable[[Sequence[int]], Mapping[DealCase, Chance]],
+    chances_after: Callable[[Sequence[int], int], Mapping[DealCase, Chance]],
     tries: Sequence[Sequence[int]],
     uniform: Mapping[Deal, Chance],
     tolerance: float | None,
+    trials: int | None,
 ) -> dict[Deal, NearRandom]:
-    found: dict[Deal, NearRandom] = {}
+    """Without `trials`, it takes as many as the tolerance needs, within reason."""
+    within = {deal: tolerance or _usual_tolerance(random) for deal, random in uniform.items()}
+    needed = {deal: _trials_to_resolve(within[deal], uniform[deal], deal) for deal in uniform}
+    if trials is None:
+        affordable = (each for each in needed.values() if each <= MOST_TRIALS_UNASKED)
+        trials = max([TRIALS, *affordable])
+    found = {deal: NearRandom(within[deal], 0, trials_needed=needed[deal]) for deal in uniform}
+    clear = [deal for deal in uniform if needed[deal] <= trials]
     for counts in tries:
-        chances = chances_after(counts)
-        for deal, random in uniform.items():
-            by_count = {count: chances[deal, count] for count in counts}
-            found[deal] = _settling(by_count, random, tolerance or _usual_tolerance(random))
-        if all(each.count or each.too_noisy for each in found.values()):
+        if all(found[deal].count for deal in clear):
             break
+        chances = chances_after(counts, trials)
+        for deal in clear:
+            by_count = {count: chances[deal, count] for count in counts}
+            found[deal] = _settling(by_count, uniform[deal], within[deal])
     return found
 
 
 def _usual_tolerance(random: Chance) -> float:
-    """A point is no small thing beside a chance of two in a hundred."""
-    chance = random.interval.value or random.interval.high or 1
-    return min(USUAL_TOLERANCE, float(f"{SHARE_OF_A_RARE_CHANCE * chance:.1g}"))
+    """A point is no small thing beside a chance of two in a hundred, or of failing so seldom."""
+    rarer = _rarer_share(random) or 1
+    return min(USUAL_TOLERANCE, float(f"{SHARE_OF_A_RARE_CHANCE * rarer:.1g}"))
+
+
+def _rarer_share(random: Chance) -> float:
+    return min(random.interval.value, 1 - random.interval.value) or random.interval.reach
+
+
+def _trials_to_resolve(tolerance: float, random: Chance, deal: Deal) -> int:
+    """To two digits. Where the random deck's chance is simulated too, there is twice the noise."""
+    share = _rarer_share(random)
+    variance = share * (1 - share) * (2 if random.tally else 1) / deal.rounds
+    trials = NORMAL_QUANTILE**2 * variance / (MOST_NOISE * tolerance) ** 2
+    return max(int(float(f"{trials:.2g}")), 1)
 
 
 def _settling(by_count: Mapping[int, Chance], random: Chance, tolerance: float) -> NearRandom:
-    searched = max(by_count)
-    if tally := by_count[searched].tally:
-        noise = Interval.wilson(random.interval.value, tally.trials * tally.deck_worth)
-        if noise.minus(random.interval).reach > MOST_NOISE * tolerance:
-            return NearRandom(tolerance, searched, too_noisy=True)
     gaps = {count: chance.interval.minus(random.interval) for count, chance in by_count.items()}
 
     def first_of_the_last(size: Callable[[Interval], float]) -> int | None:
@@ -110,7 +128,7 @@ def _settling(by_count: Mapping[int, Chance], random: Chance, tolerance: float) 
 
     return NearRandom(
         tolerance,
-        searched,
+        max(by_count),
         first_of_the_last(lambda gap: abs(gap.value)),
         first_of_the_last(lambda gap: max(gap.low, -gap.high)),
         first_of_the_last(lambda gap: max(-gap.low, gap.high)),

@@ -7,6 +7,7 @@ from rifflelab.comparison.engine.simulation import Simulation
 from rifflelab.comparison.shoes.tracking import Ease, Tracking, before_the_cut, track
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import MOST_IN_THE_HANDS
+from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 from rifflelab.models.routines.steps.grabs import USUAL_GRAB, GrabPass, Ladder, Zones
 from rifflelab.models.routines.steps.packets import Strip
@@ -35,16 +36,23 @@ class Addition:
 def additions_to(
     simulation: Simulation, before: Tracking, hands: Estimate, grab_sd: float
 ) -> list[Addition]:
-    """Best first, under the hands as fitted. None if there is nothing left to hinder."""
-    if {before.aces.ease, before.slug.ease} == {Ease.NONE}:
+    """Best first, as fitted. Only the first allows for the fit. None if nothing can be tracked."""
+    if before.sequencing is Ease.NONE and (before.slug.ease is Ease.NONE or not before.has_slugs):
         return []
-    routine, cards, found = before_the_cut(simulation.routine), simulation.cards, []
-    for steps in _candidates(routine, cards, grab_sd):
+    routine, cards = before_the_cut(simulation.routine), simulation.cards
+
+    def adding(steps: Routine, draws: list[RiffleModel]) -> Addition:
         longer = Routine(routine.steps + steps.done_by(hands).steps)
-        after = track(replace(simulation, routine=longer, draws=[]))
-        gain = before.aces.excess - after.aces.excess + before.slug.excess - after.slug.excess
-        found.append(Addition(steps, steps.riffles_by_size(cards).total(), after, gain))
-    return sorted(found, key=lambda each: -each.gain_per_riffle)
+        after = track(replace(simulation, routine=longer, draws=draws))
+        return Addition(
+            steps, steps.riffles_by_size(cards).total(), after, before.excess - after.excess
+        )
+
+    tried = (adding(steps, []) for steps in _candidates(routine, cards, grab_sd))
+    best, *others = sorted(
+        tried, key=lambda each: (each.gain < WORTH_HAVING, -each.gain_per_riffle)
+    )
+    return [adding(best.steps, simulation.draws) if simulation.draws else best, *others]
 
 
 def _candidates(routine: Routine, cards: int, grab_sd: float) -> Iterator[Routine]:

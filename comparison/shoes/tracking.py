@@ -17,6 +17,7 @@ from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
 from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.routines.routine import Routine
+from rifflelab.models.routines.steps.fixed import Turn
 from rifflelab.models.routines.steps.own import as_written
 from rifflelab.models.routines.steps.packets import DeckCut
 
@@ -32,7 +33,7 @@ TRACE = 0.2
 
 
 class Ease(StrEnum):
-    """Of tracking."""
+    """Of tracking, easiest first."""
 
     USABLE = "usable"
     UNSURE = "unsure"
@@ -80,8 +81,18 @@ class Tracking:
 
     @property
     def has_slugs(self) -> bool:
-        """In a smaller deck, the window that is watched is all of it."""
-        return self.cards > SLUG_WINDOW
+        """In a smaller deck, chance alone puts most of a slug in the places that are watched."""
+        return self.cards >= 2 * SLUG_WINDOW
+
+    @property
+    def sequencing(self) -> Ease:
+        """By the easier trail: hands that the recordings allow may favour other gaps."""
+        return min(self.follower.ease, self.likeliest.ease, key=list(Ease).index)
+
+    @property
+    def excess(self) -> float:
+        """Over chance, of both figures together."""
+        return self.aces.excess + self.slug.excess * self.has_slugs
 
     @property
     def aces(self) -> Trail:
@@ -92,7 +103,7 @@ class Tracking:
     @property
     def part(self) -> int:
         """The cards in a part of the `map`. The last may have fewer."""
-        return SLUG if self.cards >= 2 * SLUG_WINDOW else -(-self.cards // PARTS_OF_A_SMALL_DECK)
+        return SLUG if self.has_slugs else -(-self.cards // PARTS_OF_A_SMALL_DECK)
 
     @property
     def map(self) -> Floats:
@@ -115,7 +126,7 @@ class Tracking:
             "likeliest_gaps_at": [self.likeliest.where[0], self.likeliest.where[-1]],
             "slug_from": [self.worst_slug.start + 1, self.worst_slug.stop],
             "slug_to": [self.slug.where.start + 1, self.slug.where.stop],
-            "sequencing": self.aces.ease,
+            "sequencing": self.sequencing,
             "slug_tracking": self.slug.ease if self.has_slugs else None,
         }
 
@@ -139,8 +150,18 @@ def random_gaps(cards: int) -> Floats:
     return np.asarray((cards - spans) * (spans > 0) / (cards * (cards - 1)))
 
 
+def random_follower(cards: int, gaps: range = FOLLOWING) -> float:
+    return float(random_gaps(cards)[max(gaps.start + cards, 0) : gaps.stop + cards].sum())
+
+
+def random_slug(cards: int) -> float:
+    return min(SLUG_WINDOW / cards, 1.0)
+
+
 def before_the_cut(routine: Routine) -> Routine:
-    kept = dropwhile(lambda step: isinstance(as_written(step), DeckCut), reversed(routine.steps))
+    kept = dropwhile(
+        lambda step: isinstance(as_written(step), DeckCut | Turn), reversed(routine.steps)
+    )
     return Routine(tuple(kept)[::-1])
 
 
@@ -148,8 +169,7 @@ def track(simulation: Simulation) -> Tracking:
     simulation = replace(simulation, routine=before_the_cut(simulation.routine))
     cards, choosing = simulation.cards, simulation.affordable(CHOOSING_SHOES)
     gaps, landings = _added(simulation.on_decks(_tally, choosing, "where to look"))
-    likeliest = _fullest(gaps, len(FOLLOWING))[1]
-    likeliest = range(likeliest.start - cards, likeliest.stop - cards)
+    likeliest = _likeliest_gaps(gaps)[1]
     watched = {
         slug: _fullest(landings[slug.start : slug.stop].sum(axis=0), SLUG_WINDOW)
         for slug in _slugs(cards)
@@ -166,24 +186,25 @@ def track(simulation: Simulation) -> Tracking:
             [((found >= where.start) & (found < where.stop)).mean(axis=1) for found, where in looks]
         )
 
+    def under_a_draw(decks: Decks) -> Floats:
+        """Other hands may have other best gaps."""
+        means, gaps = scores(decks).mean(axis=0), np.diff(positions_of(decks)).ravel() + cards
+        means[1] = _likeliest_gaps(np.bincount(gaps, minlength=2 * cards + 1))[0] / len(gaps)
+        return np.asarray(means)
+
     shoes, per_draw = simulation.affordable(SCORING_SHOES), simulation.affordable(SHOES_PER_DRAW)
     chunks = simulation.on_decks(lambda decks: (scores(decks), _tally(decks)), shoes, "tracking")
-    drawn = simulation.on_draws(lambda decks: scores(decks).mean(axis=0), per_draw, "tracking")
+    drawn = simulation.on_draws(under_a_draw, per_draw, "tracking")
     scored = np.concatenate([each for each, _ in chunks]).T
     follower, elsewhere, slug = (
         widened(mean_of(own, 1), without_noise(under_draws, own.var() / per_draw))
         for own, under_draws in zip(scored, np.reshape(drawn, (-1, len(scored))).T, strict=True)
     )
     gaps, landings = _added([each for _, each in chunks])
-
-    def of_the_follower(where: range, chance: Interval) -> Trail:
-        random = random_gaps(cards)[where.start + cards : where.stop + cards].sum()
-        return Trail(where, chance, float(random), SEQUENCED)
-
     return Tracking(
-        of_the_follower(FOLLOWING, follower),
-        of_the_follower(likeliest, elsewhere),
-        Trail(window, slug, len(window) / cards, SLUG_FOLLOWED),
+        Trail(FOLLOWING, follower, random_follower(cards), SEQUENCED),
+        Trail(likeliest, elsewhere, random_follower(cards, likeliest), SEQUENCED),
+        Trail(window, slug, random_slug(cards), SLUG_FOLLOWED),
         worst,
         gaps / gaps.sum(),
         landings / shoes,
@@ -195,6 +216,16 @@ def _slugs(cards: int) -> list[range]:
     size = min(SLUG, cards)
     starts = (min(start, cards - size) for start in range(0, cards, size))
     return [range(start, start + size) for start in starts]
+
+
+def _likeliest_gaps(counts: Ints) -> tuple[int, range]:
+    """All after the key card or all before it, and how many of the `counts` they hold."""
+    cards = len(counts) // 2
+    behind, after = _fullest(counts[cards + 1 :], len(FOLLOWING))
+    ahead, before = _fullest(counts[cards - 1 :: -1], len(FOLLOWING))
+    if ahead > behind:
+        return ahead, range(-before.stop, -before.start)
+    return behind, range(after.start + 1, after.stop + 1)
 
 
 def _fullest(counts: Ints, width: int) -> tuple[int, range]:

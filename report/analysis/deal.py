@@ -8,6 +8,7 @@ from math import ceil, floor, inf, log10
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.near_random import STAYS_FOR, NearRandom
 from rifflelab.comparison.deals.study import BATCHES, BOUND, EXACT, Chance
+from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.refusal import Either, Give, Message
 from rifflelab.report.analysis.phrases import (
     ALLOWS_FOR_THE_FIT,
@@ -107,10 +108,12 @@ def _enough(answer: DealAnswer, deal: Deal, found: Sequence[NearRandom]) -> str:
     first, series = found[0], answer.series
     points = f"{100 * first.tolerance:.7f}".rstrip("0").removesuffix(".")
     near = f"within {points} point{'s' * (points != '1')} of a random deck's"
-    if first.too_noisy:
+    if needed := first.trials_needed:
+        more = [Give("trials", needed)] * (needed <= TRIALS_RANGE[1] and not answer.precision)
         return Message(
-            f"This run is too short to say from how many shuffles on the chance is {near}.",
-            Either((Give("trials", how="more"), Give("tolerance", how="a wider"))),
+            f"It would take about {needed:,} trials to say from how many shuffles on the chance is "
+            f"{near}.",
+            Either((*more, Give("tolerance", how="a wider")), when="To find out"),
         )
 
     def after(count: int) -> str:

@@ -1,5 +1,6 @@
 """What several answers say alike: their shuffles and changes in words, and their notes."""
 
+import re
 from collections import defaultdict
 
 from rifflelab.fitting.results import ENOUGH_RIFFLES
@@ -74,7 +75,7 @@ def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
     """`five riffles, a cut, then three more`. `riffle` is what these hands' riffles are called."""
     is_long = len(routine.runs) > (1 if routine.works_by_grabs else MOST_RUNS_IN_WORDS)
     if is_long:
-        return f"`{routine}`"
+        return quoted(str(routine))
     parts: list[str] = []
     for at, (step, times) in enumerate(routine.runs):
         noun, how = _step_in_words(step, riffle)
@@ -87,6 +88,11 @@ def routine_in_words(routine: Routine, riffle: str = "riffle") -> str:
             parts.append(f"{_spelled(times)} {plural(noun)}{how}")
     *first, last = parts or ["no shuffle"]
     return ", ".join([*first, f"then {last}" if first else last])
+
+
+def quoted(routine: str) -> str:
+    """Steps are set in code type, and a name in quotation marks."""
+    return f"“{routine}”" if re.fullmatch(r"[\w:-]+", routine) else f"`{routine}`"
 
 
 def _spelled(count: int) -> str:

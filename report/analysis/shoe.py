@@ -24,6 +24,7 @@ from rifflelab.report.analysis.phrases import (
     ALLOWS_FOR_THE_FIT,
     capitalized,
     in_hands,
+    quoted,
     routine_in_words,
     shuffles,
 )
@@ -32,6 +33,8 @@ from rifflelab.report.blocks.numbers import UNKNOWN, percent, percent_with_range
 from rifflelab.report.blocks.page import Note, Page, Picture, Point, Table, counted, listed, some
 from rifflelab.workflows.analysis.shoe import ShoeAnswer, TrackedCase
 
+WORTH_A_RANGE = 0.005
+"""A shorter arm is lost in the rounding."""
 _ACES = {
     Ease.USABLE: ("Yes", "Aces can be sequenced"),
     Ease.UNSURE: ("Perhaps", "Aces can perhaps be sequenced"),
@@ -50,7 +53,7 @@ _FIGURES = ("follower", "slug", "best gaps")
 def tracking_lines(answer: ShoeAnswer) -> list[str]:
     """Aces, slugs and the step to add. Then the rest of the table, in brief."""
     tracking = answer.lead.tracking
-    lines = [f"{_ACES[tracking.aces.ease][1]}: {_follower(tracking)}."]
+    lines = [f"{_ACES[tracking.sequencing][1]}: {_follower(tracking)}."]
     lines += [f"{_SLUGS[tracking.slug.ease][1]}: {_slug(tracking)}."] * tracking.has_slugs
     if answer.additions:
         lines.append(" ".join(_best_addition(answer)))
@@ -59,7 +62,7 @@ def tracking_lines(answer: ShoeAnswer) -> list[str]:
 
 def tracking_points(answer: ShoeAnswer) -> list[Point]:
     tracking = answer.lead.tracking
-    asked = [("Can aces be sequenced?", _ACES[tracking.aces.ease][0], _follower(tracking))]
+    asked = [("Can aces be sequenced?", _ACES[tracking.sequencing][0], _follower(tracking))]
     if tracking.has_slugs:
         asked.append(("Can a slug be followed?", _SLUGS[tracking.slug.ease][0], _slug(tracking)))
     points = [Point(question, brief, f"{capitalized(why)}.", "") for question, brief, why in asked]
@@ -85,7 +88,7 @@ def comparisons(answer: ShoeAnswer) -> list[str]:
         is_alike = case.series is lead.series and case.count == lead.count
         if is_alike and case is not lead and answer.procedures[0].hands:
             hands = in_hands(case.estimate, case.series.unit)
-            found.append(f"{capitalized(hands)}, {_both(case.tracking)}.")
+            found.append(f"{capitalized(hands)}, {_both(case.tracking)} (simulated).")
     if len(answer.procedures) > 1:
         found.append(_hardest([each for each in answer.cases if each.estimate is lead.estimate]))
     return [*found, *_grades(answer)]
@@ -113,16 +116,14 @@ def _follower(tracking: Tracking) -> str:
         return f"an ace still comes {usual} the card that it followed {said(tracking.follower)}"
     return (
         f"an ace comes {_apart(tracking.aces.where)} the card that it followed "
-        f"{said(tracking.aces)}. It comes {usual} it {_percent(tracking.follower.chance.value)} of "
+        f"{said(tracking.aces)}. It comes {usual} it {_in_brief(tracking.follower)} of "
         "the time"
     )
 
 
 def _apart(gaps: range) -> str:
     near, far = sorted((abs(gaps[0]), abs(gaps[-1])))
-    if gaps[0] < 0 < gaps[-1]:
-        return f"within {far} cards of"
-    return f"{max(near, 1)} to {far} cards {'after' if gaps[0] >= 0 else 'before'}"
+    return f"{near} to {far} cards {'after' if gaps[0] > 0 else 'before'}"
 
 
 def _slug(tracking: Tracking) -> str:
@@ -132,8 +133,7 @@ def _slug(tracking: Tracking) -> str:
 
 
 def _standing(trail: Trail) -> str:
-    """The interval is given only where it reaches further than the rounding."""
-    reach = f", {range_of(trail.chance, 100, 0)}" * (trail.chance.reach >= 0.005)
+    reach = f", {range_of(trail.chance, 100, 0)}" * (trail.chance.reach >= WORTH_A_RANGE)
     return f"(simulated{reach}; by chance {_percent(trail.random)})"
 
 
@@ -146,11 +146,13 @@ def _places(places: range) -> str:
 
 
 def _both(tracking: Tracking) -> str:
-    aces = tracking.aces
-    slug = (
-        f", and {percent(tracking.slug.chance.value)} of a slug stays together" * tracking.has_slugs
-    )
-    return f"{_percent(aces.chance.value)} of aces come {_apart(aces.where)} their key card{slug}"
+    aces = f"{_in_brief(tracking.aces)} of aces come {_apart(tracking.aces.where)} their key card"
+    return aces + f", and {_in_brief(tracking.slug)} of a slug stays together" * tracking.has_slugs
+
+
+def _in_brief(trail: Trail) -> str:
+    chance = trail.chance
+    return percent_with_range(chance) if chance.reach >= WORTH_A_RANGE else _percent(chance.value)
 
 
 def _best_addition(answer: ShoeAnswer) -> tuple[str, str]:
@@ -169,7 +171,7 @@ def _hardest(cases: Sequence[TrackedCase]) -> str:
     def least(trails: dict[str, Trail]) -> str:
         """Two are told apart only if their intervals do not meet."""
         lowest = min(trail.chance.high for trail in trails.values())
-        names = [f"`{name}`" for name, trail in trails.items() if trail.chance.low <= lowest]
+        names = [quoted(name) for name, trail in trails.items() if trail.chance.low <= lowest]
         return listed(names) + " alike" * (len(names) > 1)
 
     aces = least({_routine(case): case.tracking.aces for case in cases})
@@ -195,7 +197,7 @@ def _name(answer: ShoeAnswer, case: TrackedCase) -> str:
     who, procedure = called(case.estimate.name), answer.procedures[0]
     if len(answer.cases) == len(procedure.estimates):
         return who
-    return f"`{_routine(case)}`" + f" ({who})" * (len(procedure.estimates) > 1)
+    return quoted(_routine(case)) + f" ({who})" * (len(procedure.estimates) > 1)
 
 
 def _routine(case: TrackedCase) -> str:
@@ -232,17 +234,17 @@ def tracking_tables(answer: ShoeAnswer) -> Page:
 
 
 def _cells(tracking: Tracking) -> list[str]:
-    gaps, share = tracking.aces.where, _percent(tracking.aces.chance.value)
+    gaps, share = tracking.aces.where, _in_brief(tracking.aces)
     best = f"{gaps[0]} to {gaps[-1]}: {share}"
     return [_cell(tracking.follower.chance), _slug_cell(tracking, tracking.slug.chance), best]
 
 
 def _slug_cell(tracking: Tracking, share: Interval) -> str:
-    return _cell(share) if tracking.has_slugs else UNKNOWN
+    return _cell(share) if tracking.cards > SLUG_WINDOW else UNKNOWN
 
 
 def _cell(share: Interval) -> str:
-    return percent_with_range(share) if share.reach >= 0.005 else percent(share.value, 1)
+    return percent_with_range(share) if share.reach >= WORTH_A_RANGE else percent(share.value, 1)
 
 
 def _gaps(spread: GapSpread) -> str:
@@ -275,7 +277,7 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
     slug = (
         f"Slug: of the easiest {SLUG} cards in a row to follow, the share that ends in the best "
         f"{SLUG_WINDOW} places to watch."
-        if answer.lead.tracking.has_slugs
+        if answer.cards > SLUG_WINDOW
         else f"A slug is watched for in {SLUG_WINDOW} places, so it takes a larger deck."
     )
     notes = [
@@ -291,7 +293,8 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
     ]
     if answer.additions:
         notes.append(
-            "Gain: the points that a step takes off the best gaps and the slug, for each riffle."
+            "Gain: the points that a step takes off the best gaps and the slug, for each riffle. "
+            "Only the first step's figures allow for a fit."
         )
     if answer.standard:
         limits = answer.standard.on_tracking.limits

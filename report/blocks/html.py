@@ -14,7 +14,7 @@ from rifflelab.report.voices import REPORT
 
 # Narrow, so that backticks in a name stay what they are.
 _QUOTED_ROUTINE = re.compile(
-    r"`([-\w*:=.()/ ]*(?:riffle|cut|strip|box|overhand|faro|room|uniform|ladder|pass|deck|:\d)"
+    r"`([-\w*:=.()/ ]*(?:riffle|cut|strip|box|overhand|faro|room|uniform|:\d)"
     r"[-\w*:=.()/ ]*)`"
 )
 _SUITS = {"S": ("♠", "spades"), "H": ("♥", "hearts"), "D": ("♦", "diamonds"), "C": ("♣", "clubs")}

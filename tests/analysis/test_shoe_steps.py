@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
-from math import ceil, exp, factorial, floor
+from math import ceil, erf, factorial, floor
 
 import numpy as np
 import pytest
@@ -26,7 +26,10 @@ def routine(text, sd):
 
 def near(aim, least, most, sd):
     slips = range(-ceil(3 * sd), ceil(3 * sd) + 1)
-    weights = [exp(-((slip / (sd or 1)) ** 2) / 2) for slip in slips]
+    weights = [
+        erf((slip + 0.5) / sd / 2**0.5) - erf((slip - 0.5) / sd / 2**0.5) if sd else 1
+        for slip in slips
+    ]
     for slip, weight in zip(slips, weights, strict=True):
         yield min(max(aim + slip, least), most), weight / sum(weights)
 

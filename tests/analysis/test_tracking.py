@@ -176,8 +176,8 @@ def test_a_house_keeps_its_routines_and_its_limits_in_files(run, saved):
     assert [each["result"] for each in found["tracking"]["standard"]] == ["pass"]
     both = "--routine", "quick", "--routine", "pit 3"
     said = run("mix", "--routines", house, "--standard", standard, *both).out
-    assert "House standard: pass for `pit-3`; fail for `quick`." in said
-    assert "Hardest to track: `pit-3`." in said
+    assert "House standard: pass for “pit-3”; fail for “quick”." in said
+    assert "Hardest to track: “pit-3”." in said
 
 
 @pytest.mark.parametrize(
@@ -225,3 +225,32 @@ def test_a_standard_that_cannot_judge_a_shoe_is_refused(run, saved, command, tex
 def test_a_limit_on_the_follower_that_neat_hands_get_round_gets_a_caution(saved):
     standard = saved("standard.toml", 'routine = "stepladder"\nmax_follower = "12%"')
     assert "bets on the best gaps" in rifflelab.mix("dealer", standard=standard).cautions[0]
+
+
+def test_a_turn_after_the_cut_changes_nothing():
+    first, second = tracked(["zones(riffle) cut turn", "zones(riffle) turn cut"], decks=2)
+    assert first["slug"] == second["slug"] > 0.9
+
+
+def test_a_small_unshuffled_deck_is_not_called_safe(run):
+    asked = "mix", "--cards", 60, "--routine", "turn", "--measure", "tracking"
+    (row,) = run(*asked, "--json").json["results"]
+    assert (row["slug"], row["slug_tracking"], row["likeliest_gaps_at"]) == (1, None, [1, 4])
+    assert "barely" not in run(*asked).out
+
+
+def test_the_best_gaps_and_the_best_addition_carry_the_fits_doubt():
+    hands = rifflelab.fit(patterns_from("gsr", 2, cards=12)).estimate("clump")
+    shoe = rifflelab.mix(hands, routine="zones:6(riffle*2)", cards=36).shoe
+    found = shoe.lead.tracking
+    assert found.likeliest.chance.high >= found.follower.chance.high - 0.005
+    assert shoe.additions[0].tracking.follower.chance.reach > 0.02
+
+
+def test_a_named_procedure_brings_its_size_to_every_question():
+    asked = {"routine": "double-deck", "trials": 100}
+    assert rifflelab.deal("blackjack", **asked).cards == 104
+    assert rifflelab.deal("blackjack", decks=1, **asked).cards == 52
+    assert rifflelab.trick("premo", **asked).cards == 104
+    with pytest.raises(rifflelab.Refusal, match="different shoes"):
+        rifflelab.mix(routine=["stepladder", "single-deck"])

@@ -26,7 +26,7 @@ def test_two_procedures_are_set_side_by_side_and_against_a_standard(phone, link)
     phone.get_by_label("House standard").fill('max_slug = "60%"')
     work_out(phone)
     expect(phone.get_by_role("heading", name="Can aces be sequenced? Yes")).to_be_visible()
-    expect(phone.get_by_text("pass for stepladder; fail for quick")).to_be_visible()
+    expect(phone.get_by_text("pass for “stepladder”; fail for “quick”")).to_be_visible()
     expect(phone.get_by_role("img", name="Where each part goes in quick")).to_be_visible()
     expect(phone.get_by_text("grabs of 26, exactly").first).to_be_visible()
 

@@ -6,9 +6,12 @@ import pytest
 
 import rifflelab
 from rifflelab.collect.readers.decklist import load_decklist, read_decklist
+from rifflelab.comparison.deals.deal import deals_of
+from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.near_random import near_random
 from rifflelab.comparison.deals.study import Chance
 from rifflelab.models.interval import Interval
+from rifflelab.models.options import DeckOptions, TableOptions
 
 CARDS = {"oren, ash warden": 4, "salt // smoke": 3, "lûm's gate": 33, "forest": 20}
 PLAIN = "4 Oren, Ash Warden\n3 Salt // Smoke\n33 Lûm's Gate\n20 Forest\n"
@@ -35,6 +38,10 @@ LISTS = {
     "20 [XY1] Forest\n//Sideboard\n2x Forest",
     "grouped": "Creatures (4)\n4 Oren, Ash Warden\n\nSpells:\n3 Salt // Smoke\n33 Lûm's Gate\n\n"
     "20 Forest\n\nSideboard (2)\nLands\n2 Forest",
+    "counted headings": "40 SPELLS\n"
+    + PLAIN.replace("20 F", "20 LANDS\n20 F")
+    + "2 Sideboard\n2 Elf",
+    "counted remarks": "// 60 Maindeck\n" + PLAIN + "// Sideboard (2 cards)\n2 Elf",
     "commanders first": "Commander\n1 Old Owl\n1 Young Owl\n\n" + PLAIN,
 }
 
@@ -74,6 +81,9 @@ def test_an_empty_line_starts_a_sideboard_only_after_a_whole_deck(blocks, shuffl
     ("text", "said"),
     [
         ("40 Elf\n\n20 Forest", "from line 3 may be a sideboard"),
+        ("40 Elf\n\n21 Forest", "may be a sideboard"),
+        ("30 Elf\n\n14 Forest", "may be a sideboard"),
+        (PLAIN + "Sideboard for round 2:\n2 Elf", "line 5"),
         (PLAIN + "Sol Ring\n", "line 5, 'Sol Ring': it has no count"),
         ("4 Elf, 56 Forest\n", "not one card"),
         ("Sideboard\n15 Elf", "lists 0 cards"),
@@ -166,17 +176,32 @@ def test_near_random_is_where_the_exact_chance_comes_within_the_tolerance(run, t
 
 def test_a_chance_that_only_passes_through_the_random_one_is_not_yet_near():
     shares = dict(enumerate([0.9, 0.5, 0.3, 0.45, 0.495, 0.5, 0.5], 1))
-    chances = {("deal", count): Chance(Interval.exact(share)) for count, share in shares.items()}
-    random = {"deal": Chance(Interval.exact(0.5))}
-    assert near_random(lambda _: chances, [list(shares)], random, None)["deal"].count == 5
-    assert near_random(lambda _: chances, [[1, 2]], random, None)["deal"].count is None
+    (deal,) = deals_of("a red card on top", build_deck(DeckOptions()), TableOptions())
+    chances = {(deal, count): Chance(Interval.exact(share)) for count, share in shares.items()}
+    random = {deal: Chance(Interval.exact(0.5))}
+    for counts, expected in ((list(shares), 5), ([1, 2], None)):
+        assert near_random(lambda *_: chances, [counts], random, None, None)[deal].count == expected
 
 
 def test_no_count_is_given_for_a_rare_event_or_for_overhands(run):
     rare = run("deal", "flush", "--trials", 2000, "--json").json["near_random"][0]
-    assert (rare["from"], rare["too_noisy"], rare["tolerance"]) == (None, True, 0.0002)
+    assert (rare["from"], rare["trials_needed"], rare["tolerance"]) == (None, 420_000, 0.0002)
+    usual = run("deal", "not flush", "--trials", 2000, "--json").json["near_random"][0]
+    assert usual == rare | {"event": "not flush"}
     deck = "--cards", 40, "--lands", 17, "--trials", 2000, "--tolerance", 0.04
     assert (
         "Even by 64 overhand shuffles"
         in run("deal", "land-run", *deck, "--shuffle", "overhand").out
     )
+
+
+def test_a_remark_ends_a_group_and_an_odd_size_gets_a_caution():
+    text = "// Lands\n20 Forest\n4 Cove\n// Removal\n50 Bolt\n1 Lending 100,000 Darts\n"
+    answer = rifflelab.deal(
+        "a land", decklist=text, group="draw: Lending 100,000 Darts, Bolt", trials=100
+    )
+    assert dict(answer.deck.groups) == {
+        "lands": {"forest", "cove"},
+        "draw": {"bolt", "lending 100,000 darts"},
+    }
+    assert "75 cards to shuffle, which is no usual size" in answer.cautions[0]

@@ -93,6 +93,10 @@ def test_other_decks_have_exact_chances_that_simulation_bears_out(text, options)
     [
         ("QS next to QS", "two cards"),
         ("a queen within 0 cards of a five", "two places"),
+        ("a red ace or king next to a five", "colour or suit go with every card"),
+        ("QS next to 5S or QH next to 5H in the top 10", "go with the first pair too"),
+        ("a queen next to a five or a king", "one of the neighbours"),
+        ("an ace or a queen next to a five", "one of the neighbours"),
         ("a queen next to", "cards of this deck were expected"),
         ("a joker next to a five", "no such card"),
         ("at least 2 queens next to a five", "Neighbours read like"),

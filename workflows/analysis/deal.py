@@ -25,9 +25,8 @@ from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.comparison.deals.study import EXACT, Chance, DealCase, DealStudy
 from rifflelab.comparison.deals.tally import Tally, batches_agree, first_trials
 from rifflelab.comparison.deals.uniform import uniform_chance
-from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.card import is_joker
-from rifflelab.models.decklist import BASIC_LANDS, LANDS, Decklist
+from rifflelab.models.decklist import BASIC_LANDS, LANDS, USUAL_SIZES, Decklist
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.options import DeckOptions, TableOptions
@@ -84,14 +83,15 @@ class DealAnswer(Answer):
     """For each estimate, by deal and count."""
     precision: float | None
     lab: Lab
-    trials: int
+    trials: int | None
+    """As asked."""
     tolerance: float | None = None
     decklist: Decklist | None = None
     counts_were_asked: bool = True
 
     @cached_property
     def near_random(self) -> list[dict[Deal, NearRandom]]:
-        """For each estimate. Simulated on first use, on the same shuffles as `chances`."""
+        """For each estimate. Simulated on first use: on the same shuffles, if they are as many."""
         self.lab.progress.expect(len(self.estimates))
         return [self._near_random(estimate) for estimate in self.estimates]
 
@@ -103,13 +103,13 @@ class DealAnswer(Answer):
             for deal, each in self.uniform.items()
         }
 
-        def chances_after(counts: Sequence[int]) -> dict[DealCase, Chance]:
+        def chances_after(counts: Sequence[int], trials: int) -> dict[DealCase, Chance]:
             study = DealStudy.under(estimate, unit, counts, exact, cards, stream)
-            plan(study.sampler.moves(self.trials), [_QUICKER])
-            return study.chances(self.trials, None, lambda _: None)
+            plan(study.sampler.moves(trials), [_QUICKER])
+            return study.chances(trials, None, lambda _: None)
 
         tries = searches(unit, cards, max(self.series.counts))
-        return near_random(chances_after, tries, self.uniform, self.tolerance)
+        return near_random(chances_after, tries, self.uniform, self.tolerance, self.trials)
 
     @property
     def tallies(self) -> list[Tally]:
@@ -147,6 +147,11 @@ class DealAnswer(Answer):
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
             mend = Give("wild", "jokers", when="To make them wild")
             found.append(Message("The jokers count for nothing here.", mend))
+        if self.decklist and self.cards not in USUAL_SIZES:
+            found.append(
+                f"The list has {self.cards} cards to shuffle, which is no usual size. Any "
+                "sideboard needs `Sideboard` above it."
+            )
         if self._may_lack_lands:
             lands = self.deck.among(self.deck.names[LANDS]).sum()
             mark = Give("group", "lands: CARD, CARD", when="If others are lands too")
@@ -200,7 +205,15 @@ class DealAnswer(Answer):
                 )
 
 
-def with_decklist_read(deck: DeckOptions) -> DeckOptions:
+def deck_asked(deck: DeckOptions, series: Series, lab: Lab) -> DeckOptions:
+    """With any decklist read. If nothing gives a size, a named routine gives its packs."""
+    sizes = (lab.cards, deck.decks, deck.lands, deck.holding, deck.decklist)
+    if series.unit.decks and all(each is None for each in sizes):
+        return replace(deck, decks=series.unit.decks)
+    return _with_decklist_read(deck)
+
+
+def _with_decklist_read(deck: DeckOptions) -> DeckOptions:
     """A text of several lines is the list itself, and anything else is its file."""
     given = deck.decklist
     if isinstance(given, str) and "\n" in given:
@@ -233,8 +246,8 @@ def ask_deal(
     precision: float | None = None,
     tolerance: float | str | None = None,
 ) -> DealAnswer:
-    """Any decklist must have been read, by `with_decklist_read`."""
-    trials, tolerance = first_trials(trials, precision), checked_tolerance(tolerance)
+    """`deck_options` are as `deck_asked` gives them."""
+    asked, trials, tolerance = trials, first_trials(trials, precision), checked_tolerance(tolerance)
     counts_were_asked = bool(series.counts)
     if not events:
         raise Refusal("No event was given.", "Name one, such as flush or 'at least 1 ace'.")
@@ -281,7 +294,7 @@ def ask_deal(
         chances,
         precision,
         lab,
-        TRIALS if precision else trials,
+        asked,
         tolerance,
         deck_options.decklist if isinstance(deck_options.decklist, Decklist) else None,
         counts_were_asked,

@@ -35,8 +35,8 @@ from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.proving import prove, proved_before
 from rifflelab.workflows.analysis.shoe import (
     SMALLEST_SHOE,
+    ProcedureQuestion,
     ShoeAnswer,
-    ShoeQuestion,
     ask_shoe,
     check_limits_on_tracking,
 )
@@ -135,13 +135,13 @@ def ask_mix(
     with_advice: bool = False,
     threshold: float = THRESHOLD,
     budget: Budget | None = None,
-    shoe: ShoeQuestion | None = None,
+    shoe: ProcedureQuestion | None = None,
 ) -> MixAnswer:
     """With a `budget`, or earlier proofs in the cache, distances are bounded from above too.
 
     `series` is the first of the `shoe`'s procedures, if there is one.
     """
-    shoe, cards = shoe or ShoeQuestion([series]), lab.deck_size(estimates)
+    shoe, cards = shoe or ProcedureQuestion([series]), lab.deck_size(estimates)
     if shoe.standard and not shoe.standard.on_tracking.limits:
         raise Refusal(
             "it sets neither max_follower nor max_slug.",
@@ -167,7 +167,7 @@ def ask_mix(
     return replace(whole, shoe=tracked)
 
 
-def _is_only_tracked(shoe: ShoeQuestion, cards: int) -> bool:
+def _is_only_tracked(shoe: ProcedureQuestion, cards: int) -> bool:
     """The distance needs each card's exact law, and after a shoe's few riffles it is all but 1."""
     first, *others = shoe.procedures
     passes = [step for step in first.unit.every_step if isinstance(step, GrabPass)]
@@ -176,7 +176,7 @@ def _is_only_tracked(shoe: ShoeQuestion, cards: int) -> bool:
 
 def _tracked_only(
     estimates: Sequence[Estimate],
-    shoe: ShoeQuestion,
+    shoe: ProcedureQuestion,
     lab: Lab,
     measures: Sequence[str],
     of_the_distance: Sequence[str],

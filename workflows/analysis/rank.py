@@ -28,8 +28,8 @@ from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.analysis.roll import Roll, Trainee, roll_of
 from rifflelab.workflows.analysis.shoe import (
     SMALLEST_SHOE,
+    ProcedureQuestion,
     ShoeAnswer,
-    ShoeQuestion,
     ask_shoe,
     check_limits_on_tracking,
 )
@@ -133,14 +133,14 @@ def rank(
     names: Sequence[str],
     lab: Lab,
     *,
-    house_rules: ShoeQuestion | None = None,
+    procedure: ProcedureQuestion | None = None,
     by: RankBy | None = None,
     weekly: bool = False,
     beside: Sequence[str] = (),
     so_far: Callable[[Roll], None] = lambda roll: None,
 ) -> Standings:
     """Everyone, if no names are given. `beside` are more models to show, but for any replay."""
-    rules = house_rules or ShoeQuestion.asked(ShuffleOptions(), ())
+    rules = procedure or ProcedureQuestion.asked(ShuffleOptions(), ())
     house, standard = _house_series(rules), rules.standard
     with lab.progress.with_more_to_come(len(names or lab.shufflers())):
         roll = roll_of(names, lab)
@@ -192,7 +192,7 @@ def rank(
     return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks, shoe)
 
 
-def _house_series(rules: ShoeQuestion) -> Series | None:
+def _house_series(rules: ProcedureQuestion) -> Series | None:
     series, standard = rules.procedures[0], rules.standard
     if not series.counts:
         if rules.decks or (standard and (standard.decks or standard.on_tracking.limits)):

@@ -36,7 +36,9 @@ WORK_OF_ADDITIONS = 8
 
 
 @dataclass(frozen=True)
-class ShoeQuestion:
+class ProcedureQuestion:
+    """The routines that are asked about, with any shoe that they are for and any house limits."""
+
     procedures: Sequence[Series]
     """At least one."""
     decks: int | None = None
@@ -49,7 +51,7 @@ class ShoeQuestion:
         routines: Sequence[str],
         decks: int | None = None,
         standard: HouseStandard | File | None = None,
-    ) -> "ShoeQuestion":
+    ) -> "ProcedureQuestion":
         """Without `routines` or riffles, a standard's own routine is meant."""
         check_range(decks, 1, MAX_DECKS, InOption("decks"))
         if len(routines) > MOST_PROCEDURES:
@@ -79,6 +81,15 @@ class ShoeQuestion:
         if self.decks and lab.cards not in (None, self.decks * STANDARD_DECK):
             cause = f"{self.decks} packs are {self.decks * STANDARD_DECK} cards, not {lab.cards}."
             raise Refusal(cause, Either((LeaveOut("cards"), LeaveOut("decks"))))
+        named = sorted({each.unit.decks for each in self.procedures if each.unit.decks})
+        if len(named) > 1 and not (
+            lab.cards or self.decks or (self.standard and self.standard.decks)
+        ):
+            raise Refusal(
+                f"These routines are for different shoes: of {named[0]} and of {named[-1]} packs.",
+                "Ask about them one at a time.",
+                Give("decks", when="To try them all on one size"),
+            )
         if lab.cards is None and (decks := self.decks or self.usual_decks):
             return replace(lab, cards=decks * STANDARD_DECK)
         return lab
@@ -162,10 +173,9 @@ class ShoeAnswer(Tabular):
 
 def check_limits_on_tracking(standard: HouseStandard | None, cards: int) -> None:
     """No procedure can do better than a perfect shuffle."""
-    following = slice(cards + tracking.FOLLOWING.start, cards + tracking.FOLLOWING.stop)
     random = {
-        Gauge.FOLLOWER: tracking.random_gaps(cards)[following].sum(),
-        Gauge.SLUG: min(tracking.SLUG_WINDOW / cards, 1),
+        Gauge.FOLLOWER: tracking.random_follower(cards),
+        Gauge.SLUG: tracking.random_slug(cards),
     }
     for limit in standard.on_tracking.limits if standard else ():
         if limit.bound <= random[limit.gauge]:
@@ -179,7 +189,7 @@ def check_limits_on_tracking(standard: HouseStandard | None, cards: int) -> None
 
 def ask_shoe(
     estimates: Sequence[Estimate],
-    question: ShoeQuestion,
+    question: ProcedureQuestion,
     lab: Lab,
     *,
     lead_count: int | None = None,

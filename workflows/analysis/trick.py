@@ -16,6 +16,7 @@ from rifflelab.comparison.tricks.success import (
 from rifflelab.comparison.tricks.trick import Statistic, Trick
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval, flattened
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.recording import BUILT_IN_MODELS
 from rifflelab.models.refusal import Either, Give, InOption, check_range
@@ -112,6 +113,7 @@ def ask_trick(
 ) -> TrickAnswer:
     cards, series = lab.deck_size(estimates), series.or_counts(trick.usual_riffles)
     if lab.cards is None:
+        cards = series.unit.decks * STANDARD_DECK if series.unit.decks else cards
         cards = trick.deck_size(cards)
     trials = TRIALS if trials is None else trials
     check_range(trials, *TRIALS_RANGE, place=InOption("trials"))

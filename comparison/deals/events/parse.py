@@ -80,6 +80,7 @@ class _Reader(Scanner):
         self.deck = deck
         self.unplaced: dict[Event, int] = {}
         """Counts that name no place, and where each begins."""
+        self.unplaced_pairs: dict[Event, int] = {}
 
     def whole(self) -> Event:
         event = self._event(0)
@@ -107,7 +108,22 @@ class _Reader(Scanner):
             for start in (self.unplaced[each] for each in parts[:-1] if each in self.unplaced):
                 cause = f"does '{str(last.place).strip()}' go with the first part too?"
                 self.refuse(start, cause, "Give each part its own place, such as `in my hand`.")
+        self._check_beside_pairs(parts, word)
         return parts[0] if len(parts) == 1 else Joined(tuple(parts), needs_all=word == "and")
+
+    def _check_beside_pairs(self, parts: list[Event], word: str) -> None:
+        pairs = [each for each in parts if isinstance(each, Near)]
+        if pairs and pairs[-1].place != WHOLE_DECK:
+            for start in (self.unplaced_pairs[one] for one in pairs if one in self.unplaced_pairs):
+                cause = f"does '{str(pairs[-1].place).strip()}' go with the first pair too?"
+                self.refuse(start, cause, "Give each pair its own place, such as `anywhere`.")
+        for part in parts if pairs and word == "or" else ():
+            if isinstance(part, Count) and part.amount == Amount(1) and part in self.unplaced:
+                self.refuse(
+                    self.unplaced[part],
+                    "is this one of the neighbours, or a card in the hand?",
+                    "Write 'a queen next to a five or king', or add `in my hand`.",
+                )
 
     def _term(self, depth: int) -> Event:
         start = self.at
@@ -150,22 +166,22 @@ class _Reader(Scanner):
         for opening in ("no|an?|any|the", None):  # a card's own name may begin with `the`
             self.at = start
             article = self.take(opening) if opening else None
-            words_start, first = self.at, take_kind(self, self.deck)
-            first = None if first is None else self._with_alternatives(first, is_last=False)
-            if first is not None and (found := self.take(_NEAR)):
-                is_none = article is not None and article[0].lower() == "no"
-                event = self._pair(first, found, words_start if is_none else start)
+            words_start = self.at
+            if self._passes_cards() and self.take(_NEAR):
+                self.at, is_none = words_start, article is not None and article[0].lower() == "no"
+                event = self._pair(words_start if is_none else start)
                 return Not(event) if is_none else event
         self.at = start
         return None
 
-    def _pair(self, first: Bools, found: re.Match[str], start: int) -> Near:
-        if not first.any():
-            self.refuse(start, "the deck holds no such card.", width=found.start() - start - 1)
+    def _pair(self, start: int) -> Near:
+        first, found = np.any(self._kinds(), axis=0), self.take(_NEAR)
+        if found is None:
+            self.refuse(start, "which cards are to be neighbours?", "Put each part in brackets.")
         before = self.at
         if not self.take("an?|any|the|another") or not self._cards_are_next():
             self.at = before
-        second = self._with_alternatives(required_kind(self, self.deck), is_last=True)
+        second = np.any(self._kinds(end_a_pair=True), axis=0)
         way, within = (found[1] or found[2] or found[4] or "of").lower(), _number(found[3] or "1")
         if not within or (first | second).sum() < 2:
             self.refuse(
@@ -173,18 +189,25 @@ class _Reader(Scanner):
             )
         earlier, later = (second, first) if way == "after" else (first, second)
         words = self.since(start)
-        return Near(words, earlier, later, within, way == "of", self._place() or WHOLE_DECK)
+        pair = Near(
+            words, earlier, later, within, way == "of", (place := self._place()) or WHOLE_DECK
+        )
+        if place is None:
+            self.unplaced_pairs[pair] = start
+        return pair
 
-    def _with_alternatives(self, chosen: Bools, *, is_last: bool) -> Bools:
-        """`or` may begin another event, as in `QS next to 5S or 8D next to QH`."""
-        while True:
-            before = self.at
-            is_joined = self.take_sign(BETWEEN_KINDS) and not self._term_is_next()
-            more = take_kind(self, self.deck) if is_joined else None
-            if more is None or (is_last and self.take(_NEAR)):
-                self.at = before
-                return chosen
-            chosen = chosen | more
+    def _passes_cards(self) -> bool:
+        """Moves past some cards, and any that are joined to them."""
+        while take_kind(self, self.deck) is not None:
+            if not self.take_sign(BETWEEN_KINDS):
+                return True
+        return False
+
+    def _pair_is_next(self) -> bool:
+        """`or` may begin another, as in `QS next to 5S or 8D next to QH`."""
+        start = self.at
+        is_next, self.at = take_kind(self, self.deck) is not None and bool(self.take(_NEAR)), start
+        return is_next
 
     def _cards_are_next(self) -> bool:
         start = self.at
@@ -271,7 +294,7 @@ class _Reader(Scanner):
                 return amount_of(*map(_number, found.groups()))
         return _number(found[1]) if (found := self.take(_N)) else None
 
-    def _kinds(self) -> list[Bools]:
+    def _kinds(self, *, end_a_pair: bool = False) -> list[Bools]:
         start, kinds, is_narrowed = self.at, [], set()
         while True:
             kind_start = self.at
@@ -279,7 +302,8 @@ class _Reader(Scanner):
             if self.deck.has_suits and (kinds[-1].sum() > 1 or " " in self.since(kind_start)):
                 is_narrowed.add(bool(_NARROWED.match(self.since(kind_start))))
             before = self.at
-            if not self.take_sign(BETWEEN_KINDS) or self._term_is_next():
+            is_joined = self.take_sign(BETWEEN_KINDS) and not self._term_is_next()
+            if not is_joined or (end_a_pair and self._pair_is_next()):
                 self.at = before
                 break
         if len(is_narrowed) > 1:

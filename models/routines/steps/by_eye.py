@@ -9,6 +9,7 @@ from math import ceil, prod
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtr
 
 from rifflelab.models.arrays import Decks, Floats, Outcomes, in_turn
 from rifflelab.models.compiled.lane_maths import random_words
@@ -30,7 +31,7 @@ def cards_in(portion: Portion, cards: int) -> int:
 def slip_chances(sd: float) -> Floats:
     """Of being so many cards out, with no slip in the middle: normal, to the nearest card."""
     reach = ceil(MOST_SDS_OUT * sd)
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(sd, 0.1)) ** 2)
+    weights = np.diff(ndtr(np.arange(-reach - 0.5, reach + 1) / sd)) if sd else np.ones(1)
     return np.asarray(weights / weights.sum())
 
 
