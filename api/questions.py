@@ -15,12 +15,13 @@ from rifflelab.models.decklist import Decklist
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.named import RoutineBook
 from rifflelab.values import Database, is_list
-from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal, deck_asked, sized_for
+from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal
 from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
 from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
 from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
+from rifflelab.workflows.context.deck import deck_asked, sized_for
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import series_asked
 

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 LANDS = "lands"
 USUAL_SIZES = (40, 60, 80, 98, 99, 100)
 _BASIC_TYPES = ("plains", "island", "swamp", "mountain", "forest", "wastes")
-BASIC_LANDS = frozenset(f"{snow}{land}" for land in _BASIC_TYPES for snow in ("", "snow-covered "))
+BASIC_LANDS = frozenset(
+    f"{snow}{land}{plural}"
+    for snow in ("", "snow-covered ")
+    for land in _BASIC_TYPES
+    for plural in ("", "s")
+)
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 

@@ -26,7 +26,7 @@ from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.scope import filters_from
 from rifflelab.workflows.analysis.audit import ask_audit
 from rifflelab.workflows.analysis.card_table import CardTable, lay_table
-from rifflelab.workflows.analysis.deal import ask_deal, deck_asked, sized_for
+from rifflelab.workflows.analysis.deal import ask_deal
 from rifflelab.workflows.analysis.mix import ask_mix
 from rifflelab.workflows.analysis.packet_table import by_person
 from rifflelab.workflows.analysis.portrait import portrait_of
@@ -34,6 +34,7 @@ from rifflelab.workflows.analysis.rank import DEALER, rank
 from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 from rifflelab.workflows.analysis.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
+from rifflelab.workflows.context.deck import deck_asked, sized_for
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.resolve import is_own_hands, resolve_all
@@ -155,6 +156,10 @@ def _trick(request: AnalysisRequest, progress: Progress) -> Sheet:
 def _deal(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
     deck, table = group_from(options.DeckOptions, said), group_from(options.TableOptions, said)
+    if said.get("deck-kind") == "list" and "decklist" not in said:
+        raise Refusal(
+            "it is empty.", "Paste the list, or open its file.", place=InOption("decklist")
+        )
     events = [said["event"]] if "event" in said else []
     series, trials = series_asked(_shuffles(said)), _trials(request)
     deck = deck_asked(replace(deck, decklist=_pasted(said, "decklist", read_decklist)), series, lab)

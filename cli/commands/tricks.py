@@ -186,7 +186,8 @@ def deal(
     """
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.deal import deal_document, deal_page
-        from rifflelab.workflows.analysis.deal import ask_deal, deck_asked, sized_for
+        from rifflelab.workflows.analysis.deal import ask_deal
+        from rifflelab.workflows.context.deck import deck_asked, sized_for
         from rifflelab.workflows.context.resolve import resolve_all
         from rifflelab.workflows.context.series import series_asked
 

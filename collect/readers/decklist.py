@@ -7,11 +7,18 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from rifflelab.collect.readers.detect import file_bytes, text_of
-from rifflelab.models.decklist import BASIC_LANDS, USUAL_SIZES, Decklist, ListedCard, card_name
+from rifflelab.models.decklist import (
+    BASIC_LANDS,
+    LANDS,
+    USUAL_SIZES,
+    Decklist,
+    ListedCard,
+    card_name,
+)
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
 from rifflelab.models.refusal import Refusal
 
-MOST_IN_A_SIDEBOARD, MOST_COMMANDERS = 15, 2
+MOST_IN_A_SIDEBOARD, MOST_COMMANDERS, COMMANDER_DECK = 15, 2, 100
 LONGEST_LINE = 300
 
 _MAIN = re.compile(r"(main ?)?(deck|board)( ?list)?|main")
@@ -33,7 +40,10 @@ _CARD = re.compile(
 _AFTER_THE_NAME = re.compile(
     r"\s+(\(\w{0,6}\)(\s+\S+|\s+[0-9].*)?|\[.*\]|<.*>|\*\w+\*|\^.*\^|#.*)$"
 )
-_KEPT_APART = re.compile(r"\[(commander|sideboard|maybeboard)\b|\{nodeck\}|\*cmdr\*")
+_KEPT_APART = re.compile(r"\[(commander|sideboard|maybeboard)\b|\{nodeck\}|\*cmdr\*|#!commander")
+_LAND_TAG = re.compile(r"\[([^]]*,)?lands?[],{]")
+_COUNT_LAST = re.compile(r"([^\W\d].*) [x\u00d7] ?([0-9]{1,3})")
+_TOTAL = re.compile(r"[0-9]+ (total )?cards( total| in all)?|total( cards)?:? [0-9]+( cards)?")
 _EXAMPLE = "Write a count and a name on each line, like `4 Lightning Bolt`."
 
 
@@ -97,7 +107,7 @@ class _Block:
 
 def _from_lines(text: str) -> Decklist:
     blocks, left_out = [_Block(1, is_headed=False, is_side=False)], 0
-    lines = [card_name(written[: LONGEST_LINE + 1]) for written in text.splitlines()]
+    lines = [_tidied(written) for written in text.splitlines()]
     for number, (written, line) in enumerate(zip(text.splitlines(), lines, strict=True), 1):
         block = blocks[-1]
         try:
@@ -119,10 +129,19 @@ def _from_lines(text: str) -> Decklist:
     left_out += sum(_size(block.cards) for block in blocks if block.is_side)
     deck = [block for block in blocks if block.cards and not block.is_side]
     has_a_sideboard = any(each.is_side and not each.ends_at_a_blank for each in blocks)
-    by_a_blank_line = not has_a_sideboard and _ends_with_a_sideboard(deck)
+    is_led = not left_out and _opens_with_commanders(deck)
+    by_a_blank_line = is_led or (not has_a_sideboard and _ends_with_a_sideboard(deck))
     if by_a_blank_line:
-        left_out += _size(deck.pop().cards)
+        left_out += _size(deck.pop(0 if is_led else -1).cards)
     return Decklist(tuple(card for each in deck for card in each.cards), left_out, by_a_blank_line)
+
+
+def _tidied(written: str) -> str:
+    """With the count first, and a total made a remark."""
+    line = card_name(written[: LONGEST_LINE + 1])
+    if _TOTAL.fullmatch(line):
+        return "//"
+    return f"{found[2]} {found[1]}" if (found := _COUNT_LAST.fullmatch(line)) else line
 
 
 def _listed(found: re.Match[str], group: str | None) -> ListedCard:
@@ -135,7 +154,9 @@ def _listed(found: re.Match[str], group: str | None) -> ListedCard:
         raise Refusal("it may be a card or a heading.", "For a heading, write `Sideboard` alone.")
     if _TYPE.fullmatch(name):
         group = name  # as in `24 Lands`, for any 24
-    return ListedCard(int(found["count"]), name, group)
+    return ListedCard(
+        int(found["count"]), name, LANDS if _LAND_TAG.search(found["name"]) else group
+    )
 
 
 def _heading_words(line: str) -> str:
@@ -163,7 +184,7 @@ def _under_heading(line: str, number: int, blocks: list[_Block]) -> _Block | Non
     if _MAIN.fullmatch(words):
         return _Block(number, is_headed=True, is_side=False)
     if _SIDE.fullmatch(words):
-        is_brief = words.startswith(("commander", "companion"))
+        is_brief = not words.startswith(("side", "sb"))
         return _Block(number, is_headed=True, is_side=True, ends_at_a_blank=is_brief)
     is_title = not any(each.cards for each in blocks) and re.fullmatch(r"about|name[ :].*", line)
     is_a_remark = is_title or line.startswith(("//", "#"))
@@ -179,9 +200,19 @@ def _under_heading(line: str, number: int, blocks: list[_Block]) -> _Block | Non
             "For a card, begin with one, as in `1 Sol Ring`. Write a heading as `Deck`, "
             "`Sideboard` or `Lands:`, and begin a remark with //.",
         )
+    if was.cards and was.ends_at_a_blank:
+        return _Block(number, is_headed=True, is_side=False)
     if was.cards:  # it may head cards of some other kind
         was.group = None
     return None
+
+
+def _opens_with_commanders(blocks: list[_Block]) -> bool:
+    sizes = [_size(block.cards) for block in blocks]
+    is_alone = (
+        len(blocks) > 1 and not blocks[0].is_headed and sizes[0] <= MOST_COMMANDERS < sizes[-1]
+    )
+    return is_alone and sum(sizes) == COMMANDER_DECK
 
 
 def _ends_with_a_sideboard(blocks: list[_Block]) -> bool:

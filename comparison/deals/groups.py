@@ -29,7 +29,11 @@ def with_groups_marked(deck: StartingDeck, given: Groups | None) -> StartingDeck
     for written, cards in _pairs(given):
         name = card_name(written)
         if not re.fullmatch(r"[^\W\d_][\w' -]{0,59}", name) or not cards.strip(" ,;"):
-            raise Refusal(f"cannot read {f'{written}:{cards}'!r:.80}.", _EXAMPLE, place=_PLACE)
+            raise Refusal(
+                f"cannot read {(cards.strip() and f'{written}:{cards}') or written!r:.80}.",
+                _EXAMPLE,
+                place=_PLACE,
+            )
         deck = with_group(deck, name, list(_cards_named(cards, deck)))
     return deck
 

@@ -32,11 +32,12 @@ _OTHER_NAMES = {
     "shelf-machine": "shelf",
     "random": "uniform",
     "zone": "zones",
+    "step-ladder": "stepladder",
     "top-third": "move-top",
     "bottom-third": "move-bottom",
 }
-_TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine|(?:top|bottom) third"
-_NAME = rf"{_TWO_WORDS}|[a-z][a-z_-]*"
+_TWO_WORDS = "(?:in|out) faro|poker room|pile deal|shelf machine|step ladder|(?:top|bottom) third"
+_NAME = rf"{_TWO_WORDS}|[a-z][a-z_-]*(?:(?<=-)[0-9]+)?"
 _SETTING = r"(?::([^\s,;*\u00d7()]*)|\(([\d.]+)\))?"
 _COUNT = r"\s*(?:[*\u00d7]|x(?=\s*\d))\s*([^\s,;*()]*(?:,\d+)*)"
 _BETWEEN = r"(?:[\s,;]|then\b)*"

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil, floor, inf, log10
 
 from rifflelab.comparison.deals.deal import Deal
-from rifflelab.comparison.deals.near_random import STAYS_FOR, NearRandom
+from rifflelab.comparison.deals.near_random import STAYS_FOR, USUAL_TOLERANCE, NearRandom
 from rifflelab.comparison.deals.study import BATCHES, BOUND, EXACT, Chance
 from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.refusal import Either, Give, Message
@@ -44,10 +44,13 @@ def deal_page(answer: DealAnswer) -> Page:
     fit_matters = any(tally.fit_floor for tally in answer.tallies)
     ways = {deal.name: way for deal in answer.deals if (way := _how_dealt(deal))}
     dealt = {*ways.values()} if len({*ways.values()}) < 2 else map(": ".join, ways.items())
+    first = answer.decklist_cautions  # they may change every figure
     return [
+        *caution_page(first),
         *(part for seats in by_event for part in _opening(answer, seats)),
+        *_list_as_read(answer),
         *(part for seats in by_event for part in side_by_side(_table(answer, seats))),
-        *caution_page(answer.cautions),
+        *caution_page(each for each in answer.cautions if each not in first),
         *(Note(text) for text in (*dealt, _how_simulated(answer)) if text),
         *(notes(answer) if fit_matters else map(Note, answer.notes)),
     ]
@@ -85,6 +88,16 @@ def deal_document(answer: DealAnswer) -> dict[str, object]:
     }
 
 
+def _list_as_read(answer: DealAnswer) -> list[str]:
+    if not (listed := answer.decklist):
+        return []
+    how = ", going by an empty line" * listed.by_a_blank_line
+    aside = f" A sideboard or commander of {listed.left_out} is set aside{how}." * bool(
+        listed.left_out
+    )
+    return [f"The list has {answer.cards} cards to shuffle, {answer.lands} of them lands.{aside}"]
+
+
 def _opening(answer: DealAnswer, seats: Sequence[Deal]) -> list[str]:
     """Whoever names no number of shuffles is asking how many."""
     uniform, lead = answer.uniform[seats[0]], _lead(answer, seats)
@@ -108,6 +121,8 @@ def _enough(answer: DealAnswer, deal: Deal, found: Sequence[NearRandom]) -> str:
     first, series = found[0], answer.series
     points = f"{100 * first.tolerance:.7f}".rstrip("0").removesuffix(".")
     near = f"within {points} point{'s' * (points != '1')} of a random deck's"
+    if (random := answer.uniform[deal].interval.value) >= WORTH_ODDS:
+        near += f" {percent(random, int(first.tolerance < USUAL_TOLERANCE))}"
     if needed := first.trials_needed:
         more = [Give("trials", needed)] * (needed <= TRIALS_RANGE[1] and not answer.precision)
         return Message(
@@ -193,7 +208,9 @@ def _what_it_shows(answer: DealAnswer, deal: Deal) -> list[str]:
         sentences.append("Too rare is as much a fault as too common.")
     if last != first:
         still = [each for hands in skews[last].values() for each in hands]
-        sentences.append(f"A gap still shows {after(last)}{whose(still)}.")
+        is_small = all((found[deal].count or inf) <= last for found in answer.near_random)
+        gap = "A gap too small to matter" if is_small else "A gap"
+        sentences.append(f"{gap} still shows {after(last)}{whose(still)}.")
     return sentences
 
 

@@ -15,7 +15,7 @@ from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.packets.fit import packet_fit_page
 from rifflelab.report.analysis.packets.table import packet_table_page
 from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
-from rifflelab.report.analysis.shoe import comparisons, subject_of, tracking_points
+from rifflelab.report.analysis.shoe import judgements, other_hands, subject_of, tracking_points
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
@@ -62,8 +62,8 @@ def mix_sheet(answer: MixAnswer) -> Sheet:
     page: Page = [block for block in mix_page(answer) if not isinstance(block, Picture)]
     if not (answer.shoe and answer.leads_with_tracking) or answer.routine_cautions:
         return _sheet(page, *mix_charts(answer))
-    page[:1] = comparisons(answer.shoe)
-    basis = f"For {subject_of(answer.shoe)}.".replace("`", "")
+    page[:1] = other_hands(answer.shoe)
+    basis = "" if judgements(answer.shoe) else f"For {subject_of(answer.shoe)}.".replace("`", "")
     sheet = _sheet(page, *mix_charts(answer))
     return replace(sheet, basis=basis, verdict=tracking_points(answer.shoe))
 

@@ -16,7 +16,7 @@ from rifflelab.comparison.shoes.tracking import (
     random_gaps,
 )
 from rifflelab.models.interval import Interval
-from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.pattern import MOST_IN_THE_HANDS, STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.standard import Grade
@@ -51,13 +51,15 @@ _FIGURES = ("follower", "slug", "best gaps")
 
 
 def tracking_lines(answer: ShoeAnswer) -> list[str]:
-    """Aces, slugs and the step to add. Then the rest of the table, in brief."""
+    """Aces, slugs and the step to add. Whoever asks for a winner or a grade gets that first."""
     tracking = answer.lead.tracking
     lines = [f"{_ACES[tracking.sequencing][1]}: {_follower(tracking)}."]
     lines += [f"{_SLUGS[tracking.slug.ease][1]}: {_slug(tracking)}."] * tracking.has_slugs
     if answer.additions:
         lines.append(" ".join(_best_addition(answer)))
-    return [*lines, " ".join([f"That is for {subject_of(answer)}.", *comparisons(answer)])]
+    if judged := judgements(answer):
+        return [" ".join([*judged, f"For {subject_of(answer)}:"]), *lines, *other_hands(answer)]
+    return [*lines, " ".join([f"That is for {subject_of(answer)}.", *other_hands(answer)])]
 
 
 def tracking_points(answer: ShoeAnswer) -> list[Point]:
@@ -69,6 +71,9 @@ def tracking_points(answer: ShoeAnswer) -> list[Point]:
     if answer.additions:
         advice, effect = _best_addition(answer)
         points.append(Point("What helps most?", advice.removesuffix("."), effect, ""))
+    if judged := judgements(answer):
+        rest = f"What follows is for {subject_of(answer)}.".replace("`", "")
+        points.insert(0, Point("How do they stand?", "", " ".join(judged), rest))
     return points
 
 
@@ -81,17 +86,28 @@ def subject_of(answer: ShoeAnswer) -> str:
     return f"{size}{hands}, after {done}"
 
 
-def comparisons(answer: ShoeAnswer) -> list[str]:
-    """The lead beside other hands and other procedures, and all of them against the standard."""
-    lead, found = answer.lead, []
-    for case in answer.cases:
-        is_alike = case.series is lead.series and case.count == lead.count
-        if is_alike and case is not lead and answer.procedures[0].hands:
-            hands = in_hands(case.estimate, case.series.unit)
-            found.append(f"{capitalized(hands)}, {_both(case.tracking)} (simulated).")
-    if len(answer.procedures) > 1:
-        found.append(_hardest([each for each in answer.cases if each.estimate is lead.estimate]))
-    return [*found, *_grades(answer)]
+def other_hands(answer: ShoeAnswer) -> list[str]:
+    """On the lead's procedure."""
+    lead = answer.lead
+    return [
+        f"{capitalized(in_hands(case.estimate, case.series.unit))}, {_both(case.tracking)} "
+        "(simulated)."
+        for case in answer.cases
+        if case.series is lead.series and case.count == lead.count
+        if case is not lead and answer.procedures[0].hands
+    ]
+
+
+def judgements(answer: ShoeAnswer) -> list[str]:
+    """Against the standard, and among the procedures that hands can do."""
+    sizes = ((case, case.series.unit.riffles_by_size(answer.cards)) for case in answer.cases)
+    rivals = [
+        case
+        for case, riffled in sizes
+        if case.estimate is answer.lead.estimate and max(riffled, default=0) <= MOST_IN_THE_HANDS
+    ]
+    is_a_contest = len(answer.procedures) > 1 and len(rivals) > 1
+    return _grades(answer) + ([_hardest(rivals)] if is_a_contest else [])
 
 
 def easiest_to_track(answer: ShoeAnswer) -> str:
@@ -113,7 +129,7 @@ def _follower(tracking: Tracking) -> str:
 
     usual = f"within {len(FOLLOWING)} cards after"
     if tracking.aces is tracking.follower:
-        return f"an ace still comes {usual} the card that it followed {said(tracking.follower)}"
+        return f"an ace comes {usual} the card that it followed {said(tracking.follower)}"
     return (
         f"an ace comes {_apart(tracking.aces.where)} the card that it followed "
         f"{said(tracking.aces)}. It comes {usual} it {_in_brief(tracking.follower)} of "
@@ -185,12 +201,14 @@ def _grades(answer: ShoeAnswer) -> list[str]:
     parts = []
     for grade in (Grade.PASS, Grade.FAIL, Grade.UNKNOWN):
         graded = [
-            _name(answer, case)
+            _name(answer, case) + f" on the {found.deciding.limit.gauge}" * (grade is Grade.FAIL)
             for case in answer.cases
             if (found := answer.assessment(case)) and found.grade is grade
         ]
         parts += [f"{grade} for {some(graded, MOST_NAMED)}"] * bool(graded)
-    return [f"House standard: {'; '.join(parts)}."] if parts else []
+    is_part = answer.standard and answer.standard.on_tracking != answer.standard
+    title = "House standard, on tracking alone" if is_part else "House standard"
+    return [f"{title}: {'; '.join(parts)}."] if parts else []
 
 
 def _name(answer: ShoeAnswer, case: TrackedCase) -> str:
@@ -235,7 +253,7 @@ def tracking_tables(answer: ShoeAnswer) -> Page:
 
 def _cells(tracking: Tracking) -> list[str]:
     gaps, share = tracking.aces.where, _in_brief(tracking.aces)
-    best = f"{gaps[0]} to {gaps[-1]}: {share}"
+    best = "same" if tracking.aces is tracking.follower else f"{share} at {gaps[0]} to {gaps[-1]}"
     return [_cell(tracking.follower.chance), _slug_cell(tracking, tracking.slug.chance), best]
 
 
@@ -298,10 +316,9 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
         )
     if answer.standard:
         limits = answer.standard.on_tracking.limits
-        rest = " Its other limits are for ranking a class." * (limits != answer.standard.limits)
         notes.append(
             f"The standard: {listed([f'{one.gauge} {limit_in_words(one)}' for one in limits])}. "
-            f"Only a whole 95% interval passes or fails.{rest}"
+            f"Only a whole 95% interval passes or fails."
         )
     return list(map(Note, notes))
 

@@ -176,7 +176,7 @@ def test_a_house_keeps_its_routines_and_its_limits_in_files(run, saved):
     assert [each["result"] for each in found["tracking"]["standard"]] == ["pass"]
     both = "--routine", "quick", "--routine", "pit 3"
     said = run("mix", "--routines", house, "--standard", standard, *both).out
-    assert "House standard: pass for “pit-3”; fail for “quick”." in said
+    assert "House standard: pass for “pit-3”; fail for “quick” on the follower." in said
     assert "Hardest to track: “pit-3”." in said
 
 
@@ -254,3 +254,16 @@ def test_a_named_procedure_brings_its_size_to_every_question():
     assert rifflelab.trick("premo", **asked).cards == 104
     with pytest.raises(rifflelab.Refusal, match="different shoes"):
         rifflelab.mix(routine=["stepladder", "single-deck"])
+
+
+def test_a_pass_says_what_it_left_unchecked(run, saved):
+    limits = 'routine = "stepladder"\nmax_slug = "99%"\nmin_singles = "90%"'
+    said = run("mix", "--standard", saved("standard.toml", limits), "--routine", "one-pass").out
+    assert said.startswith("House standard, on tracking alone: pass")
+    assert "These limits were not checked: min_singles" in said
+    assert "names the routine stepladder, which was not among these" in said
+
+
+def test_a_houses_file_and_its_names_go_together(run, saved):
+    assert "--routine pit-3" in run("mix", "--routines", saved("house.toml", 'pit-3 = "cut"')).err
+    assert "no step called 'pit-3'" in run("mix", "--routine", "pit-3").err

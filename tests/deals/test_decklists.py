@@ -42,6 +42,9 @@ LISTS = {
     + PLAIN.replace("20 F", "20 LANDS\n20 F")
     + "2 Sideboard\n2 Elf",
     "counted remarks": "// 60 Maindeck\n" + PLAIN + "// Sideboard (2 cards)\n2 Elf",
+    "a total, and counts last": PLAIN.replace("20 Forest", "Forest x20") + "60 Cards\n\n2 Elf",
+    "parts in any order": "// Commander\n1 Owl\n// Rest\n"
+    + PLAIN.replace("20 Forest", "\nMaybeboard\n1 Elf\n\nLand\n20 Forest"),
     "commanders first": "Commander\n1 Old Owl\n1 Young Owl\n\n" + PLAIN,
 }
 
@@ -66,6 +69,7 @@ def test_every_form_of_one_list_reads_alike(tmp_path, name, encoding):
         ((45, 15), 60),
         ((60, 15), 60),
         ((99, 1), 99),
+        ((1, 99), 99),
         ((61, 15), 61),
         ((40, 7), 40),
         ((20, 25, 15), 60),
@@ -205,3 +209,15 @@ def test_a_remark_ends_a_group_and_an_odd_size_gets_a_caution():
         "draw": {"bolt", "lending 100,000 darts"},
     }
     assert "75 cards to shuffle, which is no usual size" in answer.cautions[0]
+
+
+def test_the_deck_as_read_and_any_doubt_about_it_come_before_the_table(run, tmp_path):
+    (path := tmp_path / "deck.txt").write_text("12 Islands\n4 Cove (XY1) 2 [Land]\n44 Elf\n\n3 Owl")
+    asked = "deal", "keepable", "--decklist", path, "--trials", 100
+    said = run(*asked, "--technique", "mash").out
+    assert said.index("60 cards to shuffle, 16 of them lands. A sideboard") < said.index("─")
+    assert "a mash is taken for a riffle" in said
+    path.write_text("12 Islands\n48 Elf")
+    assert run(*asked).out.startswith("Caution: Only the 12 basic lands")
+    path.write_text("12 Insel\n48 Elf")
+    assert "--group 'lands: CARD, CARD' to mark them" in run(*asked).err

@@ -4,13 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from math import isclose
-from os import PathLike
 
-from rifflelab.collect.readers.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deal import Deal, deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.events.event import HandFunction
@@ -32,10 +30,10 @@ from rifflelab.models.interval import flattened
 from rifflelab.models.options import DeckOptions, TableOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
-from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal
-from rifflelab.models.user_files import user_path
+from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.countdown import plan
+from rifflelab.workflows.context.deck import sized_for
 from rifflelab.workflows.context.duration import announce
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
@@ -122,12 +120,6 @@ class DealAnswer(Answer):
     @property
     def notes(self) -> list[str]:
         own = [f"The {self.cards} cards start {self.deck.description}."]
-        if self.decklist and self.decklist.left_out:
-            how = ", after an empty line," * self.decklist.by_a_blank_line
-            own.append(
-                f"The list has {self.decklist.left_out} more{how} as a sideboard or commander. "
-                "Those are not shuffled."
-            )
         for name, cards in self.deck.groups:
             held = Counter(card for card in self.deck.cards if card in cards)
             named = "; ".join(f"{count} {card}" for card, count in held.items())
@@ -141,21 +133,19 @@ class DealAnswer(Answer):
 
     @property
     def cautions(self) -> list[str]:
-        found = [*self._precision_cautions(), *super().cautions]
+        found = [*self.decklist_cautions, *self._precision_cautions(), *super().cautions]
         has_blanks = any(is_joker(card) for card in set(self.deck.cards) - self.deck.wild_cards)
         conditions = (each for deal in self.deals for each in deal.event.conditions)
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
             mend = Give("wild", "jokers", when="To make them wild")
             found.append(Message("The jokers count for nothing here.", mend))
-        if self.decklist and self.cards not in USUAL_SIZES:
+        if self.lab.filters.technique == "mash" and not any(
+            each.uncertainty for each in self.hands
+        ):
+            own = RunCommand("record", ("me",), {"method": "sleeves"}, when="For your own")
             found.append(
-                f"The list has {self.cards} cards to shuffle, which is no usual size. Any "
-                "sideboard needs `Sideboard` above it."
+                Message("No recorded mashes are used, so a mash is taken for a riffle.", own)
             )
-        if self._may_lack_lands:
-            lands = self.deck.among(self.deck.names[LANDS]).sum()
-            mark = Give("group", "lands: CARD, CARD", when="If others are lands too")
-            found.append(Message(f"Only the {lands} basic lands are counted as lands.", mark))
         if slips := self.deck.slips:
             correct = Change("start", when="If that is a slip")
             found.append(Message(f"The deck holds {', '.join(slips)}.", correct))
@@ -166,13 +156,24 @@ class DealAnswer(Answer):
         return found
 
     @property
-    def _may_lack_lands(self) -> bool:
-        if not self.decklist or not any(
-            re.search("land|mana|keep", each.name.lower()) for each in self.deals
-        ):
-            return False
-        lands = self.deck.names[LANDS]
-        return lands <= BASIC_LANDS and bool(self.deck.among(lands).mean() < FEW_LANDS)
+    def decklist_cautions(self) -> list[str]:
+        """Signs that the deck is not the one that was meant."""
+        if not self.decklist:
+            return []
+        found = [
+            f"The list has {self.cards} cards to shuffle, which is no usual size. Any sideboard "
+            "needs `Sideboard` above it."
+        ] * (self.cards not in USUAL_SIZES)
+        is_about_lands = any(re.search("land|mana|keep", each.name.lower()) for each in self.deals)
+        are_all_basic = self.deck.names[LANDS] <= BASIC_LANDS
+        if is_about_lands and are_all_basic and self.lands < FEW_LANDS * self.cards:
+            mark = Give("group", "lands: CARD, CARD", when="If others are lands too")
+            found.append(Message(f"Only the {self.lands} basic lands are counted as lands.", mark))
+        return found
+
+    @property
+    def lands(self) -> int:
+        return int(self.deck.among(self.deck.names.get(LANDS, frozenset())).sum())
 
     def records(self) -> list[dict[str, object]]:
         return [
@@ -203,36 +204,6 @@ class DealAnswer(Answer):
                     "room for it, and more trials cannot narrow that.",
                     Either(("record more riffles", Give("precision", how="a wider"))),
                 )
-
-
-def deck_asked(deck: DeckOptions, series: Series, lab: Lab) -> DeckOptions:
-    """With any decklist read. If nothing gives a size, a named routine gives its packs."""
-    sizes = (lab.cards, deck.decks, deck.lands, deck.holding, deck.decklist)
-    if series.unit.decks and all(each is None for each in sizes):
-        return replace(deck, decks=series.unit.decks)
-    return _with_decklist_read(deck)
-
-
-def _with_decklist_read(deck: DeckOptions) -> DeckOptions:
-    """A text of several lines is the list itself, and anything else is its file."""
-    given = deck.decklist
-    if isinstance(given, str) and "\n" in given:
-        try:
-            return replace(deck, decklist=read_decklist(given))
-        except Refusal as refusal:
-            raise refusal.at(InOption("decklist")) from None
-    if isinstance(given, str | PathLike):
-        return replace(deck, decklist=load_decklist(user_path(given)))
-    if not isinstance(given, Decklist | None):
-        raise Refusal("it must be a path, or the list's text.", place=InOption("decklist"))
-    return deck
-
-
-def sized_for(deck: DeckOptions, lab: Lab) -> Lab:
-    """With the size that the deck implies, so that recordings of that size are preferred."""
-    if deck.lands is not None and deck.decklist is None and lab.cards is None:
-        return lab
-    return replace(lab, cards=len(build_deck(deck, lab.cards)))
 
 
 def ask_deal(

@@ -15,7 +15,16 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.options import MAX_DECKS, File, ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
-from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range
+from rifflelab.models.refusal import (
+    Either,
+    Give,
+    InOption,
+    LeaveOut,
+    Message,
+    Refusal,
+    RunCommand,
+    check_range,
+)
 from rifflelab.models.standard import Assessment, Gauge, HouseStandard
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.answer import Answer, Tabular
@@ -43,6 +52,8 @@ class ProcedureQuestion:
     """At least one."""
     decks: int | None = None
     standard: HouseStandard | None = None
+    passes_over_its_routine: bool = False
+    """Whether the standard names a routine, and others are asked about."""
 
     @classmethod
     def asked(
@@ -63,7 +74,19 @@ class ProcedureQuestion:
             texts = [standard.routine]
         found = (series_asked(replace(shuffles, routine=text)) for text in texts or [None])
         distinct = {(str(each.unit), *each.counts): each for each in found}
-        return cls(list(distinct.values()), decks, standard)
+        own = (
+            standard
+            and standard.routine
+            and series_asked(
+                ShuffleOptions(
+                    routine=standard.routine, grab_sd=shuffles.grab_sd, routines=shuffles.routines
+                )
+            )
+        )
+        is_passed_over = isinstance(own, Series) and all(
+            each.unit != own.unit for each in distinct.values()
+        )
+        return cls(list(distinct.values()), decks, standard, is_passed_over)
 
     @property
     def usual_decks(self) -> int | None:
@@ -134,6 +157,7 @@ class ShoeAnswer(Tabular):
     """To the `lead`, best first."""
     standard: HouseStandard | None
     procedures: Sequence[Answer]
+    passes_over_its_routine: bool = False
 
     @property
     def notes(self) -> list[str]:
@@ -142,7 +166,16 @@ class ShoeAnswer(Tabular):
     @property
     def cautions(self) -> list[str]:
         own = dict.fromkeys(one for each in self.procedures for one in each.cautions)
-        return [*self.loopholes(self.standard), *own]
+        return [*self._beside_the_standard(), *self.loopholes(self.standard), *own]
+
+    def _beside_the_standard(self) -> Iterator[str]:
+        if not (standard := self.standard):
+            return
+        if others := [one.key for one in standard.limits if not one.gauge.is_of_tracking]:
+            rank = RunCommand("rank", options={"standard": "FILE"}, when="To check those too")
+            yield Message(f"These limits were not checked: {', '.join(others)}.", rank)
+        if self.passes_over_its_routine:
+            yield f"The standard names the routine {standard.routine}, which was not among these."
 
     def loopholes(self, standard: HouseStandard | None) -> list[str]:
         """Neat riffles put the follower further back than its limit looks."""
@@ -217,7 +250,15 @@ def ask_shoe(
         lab.progress.begin("Trying added steps")
         simulation = studies[0][1].simulation(lead.count)
         additions = additions_to(simulation, lead.tracking, lead.estimate, lead.series.grab_sd)
-    return ShoeAnswer(cards, cases, lead, additions, question.standard, procedures)
+    return ShoeAnswer(
+        cards,
+        cases,
+        lead,
+        additions,
+        question.standard,
+        procedures,
+        question.passes_over_its_routine,
+    )
 
 
 def _studies(procedures: Sequence[Answer], lab: Lab) -> Iterator[tuple[Series, MixingStudy, int]]:

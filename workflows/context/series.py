@@ -48,6 +48,10 @@ def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
     if asked.shuffle is not None and (shuffle := shuffle_named(asked.shuffle)) != RIFFLE:
         asked = _as_a_routine(shuffle, asked)
     if asked.routine is None:
+        if house and asked.riffles is None:
+            raise Refusal(
+                "None of the house's routines is chosen.", Give("routine", tuple(house)[:5])
+            )
         if asked.repeats is not None:
             mend = Either((Give("routine", then="too"), Give("riffles", then="instead")))
             raise Refusal("there is no routine to count.", mend, place=InOption("repeats"))

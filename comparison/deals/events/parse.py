@@ -231,6 +231,9 @@ class _Reader(Scanner):
                 event = read_event(LAND_EVENTS[name], self.deck)
             except Refusal:
                 cause = f"this means {LAND_EVENTS[name]}, and the deck has too few lands."
+                if self.deck.groups:
+                    mark = Give("group", "lands: CARD, CARD", then="to mark them")
+                    self.refuse(found.start(), cause, "Only basic lands are known by name.", mark)
                 size = Give("cards", 60, when="For a usual trading-card deck")
                 self.refuse(found.start(), cause, size, Give("lands", 24, then="with it"))
         else:

@@ -56,7 +56,7 @@ class GrabPass(ByEye, NestedStep):
                 Either(
                     (f"write a smaller grab, as in {self.name}:{half}", Give("cards", how="more"))
                 ),
-                Give("decks", 6, when="For a six-deck shoe"),
+                Give("decks", how="more", when="For a shoe"),
             )
         try:
             self.inner.check_size(max(self.part_sizes(cards)))
