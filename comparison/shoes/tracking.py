@@ -25,6 +25,8 @@ FOLLOWING = range(1, 5)
 """The gaps at which a card still counts as following the one that it lay under."""
 SLUG, SLUG_WINDOW = 26, 52
 CHOOSING_SHOES, SCORING_SHOES, SHOES_PER_DRAW = 6000, 30_000, 60
+MOST_DRAWS = 50
+"""Each needs a table for every size of zone, which is where the time goes."""
 PARTS_OF_A_SMALL_DECK = 8
 
 SEQUENCED, SLUG_FOLLOWED = 0.05, 0.15
@@ -166,7 +168,8 @@ def before_the_cut(routine: Routine) -> Routine:
 
 
 def track(simulation: Simulation) -> Tracking:
-    simulation = replace(simulation, routine=before_the_cut(simulation.routine))
+    routine, draws = before_the_cut(simulation.routine), simulation.draws[:MOST_DRAWS]
+    simulation = replace(simulation, routine=routine, draws=draws)
     cards, choosing = simulation.cards, simulation.affordable(CHOOSING_SHOES)
     gaps, landings = _added(simulation.on_decks(_tally, choosing, "where to look"))
     likeliest = _likeliest_gaps(gaps)[1]

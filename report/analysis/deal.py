@@ -209,7 +209,7 @@ def _what_it_shows(answer: DealAnswer, deal: Deal) -> list[str]:
     if last != first:
         still = [each for hands in skews[last].values() for each in hands]
         is_small = all((found[deal].count or inf) <= last for found in answer.near_random)
-        gap = "A gap too small to matter" if is_small else "A gap"
+        gap = "A small gap" if is_small else "A gap"
         sentences.append(f"{gap} still shows {after(last)}{whose(still)}.")
     return sentences
 

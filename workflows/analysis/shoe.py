@@ -273,4 +273,4 @@ def _moves(study: MixingStudy, count: int, *, with_draws: bool = True) -> float:
     each = moves_per_deck(cards, study.unit, count, is_fitted=bool(study.draws))
     shoes = simulation.affordable(tracking.CHOOSING_SHOES + tracking.SCORING_SHOES)
     per_draw = moves_per_draw(cards, simulation.affordable(tracking.SHOES_PER_DRAW), each)
-    return shoes * each + with_draws * len(study.draws) * per_draw
+    return shoes * each + with_draws * len(study.draws[: tracking.MOST_DRAWS]) * per_draw

@@ -21,14 +21,8 @@ MOST_TERMS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Near(Condition):
-    """One of the `later` cards is at most `within` places after one of the `earlier`."""
-
+class _OfNeighbours(Condition):
     words: str
-    earlier: Bools
-    later: Bools
-    within: int
-    either_way: bool
     place: Place
 
     order_matters = True
@@ -36,6 +30,16 @@ class Near(Condition):
 
     def __str__(self) -> str:
         return f"{self.words}{self.place}"
+
+
+@dataclass(frozen=True, eq=False)
+class Near(_OfNeighbours):
+    """One of the `later` cards is at most `within` places after one of the `earlier`."""
+
+    earlier: Bools
+    later: Bools
+    within: int
+    either_way: bool
 
     @property
     def labels(self) -> Ints:
@@ -85,18 +89,10 @@ class Near(Condition):
 
 
 @dataclass(frozen=True, eq=False)
-class AlikeTogether(Condition):
+class AlikeTogether(_OfNeighbours):
     """Two cards side by side share a rank, a suit or a name. NEITHER is like no other card."""
 
-    words: str
     kinds: Ints
-    place: Place
-
-    order_matters = True
-    fewest_cards = 2
-
-    def __str__(self) -> str:
-        return f"{self.words}{self.place}"
 
     @property
     def labels(self) -> Ints:

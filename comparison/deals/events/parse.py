@@ -155,7 +155,7 @@ class _Reader(Scanner):
         else:
             kinds = np.unique(self.deck.cards, return_inverse=True)[1]
             words = "two copies of one card side by side"
-        event = AlikeTogether(words, kinds, self._place() or WHOLE_DECK)
+        event = AlikeTogether(words, self._place() or WHOLE_DECK, kinds)
         return Not(event) if found[1] else event
 
     def _near(self) -> Event | None:
@@ -189,9 +189,8 @@ class _Reader(Scanner):
             )
         earlier, later = (second, first) if way == "after" else (first, second)
         words = self.since(start)
-        pair = Near(
-            words, earlier, later, within, way == "of", (place := self._place()) or WHOLE_DECK
-        )
+        place = self._place()
+        pair = Near(words, place or WHOLE_DECK, earlier, later, within, way == "of")
         if place is None:
             self.unplaced_pairs[pair] = start
         return pair
