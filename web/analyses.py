@@ -1,7 +1,7 @@
 """From a filled-in form to its answer. These run in a worker, never in the server."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -17,6 +17,7 @@ from rifflelab.models import options
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.models.shuffles import RIFFLE
+from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
 from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet, ranking_sheet
 from rifflelab.report.analysis.scope import with_size
@@ -81,11 +82,17 @@ def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     if (shuffle := said.get("shuffle", RIFFLE)) != RIFFLE:
         return sheets.packet_table_sheet(by_person(people, shuffle, lab))
     others = [*(model for model in request.models if model not in people), "gsr"]
-    rules = _shoe(said, [said["routine"]] if "routine" in said else [])
+    asked = _shuffles(said)
+    shuffles = options.ShuffleOptions(
+        routine=asked.routine, grab_sd=asked.grab_sd, routines=asked.routines
+    )
     standings = rank(
         people,
         lab,
-        procedure=rules,
+        routine=shuffles.routine,
+        shuffles=shuffles,
+        decks=number(said, "decks"),
+        standard=_standard(said, shuffles),
         by=one_of(options.RankBy, said, "by"),
         weekly="weekly" in said,
         beside=others,
@@ -99,7 +106,7 @@ def _compare(request: AnalysisRequest, progress: Relay) -> Sheet:
     lab = replace(lab, cards=standings.roll.cards)
     hands = [row.fit.estimate() for row in standings.rows if row.mixed and row.mixed.needed]
     hands += resolve_all([*others, DEALER], lab)
-    series = rules.procedures[0] if "routine" in said else series_asked(options.ShuffleOptions())
+    series = series_asked(shuffles if shuffles.routine else options.ShuffleOptions())
     return compare_sheet(standings, ask_trick(Premo(), hands, series, lab))
 
 
@@ -116,16 +123,17 @@ def _shuffles(said: Said) -> options.ShuffleOptions:
     return replace(group_from(options.ShuffleOptions, said), routines=house)
 
 
-def _shoe(said: Said, routines: Sequence[str]) -> ProcedureQuestion:
-    shuffles = _shuffles(said)
-    standard = _pasted(said, "standard", partial(read_standard, house=house_routines(shuffles)))
-    return ProcedureQuestion.asked(shuffles, routines, number(said, "decks"), standard)
+def _standard(said: Said, shuffles: options.ShuffleOptions) -> HouseStandard | None:
+    return _pasted(said, "standard", partial(read_standard, house=house_routines(shuffles)))
 
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
     lines = (line.strip() for line in said.get("routine", "").splitlines())
-    shoe = _shoe(said, [*request.procedures, *filter(None, lines)])
+    shuffles, routines = _shuffles(said), [*request.procedures, *filter(None, lines)]
+    shoe = ProcedureQuestion.asked(
+        shuffles, routines, number(said, "decks"), _standard(said, shuffles)
+    )
     if request.kind == "shoe" and not shoe.procedures[0].counts:
         raise Refusal("There is no procedure to try.", "Tick one, or write your own.")
     if request.kind == "shoe" and not (shoe.decks or shoe.usual_decks or lab.cards):

@@ -50,10 +50,15 @@ def rank(
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.rank import standings_document, standings_page
         from rifflelab.workflows.analysis.rank import rank
-        from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 
-        rules = ProcedureQuestion.asked(
-            shuffles, [] if routine is None else [routine], decks, standard
+        found = rank(
+            names or [],
+            lab,
+            routine=routine,
+            shuffles=shuffles,
+            decks=decks,
+            by=by,
+            standard=standard,
+            weekly=weekly,
         )
-        found = rank(names or [], lab, procedure=rules, by=by, weekly=weekly)
     answer(as_json, standings_page(found), standings_document(found))

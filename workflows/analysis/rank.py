@@ -15,7 +15,7 @@ from rifflelab.comparison.mixing.study import Mixing, MixingStudy
 from rifflelab.fitting.hypotheses import gap_of_shares
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.options import RankBy, ShuffleOptions
+from rifflelab.models.options import File, RankBy, ShuffleOptions
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Give, InOption, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
@@ -133,14 +133,21 @@ def rank(
     names: Sequence[str],
     lab: Lab,
     *,
-    procedure: ProcedureQuestion | None = None,
+    routine: str | None = None,
+    shuffles: ShuffleOptions | None = None,
+    decks: int | None = None,
     by: RankBy | None = None,
+    standard: HouseStandard | File | None = None,
     weekly: bool = False,
     beside: Sequence[str] = (),
     so_far: Callable[[Roll], None] = lambda roll: None,
 ) -> Standings:
-    """Everyone, if no names are given. `beside` are more models to show, but for any replay."""
-    rules = procedure or ProcedureQuestion.asked(ShuffleOptions(), ())
+    """Everyone, if no names are given. `beside` are more models to show, but for any replay.
+
+    `shuffles` has what else the routine needs: a house's own names, and how far grabs vary.
+    """
+    routines = [] if routine is None else [routine]
+    rules = ProcedureQuestion.asked(shuffles or ShuffleOptions(), routines, decks, standard)
     house, standard = _house_series(rules), rules.standard
     with lab.progress.with_more_to_come(len(names or lab.shufflers())):
         roll = roll_of(names, lab)
