@@ -16,7 +16,7 @@ class Quiet(Progress):
 
 
 def test_compare_tracks_a_class_through_a_houses_own_procedure(database):
-    rifflelab.add("ann", patterns_from("markov:0.7", 20, cards=12), database=database)
+    rifflelab.add("ann", patterns_from("markov:0.4", 20, cards=16), database=database)
     fields = {
         "routine": "quick",
         "routines": 'quick = "zones:6(riffle)"',
