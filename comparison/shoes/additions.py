@@ -26,7 +26,7 @@ class Addition:
     riffles: int
     tracking: Tracking
     gain: float
-    """What it takes off the chance of finding the follower, plus what it takes off the slug's."""
+    """What it takes off `Tracking.excess`: the aces' chance and the slug's together."""
 
     @property
     def gain_per_riffle(self) -> float:

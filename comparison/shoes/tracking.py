@@ -13,6 +13,7 @@ import numpy as np
 
 from rifflelab.comparison.engine.simulation import Simulation, mean_of
 from rifflelab.comparison.engine.uncertainty import widened, without_noise
+from rifflelab.comparison.mixing.exact.formulas import random_gaps
 from rifflelab.models.arrays import Decks, Floats, Ints, positions_of
 from rifflelab.models.compiled.kernels import kernel
 from rifflelab.models.interval import Interval, flattened
@@ -144,12 +145,6 @@ class GapSpread:
         quartiles = gaps[chances.cumsum().searchsorted([0.25, 0.5, 0.75])]
         sd = np.sqrt(chances @ (gaps - chances @ gaps) ** 2)
         return cls(tuple(quartiles.tolist()), float(sd))
-
-
-def random_gaps(cards: int) -> Floats:
-    """Two cards can lie d apart in n - |d| ways."""
-    spans = np.abs(np.arange(-cards, cards + 1))
-    return np.asarray((cards - spans) * (spans > 0) / (cards * (cards - 1)))
 
 
 def random_follower(cards: int, gaps: range = FOLLOWING) -> float:

@@ -68,10 +68,8 @@ def draw_patterns(riffle: Shuffle, count: int, cards: int, rng: np.random.Genera
 
 
 def draw_weaves(hands: SizedHands, count: int, rng: np.random.Generator) -> Patterns:
-    half = hands.cards // 2
     if isinstance(hands.riffle, RiffleTable):
-        only_half = np.asarray(np.arange(hands.cards + 1) == half, dtype=float)
-        return hands.riffle.with_cuts(only_half).sample(count, rng)
+        return hands.riffle.cut_at(hands.cards // 2).sample(count, rng)
     return with_equal_halves(draw_patterns(hands.riffle, count, hands.cards, rng))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rifflelab.comparison.mixing.exact.formulas import random_gaps
 from rifflelab.comparison.shoes.additions import WORTH_HAVING, Addition
 from rifflelab.comparison.shoes.tracking import (
     FOLLOWING,
@@ -13,7 +14,6 @@ from rifflelab.comparison.shoes.tracking import (
     GapSpread,
     Tracking,
     Trail,
-    random_gaps,
 )
 from rifflelab.models.interval import Interval
 from rifflelab.models.pattern import MOST_IN_THE_HANDS, STANDARD_DECK
@@ -318,7 +318,7 @@ def tracking_notes(answer: ShoeAnswer) -> Page:
         limits = answer.standard.on_tracking.limits
         notes.append(
             f"The standard: {listed([f'{one.gauge} {limit_in_words(one)}' for one in limits])}. "
-            f"Only a whole 95% interval passes or fails."
+            "Only a whole 95% interval passes or fails."
         )
     return list(map(Note, notes))
 

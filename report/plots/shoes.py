@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from rifflelab.comparison.shoes.tracking import random_gaps
+from rifflelab.comparison.mixing.exact.formulas import random_gaps
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, NONE_IS_CLEAR, Chart, label, looks_for
 from rifflelab.workflows.analysis.shoe import ShoeAnswer, TrackedCase

@@ -143,7 +143,7 @@ class Answer(Tabular):
                     Give("routine", ("stepladder", "one-pass"), when="For a casino's procedure"),
                 )
             )
-        for step in unit.every_step if unit.works_by_grabs else ():
+        for step in unit.every_step:
             if isinstance(step, NestedStep) and step.part_sizes(self.cards) == [self.cards]:
                 cause = f"Two grabs are all {self.cards} cards here, so there is only one zone."
                 found.append(Message(cause, Give("decks", 6, when="For a six-deck shoe")))

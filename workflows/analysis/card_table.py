@@ -33,7 +33,7 @@ class CardTable:
         """With no `cut`, the hands choose their own."""
         self._check(deck)
         check_range(cut, 1, len(deck) - 1, "the cut")
-        table = self.table if cut is None else self.table.with_cuts(np.eye(len(deck) + 1)[cut])
+        table = self.table if cut is None else self.table.cut_at(cut)
         [pattern] = as_text(table.sample(1, rng))
         return pattern, tuple(riffled(deck, pattern))
 

@@ -6,7 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rifflelab.comparison.mixing.exact.formulas import orders_by_threads, orders_by_valleys
+from rifflelab.comparison.mixing.exact.formulas import (
+    orders_by_threads,
+    orders_by_valleys,
+    random_gaps,
+)
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Decks, Floats, Ints
 from rifflelab.models.compiled.kernels import kernel
@@ -31,8 +35,7 @@ def learn_scorer(tally: Ints, landing: Floats) -> Scorer:
     cards = len(landing)
     threads = np.array([count / factorial(cards) for count in orders_by_threads(cards)])
     valleys = np.array([count / factorial(cards) for count in orders_by_valleys(cards)])
-    spans = np.abs(np.arange(2 * cards) - cards)
-    gaps = (cards - spans) * (spans > 0) / (cards * (cards - 1))
+    gaps = random_gaps(cards)[:-1]
     return Scorer(
         by_threads=_log_ratios(tally[0, :cards], threads),
         by_position=np.log(np.maximum(landing * cards, 1e-6)),

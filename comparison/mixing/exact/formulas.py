@@ -13,6 +13,7 @@ import numpy as np
 
 from rifflelab.comparison.mixing.exact.order_law import OrderLaw
 from rifflelab.comparison.mixing.leak import Sign
+from rifflelab.models.arrays import Floats
 from rifflelab.models.routines.routine import Routine, Run
 from rifflelab.models.routines.steps.shelf import Shelf, labellings_by_valleys
 from rifflelab.models.routines.steps.step import Riffle, Step, is_fixed
@@ -62,6 +63,12 @@ def orders_by_valleys(cards: int) -> tuple[int, ...]:
             (2 * k + 2) * padded[k + 1] + (size - 2 * k) * padded[k] for k in range((size + 1) // 2)
         ]
     return tuple(row)
+
+
+def random_gaps(cards: int) -> Floats:
+    """The chance of each gap d from -n to n: two cards can lie d apart in n - |d| ways."""
+    spans = np.abs(np.arange(-cards, cards + 1))
+    return np.asarray((cards - spans) * (spans > 0) / (cards * (cards - 1)))
 
 
 @lru_cache(maxsize=256)
