@@ -8,12 +8,17 @@ only bounded, by tests made for riffles, so there a mend is more shuffling, know
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache, reduce
 from heapq import merge
 from math import inf
+from operator import matmul
+
+from numpy.linalg import matrix_power
 
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
+from rifflelab.models.arrays import Floats
 from rifflelab.models.routines.routine import MAX_STEPS, Routine
 from rifflelab.models.routines.steps.own import as_written
 from rifflelab.models.routines.steps.packets import DeckCut, Strip
@@ -22,7 +27,7 @@ from rifflelab.models.routines.steps.step import Riffle, Step
 STAYS_PUT = 0.05
 """A card that stays this much more often than by chance gives itself away by that."""
 MUCH_LEFT = 2 / 3
-"""Of a card's own distance."""
+"""A change that leaves more than this share of a card's own distance has done little for it."""
 WHOLE_DECK_GAIN = 0.6
 """To mend a leak of the whole deck, the best bound must fall to this share of what it was."""
 NOISE = 0.01
@@ -125,8 +130,13 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
     routine = study.unit.repeated(count)
     table, steps = study.model.table(study.cards), routine.steps
 
-    def worst_card(routine: Routine) -> float:
-        moves = routine.done_by(study.estimate).shuffle(study.model, study.cards).one_card_moves()
+    @cache  # the routines that are tried have only a few steps among them
+    def moves_of(step: Step | Riffle) -> Floats:
+        return Routine((step,)).shuffle(study.model, study.cards).one_card_moves()
+
+    def worst_distance(routine: Routine) -> float:
+        runs = routine.done_by(study.estimate).runs
+        moves = reduce(matmul, (matrix_power(moves_of(step), times) for step, times in runs))
         return round(Landings(moves[None]).worst_distance.value, 3)
 
     def between(routine: Routine, step: Step) -> Iterator[Routine]:
@@ -135,7 +145,7 @@ def _changes(study: MixingStudy, count: int) -> Iterator[RoutineChange]:
         gaps = sorted(range(1, len(steps)), key=lambda gap: abs(2 * gap + 1 - len(steps)))
         options = [Routine((*steps[:gap], step, *steps[gap:])) for gap in gaps[:MOST_GAPS]]
         if options and step.fewest_cards() <= study.cards:
-            yield min(options, key=worst_card)
+            yield min(options, key=worst_distance)
 
     if Riffle() in steps and not study.is_gsr:
         half = int(table.start.sum(axis=(0, 1)).argmin())
