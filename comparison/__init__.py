@@ -1,1 +1,1 @@
-"""Tricks, deals and mixing under an estimate."""
+"""What some hands do to a deck: mixing, tricks, deals and shoes."""

@@ -66,7 +66,11 @@ def headline_of(
 def headline_count(
     study: MixingStudy, mixings: Sequence[Mixing], threshold: float, proved: Proved | None
 ) -> int:
-    """Of riffles: as many as are proved enough, or as GSR needs. Else the nearest to crossing."""
+    """The count that an answer leads with.
+
+    For riffles, it is what a proof gives, or else the nearest to what GSR needs. For any other
+    routine, it is the one whose distance is nearest the threshold.
+    """
     if study.unit != ONE_RIFFLE:
         return min(mixings, key=lambda each: abs(each.lower - threshold)).count
     if proved and not proved.verdict.gave_up:

@@ -19,7 +19,7 @@ class HowMixed:
     routine: Routine
     mixing: Mixing
     simulated_neighbours: Interval | None
-    """These two are after the routine."""
+    """`mixing` and these are after the routine."""
     may_flatter: bool = False
     """The hands are more regular than any model, so its figures can only count against them."""
 
@@ -40,7 +40,7 @@ class HowMixed:
 
     @property
     def is_mixed(self) -> bool | None:
-        """By the routine; None if neither is shown. A lower bound can only say no."""
+        """Whether the routine mixes the deck; None if that is open. A lower bound only says no."""
         riffles, card = self.riffles, self.worst_card
         if not (riffles and card):
             return None

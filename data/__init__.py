@@ -1,1 +1,1 @@
-"""Reference shufflers and named stacks, as data files with their sources."""
+"""Reference shufflers, named stacks and routines, and the photo reader's weights."""

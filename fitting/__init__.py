@@ -1,1 +1,1 @@
-"""Observations in, a fit out."""
+"""Observations in, findings out. Start at `fit.py` for riffles, and `packets/` for the rest."""

@@ -1,4 +1,4 @@
-"""Does a fitted model reproduce the recordings? Each measure beside what the model predicts."""
+"""A predictive check: each measure of the recordings, beside the range that a model gives it."""
 
 from collections.abc import Callable
 from math import sqrt
@@ -16,6 +16,7 @@ from rifflelab.models.riffles.table import RiffleTable
 
 POOL = 20_000
 REPLICAS = 3_000
+"""Sets of as many riffles as were recorded, each resampled from one simulated pool."""
 LARGEST_REPLICA = 200
 """For more riffles than this, the range is scaled down by the square-root law."""
 MEASURES_CHECKED = 11
@@ -87,7 +88,7 @@ def _drop_measurer(patterns: Patterns) -> Measurer:
         found = {
             features.SINGLES: singles,
             features.PAIRS: pairs,
-            features.LONGER: counts.by_size[2:].sum(axis=0)[rows].sum(axis=-1) / packets,
+            features.LONGER: counts.longer[rows].sum(axis=-1) / packets,
             features.EQUAL_NEIGHBOURS: counts.equal_neighbours[rows].sum(axis=-1) / packets,
             features.FIRST_PACKET: counts.first_packet[rows].mean(axis=-1),
             features.LAST_PACKET: counts.last_packet[rows].mean(axis=-1),

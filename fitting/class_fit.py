@@ -19,7 +19,7 @@ from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import FULLEST
 
 WIDEST_SD = 0.5
-"""That a share can have."""
+"""The largest standard deviation that a share can have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,37 +53,37 @@ def fit_together(people: Sequence[Evidence]) -> ClassFindings:
 
     Nobody's recordings reach their own prior, not even through what the others borrowed.
     """
-    strangers = Prior.of(FULLEST)
+    model_prior = Prior.of(FULLEST)
     alone = [Posterior(FULLEST, evidence) for evidence in people]
     likelihoods = list(map(_as_normal, alone))
     members = []
     for index, evidence in enumerate(people):
-        others = fit_hierarchy([*likelihoods[:index], *likelihoods[index + 1 :]], strangers)
-        together = Posterior(FULLEST, evidence, others.as_prior(strangers))
+        others = fit_hierarchy([*likelihoods[:index], *likelihoods[index + 1 :]], model_prior)
+        together = Posterior(FULLEST, evidence, others.as_prior(model_prior))
         members.append(_member(alone[index], together))
-    hierarchy = fit_hierarchy(likelihoods, strangers)
+    hierarchy = fit_hierarchy(likelihoods, model_prior)
     return ClassFindings(tuple(members), hierarchy, singles_sd_between(people))
 
 
 def _as_normal(posterior: Posterior) -> NormalLikelihood:
     slope, curvature = posterior.likelihood.slope_and_curvature(posterior.values)
-    sharpness, directions = np.linalg.eigh(curvature)
-    information = directions * np.maximum(sharpness, 0) @ directions.T
+    curvatures, directions = np.linalg.eigh(curvature)
+    information = directions * np.maximum(curvatures, 0) @ directions.T
     return NormalLikelihood(information @ posterior.values + slope, information)
 
 
 def _member(alone: Posterior, together: Posterior) -> Member:
-    evidence, spread = together.likelihood.evidence, together.wary_spread()
+    evidence, spread = together.likelihood.evidence, together.wide_spread()
     assert spread is not None  # the fullest model has coefficients
-    sizes, counts = np.maximum(evidence.riffles, 1).sum(), count_packets(evidence.patterns)
-    bits_alone, bits_together = (float(held_out_bits(p).sum() / sizes) for p in (alone, together))
+    scored, counts = evidence.riffles_scored.sum(), count_packets(evidence.patterns)
+    bits_alone, bits_together = (float(held_out_bits(p).sum() / scored) for p in (alone, together))
     return Member(
         together.model,
         spread,
         together.converged,
         evidence.cards,
         int(evidence.riffles.sum()),
-        share_of(evidence, counts.by_size[0], counts.packets).interval(),
+        share_of(evidence, counts.singles, counts.packets).interval(),
         float(together.model.table(evidence.cards).packet_shares()[0]),
         bits_alone,
         bits_together,
@@ -98,10 +98,10 @@ def singles_sd_between(people: Sequence[Evidence]) -> Interval | None:
     means, riffles, scatter, freedom = np.array(list(map(_singles_by_recording, people))).T
     if not freedom.sum():
         return None
-    luck = max(scatter.sum() / freedom.sum(), 1e-12) / riffles
+    sampling_variance = max(scatter.sum() / freedom.sum(), 1e-12) / riffles
 
     def excess(sd: float, expected: float) -> float:
-        weights = 1 / (luck + sd**2)
+        weights = 1 / (sampling_variance + sd**2)
         away = means - np.average(means, weights=weights)
         return float(weights @ away**2 / (len(people) - 1) - expected)
 
@@ -120,7 +120,7 @@ def singles_sd_between(people: Sequence[Evidence]) -> Interval | None:
 def _singles_by_recording(evidence: Evidence) -> tuple[float, float, float, int]:
     """Their mean share, riffles, squared scatter about it, and its degrees of freedom."""
     counts, has_riffles = count_packets(evidence.patterns), evidence.riffles > 0
-    shares = (evidence.totals(counts.by_size[0]) / evidence.totals(counts.packets))[has_riffles]
+    shares = (evidence.totals(counts.singles) / evidence.totals(counts.packets))[has_riffles]
     riffles = evidence.riffles[has_riffles]
     mean = float(np.average(shares, weights=riffles))
     return mean, float(riffles.sum()), float(riffles @ (shares - mean) ** 2), len(shares) - 1

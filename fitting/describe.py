@@ -28,6 +28,15 @@ class PacketCounts:
     top_stays: Bools
     bottom_stays: Bools
 
+    @property
+    def singles(self) -> Ints:
+        return np.asarray(self.by_size[0])
+
+    @property
+    def longer(self) -> Ints:
+        """Packets of 3 or more cards."""
+        return np.asarray(self.by_size[2:].sum(axis=0))
+
 
 def count_packets(patterns: Patterns) -> PacketCounts:
     by_size, first, last, equal = _walk_packets(patterns)
@@ -104,7 +113,7 @@ def describe_drops(evidence: Evidence) -> Drops | None:
     return Drops(
         packets=round(evidence.totals(evidence.sees_drops * counts.packets).sum()),
         packet_shares=tuple(map(of_packets, counts.by_size)),
-        longer_share=of_packets(counts.by_size[2:].sum(axis=0)),
+        longer_share=of_packets(counts.longer),
         top_stays=share_of(evidence, counts.top_stays, 1).interval(),
         bottom_stays=share_of(evidence, counts.bottom_stays, 1).interval(),
     )
@@ -122,8 +131,8 @@ def describe_cuts(evidence: Evidence) -> Cuts | None:
 
     second, fourth = (evidence.totals(seen * (evidence.cuts - mean) ** k).sum() for k in (2, 4))
     # Equal cuts do not prove a perfect cutter: allow at least for one cut that is a card off.
-    wary_variance = max(second, 1) / (count - 1)
-    error = sqrt(max(variance, wary_variance / count))
+    cautious_variance = max(second, 1) / (count - 1)
+    error = sqrt(max(variance, cautious_variance / count))
     reach = error * float(stdtrit(max(clusters - 1, 1), 1 - TAIL))
 
     # Shoemaker's (2003) chi-square interval, whose degrees of freedom fall as the tails grow.
@@ -136,14 +145,14 @@ def describe_cuts(evidence: Evidence) -> Cuts | None:
         Interval(
             sd,
             sd * sqrt(freedom / chdtri(freedom, TAIL)),
-            max(sd, min(sqrt(wary_variance * freedom / chdtri(freedom, 1 - TAIL)), cards / 2)),
+            max(sd, min(sqrt(cautious_variance * freedom / chdtri(freedom, 1 - TAIL)), cards / 2)),
         ),
     )
 
 
-def _clustered_ratio(tops: Floats, bottoms: Floats) -> tuple[float, float, int]:
-    """sum(tops) / sum(bottoms), its variance, and how many recordings that rests on."""
-    clusters, total = int(np.count_nonzero(bottoms)), bottoms.sum()
-    ratio = tops.sum() / total
-    scatter = np.sum((tops - ratio * bottoms) ** 2) * clusters / max(clusters - 1, 1)
+def _clustered_ratio(numerators: Floats, denominators: Floats) -> tuple[float, float, int]:
+    """sum(numerators) / sum(denominators), its variance, and how many recordings that rests on."""
+    clusters, total = int(np.count_nonzero(denominators)), denominators.sum()
+    ratio = numerators.sum() / total
+    scatter = np.sum((numerators - ratio * denominators) ** 2) * clusters / max(clusters - 1, 1)
     return float(ratio), float(scatter / total**2), clusters

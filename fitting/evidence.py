@@ -119,6 +119,11 @@ class Evidence:
         """How many riffles each recording holds: none for a cut alone."""
         return self.totals(self.sees_drops).round()
 
+    @property
+    def riffles_scored(self) -> Floats:
+        """What each recording counts as, in bits per riffle: a cut alone counts as one."""
+        return np.maximum(self.riffles, 1)
+
     @cached_property
     def _first_ways(self) -> Ints:
         return np.searchsorted(self.recording_of_way, np.arange(self.recordings))

@@ -17,5 +17,7 @@ CUT = "cut"
 MEAN_PACKET = "average packet"
 LONGEST_PACKET = "longest packet"
 
-IN_CARDS = frozenset({CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET, CUT, LONGEST_PACKET})
+IN_CARDS = frozenset(
+    {CUT_MEAN, CUT_SD, FIRST_PACKET, LAST_PACKET, CUT, MEAN_PACKET, LONGEST_PACKET}
+)
 """The rest are shares, from 0 to 1."""

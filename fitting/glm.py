@@ -1,4 +1,4 @@
-"""The same likelihood for `cut` and the fuller models, whose drops are a GLM.
+"""A quicker `Likelihood` for `cut` and the fuller models, whose drops are a GLM.
 
 Being linear on the logit scale, they need no table and have an exact gradient.
 """
@@ -49,11 +49,11 @@ class GlmLikelihood(Likelihood):
         row_weights = (used[evidence.recording_of_way] * way_shares)[evidence.way_of_row]
 
         tally = self.choices.counts.T @ (row_weights[:, None] * part_shares)
-        surprise = tally[1::2] - (tally[0::2] + tally[1::2]) * chances
-        slope = self.design.T @ surprise.sum(axis=1)
+        residuals = tally[1::2] - (tally[0::2] + tally[1::2]) * chances
+        slope = self.design.T @ residuals.sum(axis=1)
 
         cut_counts = np.bincount(evidence.cuts, row_weights * evidence.sees_cut, evidence.cards + 1)
-        by_part = surprise[self.is_drop].sum(axis=0)
+        by_part = residuals[self.is_drop].sum(axis=0)
 
         def other_effects(moved: Floats) -> float:
             model = self.model.from_values(moved)

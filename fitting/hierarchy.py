@@ -19,7 +19,7 @@ BETWEEN_SHARE = 0.5
 classes."""
 PRIOR_WORTH = 4
 """That guess at how classmates differ counts as this many people."""
-MOST_ROUNDS, SETTLED = 500, 1e-3
+MOST_EM_ROUNDS, EM_TOLERANCE = 500, 1e-3
 
 
 class NormalLikelihood(NamedTuple):
@@ -36,30 +36,32 @@ class Hierarchy:
     sds: Floats
     """Between people."""
 
-    def as_prior(self, strangers: Prior) -> Prior:
+    def as_prior(self, model_prior: Prior) -> Prior:
         """With the same tails, so that one who is unlike the class can still pull away."""
-        return replace(strangers, centres=self.means, scales=np.hypot(self.sds, self.mean_errors))
+        return replace(model_prior, centres=self.means, scales=np.hypot(self.sds, self.mean_errors))
 
 
-def fit_hierarchy(people: Sequence[NormalLikelihood], strangers: Prior) -> Hierarchy:
-    size = len(strangers.centres)
+def fit_hierarchy(people: Sequence[NormalLikelihood], model_prior: Prior) -> Hierarchy:
+    size = len(model_prior.centres)
     pulls = np.reshape([each.pull for each in people], (-1, size))
     informations = np.reshape([each.information for each in people], (-1, size, size))
-    guessed = BETWEEN_SHARE * strangers.scales**2
-    of_means = (1 - BETWEEN_SHARE) * strangers.scales**2
+    guessed = BETWEEN_SHARE * model_prior.scales**2
+    of_means = (1 - BETWEEN_SHARE) * model_prior.scales**2
     between = guessed
-    for _ in range(MOST_ROUNDS):
-        # Given the means m, a person's coefficients have this doubt, about alone + borrowing m.
-        doubts = np.linalg.inv(informations + np.diag(1 / between))
-        alone, borrowing = (doubts @ pulls[:, :, None])[:, :, 0], doubts / between
+    for _ in range(MOST_EM_ROUNDS):
+        # Given the means m, a person's posterior has this covariance, about alone + borrowing m.
+        covariances = np.linalg.inv(informations + np.diag(1 / between))
+        alone, borrowing = (covariances @ pulls[:, :, None])[:, :, 0], covariances / between
         own_share = np.eye(size) - borrowing
-        means_doubt = np.linalg.inv(np.diag(1 / of_means) + own_share.sum(0) / between[:, None])
-        means = means_doubt @ (strangers.centres / of_means + alone.sum(0) / between)
+        means_covariance = np.linalg.inv(
+            np.diag(1 / of_means) + own_share.sum(0) / between[:, None]
+        )
+        means = means_covariance @ (model_prior.centres / of_means + alone.sum(0) / between)
 
-        squares = (alone - own_share @ means) ** 2 + np.einsum("pii->pi", doubts)
-        squares += (own_share @ means_doubt * own_share).sum(axis=2)
+        squares = (alone - own_share @ means) ** 2 + np.einsum("pii->pi", covariances)
+        squares += (own_share @ means_covariance * own_share).sum(axis=2)
         before = between
         between = (PRIOR_WORTH * guessed + squares.sum(0)) / (PRIOR_WORTH + len(people))
-        if np.abs(between / before - 1).max() < SETTLED:
+        if np.abs(between / before - 1).max() < EM_TOLERANCE:
             break
-    return Hierarchy(means, np.sqrt(np.diag(means_doubt)), np.sqrt(between))
+    return Hierarchy(means, np.sqrt(np.diag(means_covariance)), np.sqrt(between))

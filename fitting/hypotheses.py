@@ -38,17 +38,15 @@ Tested = tuple[float, Difference]
 def against_gsr(evidence: Evidence, rng: np.random.Generator) -> HypothesisTest:
     # Under GSR all ways to an order are equally likely, so one drawn at random is a true sample.
     rows = evidence.draw_rows(np.exp(evidence.way_log_weights), rng)
-    findings = []
+    tests = []
     # That draw leans towards GSR, so the effects quoted are the measured ones.
     if drops := describe_drops(evidence):
-        findings += _drops_against_gsr(evidence, rows & evidence.sees_drops, drops)
+        tests += _drops_against_gsr(evidence, rows & evidence.sees_drops, drops)
     if cuts := describe_cuts(evidence):
-        findings += _cuts_against_gsr(evidence, rows & evidence.sees_cut, cuts)
+        tests += _cuts_against_gsr(evidence, rows & evidence.sees_cut, cuts)
     if drops:
-        findings += _ends_against_gsr(
-            evidence, rows & evidence.sees_cut & evidence.sees_drops, drops
-        )
-    return _bonferroni(findings, [GSR_WEIGHTS[found.measure] for _, found in findings])
+        tests += _ends_against_gsr(evidence, rows & evidence.sees_cut & evidence.sees_drops, drops)
+    return _bonferroni(tests, [GSR_WEIGHTS[found.measure] for _, found in tests])
 
 
 def against_dealer(evidence: Evidence) -> HypothesisTest | None:
@@ -56,20 +54,20 @@ def against_dealer(evidence: Evidence) -> HypothesisTest | None:
     if not evidence.sees_drops.any():
         return None
     counts = count_packets(evidence.patterns)
-    findings = []
+    tests = []
     for size, measure in enumerate((features.SINGLES, features.PAIRS)):
         share = share_of(evidence, counts.by_size[size], counts.packets)
         published = reference_shufflers()["dealer"].shares[size]
-        findings.append((share.p_value(published), Difference(measure, share.value, published)))
-    return _bonferroni(findings, [1, 1])
+        tests.append((share.p_value(published), Difference(measure, share.value, published)))
+    return _bonferroni(tests, [1, 1])
 
 
-def _bonferroni(findings: list[Tested], weights: list[float]) -> HypothesisTest:
+def _bonferroni(tests: list[Tested], weights: list[float]) -> HypothesisTest:
     adjusted = [
         (min(p_value * sum(weights) / weight, 1.0), difference)
-        for (p_value, difference), weight in zip(findings, weights, strict=True)
+        for (p_value, difference), weight in zip(tests, weights, strict=True)
     ]
-    adjusted.sort(key=lambda finding: max(finding[0], BEYOND_DOUBT))
+    adjusted.sort(key=lambda test: max(test[0], BEYOND_DOUBT))
     return HypothesisTest(
         min((p_value for p_value, _ in adjusted), default=1.0),
         tuple(difference for p_value, difference in adjusted if p_value < SIGNIFICANCE),
@@ -83,11 +81,11 @@ def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Te
     if not made.sum():
         return []
     chance = expit(choices.drops.gsr_log_odds)
-    surprise, error = switches - made * chance, sqrt(made @ (chance * (1 - chance)))
+    residuals, error = switches - made * chance, sqrt(made @ (chance * (1 - chance)))
 
     def p_value(signs: Floats) -> float:
         # Half a drop is the continuity correction, which small decks need.
-        return float(2 * norm.sf(max(abs(float(signs @ surprise)) - 0.5, 0) / error))
+        return float(2 * norm.sf(max(abs(float(signs @ residuals)) - 0.5, 0) / error))
 
     singles, pairs = Gsr().table(evidence.cards).packet_shares()[:2].tolist()
     after_a_single = np.where(choices.drops.packet == 1, 1.0, -1.0)
@@ -103,14 +101,14 @@ def _drops_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Te
 def _cuts_against_gsr(evidence: Evidence, rows: Bools, measured: Cuts) -> list[Tested]:
     cuts, cards = evidence.cuts[rows], evidence.cards
     centred = binomtest(int(cuts.sum()), len(cuts) * cards).pvalue
-    findings = [(float(centred), Difference(features.CUT_MEAN, measured.mean.value, cards / 2))]
+    tests = [(float(centred), Difference(features.CUT_MEAN, measured.mean.value, cards / 2))]
     if measured.sd and (freedom := len(cuts) - 1):
         scatter, variance = float(np.var(cuts)) * len(cuts), cards / 4
         # Cuts are whole numbers, so they may all be equal, which a chi-square never allows.
         too_tight = chi2.cdf((scatter + 1) / variance, freedom)
         spread = 2 * float(min(too_tight, chi2.sf(scatter / variance, freedom)))
-        findings.append((spread, Difference(features.CUT_SD, measured.sd.value, sqrt(variance))))
-    return findings
+        tests.append((spread, Difference(features.CUT_SD, measured.sd.value, sqrt(variance))))
+    return tests
 
 
 def _ends_against_gsr(evidence: Evidence, rows: Bools, drops: Drops) -> list[Tested]:

@@ -38,14 +38,13 @@ def rank_models(models: Sequence[type[RiffleModel]], evidence: Evidence) -> list
     posteriors = [Posterior(model, evidence) for model in models]
     bits = list(map(held_out_bits, posteriors))
     leader = min(bits, key=np.sum)
-    sizes = np.maximum(evidence.riffles, 1)  # a cut alone counts as one
     ranked = [
-        _standing(posterior, own, own - leader, sizes)
+        _fitted_model(posterior, own, own - leader)
         for posterior, own in zip(posteriors, bits, strict=True)
     ]
     for index, model in enumerate(models):
         if any(later.name == model.name for later in models[index + 1 :]):
-            ranked[index] = replace(ranked[index], gives_way=True)
+            ranked[index] = replace(ranked[index], is_shadowed=True)
     return sorted(ranked, key=lambda fitted: fitted.bits)
 
 
@@ -55,19 +54,22 @@ def held_out_bits(posterior: Posterior) -> Floats:
     return -posterior.held_out(folds) / log(2)
 
 
-def _standing(posterior: Posterior, bits: Floats, extra: Floats, sizes: Floats) -> FittedModel:
+def _fitted_model(posterior: Posterior, bits: Floats, extra: Floats) -> FittedModel:
+    """From each recording's held-out `bits`, and the `extra` that they are over the leader's."""
+    evidence = posterior.likelihood.evidence
+    sizes = evidence.riffles_scored
     count, behind = len(bits), float(extra.sum() / sizes.sum())
     error, tied = None, True
     if count > 1:
         error = sqrt(count) * float(np.std(extra - behind * sizes, ddof=1) / sizes.sum())
         margin = error * float(stdtrit(count - 1, 1 - SIGNIFICANCE))
         tied = behind <= max(margin, NEGLIGIBLE_BITS)
-    riffles = int(posterior.likelihood.evidence.riffles.sum())
+    riffles = int(evidence.riffles.sum())
     if type(posterior.model) is FULLEST:
         tied = tied or _has_head_start(behind, riffles)
     return FittedModel(
         model=posterior.model,
-        uncertainty=posterior.wary_spread(),
+        uncertainty=posterior.wide_spread(),
         converged=posterior.converged,
         bits=round(float(bits.sum() / sizes.sum()), 9),
         bits_behind=behind,
@@ -95,9 +97,9 @@ def choose_among_tied(
     rejected = {Gsr.name} if is_gsr.rejected else set()
     if any(found.measure not in features.IN_CARDS for found in is_gsr.differences):
         rejected.add(Cut.name)  # its drops are GSR's
-    standing = [each for each in tied if each.name not in rejected] or list(tied)
-    passing = next((each for each in standing if not checks_missed(each)), None)
-    best = passing or min(standing, key=lambda each: len(checks_missed(each)))
+    allowed = [each for each in tied if each.name not in rejected] or list(tied)
+    passing = next((each for each in allowed if not checks_missed(each)), None)
+    best = passing or min(allowed, key=lambda each: len(checks_missed(each)))
 
     def also_missed(fitted: FittedModel) -> tuple[str, ...]:
         return tuple(each for each in checks_missed(fitted) if each not in checks_missed(best))

@@ -21,7 +21,7 @@ CUT_ALARMS, DROP_ALARMS = 0.015, 0.006
 """The chance that a measure names any recording of a good set. The cut's law is the best known."""
 FEWEST_OTHERS = 2
 MOST_ODD_SHARE, MOST_ODD = 0.2, 50
-"""More than that are a second way of shuffling, and no slips."""
+"""Any more than that are a second way of shuffling, not slips."""
 USUAL_WORTH = 4
 """The scatter that is usual counts as this many riffles, since a few may be alike by luck."""
 USUAL_NEATNESS_SD, USUAL_LOG_PACKET_SD = 0.07, 0.45
@@ -112,14 +112,14 @@ def _measures(evidence: Evidence, rows: Bools) -> Iterator[_Measure]:
 def _neatness(recordings: Ints, choices: Ints, switches: Ints) -> _Measure:
     # Anscombe's arcsine gives a binomial share this sd, whatever its chance.
     neatness = np.arcsin(np.sqrt((switches + 3 / 8) / (choices + 3 / 4)))
-    by_luck = 0.5 / sqrt(choices.mean())
+    binomial_sd = 0.5 / sqrt(choices.mean())
     return _Measure(
         features.MEAN_PACKET,
         recordings,
         (choices + 1) / (switches + 1),
         neatness,
-        usual_sd=hypot(by_luck, USUAL_NEATNESS_SD),
-        least_sd=1.2 * by_luck,
+        usual_sd=hypot(binomial_sd, USUAL_NEATNESS_SD),
+        least_sd=1.2 * binomial_sd,
     )
 
 

@@ -16,7 +16,7 @@ from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.riffles.cut import Cut
 
-SETTLED = 0.01
+TOLERANCE = 0.01
 """A search has converged when it is within this many standard errors of the peak."""
 MODEL_WORTH = 20
 """The model's own idea of the scatter between recordings counts as this many recordings."""
@@ -34,7 +34,7 @@ class Posterior:
         else:
             self.likelihood = Likelihood(model, evidence)
         self.prior = prior or Prior.of(model)
-        self.everything = np.ones(evidence.recordings)
+        self.all_used = np.ones(evidence.recordings)
         self.converged = True
 
         self.values = self.likelihood.first_guess(self.prior)
@@ -44,7 +44,7 @@ class Posterior:
             for _ in range(2):  # the second pass starts with the curvature of the peak itself
                 self.converged = True
                 self.scale = self._scale_at(self.values)
-                self.values = self._climb(self.everything, self.values)
+                self.values = self._maximise(self.all_used, self.values)
 
     @cached_property
     def model(self) -> RiffleModel:
@@ -57,7 +57,7 @@ class Posterior:
             inside = fold_of_recording == fold
             # A heavy-tailed prior can make two peaks, and the fold must not choose between them.
             start = self.values if self.prior.degrees_of_freedom == inf else self.prior.centres
-            values = self._climb(1.0 - inside, start) if len(start) else start
+            values = self._maximise(1.0 - inside, start) if len(start) else start
             log_chances[inside] = self.likelihood.of_recordings(values)[inside]
         return log_chances
 
@@ -69,7 +69,7 @@ class Posterior:
         """
         if not len(self.values):
             return None
-        count = len(self.everything)
+        count = len(self.all_used)
         scores = self.likelihood.scores(self.values) @ self.scale
         scores -= scores.mean(axis=0)
         prior = self.scale / self.prior.widths_at(self.values)[:, None]
@@ -79,7 +79,7 @@ class Posterior:
         root = self.scale @ _root(directions, np.maximum(spreads, 1))
         return CoefficientSpread(self.model, root, max(count, FEWEST_DEGREES_OF_FREEDOM))
 
-    def wary_spread(self) -> CoefficientSpread | None:
+    def wide_spread(self) -> CoefficientSpread | None:
         """The same under wide priors, since what two or three people are like may mislead."""
         model, evidence = self.likelihood.model, self.likelihood.evidence
         wide = Posterior(model, evidence, Prior.wide(model)) if model.wide_priors else self
@@ -87,17 +87,17 @@ class Posterior:
 
     def _cost(self, values: Floats, used: Floats) -> tuple[float, Floats]:
         total, slope = self.likelihood.total_and_slope(values, used)
-        cost, pull = self.prior.cost_and_slope(values)
-        return cost - total, pull - slope
+        cost, prior_slope = self.prior.cost_and_slope(values)
+        return cost - total, prior_slope - slope
 
     def _scale_at(self, values: Floats) -> Floats:
         widths = self.prior.widths_at(values)
         curvature = self.likelihood.slope_and_curvature(values)[1] * np.outer(widths, widths)
-        sharpness, directions = np.linalg.eigh(curvature + np.eye(len(values)))
+        curvatures, directions = np.linalg.eigh(curvature + np.eye(len(values)))
         # In these units the prior's curvature is 1, and evidence cannot leave us less sure.
-        return np.asarray(widths[:, None] * _root(directions, 1 / np.maximum(sharpness, 1)))
+        return np.asarray(widths[:, None] * _root(directions, 1 / np.maximum(curvatures, 1)))
 
-    def _climb(self, used: Floats, start: Floats) -> Floats:
+    def _maximise(self, used: Floats, start: Floats) -> Floats:
         """Search in units of standard errors, where the peak is nearly round."""
 
         def cost(steps: Floats) -> tuple[float, Floats]:
@@ -105,9 +105,9 @@ class Posterior:
             return value, self.scale.T @ slope
 
         found = minimize(
-            cost, np.zeros(len(self.values)), jac=True, method="BFGS", options={"gtol": SETTLED}
+            cost, np.zeros(len(self.values)), jac=True, method="BFGS", options={"gtol": TOLERANCE}
         )
-        self.converged &= bool(np.abs(found.jac).max() < 10 * SETTLED)
+        self.converged &= bool(np.abs(found.jac).max() < 10 * TOLERANCE)
         return np.asarray(start + self.scale @ found.x)
 
 

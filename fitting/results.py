@@ -68,10 +68,10 @@ class HabitChange:
 
 @dataclass(frozen=True)
 class Parting:
-    """Where a run of sittings parts into an old way of shuffling and a new one."""
+    """A change point: where a run of sittings parts into an old way of shuffling and a new one."""
 
     first_since: int
-    """Among the sittings."""
+    """The index of the first sitting after it."""
     changes: tuple[HabitChange, ...]
 
 
@@ -131,12 +131,12 @@ class FittedModel:
     """The standard error of that paired difference; None after a single recording."""
     tied: bool
     """Whether it is the leader, or too close to tell from it."""
-    gives_way: bool = False
+    is_shadowed: bool = False
     """Whether it is a built-in model, and a user's own has the same name."""
 
     @property
     def name(self) -> str:
-        return f"built-in {self.model.name}" if self.gives_way else self.model.name
+        return f"built-in {self.model.name}" if self.is_shadowed else self.model.name
 
     @property
     def is_fullest(self) -> bool:
@@ -223,7 +223,7 @@ class Findings:
         )
 
     def differs_in_singles(self, share: float, *, is_gsrs: bool) -> bool:
-        """Whether single cards clearly differ from `share`. If that `is_gsrs`, by its test too."""
+        """Whether single cards clearly differ from `share`. GSR's own share has a test too."""
         is_not_gsr = any(found.measure == features.SINGLES for found in self.is_gsr.differences)
         is_outside = self.drops is not None and share not in self.drops.packet_shares[0]
         return is_outside or (is_gsrs and is_not_gsr)
@@ -235,12 +235,12 @@ class Findings:
         model takes the uncertainty of the fullest.
         """
         fitted = self.fitted(model or self.best)
-        lender = fitted
+        source = fitted
         if model is None and type(fitted.model) in MODELS.values():
-            lender = next(each for each in self.models if each.is_fullest)
-        return Estimate(fitted.name, fitted.model, lender.uncertainty, self.cards, self.riffles)
+            source = next(each for each in self.models if each.is_fullest)
+        return Estimate(fitted.name, fitted.model, source.uncertainty, self.cards, self.riffles)
 
 
 def riffles_to_halve(riffles: int) -> int:
-    """An interval narrows as the square root of the riffles, once they outweigh the priors."""
+    """How many more would halve an interval: it narrows as the square root of the riffles."""
     return max(3 * riffles, ENOUGH_RIFFLES - riffles)

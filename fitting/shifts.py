@@ -131,8 +131,8 @@ def _by_riffle(seen: Sequence[Observation]) -> dict[str, Floats]:
     return values | {
         features.BOTTOM_STAYS: counts.bottom_stays.astype(float),
         features.TOP_STAYS: counts.top_stays.astype(float),
-        features.SINGLES: counts.by_size[0] / counts.packets,
-        features.LONGER: counts.by_size[2:].sum(axis=0) / counts.packets,
+        features.SINGLES: counts.singles / counts.packets,
+        features.LONGER: counts.longer / counts.packets,
     }
 
 

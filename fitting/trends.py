@@ -22,7 +22,7 @@ def singles_by_recording(sittings: Sequence[Evidence]) -> pd.DataFrame:
         columns = {
             "sitting": number,
             "riffles": evidence.riffles,
-            "singles": evidence.totals(counts.by_size[0]),
+            "singles": evidence.totals(counts.singles),
             "packets": evidence.totals(counts.packets),
         }
         frames.append(pd.DataFrame(columns))

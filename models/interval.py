@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from math import hypot, inf, sqrt
 from typing import Self
 
-from scipy.special import ndtri
+from scipy.special import betaincinv, ndtri
 
 LEVEL = 0.95
 TAIL = (1 - LEVEL) / 2
@@ -31,6 +31,13 @@ class Interval:
         return cls(
             share, max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
         )
+
+    @classmethod
+    def clopper_pearson(cls, hits: int, trials: int, tail: float = TAIL) -> Self:
+        """The exact interval for a share. Each end is missed with a chance of `tail` at most."""
+        low = betaincinv(hits, trials - hits + 1, tail) if hits else 0.0
+        high = betaincinv(hits + 1, trials - hits, 1 - tail) if hits < trials else 1.0
+        return cls(float(hits / trials), float(low), float(high))
 
     @classmethod
     def of_mean(cls, mean: float, variance: float, trials: int, most: float = inf) -> Self:

@@ -77,13 +77,13 @@ def namer_batches(stock: Stock, rng: Generator) -> Iterator[Batch]:
                 kept.append(scene)
         crops, truths = [], []
         for scene in (any_of(kept, rng) for _ in range(40)):
-            indices, answers = zip(*(_question(scene, rng) for _ in range(4)), strict=True)
+            indices, answers = zip(*(_example(scene, rng) for _ in range(4)), strict=True)
             crops.append(upright_crops(scene.picture, indices))
             truths += answers
         yield np.concatenate(crops), np.array(truths)
 
 
-def _question(scene: Scene, rng: Generator) -> tuple[Index, tuple[int, int]]:
+def _example(scene: Scene, rng: Generator) -> tuple[Index, tuple[int, int]]:
     """An index as the finder might place it, or something that it might take for one."""
     readable = [drawn for drawn in scene.indices if drawn.showing >= _READABLE]
     drawn = any_of(readable, rng)

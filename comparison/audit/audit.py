@@ -12,7 +12,7 @@ from rifflelab.comparison.audit.chance import (
     LEVEL,
     RandomDecks,
     Shuffler,
-    allowing_for_all,
+    bonferroni,
     random_decks,
 )
 from rifflelab.comparison.audit.signs import AuditSign, count_signs, exact_laws
@@ -51,11 +51,12 @@ class Missed:
     """The worst flaws of two kinds that so few trials would not reliably catch."""
 
     riffles: int
-    """Of the textbook's."""
     riffles_pass: float
     trials_to_catch: int
+    """So many GSR riffles pass this share of audits, and this many trials would catch them."""
     bottom_stays: float | None
     bottom_passes: float | None
+    """A bottom card that stays so often passes this share. None if every share tried is caught."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def audit_of(orders: Sequence[Order], stream: Stream) -> Audit:
     decks = np.array(orders, dtype=np.int16)
     trials, cards = decks.shape
     chance, counts = random_decks(cards, trials, stream.at("audit")), count_signs(decks, trials)
-    p_values = allowing_for_all(chance.p_values(counts)[0])
+    p_values = bonferroni(chance.p_values(counts)[0])
     tests = []
     for sign, seen, p_value in zip(AuditSign, counts[0].tolist(), p_values.tolist(), strict=True):
         among, usual = trials if sign.is_by_deck else 1, chance.laws[sign].mean
@@ -115,10 +116,10 @@ def seem_restarted(chains: Sequence[Sequence[Order]], stream: Stream) -> bool:
     decks = np.array(from_first)
     trials, cards = decks.shape
     p_values = random_decks(cards, trials, stream.at("audit")).p_values(count_signs(decks, trials))
-    return len(chains) < trials and bool(allowing_for_all(p_values).min() <= CLEARLY)
+    return len(chains) < trials and bool(bonferroni(p_values).min() <= CLEARLY)
 
 
-def riffling(riffles: int, cards: int) -> Shuffler:
+def _gsr_riffles(riffles: int, cards: int) -> Shuffler:
     return ONE_RIFFLE.repeated(riffles).shuffle(Gsr(), cards).apply
 
 
@@ -140,7 +141,7 @@ def _missed_by(chance: RandomDecks, stream: Stream) -> Missed:
         return 1 - chance.share_caught(shuffler, AUDITS_FOR_POWER, stream)
 
     cards = chance.cards
-    riffled = ((riffles, passes(riffling(riffles, cards))) for riffles in count(1))
+    riffled = ((riffles, passes(_gsr_riffles(riffles, cards))) for riffles in count(1))
     riffles, share = next(each for each in riffled if each[1] > 1 - RELIABLY)
     shares = (each for each in _STAYING_SHARES if each > 2 / cards)
     sticky = ((stays, passes(keeping_the_bottom_card(stays))) for stays in shares)

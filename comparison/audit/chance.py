@@ -56,11 +56,11 @@ class RandomDecks:
 
     def share_caught(self, shuffler: Shuffler, audits: int, stream: Stream) -> float:
         counts = simulated_signs(shuffler, self.cards, self.trials, audits, stream)
-        return float(np.mean(allowing_for_all(self.p_values(counts).min(axis=1)) <= LEVEL))
+        return float(np.mean(bonferroni(self.p_values(counts).min(axis=1)) <= LEVEL))
 
 
-def allowing_for_all(p_values: Floats) -> Floats:
-    """Bonferroni's correction. It holds however the signs go together, and errs towards a pass."""
+def bonferroni(p_values: Floats) -> Floats:
+    """Allowing for all the signs. It holds however they go together, and errs towards a pass."""
     return np.minimum(len(AuditSign) * p_values, 1.0)
 
 

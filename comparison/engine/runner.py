@@ -25,7 +25,8 @@ CARDS_PER_CHUNK_OF_SHOES = 4 * CARDS_PER_CHUNK
 """Zones are drawn size by size, so it takes more of them to make a batch of each."""
 CHUNKS_TO_SEND = 32
 """One chunk is not worth the journey to another process."""
-TASKS_AFAR = 256
+REMOTE_TASKS_AHEAD = 256
+"""Sent before the first result is waited for: enough to keep a cluster busy."""
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -50,13 +51,13 @@ def run_all(
     work: Callable[[Job], Result], jobs: Iterable[Job], moves_per_job: float = 0
 ) -> list[Result]:
     """A few small jobs, side by side on this machine."""
-    count = meter()
+    report = meter()
 
     def counted(job: Job) -> Result:
-        with metered(count):
+        with metered(report):
             result = work(job)
         if moves_per_job:
-            count(moves_per_job)
+            report(moves_per_job)
         return result
 
     with ThreadPoolExecutor(cores()) as pool:
@@ -88,7 +89,7 @@ def in_chunks(
 
     running: deque[tuple[int, Future[list[Result]]]] = deque()
     with Workers() as pool:
-        chunks, ahead = (CHUNKS_TO_SEND, TASKS_AFAR) if pool.is_afar else (1, 4 * cores())
+        chunks, ahead = (CHUNKS_TO_SEND, REMOTE_TASKS_AHEAD) if pool.is_remote else (1, 4 * cores())
         for first in range(0, len(starts), chunks):
             running.append((first, pool.submit(task, first, chunks)))
             if len(running) > ahead:
@@ -118,18 +119,21 @@ def running_on(executor: Executor | None) -> Iterator[None]:
 
 
 class Workers(AbstractContextManager["Workers"]):
-    """Work left unfinished at the end is abandoned. Threads do, as the kernels release the GIL."""
+    """The chosen executor, or else threads, which suffice because the kernels release the GIL.
+
+    Work that is unfinished on leaving the block is abandoned.
+    """
 
     def __init__(self) -> None:
         self._chosen = _chosen.get()
         self._executor = self._chosen or ThreadPoolExecutor(cores())
-        self.is_afar = not isinstance(self._executor, ThreadPoolExecutor)
+        self.is_remote = not isinstance(self._executor, ThreadPoolExecutor)
         """Whether work must be pickled to reach it."""
         self._unfinished: set[Future[Any]] = set()
         self._done_with = Event()
 
     def submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
-        if self.is_afar:  # pickle alone cannot send a closure, or a model defined in a notebook
+        if self.is_remote:  # pickle alone cannot send a closure, or a model defined in a notebook
             pickled = cloudpickle.dumps((work, arguments))
             future = cast(Future[Result], self._executor.submit(_run_pickled, pickled))
         else:

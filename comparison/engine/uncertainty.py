@@ -24,7 +24,7 @@ def draw_models(estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
 
 
 def draws_for(routine: Routine, estimate: Estimate, stream: Stream) -> list[ShuffleModel]:
-    """The riffle model for each draw of a bound routine. None if nothing in it is uncertain."""
+    """The riffle model for each draw of a bound routine. Empty if nothing in it is uncertain."""
     riffling = draw_models(estimate, stream) if routine.has_riffles else []
     return riffling or [estimate.model] * (DRAWS if routine.own_steps else 0)
 

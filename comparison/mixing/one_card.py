@@ -11,7 +11,7 @@ from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.models.arrays import Floats
 from rifflelab.models.interval import Interval
 
-STICKY = 2
+STICKY_TIMES_CHANCE = 2
 """A card sticks when it stays this many times as often as by chance."""
 USABLE_DISTANCE = 0.1
 """Below this, where a card goes is of no use to a player."""
@@ -65,7 +65,7 @@ class Landings:
         distance = across_draws(self.distances[:, card])
         stays, lies_there = self._chance(card, [card]), self._chance(card, list(likely_places))
         return OneCardLaw(
-            stays, distance, likely_places, lies_there, stays.low > STICKY / self.cards
+            stays, distance, likely_places, lies_there, stays.low > STICKY_TIMES_CHANCE / self.cards
         )
 
     @property

@@ -34,7 +34,7 @@ MOVES_PER_CALL = 100_000
 RESCORES_PER_SECOND = 6e8
 """Patterns that two ordinary cores rescore. It is fixed, so that work is alike on every machine."""
 USUAL_WORK = 0.1
-MOST_DECKS = 512
+MOST_DECKS_IN_A_BATCH = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ class AnnealBatch:
     decks: int = LANES
     """As many shuffled ones as uniform ones."""
 
-    def of_usual_size(self, most_decks: int = MOST_DECKS) -> Self:
+    def of_usual_size(self, most_decks: int = MOST_DECKS_IN_A_BATCH) -> Self:
         times = max(int(USUAL_WORK / self.work), 1)
         return replace(self, decks=min(times * self.decks, most_decks))
 

@@ -27,7 +27,8 @@ from rifflelab.models.routines.routine import ONE_RIFFLE
 MISS_CHANCE = 0.02
 """For each side of a bracket. With the quick tests' 0.001, it holds more than 95% of the time."""
 ALLOWANCE = 3
-"""Other counts take their share of a budget, and early guesses run low."""
+"""A guess at the work left is raised this many times: other counts take their share of a budget,
+and early guesses run low."""
 
 
 @dataclass
@@ -54,7 +55,7 @@ class DistanceLimits:
     def add(
         self, batch: AnnealBatch, found: LogRatios, known_lower: float, lengthens: bool = True
     ) -> None:
-        """Unless it `lengthens` the anneals itself, the batches say how long they are."""
+        """With `lengthens`, it decides when anneals grow longer. Without, it follows the batch."""
         self.batches += 1
         self.work += batch.work
         if not lengthens and batch.sweeps != self.plan.sweeps:

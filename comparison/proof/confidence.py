@@ -1,7 +1,7 @@
 """A confidence limit that holds however often it is looked at (Waudby-Smith and Ramdas 2024).
 
 For each candidate value, a gambler bets that the terms will come out below it. If their mean is
-not below it the game is at best fair, and by Ville's inequality the gambler's money ever grows
+not below it the game is at best fair, and by Ville's inequality the gambler's wealth ever grows
 k-fold with chance 1/k at most. So a candidate whose gambler gets rich is too high.
 """
 
@@ -18,7 +18,7 @@ ALL_BUT_SURE = 1e-9
 """The smallest chance of a miss that a limit can be asked for."""
 _CANDIDATES = np.arange(0, 1, STEP)
 _MOST_AT_RISK = 0.75
-"""The share of the money that one term may lose."""
+"""The share of the wealth that one term may lose."""
 _STAKES_HOLD_FOR = 0.25
 """Times as many terms as they were learnt from."""
 
@@ -57,8 +57,8 @@ class RunningLimit:
     The means may differ from batch to batch, and may be chosen in the light of earlier batches.
     """
 
-    log_money: Floats = field(default_factory=lambda: np.zeros(len(_CANDIDATES)))
-    log_most_money: Floats = field(default_factory=lambda: np.zeros(len(_CANDIDATES)))
+    log_wealth: Floats = field(default_factory=lambda: np.zeros(len(_CANDIDATES)))
+    log_peak_wealth: Floats = field(default_factory=lambda: np.zeros(len(_CANDIDATES)))
 
     def add(self, terms: Floats, expected: Moments) -> None:
         """`expected` sets the stakes, and learns of each term only once it has been bet on."""
@@ -69,15 +69,15 @@ class RunningLimit:
 
     def value(self, miss_chance: float) -> float:
         """The number lies below this, but for that chance over the whole run."""
-        standing = np.flatnonzero(self.log_most_money < -log(miss_chance))
-        return round(float(standing[-1] + 1) * STEP, 6)
+        unrejected = np.flatnonzero(self.log_peak_wealth < -log(miss_chance))
+        return round(float(unrejected[-1] + 1) * STEP, 6)
 
     def _bet(self, terms: Floats, expected: Moments) -> None:
-        playing = (expected.mean < _CANDIDATES) & (self.log_most_money < -log(ALL_BUT_SURE))
+        playing = (expected.mean < _CANDIDATES) & (self.log_peak_wealth < -log(ALL_BUT_SURE))
         candidates = _CANDIDATES[playing]
         edges = candidates - expected.mean
         stakes = np.minimum(
             edges / (expected.variance + edges**2), _MOST_AT_RISK / (1 - candidates)
         )
-        self.log_money[playing] += np.log1p(stakes * (candidates - terms[:, None])).sum(axis=0)
-        self.log_most_money = np.maximum(self.log_most_money, self.log_money)
+        self.log_wealth[playing] += np.log1p(stakes * (candidates - terms[:, None])).sum(axis=0)
+        self.log_peak_wealth = np.maximum(self.log_peak_wealth, self.log_wealth)

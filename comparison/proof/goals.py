@@ -61,13 +61,13 @@ class Proofs:
         for draw, proof in self.extremes.items():
             _run_quick_tests(study.of_draw(draw), proof, threshold)
             table = study.draws[draw].table(study.cards)
-            goals.append(Goal(table, proof, threshold, stream.at("draw", draw), is_aside=True))
+            goals.append(Goal(table, proof, threshold, stream.at("draw", draw), is_extreme=True))
         return goals
 
 
 def most_pressing(goals: Sequence[Goal]) -> tuple[int, float, float]:
     """The count that the work is mainly for, and its two bounds so far."""
-    main = (goal for goal in goals if not goal.is_aside)
+    main = (goal for goal in goals if not goal.is_extreme)
     goal = max(main, key=lambda each: max(each.shares().values(), default=0))
     count = goal.proof.verdict(goal.threshold).at_least
     lower, upper = goal.proof.bracket(count)

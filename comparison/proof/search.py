@@ -20,12 +20,13 @@ from rifflelab.models.riffles.table import RiffleTable
 
 FURTHER_ON = (0, 1, 2, 4, 8)
 """While the verdict is open, these many more riffles than the least are tried."""
-OPEN, ASKED, ENOUGH, NEARBY, ASIDE = 8, 8, 2, 1, 2
-"""Claims on the time, for each unit of a bracket's width, up to WIDEST."""
+OPEN, ASKED, ENOUGH, NEARBY, EXTREME = 8, 8, 2, 1, 2
+"""A count's claim on the time, for each unit of its bracket's width up to WIDEST: if it leaves the
+verdict open, was asked for, is the first that is enough, is near that, or is an extreme draw's."""
 WIDEST = 0.2
 WORTH_A_BET = 0.01
 BOTH_WAYS_EVERY = 4
-"""Batches, when that serves only to measure the anneal's noise."""
+"""One batch in so many is annealed both ways even with no bet to make, to measure the noise."""
 SHARE_AHEAD = 1 / 10
 """Work that is handed out before its forerunners are back, as a share of the work done."""
 FEWEST_AHEAD, MOST_AHEAD = 4, 512
@@ -46,20 +47,20 @@ class Goal:
     stream: Stream
     asked: Sequence[int] = ()
     """Counts to tighten. With none, those around the verdict are."""
-    is_aside: bool = False
-    """Only the verdict matters, and it matters less."""
+    is_extreme: bool = False
+    """Whether it is for an extreme draw of a fit. Then only the verdict is wanted, and less."""
 
     def shares(self) -> dict[int, float]:
         """How the time should be split among counts."""
         verdict, claims = self.proof.verdict(self.threshold), {}
-        if not self.is_aside:
+        if not self.is_extreme:
             claims = dict.fromkeys(self.asked, ASKED) or {
                 count: ENOUGH if count == verdict.enough else NEARBY
                 for count in counts_around(verdict)
             }
         claims = {n: claim for n, claim in claims.items() if self.proof.lower(n) < FAR_FROM_UNIFORM}
         for rank, count in enumerate(_open_counts(verdict)):
-            claim = (ASIDE if self.is_aside else OPEN) / 2**rank
+            claim = (EXTREME if self.is_extreme else OPEN) / 2**rank
             claims[count] = max(claim, claims.get(count, 0))
         return {
             count: claim * min(self.proof.bracket(count).width, WIDEST)

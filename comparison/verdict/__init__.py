@@ -1,1 +1,1 @@
-"""How many riffles some hands need, what gives their deck away, and what to change."""
+"""How many riffles some hands need (`count.py`), and what to change (`diagnosis.py`)."""

@@ -23,8 +23,8 @@ from rifflelab.models.riffles.table import RiffleTable
 
 WORK_FOR_A_FIT, WORK_FOR_A_MODEL = 3.0, 10.0
 """The most seconds of two ordinary cores. A fit's own doubt is wider than more work could mend."""
-STICKS = 0.6
-"""An end card that stays this often in one riffle. GSR's stays about half the time."""
+STICKY_SHARE = 0.6
+"""An end card sticks if one riffle leaves it in place this often. GSR's stays half the time."""
 HELD_BACK = 2
 """Riffles more than the textbook's, from which the end cards may be what holds a count back."""
 GUESS_MARGIN = 2
@@ -33,7 +33,7 @@ MOST_FOR_A_LEAK = 10
 """Hands that need more have a fault, which says more than a leak does."""
 
 
-class _Tabled(RiffleModel):
+class _TableModel(RiffleModel):
     """Hands that are known only by their table."""
 
     def __init__(self, table: RiffleTable) -> None:
@@ -46,15 +46,15 @@ class _Tabled(RiffleModel):
 
 @lru_cache
 def textbook_count(cards: int) -> int:
-    """Exact."""
+    """The riffles that GSR needs, for the whole deck and for every single card. It is exact."""
     return max(gsr_riffles_needed(cards), ceil(rough_count(Gsr().table(cards)).card))
 
 
-def sticking_ends(table: RiffleTable) -> list[End]:
+def sticky_ends(table: RiffleTable) -> list[End]:
     """The worse first."""
     top, bottom = table.end_stays()
     stays = {End.BOTTOM: bottom, End.TOP: top}
-    return [end for end in sorted(stays, key=lambda end: -stays[end]) if stays[end] > STICKS]
+    return [end for end in sorted(stays, key=lambda end: -stays[end]) if stays[end] > STICKY_SHARE]
 
 
 def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNeeded:
@@ -74,7 +74,7 @@ def count_after(
     table: RiffleTable, remedies: tuple[Remedy, ...], stream: Stream, narrows: bool = False
 ) -> RifflesNeeded:
     """Unless it `narrows`, no work is spent on whether one fewer than is enough would do too."""
-    study = _study_of(_Tabled(changed(table, remedies)), table.cards, stream)
+    study = _study_of(_TableModel(changed(table, remedies)), table.cards, stream)
     return _counted(DeckSearch(study, WORK_FOR_A_FIT), narrows)
 
 
@@ -133,7 +133,7 @@ def _waits_only_for_an_end_card(search: DeckSearch, floor: int) -> bool:
     Annealing the sticky hands themselves would show the same, at many times the cost.
     """
     table, deck = search.table, search.verdict
-    remedies = tuple(sorted((FREES[end] for end in sticking_ends(table)), key=list(Remedy).index))
+    remedies = tuple(sorted((FREES[end] for end in sticky_ends(table)), key=list(Remedy).index))
     is_held_back = floor >= max(textbook_count(table.cards) + HELD_BACK, deck.at_least)
     if deck.enough or not (remedies and is_held_back):
         return False
@@ -142,7 +142,11 @@ def _waits_only_for_an_end_card(search: DeckSearch, floor: int) -> bool:
 
 
 def _with_range(needed: RifflesNeeded, study: MixingStudy) -> RifflesNeeded:
-    """Each draw's card count is exact. Its deck count moves from the fit's as a rough one does."""
+    """The middle 95% of the counts under the fit's draws.
+
+    A draw's count for single cards is exact. That for its whole deck is the fitted model's, moved
+    by the difference between their two rough counts.
+    """
     assert needed.deck
     fitted, *drawn = (RoughCount(*np.minimum(each, 1e6)) for each in study.on_tables(rough_count))
     cards = np.ceil([each.card for each in drawn])

@@ -22,8 +22,8 @@ LONGEST_STEP = 8
 """A trial foretells the noise of anneals up to so many times as long."""
 BATCHES_A_ROUND = 2
 """Not the number of cores, so that every machine gives the same count."""
-MOST_DECKS = 16
-"""In a batch, so that little is spent on anneals that prove too short."""
+DECKS_A_BATCH = 16
+"""At most, so that little is spent on anneals that prove too short."""
 ROOM_TO_SPARE = 1 / 3
 """Where the quick tests find no more than this, the distance is usually well under one half."""
 PROVABLE_CEILING = 0.4
@@ -126,7 +126,7 @@ class DeckSearch:
 
     def _batch(self, riffles: int, sweeps: int, number: int) -> AnnealBatch:
         stream = self.study.stream.at("verdict", riffles, number)
-        return AnnealBatch(self.table, riffles, sweeps, True, stream).of_usual_size(MOST_DECKS)
+        return AnnealBatch(self.table, riffles, sweeps, True, stream).of_usual_size(DECKS_A_BATCH)
 
     def _lower(self, riffles: int) -> float:
         return self.proof.tested.setdefault(riffles, self.study.after(riffles).lower)

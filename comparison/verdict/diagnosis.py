@@ -10,7 +10,7 @@ import numpy as np
 from rifflelab.comparison.engine.uncertainty import across_draws
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
-from rifflelab.comparison.verdict.count import count_after, sticking_ends, textbook_count
+from rifflelab.comparison.verdict.count import count_after, sticky_ends, textbook_count
 from rifflelab.comparison.verdict.habit_changes import FREES, Remedy, changed, remedies_for
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.comparison.verdict.rough import rough_count
@@ -56,7 +56,7 @@ def diagnose(study: MixingStudy, needed: RifflesNeeded) -> Diagnosis:
     """Hands that may be as quick as the textbook's are told to change nothing."""
     table, textbook = study.model.table(study.cards), textbook_count(study.cards)
     better_way = _better_way(study, table, needed) if needed.at_least > textbook else None
-    mends = better_way.remedies if better_way else [FREES[end] for end in sticking_ends(table)]
+    mends = better_way.remedies if better_way else [FREES[end] for end in sticky_ends(table)]
     faults = [_fault(study, remedy) for remedy in mends]
     fault = max(faults, key=lambda each: each.is_clear, default=None)
     return Diagnosis(textbook, fault, better_way)

@@ -33,7 +33,7 @@ class RifflesNeeded:
     """These two are for the model as fitted. They differ where a count is left undecided."""
     low: int
     high: int | None
-    """These two also allow for what else the recordings allow. None is unbounded."""
+    """The same two, widened by the fit's uncertainty. None is unbounded."""
     standing: Certainty
     limited_by: LimitedBy
     deck: Verdict | None = None

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
-from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
+from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings
 from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.table import RiffleTable
 
 _BLEND = 3
-"""Neatness and clumps add up like a norm of this power, which gives GSR's 6.4 for 52 cards."""
+"""The counts for entropy and for neighbours combine in this norm: GSR gets 6.4 for 52 cards."""
 
 
 class RoughCount(NamedTuple):
@@ -46,7 +46,7 @@ def _worst_card_distances(table: RiffleTable) -> Floats:
     """After 0, 1, 2, ... riffles, until every card is hidden."""
     moves, landing, distances = table.one_card_moves(), np.eye(table.cards), []
     for _ in range(MAX_RIFFLES + 1):
-        distances.append(np.abs(landing - 1 / table.cards).sum(axis=1).max() / 2)
+        distances.append(Landings(landing[None]).distances.max())
         if distances[-1] <= USABLE_DISTANCE:
             break
         landing = landing @ moves

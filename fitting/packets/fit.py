@@ -1,11 +1,11 @@
-"""Packet shuffles in; out come their figures, a law, its check and its lead over the assumed."""
+"""The fit of one kind of packet shuffle: its figures, its law, a check and held-out bits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
 import numpy as np
-from scipy.special import betaincinv, logsumexp, stdtrit
+from scipy.special import logsumexp, stdtrit
 
 from rifflelab.fitting.packets.figures import (
     PacketFigure,
@@ -13,7 +13,7 @@ from rifflelab.fitting.packets.figures import (
     exact_figures,
     figures_of,
 )
-from rifflelab.fitting.packets.posterior import Strays, laws_allowed
+from rifflelab.fitting.packets.posterior import Strays, posterior_laws
 from rifflelab.fitting.results import Check
 from rifflelab.models.arrays import Floats, new_decks
 from rifflelab.models.interval import TAIL, Interval
@@ -50,13 +50,13 @@ class PacketFindings:
 
 @dataclass(frozen=True)
 class HeldOutBits:
-    """For where the deck broke, a shuffle. The assumed law has no packet out of turn to score."""
+    """Per shuffle, and only for where the deck broke: the assumed law has no packet out of turn."""
 
     own: float
     assumed: float | None
     """None if it could never have made some of the shuffles."""
     lead: Interval | None
-    """The bits that the own law saves."""
+    """The bits that their own law saves."""
     impossible: int
 
 
@@ -84,7 +84,7 @@ def fit_packets(seen: Sequence[SeenShuffle], rng: np.random.Generator) -> Packet
             max(sds[0], np.quantile(sds, 1 - TAIL)),
         ),
         strays.landed,
-        _share(strays) if strays.chances else None,
+        Interval.clopper_pearson(strays.landed, strays.possible) if strays.possible else None,
         tuple(laws),
         _checks(checked_figures(latest, cards), simulated),
     )
@@ -117,15 +117,15 @@ def held_out_bits(seen: Sequence[SeenShuffle], rng: np.random.Generator) -> Held
 def assumed_figures(
     shuffle: str, cards: int, rng: np.random.Generator
 ) -> dict[PacketFigure, float]:
-    """Simulated."""
+    """Simulated under the law that is assumed for someone who has not recorded that shuffle."""
     orders = ASSUMED[shuffle].apply(new_decks(SIMULATED_SHUFFLES, cards), rng).tolist()
     packets = Packets.in_turn([sizes for sizes in map(packet_sizes, orders) if len(sizes) > 1])
     return dict(zip(PacketFigure, figures_of(packets, cards).mean(axis=1).tolist(), strict=True))
 
 
 def _laws(seen: Sequence[SeenShuffle], draws: int, rng: np.random.Generator) -> list[PacketLaw]:
-    evidence = _packets_of(seen), _strays_in(seen), seen[0].cards
-    return laws_allowed(*evidence, draws, rng, is_a_cut=seen[0].shuffle == CUT)
+    cards, is_a_cut = seen[0].cards, seen[0].shuffle == CUT
+    return posterior_laws(_packets_of(seen), _strays_in(seen), cards, draws, rng, is_a_cut=is_a_cut)
 
 
 def _packets_of(seen: Sequence[SeenShuffle]) -> Packets:
@@ -134,12 +134,12 @@ def _packets_of(seen: Sequence[SeenShuffle]) -> Packets:
 
 def _strays_in(seen: Sequence[SeenShuffle]) -> Strays:
     """Wherever a packet landed out of turn, it counts as one that the law sends under the pile."""
-    landed = chances = 0
+    landed = possible = 0
     for one in seen:
         strays = out_of_turn(one.order)
         could = {packet for packet in range(2, len(one.packets)) if packet - 1 not in strays}
-        landed, chances = landed + len(strays), chances + len(could | strays)
-    return Strays(landed, chances)
+        landed, possible = landed + len(strays), possible + len(could | strays)
+    return Strays(landed, possible)
 
 
 def _log_chances(law: PacketLaw, packets: Packets, cards: int) -> Floats:
@@ -162,14 +162,6 @@ def _student(values: Floats) -> Interval:
     mean, count = float(values.mean()), len(values)
     reach = float(stdtrit(count - 1, 1 - TAIL) * values.std(ddof=1)) / sqrt(count)
     return Interval(mean, mean - reach, mean + reach)
-
-
-def _share(strays: Strays) -> Interval:
-    """Clopper and Pearson's interval, which holds even where hardly any packet strays."""
-    landed, others = strays.landed, strays.chances - strays.landed
-    low = float(betaincinv(landed, others + 1, TAIL)) if landed else 0.0
-    high = float(betaincinv(landed + 1, others, 1 - TAIL)) if others else 1.0
-    return Interval(landed / strays.chances, low, high)
 
 
 def _checks(observed: dict[str, float], simulated: list[dict[str, float]]) -> tuple[Check, ...]:

@@ -21,7 +21,7 @@ STRAY_PRIOR = (0.5, 4.5)
 
 _ALWAYS_TWO = PacketLaw(2, 0.01)
 _PROPOSALS_A_DRAW = 4
-_TAILS = 4
+_PROPOSAL_FREEDOM = 4
 """Degrees of freedom of the proposals, whose tails must outlast the posterior's."""
 _GRID, _ZOOMS, _NATS_TO_KEEP = 48, 3, 12
 _STEP = 0.02
@@ -30,11 +30,11 @@ _STEP = 0.02
 @dataclass(frozen=True)
 class Strays:
     landed: int
-    chances: int
-    """The packets that could have."""
+    possible: int
+    """The packets that landed out of turn, and those that could have."""
 
 
-def laws_allowed(
+def posterior_laws(
     packets: Packets,
     strays: Strays,
     cards: int,
@@ -50,11 +50,11 @@ def laws_allowed(
             for one in _sizes(packets, cards, ("evenness", "first"), draws, rng)
         ]
     few, many = STRAY_PRIOR
-    straying = rng.beta(few + strays.landed, many + strays.chances - strays.landed, draws)
+    straying = rng.beta(few + strays.landed, many + strays.possible - strays.landed, draws)
     parts = zip(
         _counts(packets, cards, draws, rng).tolist(),
         _sizes(packets, cards, tuple(SIZE_PRIORS), draws, rng),
-        [strays.landed / max(strays.chances, 1), *straying.tolist()],
+        [strays.landed / max(strays.possible, 1), *straying.tolist()],
         strict=True,
     )
     return [PacketLaw(centre, sd, **sizes, stray=stray) for (centre, sd), sizes, stray in parts]
@@ -89,20 +89,21 @@ def _sizes(
     def named(values: Floats) -> dict[str, float]:
         return dict(zip(names, values.clip(-MOST_LOG_RATIO, MOST_LOG_RATIO).tolist(), strict=True))
 
-    def surprise(values: Floats) -> float:
+    def cost(values: Floats) -> float:
+        """Minus the log posterior, but for a constant."""
         table = PacketTable(replace(_ALWAYS_TWO, **named(values)), cards, counts)
         return float(
             np.sum(((values - means) / sds) ** 2) / 2 - table.size_log_chances(packets).sum()
         )
 
     mode = scipy.optimize.minimize(
-        surprise, means, method="L-BFGS-B", bounds=[(-MOST_LOG_RATIO, MOST_LOG_RATIO)] * len(names)
+        cost, means, method="L-BFGS-B", bounds=[(-MOST_LOG_RATIO, MOST_LOG_RATIO)] * len(names)
     ).x
-    curvatures, axes = np.linalg.eigh(_curvature(surprise, mode))
+    curvatures, axes = np.linalg.eigh(_curvature(cost, mode))
     spread = axes / np.maximum(curvatures, sds.max() ** -2) @ axes.T
-    proposal = scipy.stats.multivariate_t(mode, spread, _TAILS)
+    proposal = scipy.stats.multivariate_t(mode, spread, _PROPOSAL_FREEDOM)
     proposed = proposal.rvs(_PROPOSALS_A_DRAW * draws, random_state=rng)
-    weights = softmax(-np.array(list(map(surprise, proposed))) - proposal.logpdf(proposed))
+    weights = softmax(-np.array(list(map(cost, proposed))) - proposal.logpdf(proposed))
     return list(map(named, [mode, *rng.choice(proposed, draws, p=weights)]))
 
 

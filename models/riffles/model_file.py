@@ -21,7 +21,7 @@ VERSION = 2
 """It adds `laws`. A file without any is written as version 1, which earlier releases read."""
 MAX_BYTES = 1_000_000
 
-Coefficient = Annotated[float, Field(ge=-100, le=100)]
+SavedCoefficient = Annotated[float, Field(ge=-100, le=100)]
 LogRatio = Annotated[float, Field(ge=-MOST_LOG_RATIO, le=MOST_LOG_RATIO)]
 Cards = Annotated[int, Field(ge=MIN_CARDS, le=MAX_CARDS)]
 
@@ -30,7 +30,7 @@ class SavedModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     model: str
-    coefficients: dict[str, Coefficient]
+    coefficients: dict[str, SavedCoefficient]
 
     @model_validator(mode="after")
     def names_a_known_model(self) -> Self:
@@ -46,7 +46,7 @@ class SavedModel(BaseModel):
 
 
 class SavedUncertainty(SavedModel):
-    root: dict[str, dict[str, Coefficient]]
+    root: dict[str, dict[str, SavedCoefficient]]
     """By name, so that a program which reorders the keys changes nothing."""
     degrees_of_freedom: int = Field(ge=1, le=10**9)
 

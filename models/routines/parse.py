@@ -49,7 +49,7 @@ def read_routine(
     """The routine as a unit and its repeats: `overhand*500` is one overhand, 500 times."""
     if not isinstance(text, str):
         raise Refusal(f"{text!r} is not a routine.", "Give one as text, like 'riffle*2 cut'.")
-    return _Reader(text, _Setting({**known_routines(), **(house or {})}, grab_sd)).routine()
+    return _Reader(text, _Scope({**known_routines(), **(house or {})}, grab_sd)).routine()
 
 
 def is_taken(name: str) -> bool:
@@ -58,7 +58,7 @@ def is_taken(name: str) -> bool:
 
 
 @dataclass(frozen=True)
-class _Setting:
+class _Scope:
     """What holds where a step is read."""
 
     book: RoutineBook
@@ -66,15 +66,16 @@ class _Setting:
     grab: str | None = None
     """For a pass that names none, as the 39 of `stepladder:39`."""
     passes: int = 0
+    """How many zones and ladders the step lies within."""
     names: tuple[str, ...] = ()
-    """The passes and the named routines that it lies within."""
+    """The named routines that it lies within, outermost first."""
 
 
 class _Reader(Scanner):
-    def __init__(self, text: str, setting: _Setting) -> None:
-        place = f"the routine {setting.names[-1]}" if setting.names else "the routine"
+    def __init__(self, text: str, scope: _Scope) -> None:
+        place = f"the routine {scope.names[-1]}" if scope.names else "the routine"
         super().__init__(text, place, ", with counts and brackets as in (riffle cut)*5")
-        self.setting = setting
+        self.scope = scope
 
     def routine(self, opened_at: int | None = None) -> tuple[Routine, int]:
         items, start = [], self.at
@@ -120,7 +121,7 @@ class _Reader(Scanner):
         return unit, times
 
     def _step(self) -> Routine:
-        start, book = self.at, self.setting.book
+        start, book = self.at, self.scope.book
         # Only these may hold digits, or `riffle3` would be taken for a name.
         longest_first = sorted(book, key=len, reverse=True)
         named = "|".join(name.replace("-", "[ _-]") for name in longest_first)
@@ -134,30 +135,30 @@ class _Reader(Scanner):
             self.refuse(start, *_unknown(name, book), width=len(found[1]))
         kind = STEPS[name]
         if isinstance(kind.usual, GrabPass) and setting is None:
-            setting = self.setting.grab
+            setting = self.scope.grab
         try:
             step = kind.usual if setting is None else kind.with_setting(setting.lower())
         except ValueError:
             self.refuse(found.end(1), f"{name} takes {kind.setting}.")
         if isinstance(step, ByEye):
-            step = replace(step, sd=self.setting.grab_sd)
+            step = replace(step, sd=self.scope.grab_sd)
         return self._with_inner(step, start) if isinstance(step, GrabPass) else Routine((step,))
 
     def _with_inner(self, step: GrabPass, start: int) -> Routine:
-        opened_at, outside = self.at, self.setting
+        opened_at, outside = self.at, self.scope
         if not self.take_sign(r"\("):
             mend = f"Put it in brackets, as in {step.name}:{step.grab}(riffle strip riffle)."
             self.refuse(start, "it needs what is done to each pair of grabs.", mend)
         if outside.passes == MOST_NESTED_PASSES:
             cause = f"zones and ladders may be nested {MOST_NESTED_PASSES} deep, and no more."
             self.refuse(start, cause, "Write this one after the others, not inside them.")
-        self.setting = replace(outside, passes=outside.passes + 1)
+        self.scope = replace(outside, passes=outside.passes + 1)
         unit, times = self.routine(opened_at)
-        self.at, self.setting = self.at + 1, outside
+        self.at, self.scope = self.at + 1, outside
         return Routine((replace(step, inner=unit.repeated(times)),), remarks=unit.remarks)
 
     def _named(self, name: str, grab: str | None, found: re.Match[str]) -> Routine:
-        named, within = self.setting.book[name], self.setting.names
+        named, within = self.scope.book[name], self.scope.names
         if name in within:
             self.refuse(found.start(), f"{name} is made of itself.", "Write out its steps.")
         if len(within) == MOST_NESTED_NAMES:
@@ -165,15 +166,15 @@ class _Reader(Scanner):
             self.refuse(found.start(), cause, "Write out its steps.")
 
         def read(grab: str | None) -> Routine:
-            setting = replace(self.setting, grab=grab, names=(*within, name))
-            unit, times = _Reader(named.steps, setting).routine()
+            scope = replace(self.scope, grab=grab, names=(*within, name))
+            unit, times = _Reader(named.steps, scope).routine()
             return unit.repeated(times)
 
         if grab is not None and read("1") == read("2"):
             self.refuse(found.end(1), f"{name} takes no setting.")
         if grab is not None and not (grab.isdecimal() and 1 <= int(grab) <= MOST_GRAB):
             self.refuse(found.end(1), f"{name} takes the cards in a grab, as in {name}:39.")
-        whole, spelling = read(grab or self.setting.grab), f"{name}:{grab}" if grab else name
+        whole, spelling = read(grab or self.scope.grab), f"{name}:{grab}" if grab else name
         source = f", after {named.source}" * bool(named.source)
         remark = f"{spelling} is {whole}{source}. {named.remark}".strip()
         return Routine(whole.steps, spelling, (remark, *whole.remarks), named.decks or whole.decks)

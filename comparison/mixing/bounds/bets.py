@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from math import hypot
 
 import numpy as np
-from scipy.special import betaincinv
 
 from rifflelab.comparison.engine.simulation import DECKS_PER_DRAW, Simulation, Work
 from rifflelab.comparison.engine.uncertainty import widened
@@ -74,8 +73,8 @@ def bounds_from_scores(
     return [
         bound_from_rates(
             leak,
-            limits(won[bet], decks),
-            limits(lucky[bet], SCORING_DECKS),
+            win_rate(won[bet], decks),
+            win_rate(lucky[bet], SCORING_DECKS),
             drawn[:, bet] / per_draw,
             per_draw,
         )
@@ -83,11 +82,8 @@ def bounds_from_scores(
     ]
 
 
-def limits(wins: int, trials: int) -> Interval:
-    """Clopper and Pearson's limits, each missed with BET_MISS_CHANCE."""
-    low = betaincinv(wins, trials - wins + 1, BET_MISS_CHANCE) if wins else 0.0
-    high = betaincinv(wins + 1, trials - wins, 1 - BET_MISS_CHANCE) if wins < trials else 1.0
-    return Interval(float(wins / trials), float(low), float(high))
+def win_rate(wins: int, decks: int) -> Interval:
+    return Interval.clopper_pearson(wins, decks, BET_MISS_CHANCE)
 
 
 def bound_from_rates(

@@ -11,7 +11,7 @@ import numpy as np
 
 from rifflelab.comparison.engine.runner import Stream, run_all
 from rifflelab.comparison.engine.simulation import DECKS_PER_DRAW, effort
-from rifflelab.comparison.mixing.bounds.bets import Bound, bound_from_rates, limits
+from rifflelab.comparison.mixing.bounds.bets import Bound, bound_from_rates, win_rate
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.interval import Interval
@@ -51,7 +51,7 @@ class CountingTest:
     def bound(self, routine: Routine, to_beat: float) -> Bound:
         """Where it cannot pass `to_beat`, the draws are spared and its `lower` is 0."""
         (wins,), decks = self._wins(routine, under_draws=False)
-        rate = limits(int(wins), decks)
+        rate = win_rate(int(wins), decks)
         if rate.low <= to_beat:
             return Bound(COUNTING, rate.low, 0.0)
         drawn, decks = self._wins(routine, under_draws=True)

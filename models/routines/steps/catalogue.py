@@ -23,11 +23,12 @@ def _no_setting(text: str) -> Step:
 
 
 @dataclass(frozen=True)
-class Kind:
+class StepKind:
     usual: Step | Riffle
     with_setting: Callable[[str], Step | Riffle] = _no_setting
     """Raises ValueError for a setting that it cannot use."""
     setting: str = "no setting"
+    """What it takes, in the words of a refusal."""
 
 
 def _whole(text: str, least: int, most: int = MAX_CARDS) -> int:
@@ -60,56 +61,56 @@ def _grab(text: str) -> int:
 
 
 STEPS = {
-    "riffle": Kind(
+    "riffle": StepKind(
         Riffle(), lambda text: Riffle(FIRST_TO_FALL.index(text)), " or ".join(FIRST_TO_FALL)
     ),
-    "cut": Kind(DeckCut(), _cut, "uniform, or a number of cards, as in cut:20"),
-    "strip": Kind(
+    "cut": StepKind(DeckCut(), _cut, "uniform, or a number of cards, as in cut:20"),
+    "strip": StepKind(
         Strip(),
         lambda text: Strip(_whole(text, 2), is_set=True),
         "2 or more packets, as in strip:8",
     ),
-    "box": Kind(Strip(BOX_PACKETS), setting="no setting: it is strip:4"),
-    "overhand": Kind(
+    "box": StepKind(Strip(BOX_PACKETS), setting="no setting: it is strip:4"),
+    "overhand": StepKind(
         Overhand(),
         _overhand,
         f"the chance of a break at each gap, from {MIN_BREAK_CHANCE} to under 1, as in "
         "overhand:0.2 for packets of about five cards",
     ),
-    "faro": Kind(Faro(), lambda text: Faro(bool(("in", "out").index(text))), "in or out"),
-    "out-faro": Kind(Faro()),
-    "in-faro": Kind(Faro(is_out=False)),
-    "pile": Kind(PileDeal(), lambda text: PileDeal(_whole(text, 1)), "the piles, as in pile:5"),
-    "shelf": Kind(
+    "faro": StepKind(Faro(), lambda text: Faro(bool(("in", "out").index(text))), "in or out"),
+    "out-faro": StepKind(Faro()),
+    "in-faro": StepKind(Faro(is_out=False)),
+    "pile": StepKind(PileDeal(), lambda text: PileDeal(_whole(text, 1)), "the piles, as in pile:5"),
+    "shelf": StepKind(
         Shelf(),
         lambda text: Shelf(_whole(text, 1, MAX_SHELVES)),
         f"1 to {MAX_SHELVES:,} shelves, as in shelf:10",
     ),
-    "uniform": Kind(Uniform()),
-    "zones": Kind(
+    "uniform": StepKind(Uniform()),
+    "zones": StepKind(
         Zones(ONE_RIFFLE),
         lambda text: Zones(ONE_RIFFLE, _grab(text)),
         f"the cards in a grab, 1 to {MOST_GRAB}, as in zones:26(riffle)",
     ),
-    "ladder": Kind(
+    "ladder": StepKind(
         Ladder(ONE_RIFFLE),
         lambda text: Ladder(ONE_RIFFLE, _grab(text)),
         f"the cards in a grab, 1 to {MOST_GRAB}, as in ladder:26(riffle)",
     ),
-    "plug": Kind(
+    "plug": StepKind(
         Plug(),
         lambda text: Plug(_portion(text)),
         "the share or number of cards that were not dealt, as in plug:1/3 or plug:78",
     ),
-    "move-top": Kind(
+    "move-top": StepKind(
         MovePart(from_top=True),
         lambda text: MovePart(True, _portion(text)),
         "a share or a number of cards, as in move-top:1/3 or move-top:20",
     ),
-    "move-bottom": Kind(
+    "move-bottom": StepKind(
         MovePart(from_top=False),
         lambda text: MovePart(False, _portion(text)),
         "a share or a number of cards, as in move-bottom:1/3 or move-bottom:20",
     ),
-    "turn": Kind(Turn()),
+    "turn": StepKind(Turn()),
 }
