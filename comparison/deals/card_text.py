@@ -4,18 +4,22 @@ kind = ["non"] [colour] [name] ["of" suit] ["cards"]
 """
 
 import re
+from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.arrays import Bools
 from rifflelab.models.card_kinds import TEN_VALUES, kind_named, range_named
+from rifflelab.models.decklist import card_name
 from rifflelab.models.refusal import Either, Give, InOption, Mend
 from rifflelab.models.scanner import Scanner
 
+MARK_LANDS = Give("group", "lands: CARD, CARD", when="To mark more lands")
 BETWEEN_KINDS = r",? ?or\b|[,/]"
 _WORD = r"ten values?|\w+[♠♥♦♣]|\w+(?:(?:\.\.|-)\w+)?"
-_MOST_LISTED = 25
+_MOST_LISTED, _MOST_SUGGESTED = 25, 3
 _Y_ENDINGS = ("y", "ie", "ies")
 
 
@@ -34,7 +38,8 @@ def required_kind(scanner: Scanner, deck: StartingDeck) -> Bools:
     start = scanner.at
     chosen = take_kind(scanner, deck)
     if chosen is None:
-        scanner.refuse(start, "cards of this deck were expected.", *_choices(deck))
+        guess = did_you_mean(scanner.text[start:].partition(" ")[0], deck)
+        scanner.refuse(start, "cards of this deck were expected.", guess, *_choices(deck))
     if not chosen.any():
         scanner.refuse(start, "the deck holds no such card.", *_choices(deck))
     return chosen
@@ -65,6 +70,15 @@ def take_kind(scanner: Scanner, deck: StartingDeck) -> Bools | None:
 def singular(name: str) -> str:
     """What `land` and `lands`, or `sorcery` and `sorceries`, have in common."""
     return re.sub("(?<=..)(?:ies|ie|y|e?s|e)$", "", name)
+
+
+def did_you_mean(words: str, deck: StartingDeck) -> str:
+    """Of the user's own cards: those with these words in their name, else one spelt alike."""
+    typed = card_name(words)
+    whole_words = re.compile(rf"\b{re.escape(singular(typed))}(?:ies|ie|y|e?s|e)?\b")
+    holding = [name for name in deck.own_names if typed and whole_words.search(name)]
+    close = holding[:_MOST_SUGGESTED] or get_close_matches(typed, deck.own_names, n=1)
+    return f"Did you mean {' or '.join(close)}?" if close else ""
 
 
 def _own_name(scanner: Scanner, deck: StartingDeck) -> Bools | None:
@@ -107,7 +121,7 @@ def _choices(deck: StartingDeck) -> list[Mend | str]:
         names = list(dict.fromkeys([*dict(deck.groups), *deck.cards]))
         between = "; " if any("," in name for name in names) else ", "
         more = " and so on" * (len(names) > _MOST_LISTED)
-        mark = Give("group", "lands: CARD, CARD", when="To mark some as a group")
+        mark = replace(MARK_LANDS, when="To mark some as a group")
         return [f"Name one of: {between.join(names[:_MOST_LISTED])}{more}.", mark]
     if deck.has_suits:
         known = "Write them like aces, hearts, red face cards, QS or 2..6."

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rifflelab.comparison.deals.dealing import WHOLE_HAND, Dealing, Part, Place
-from rifflelab.comparison.deals.events.bridge import BRIDGE_HAND
+from rifflelab.comparison.deals.events.bridge import BRIDGE_HAND, BRIDGE_PLAYERS
 from rifflelab.comparison.deals.events.event import Event, Function, HandFunction, LookAt
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.starting_deck import StartingDeck
@@ -75,6 +75,10 @@ class Deal:
             for condition in self.event.conditions
         )
 
+    def record(self) -> dict[str, object]:
+        """The keys that say which deal a row is about."""
+        return {"event": self.name, "seat": self.seat if self.looks_at_hands else None}
+
     def holds(self, look: LookAt) -> Bools:
         """[deck, round]."""
         by_seat = self.event.holds(look)
@@ -111,7 +115,7 @@ def _usual_players(table: TableOptions, event: Event, deck: StartingDeck) -> int
     """Thirteen cards from one pack are a bridge hand, however the event is worded."""
     whole_pack = deck.has_suits and len(deck) == STANDARD_DECK and not (table.board or table.burn)
     if whole_pack and table.hand == BRIDGE_HAND and table.penetration is None:
-        return STANDARD_DECK // BRIDGE_HAND
+        return BRIDGE_PLAYERS
     return max(condition.usual_players for condition in event.conditions)
 
 

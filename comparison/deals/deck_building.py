@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import compress, groupby
 
-from rifflelab.comparison.deals.card_text import read_cards
+from rifflelab.comparison.deals.card_text import MARK_LANDS, read_cards
 from rifflelab.comparison.deals.groups import with_group, with_groups_marked
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.card import PACK, Card, Deck, card_named, is_joker
@@ -17,10 +17,10 @@ from rifflelab.models.refusal import Change, Either, Give, InOption, LeaveOut, R
 from rifflelab.models.stacks import NUMBERED, stack_named, starting_order
 
 JOKERS_PER_DECK = 2
-USUAL_START = "new-deck"
+USUAL_START, TYPED = "new-deck", "the typed"
 CLUMPED, WOVEN, LISTED = "clumped", "woven", "listed"
 LAND, SPELL, OTHER, JOKER = "land", "spell", "other", "JK"
-WOVEN_CARDS_SHOWN = 8
+CARDS_SHOWN = 8
 
 _COUNT_AND_NAME = re.compile(r"(-?\d{1,9}) ?x? ([^\W_][\w' -]{0,59})")
 
@@ -44,8 +44,7 @@ def build_deck(options: DeckOptions, cards: int | None = None) -> StartingDeck:
 def _listed_deck(listed: Decklist, options: DeckOptions, cards: int | None) -> StartingDeck:
     others = ("lands", "holding", "decks", "jokers", "without")
     if clashing := [LeaveOut(key) for key in others if vars(options)[key] is not None]:
-        mark = Give("group", "lands: CARD, CARD", when="To mark more lands")
-        raise Refusal("A decklist says what the deck holds.", *clashing, mark)
+        raise Refusal("A decklist says what the deck holds.", *clashing, MARK_LANDS)
     order = tuple(card.name for card in listed.cards for _ in range(card.count))
     if cards not in (None, len(order)):
         cause = f"The list has {len(order)} cards to shuffle, not {cards}."
@@ -97,7 +96,7 @@ def _own_deck(options: DeckOptions, cards: int | None) -> StartingDeck:
     if _own_start(options) != WOVEN:
         return StartingDeck(tuple(order), f"clumped, from the top: {_runs(order)}")
     woven = _woven(order)
-    top = ", ".join(woven[:WOVEN_CARDS_SHOWN])
+    top = ", ".join(woven[:CARDS_SHOWN])
     return StartingDeck(woven, f"with {_runs(order)} woven evenly, from the top: {top} and so on")
 
 
@@ -110,7 +109,8 @@ def _packs(options: DeckOptions, cards: int | None) -> StartingDeck:
             return _packs(DeckOptions(start=NUMBERED), cards)
         mend = Either((LeaveOut("cards"), Change("decks"), Change("jokers"), Change("without")))
         raise Refusal(f"The deck described has {len(order)} cards, not {cards}.", mend)
-    shown = f"1 to {len(pack)}" if name == NUMBERED and not options.without else " ".join(pack)
+    is_well_known = name != TYPED and not options.without and len(pack) > CARDS_SHOWN
+    shown = " ".join([*pack[:3], "...", pack[-1]] if is_well_known else pack)
     description = f"in {name} order, from the top: {shown}"
     description += f"; {decks} such packs, one on another" * (decks > 1)
     description += f"; then jokers, {jokers} in all" * (jokers > 0)
@@ -129,7 +129,7 @@ def _one_pack(options: DeckOptions, cards: int | None) -> tuple[str, Deck]:
         pack = tuple(compress(pack, ~read_cards(options.without, StartingDeck(pack), "without")))
         if not pack:
             raise Refusal("every card is taken out.", "Leave some in.", place=InOption("without"))
-    return name if stack_named(name, numbers) else "the typed", pack
+    return name if stack_named(name, numbers) else TYPED, pack
 
 
 def _decks_and_jokers(options: DeckOptions, pack: int, cards: int | None) -> tuple[int, int]:

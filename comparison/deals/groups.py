@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import compress
 
-from rifflelab.comparison.deals.card_text import read_cards, singular
+from rifflelab.comparison.deals.card_text import did_you_mean, read_cards, singular
 from rifflelab.comparison.deals.starting_deck import StartingDeck
 from rifflelab.models.card import Card
 from rifflelab.models.decklist import card_name
@@ -71,6 +70,5 @@ def _of_a_kind(words: str, deck: StartingDeck) -> Iterator[Card]:
     except Refusal:
         if not deck.own_names:
             raise
-    close = get_close_matches(card_name(words), deck.own_names, n=1)
-    mend = f"Did you mean {close[0]}?" if close else "Write its name as the deck's list has it."
+    mend = did_you_mean(words, deck) or "Write its name as the deck's list has it."
     raise Refusal(f"the deck holds no {words!r:.60}.", mend, place=_PLACE)

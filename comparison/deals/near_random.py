@@ -33,7 +33,7 @@ EVERY_COUNT_TO, GROWTH = 24, 1.15
 class NearRandom:
     tolerance: float
     searched: int
-    """The most shuffles that were tried."""
+    """The most shuffles that were tried: 0 if the trials were too few, or the work too long."""
     count: int | None = None
     """None if even those are too few, or if there are `trials_needed`."""
     low: int | None = None
@@ -77,24 +77,31 @@ def _counts_to(most: int) -> list[int]:
 
 
 def near_random(
-    chances_after: Callable[[Sequence[int], int], Mapping[DealCase, Chance]],
+    chances_after: Callable[[Sequence[int], int], Mapping[DealCase, Chance] | None],
     tries: Sequence[Sequence[int]],
     uniform: Mapping[Deal, Chance],
     tolerance: float | None,
     trials: int | None,
 ) -> dict[Deal, NearRandom]:
-    """Without `trials`, it takes as many as the tolerance needs, within reason."""
+    """Without `trials`, it takes as many as the tolerance needs, within reason.
+
+    `chances_after(counts, trials)` gives None for work that would take too long.
+    """
     within = {deal: tolerance or _usual_tolerance(random) for deal, random in uniform.items()}
     needed = {deal: _trials_to_resolve(within[deal], uniform[deal], deal) for deal in uniform}
     if trials is None:
         affordable = (each for each in needed.values() if each <= MOST_TRIALS_UNASKED)
         trials = max([TRIALS, *affordable])
-    found = {deal: NearRandom(within[deal], 0, trials_needed=needed[deal]) for deal in uniform}
     clear = [deal for deal in uniform if needed[deal] <= trials]
+    found = {
+        deal: NearRandom(within[deal], 0, trials_needed=None if deal in clear else needed[deal])
+        for deal in uniform
+    }
     for counts in tries:
         if all(found[deal].count for deal in clear):
             break
-        chances = chances_after(counts, trials)
+        if (chances := chances_after(counts, trials)) is None:
+            break
         for deal in clear:
             by_count = {count: chances[deal, count] for count in counts}
             found[deal] = _settling(by_count, uniform[deal], within[deal])

@@ -1,7 +1,7 @@
 """The chances of some deals under one estimate: exact where they can be, else simulated."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -49,6 +49,8 @@ class Sampler:
 
     def moves(self, trials: int) -> float:
         """The work that `tallies` takes, in card moves."""
+        if not self.cases:
+            return 0
         decks = trials + len(self.draws) * decks_per_draw(trials)
         return decks * self._moves_per_deck + len(self.draws) * self._moves_per_table
 
@@ -58,7 +60,7 @@ class Sampler:
 
     @property
     def _moves_per_deck(self) -> float:
-        rounds = max((count for _, count in self.cases), default=0)
+        rounds = max(count for _, count in self.cases)
         is_fitted = bool(self.draws)
         shuffling = moves_per_deck(self.cards, self.unit, rounds, is_fitted=is_fitted, scores=0)
         judging = sum(deal.moves_per_deck for deal, _ in self.cases)
@@ -128,6 +130,11 @@ class Chance:
             return EXACT
         return BOUND if self.interval.value in (0, 1) else SIMULATED
 
+    @property
+    def is_settled(self) -> bool:
+        """Impossible, or certain."""
+        return self.kind == EXACT and self.interval.value in (0, 1)
+
     def meets(self, precision: float | None) -> bool | None:
         return None if precision is None else self.interval.reach <= precision
 
@@ -177,6 +184,10 @@ class DealStudy:
         unknown = [(deal, 1) for deal, chance in uniform.items() if chance is None]
         sampler = Sampler(unknown, Routine((Uniform(),)), Gsr(), [], cards)
         return cls(exact, sampler, stream.at("uniform deal"))
+
+    def without(self, known: Container[DealCase]) -> Self:
+        cases = [case for case in self.sampler.cases if case not in known]
+        return replace(self, sampler=replace(self.sampler, cases=cases))
 
     def chances(
         self, trials: int, precision: float | None, before_more: Callable[[float], None]

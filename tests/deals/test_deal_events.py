@@ -196,6 +196,20 @@ def test_deuces_wild_matches_a_count_by_hand():
     assert exact("five of a kind", deck) == pytest.approx(five_alike / comb(32, 5))
 
 
+def test_a_shape_is_judged_as_by_counting_each_suit_and_a_joker_is_in_none():
+    deck, rng = build_deck(DeckOptions(jokers=2)), np.random.default_rng(0)
+    orders = np.array([rng.permutation(54) for _ in range(1500)], np.int16)
+    hands = ([deck.cards[card] for card in order[:13]] for order in orders)
+    lengths = [[sum(card[-1] == suit for card in hand) for suit in "SHDC"] for hand in hands]
+    for text, by_hand in {
+        "4=4=3=2": lambda each: each == [4, 4, 3, 2],
+        "4-3-3-3": lambda each: sorted(each) == [3, 3, 3, 4],
+        "void": lambda each: 0 in each,
+    }.items():
+        assert any(expected := list(map(by_hand, lengths)))
+        assert deal_of(text, deck, players=1).scores(orders).tolist() == expected
+
+
 def bridge_chance(*lengths):
     orders = len(set(permutations(lengths)))
     return orders * np.prod([comb(13, length) for length in lengths]) / comb(52, 13)

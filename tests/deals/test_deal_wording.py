@@ -115,6 +115,19 @@ def test_a_gap_at_a_later_count_is_not_hidden_by_none_at_the_first():
     assert "after 2 riffles the deck is still not fully mixed" in deal_page(answer)[0]
 
 
+def test_the_lead_is_about_a_seat_with_a_gap_if_there_is_one():
+    answer = rifflelab.deal("a spade", hand=1, players=2, seat="each", riffles=1, trials=500)
+    (first, _), (chances,) = answer.deals, answer.chances
+    lead = deal_page(replace(answer, chances=[chances | {(first, 1): answer.uniform[first]}]))[0]
+    assert "for seat 2 of 2" in lead
+    assert "the deck is not fully mixed" in lead
+
+
+def test_part_of_a_name_brings_the_cards_that_have_it():
+    with pytest.raises(rifflelab.Refusal, match=r"Did you mean lightning bolt or rift bolt\?"):
+        uniform("at least 2 bolts", holding="4 lightning bolt, 4 boltwave, 4 rift bolt")
+
+
 def test_no_gap_is_not_called_mixed(run):
     lead = lead_of(run, "an AH on top", "--riffles", 20, "--trials", 5000)
     assert lead.endswith("No clear gap shows, which alone does not prove the deck mixed.")

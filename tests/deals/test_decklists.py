@@ -9,9 +9,10 @@ from rifflelab.collect.readers.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deal import deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.near_random import near_random
-from rifflelab.comparison.deals.study import Chance
+from rifflelab.comparison.deals.study import Chance, Sampler
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import DeckOptions, TableOptions
+from rifflelab.report.analysis.deal import deal_page
 
 CARDS = {"oren, ash warden": 4, "salt // smoke": 3, "lûm's gate": 33, "forest": 20}
 PLAIN = "4 Oren, Ash Warden\n3 Salt // Smoke\n33 Lûm's Gate\n20 Forest\n"
@@ -143,7 +144,8 @@ def test_lands_start_in_one_clump_or_evenly_spaced_and_few_get_a_caution():
 
     marked = asked(group="lands: oren")
     assert marked.deck.cards[:24] == ("oren, ash warden",) * 4 + ("forest",) * 20
-    assert marked.cautions == []
+    (only,) = marked.cautions
+    assert only.startswith("No recorded mashes are used")
     woven = asked(start="woven")
     assert woven.deck.cards[1::3] == ("forest",) * 20
     assert woven.cautions[0].startswith("Only the 20 basic lands")
@@ -154,6 +156,7 @@ def test_lands_start_in_one_clump_or_evenly_spaced_and_few_get_a_caution():
     ("options", "said"),
     [
         ({"group": "lands: Orn, Ash Warden"}, "holds no 'Orn'"),
+        ({"group": "lands: Gate"}, "Did you mean lûm's gate[?]"),
         ({"group": "Oren"}, "a name, a colon and the cards"),
         ({"lands": 24}, "To mark more lands"),
         ({"cards": 99}, "60 cards to shuffle, not 99"),
@@ -174,8 +177,31 @@ def test_near_random_is_where_the_exact_chance_comes_within_the_tolerance(run, t
     assert gaps[riffles] < found["tolerance"] < gaps[riffles - 1]
     assert found["low"] <= found["from"] == riffles <= found["high"]
     first = run(*asked).out.splitlines()[0]
-    assert f"{riffles} riffles on" in first
+    assert f"{riffles} riffles will do for this deal" in first.split(". ")[0]
     assert f"within {100 * found['tolerance']:g} points" in first
+    assert first.endswith("Mixing the whole deck may take more.")
+
+
+def test_the_search_takes_what_the_table_has_and_finds_what_it_would_alone(monkeypatch):
+    asked = {"cards": 8, "trials": 2000, "tolerance": 0.05}
+    wide, narrow = (rifflelab.deal("the 1 on top", riffles=n, **asked) for n in ("2-4", 20))
+    judged, tallies = [], Sampler.tallies
+
+    def noted(sampler, *arguments):
+        judged.append({count for _, count in sampler.cases})
+        return tallies(sampler, *arguments)
+
+    monkeypatch.setattr(Sampler, "tallies", noted)
+    assert [*wide.near_random[0].values()] == [*narrow.near_random[0].values()]
+    assert judged[0] == judged[1] - {2, 3, 4} != judged[1]
+
+
+def test_a_search_that_would_take_too_long_is_left_out_and_the_table_stands():
+    answer = rifflelab.deal("a red card on top", riffles=1, trials=2000, tolerance=0.05)
+    answer.lab.progress.most_minutes = 1e-9
+    (found,) = answer.near_random[0].values()
+    assert (found.searched, found.count, found.trials_needed) == (0, None, None)
+    assert "It would take too long to say how many shuffles" in str(deal_page(answer))
 
 
 def test_a_chance_that_only_passes_through_the_random_one_is_not_yet_near():
@@ -214,10 +240,10 @@ def test_a_remark_ends_a_group_and_an_odd_size_gets_a_caution():
 def test_the_deck_as_read_and_any_doubt_about_it_come_before_the_table(run, tmp_path):
     (path := tmp_path / "deck.txt").write_text("12 Islands\n4 Cove (XY1) 2 [Land]\n44 Elf\n\n3 Owl")
     asked = "deal", "keepable", "--decklist", path, "--trials", 100
-    said = run(*asked, "--technique", "mash").out
+    said = run(*asked).out
     assert said.index("60 cards to shuffle, 16 of them lands. A sideboard") < said.index("─")
     assert "a mash is taken for a riffle" in said
     path.write_text("12 Islands\n48 Elf")
     assert run(*asked).out.startswith("Caution: Only the 12 basic lands")
     path.write_text("12 Insel\n48 Elf")
-    assert "--group 'lands: CARD, CARD' to mark them" in run(*asked).err
+    assert "To mark more lands, give --group 'lands: CARD, CARD'" in run(*asked).err

@@ -9,8 +9,9 @@ from enum import StrEnum
 from functools import cached_property
 from math import isclose
 
+from rifflelab.comparison.deals.card_text import MARK_LANDS
 from rifflelab.comparison.deals.deal import Deal, deals_of
-from rifflelab.comparison.deals.deck_building import build_deck
+from rifflelab.comparison.deals.deck_building import LAND, build_deck
 from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.near_random import (
@@ -32,7 +33,6 @@ from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.answer import Answer
-from rifflelab.workflows.context.countdown import plan
 from rifflelab.workflows.context.deck import sized_for
 from rifflelab.workflows.context.duration import announce
 from rifflelab.workflows.context.lab import Lab
@@ -45,7 +45,7 @@ CLEAR_GAP = 1.5
 """In arms of its 95% interval: about three standard errors, since a table has many rows."""
 
 _QUOTE = "For one event of several words, put quotes round it, as in 'straight flush'."
-_QUICKER = Either(
+QUICKER = Either(
     (Give("trials", how="fewer"), Give("precision", how="a wider"), "shorten the routine"),
     when="To be quicker",
 )
@@ -83,28 +83,36 @@ class DealAnswer(Answer):
     lab: Lab
     trials: int | None
     """As asked."""
-    tolerance: float | None = None
-    decklist: Decklist | None = None
-    counts_were_asked: bool = True
+    tolerance: float | None
+    decklist: Decklist | None
+    counts_were_asked: bool
 
     @cached_property
     def near_random(self) -> list[dict[Deal, NearRandom]]:
         """For each estimate. Simulated on first use: on the same shuffles, if they are as many."""
         self.lab.progress.expect(len(self.estimates))
-        return [self._near_random(estimate) for estimate in self.estimates]
+        return [self._near_random(*each) for each in zip(self.estimates, self.chances, strict=True)]
 
-    def _near_random(self, estimate: Estimate) -> dict[Deal, NearRandom]:
+    def _near_random(
+        self, estimate: Estimate, table: dict[DealCase, Chance]
+    ) -> dict[Deal, NearRandom]:
         self.lab.progress.begin(f"Finding how many are enough for {called(estimate.name)}")
         unit, cards, stream = self.series.unit, self.cards, self.lab.stream
         exact = {
             deal: each.interval.value if each.kind == EXACT else None
             for deal, each in self.uniform.items()
         }
+        known = dict(table) if self.precision is None else {}  # a precision deals other decks
 
-        def chances_after(counts: Sequence[int], trials: int) -> dict[DealCase, Chance]:
-            study = DealStudy.under(estimate, unit, counts, exact, cards, stream)
-            plan(study.sampler.moves(trials), [_QUICKER])
-            return study.chances(trials, None, lambda _: None)
+        def chances_after(counts: Sequence[int], trials: int) -> dict[DealCase, Chance] | None:
+            done = {case for case, one in known.items() if one.tally and one.tally.trials == trials}
+            study = DealStudy.under(estimate, unit, counts, exact, cards, stream).without(done)
+            try:
+                announce(study.sampler.moves(trials), self.lab.progress, QUICKER)
+            except Refusal:  # the table was asked for, and stands without this
+                return None
+            known.update(study.chances(trials, None, lambda _: None))
+            return known
 
         tries = searches(unit, cards, max(self.series.counts))
         return near_random(chances_after, tries, self.uniform, self.tolerance, self.trials)
@@ -139,9 +147,8 @@ class DealAnswer(Answer):
         if has_blanks and any(each.heeds_wild_cards for each in conditions):
             mend = Give("wild", "jokers", when="To make them wild")
             found.append(Message("The jokers count for nothing here.", mend))
-        if self.lab.filters.technique == "mash" and not any(
-            each.uncertainty for each in self.hands
-        ):
+        is_mashed = self.lab.filters.technique == "mash" or self.decklist or LAND in self.deck.cards
+        if is_mashed and self.rifflers and not any(each.uncertainty for each in self.rifflers):
             own = RunCommand("record", ("me",), {"method": "sleeves"}, when="For your own")
             found.append(
                 Message("No recorded mashes are used, so a mash is taken for a riffle.", own)
@@ -167,8 +174,8 @@ class DealAnswer(Answer):
         is_about_lands = any(re.search("land|mana|keep", each.name.lower()) for each in self.deals)
         are_all_basic = self.deck.names[LANDS] <= BASIC_LANDS
         if is_about_lands and are_all_basic and self.lands < FEW_LANDS * self.cards:
-            mark = Give("group", "lands: CARD, CARD", when="If others are lands too")
-            found.append(Message(f"Only the {self.lands} basic lands are counted as lands.", mark))
+            cause = f"Only the {self.lands} basic lands are counted as lands."
+            found.append(Message(cause, MARK_LANDS))
         return found
 
     @property
@@ -178,8 +185,7 @@ class DealAnswer(Answer):
     def records(self) -> list[dict[str, object]]:
         return [
             {
-                "event": deal.name,
-                "seat": deal.seat if deal.looks_at_hands else None,
+                **deal.record(),
                 "model": estimate.name,
                 **self.series.record(count, self.cards),
                 **chances[deal, count].record(),
@@ -246,7 +252,7 @@ def ask_deal(
     ]
 
     def foretell(moves: float) -> None:
-        announce(moves, lab.progress, _QUICKER)
+        announce(moves, lab.progress, QUICKER)
 
     foretell(sum(study.sampler.moves(trials) for study in (baseline, *studies)))
     by_case = baseline.chances(trials, precision, foretell)

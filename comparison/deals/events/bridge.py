@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from rifflelab.comparison.deals.dealing import Part, Place
 from rifflelab.comparison.deals.events.counts import Count
 from rifflelab.comparison.deals.events.event import Condition
-from rifflelab.comparison.deals.starting_deck import StartingDeck
+from rifflelab.comparison.deals.starting_deck import NEITHER, StartingDeck
 from rifflelab.models.arrays import Bools, Decks, Ints
 from rifflelab.models.card import SUITS
 
@@ -16,6 +17,7 @@ BRIDGE_HAND = 13
 BRIDGE_PLAYERS = 4
 BALANCED = ((4, 3, 3, 3), (4, 4, 3, 2), (5, 3, 3, 2))
 POINTS = {"A": 4, "K": 3, "Q": 2, "J": 1}
+_LENGTHS = BRIDGE_HAND + 1
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,14 @@ class Shape(Condition):
         return self.deck.suits
 
     def judge(self, hands: Decks) -> Bools:
-        suits = self.labels.astype(np.int8)[hands]
-        return self.fits(np.stack([(suits == suit).sum(axis=1) for suit in range(len(SUITS))], 1))
+        """A hand's four lengths are the digits of one number, by which it is looked up."""
+        digits = np.where(self.labels == NEITHER, 0, _LENGTHS ** self.labels.clip(0))
+        return np.asarray(self._fits_by_number[np.einsum("ij->i", digits.take(hands))])
+
+    @cached_property
+    def _fits_by_number(self) -> Bools:
+        numbers = np.arange(_LENGTHS ** len(SUITS))[:, None]
+        return self.fits(numbers // _LENGTHS ** np.arange(len(SUITS)) % _LENGTHS)
 
 
 class Points(Count):

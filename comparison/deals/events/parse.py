@@ -8,16 +8,18 @@ cards  = kind, kind, ...           apart by "or", commas or slashes
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import NoReturn
 
 import numpy as np
 
-from rifflelab.comparison.deals.card_text import BETWEEN_KINDS, required_kind, take_kind
-from rifflelab.comparison.deals.dealing import WHOLE_DECK, WHOLE_HAND, Part, Place
+from rifflelab.comparison.deals.card_text import BETWEEN_KINDS, MARK_LANDS, required_kind, take_kind
+from rifflelab.comparison.deals.dealing import WHOLE_DECK, WHOLE_HAND
 from rifflelab.comparison.deals.events import bridge
+from rifflelab.comparison.deals.events.amount_text import NUMBER, number_of, take_amount, take_place
 from rifflelab.comparison.deals.events.catalogue import CARD_GAME_EVENTS, LAND_EVENTS, OTHER_NAMES
 from rifflelab.comparison.deals.events.counts import Amount, Count, LongestRun
 from rifflelab.comparison.deals.events.event import Event, Joined, Not
@@ -30,22 +32,6 @@ from rifflelab.models.scanner import WORD_END, Scanner
 
 MAX_NESTING = 20
 
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
-_NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL_NUMBERS.split())}
-_N = rf"(\d{{1,9}}|{'|'.join(_NUMBER_WORDS)})"
-_AMOUNTS: dict[str, Callable[..., Amount]] = {
-    f"(?:at least |>= ?){_N}": Amount,
-    f"(?:at most |no more than |<= ?){_N}": lambda most: Amount(0, most),
-    f"(?:more than |> ?){_N}": lambda bar: Amount(bar + 1),
-    f"(?:fewer than |less than |< ?){_N}": lambda bar: Amount(0, bar - 1),
-    f"exactly {_N}": lambda count: Amount(count, count),
-    f"between {_N} and {_N}": Amount,
-    f"{_N}(?: to |-){_N}": Amount,
-    rf"{_N}(?: or more|\+)": Amount,
-    f"{_N} or (?:fewer|less)": lambda most: Amount(0, most),
-    "no": lambda: Amount(0, 0),
-    "an?|any|the": lambda: Amount(1),
-}
 _NAMES = [*CARD_GAME_EVENTS, *LAND_EVENTS]
 # Longest first, or `straight` would be read out of `straight flush`.
 _ANY_NAME = "|".join(
@@ -55,11 +41,13 @@ _ANY_LAND_EVENT = "land[ _-](?:screw|flood|run|clump)"
 _READY = f"(at least )?(?:an? )?({_ANY_NAME})(?: hand)?( or better)?"
 _SHAPE = r"(?:an? )?(\d\d?(?:-\d\d?){3}|\d\d?(?:=\d\d?){3}|\d{4}(?! [a-z]+s\b))(?: shape| hand)?"
 _POINTS = "(?:high[- ]card )?points?|hcp"
-_NO_AS_NOT = rf"no(?= (?:{_ANY_NAME}){WORD_END}| {_N} [a-z]+ (?:in a row|together|side by side))"
+_NO_AS_NOT = (
+    rf"no(?= (?:{_ANY_NAME}){WORD_END}| {NUMBER} [a-z]+ (?:in a row|together|side by side))"
+)
 _NARROWED = re.compile(r"(?:red|black) (?!cards?$)|.* of ", re.IGNORECASE)
 _NEAR = (
     r"(?:right )?(?:next to|beside|touching)|(?:right |just |directly |straight )(after|before)"
-    rf"|(followed by)|within {_N}(?: cards?| places?)? (after|before|of)"
+    rf"|(followed by)|within {NUMBER}(?: cards?| places?)? (after|before|of)"
 )
 _TOGETHER = "side by side|next to each other|together|in a row"
 _ALIKE = (
@@ -67,7 +55,6 @@ _ALIKE = (
     rf"|(?:cards )?of (?:the same|one|equal) (rank|suit|name)|copies(?: of (?:a|one) card)?)"
     rf" (?:{_TOGETHER})"
 )
-_IN = "(?:in|among) (?:(?:the|my|an?) )?"
 
 
 def read_event(text: str, deck: StartingDeck) -> Event:
@@ -81,6 +68,7 @@ class _Reader(Scanner):
         self.unplaced: dict[Event, int] = {}
         """Counts that name no place, and where each begins."""
         self.unplaced_pairs: dict[Event, int] = {}
+        """Likewise for neighbours."""
 
     def whole(self) -> Event:
         event = self._event(0)
@@ -95,6 +83,13 @@ class _Reader(Scanner):
                 "cards after 8D`.",
             )
         return event
+
+    @contextmanager
+    def _looking_ahead(self) -> Iterator[None]:
+        """What is taken inside is put back."""
+        start = self.at
+        yield
+        self.at = start
 
     def _event(self, depth: int) -> Event:
         return self._joined("or", lambda: self._joined("and", lambda: self._term(depth)))
@@ -155,7 +150,7 @@ class _Reader(Scanner):
         else:
             kinds = np.unique(self.deck.cards, return_inverse=True)[1]
             words = "two copies of one card side by side"
-        event = AlikeTogether(words, self._place() or WHOLE_DECK, kinds)
+        event = AlikeTogether(words, take_place(self) or WHOLE_DECK, kinds)
         return Not(event) if found[1] else event
 
     def _near(self) -> Event | None:
@@ -182,14 +177,14 @@ class _Reader(Scanner):
         if not self.take("an?|any|the|another") or not self._cards_are_next():
             self.at = before
         second = np.any(self._kinds(end_a_pair=True), axis=0)
-        way, within = (found[1] or found[2] or found[4] or "of").lower(), _number(found[3] or "1")
+        way, within = (found[1] or found[2] or found[4] or "of").lower(), number_of(found[3] or "1")
         if not within or (first | second).sum() < 2:
             self.refuse(
                 start, "that takes two cards, in two places.", "Name two, or allow more room."
             )
         earlier, later = (second, first) if way == "after" else (first, second)
         words = self.since(start)
-        place = self._place()
+        place = take_place(self)
         pair = Near(words, place or WHOLE_DECK, earlier, later, within, way == "of")
         if place is None:
             self.unplaced_pairs[pair] = start
@@ -204,14 +199,12 @@ class _Reader(Scanner):
 
     def _pair_is_next(self) -> bool:
         """`or` may begin another, as in `QS next to 5S or 8D next to QH`."""
-        start = self.at
-        is_next, self.at = take_kind(self, self.deck) is not None and bool(self.take(_NEAR)), start
-        return is_next
+        with self._looking_ahead():
+            return take_kind(self, self.deck) is not None and bool(self.take(_NEAR))
 
     def _cards_are_next(self) -> bool:
-        start = self.at
-        found, self.at = take_kind(self, self.deck), start
-        return found is not None
+        with self._looking_ahead():
+            return take_kind(self, self.deck) is not None
 
     def _own_card_is_next(self) -> bool:
         """A card called `natural order` is no blackjack."""
@@ -224,27 +217,28 @@ class _Reader(Scanner):
     def _ready(self, found: re.Match[str]) -> Event:
         name = re.sub("[_-]", " ", found[2].lower())
         name, or_better = OTHER_NAMES.get(name, name), bool(found[1] or found[3])
-        event: Event
         if name in LAND_EVENTS:
-            try:
-                event = read_event(LAND_EVENTS[name], self.deck)
-            except Refusal:
-                cause = f"this means {LAND_EVENTS[name]}, and the deck has too few lands."
-                if self.deck.groups:
-                    mark = Give("group", "lands: CARD, CARD", then="to mark them")
-                    self.refuse(found.start(), cause, "Only basic lands are known by name.", mark)
-                size = Give("cards", 60, when="For a usual trading-card deck")
-                self.refuse(found.start(), cause, size, Give("lands", 24, then="with it"))
+            event = self._of_lands(LAND_EVENTS[name], found.start())
         else:
             self._need_suits(found.start())
             event = CARD_GAME_EVENTS[name](self.deck)
-        if isinstance(event, PokerHand) and self.take("of"):
-            self.refuse(found.start(), "count the cards instead, as in 'at least 2 aces'.")
         if isinstance(event, PokerHand):
-            return replace(event, or_better=or_better, place=self._place() or WHOLE_HAND)
+            if self.take("of"):
+                self.refuse(found.start(), "count the cards instead, as in 'at least 2 aces'.")
+            return replace(event, or_better=or_better, place=take_place(self) or WHOLE_HAND)
         if or_better:
             self.refuse(found.start(), "only poker hands are ranked.", f"Write {name} by itself.")
         return event
+
+    def _of_lands(self, meaning: str, start: int) -> Event:
+        try:
+            return read_event(meaning, self.deck)
+        except Refusal:
+            cause = f"this means {meaning}, and the deck has too few lands."
+            if self.deck.groups:
+                self.refuse(start, cause, "Only basic lands are known by name.", MARK_LANDS)
+            size = Give("cards", 60, when="For a usual trading-card deck")
+            self.refuse(start, cause, size, Give("lands", 24, then="with it"))
 
     def _shape(self, found: re.Match[str]) -> Event:
         self._need_suits(found.start())
@@ -258,7 +252,7 @@ class _Reader(Scanner):
         return bridge.in_any_suits(self.deck, f"a {'-'.join(map(str, shape))} bridge hand", shape)
 
     def _count(self) -> Event:
-        start, amount = self.at, self._amount()
+        start, amount = self.at, take_amount(self)
         if amount is None:
             self._refuse_unknown()
         noun_start = self.at
@@ -281,20 +275,13 @@ class _Reader(Scanner):
             self.refuse(start, "no count fits this.", "Write the smaller first, as in 2 to 4.")
         if amount.least > worth.sum():
             self.refuse(start, f"the deck holds only {worth.sum()}.", "Ask for that many or fewer.")
-        place = self._place()
+        place = take_place(self)
         count = kind(
             amount, noun, worth, place or (WHOLE_DECK if kind is LongestRun else WHOLE_HAND)
         )
         if place is None and kind is not LongestRun:
             self.unplaced[count] = start
         return count
-
-    def _amount(self) -> Amount | int | None:
-        """A bare number stays one: whether it is clear depends on what follows."""
-        for pattern, amount_of in _AMOUNTS.items():
-            if found := self.take(pattern):
-                return amount_of(*map(_number, found.groups()))
-        return _number(found[1]) if (found := self.take(_N)) else None
 
     def _kinds(self, *, end_a_pair: bool = False) -> list[Bools]:
         start, kinds, is_narrowed = self.at, [], set()
@@ -320,30 +307,18 @@ class _Reader(Scanner):
     def _term_is_next(self) -> bool:
         """Tells `an ace or ten` from `an ace or ten hearts in a row`."""
         start = self.at
-        is_term = bool(self.take_sign(r"\(") or self.take(f"and|not|{_READY}|{_SHAPE}"))
-        if not is_term and (amount := self._amount()) is not None:
+        with self._looking_ahead():
+            if self.take_sign(r"\(") or self.take(f"and|not|{_READY}|{_SHAPE}"):
+                return True
+            if (amount := take_amount(self)) is None:
+                return False
             could_be_cards = self.since(start).isalnum() or "-" in self.since(start)
-            is_term = (
+            return (
                 not could_be_cards
                 or amount == Amount(0, 0)
                 or bool(self.take(_POINTS))
-                or take_kind(self, self.deck) is not None
+                or self._cards_are_next()
             )
-        self.at = start
-        return is_term
-
-    def _place(self) -> Place | None:
-        start = self.at
-        if self.take(f"(?:anywhere )?{_IN}(?:deck|shoe|library)|anywhere"):
-            return WHOLE_DECK
-        if found := self.take(f"on (?:the )?(top|bottom)|{_IN}(top|bottom) card"):
-            return Place(Part[(found[1] or found[2]).upper()], 1)
-        if found := self.take(f"{_IN}(top |bottom |first |opening |hand of )?{_N}(?: cards?)?"):
-            if not (size := _number(found[2])):
-                self.refuse(start, "there are no cards here.", "Give 1 or more.")
-            end = (found[1] or "").strip().upper()
-            return Place(Part[end] if end in ("TOP", "BOTTOM") else Part.HAND, size)
-        return WHOLE_HAND if self.take(f"{_IN}(?:opening )?hand") else None
 
     def _need_suits(self, start: int) -> None:
         if not self.deck.has_suits:
@@ -360,7 +335,3 @@ class _Reader(Scanner):
         mend = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
         own = "Or state your own, like 'at least 1 ace', '4-3-3-3' or '4 lands in a row'."
         self.refuse(self.at, "unknown event.", mend, own)
-
-
-def _number(word: str) -> int:
-    return int(word) if word.isdecimal() else _NUMBER_WORDS[word.casefold()]
