@@ -48,7 +48,11 @@ def trick(
     seed: int = shared.SEED,
     as_json: AsJson = False,
 ) -> None:
-    """Simulate how often a trick works after some riffles or a routine."""
+    """Simulate how often a trick works after some riffles or a routine.
+
+    In the first five, a spectator moves one card and the performer finds it.
+    Start with: rifflelab trick premo --under me
+    """
     plot = plot_file(plot)
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.comparison.tricks.catalogue import trick_named
@@ -98,7 +102,9 @@ def find(
     from rifflelab.collect.options import EntryOptions
     from rifflelab.collect.readers.detect import decoded
 
-    checker = Checker(yes=as_json or not _can_ask(), as_json=as_json, flags=())
+    # A reading that nobody is asked to confirm goes to standard error, so the answer comes first.
+    asks = _can_ask() and not as_json
+    checker = Checker(yes=not asks, as_json=not asks, flags=())
     options = checker.with_start_read(EntryOptions.model_construct(start=start, read=read))
     start = options.start
     text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)
@@ -112,7 +118,7 @@ def find(
         from rifflelab.workflows.analysis.find import find_moved_card
 
         found = find_moved_card(text, start, read, lab, told)  # a slip is refused before asking
-    if was_cut is None and _can_ask() and not as_json and spread != ["-"]:
+    if was_cut is None and asks and spread != ["-"]:
         found = find_moved_card(text, start, read, lab, replace(told, was_cut=_ask_if_cut()))
     answer(as_json, find_page(found), find_document(found))
 
@@ -156,8 +162,9 @@ def deal(
     context: typer.Context,
     events: list[str] = argument(
         "EVENT...",
-        "Each in quotes: 'at least 1 ace', '2 to 4 lands in my opening 7', '4 lands in a "
-        "row', 'a queen next to a five', 'flush or better', full-house, blackjack, 4-3-3-3.",
+        "A ready one: full-house, blackjack, 4-3-3-3, void, keepable, land-screw, clumped-lands. "
+        "Or words, in quotes: 'flush or better', 'at least 1 ace', 'a queen next to a five', "
+        "'2 to 4 lands in my opening 7'.",
         required=True,
     ),
     under: list[str] | None = shared.UNDER,
@@ -182,7 +189,8 @@ def deal(
 ) -> None:
     """Give the chance of a hand or a run after a shuffle, beside that from a random deck.
 
-    For example: rifflelab deal '4 lands in a row' --cards 99 --lands 37 --riffles 5
+    Without --riffles, it first says how many shuffles will do for that deal.
+    For example: rifflelab deal clumped-lands --decklist deck.txt --under me
     """
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.deal import deal_document, deal_page

@@ -18,6 +18,7 @@ class Guessing(Trick):
 
     name = "guessing"
     title = "guessing"
+    works = "beats chance"
     usual_riffles = range(2, 9)
 
     def protocol(self, cards: int) -> str:
@@ -25,8 +26,8 @@ class Guessing(Trick):
             "A deck in known order is shuffled. Each card is guessed in turn, and then shown. The "
             "guess is the first card of the longest run of unseen cards in the starting order. "
             "After a shelf machine with no riffle, it is the nearest unseen card in the direction "
-            "that the last two cards took. The trick is said to work when more than "
-            f"{self.pure_chance(cards):.2f} guesses are right, which is what chance averages."
+            "that the last two cards took. It beats chance when more than "
+            f"{self.pure_chance(cards):.2f} guesses are right."
         )
 
     def pure_chance(self, cards: int) -> float:

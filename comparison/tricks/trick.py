@@ -35,6 +35,8 @@ class Trick(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    works: ClassVar[str] = "works"
+    """What it does when `WORKS` is met, to follow its title."""
     usual_riffles: ClassVar[Sequence[int]] = range(2, 7)
     fewest_riffles: ClassVar[int] = 1
     interrupts_shuffling: ClassVar[bool] = False

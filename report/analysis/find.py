@@ -8,10 +8,11 @@ from rifflelab.models.refusal import Change, Either, Message
 from rifflelab.report.blocks.html import face
 from rifflelab.report.blocks.numbers import percent
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
-from rifflelab.workflows.analysis.find import RankedSpread, Suspect
+from rifflelab.workflows.analysis.find import RankedSpread
 
 SUSPECTS_SHOWN = 5
 LEAST_CHANCE_SHOWN = 0.001
+WORTH_A_SECOND_GUESS = 0.05
 DRAWING_WIDTH = 78
 _A_THREAD = "a thread (a run of cards that are still in their starting order)"
 
@@ -94,29 +95,34 @@ def _lead(found: RankedSpread) -> str:
     if found.card is None:
         return _no_card_fits(found)
     first, *tied = found.leaders
-    where = f"at place {first.place} from the top"
-    if not found.stands_out:
-        return _doubtful_lead(found, first, where)
-    if tied:
+    likeliest = f"The likeliest moved card is {first.card}, at place {first.place} from the top"
+    if found.stands_out and tied:
         rivals = listed([each.card for each in tied[:SUSPECTS_SHOWN]])
         if len(tied) > SUSPECTS_SHOWN:
             rivals = counted(len(tied), "other card")
         return f"{first.card}, at place {first.place}, ties with {rivals} as the likeliest."
-    return f"The likeliest moved card is {first.card}, {where}."
-
-
-def _doubtful_lead(found: RankedSpread, first: Suspect, where: str) -> str:
-    """The drawn threads end with the deck, but a cut deck's last runs on into its first."""
-    likeliest = f"The likeliest moved card is {first.card}, {where}"
-    if first.alone:
-        return f"{likeliest}. It is out of sequence, though a cut could also have left it so."
-    is_any_alone = any(each.alone for each in found.ranking)
-    if is_any_alone or max(each.score for each in found.ranking) >= len(found.spread):
-        return f"{likeliest}, though it fits {_A_THREAD}."
+    if found.stands_out:
+        return f"{likeliest}. {_how_sure(found)}"
+    if first.alone:  # the drawn threads end with the deck, but a cut deck's last runs on
+        doubt = "It is out of sequence, though a cut could also have left it so."
+        return f"{likeliest}. {doubt} {_how_sure(found)}"
+    if any(each.alone or each.score >= len(found.spread) for each in found.ranking):
+        return f"{likeliest}, though it fits {_A_THREAD}. {_how_sure(found)}"
     return (
         "No card is out of sequence: either none was moved, or it fell where it fits. "
         f"{first.card} is only a guess."
     )
+
+
+def _how_sure(found: RankedSpread) -> str:
+    """With a second guess, if it is worth having ready."""
+    (_, best), *others = found.chances.items()
+    rivals = [
+        f"Next is {card}, at {_chance(chance)}."
+        for card, chance in others[:1]
+        if chance >= WORTH_A_SECOND_GUESS
+    ]
+    return " ".join([f"Its chance is {_chance(best)} (estimated).", *rivals])
 
 
 def _no_card_fits(found: RankedSpread) -> Message:

@@ -80,7 +80,8 @@ def test_a_spread_may_be_unquoted_piped_or_read_from_the_bottom(run, monkeypatch
 def test_find_is_no_surer_than_the_spread(run):
     deck = list(stack_named("sorted", 52))
     assert "No card is out of sequence" in run("find", *deck, "--start", "sorted").out
-    assert "too many to trust" in run("find", *deck, "--start", "mnemonica").out
+    mixed = random.Random(0).sample(deck, 52)
+    assert "too many to trust" in run("find", *mixed, "--start", "sorted").out
     neighbours_swapped = "1 2 3 5 4 6 7 8"
     assert "ties with" in run("find", neighbours_swapped).out
     named = {
@@ -88,6 +89,21 @@ def test_find_is_no_surer_than_the_spread(run):
         for s in range(20)
     }
     assert named == {"4", "5"}
+
+
+def test_the_headline_gives_the_chance_and_a_second_guess_worth_having(run):
+    spread = "1 9 2 10 3 12 4 11 5 13 6 14 7 15 8 16"
+    (first, best), (second, next_best), *_ = run("find", spread, "--json").json["chances"].items()
+    lead = run("find", spread).out.splitlines()[0]
+    assert lead.startswith(f"The likeliest moved card is {first},")
+    assert lead.endswith(f"is {best:.0%} (estimated). Next is {second}, at {next_best:.0%}.")
+
+
+def test_a_spread_that_fits_another_named_order_says_which(run):
+    deck = list(stack_named("sorted", 52))
+    deck.insert(30, deck.pop(0))
+    (caution,) = run("find", *deck, "--start", "new-deck", "--json").json["cautions"]
+    assert caution.endswith("only 2 from sorted. If it began so, give --start sorted.")
 
 
 def test_a_printed_stack_can_be_given_to_find_as_the_start(run):

@@ -145,7 +145,7 @@ def test_each_trick_prints_its_protocol_pure_chance_and_limit(run, name):
     document = run("trick", name, "--trials", 500, "--json").json
     assert document["protocol"] in said
     assert "Pure chance" in said
-    assert re.search("the trick (works|does not work) nine times in ten", said)
+    assert re.search("(works|beats chance) (less than )?nine times in ten", said.splitlines()[0])
     assert list(dict.fromkeys(row["model"] for row in document["results"])) == [
         "gsr",
         "casual",
@@ -228,6 +228,23 @@ def test_an_impossible_request_is_refused(name, settings, message):
 def test_the_first_sentence_says_how_many_guesses_were_allowed(run):
     out = run("trick", "premo", "--riffles", 6, "--guesses", 26, "--alone", "--trials", 500).out
     assert "Premo with 26 guesses works" in out.splitlines()[0]
+
+
+def test_with_no_count_named_the_first_sentence_says_how_many_riffles_it_survives(run):
+    """By the reference figures: 84% after three textbook riffles, and 99% after a dealer's."""
+    out = run("trick", "premo", "--under", "gsr", "--under", "dealer", "--trials", 2000).out
+    assert out.startswith(
+        "With 52 cards, Premo works nine times in ten for up to 2 riffles in textbook (GSR) hands "
+        "(simulated). It works nine times in ten for up to 3 riffles in a dealer's hands"
+    )
+
+
+def test_a_routine_that_nobody_riffles_in_names_no_hands_and_has_one_column(run):
+    lead, table, *_ = run("trick", "lone-card", "--routine", "uniform", "--trials", 100).out.split(
+        "\n\n"
+    )
+    assert lead.endswith("the lone-card trick never worked in 100 simulated performances.")
+    assert table.splitlines()[1].split() == ["rounds", "chance"]
 
 
 def test_the_spectators_note_says_what_its_one_share_is(run):

@@ -14,6 +14,7 @@ from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
 from rifflelab.models.options import SpreadOptions
 from rifflelab.models.refusal import Change, Either, Give, Message
+from rifflelab.models.stacks import named_stacks
 from rifflelab.models.threads import Order, count_threads, thread_numbers
 from rifflelab.workflows.context.lab import Lab
 
@@ -46,8 +47,6 @@ class RankedSpread:
     """Of each card that can have been moved, the likeliest first."""
     chance_of_a_cut: float
     """By the spread alone, from even odds, whatever was told of a cut."""
-    reversed_threads: int
-    """How many threads there would be, had the spread been typed from its other end."""
     doubted: tuple[str, ...]
     """If no card fits: each option without which one would."""
 
@@ -84,23 +83,34 @@ class RankedSpread:
         start, spread = (
             tuple(card for card in deck if card != self.card) for deck in (self.start, self.spread)
         )
-        return count_threads(starting_positions(start, spread)) < len(self.threads)
+        return _threads_of(spread, start) < len(self.threads)
 
     @property
     def cautions(self) -> list[Message]:
         if self.told.was_cut is False and self.card and self.chance_of_a_cut > _SURE_OF_A_CUT:
             mend = Change("was_cut", when="If it may have been")
             return [Message("The spread looks far more like that of a deck that was cut.", mend)]
-        threads = len(self.threads)
-        if moved_card.can_be_ranked(threads, len(self.spread)):
+        threads, cards = len(self.threads), len(self.spread)
+        if moved_card.can_be_ranked(threads, cards):
             return []
-        if moved_card.can_be_ranked(self.reversed_threads, len(self.spread)):
-            counts = f"{threads} threads as typed and only {self.reversed_threads} in reverse"
+        if moved_card.can_be_ranked(fewer := _threads_of(self.spread[::-1], self.start), cards):
+            counts = f"{threads} threads as typed and only {fewer} in reverse"
             mend = Change("read", when="If it was typed from the other end")
             return [Message(f"The spread has {counts}.", mend)]
+        from_stacks = (
+            (_threads_of(self.spread, stack), name)
+            for name, stack in named_stacks().items()
+            if sorted(stack) == sorted(self.spread)
+        )
+        fewer, name = min(from_stacks, default=(threads, ""))
+        if moved_card.can_be_ranked(fewer, cards):
+            counts = f"{threads} threads from this starting order and only {fewer} from {name}"
+            return [
+                Message(f"The spread has {counts}.", Give("start", name, when="If it began so"))
+            ]
         return [
             Message(
-                f"{threads} threads among {len(self.spread)} cards are too many to trust this "
+                f"{threads} threads among {cards} cards are too many to trust this "
                 "ranking. The deck was riffled too often, or was shuffled another way.",
                 Change("start", when="If it began in another order"),
             )
@@ -147,9 +157,12 @@ def find_moved_card(
         ranking,
         {before[card]: chances[card] for card in likeliest if chances[card]},
         suspicion.chance_of_a_cut,
-        count_threads(order[::-1]),
         () if any(chances) else _doubted(order, told),
     )
+
+
+def _threads_of(spread: Deck, start: Deck) -> int:
+    return count_threads(starting_positions(start, spread))
 
 
 def _rounded(chance: float) -> float:

@@ -37,6 +37,7 @@ class TrickAnswer(Answer):
     successes: Sequence[dict[int, Success]]
     """For each estimate, by count."""
     lab: Lab
+    counts_were_asked: bool
 
     @property
     def rates(self) -> list[dict[int, Interval]]:
@@ -111,6 +112,7 @@ def shufflers_for(named: Sequence[str] | None, lab: Lab, alone: bool = False) ->
 def ask_trick(
     trick: Trick, estimates: Sequence[Estimate], series: Series, lab: Lab, trials: int | None = None
 ) -> TrickAnswer:
+    counts_were_asked = bool(series.counts)
     cards, series = lab.deck_size(estimates), series.or_counts(trick.usual_riffles)
     if lab.cards is None:
         cards = series.unit.decks * STANDARD_DECK if series.unit.decks else cards
@@ -134,4 +136,4 @@ def ask_trick(
         lab.progress.begin(f"Performing {trick.title} for {called(estimate.name)}")
         found = successes([trick], estimate, series.counts, cards, lab.stream, trials, series.unit)
         by_estimate.append({count: found[trick.name, count] for count in series.counts})
-    return TrickAnswer(estimates, cards, series, trick, trials, by_estimate, lab)
+    return TrickAnswer(estimates, cards, series, trick, trials, by_estimate, lab, counts_were_asked)
