@@ -129,8 +129,9 @@ def _standard(said: Said, shuffles: options.ShuffleOptions) -> HouseStandard | N
 
 def _mix(request: AnalysisRequest, progress: Progress) -> Sheet:
     lab, said = _lab(request, progress), request.fields
-    lines = (line.strip() for line in said.get("routine", "").splitlines())
-    shuffles, routines = _shuffles(said), [*request.procedures, *filter(None, lines)]
+    text = said.get("routine", "")
+    own = text.splitlines() if request.kind == "shoe" else [text]  # only its form has one a line
+    shuffles, routines = _shuffles(said), [*request.procedures, *filter(None, map(str.strip, own))]
     shoe = ProcedureQuestion.asked(
         shuffles, routines, number(said, "decks"), _standard(said, shuffles)
     )

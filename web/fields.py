@@ -10,7 +10,15 @@ from starlette.datastructures import FormData, QueryParams
 from rifflelab.collect.choices import DateOrder
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.readers.dates import checked_past, read_date
-from rifflelab.models.options import DeckOptions, OptionGroup, TableOptions, TrickOptions, typed_as
+from rifflelab.models.options import (
+    DeckOptions,
+    OptionGroup,
+    ShuffleOptions,
+    TableOptions,
+    TrickOptions,
+    typed_as,
+)
+from rifflelab.models.recording import Technique
 from rifflelab.models.refusal import (
     ByPlace,
     Change,
@@ -21,6 +29,7 @@ from rifflelab.models.refusal import (
     Message,
     Refusal,
 )
+from rifflelab.models.routines.named import known_routines
 from rifflelab.models.shuffles import PACKET_SHUFFLES
 
 Said = Mapping[str, str]
@@ -32,7 +41,7 @@ CHOICES = {
     "first": {side: side for side in ("top", "bottom", "left", "right")},
     "technique": {"table": "on the table", "in-hands": "in the hands", "mash": "mash"},
     "notation": {kind: kind for kind in ("symbols", "packets", "order", "cut")},
-    "shuffle": {kind: kind for kind in PACKET_SHUFFLES},
+    "shuffle": {kind: kind for kind in (Technique.MASH, *PACKET_SHUFFLES)},
     "dates": {order: order for order in DateOrder},
     "runs": {"across": "across a row", "down": "down a column"},
     "labels": {"names": "names: they are the shufflers", "ignore": "ignore"},
@@ -47,6 +56,8 @@ CONTROLS = {
     for subject, group in _GROUPS.items()
 }
 """The further options of what is tried, and whether each is a count."""
+HINTS = {each.name: each.metadata["hint"] for each in ShuffleOptions.controls()}
+SHOES = {name: each for name, each in known_routines().items() if (each.decks or 1) > 1}
 
 
 def filled_in(form: FormData | QueryParams) -> dict[str, str]:

@@ -1,11 +1,13 @@
 """What every page is given: the database, the running work, and the templates."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from os import fsencode
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -23,7 +25,9 @@ from rifflelab.web import fields
 from rifflelab.web.guard import PICTURE_TOO_LARGE
 from rifflelab.web.jobs import Jobs
 from rifflelab.web.scope import filters_said
-from rifflelab.workflows.recording.browsing import last_change
+from rifflelab.workflows.recording.browsing import last_change, totals
+
+_NOT_IN_A_FILE_NAME = re.compile(r'[\s\\/:*?"<>|]+')
 
 
 def link(path: str, /, **query: object) -> str:
@@ -37,12 +41,21 @@ def go_to(path: str, /, **query: object) -> RedirectResponse:
     return RedirectResponse(link(path, **query), 303)
 
 
+def attachment(name: str) -> dict[str, str]:
+    """As in RFC 6266: the whole name encoded, after a plain one for clients that read no other."""
+    name = _NOT_IN_A_FILE_NAME.sub("-", "".join(filter(str.isprintable, name)))
+    unaccented = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    plain = re.sub(r"[^\w.-]", "_", unaccented)
+    whole = "" if plain == name else f"; filename*=UTF-8''{quote(name, safe='')}"
+    return {"Content-Disposition": f'attachment; filename="{plain}"{whole}'}
+
+
 _TEMPLATES = environment(PAGE, PackageLoader("rifflelab.web"))
 _TEMPLATES.filters |= {
     "cards_to_mend": fields.cards_to_mend,
     "controls_asked_for": fields.controls_asked_for,
     "describe": describe,
-    "held": lambda totals: held(totals.riffles, totals.shuffles),
+    "held": lambda theirs: held(theirs.riffles, theirs.shuffles),
     "is_unmodelled": is_unmodelled,
     "shuffles_counted": shuffles_counted,
     "sitting_facts": sitting_facts,
@@ -50,9 +63,16 @@ _TEMPLATES.filters |= {
     "filters_said": filters_said,
     "in_words": lambda filters: filters_in_words(FilterOptions(**filters)),
 }
-_TEMPLATES.globals |= {"link": link, "LABELS": LABELS, "CHOICES": fields.CHOICES}
-_TEMPLATES.globals |= {"CONTROLS": fields.CONTROLS, "USUAL_SHUFFLES": USUAL_SHUFFLES}
-_TEMPLATES.globals["PICTURE_LIMIT"] = {"bytes": MOST_PICTURE_BYTES, "refusal": PICTURE_TOO_LARGE}
+_TEMPLATES.globals |= {
+    "link": link,
+    "CHOICES": fields.CHOICES,
+    "CONTROLS": fields.CONTROLS,
+    "HINTS": fields.HINTS,
+    "LABELS": LABELS,
+    "PICTURE_LIMIT": {"bytes": MOST_PICTURE_BYTES, "refusal": PICTURE_TOO_LARGE},
+    "SHOES": fields.SHOES,
+    "USUAL_SHUFFLES": USUAL_SHUFFLES,
+}
 
 
 def fragment(template: str, **values: object) -> str:
@@ -65,6 +85,9 @@ class Site:
     jobs: Jobs
     as_of: str = ""
     """The store's last change before this request read anything."""
+
+    def recorded_names(self) -> list[str]:
+        return [each.name for each in totals(self.database) if each.recordings]
 
     def page(self, template: str, **values: object) -> HTMLResponse:
         # The browser keeps unsaved riffles under this, so that they never reach another database.

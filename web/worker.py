@@ -58,10 +58,10 @@ def _serve(pipe: Connection) -> None:
         os.nice(10)  # recording comes first
     with suppress(EOFError, BrokenPipeError):  # the server has gone
         while True:
-            pipe.send(_answer(pipe.recv(), Relay(pipe)))
+            pipe.send(answer_to(pipe.recv(), Relay(pipe)))
 
 
-def _answer(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
+def answer_to(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
     # Only this process needs the numerical libraries.
     from rifflelab.comparison.proof.goals import Proofs
     from rifflelab.web.analyses import ANALYSES

@@ -73,6 +73,22 @@ def test_an_order_s_page_is_out_of_date_once_its_start_is_corrected(client, run)
     assert OUT_OF_DATE in reply.text
 
 
+def test_only_the_changes_that_can_be_made_are_offered(client, run):
+    def offered(path):
+        form = client.get(path).text.partition('class="row">')[2].partition("</form>")[0]
+        return re.findall(r'name="action" value="(\w+)"', form)
+
+    accepted(run("add", "me", "1 4 2 5 3 6", "--start", "numbered"))
+    assert offered("/recordings/1") == offered("/sittings/1") == ["reverse", "remove"]
+    accepted(run("add", "me", "1 5 4 2 3 6"))
+    assert offered("/recordings/1") == offered("/recordings/2") == ["remove"]
+    assert "Reversed." in client.post("/sittings/1", data={"action": "reverse"}).text
+    accepted(run("add", "you", P))
+    assert offered("/recordings/3") == offered("/sittings/2") == ["reverse", "swap", "remove"]
+    accepted(run("remove", 3))
+    assert offered("/sittings/2") == ["restore"]
+
+
 def test_a_new_riffle_stops_an_old_page_s_remove_all_but_not_its_note(client, run):
     accepted(run("add", "me", P))
     facts, whole = versions(client, "/sittings/1")

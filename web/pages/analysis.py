@@ -7,8 +7,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from rifflelab.models.options import FilterOptions, TrickOptions
+from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import does, is_oneself
-from rifflelab.models.recording import as_model
+from rifflelab.models.recording import Technique, as_model
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.shuffles import (
     RIFFLE,
@@ -20,12 +21,11 @@ from rifflelab.models.shuffles import (
 from rifflelab.report.analysis.scope import with_filters
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Sheet
-from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, group_from
 from rifflelab.web.jobs import Job, State
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.scope import decks_on_offer, filters_said, filters_to_keep, report_name
-from rifflelab.web.site import Here, Queried, Site, fragment, go_to, link
+from rifflelab.web.site import Here, Queried, Site, attachment, fragment, go_to, link
 from rifflelab.workflows.recording import browsing
 
 router = APIRouter()
@@ -33,15 +33,14 @@ router = APIRouter()
 _KINDS = {"mix": "A routine", "trick": "A trick", "deal": "A deal", "shoe": "A shoe"}
 
 
-def recorded_names(site: Site) -> list[str]:
-    return [each.name for each in browsing.totals(site.database) if each.recordings]
+def _whose(said: Said, names: list[str]) -> str | None:
+    return said.get("who") or (names[0] if len(names) == 1 else None)
 
 
 @router.get("/hands")
 def hands(site: Here, said: Queried) -> Response:
-    names = recorded_names(site)
-    who = said.get("who") or (names[0] if len(names) == 1 else None)
-    if who is None:
+    names = site.recorded_names()
+    if (who := _whose(said, names)) is None:
         return site.page("hands.html", names=names, said=said)
     totals = browsing.totals_of(site.database, who)
     who, shuffles = totals.name, totals.kinds
@@ -68,8 +67,8 @@ def hands(site: Here, said: Queried) -> Response:
 
 @router.get("/audit")
 def audit(site: Here, said: Queried) -> Response:
-    names = recorded_names(site)
-    if (who := said.get("who") or (names[0] if len(names) == 1 else None)) is None:
+    names = site.recorded_names()
+    if (who := _whose(said, names)) is None:
         return site.page("audit.html", names=names)
     totals = browsing.totals_of(site.database, who)
     shuffle = shuffle_named(said.get("shuffle") or shuffle_to_audit(totals.kinds))
@@ -99,23 +98,31 @@ def try_one(
     return _form_and_answer(site, request, said, kind, _KINDS[kind], "try.html")
 
 
-def _tricks() -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Their titles, and for each option the tricks that take it."""
+def _tricks() -> dict[str, object]:
+    """Each one's title and usual protocol, and for each option the tricks that take it."""
     from rifflelab.comparison.tricks.catalogue import TRICKS  # it imports numba
 
-    takers = {
-        option.name: [name for name, trick in TRICKS.items() if option.name in vars(trick())]
-        for option in TrickOptions.controls()
+    usual = {name: trick() for name, trick in TRICKS.items()}
+    return {
+        "titles": {name: one.title for name, one in usual.items()},
+        "protocols": {
+            name: one.protocol(one.deck_size(STANDARD_DECK)) for name, one in usual.items()
+        },
+        "takers": {
+            option.name: [name for name, one in usual.items() if option.name in vars(one)]
+            for option in TrickOptions.controls()
+        },
     }
-    return {name: trick.title for name, trick in TRICKS.items()}, takers
 
 
 def _form_and_answer(
     site: Site, request: Request, said: Said, kind: str, title: str, template: str
 ) -> Response:
-    names, who, job = recorded_names(site), said.get("who"), None
+    names, who, job = site.recorded_names(), said.get("who"), None
     ticked = [*request.query_params.getlist("under"), *filter(None, [said.get("model")])]
     fields = {name: text for name, text in said.items() if name != "proved"}
+    if fields.get("shuffle") == Technique.MASH:  # to a player a shuffle, to the store a technique
+        fields["technique"] = fields.pop("shuffle")
     procedures = tuple(request.query_params.getlist("procedure"))
     if "proved" in said:  # the address at which a proof is shown, and not started
         fields, said = {"budget": "0"} | fields, {"budget": said["proved"]} | fields
@@ -135,8 +142,9 @@ def _form_and_answer(
         ticked = [*map(as_model, names if kind == "compare" and not who else own), usual]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
     values["procedures"] = procedures if "ask" in said else ["stepladder"]
+    values["tricks"] = _tricks() if kind == "trick" else None
     filters = filters_to_keep(site.database, said)
-    return site.page(template, who=who, job=job, tricks=_tricks, filters=filters, **values)
+    return site.page(template, who=who, job=job, filters=filters, **values)
 
 
 def _likely_asker(names: list[str]) -> list[str]:

@@ -12,7 +12,6 @@ from rifflelab.models.stacks import named_stacks
 from rifflelab.report.voices import PAGE
 from rifflelab.web.fields import Said, number, one_of
 from rifflelab.web.jobs import Job, State
-from rifflelab.web.pages.analysis import recorded_names
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.web.scope import filters_said
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
@@ -29,7 +28,7 @@ _SECONDS_TO_LAY_AGAIN = 60
 @router.get("/find")
 def table(site: Here, said: Queried) -> Response:
     under = said.get("under", "gsr")
-    names, filters = recorded_names(site), filters_said(said)
+    names, filters = site.recorded_names(), filters_said(said)
     job = _laying(site, under, filters)
     return site.page(
         "find.html", who=said.get("who"), names=names, under=under, job=job, filters=filters

@@ -1,7 +1,7 @@
 """What is stored: browse, correct, remove, restore and export."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 from fastapi import APIRouter, Response
@@ -15,9 +15,8 @@ from rifflelab.models.recording import name_key
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.report.recording.echo import saved_page
 from rifflelab.report.recording.listing import editable_text
-from rifflelab.web.downloads import attachment
 from rifflelab.web.fields import Said, entry_options_from, number
-from rifflelab.web.site import Here, Posted, Queried, Site, go_to, link
+from rifflelab.web.site import Here, Posted, Queried, Site, attachment, go_to, link
 from rifflelab.workflows.recording import browsing, copying, correcting
 from rifflelab.workflows.recording.correcting import ChangedMeanwhile, Edit, Edited
 
@@ -118,14 +117,19 @@ def _correction(entry: Entry, said: Said) -> Edit:
         shuffle=None if said.get("shuffle") == seen.shuffle else said.get("shuffle"),
         start=said.get("start"),
     )
-    if text == editable_text(entry) and options == EntryOptions():
+    is_same_text = text == editable_text(entry)
+    if is_same_text and options == EntryOptions():
         return Edit(options, note=note)
+    repair = number(said, "repair")
+    if is_same_text and options.shuffle and not options.start:  # only its kind changes
+        return Edit(options.but(read=entry.reading.read), repair=repair, note=note)
     options = options.but(read=Direction.TOP_FIRST)
-    if (
-        options.shuffle and not options.start and text == editable_text(entry)
-    ):  # only its kind changes
-        return Edit(options.but(read=entry.reading.read), repair=number(said, "repair"), note=note)
-    return Edit(options, text=text, repair=number(said, "repair"), note=note, carry="carry" in said)
+    return Edit(options, text=text, repair=repair, note=note, carry="carry" in said)
+
+
+def _turns_for(entries: Iterable[Entry]) -> set[str]:
+    """Those that would change something: an order has no halves, and a cut alone no direction."""
+    return {name for one in entries for name, edit in _TURNS.items() if edit.turn(one) != one}
 
 
 def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: object) -> Response:
@@ -133,13 +137,19 @@ def _recording_page(site: Site, recording_id: int, typed: Said, **outcome: objec
     stored, corrections = browsing.one_recording(site.database, recording_id)
     entry, seen = stored.entry, stored.entry.observation
     as_stored = {"text": editable_text(entry), "note": entry.note, "version": stored.version}
+    earlier, later = browsing.chain_around(site.database, stored) if entry.end else (None, None)
+    # An order that is reversed alone no longer meets its neighbours in the chain.
+    is_chained = later or (earlier and _TURNS["reverse"].turn(entry).start != entry.start)
     return site.page(
         "recording.html",
         who=stored.sitting.shuffler,
         stored=stored,
         page=saved_page(stored),
         corrections=corrections,
-        chain=browsing.chain_around(site.database, stored) if entry.end else (None, None),
+        earlier=earlier,
+        later=later,
+        is_chained=is_chained,
+        turns=set() if is_chained else _turns_for([entry]),
         open_size=STANDARD_DECK if browsing.may_be_a_standard_deck(site.database, stored) else "",
         said={
             "cards": seen.cards,
@@ -188,5 +198,7 @@ def _sitting_page(
     found = browsing.sitting_page(site.database, sitting_id, page, kept=gone)
     facts = found.sitting
     said = {**asdict(facts), "note": facts.notes, "version": found.facts_version, **typed}
-    values = {"sitting": facts, "found": found, "shown": found.shown, "gone": gone, "said": said}
-    return site.page("sitting.html", who=facts.shuffler, **values, **outcome)
+    shown = found.shown
+    turns = _turns_for(one.entry for one in shown.recordings) if shown.pages < 2 else set(_TURNS)
+    values = {"sitting": facts, "found": found, "shown": shown, "gone": gone, "said": said}
+    return site.page("sitting.html", who=facts.shuffler, turns=turns, **values, **outcome)

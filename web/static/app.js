@@ -4,12 +4,12 @@ import {
   Kept,
   Refused,
   byId,
-  counted,
   element,
   pointAtQuestions,
   request,
   showHtml,
   showTrouble,
+  shufflesCounted,
 } from "./page.js";
 
 const POLL_MILLISECONDS = 400;
@@ -76,7 +76,7 @@ function pointOutUnsaved() {
     const note = element(
       "p",
       "caution still-to-send",
-      `Not saved yet: ${counted(outbox.length, "riffle")} of ${who}. `,
+      `Not saved yet: ${shufflesCounted(outbox)} of ${who}. `,
     );
     note.append(link);
     byId("main").prepend(note);
@@ -94,7 +94,20 @@ function postOnlyOnce() {
   });
 }
 
+/** Back would otherwise put the next question's choices above this one's answer. */
+function keepTheFormWithItsAnswer() {
+  const form = byId("answer") && document.querySelector("form[action$='#answer']");
+  const note = (hasMovedOn) => history.replaceState({ ...history.state, hasMovedOn }, "");
+  form?.addEventListener("submit", () => note(true));
+  addEventListener("pageshow", () => {
+    if (!history.state?.hasMovedOn) return;
+    form?.reset();
+    note(false);
+  });
+}
+
 postOnlyOnce();
+keepTheFormWithItsAnswer();
 document.querySelectorAll("[data-job]").forEach(watch);
 for (const event of ["pageshow", "storage"]) addEventListener(event, pointOutUnsaved);
 addEventListener("submit", ({ target }) => {

@@ -15,6 +15,7 @@ function circumstances() {
     (isAShoe || BY_EYE.test(said("routine")) || (hasRoutine && said("routines"))) && "grabs",
     (!NO_HAND.test(said("event")) || A_HAND.test(said("event"))) && "hands",
     said("deck-kind"),
+    said("trick"),
   ];
 }
 

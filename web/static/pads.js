@@ -14,6 +14,12 @@ export const SIDES = {
   ],
 };
 
+/** The card that is tapped first, and the last. */
+export const ENDS = {
+  "top-first": ["top card", "bottom card"],
+  "drop-order": ["bottom card", "top card"],
+};
+
 export const sidesOf = (taps) => taps.flatMap((tap) => Array(tap.cards).fill(tap.side));
 
 /** As packets if any was tapped as one, since a miscount can then be offered repairs. */
@@ -93,9 +99,5 @@ export function drawPads(taps, method, deckSize, topSymbol, read) {
   });
   byId("halves").textContent = counts.join(", ");
 
-  const ends = {
-    "top-first": ["top card", "bottom card"],
-    "drop-order": ["bottom card", "top card"],
-  };
-  [byId("first-end").textContent, byId("last-end").textContent] = ends[read] ?? ["first", "last"];
+  [byId("first-end").textContent, byId("last-end").textContent] = ENDS[read] ?? ["first", "last"];
 }

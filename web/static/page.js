@@ -2,7 +2,18 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count} ${noun}${count === 1 ? "" : noun.endsWith("sh") ? "es" : "s"}`;
+
+/** What one of the recorder's entries is called: a riffle, a mash, or else just a shuffle. */
+export function nounOf({ kind = "riffle", how }) {
+  return (how?.shuffle ?? "riffle") === "riffle" ? kind : "shuffle";
+}
+
+export function shufflesCounted(entries) {
+  const [noun, another] = new Set(entries.map(nounOf));
+  return counted(entries.length, noun && !another ? noun : "shuffle");
+}
 
 export function element(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });

@@ -1,8 +1,8 @@
 // The riffle in hand as the cards that mend.js shows, and those cards as a riffle again.
 
-import { SIDES, sidesOf } from "./pads.js";
+import { ENDS, SIDES, sidesOf } from "./pads.js";
 import { request } from "./page.js";
-import { ENDS, deckOf, topSymbolOf } from "./record-view.js";
+import { deckOf, topSymbolOf } from "./record-view.js";
 import { fieldsOf, today } from "./set-up.js";
 
 /** Only the server can read a text, so it says what cards are in one. */
@@ -20,7 +20,7 @@ export function pictureOf({ riffle, setUp }, typed) {
   const halves = SIDES[method].map(({ symbol, name }, card) => {
     return { card, name: name.toLowerCase(), half: symbol === top ? "T" : "B" };
   });
-  return [sidesOf(draft), { size: setUp.size, from: ENDS[setUp.read], halves }];
+  return [sidesOf(draft), { size: setUp.size, from: ENDS[setUp.read]?.[0], halves }];
 }
 
 export function setCards(riffle, cards, typed) {

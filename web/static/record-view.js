@@ -1,8 +1,8 @@
 // Draws the recorder from what is kept. It changes nothing.
 
 import { describeStart, endsOf } from "./cards.js";
-import { SIDES, drawPads, sidesOf } from "./pads.js";
-import { byId, counted, element, fillIn, showHtml } from "./page.js";
+import { ENDS, SIDES, drawPads, sidesOf } from "./pads.js";
+import { byId, counted, element, fillIn, nounOf, showHtml, shufflesCounted } from "./page.js";
 import {
   askedAbout,
   heldBack,
@@ -25,7 +25,6 @@ import {
   wordsOf,
 } from "./set-up.js";
 
-export const ENDS = { "top-first": "top card", "drop-order": "bottom card" };
 const NAMES = { cards: "number of cards", deck: "deck's name", sitting_note: "note" };
 const ASKED = { read: "which card comes first", top: "which hand takes the top half" };
 const SIZES = "A deck order, or each packet's size as it came off the top: 2 9 14 6 21.";
@@ -69,7 +68,7 @@ export function drawRecorder(state, grid, { trouble, isSafe, isMending }) {
 function drawForms(state, { riffle, setUp, facts, answers }) {
   const { method, draft, how } = riffle;
   fillIn(byId("method"), { method: shownMethod(state) });
-  drawShuffle(how);
+  drawShuffle(riffle);
   const asked = askedAbout(state).setUp;
   fillIn(byId("reading"), asked);
   fillIn(byId("sitting"), setUp);
@@ -92,7 +91,7 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
 
   const summary = [
     method !== "order" && `${setUp.cards || "?"} cards`,
-    method in SIDES && asked.read && `${ENDS[asked.read]} first`,
+    method in SIDES && asked.read && `${ENDS[asked.read][0]} first`,
     setUp.deck,
     setUp.technique,
   ].filter(Boolean);
@@ -101,7 +100,8 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
     : "Set up";
 }
 
-function drawShuffle(how) {
+function drawShuffle(riffle) {
+  const { how } = riffle;
   const areRiffles = countsRiffles(how);
   const label = (form, name) => byId(form).elements[name].closest("label");
   fillIn(byId("kind"), { shuffle: "riffle", ...how });
@@ -109,9 +109,7 @@ function drawShuffle(how) {
   label("chain", "riffles").hidden = !areRiffles;
   for (const name of ["top", "first", "cut", "riffles", "separated"])
     label("typed", name).hidden = !areRiffles;
-  label("typed", "text").querySelector("span").textContent = areRiffles
-    ? "The riffle"
-    : "The shuffle";
+  label("typed", "text").querySelector("span").textContent = `The ${nounOf(riffle)}`;
   label("typed", "text").querySelector("small").hidden = !areRiffles;
   byId("other-text").hidden = areRiffles;
   say(byId("other-text"), HOW_TO_TYPE[shuffleOf(how)] ?? "The deck's order after it: AS 2S…");
@@ -141,7 +139,7 @@ function drawEntry(state, { riffle, setUp, isBack }, grid) {
       : "Tap the deck as it is now, before you shuffle.";
     const next =
       state.byPhoto && setUp.order && !draft.length
-        ? ` ${countsRiffles(riffle.how) ? "Riffle" : "Shuffle"}, and take a picture.`
+        ? ` Now ${nounOf(riffle)}, and take a picture.`
         : "";
     byId("start-check").textContent = isTheStart
       ? ofTheStart
@@ -191,11 +189,14 @@ function drawOutbox(state, { riffle, setUp, isBack }, trouble, isSafe, isMending
   const isWhole = refused?.method === "order" && refused.leaves.order === refused.draft.join(" ");
   byId("go-on").hidden = !isWhole || isOutdated;
 
-  const waiting = counted(state.outbox.length - Boolean(fault), "riffle");
+  const waiting = shufflesCounted(state.outbox.slice(fault ? 1 : 0));
   const notes = [
     !isSafe && "This browser is not keeping your taps, so a reload would lose what is unsaved.",
     fault && state.outbox.length > 1 && `Waiting behind the one below: ${waiting}.`,
-    fault && !isBack && state.outbox.length === 1 && "An earlier riffle is not saved: see below.",
+    fault &&
+      !isBack &&
+      state.outbox.length === 1 &&
+      `An earlier ${nounOf(refused)} is not saved: see below.`,
     state.outbox.length &&
       !fault &&
       trouble &&
@@ -222,7 +223,7 @@ function drawNews(state, hand) {
   byId("held").hidden = !held || asked.isBack || Boolean(heard.moved_to);
   const changes = heard.moved_to ? [] : changesInWords(setUp.changed, facts, riffle);
   const kept = isBack
-    ? `${held ? "An earlier" : "This"} riffle is not saved yet.`
+    ? `${held ? "An earlier" : "This"} ${nounOf(riffle)} is not saved yet.`
     : riffle.draft.length && "Your taps are kept.";
   const words = ["This page was out of date.", ...changes, kept].filter(Boolean).join(" ");
   const news = changes.length ? words : "";

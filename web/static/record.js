@@ -11,6 +11,7 @@ import {
   byId,
   counted,
   isShortcut,
+  nounOf,
   request,
   showHtml,
   showTrouble,
@@ -91,8 +92,14 @@ function save() {
   byId("settings").open = false;
   echo("", "");
   post(riffles.finish);
-  if (isByPhoto()) byId("entry").scrollIntoView();
+  if (isByPhoto()) turnToTheCamera();
   else reveal(byId("save"));
+}
+
+/** The instructions are open again after a reload, and the echo below them would push it away. */
+function turnToTheCamera() {
+  byId("photo-how").open = false;
+  byId("entry").scrollIntoView();
 }
 
 /** A start that lacks a card would spoil every order after it. */
@@ -112,7 +119,8 @@ function startFromTheTaps(state) {
 }
 
 function clear() {
-  if (inHand().riffle.draft.length > 5 && !confirm("Clear this riffle? It is not saved.")) return;
+  const { riffle } = inHand();
+  if (riffle.draft.length > 5 && !confirm(`Clear this ${nounOf(riffle)}? It is not saved.`)) return;
   post(riffles.clear);
 }
 

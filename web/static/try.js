@@ -7,16 +7,8 @@ const USUAL_SHARE_OF_LANDS = 0.4;
 const ABOUT_LANDS = /\b(lands?|mana|keepable)\b/i;
 
 const form = document.querySelector("form.panel");
-const { trick, event, shuffle, riffles, routine, repeats, cards, lands, holding } = form.elements;
+const { event, shuffle, riffles, routine, repeats, cards, lands, holding } = form.elements;
 const deckKind = form.elements["deck-kind"];
-
-/** A disabled field is not sent, and still has its value if that trick is chosen again. */
-function offerTheTricksOptions() {
-  for (const box of form.querySelectorAll("[data-tricks]")) {
-    box.hidden = !box.dataset.tricks.split(" ").includes(trick.value);
-    box.querySelector("input").disabled = box.hidden;
-  }
-}
 
 function suitTheDeckToTheEvent() {
   if (ABOUT_LANDS.test(event.value)) {
@@ -47,7 +39,8 @@ function assumeLands() {
 }
 
 function nameTheCount() {
-  riffles.labels[0].querySelector("span").textContent = shuffle.value ? "How many" : "Riffles";
+  const name = { "": "Riffles", mash: "Mashes" }[shuffle.value] ?? "How many";
+  riffles.labels[0].querySelector("span").textContent = name;
 }
 
 addEventListener("pageshow", nameTheCount);
@@ -60,10 +53,6 @@ routine.addEventListener("input", () => {
   nameTheCount();
 });
 riffles.addEventListener("input", () => riffles.value && (routine.value = repeats.value = ""));
-if (trick) {
-  trick.addEventListener("change", offerTheTricksOptions);
-  addEventListener("pageshow", offerTheTricksOptions); // Back may put another trick in the list
-}
 if (event) {
   event.addEventListener("input", suitTheDeckToTheEvent);
   deckKind.addEventListener("change", suitTheSizeToTheDeck);
