@@ -156,7 +156,7 @@ def coefficients_chart(fitted: FittedModel) -> Chart | None:
 
 def sittings_chart(history: History) -> Chart | None:
     sittings = [(each.sitting, each.drops) for each in history.sittings if each.drops]
-    if not sittings:
+    if len(sittings) < 2:
         return None
     series = {
         "single cards": [drops.packet_shares[0] for _, drops in sittings],
