@@ -9,7 +9,7 @@ from simulated_hands import patterns_from, storable_from
 
 from rifflelab.models.refusal import Refusal
 from rifflelab.web.analyses import ANALYSES
-from rifflelab.web.jobs import MOST_UNFINISHED, Jobs, State
+from rifflelab.web.jobs import MOST_UNFINISHED, State
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.site import fragment
 from rifflelab.workflows.analysis.card_table import lay_table
@@ -25,12 +25,6 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-
-
-@pytest.fixture
-def jobs():
-    yield (started := Jobs())
-    started.close()
 
 
 @pytest.fixture
@@ -116,6 +110,7 @@ def test_the_table_riffles_at_any_cut_that_is_tapped(hands):
         table.riffle(tuple(SORTED[1:]), None, rng)
 
 
+@pytest.mark.usefixtures("thread_workers", "no_pictures")
 def test_a_proof_reaches_my_hands_and_outdates_kept_answers(jobs, database, enter):
     enter("me", storable_from("casual", 30, cards=10))
 

@@ -2,7 +2,6 @@
 
 import html
 import re
-import time
 
 import pytest
 from riffle_samples import SORTED, P, Q, R, after, line, lines, spelt
@@ -27,10 +26,7 @@ def check(markup, expected):
 def finished(client, path):
     assert client.get(path).is_success
     job = client.app.state.site.jobs._jobs[-1]
-    deadline = time.monotonic() + 300
-    while job.is_unfinished:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    assert job.ended.wait(300)
     return job.id, client.get(f"/jobs/{job.id}").json()["html"]
 
 
@@ -90,11 +86,11 @@ def test_uploads_and_their_repeats(client):
         check(client.get(path).text, "")
 
 
-def test_answers_their_refusals_and_the_report(client, enter, run, tmp_path):
+def test_answers_their_refusals_and_the_report(thread_workers, client, enter):
     enter("me", ["TB" * 10] * 3)
     enter("me", ["TTBB" * 5], "--technique", "mash")
     for question, expected in {
-        "mix?under=gsr&riffles=3": "Tick “Find the cheapest mend”",
+        "mix?under=gsr&riffles=3": f"Tick “{LABELS['advise']}”",
         "mix?under=gsr&riffles=3&routine=cut": "“Routine”",
         "mix?under=me&riffles=2": "write NAME:technique=any under “Other hands”",
         "mix?under=dealer&cards=200&budget=1": "clear “Seconds of proof”",

@@ -15,7 +15,7 @@ class Quiet(Progress):
         self.first_answer = sheet
 
 
-def test_compare_tracks_a_class_through_a_houses_own_procedure(database):
+def test_compare_tracks_a_class_through_a_houses_own_procedure(database, no_pictures):
     rifflelab.add("ann", patterns_from("markov:0.4", 20, cards=16), database=database)
     fields = {
         "routine": "quick",
@@ -30,6 +30,16 @@ def test_compare_tracks_a_class_through_a_houses_own_procedure(database):
     assert "House standard: fail for ann" in said
     assert "on 104 cards" in said
     assert "grabs of 6, exactly" in said
+
+
+def test_only_the_shoe_form_takes_each_line_as_a_routine(database, no_pictures):
+    def said(kind, routine):
+        fields = {"routine": routine, "cards": "4"}
+        return ANALYSES[kind](AnalysisRequest(kind, database, fields, ("gsr",)), Progress())
+
+    assert said("mix", "riffle\ncut") == said("mix", "riffle cut")
+    with pytest.raises(rifflelab.Refusal, match="That is 20 routines"):
+        said("shoe", "riffle\n" * 20)
 
 
 @pytest.mark.parametrize(

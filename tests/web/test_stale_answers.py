@@ -12,6 +12,8 @@ from rifflelab.web.jobs import MOST_KEPT, Job, State
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.workflows.context.lab import Lab
 
+pytestmark = pytest.mark.usefixtures("thread_workers", "no_pictures")
+
 PROVED = "That holds for the fitted model"
 PROOFS = ["/hands?who=me&budget=600&run=1", "/try/mix?ask=1&under=dealer&budget=600&run=1"]
 
@@ -126,7 +128,9 @@ def test_a_proof_in_the_terminal_outdates_just_the_answers_that_show_it(
 
 
 @pytest.mark.parametrize("asked", PROOFS)
-def test_a_proof_is_started_once_and_no_reload_starts_it_again(client, jobs, provable, asked):
+def test_a_proof_is_started_once_and_no_reload_starts_it_again(
+    held_workers, client, jobs, provable, asked
+):
     page = client.get(asked)
     (proof,) = proofs_running(jobs)
     for again in (page.url, asked, asked.replace("600&run=1", "60&run=2")):
@@ -139,7 +143,9 @@ def test_a_proof_is_started_once_and_no_reload_starts_it_again(client, jobs, pro
     assert len(proofs_running(jobs)) == 1
 
 
-def test_a_proof_outlasts_more_recording_and_none_starts_beside_it(client, jobs, run, provable):
+def test_a_proof_outlasts_more_recording_and_none_starts_beside_it(
+    held_workers, client, jobs, run, provable
+):
     client.get(PROOFS[0])
     (proof,) = proofs_running(jobs)
     accepted(run("add", "you", "TBTB"))

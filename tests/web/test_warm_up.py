@@ -9,7 +9,7 @@ from numba import typeof
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.proof import annealer
 from rifflelab.web import warm_up
-from rifflelab.web.jobs import Jobs, State
+from rifflelab.web.jobs import State
 from rifflelab.web.relay import WARM_UP, AnalysisRequest
 from rifflelab.web.worker import Worker
 from rifflelab.workflows.context.progress import Progress
@@ -18,34 +18,15 @@ from rifflelab.workflows.context.resolve import resolve
 PATIENCE = 60
 
 
-class HeldWorker:
-    """It answers when the test says so."""
-
-    def __init__(self, asked):
-        self.is_alive, self._asked, self._endings = True, asked, Queue()
-
-    def ask(self, request):
-        self._asked.put((self, request))
-        yield self._endings.get(timeout=PATIENCE)
-
-    def finish(self):
-        self._endings.put(("done", None))
-
-    def stop(self):
-        self.is_alive = False
-        self._endings.put(("refused", "stopped"))
-
-
 @pytest.fixture
-def jobs():
-    yield (started := Jobs())
-    started.close()
+def next_asked(monkeypatch, held_workers):
+    asked, held_ask = Queue(), held_workers.ask
 
+    def note_and_ask(worker, request):
+        asked.put((worker, request))
+        return held_ask(worker, request)
 
-@pytest.fixture
-def next_asked(monkeypatch):
-    asked = Queue()
-    monkeypatch.setattr("rifflelab.web.jobs.Worker", lambda: HeldWorker(asked))
+    monkeypatch.setattr(held_workers, "ask", note_and_ask)
     return lambda: asked.get(timeout=PATIENCE)
 
 
@@ -64,11 +45,11 @@ def test_a_question_stops_the_warm_up_which_goes_on_after_it(jobs, next_asked, d
     assert not first.is_alive
     answering, request = next_asked()
     assert request == job.request
-    answering.finish()
+    answering.send(("done", None))
     second, request = next_asked()
     assert (job.state, request.kind) == (State.DONE, WARM_UP)
 
-    second.finish()
+    second.send(("done", None))
     jobs._warming_pool.submit(int).result()  # it has been taken back
     job = ask(jobs, database, "dealer")
     assert next_asked() == (second, job.request)

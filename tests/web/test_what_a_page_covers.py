@@ -9,6 +9,7 @@ from riffle_samples import SORTED, P, Q, R, after, patterns
 
 from rifflelab.models.options import FilterOptions
 from rifflelab.report.analysis.scope import filters_in_words
+from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Section, Sheet, Table
 from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.jobs import Job
@@ -132,12 +133,27 @@ def test_try_ticks_nobody_for_being_first_in_the_alphabet(client, enter):
     assert ticked() == ["me", "gsr"]
 
 
+@pytest.mark.parametrize("path", ["/try/deal", "/compare"])
+def test_to_choose_the_mash_is_to_ask_about_mashes(client, asked, enter, path):
+    enter("me", [P])
+    page = client.get(path, params={"ask": 1, "under": "me", "shuffle": "mash"})
+    assert '<option value="mash" selected>' in page.text
+    assert asked[-1].request.fields == {"ask": "1", "under": "me", "technique": "mash"}
+
+
+def test_a_report_has_every_finding_before_its_first_table():
+    numbers = [Table(["riffles"], [["7"]])]
+    report = standalone(Sheet("", [Section(name, [f"{name} said."], [], numbers) for name in "AB"]))
+    in_order = ["A said.", "B said.", "A: the numbers", "<table>", "B: the numbers"]
+    assert sorted(in_order, key=report.index) == in_order
+
+
 def premo(database, *models, **fields):
     fields = {"trick": "premo", "riffles": "2", "trials": "100"} | fields
     return ANALYSES["trick"](AnalysisRequest("trick", database, fields, models), Progress())
 
 
-def test_try_takes_the_size_with_most_riffles_and_names_it(database, enter):
+def test_try_takes_the_size_with_most_riffles_and_names_it(database, enter, no_pictures):
     enter("Ana", patterns(2, cards=12))
     enter("Ben", patterns(3, cards=10))
     assert premo(database, "Ana", "Ben").basis == "For a deck of 10 cards."
@@ -145,7 +161,7 @@ def test_try_takes_the_size_with_most_riffles_and_names_it(database, enter):
     assert premo(database, "Ana", "Ben", cards="14").basis == "For a deck of 14 cards."
 
 
-def test_the_options_of_the_last_trick_are_passed_over(database):
+def test_the_options_of_the_last_trick_are_passed_over(database, no_pictures):
     def words(**fields):
         return premo(database, "gsr", cards="12", **fields).sections[0].words
 
@@ -153,7 +169,7 @@ def test_the_options_of_the_last_trick_are_passed_over(database):
     assert words(guesses="3") != words()
 
 
-def test_one_page_gives_one_distance_for_one_count_of_riffles(database):
+def test_one_page_gives_one_distance_for_one_count_of_riffles(database, no_pictures):
     fields = {"cards": "12", "riffles": "4-5", "advise": "true"}
     sheet = ANALYSES["mix"](AnalysisRequest("mix", database, fields, ("amateur",)), Progress())
     by_count, by_change = (
