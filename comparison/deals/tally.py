@@ -52,11 +52,11 @@ class Tally:
     """The mean score under each draw of a fitted model. Empty for a fixed one."""
     decks_per_draw: int
 
-    @property
+    @cached_property
     def trials(self) -> int:
         return int(self.batch_decks.sum())
 
-    @property
+    @cached_property
     def share(self) -> float:
         return float(self.batch_scores.sum() / self.trials)
 
@@ -85,7 +85,7 @@ class Tally:
         own = _wilson(self.share, self.trials * self.deck_worth)
         return self._widened(own, noise_removed=1 - VARIANCE_ERROR)
 
-    @property
+    @cached_property
     def fit_floor(self) -> float:
         """The fit alone makes the interval reach at least this far, whatever the trials."""
         fit_alone = self._widened(Interval.exact(self.share), 1 + SURE * VARIANCE_ERROR)

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from rifflelab.comparison.tricks.moved_card import can_be_ranked
-from rifflelab.models.arrays import Floats, Ints
+from rifflelab.models.arrays import Decks, Floats, Ints
 from rifflelab.models.options import MOST_RIFFLES_IN_A_SPREAD, MovedFrom, SpreadOptions
 from rifflelab.models.threads import count_threads
 
@@ -49,30 +49,32 @@ class Suspicion:
         weights = (1 - share) * self.uncut + share * self.cut
         return np.asarray(weights / (weights.sum() or 1))
 
+    def likeliest_first(self, was_cut: bool | None, scores: Decks, lots: Ints) -> Ints:
+        """Premo's `scores` part equal chances, and then the `lots`."""
+        chances = [to_compare(chance) for chance in self.chances(was_cut).tolist()]
+        return np.lexsort((lots, -scores, -np.array(chances)))
+
     @property
     def chance_of_a_cut(self) -> float:
         """By the spread alone, from even odds."""
         return float(self.cut.sum() / (self.cut.sum() + self.uncut.sum() or 1))
 
 
+def to_compare(chance: float) -> float:
+    """Equal chances are summed in different orders, so their last digits are dropped."""
+    return chance and float(f"{chance:.9e}")
+
+
 def suspicion_of(order: Sequence[int], told: SpreadOptions) -> Suspicion:
-    """If the riffles are not told, each count is as likely as another until the spread is seen."""
     cards, places = len(order), np.argsort(order)
-    riffles = range(MOST_RIFFLES_IN_A_SPREAD + 1) if told.riffles is None else [told.riffles]
-    packets = 2.0 ** np.array(riffles)[:, None]
     threads, threads_round = _threads_if_put_back(places)
-    counts = np.arange(cards + 1)
-    uncut = _log_chance(packets, cards, counts - 1)
-    cut = _log_chance(packets, cards - 1, counts - 1) - np.log(cards)
+    uncut, cut = _log_chances_by_threads(cards, told.riffles)
     # Large decks' chances underflow, so they are taken relative to the best that occurs.
     best = max(uncut[threads.min()], cut[threads_round.min()])
     if best == -np.inf:
         return Suspicion(np.zeros(cards), np.zeros(cards), CUT_SHARE)
 
-    moves = _moves(cards, told.moved)
-    # A later cut hides where the card went, but not how far round the other cards it travelled.
-    taken, put = np.indices(moves.shape)
-    travels = np.bincount(((put - taken) % (cards - 1)).ravel(), moves.ravel())
+    moves, travels = _moves_and_travels(cards, told.moved)
     moves_round = travels[(places[:, None] - np.arange(cards - 1)) % (cards - 1)] / cards
     return Suspicion(
         (moves.T[places] * np.exp(uncut[threads] - best)).sum(axis=1),
@@ -97,6 +99,15 @@ def _threads_if_put_back(places: Ints) -> tuple[Ints, Ints]:
     return threads_round + 1 - break_at_end, threads_round
 
 
+@lru_cache(maxsize=4)
+def _log_chances_by_threads(cards: int, riffles: int | None) -> tuple[Floats, Floats]:
+    """Of one order, uncut and cut. Riffles that are not told are each as likely as another."""
+    counts = range(MOST_RIFFLES_IN_A_SPREAD + 1) if riffles is None else [riffles]
+    packets, breaks = 2.0 ** np.array(counts)[:, None], np.arange(cards + 1) - 1
+    cut = _log_chance(packets, cards - 1, breaks) - np.log(cards)
+    return _log_chance(packets, cards, breaks), cut
+
+
 def _log_chance(packets: Floats, cards: int, breaks: Ints) -> Floats:
     """log of C(a + n - 1 - breaks, n) / a^n, summed over the values of a."""
     spare = packets - breaks
@@ -106,12 +117,17 @@ def _log_chance(packets: Floats, cards: int, breaks: Ints) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _moves(cards: int, moved: str | None) -> Floats:
-    """The chance of each move, by the cards above the moved one before it and after it."""
+def _moves_and_travels(cards: int, moved: str | None) -> tuple[Floats, Floats]:
+    """The chance of each move, by the cards above the moved one before it and after it.
+
+    And by how far round the other cards it travelled, which is all that a later cut leaves.
+    """
     above, top = np.arange(cards), TOP_CARD_SHARE[moved]
     taken = top * (above == 0) + (1 - top) / cards
     binomial = np.array([comb(cards - 1, depth) / 2 ** (cards - 1) for depth in range(cards)])
     put = MIDDLE_SHARE * binomial + (1 - MIDDLE_SHARE) / cards
     moves = np.outer(taken, put)
     np.fill_diagonal(moves, 0)  # put back where it was, it was not moved
-    return np.asarray(moves / moves.sum())
+    moves /= moves.sum()
+    distances = (above - above[:, None]) % (cards - 1)
+    return moves, np.asarray(np.bincount(distances.ravel(), moves.ravel()), dtype=float)

@@ -27,7 +27,7 @@ def opening(answer: DealAnswer, by_event: Sequence[Sequence[Deal]]) -> tuple[lis
     Whoever names no number of shuffles is asking how many, so the counts then come first.
     """
     chances = [_chance_and_skew(answer, seats) for seats in by_event]
-    counts, not_searched = [], []
+    counts, not_searched = list[str](), list[str]()
     for seats in by_event:
         if answer.uniform[seats[0]].is_settled or answer.series.unit.is_fixed(answer.cards):
             continue

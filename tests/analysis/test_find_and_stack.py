@@ -1,14 +1,11 @@
 import io
 import random
 import re
-from math import sqrt
 from pathlib import Path
 
 import pytest
 import typer
-from simulated_hands import orders_from
 
-import rifflelab
 from rifflelab.cli.main import app
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.comparison.tricks.class_rule import NAMED_RULES
@@ -25,28 +22,6 @@ SPREAD = "1 9 12 2 10 3 4 11 5 13 6 14 7 15 8 16"
 def refusal(outcome):
     assert (outcome.code, outcome.out) == (1, "")
     return outcome.err
-
-
-def cut(cards, rng):
-    at = rng.randrange(len(cards))
-    return cards[at:] + cards[:at]
-
-
-@pytest.mark.parametrize(
-    ("under", "riffles", "start"), [("gsr", 3, "mnemonica"), ("dealer", 4, "new-deck")]
-)
-def test_find_names_the_card_as_often_as_trick_says(under, riffles, start):
-    rng, stack, spreads, ranks = random.Random(0), stack_named(start, 52), 2500, []
-    for seen in orders_from(under, spreads, riffles):
-        moved, *rest = cut([stack[card] for card in seen.order], rng)
-        rest.insert(rng.getrandbits(51).bit_count(), moved)
-        found = find_moved_card(" ".join(cut(rest, rng)).lower(), start, None, Lab())
-        ranks.append([suspect.card for suspect in found.ranking].index(moved))
-    for guesses in (1, 2):
-        (row,) = rifflelab.trick("premo", under, riffles=riffles, guesses=guesses).records()
-        error = sqrt(row["value"] * (1 - row["value"]) / spreads)
-        named = sum(rank < guesses for rank in ranks) / spreads
-        assert named == pytest.approx(row["value"], abs=4 * error)
 
 
 def test_find_gives_the_threads_and_a_score_worked_by_hand(run):

@@ -1,19 +1,23 @@
 """The oracle is every way of riffling, cutting and moving a card in a deck of five."""
 
+import random
 from collections import defaultdict
 from itertools import permutations, product
-from math import comb
+from math import comb, sqrt
 
 import numpy as np
 import pytest
-from find_rates import Performance, named_first, scored_highest
-from simulated_hands import table_of
+from find_rates import SPREADS, Performance
+from simulated_hands import orders_from, table_of
 from small_decks import routine_chances
 
 import rifflelab
 from rifflelab.comparison.tricks import suspects
+from rifflelab.comparison.tricks.moved_card import sequence_scores
+from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import starting_positions
 from rifflelab.models.options import SpreadOptions
+from rifflelab.models.stacks import stack_named
 from rifflelab.models.threads import count_threads
 from rifflelab.report.analysis.find import reveal_page
 from rifflelab.workflows.analysis.find import find_moved_card
@@ -63,16 +67,62 @@ def test_the_chances_are_those_of_an_enumeration(riffles, moved):
             assert list(chances > 0) == list(joint > 0)
 
 
-@pytest.mark.parametrize("was_cut", [False, None])
-def test_an_uncut_deck_gives_up_its_card_92_times_in_100(was_cut):
-    found = Performance(SpreadOptions(False, 3, "top")).found(SpreadOptions(was_cut))
-    assert named_first(found) >= 0.92 > scored_highest(found)
+def rates_of_naming(truth):
+    """By `find`, told of the cut and not told; and by Premo's score, with a tie shared out."""
+    rates, rng = np.zeros(3), np.random.default_rng(0)
+    for spread, moved in Performance(truth).spreads(SPREADS):
+        order, card = [int(word) - 1 for word in spread.split()], int(moved) - 1
+        suspicion, scores = suspects.suspicion_of(order, SpreadOptions()), scores_of(order)
+        lots, is_best = rng.permutation(len(order)), scores == scores.max()
+        told, untold = (
+            suspicion.likeliest_first(was_cut, scores, lots)[0] for was_cut in (truth.was_cut, None)
+        )
+        rates += told == card, untold == card, is_best[card] / is_best.sum()
+    return rates / SPREADS
 
 
-@pytest.mark.parametrize("was_cut", [True, None])
-def test_a_cut_deck_is_read_no_worse_than_by_premos_score(was_cut):
-    found = Performance(SpreadOptions(True, 3, "top")).found(SpreadOptions(was_cut))
-    assert named_first(found) >= scored_highest(found)
+def scores_of(order):
+    return sequence_scores(positions_of(np.array([order], dtype=np.int16)))[0]
+
+
+def test_an_uncut_deck_gives_up_its_card_92_times_in_100():
+    *by_find, by_score = rates_of_naming(SpreadOptions(False, 3, "top"))
+    assert min(by_find) >= 0.92 > by_score
+
+
+def test_a_cut_deck_is_read_no_worse_than_by_premos_score():
+    *by_find, by_score = rates_of_naming(SpreadOptions(True, 3, "top"))
+    assert min(by_find) >= by_score
+
+
+@pytest.mark.parametrize(
+    ("under", "riffles", "start"), [("gsr", 3, "mnemonica"), ("dealer", 4, "new-deck")]
+)
+def test_find_names_the_card_as_often_as_trick_says(under, riffles, start):
+    """Reading a spread costs more than ranking it, so only the first few are typed in too."""
+    rng, stack, spreads, ranks = random.Random(0), stack_named(start, 52), 2500, []
+    for seen in orders_from(under, spreads, riffles):
+        moved, *rest = cut_at_random(list(seen.order), rng)
+        rest.insert(rng.getrandbits(51).bit_count(), moved)
+        order = cut_at_random(rest, rng)
+        typed = " ".join(stack[card] for card in order)
+        lots = Lab().stream.at("find", typed).rng().permutation(52)
+        suspicion = suspects.suspicion_of(order, SpreadOptions())
+        ranking = suspicion.likeliest_first(None, scores_of(order), lots).tolist()
+        ranks.append(ranking.index(moved))
+        if len(ranks) <= 50:
+            found = find_moved_card(typed.lower(), start, None, Lab())
+            assert [each.card for each in found.ranking] == [stack[card] for card in ranking]
+    for guesses in (1, 2):
+        (row,) = rifflelab.trick("premo", under, riffles=riffles, guesses=guesses).records()
+        error = sqrt(row["value"] * (1 - row["value"]) / spreads)
+        named = sum(rank < guesses for rank in ranks) / spreads
+        assert named == pytest.approx(row["value"], abs=4 * error)
+
+
+def cut_at_random(cards, rng):
+    at = rng.randrange(len(cards))
+    return cards[at:] + cards[:at]
 
 
 def test_just_the_cards_that_three_riffles_can_leave_on_top_are_named():

@@ -17,6 +17,8 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.replay import Replay
+from rifflelab.workflows.analysis.trick import shufflers_for
+from rifflelab.workflows.context.lab import Lab
 
 CARDS = 6
 
@@ -164,22 +166,17 @@ def test_a_rule_made_for_riffles_is_not_passed_off_as_the_best_after_an_overhand
     assert not cut
 
 
-def test_spectators_stand_beside_the_users_own_hands(run, tmp_path):
-    (tmp_path / "me.txt").write_text("\n".join(patterns_from("vegas", 10, cards=12)))
-    assert run("import", tmp_path / "me.txt", "--shuffler", "me").code == 0
+def test_spectators_stand_beside_the_users_own_hands(run, enter, database):
+    enter("me", patterns_from("vegas", 10, cards=12))
 
-    def models(*options):
-        document = run("trick", "gilbreath", "--trials", 100, "--json", *options).json
-        return [row["model"] for row in document["results"]]
+    def names(*under):
+        return [each.name for each in shufflers_for(under, Lab(database))]
 
-    assert models("--under", "me:replay") == ["me:replay", "casual", "amateur"]
-    assert models("--under", "amateur", "--under", "me:replay") == [
-        "amateur",
-        "me:replay",
-        "casual",
-    ]
-    assert models("--under", "me:replay", "--alone") == ["me:replay"]
-    assert models("--under", "dealer") == ["dealer"]
+    assert names("me:replay") == ["me:replay", "casual", "amateur"]
+    assert names("amateur", "me:replay") == ["amateur", "me:replay", "casual"]
+    assert names("dealer") == ["dealer"]
+    alone = run("trick", "gilbreath", "--trials", 100, "--json", "--under", "me:replay", "--alone")
+    assert [row["model"] for row in alone.json["results"]] == ["me:replay"]
 
 
 def test_a_seed_fixes_a_result_whatever_else_is_asked_and_however_many_workers(monkeypatch):

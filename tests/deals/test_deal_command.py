@@ -100,7 +100,8 @@ def test_a_trading_card_player_gets_answers_for_their_own_mashes(run, enter):
 def test_precision_says_when_the_fit_is_wider_than_the_target(run, enter):
     enter("me", ["TBTBBT"] * 8 + ["BTTBTB"] * 12)
     asked = ("deal", "a land on top", "--lands", 1, "--under", "me:replay", "--riffles", 1)
-    outcome = run(*asked, "--precision", 0.001, "--json")
+    # No run resolves that tolerance, so there is no search for how many riffles are enough.
+    outcome = run(*asked, "--precision", 0.001, "--tolerance", 1e-6, "--json")
     (row,) = outcome.json["results"]
     assert row["precision_met"] is False
     assert "A precision of 0.001 was not reached for me:replay. The fit's own" in outcome.err

@@ -9,7 +9,7 @@ from rifflelab.collect.choices import Direction
 from rifflelab.collect.notation.orders import check_cards, read_deck, start_before
 from rifflelab.collect.options import EntryOptions
 from rifflelab.comparison.tricks import moved_card
-from rifflelab.comparison.tricks.suspects import suspicion_of
+from rifflelab.comparison.tricks.suspects import suspicion_of, to_compare
 from rifflelab.models.arrays import positions_of
 from rifflelab.models.card import Card, Deck, starting_positions
 from rifflelab.models.options import SpreadOptions
@@ -20,8 +20,6 @@ from rifflelab.workflows.context.lab import Lab
 
 NOTHING_TOLD = SpreadOptions()
 _SURE_OF_A_CUT = 0.999
-_PLACES_IN_A_TIE = 9
-"""Equal chances are summed in different orders, so their last digits differ."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +60,11 @@ class RankedSpread:
 
     @property
     def leaders(self) -> list[Suspect]:
-        first, best = self.ranking[0], max(self.chances.values(), default=0)
+        first, best = self.ranking[0], to_compare(max(self.chances.values(), default=0))
         return [
             each
             for each in self.suspects
-            if each.score == first.score and _rounded(self.chances[each.card]) == _rounded(best)
+            if each.score == first.score and to_compare(self.chances[each.card]) == best
         ]
 
     @property
@@ -139,7 +137,7 @@ def find_moved_card(
     lots = lab.stream.at("find", " ".join(spread)).rng().permutation(len(before))
     suspicion = suspicion_of(order, told)
     chances = suspicion.chances(told.was_cut).tolist()
-    likeliest = np.lexsort((lots, -scores, -np.array([_rounded(chance) for chance in chances])))
+    likeliest = suspicion.likeliest_first(told.was_cut, scores, lots).tolist()
     ranking = [
         Suspect(
             before[card],
@@ -163,10 +161,6 @@ def find_moved_card(
 
 def _threads_of(spread: Deck, start: Deck) -> int:
     return count_threads(starting_positions(start, spread))
-
-
-def _rounded(chance: float) -> float:
-    return float(f"{chance:.{_PLACES_IN_A_TIE}e}")
 
 
 def _doubted(order: Order, told: SpreadOptions) -> tuple[str, ...]:
