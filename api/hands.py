@@ -13,7 +13,7 @@ from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.user_files import user_path
 from rifflelab.plotted import Fit
-from rifflelab.values import HOLDS, Database, path_of
+from rifflelab.values import HOLDS, Database, check_one_size, path_of
 from rifflelab.workflows.analysis import class_fit
 from rifflelab.workflows.analysis.class_fit import ClassFit
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
@@ -225,11 +225,7 @@ def _read(patterns: Iterable[str]) -> _Read:
     )
     if not read:
         raise Refusal("There are no patterns to fit.", "Give at least one.")
-    first, cards = read[0][0], len(read[0][1])
-    for place, pattern in read:
-        if len(pattern) != cards:
-            cause = f"{place} has {len(pattern)} cards and {first} has {cards}."
-            raise Refusal(cause, "Mend the miscount, or fit each deck size apart.")
+    check_one_size([(place, len(pattern)) for place, pattern in read])
     return _Read(*zip(*read, strict=True))
 
 

@@ -10,7 +10,7 @@ from rifflelab.models.recording import SeenShuffle
 from rifflelab.models.refusal import Give, LeaveOut, Refusal
 from rifflelab.models.shuffles import CUT, OVERHAND, shuffle_named
 from rifflelab.report.analysis.audit import audit_lines
-from rifflelab.values import Database, is_list, items_of
+from rifflelab.values import Database, check_one_size, is_list, items_of
 from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit, audit_orders
 from rifflelab.workflows.analysis.packet_fit import PacketFit
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
@@ -69,7 +69,7 @@ def fit_packets(
             raise Refusal(f"{place} is not the packets of a shuffle.", mend)
         checked_size(sum(sizes))
         seen.append((place, SeenShuffle(restacked(sizes), shuffle)))
-    _check_one_size([(place, one.cards) for place, one in seen])
+    check_one_size([(place, one.cards) for place, one in seen])
     return PacketFit(name, [one for _, one in seen], lab.stream)
 
 
@@ -107,7 +107,7 @@ def audit(
         checked_size(len(order))
         if sorted(order) not in (list(range(len(order))), list(range(1, len(order) + 1))):
             raise Refusal(f"{place} is not an order.", "Give each starting place once.")
-    _check_one_size([(place, len(order)) for place, order in read])
+    check_one_size([(place, len(order)) for place, order in read])
     from_zero = [tuple(card - top for card in order) for _, order in read for top in [min(order)]]
     return ShuffleAudit(
         **vars(audit_orders(name, shuffle_named(shuffle or "unnamed"), from_zero, lab))
@@ -139,11 +139,3 @@ def _lists_of_numbers(given: object, name: str) -> list[tuple[str, list[int]]]:
     if not lists:
         raise Refusal(f"There are no {name}.", "Give those of at least one shuffle.")
     return lists
-
-
-def _check_one_size(sizes: list[tuple[str, int]]) -> None:
-    first, cards = sizes[0]
-    for place, other in sizes:
-        if other != cards:
-            cause = f"{place} has {other} cards and {first} has {cards}."
-            raise Refusal(cause, "Mend the miscount, or take each deck size apart.")

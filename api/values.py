@@ -70,6 +70,15 @@ def items_of(given: object, name: str) -> list[tuple[str, object]]:
     return by_place(name, given)
 
 
+def check_one_size(sizes: list[tuple[str, int]]) -> None:
+    """Each deck's size, beside its place."""
+    first, cards = sizes[0]
+    for place, other in sizes:
+        if other != cards:
+            cause = f"{place} has {other} cards and {first} has {cards}."
+            raise Refusal(cause, "Mend the miscount, or take each deck size apart.")
+
+
 def texts_of(
     given: object, name: str, *, numbers_are_cuts: bool = False
 ) -> str | list[tuple[str, str]]:

@@ -13,7 +13,6 @@ from rifflelab.cli.output import answer, warn
 from rifflelab.models.options import FilterOptions
 from rifflelab.models.recording import BUILT_IN_EXAMPLES
 from rifflelab.models.refusal import LeaveOut, Refusal
-from rifflelab.models.shuffles import RIFFLE, shuffle_named
 from rifflelab.models.user_files import checked_target, write
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ UNDER = flag("MODEL", f"{MODEL_HELP} Repeat to compare. Without it, gsr.")
 CARDS = flag("N", "The deck size. Without it, the size recorded, else 52.")
 DECKS = flag("N", "A shoe of this many packs, from 1 to 8.")
 PLOT = flag("FILE", "Also draw the answer, as .png or .svg.")
-SHUFFLE = flag("KIND", "riffle (the default), overhand, strip, box or cut.")
+SHUFFLE = flag("KIND", "overhand, strip, box or cut, in place of riffles.")
 SEED = flag("N", "The same seed gives the same output.", default=0)
 CLUSTER = flag("ADDRESS", "Simulate on your Dask cluster, as tcp://HOST:8786.")
 
@@ -55,10 +54,6 @@ def lab_for(
         chosen = Filters().narrowed(**vars(filters or FilterOptions()))
         with on_cluster(cluster):
             yield Lab(database(context), chosen, cards, seed, progress)
-
-
-def asks_for_riffles(shuffle: str | None) -> bool:
-    return shuffle is None or shuffle_named(shuffle) == RIFFLE
 
 
 def check_only_for_riffles(**given: object) -> None:

@@ -9,7 +9,6 @@ from rifflelab.cli import analysis_options as shared
 from rifflelab.cli.analysis_options import (
     FiltersButSize,
     answer_side_by_side,
-    asks_for_riffles,
     check_only_for_riffles,
     draw,
     lab_for,
@@ -150,20 +149,23 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Set a shuffler beside GSR and a dealer: the verdict, packets, cut and tricks."""
-    if not asks_for_riffles(shuffle):
-        check_only_for_riffles(routine=shuffles.routine)
-        with lab_for(context, seed, filters, cards) as lab:
-            from rifflelab.workflows.analysis.packet_table import by_person
-
-            fits = by_person([who, *(models or ())], str(shuffle), lab)
-        answer_side_by_side(as_json, fits)
-        return
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
+        from rifflelab.workflows.analysis.packet_table import PacketFits, by_person
 
-        found = compare(who, models or [], lab, shuffles, with_other_fits=full or as_json)
-    answer(as_json, compare_page(found, is_full=full), compare_document(found))
+        shuffle, others = lab.shuffle_meant(who, shuffle), models or []
+        if shuffle != RIFFLE:
+            check_only_for_riffles(routine=shuffles.routine)
+        found = (
+            compare(who, others, lab, shuffles, with_other_fits=full or as_json)
+            if shuffle == RIFFLE
+            else by_person([who, *others], shuffle, lab)
+        )
+    if isinstance(found, PacketFits):
+        answer_side_by_side(as_json, found)
+    else:
+        answer(as_json, compare_page(found, is_full=full), compare_document(found))
 
 
 def mix(

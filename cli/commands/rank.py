@@ -9,13 +9,13 @@ from rifflelab.cli import analysis_options as shared
 from rifflelab.cli.analysis_options import (
     FiltersButSize,
     answer_side_by_side,
-    asks_for_riffles,
     check_only_for_riffles,
     lab_for,
 )
 from rifflelab.cli.options import AsJson, Except, argument, flag, switch
 from rifflelab.cli.output import answer
 from rifflelab.models.options import RankBy, ShuffleOptions
+from rifflelab.models.shuffles import RIFFLE, shuffle_named
 
 
 def rank(
@@ -37,14 +37,14 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """Rank a class: who is closest to a dealer, who mixes worst, and who passes."""
-    if not asks_for_riffles(shuffle):
+    if shuffle is not None and shuffle_named(shuffle) != RIFFLE:
         check_only_for_riffles(
             routine=routine, by=by, standard=standard, weekly=weekly, decks=decks
         )
         with lab_for(context, seed, filters, cards) as lab:
             from rifflelab.workflows.analysis.packet_table import by_person
 
-            fits = by_person(names or [], str(shuffle), lab)
+            fits = by_person(names or [], shuffle, lab)
         answer_side_by_side(as_json, fits)
         return
     with lab_for(context, seed, filters, cards) as lab:

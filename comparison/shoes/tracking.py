@@ -166,7 +166,9 @@ def track(simulation: Simulation) -> Tracking:
     routine, draws = before_the_cut(simulation.routine), simulation.draws[:MOST_DRAWS]
     simulation = replace(simulation, routine=routine, draws=draws)
     cards, choosing = simulation.cards, simulation.affordable(CHOOSING_SHOES)
-    gaps, landings = _added(simulation.on_decks(_tally, choosing, "where to look"))
+    gaps, landings = _added(
+        simulation.on_decks(lambda decks: _tally(positions_of(decks)), choosing, "where to look")
+    )
     likeliest = _likeliest_gaps(gaps)[1]
     watched = {
         slug: _fullest(landings[slug.start : slug.stop].sum(axis=0), SLUG_WINDOW)
@@ -175,23 +177,27 @@ def track(simulation: Simulation) -> Tracking:
     worst = max(watched, key=lambda slug: watched[slug][0])
     window = watched[worst][1]
 
-    def scores(decks: Decks) -> Floats:
+    def scores(places: Decks) -> Floats:
         """[shoe, trail]"""
-        places = positions_of(decks)
         gaps, slug = np.diff(places), places[:, worst.start : worst.stop]
         looks = (gaps, FOLLOWING), (gaps, likeliest), (slug, window)
         return np.column_stack(
             [((found >= where.start) & (found < where.stop)).mean(axis=1) for found, where in looks]
         )
 
+    def as_fitted(decks: Decks) -> tuple[Floats, tuple[Ints, Ints]]:
+        places = positions_of(decks)
+        return scores(places), _tally(places)
+
     def under_a_draw(decks: Decks) -> Floats:
         """Other hands may have other best gaps."""
-        means, gaps = scores(decks).mean(axis=0), np.diff(positions_of(decks)).ravel() + cards
+        places = positions_of(decks)
+        means, gaps = scores(places).mean(axis=0), np.diff(places).ravel() + cards
         means[1] = _likeliest_gaps(np.bincount(gaps, minlength=2 * cards + 1))[0] / len(gaps)
         return np.asarray(means)
 
     shoes, per_draw = simulation.affordable(SCORING_SHOES), simulation.affordable(SHOES_PER_DRAW)
-    chunks = simulation.on_decks(lambda decks: (scores(decks), _tally(decks)), shoes, "tracking")
+    chunks = simulation.on_decks(as_fitted, shoes, "tracking")
     drawn = simulation.on_draws(under_a_draw, per_draw, "tracking")
     scored = np.concatenate([each for each, _ in chunks]).T
     follower, elsewhere, slug = (
@@ -237,12 +243,9 @@ def _added(tallies: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
     return reduce(lambda sums, more: (sums[0] + more[0], sums[1] + more[1]), tallies)
 
 
-def _tally(decks: Decks) -> tuple[Ints, Ints]:
-    return _count_gaps_and_landings(positions_of(decks))
-
-
 @kernel
-def _count_gaps_and_landings(places: Decks) -> tuple[Ints, Ints]:
+def _tally(places: Decks) -> tuple[Ints, Ints]:
+    """How often each gap and each landing came up."""
     cards = places.shape[1]
     gaps, landings = np.zeros(2 * cards + 1, dtype=np.int64), np.zeros((cards, cards), np.int64)
     for row in places:

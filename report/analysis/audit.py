@@ -9,7 +9,7 @@ from rifflelab.comparison.audit.chance import LEVEL, SIMULATED_AUDITS
 from rifflelab.comparison.audit.signs import FOLLOWS_WITHIN, AuditSign
 from rifflelab.models.person import opening, whose
 from rifflelab.models.recording import shuffler_of
-from rifflelab.models.shuffles import is_unmodelled, shuffle_noun, shuffles_counted
+from rifflelab.models.shuffles import is_unmodelled
 from rifflelab.report.analysis.phrases import measured
 from rifflelab.report.blocks.numbers import at_most, percent
 from rifflelab.report.blocks.page import (
@@ -74,8 +74,10 @@ def audit_page(answer: AuditAnswer) -> Page:
 def audit_lines(answer: AuditAnswer) -> list[str]:
     """The three that a card player acts on."""
     audit, who = answer.audit, shuffler_of(answer.name)
-    held = f"{shuffles_counted(audit.trials, answer.shuffle)} of {audit.cards} cards"
+    held = f"{audit.trials:,} {answer.noun(audit.trials)} of {audit.cards} cards"
+    is_exact = min(audit.tests, key=lambda test: test.p_value).is_exact
     p_value = f"p {'' if audit.p_value < _LEAST_P_SHOWN else '= '}{_p(audit.p_value)}"
+    p_value += ", exact" if is_exact else ", simulated"
     if answer.seems_restarted:
         return [
             f"Check the starting orders of {whose(who)} {held} before you trust them.",
@@ -99,7 +101,7 @@ def audit_lines(answer: AuditAnswer) -> list[str]:
         )
     if not is_unmodelled(answer.shuffle):
         advice = (
-            f"One {shuffle_noun(answer.shuffle)} is not meant to be enough. To audit a whole "
+            f"One {answer.noun(1)} is not meant to be enough. To audit a whole "
             "routine, record it as one shuffle with a name of its own."
         )
     return [

@@ -2,12 +2,13 @@
 
 from scipy.special import stdtrit
 
-from rifflelab.fitting.results import ENOUGH_RIFFLES, SIGNIFICANCE
+from rifflelab.fitting.results import SIGNIFICANCE
 from rifflelab.models.interval import flattened
 from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.report.blocks.numbers import percent, percent_with_range
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.class_fit import CLASS, ClassFit
+from rifflelab.workflows.analysis.fit import too_few_among
 
 
 def class_page(found: ClassFit) -> Page:
@@ -29,7 +30,7 @@ def class_page(found: ClassFit) -> Page:
             rows,
         ),
         *caution_page(found.cautions),
-        *_request_for_more(found),
+        *map(Note, too_few_among({name: each.riffles for name, each in found.members.items()})),
         Note(
             f"'Together' is estimated by the {FULLEST.name} model, starting from what the others "
             "have in common. Bits are the surprise at a riffle held out of the fit: fewer is "
@@ -48,12 +49,6 @@ def class_document(found: ClassFit) -> dict[str, object]:
         "summary": found.class_records(),
         "cautions": found.cautions,
     }
-
-
-def _request_for_more(found: ClassFit) -> Page:
-    few = [name for name, member in found.members.items() if member.riffles < ENOUGH_RIFFLES]
-    request = f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {', '.join(few)}."
-    return [Note(request)] if few else []
 
 
 def _how_they_differ(found: ClassFit) -> str:

@@ -7,6 +7,7 @@ from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.models.interval import flattened
+from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Give, Message, RunCommand
 from rifflelab.report.analysis.fit import fit_document, neatness_sentence
 from rifflelab.report.analysis.mixing.leaks import (
@@ -23,12 +24,12 @@ from rifflelab.report.analysis.needed import (
     NEEDED_NOTE,
     count_cell,
     count_in_words,
-    standing_in_words,
 )
 from rifflelab.report.analysis.phrases import neater_or_clumpier, shuffles
 from rifflelab.report.analysis.verdict import verdict_document, verdict_lines, verdict_page
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
+    marked_percent,
     more_riffles,
     percent,
     percent_with_range,
@@ -63,14 +64,7 @@ _BRIEF_NOTE = (
 def compare_page(comparison: Comparison, is_full: bool = False) -> Page:
     """Unless it `is_full`, it fits one screen."""
     own, dealer = comparison.columns[0], comparison.column("dealer").headline
-    beside = ""
-    if dealer and dealer.needed:
-        beside = f"A dealer needs {count_in_words(dealer.needed)}"
-        beside += (
-            f" ({standing_in_words(dealer.needed)})."
-            if dealer.needed.enough or dealer.needed.guess
-            else "."
-        )
+    beside = f"A dealer needs {count_in_words(dealer.needed)}." if dealer and dealer.needed else ""
     lead: Page = [verdict_lines(comparison.verdict, beside)]
     if own.headline and not comparison.series.is_plain:
         lead.insert(0, headline_sentences(own.estimate, own.headline, comparison.series))
@@ -148,9 +142,9 @@ def _people_sentences(comparison: Comparison) -> list[str]:
 def _premo_sentence(comparison: Comparison, with_replay: bool) -> str:
     gsr, dealer = (comparison.premo(comparison.column(name)).value for name in ("gsr", "dealer"))
     after = shuffles(comparison.series, comparison.premo_count, comparison.riffle)
+    own = marked_percent(comparison.premo(comparison.columns[0]), "simulated")
     sentence = (
-        f"After {after}, the trick Premo finds a moved card "
-        f"{percent_with_range(comparison.premo(comparison.columns[0]))} of the time, against "
+        f"After {after}, the trick Premo finds a moved card {own} of the time, against "
         f"{percent(gsr)} in textbook hands and {percent(dealer)} in a dealer's."
     )
     if with_replay and (replayed := comparison.replayed_premo):
@@ -200,10 +194,16 @@ def _table(comparison: Comparison, is_full: bool) -> Table:
             ),
             mixing_row(f"leak{after}", lambda h: leak_cell(h.mixing)),
         ]
+    others = (each.name for each in comparison.estimates[1:])
     return Table(
-        row("", lambda c: c.estimate.name.replace(f"{own}:", ":", c.estimate.name.startswith(own))),
+        [
+            "",
+            as_model(own),
+            *(each.replace(f"{own}:", ":", each.startswith(own)) for each in others),
+        ],
         rows,
-        title="" if series.is_plain else f"After {shuffles(series, comparison.mixing_count)}",
+        title=f"After {shuffles(series, comparison.mixing_count, comparison.riffle)}"
+        * (not series.is_plain),
     )
 
 

@@ -1,9 +1,7 @@
 """The Compare page: the ranking first, in a table narrow enough for a phone."""
 
-from collections.abc import Collection
-from dataclasses import replace
-
 from rifflelab.report.analysis import rank
+from rifflelab.report.analysis.rank_words import closest_sentence, lead_sentences, routine_sentences
 from rifflelab.report.analysis.sheets import drawn
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.weeks import weeks_page, weeks_sentence
@@ -30,18 +28,19 @@ def closeness_sheet(roll: Roll) -> Sheet:
     ]
     table = Table(["place", "who", "singles %", "pairs %", "off 80/18"], rows, text_columns=2)
     waiting = f"How many riffles each needs for {roll.cards} cards is being worked out."
-    words: Page = [rank.closest_sentence(roll), waiting, table, *rank.shift_note(roll)]
+    words: Page = [closest_sentence(roll), waiting, table, *rank.shift_note(roll)]
     return Sheet("", [Section("", words)])
 
 
 def ranking_sheet(standings: Standings) -> Sheet:
     """All but the charts."""
+    table = rank.ranking_table(standings, bare=True)
     ranking: Page = [
-        *rank.lead_sentences(standings),
-        _only(rank.ranking_table(standings, bare=True), _ON_A_PHONE),
+        *lead_sentences(standings),
+        table.only([table.headings.index(each) for each in _ON_A_PHONE]),
         *rank.shift_note(standings.roll),
         *rank.standard_page(standings),
-        *rank.routine_sentences(standings),
+        *routine_sentences(standings),
         *rank.routine_page(standings),
         *caution_page(rank.cautions_of(standings)),
     ]
@@ -68,9 +67,3 @@ def compare_sheet(standings: Standings, premo: TrickAnswer | None) -> Sheet:
         Section("Can a magician find a card?", [lead], drawn(trick_chart(premo)), details),
     ]
     return Sheet("", sections)
-
-
-def _only(table: Table, headings: Collection[str]) -> Table:
-    kept = [at for at, heading in enumerate(table.headings) if heading in headings]
-    shown, *rows = ([line[at] for at in kept] for line in (table.headings, *table.rows))
-    return replace(table, headings=shown, rows=rows)

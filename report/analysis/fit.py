@@ -15,19 +15,20 @@ from rifflelab.fitting.results import (
 )
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.person import does, opening, whose
-from rifflelab.models.recording import Technique, riffle_noun, riffles_counted, shuffler_of
+from rifflelab.models.recording import riffle_noun, riffles_counted, shuffler_of
+from rifflelab.models.refusal import Give, Message
 from rifflelab.models.riffles.catalogue import FULLEST
-from rifflelab.report.analysis.phrases import measured
+from rifflelab.report.analysis.phrases import measured, technique_clause
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     cards_with_range,
+    marked_percent,
     more_riffles,
     percent,
     percent_with_range,
 )
 from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
 from rifflelab.workflows.analysis.fit import AT_THE_TABLE, PersonFit, summary_records
-from rifflelab.workflows.context.selection import UNSTATED
 
 _PHRASES = {
     features.SINGLES: "single cards are {} of packets, not {}",
@@ -77,8 +78,8 @@ def fit_page(fit: PersonFit, *, with_checks: bool = False, with_neatness: bool =
         page.append(Note(f"Ranges are 95% intervals.{halving}"))
     if not with_checks:
         passed = sum(check.passes for check in fit.checks)
-        checked = f"The best model passes {passed} of {len(fit.checks)} checks"
-        page.append(Note(f"{checked}: see --check."))
+        checked = f"The best model passes {passed} of {len(fit.checks)} checks."
+        page.append(Note(Message(checked, Give("check", True, then="to see them"))))
     return page
 
 
@@ -141,7 +142,7 @@ def _selection_sentence(fit: PersonFit) -> str:
 def _why_ruled_out(ruled_out: RuledOut) -> str:
     """With a place for the models' names."""
     if not ruled_out.missed:
-        return "The test of GSR, below, rules out {}."
+        return "The test of GSR, above, rules out {}."
     return f"A check of {AT_THE_TABLE[ruled_out.missed[0]]} is missed by {{}}."
 
 
@@ -188,10 +189,7 @@ def _habits_table(fit: PersonFit) -> Table:
             rows.append(
                 [measure, cards_with_range(cut), f"{textbook:.2f}", f"assumed {assumed:.1f}"]
             )
-    technique = f", technique {fit.technique}" * (
-        fit.technique not in (None, UNSTATED, Technique.MASH)
-    )
-    standing = measured(fit.simulated)
+    standing, technique = measured(fit.simulated), technique_clause(fit.technique)
     return Table(
         ["", f"{fit.name} ({standing})", "GSR (exact)", "dealer (published)"],
         rows,
@@ -269,7 +267,8 @@ def neatness_sentence(fit: PersonFit) -> str:
         for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
         for name in names
     ]
-    share = f"{percent_with_range(singles)} of {whose(who)} packets are single cards."
+    share = marked_percent(singles, measured(fit.simulated))
+    share += f" of {whose(who)} packets are single cards."
     if not places:
         few = riffle_noun(fit.technique, 2)
         return f"{share} There are too few {few} to say whether that is clumpy or neat."
@@ -280,7 +279,7 @@ def _sticky_cards(fit: PersonFit) -> list[str]:
     ends = {"bottom": fit.drops.bottom_stays, "top": fit.drops.top_stays} if fit.drops else {}
     return [
         f"{opening(whose(shuffler_of(fit.name)))} {end} card sticks: it stays put in "
-        f"{percent_with_range(stays)} of {riffle_noun(fit.technique, 2)}."
+        f"{marked_percent(stays, measured(fit.simulated))} of {riffle_noun(fit.technique, 2)}."
         for end, stays in ends.items()
         if stays.value >= STICKY and stays.low > fit.references.gsr_end_stays
     ]

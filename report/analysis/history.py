@@ -10,7 +10,7 @@ from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.person import called, does, opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES, riffle_noun, shuffler_of
 from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
-from rifflelab.report.analysis.phrases import direction, neater_or_clumpier
+from rifflelab.report.analysis.phrases import direction, measured, neater_or_clumpier
 from rifflelab.report.blocks.numbers import (
     UNKNOWN,
     cards_with_range,
@@ -45,7 +45,8 @@ def shift_in_words(change: BeforeAndAfter, other_habits: int = _MOST_OTHER_HABIT
     """The named fault, or else the first habit; the count before and after; then other habits."""
     shift, who = change.shift, change.shift.since.shuffler
     first, *others = shift.changes
-    lead = f"Since {shift.when}, {_habit_clause(first, who)} (counted)."
+    kind = measured(shift.before.simulated or shift.since.simulated)
+    lead = f"Since {shift.when}, {_habit_clause(first, who)} ({kind})."
     also = [f"Also, {_habit_clause(each, who)}." for each in others[:other_habits]]
     return " ".join(filter(None, [lead, _counts_sentence(change), *also]))
 
@@ -75,7 +76,7 @@ def _counts_sentence(change: BeforeAndAfter) -> str:
         return f"{deck}, {does(who, 'need')} {since}, as before."
     overlap = max(each.low for each in both) <= min(each.high or inf for each in both)
     doubt = " It takes more recordings to be sure of that difference." * overlap
-    return f"{deck}, {called(who)} needed {before} before. Now it takes {since}.{doubt}"
+    return f"{deck}, {called(who)} used to need {before}. Now it takes {since}.{doubt}"
 
 
 def history_page(history: History) -> Page:

@@ -18,39 +18,33 @@ MIXED_NOTE = (
 
 def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -> str:
     """`hands` is such as "in your hands"."""
+    count = capitalized(count_in_words(needed, riffle))
     if needed.enough is None:
-        too_few = f"{too_few_in_words(needed.at_least - 1)} (a bound)"
+        too_few = too_few_in_words(needed.at_least - 1) + " (a bound)"
         if needed.guess is None:
             return f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: {too_few}."
-        return (
-            f"{capitalized(count_in_words(needed, riffle))} (a rough guess) may mix {cards} cards "
-            f"{hands}. No count is known to be enough, and {too_few}."
-        )
-    count = capitalized(count_in_words(needed, riffle))
+        unsure = f"No count is known to be enough, and {too_few}."
+        return f"{count} may mix {cards} cards {hands}. {unsure}"
     verb = "should" if needed.standing is Certainty.ESTIMATED else "will"
     advice = f": do {needed.enough}" * (needed.at_least < needed.enough)
-    sentence = f"{count} ({standing_in_words(needed)}) {verb} mix {cards} cards {hands}{advice}."
+    sentence = f"{count} {verb} mix {cards} cards {hands}{advice}."
     if needed.high is None:
         return f"{sentence} It could be far more."
     return sentence + f" It could be {needed.low} to {needed.high}." * needed.has_wider_range
 
 
-def standing_in_words(needed: RifflesNeeded) -> str:
-    if needed.guess:
-        return "a rough guess"
-    return "bounds" if needed.standing is Certainty.BOUND else needed.standing
-
-
 def count_in_words(needed: RifflesNeeded, riffle: str = "riffle") -> str:
-    """`about 14 riffles`, `7 riffles`, or `7 or 8 riffles`. "More than 6" would be read as 7."""
+    """Such as `about 14 riffles (estimated)`. "More than 6" would be read as 7."""
     if needed.guess:
-        return f"perhaps {needed.at_least} to {counted(needed.guess, riffle)}"
+        return f"perhaps {needed.at_least} to {counted(needed.guess, riffle)} (a rough guess)"
     if needed.enough is None:
-        return f"an unknown number of {plural(riffle)} ({too_few_in_words(needed.at_least - 1)})"
+        too_few = too_few_in_words(needed.at_least - 1)
+        return f"an unknown number of {plural(riffle)} ({too_few}, which is a bound)"
+    standing = "bounds" if needed.standing is Certainty.BOUND else needed.standing
+    count = f"{counted(needed.enough, riffle)} ({standing})"
     if needed.at_least < needed.enough:
-        joint = "or" if needed.enough == needed.at_least + 1 else "to"
-        return f"{needed.at_least} {joint} {counted(needed.enough, riffle)}"
-    return "about " * (needed.standing is Certainty.ESTIMATED) + counted(needed.enough, riffle)
+        return f"{needed.at_least} {'or' if needed.enough == needed.at_least + 1 else 'to'} {count}"
+    return "about " * (needed.standing is Certainty.ESTIMATED) + count
 
 
 def too_few_in_words(count: int) -> str:

@@ -7,7 +7,7 @@ from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.person import called, whose
-from rifflelab.models.recording import BUILT_IN_MODELS, riffle_noun, shuffler_of
+from rifflelab.models.recording import BUILT_IN_MODELS, Technique, riffle_noun, shuffler_of
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 from rifflelab.models.routines.steps.by_eye import MovePart, Plug
 from rifflelab.models.routines.steps.fixed import PileDeal
@@ -20,6 +20,7 @@ from rifflelab.models.routines.steps.uniform import Uniform
 from rifflelab.report.blocks.numbers import more_riffles
 from rifflelab.report.blocks.page import Note, Page, counted, listed, plural
 from rifflelab.workflows.analysis.answer import Answer
+from rifflelab.workflows.context.selection import UNSTATED
 from rifflelab.workflows.context.series import Series
 
 ALLOWS_FOR_THE_FIT = "The interval of a fitted model also allows for how little was recorded."
@@ -55,10 +56,9 @@ def in_hands(estimate: Estimate, routine: Routine = ONE_RIFFLE) -> str:
     if estimate.riffle_is_assumed and not routine.done_by(estimate).own_steps:
         return f"with textbook riffles, assumed for {called(name)}"
     head, *parts = (part.strip() for part in name.split(":"))
-    if (
-        estimate.uncertainty or estimate.laws
-    ) and head.casefold() in _BUILT_IN_HANDS:  # a shuffler of that name
-        return f"in @{name}'s hands"
+    is_recorded = estimate.uncertainty or estimate.laws
+    if is_recorded and head.casefold().removeprefix("@") in _BUILT_IN_HANDS:
+        return f"in @{name.removeprefix('@')}'s hands"
     if name.casefold() in _BUILT_IN_HANDS:
         return _BUILT_IN_HANDS[name.casefold()]
     if head.casefold() in BUILT_IN_MODELS or not all("=" in part for part in parts):
@@ -132,6 +132,11 @@ def _step_in_words(step: Step | Riffle, riffle: str) -> tuple[str, str]:
         case Uniform():
             return "perfectly random shuffle", ""
     return str(step), ""
+
+
+def technique_clause(technique: str | None) -> str:
+    """A mash needs none, since it is called a mash."""
+    return f", technique {technique}" * (technique not in (None, UNSTATED, Technique.MASH))
 
 
 def count_heading(series: Series, riffle: str = "riffle") -> str:

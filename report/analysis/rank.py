@@ -1,4 +1,4 @@
-"""`rank` in words, tables and JSON."""
+"""`rank`: its page, tables, notes and JSON."""
 
 from collections.abc import Sequence
 from math import isinf
@@ -6,33 +6,28 @@ from math import isinf
 from rifflelab.comparison.how_mixed import HowMixed
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
-from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.options import RankBy
-from rifflelab.models.person import called, does, is_oneself, opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES
-from rifflelab.models.routines.routine import Routine
 from rifflelab.report.analysis.mixing.leaks import distance, leak_cell, leak_legend
-from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell, count_in_words
+from rifflelab.report.analysis.needed import NEEDED_NOTE, count_cell
 from rifflelab.report.analysis.phrases import routine_in_words
-from rifflelab.report.analysis.shoe import easiest_to_track, tracking_notes, tracking_tables
+from rifflelab.report.analysis.rank_words import lead_sentences, routine_sentences
+from rifflelab.report.analysis.shoe import tracking_notes, tracking_tables
 from rifflelab.report.analysis.standard import (
-    MOST_NAMED,
     STANDARD_NOTE,
     assessment_document,
     figure_record,
-    standard_sentence,
     standard_table,
 )
 from rifflelab.report.analysis.weeks import weeks_document, weeks_page, weeks_sentence
-from rifflelab.report.blocks.numbers import UNKNOWN, percent, plus_or_minus
-from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed, some
+from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus
+from rifflelab.report.blocks.page import Note, Page, Table, caution_page, listed
 from rifflelab.workflows.analysis.answer import routine_notes
 from rifflelab.workflows.analysis.rank import Standing, Standings
 from rifflelab.workflows.analysis.roll import Roll, Trainee
 
 WEEKS_ON_A_SCREEN = 6
-_DEALERS_PACKETS = "a dealer's 80% single cards and 18% pairs"
 _MIXED = {True: "yes", False: "no", None: "not shown"}
 _ROUTINE_NOTE = (
     "Worst card is how far from random the easiest card to follow lies, from 0 to 1: exact for "
@@ -59,108 +54,12 @@ def standings_page(standings: Standings) -> Page:
     ]
 
 
-def lead_sentences(standings: Standings) -> list[str]:
-    grades = [standard_sentence(standings.rows)] if standings.standard else []
-    return [closest_sentence(standings.roll), _worst_sentence(standings), *grades]
-
-
-def routine_sentences(standings: Standings) -> list[str]:
-    """None without a routine, or with nobody whose mixing can be told."""
-    tracked = [easiest_to_track(standings.shoe)] if standings.shoe else []
-    if not (standings.routine and standings.worst_mixers):
-        return tracked
-    enough = _routine_sentence(standings, standings.routine)
-    return [" ".join([enough, *_neighbours_sentence(standings)]), *tracked]
-
-
-def closest_sentence(roll: Roll) -> str:
-    ranked = [(each.fit, places) for each in roll.trainees if (places := roll.places(each))]
-    first = ranked[0][0]
-    if len(ranked) == 1 and first.drops:
-        singles = percent(first.drops.packet_shares[0].value)
-        return opening(f"{does(first.name, 'drop')} {singles} single cards; a dealer drops 80%.")
-    leaders = [called(fit.name) for fit, (best, _) in ranked if best == 1]
-    if len(leaders) == 1:
-        return opening(f"{does(first.name, 'are')} closest to {_DEALERS_PACKETS}.")
-    if len(leaders) > MOST_NAMED:
-        rivals = f"{len(leaders) - 1} others may be as close"
-        return opening(f"{does(first.name, 'look')} closest to {_DEALERS_PACKETS}, but {rivals}.")
-    return opening(f"{listed(leaders)} tie as closest to {_DEALERS_PACKETS}.")
-
-
-def _worst_sentence(standings: Standings) -> str:
-    if not standings.worst_mixers:
-        return f"Nobody's mixing can be told yet: that takes {FEWEST_RIFFLES} recorded riffles."
-    worst, *rivals = standings.worst_mixers
-    assert worst.mixed
-    assert worst.mixed.needed
-    name, dealer = worst.fit.name, standings.dealer
-    if standings.routine:
-        own, theirs = (each.mixing.worst_card_distance.value for each in (worst.mixed, dealer))
-        card = f"{whose(name)} {_card_in_words(worst.mixed.mixing)}"
-        alone = figure = f"{card} ends the routine {own:.2f} from random, on a scale of 0 to 1"
-        beside = f" A dealer's worst card ends {theirs:.2f} from it."
-    else:
-        figure = f"{count_in_words(worst.mixed.needed)} for {standings.roll.cards} cards"
-        alone = f"{does(name, 'need')} {figure}"
-        beside = f" A dealer needs {count_in_words(dealer.needed)}." if dealer.needed else ""
-    others = sum(standings.unmixed(row) is not None for row in standings.unordered) - 1
-    if not others:
-        return opening(f"{alone}.{beside}")
-    if not rivals:
-        mixes = "mix" if is_oneself(name) else "mixes"
-        return opening(f"{called(name)} {mixes} worst: {figure}.{beside}")
-    if len(rivals) == others:
-        return f"Nobody clearly mixes worst. At the far end, {alone}.{beside}"
-    doubt = f"{some([called(row.fit.name) for row in rivals], MOST_NAMED - 1)} may be no better"
-    return opening(f"{does(name, 'seem')} to mix worst: {figure}. But {doubt}.{beside}")
-
-
-def _card_in_words(mixing: Mixing) -> str:
-    ends = {0: "top card", mixing.cards - 1: "bottom card"}
-    return ends.get(mixing.worst_card, "easiest card to follow")
-
-
-def _routine_sentence(standings: Standings, routine: Routine) -> str:
-    names: dict[bool | None, list[str]] = {True: [], False: [], None: []}
-    for row in standings.rows:
-        if row.mixed and row.mixed.needed:
-            names[row.mixed.is_mixed].append(called(row.fit.name))
-    told = sum(map(len, names.values()))
-    everyone = "everyone" if told == len(standings.rows) else "everyone who has a count"
-    words = {True: "mixes the deck", False: "is too little", None: "may or may not be enough"}
-
-    def whom(who: list[str]) -> str:
-        return everyone if len(who) == told > 1 else some(who, MOST_NAMED)
-
-    parts = [f"{words[found]} for {whom(who)}" for found, who in names.items() if who]
-    even = ", and even for a dealer" * (standings.dealer.is_mixed is False and not names[None])
-    return f"The routine ({routine_in_words(routine)}) {'; it '.join(parts)}{even}."
-
-
-def _neighbours_sentence(standings: Standings) -> list[str]:
-    """Clumpy hands can hide single cards well, so the worst card alone would flatter them."""
-    kept = [
-        (pairs, row.fit.name)
-        for row in standings.rows
-        if row.mixed and (pairs := row.mixed.neighbours)
-    ]
-    dealers = standings.dealer.neighbours
-    if not (kept and dealers):
-        return []
-    pairs, name = max(kept, key=lambda each: each[0].value)
-    if pairs.low <= dealers.high:
-        return []
-    leaves = f"{does(name, 'leave')} about {pairs.value:.1f} pairs of neighbours together"
-    return [opening(f"{leaves}; a dealer leaves {dealers.value:.1f}.")]
-
-
 def shown_name(trainee: Trainee) -> str:
-    return trainee.fit.name + " *" * bool(trainee.shift)
+    return trainee.name + " *" * bool(trainee.shift)
 
 
 def shift_note(roll: Roll) -> Page:
-    since = [f"{each.fit.name} since {each.shift.when}" for each in roll.trainees if each.shift]
+    since = [f"{each.name} since {each.shift.when}" for each in roll.trainees if each.shift]
     text = f"* Judged on their present way of shuffling, which clearly changed: {listed(since)}."
     return [Note(text)] if since else []
 
@@ -272,7 +171,7 @@ def ranking_notes(standings: Standings) -> Page:
         f"{NEEDED_NOTE} With under {FEWEST_RIFFLES} recorded riffles there is no count.",
     ]
     if routine:
-        done = {row.fit.name: row.mixed.routine for row in standings.rows if row.mixed}
+        done = {row.trainee.name: row.mixed.routine for row in standings.rows if row.mixed}
         done |= {each.estimate.name: each.mixed.routine for each in standings.yardsticks}
         notes += [_ROUTINE_NOTE, *routine_notes(done)]
     else:

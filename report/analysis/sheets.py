@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from rifflelab.models.person import does, whose
 from rifflelab.models.recording import riffle_noun
-from rifflelab.models.shuffles import shuffle_noun, shuffles_counted
+from rifflelab.models.shuffles import shuffles_counted
 from rifflelab.report.analysis.audit import audit_lines, audit_page, audit_point
 from rifflelab.report.analysis.deal import deal_page
 from rifflelab.report.analysis.fit import fit_page, neatness_sentence
@@ -15,7 +15,13 @@ from rifflelab.report.analysis.mixing.mix import mix_page
 from rifflelab.report.analysis.packets.fit import packet_fit_page
 from rifflelab.report.analysis.packets.table import packet_table_page
 from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
-from rifflelab.report.analysis.shoe import judgements, other_hands, subject_of, tracking_points
+from rifflelab.report.analysis.phrases import technique_clause
+from rifflelab.report.analysis.shoe_words import (
+    judgements,
+    other_hands,
+    subject_of,
+    tracking_points,
+)
 from rifflelab.report.analysis.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
@@ -44,7 +50,6 @@ from rifflelab.workflows.analysis.mix import MixAnswer
 from rifflelab.workflows.analysis.packet_table import PacketFits
 from rifflelab.workflows.analysis.portrait import Opening, PacketPortrait, Portrait
 from rifflelab.workflows.analysis.trick import TrickAnswer
-from rifflelab.workflows.context.selection import UNSTATED
 
 _PREMO = "In the trick called Premo, a card is moved in a shuffled deck and the performer names it."
 _NAMES = (
@@ -79,7 +84,7 @@ def deal_sheet(answer: DealAnswer) -> Sheet:
 def audit_sheet(answer: AuditAnswer) -> Sheet:
     page: Page = [block for block in audit_page(answer) if not isinstance(block, Picture)]
     page[:1] = audit_lines(answer)[1:]
-    title = f"An audit of {whose(answer.name)} {shuffle_noun(answer.shuffle, 2)}"
+    title = f"An audit of {whose(answer.name)} {answer.noun(2)}"
     return replace(
         _sheet(page, audit_chart(answer.audit)), title=title, verdict=[audit_point(answer)]
     )
@@ -142,7 +147,7 @@ def _basis(opening: Opening) -> str:
     fit = opening.fit
     kind = "simulated" if fit.simulated else "recorded"
     riffles = counted(fit.riffles, f"{kind} {riffle_noun(fit.technique)}")
-    technique = f", technique {fit.technique}" * (fit.technique not in (None, UNSTATED, "mash"))
+    technique = technique_clause(fit.technique)
     since = f", since {opening.change.shift.when}" if opening.change else ""
     return f"From {riffles} of {fit.cards} cards{technique}{since}."
 

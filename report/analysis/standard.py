@@ -1,4 +1,4 @@
-"""A class against the house standard, in words, a table and JSON."""
+"""Grades against the house standard, in words, a table and JSON."""
 
 from collections.abc import Sequence
 from math import isinf
@@ -29,14 +29,14 @@ GAUGE_NAMES = {
 }
 
 
-def standard_sentence(rows: Sequence[Standing]) -> str:
+def standard_sentence(grades: Sequence[tuple[str, Grade]], scope: str = "") -> str:
     """`House standard: pass for Ana; fail for Ben and Cy.`"""
-    parts = []
-    for grade in (Grade.PASS, Grade.FAIL, Grade.UNKNOWN):
-        names = [row.fit.name for row in rows if row.assessment and row.assessment.grade is grade]
-        if names:
-            parts.append(f"{grade} for {some(names, MOST_NAMED)}")
-    return f"House standard: {'; '.join(parts)}."
+    parts = [
+        f"{grade} for {some(names, MOST_NAMED)}"
+        for grade in (Grade.PASS, Grade.FAIL, Grade.UNKNOWN)
+        if (names := [name for name, own in grades if own is grade])
+    ]
+    return f"House standard{scope}: {'; '.join(parts)}."
 
 
 def standard_table(rows: Sequence[tuple[str, Standing]]) -> Table:

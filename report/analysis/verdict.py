@@ -12,7 +12,6 @@ from rifflelab.report.analysis.needed import (
     MIXED_NOTE,
     count_in_words,
     count_sentence,
-    standing_in_words,
     too_few_in_words,
 )
 from rifflelab.report.analysis.phrases import capitalized, in_hands
@@ -152,7 +151,7 @@ def _count_point(answer: VerdictAnswer, needed: RifflesNeeded, textbook: int) ->
         if needed.guess is None:
             return Point(_how_many(answer.riffle), "No count is known to be enough.", reason, "")
     count = capitalized(count_in_words(needed, answer.riffle))
-    return Point(_how_many(answer.riffle), f"{count} ({standing_in_words(needed)}).", reason, "")
+    return Point(_how_many(answer.riffle), f"{count}.", reason, "")
 
 
 def _too_few_sentences(answer: VerdictAnswer) -> str:

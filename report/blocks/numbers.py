@@ -33,6 +33,11 @@ def percent_with_range(share: Interval, places: int = 0) -> str:
     return f"{percent(share.value, places)} ({range_of(share, 100, places)})"
 
 
+def marked_percent(share: Interval, kind: str) -> str:
+    """`47% (simulated; 44 to 51)`, for an answer's first lines."""
+    return f"{percent(share.value)} ({kind}; {range_of(share, 100, 0)})"
+
+
 def cards_with_range(count: Interval | None, places: int = 2) -> str:
     return UNKNOWN if count is None else f"{count.value:.{places}f} ({range_of(count, 1, places)})"
 
@@ -66,9 +71,9 @@ def at_most(bound: float, places: int = 2, sign: str = "≤") -> str:
 
 
 def how_often(chance: Interval) -> str:
-    """`about a fifth of the time (22%, 10 to 40)`."""
+    """`about a fifth of the time (22%; estimated, 10 to 40)`."""
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - chance.value))
-    spread = "exact" if chance.low == chance.high else range_of(chance, 100, 0)
+    spread = "exact" if chance.low == chance.high else f"estimated, {range_of(chance, 100, 0)}"
     if abs(nearest - chance.value) > min(0.03, nearest / 6):
         return f"about {percent(chance.value)} of the time ({spread})"
     return f"about {_FRACTIONS[nearest]} of the time ({percent(chance.value)}; {spread})"

@@ -1,7 +1,7 @@
 """What answers are made of: a page of text and tables, or a sheet with pictures too. Plain data."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SCREEN_WIDTH = 80
 GUTTER = 2
@@ -15,6 +15,10 @@ class Table:
     rows: Sequence[Sequence[str]]
     title: str = ""
     text_columns: int = 1
+
+    def only(self, columns: Sequence[int]) -> "Table":
+        headings, *rows = ([line[at] for at in columns] for line in (self.headings, *self.rows))
+        return replace(self, headings=headings, rows=rows)
 
 
 @dataclass(frozen=True)
@@ -127,12 +131,8 @@ def side_by_side(table: Table, across: int = 3) -> list[Table]:
         if len(pieces[-1]) > across or (len(pieces[-1]) > 1 and width > SCREEN_WIDTH):
             pieces.append([0])
         pieces[-1].append(column)
-
-    def piece(columns: list[int]) -> Table:
-        headings, *rows = ([line[column] for column in columns] for line in lines)
-        return Table(headings, rows, table.title if columns is pieces[0] else "")
-
-    return list(map(piece, pieces))
+    first, *rest = map(table.only, pieces)
+    return [first, *(replace(each, title="") for each in rest)]
 
 
 def counted(count: int, noun: str) -> str:

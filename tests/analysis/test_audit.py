@@ -170,6 +170,13 @@ def test_one_riffle_is_not_blamed_for_failing(run):
     assert "One riffle is not meant to be enough" in accepted(run("audit", "me"))
 
 
+def test_a_mash_is_audited_as_a_mash_and_its_p_value_is_marked(run):
+    accepted(run("add", "me", P, "--technique", "mash"))
+    first, _, third = accepted(run("audit", "me")).splitlines()[:3]
+    assert first == "Your 1 mash of 52 cards can be told from random (p < 0.001, exact)."
+    assert third.startswith("One mash is not meant")
+
+
 @pytest.mark.parametrize(
     ("orders", "cause"),
     [

@@ -12,7 +12,7 @@ from rifflelab.fitting import features
 from rifflelab.fitting.shifts import partings
 from rifflelab.models.recording import SeenPattern
 from rifflelab.report.analysis.history import shift_in_words
-from rifflelab.workflows.analysis.history import before_and_after
+from rifflelab.workflows.analysis.history import history
 from rifflelab.workflows.context.lab import Lab
 
 CARDS = 16
@@ -92,9 +92,9 @@ def test_history_leads_with_the_fault_and_then_the_count_before_and_after(ask):
     fault, old, new = lead.split(". ")[:3]
     assert fault == (
         "Since sitting 2 (2026-05-08), your bottom card no longer sticks: it stays put 0% of the "
-        "time, down from 89% (counted)"
+        "time, down from 89% (measured)"
     )
-    assert f"{before['needed']['riffles']} riffles before" in old
+    assert old.endswith(f"used to need about {before['needed']['riffles']} riffles (estimated)")
     assert f"{since['needed']['riffles']} riffles" in new
 
 
@@ -103,7 +103,7 @@ def test_counts_whose_ranges_overlap_are_not_sold_as_a_sure_gain(advised, ask, l
     def needed(riffles, low, high):
         return RifflesNeeded(riffles, riffles, low, high, Certainty.ESTIMATED, LimitedBy.CARD)
 
-    change = before_and_after("me", Lab(advised))
+    change = history("me", Lab(advised)).change
     change = replace(change, needed_before=needed(14, low, None), needed_since=needed(7, 6, 8))
     assert ("more recordings to be sure" in shift_in_words(change)) == is_doubted
 

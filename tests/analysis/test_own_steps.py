@@ -9,7 +9,9 @@ from other_shuffles import recorded
 from riffle_samples import accepted, patterns, refused
 
 import rifflelab
+from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.packets.table import PacketTable
+from rifflelab.workflows.analysis.shoe import ProcedureQuestion
 
 CARDS = 16
 OVERHANDS = [[1, 5, 4, 6], [2, 7, 7], [1, 3, 6, 2, 4], [1, 9, 6], [2, 4, 5, 5], [1, 6, 3, 6]]
@@ -133,6 +135,19 @@ def test_someone_who_only_overhands_gets_a_verdict_and_a_better_way(run, overhan
     assert found.keys() >= run("verdict", "gsr", "--json").json.keys()
     assert rifflelab.verdict("me", database=database).text.startswith(first)
     assert "textbook's are assumed" in words(run("mix", "--under", "me", "--riffles", 3))
+
+
+def test_mix_and_compare_are_about_the_overhand_of_someone_who_never_riffles(run, overhander):
+    def routines(*asked, **options):
+        question = ProcedureQuestion.asked(ShuffleOptions(**options), [])
+        return [str(each.unit) for each in question.put_to(asked).procedures]
+
+    me = rifflelab.fit_packets(OVERHANDS).estimate()
+    assert routines(me) == ["overhand"]
+    assert routines(me, rifflelab.load("gsr")) == ["riffle"]
+    assert routines(me, shuffle="riffle") == routines(me, riffles=3) == ["riffle"]
+    assert run("compare", "me", "--json").json["shuffle"] == "overhand"
+    assert "give --shuffle" not in refused(run("fit-class", "me"))
 
 
 def test_a_riffler_is_judged_on_riffles_unless_they_ask(run, riffler, overhander):

@@ -216,3 +216,8 @@ def test_a_fit_shows_in_a_notebook_as_its_models_and_cautions_with_its_name_as_t
     assert "<td>clump</td>" in shown
     assert "Caution: " in shown
     assert "<b>" not in shown
+
+
+def test_a_printed_answer_is_its_frame_and_then_its_cautions():
+    answer = rifflelab.mix(routine="uniform", cards=5)
+    assert str(answer).startswith(f"{answer.to_frame()}\nCaution: `uniform` stands for")

@@ -15,7 +15,8 @@ from rifflelab.models.options import RankBy
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.standard import Gauge
-from rifflelab.report.analysis.rank import lead_sentences, ranking_table, standings_document
+from rifflelab.report.analysis.rank import ranking_table, standings_document
+from rifflelab.report.analysis.rank_words import lead_sentences
 from rifflelab.report.analysis.weeks import weeks_page, weeks_sentence
 from rifflelab.workflows.analysis.rank import rank
 from rifflelab.workflows.analysis.roll import roll_of
@@ -62,12 +63,24 @@ def named(standings):
 
 def test_the_worst_mixer_is_named_and_whoever_has_no_count_comes_last(by_mixing):
     assert list(named(by_mixing))[2:] == ["Ben", "Dee", "Eve"]
-    assert lead_sentences(by_mixing)[1].startswith("Ben mixes worst: ")
+    worst = lead_sentences(by_mixing)[1]
+    assert worst.startswith("Ben mixes worst: ")
+    assert "riffles (estimated) for 16 cards" in worst
     table = ranking_table(by_mixing)
     cells = {row[1]: dict(zip(table.headings, row, strict=True)) for row in table.rows}
     for who in ("Dee", "Eve"):
         assert [cells[who][each] for each in ("place", "riffles needed", "leak")] == ["-"] * 3
     assert cells["dealer"]["riffles needed"] != "-"
+
+
+def test_a_shuffler_called_dealer_is_told_from_the_model(by_mixing):
+    ben = named(by_mixing)["Ben"]
+    ben = replace(ben, trainee=replace(ben.trainee, fit=replace(ben.fit, name="dealer")))
+    roll = replace(by_mixing.roll, trainees=[ben.trainee])
+    standings = replace(by_mixing, unordered=[ben], roll=roll)
+    assert [row[1] for row in ranking_table(standings).rows] == ["@dealer", "dealer"]
+    assert [line.count("@dealer") for line in lead_sentences(standings)] == [1, 1, 1]
+    assert standings_document(standings)["shufflers"][0]["shuffler"] == "dealer"
 
 
 def test_a_lower_bound_never_makes_someone_look_best(by_mixing):

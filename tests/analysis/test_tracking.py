@@ -118,6 +118,17 @@ def test_six_decks_are_312_cards_and_the_caution_comes_first(run):
     assert rifflelab.mix("dealer", routine="one-pass").cautions == []
 
 
+def test_a_whole_shoe_in_real_hands_is_warned_of_before_the_work(run, monkeypatch):
+    def stop(*_):
+        raise rifflelab.Refusal("The work began.")
+
+    monkeypatch.setattr("rifflelab.workflows.analysis.mix.riffles_needed", stop)
+    warning, _ = run("mix", "--decks", 6, "--under", "markov:0.4").err.splitlines()
+    assert "can take minutes" in warning
+    assert "--routine stepladder" in warning
+    assert "minutes" not in run("mix", "--decks", 6).err
+
+
 def test_uniform_says_that_it_settles_the_answer():
     assert "settles the answer by itself" in rifflelab.mix(routine="riffle uniform").cautions[0]
 
@@ -177,7 +188,9 @@ def test_a_house_keeps_its_routines_and_its_limits_in_files(run, saved):
     both = "--routine", "quick", "--routine", "pit 3"
     said = run("mix", "--routines", house, "--standard", standard, *both).out
     assert "House standard: pass for “pit-3”; fail for “quick” on the follower." in said
-    assert "Hardest to track: “pit-3”." in said
+    assert "Hardest to track: “pit-3”. For 4 decks, in textbook (GSR) hands, after “pit-3”:" in said
+    assert "Added to pit-3 before any cut" in said
+    assert "allow for the fit" not in said
 
 
 @pytest.mark.parametrize(

@@ -42,10 +42,13 @@ class Tabular(ABC):
 
         return pd.DataFrame(self.records())
 
+    @property
+    def _small_print(self) -> list[str]:
+        return [*(f"Caution: {each}" for each in self.cautions), *self.notes]
+
     def _repr_html_(self) -> str:
-        lines = [*(f"Caution: {each}" for each in self.cautions), *self.notes]
         table = self.to_frame().drop(columns="coefficients", errors="ignore").to_html(index=False)
-        return table + "".join(f"<p>{escape(line)}</p>" for line in lines)
+        return table + "".join(f"<p>{escape(line)}</p>" for line in self._small_print)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ class Answer(Tabular):
     estimates: Sequence[Estimate]
     cards: int
     series: Series
+
+    def __str__(self) -> str:
+        return "\n".join([str(self.to_frame()), *self._small_print])
 
     @property
     def rifflers(self) -> Sequence[Estimate]:
@@ -73,7 +79,10 @@ class Answer(Tabular):
     @property
     def is_fitted(self) -> bool:
         """Whether its intervals allow for the uncertainty of a fit."""
-        return any(each.uncertainty or routine.own_steps for each, routine in self.routines.items())
+        return any(map(self.is_fitted_for, self.estimates))
+
+    def is_fitted_for(self, estimate: Estimate) -> bool:
+        return bool(estimate.uncertainty or self.routines[estimate].own_steps)
 
     def step_records(self) -> list[dict[str, object]]:
         """For each estimate, which of the routine's steps are its own."""

@@ -7,9 +7,9 @@ from operator import itemgetter
 
 from rifflelab.comparison.audit.audit import MOST_TRIALS, Audit, audit_of, seem_restarted
 from rifflelab.models.person import does, opening
-from rifflelab.models.recording import SeenCut
+from rifflelab.models.recording import SeenCut, riffle_noun
 from rifflelab.models.refusal import Message, Narrow, Refusal, RunCommand
-from rifflelab.models.shuffles import shuffle_named, shuffle_to_audit
+from rifflelab.models.shuffles import RIFFLE, shuffle_named, shuffle_noun, shuffle_to_audit
 from rifflelab.models.threads import Order
 from rifflelab.workflows.analysis.answer import Tabular
 from rifflelab.workflows.context.lab import Lab
@@ -24,6 +24,13 @@ class AuditAnswer(Tabular):
     simulated: bool = False
     seems_restarted: bool = False
     """Whether it passed only because each order was taken to start from the one before."""
+    technique: str | None = None
+
+    def noun(self, count: int) -> str:
+        """What so many of them are called."""
+        if self.shuffle == RIFFLE:
+            return riffle_noun(self.technique, count)
+        return shuffle_noun(self.shuffle, count)
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -54,7 +61,7 @@ def ask_audit(who: str, shuffle: str | None, lab: Lab) -> AuditAnswer:
             answer = replace(
                 answer, selection_cautions=(doubt, *answer.cautions), seems_restarted=True
             )
-    return replace(answer, simulated=selection.simulated)
+    return replace(answer, simulated=selection.simulated, technique=selection.technique)
 
 
 def _each_began_afresh(recording: int) -> Message:
@@ -68,6 +75,5 @@ def audit_orders(
     if len(orders) > MOST_TRIALS:
         cause = f"Only the latest {MOST_TRIALS:,} of the {len(orders):,} are audited."
         cautions += (Message(cause, Narrow("until", when="For earlier ones")),)
-    lab.progress.expect(1)
-    lab.progress.begin("Setting the shuffles beside random decks")
+    lab.progress.step("Setting the shuffles beside random decks")
     return AuditAnswer(name, shuffle, audit_of(orders[-MOST_TRIALS:], lab.stream), cautions)

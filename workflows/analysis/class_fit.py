@@ -19,7 +19,7 @@ from rifflelab.models.riffles.catalogue import FULLEST
 from rifflelab.workflows.analysis.answer import Tabular
 from rifflelab.workflows.analysis.fit import summary_frame, too_few
 from rifflelab.workflows.analysis.odd import Place, odd_in_brief
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.selection import Selection
 from rifflelab.workflows.context.shift import as_one_way
@@ -191,8 +191,7 @@ def fit_class(names: Sequence[str], lab: Lab) -> ClassFit:
 def with_the_class(who: str, lab: Lab) -> Estimate:
     """Borrowing from everyone else in the database."""
     (own,), _ = _select([who], lab, may_leave_out=False)
-    shuffler = own.recordings[0].sitting.shuffler
-    rest = [name for name in lab.shufflers() if name != shuffler]
+    rest = [name for name in lab.shufflers() if name != own.shuffler]
     others, _ = _select(rest, lab, may_leave_out=True)
     found = _of_selections([own, *others], [], lab).estimate(own.who)
     said_alone = too_few(own.who, found.riffles)
@@ -209,7 +208,7 @@ def _select(
     for name in names:
         try:
             selection = lab.select(name)
-            if not any(each.observation.riffles for each in selection.recordings):
+            if not selection.riffles:
                 raise Refusal(
                     f"{opening(does(selection.who, 'have'))} only cuts.", "Record some riffles."
                 )
@@ -218,7 +217,7 @@ def _select(
                 raise
             left_out.append(Message("Left out:", refusal.message))
             continue
-        if (shuffler := selection.recordings[0].sitting.shuffler) in chosen:
+        if (shuffler := selection.shuffler) in chosen:
             cause = f"{shuffler} is named twice, and would borrow from their own riffles."
             raise Refusal(cause, "Name each person once.")
         chosen[shuffler] = selection
@@ -226,11 +225,9 @@ def _select(
 
 
 def _of_selections(people: Sequence[Selection], left_out: Sequence[str], lab: Lab) -> ClassFit:
-    lab.progress.expect(1)
-    lab.progress.begin("Fitting the class")
+    lab.progress.step("Fitting the class")
     seen = {each.who: [one.observation for one in each.recordings] for each in people}
-    if (found := recall(key := f"class {lab.seed} {seen}", ClassFit)) is None:
-        keep(key, found := class_fit_of(seen, lab.stream))
+    found = cached(f"class {lab.seed} {seen}", ClassFit, lambda: class_fit_of(seen, lab.stream))
     cautions = [*left_out, *(caution for each in people for caution in each.cautions)]
     if len({each.technique for each in people}) > 1:
         techniques = ", ".join(f"{each.who} {each.technique}" for each in people)

@@ -114,8 +114,7 @@ def compare(
         asked = {"routine": routine, "under": who}
         mend = RunCommand("mix", options=asked, then="with any other hands too")
         raise Refusal("A shoe's procedure is judged by what can be tracked through it.", mend)
-    if series.unit.decks and lab.cards is None:
-        lab = replace(lab, cards=series.unit.decks * STANDARD_DECK)
+    lab = lab.for_packs(series.unit.decks)
     fit = lab.fit(who)
     own = fit.estimate()
     cards = lab.deck_size([own])

@@ -171,6 +171,12 @@ def too_few(who: str, riffles: int, technique: str | None = None) -> list[Messag
     return [Message(cause, f"Record about {wanted} more {riffle_noun(technique, wanted)}.")]
 
 
+def too_few_among(riffles: Mapping[str, int]) -> list[str]:
+    """The same for a class, from each one's count."""
+    few = ", ".join(who for who, count in riffles.items() if count < ENOUGH_RIFFLES)
+    return [f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}."] if few else []
+
+
 def fit_of(
     observations: Sequence[Observation],
     stream: Stream,

@@ -47,17 +47,11 @@ class History:
     per_ten_riffles: Interval | None
     cautions: Sequence[str]
     change: BeforeAndAfter | None
+    """None unless their way of shuffling clearly changed."""
     technique: str
 
 
-def before_and_after(who: str, lab: Lab) -> BeforeAndAfter | None:
-    """None unless their way of shuffling clearly changed."""
-    return _both_sides(lab.shift(who), lab)
-
-
-def _both_sides(shift: HabitShift | None, lab: Lab) -> BeforeAndAfter | None:
-    if shift is None:
-        return None
+def _before_and_after(shift: HabitShift, lab: Lab) -> BeforeAndAfter:
     before, since = (lab.fit_to(side).estimate() for side in (shift.before, shift.since))
     cards = lab.deck_size([since])
     return BeforeAndAfter(
@@ -91,6 +85,6 @@ def history(who: str, lab: Lab) -> History:
         per_sitting=trends.change_per_sitting(recordings),
         per_ten_riffles=trends.change_per_ten_riffles(recordings),
         cautions=cautions,
-        change=_both_sides(shift_in(selection), lab),
+        change=_before_and_after(shift, lab) if (shift := shift_in(selection)) else None,
         technique=selection.technique,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from rifflelab.comparison.headline import (
     Headline,
@@ -28,7 +29,8 @@ from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.comparison.proof.search import counts_around
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.refusal import Give, InOption, LeaveOut, Refusal, RunCommand
+from rifflelab.models.pattern import MOST_IN_THE_HANDS
+from rifflelab.models.refusal import Give, InOption, LeaveOut, Message, Refusal, RunCommand
 from rifflelab.models.routines.steps.grabs import GrabPass
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.needed import riffles_needed
@@ -48,6 +50,10 @@ from rifflelab.workflows.context.series import Series
 COUNTS_EITHER_SIDE = 3
 MOST_AMONG = 1e100
 THRESHOLD_RANGE = (0.001, 0.9)
+_A_WHOLE_SHOE = Message(
+    "Riffling so many cards at once can take minutes to work out.",
+    Give("routine", "stepladder", when="For a casino's procedure, which is quick"),
+)
 
 
 @dataclass(frozen=True)
@@ -126,6 +132,14 @@ def flat_figures(figures: Figures) -> dict[str, object]:
     }
 
 
+class _Wanted(NamedTuple):
+    measures: Sequence[str]
+    among: float | str | None
+    advice: bool
+    threshold: float
+    budget: Budget | None
+
+
 def ask_mix(
     estimates: Sequence[Estimate],
     series: Series,
@@ -141,7 +155,9 @@ def ask_mix(
 
     `series` is the first of the `shoe`'s procedures, if there is one.
     """
-    shoe, cards = shoe or ProcedureQuestion([series]), lab.deck_size(estimates)
+    shoe = shoe.put_to(estimates) if shoe else ProcedureQuestion([series])
+    series, cards = shoe.procedures[0], lab.deck_size(estimates)
+    wanted = _Wanted(measures, among, with_advice, threshold, budget)
     if shoe.standard and not shoe.standard.on_tracking.limits:
         raise Refusal(
             "it sets neither max_follower nor max_slug.",
@@ -149,13 +165,12 @@ def ask_mix(
             place=InOption("standard"),
         )
     if _is_only_tracked(shoe, cards):
-        given = {"prove": budget, "threshold": threshold != THRESHOLD, "among": among}
-        return _tracked_only(estimates, shoe, lab, measures, [key for key in given if given[key]])
+        return _tracked_only(estimates, shoe, lab, wanted)
     if not (shoe.asks_for_tracking or TRACKING in measure_names(measures)):
-        return _whole_deck(estimates, series, lab, measures, among, with_advice, threshold, budget)
+        return _whole_deck(estimates, series, lab, wanted)
     check_limits_on_tracking(shoe.standard, cards)
     with lab.progress.with_more_to_come(1):
-        whole = _whole_deck(estimates, series, lab, measures, among, with_advice, threshold, budget)
+        whole = _whole_deck(estimates, series, lab, wanted)
     leading = whole.results[0].headline.mixing.count
     tracked = ask_shoe(
         estimates,
@@ -175,17 +190,17 @@ def _is_only_tracked(shoe: ProcedureQuestion, cards: int) -> bool:
 
 
 def _tracked_only(
-    estimates: Sequence[Estimate],
-    shoe: ProcedureQuestion,
-    lab: Lab,
-    measures: Sequence[str],
-    of_the_distance: Sequence[str],
+    estimates: Sequence[Estimate], shoe: ProcedureQuestion, lab: Lab, wanted: _Wanted
 ) -> MixAnswer:
-    """`of_the_distance` are the options that were given and mean nothing here."""
     cause = "A shoe worked in grabs, and routines side by side, are judged by tracking."
-    names = [name for name in measure_names(measures, ONLY_SIMULATED) if name != TRACKING]
-    if of_the_distance:
-        raise Refusal(cause, *map(LeaveOut, of_the_distance))
+    names = [name for name in measure_names(wanted.measures, ONLY_SIMULATED) if name != TRACKING]
+    of_the_distance = {
+        "prove": wanted.budget,
+        "threshold": wanted.threshold != THRESHOLD,
+        "among": wanted.among,
+    }
+    if unused := [LeaveOut(option) for option, given in of_the_distance.items() if given]:
+        raise Refusal(cause, *unused)
     if not {*names} <= {*ONLY_SIMULATED}:
         raise Refusal(cause, Give("measure", (TRACKING, *ONLY_SIMULATED)))
     tracked, figures = ask_shoe(estimates, shoe, lab), []
@@ -200,29 +215,25 @@ def _tracked_only(
 
 
 def _whole_deck(
-    estimates: Sequence[Estimate],
-    series: Series,
-    lab: Lab,
-    measures: Sequence[str],
-    among: float | str | None,
-    with_advice: bool,
-    threshold: float,
-    budget: Budget | None,
+    estimates: Sequence[Estimate], series: Series, lab: Lab, wanted: _Wanted
 ) -> MixAnswer:
-    among = None if among is None else _count_of_decks(among)
-    cards, chosen = lab.deck_size(estimates), measures_named(measures, among)
+    among = None if wanted.among is None else _count_of_decks(wanted.among)
+    cards, chosen = lab.deck_size(estimates), measures_named(wanted.measures, among)
+    threshold, budget = wanted.threshold, wanted.budget
     _check_threshold(threshold)
     # A replay, or a step too large for the deck, is refused here, before any time is spent.
     studies = [MixingStudy(estimate, cards, lab.stream, series.unit) for estimate in estimates]
-    usual, tries = gsr_riffles_needed(cards, threshold), USUAL_TRIES * with_advice
+    usual, tries = gsr_riffles_needed(cards, threshold), USUAL_TRIES * wanted.advice
     counts = series.counts or range(
         max(usual - COUNTS_EITHER_SIDE, 1), usual + COUNTS_EITHER_SIDE + 1
     )
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     quicker = "Fewer counts, models or measures would be quicker."
     with announcing_after(moves, lab.progress, quicker):
+        if any(map(_riffles_a_whole_shoe, studies)):
+            lab.progress.warn(_A_WHOLE_SHOE)
         proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
-        is_quoted = series.is_plain or (with_advice and series.unit.riffles > 0)
+        is_quoted = series.is_plain or (wanted.advice and series.unit.riffles > 0)
         is_counted = is_quoted and threshold == THRESHOLD and not (budget and budget.stop.is_set())
         needs = [riffles_needed(each, cards, lab) if is_counted else None for each in estimates]
     if verdicts := [proved.verdict for proved in proofs if proved and not proved.verdict.gave_up]:
@@ -231,21 +242,16 @@ def _whole_deck(
     series = series.or_counts(counts)
     lab.progress.expect(len(estimates) * (len(series.counts) + 1 + len(chosen) + tries))
     results = [  # taking each study off the list frees its matrices
-        _result(
-            studies.pop(0),
-            series,
-            lab,
-            chosen,
-            with_advice,
-            threshold,
-            proved,
-            needed,
-            bool(budget),
-        )
+        _result(studies.pop(0), series, lab, chosen, wanted, proved, needed)
         for proved, needed in zip(proofs, needs, strict=True)
     ]
     among = among or DECKS_IN_HISTORY
     return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
+
+
+def _riffles_a_whole_shoe(study: MixingStudy) -> bool:
+    """With no formula. The countdown cannot foresee that work, and it is seldom what is meant."""
+    return study.cards > MOST_IN_THE_HANDS and study.unit.riffles > 0 and not study.is_gsr
 
 
 def _check_threshold(threshold: float) -> None:
@@ -275,11 +281,9 @@ def _result(
     series: Series,
     lab: Lab,
     measures: Mapping[str, Measure],
-    with_advice: bool,
-    threshold: float,
+    wanted: _Wanted,
     proved: Proved | None,
     needed: RifflesNeeded | None,
-    leads_with_proof: bool,
 ) -> MixResult:
     def begin(step: str) -> None:
         lab.progress.begin(f"{study.estimate.name}: {step}")
@@ -293,12 +297,12 @@ def _result(
     begin("the bounds on the count")
     proved = best_brackets(study, series.counts, proved, needed)
     mixings = [shown(study, count) for count in series.counts]
-    leading = headline_count(study, mixings, threshold, proved if leads_with_proof else None)
-    headline = headline_of(study, leading, threshold, proved, needed)
+    leading = headline_count(study, mixings, wanted.threshold, proved if wanted.budget else None)
+    headline = headline_of(study, leading, wanted.threshold, proved, needed)
     figures = {}
     for name, measure in measures.items():
         begin(name)
         figures[name] = {count: measure(study, count) for count in series.counts}
     enough = needed.deck.enough if needed and needed.deck else None
-    advice = advise(study, leading, begin, enough, shown) if with_advice else None
+    advice = advise(study, leading, begin, enough, shown) if wanted.advice else None
     return MixResult(study.estimate, headline, mixings, figures, advice)

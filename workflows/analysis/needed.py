@@ -8,7 +8,7 @@ from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import FEWEST_RIFFLES
 from rifflelab.workflows.analysis.proving import kept_proofs
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.lab import Lab
 
 
@@ -22,10 +22,10 @@ def riffles_needed(estimate: Estimate, cards: int, lab: Lab) -> RifflesNeeded | 
     if has_too_few_riffles(estimate):
         return None
     known = proofs.fitted.verdict(THRESHOLD) if (proofs := kept_proofs(study)) else None
-    if kept := recall(key := f"needed {study.fingerprint} {known}", RifflesNeeded):
-        return kept
-    lab.progress.expect(1)
-    lab.progress.begin(f"{estimate.name}: how many riffles are enough")
-    with metered(lambda _: None):  # no countdown plans for this work
-        keep(key, needed := count_needed(study, known))
-    return needed
+
+    def count() -> RifflesNeeded:
+        lab.progress.step(f"{estimate.name}: how many riffles are enough")
+        with metered(lambda _: None):  # no countdown plans for this work
+            return count_needed(study, known)
+
+    return cached(f"needed {study.fingerprint} {known}", RifflesNeeded, count)

@@ -25,7 +25,7 @@ from rifflelab.models.refusal import Message
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.shuffles import shuffle_noun, shuffles_counted
 from rifflelab.workflows.analysis.answer import Tabular
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached, keep, recall
 
 ENOUGH_SHUFFLES = 10
 """Below this, answers carry a request for more."""
@@ -64,9 +64,8 @@ class PacketFit(Tabular):
     @cached_property
     def findings(self) -> PacketFindings:
         """The measured figures with their intervals, the law, and its checks."""
-        if not (found := recall(key := f"packet fit {self.stream} {self.seen}", PacketFindings)):
-            keep(key, found := fit_packets(self.seen, self.stream.at("fit").rng()))
-        return found
+        key, rng = f"packet fit {self.stream} {self.seen}", self.stream.at("fit").rng()
+        return cached(key, PacketFindings, lambda: fit_packets(self.seen, rng))
 
     @cached_property
     def learnt(self) -> LearntLaw:

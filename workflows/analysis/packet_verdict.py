@@ -12,7 +12,7 @@ from rifflelab.models.interval import Interval
 from rifflelab.models.routines.routine import Routine
 from rifflelab.models.routines.steps.packets import ASSUMED
 from rifflelab.workflows.analysis.answer import Answer
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.duration import announcing_after, mixing_moves
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
@@ -52,14 +52,15 @@ def packet_verdict(estimate: Estimate, shuffle: str, lab: Lab) -> PacketVerdict:
     learnt = estimate.laws.get(shuffle)
     cards = learnt.cards if learnt and lab.cards is None else lab.deck_size([estimate])
     series = Series(Routine((ASSUMED[shuffle],)), [USUAL_SHUFFLES_BEFORE_A_DEAL])
-    key = f"packet verdict {lab.seed} {shuffle} {cards} {learnt and learnt.draws}"
-    if not (found := recall(key, tuple)):
+
+    def search() -> tuple[Verdict, Interval]:
         study = MixingStudy(estimate, cards, lab.stream, series.unit)
         moves = mixing_moves(study, [usual_count(study)], 0, 0)
         with announcing_after(moves, lab.progress, "A smaller deck would be quicker."):
-            lab.progress.expect(1)
-            lab.progress.begin(f"{estimate.name}: how many are too few")
+            lab.progress.step(f"{estimate.name}: how many are too few")
             pairs = neighbours(study, USUAL_SHUFFLES_BEFORE_A_DEAL)["neighbours"].interval
             pairs = Interval(pairs.value, max(pairs.low, 0), min(pairs.high, cards - 1))
-            keep(key, found := (verdict_of(study), pairs))
-    return PacketVerdict([estimate], cards, series, *found)
+            return verdict_of(study), pairs
+
+    key = f"packet verdict {lab.seed} {shuffle} {cards} {learnt and learnt.draws}"
+    return PacketVerdict([estimate], cards, series, *cached(key, tuple, search))

@@ -10,7 +10,6 @@ from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.mixing.one_card import Landings
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.verdict.rough import rough_count
-from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE
 from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit
@@ -26,7 +25,7 @@ from rifflelab.workflows.analysis.verdict import VerdictAnswer, packet_hands, ve
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import replay_of, resolve
-from rifflelab.workflows.context.series import series_asked
+from rifflelab.workflows.context.series import RIFFLES_ALONE
 
 _STEPS_OF_REFERENCES, _STEPS_OF_TRICKS = 16, 9
 """Roughly, for the progress bar."""
@@ -98,26 +97,26 @@ def portrait(
         lab = replace(lab, filters=replace(lab.filters, sitting=since))
     fit = all_sittings.present(who)
     own, references = fit.estimate(), [resolve(name) for name in REFERENCES]
-    lab, riffles = replace(lab, cards=fit.cards), series_asked(ShuffleOptions())
+    lab = replace(lab, cards=fit.cards)
     table = riffle_model_of(own).table(fit.cards)
 
     with lab.progress.with_more_to_come(_STEPS_OF_TRICKS):
         with lab.progress.with_more_to_come(_STEPS_OF_REFERENCES):
             if not has_too_few_riffles(own):
                 early(Opening(fit, guess=rough_count(table).guess))
-            proved = ask_mix([own], riffles, lab, budget=budget) if budget else None
+            proved = ask_mix([own], RIFFLES_ALONE, lab, budget=budget) if budget else None
             verdict, past = verdict_on(own, lab, shift), history(who, all_sittings)
             early(Opening(fit, verdict=verdict, change=past.change))
-            mix = proved or ask_mix([own], riffles, lab)
+            mix = proved or ask_mix([own], RIFFLES_ALONE, lab)
         beside = ask_mix(references, mix.series, lab)
     mix = replace(mix, estimates=[own, *references], results=[*mix.results, *beside.results])
 
     replays = []
     with suppress(Refusal):  # too few recordings
         replays.append(replay_of(who, lab))
-    premo = ask_trick(Premo(), [own, *replays, *references], riffles, lab)
+    premo = ask_trick(Premo(), [own, *replays, *references], RIFFLES_ALONE, lab)
     fitted = [fit.estimate(each.name) for each in fit.models if each.name != "gsr"]
-    by_fit = ask_trick(Premo(), [*fitted, references[0]], riffles, lab)
+    by_fit = ask_trick(Premo(), [*fitted, references[0]], RIFFLES_ALONE, lab)
 
     once, most = table.one_card_moves(), mix.results[0].headline.mixing.count + 1
     landings = {count: Landings(matrix_power(once, count)[None]) for count in range(1, most + 1)}

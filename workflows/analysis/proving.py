@@ -45,8 +45,7 @@ def prove(
     goals: list[Goal] = []
     for study in studies:
         if can_prove(study) and (key := _key(study)) not in proofs:
-            lab.progress.expect(1)
-            lab.progress.begin(f"{study.estimate.name}: quick tests")
+            lab.progress.step(f"{study.estimate.name}: quick tests")
             # A fixed amount of work starts afresh, or it could not be repeated.
             proofs[key] = (None if budget.is_work else recall(key, Proofs)) or Proofs()
             goals += proofs[key].goals(study, counts, threshold)

@@ -16,7 +16,6 @@ from rifflelab.fitting.hypotheses import gap_of_shares
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import File, RankBy, ShuffleOptions
-from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.refusal import Give, InOption, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.published import reference_shufflers
@@ -34,7 +33,7 @@ from rifflelab.workflows.analysis.shoe import (
     check_limits_on_tracking,
 )
 from rifflelab.workflows.analysis.weeks import ClassWeeks, shares_in, weeks_of
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.countdown import WORTH_SAYING, WORTH_SHOWING, about
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
@@ -153,9 +152,7 @@ def rank(
         roll = roll_of(names, lab)
         cards, lab = roll.cards, replace(lab, cards=roll.cards)
         _check_riffles_allowed(standard, cards)
-        decks = rules.decks or rules.usual_decks
-        shoe_lab = replace(lab, cards=decks * STANDARD_DECK) if decks else lab
-        shoe_cards = shoe_lab.cards or cards
+        shoe_cards = rules.sized(replace(lab, cards=None)).cards or cards
         if house:
             house.unit.check_size(shoe_cards)
         check_limits_on_tracking(standard, shoe_cards)
@@ -167,26 +164,23 @@ def rank(
     has_routine, house = bool(house), None if is_a_shoe else house
     series = house or Series(ONE_RIFFLE, [gsr_riffles_needed(cards)])
     with_neighbours = bool(house or (standard and standard.limit_on(Gauge.NEIGHBOURS)))
-    hands = {each.fit.name: each.fit.estimate() for each in roll.trainees if each.fit.drops}
-    for each in roll.trainees if has_routine else ():
-        if own := hands.get(each.fit.name):
-            hands[own.name] = replace(own, laws=lab.laws_in(each.every_sitting.others, cards))
+    hands = {each.name: _hands(each, has_routine, lab) for each in roll.trainees if each.fit.drops}
     found = {
         estimate: _how_mixed(estimate, series, with_neighbours, cards, lab)
         for estimate in _with_progress([*hands.values(), *models], lab.progress)
     }
     shoe = None
     if is_a_shoe or (standard and standard.on_tracking.limits):
-        tracked = [*hands.values(), *models]
+        tracked, shoe_lab = [*hands.values(), *models], replace(lab, cards=shoe_cards)
         shoe = ask_shoe(tracked, replace(rules, standard=None), shoe_lab, with_additions=False)
     cases = {case.estimate: case for case in shoe.cases} if shoe else {}
     rows = []
     for trainee in roll.trainees:
         fit, mixed = trainee.fit, None
-        if fit.name in hands:
-            mixed = replace(found[hands[fit.name]], may_flatter=fit.is_mechanical)
+        if trainee.name in hands:
+            mixed = replace(found[hands[trainee.name]], may_flatter=fit.is_mechanical)
         figures = _figures(fit, mixed)
-        if mixed and (case := cases.get(hands[fit.name])):
+        if mixed and (case := cases.get(hands[trainee.name])):
             trusted = {gauge: mixed.trusted(figure) for gauge, figure in case.figures.items()}
             figures |= {gauge: figure for gauge, figure in trusted.items() if figure}
         assessment = standard.assess(figures) if standard else None
@@ -197,6 +191,11 @@ def rank(
     weeks = weeks_of([each.every_sitting for each in roll.trainees], lab) if weekly else None
     whole = house.unit.repeated(house.counts[0]) if house else None
     return Standings(roll, rows, yardsticks, by or RankBy.DEALER, whole, standard, weeks, shoe)
+
+
+def _hands(trainee: Trainee, has_routine: bool, lab: Lab) -> Estimate:
+    laws = lab.laws_in(trainee.every_sitting.others, lab.cards) if has_routine else {}
+    return replace(trainee.fit.estimate(), name=trainee.name, laws=laws)
 
 
 def _house_series(rules: ProcedureQuestion) -> Series | None:
@@ -261,14 +260,13 @@ def _how_mixed(
 
     if proved := proved_before(study):
         mixing = mixing_after(study, count, proved)
-    elif kept := recall(f"mixing {key}", Mixing):
-        mixing = kept
     else:
-        keep(f"mixing {key}", mixing := study.after(count))
+        mixing = cached(f"mixing {key}", Mixing, lambda: study.after(count))
 
-    pairs = recall(f"neighbours {key}", Interval) if with_neighbours else None
-    if with_neighbours and not pairs:
-        keep(f"neighbours {key}", pairs := neighbours(study, count)["neighbours"].interval)
+    def kept_together() -> Interval:
+        return neighbours(study, count)["neighbours"].interval
+
+    pairs = cached(f"neighbours {key}", Interval, kept_together) if with_neighbours else None
     return HowMixed(needed, routine, mixing, pairs)
 
 

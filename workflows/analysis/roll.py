@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rifflelab.fitting.hypotheses import gap_to_dealer, places_open_to
-from rifflelab.fitting.results import ENOUGH_RIFFLES
 from rifflelab.models.interval import Interval
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
+from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Message, Refusal, RunCommand
-from rifflelab.workflows.analysis.fit import PersonFit
+from rifflelab.workflows.analysis.fit import PersonFit, too_few_among
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.selection import Selection, simulated_caution
@@ -24,6 +24,11 @@ class Trainee:
     """Of their present way of shuffling: since the `shift`, if there was one."""
     shift: HabitShift | None
     every_sitting: Selection
+
+    @property
+    def name(self) -> str:
+        """`@dealer` for someone called dealer, since that model has a row too."""
+        return as_model(self.fit.name)
 
     @cached_property
     def gap(self) -> Interval | None:
@@ -104,8 +109,7 @@ def _cautions(everyone: Sequence[PersonFit], cards: int) -> list[str]:
     cautions += odd_in_brief({fit.name: (fit.odd, fit.places) for fit in everyone})
     if cutters := ", ".join(fit.name for fit in everyone if not fit.drops):
         cautions.append(f"Only cuts, so no place and no count: {cutters}.")
-    if few := ", ".join(fit.name for fit in fits if fit.riffles_wanted):
-        cautions.append(f"Fewer than {ENOUGH_RIFFLES} riffles, so record more: {few}.")
+    cautions += too_few_among({fit.name: fit.riffles for fit in fits})
     if alike := ", ".join(fit.name for fit in fits if fit.is_mechanical):
         cautions.append(f"Riffles so alike that the deck may mix less than is shown: {alike}.")
     if missed := ", ".join(fit.name for fit in fits if fit.passing_model != fit.best):

@@ -13,7 +13,7 @@ from rifflelab.comparison.shoes.tracking import Tracking, track
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import MAX_DECKS, File, ShuffleOptions
-from rifflelab.models.pattern import STANDARD_DECK
+from rifflelab.models.pattern import MOST_IN_THE_HANDS, STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.refusal import (
     Either,
@@ -25,6 +25,9 @@ from rifflelab.models.refusal import (
     RunCommand,
     check_range,
 )
+from rifflelab.models.routines.parse import read_routine
+from rifflelab.models.routines.routine import Routine
+from rifflelab.models.shuffles import RIFFLE, usual_shuffle
 from rifflelab.models.standard import Assessment, Gauge, HouseStandard
 from rifflelab.models.user_files import user_path
 from rifflelab.workflows.analysis.answer import Answer, Tabular
@@ -35,7 +38,6 @@ from rifflelab.workflows.context.series import (
     Series,
     house_routines,
     series_asked,
-    with_house_routines,
 )
 
 SMALLEST_SHOE = 2 * STANDARD_DECK
@@ -54,6 +56,8 @@ class ProcedureQuestion:
     standard: HouseStandard | None = None
     passes_over_its_routine: bool = False
     """Whether the standard names a routine, and others are asked about."""
+    is_open: bool = False
+    """Whether nothing says what shuffle is meant."""
 
     @classmethod
     def asked(
@@ -67,26 +71,27 @@ class ProcedureQuestion:
         check_range(decks, 1, MAX_DECKS, InOption("decks"))
         if len(routines) > MOST_PROCEDURES:
             raise Refusal(f"That is {len(routines)} routines.", f"Give up to {MOST_PROCEDURES}.")
-        shuffles, texts = with_house_routines(shuffles), list[str | None](routines)
+        house = house_routines(shuffles)  # its file is read once, however many routines there are
+        shuffles = replace(shuffles, routines=house)
         if isinstance(standard, str | PathLike):
-            standard = load_standard(user_path(standard), house_routines(shuffles))
-        if not texts and standard and shuffles.riffles is None and shuffles.shuffle is None:
-            texts = [standard.routine]
-        found = (series_asked(replace(shuffles, routine=text)) for text in texts or [None])
-        distinct = {(str(each.unit), *each.counts): each for each in found}
-        own = (
-            standard
-            and standard.routine
-            and series_asked(
-                ShuffleOptions(
-                    routine=standard.routine, grab_sd=shuffles.grab_sd, routines=shuffles.routines
-                )
-            )
-        )
-        is_passed_over = isinstance(own, Series) and all(
-            each.unit != own.unit for each in distinct.values()
-        )
-        return cls(list(distinct.values()), decks, standard, is_passed_over)
+            standard = load_standard(user_path(standard), house)
+        its_routine = standard.routine if standard else None
+        is_open = not routines and shuffles.riffles is None and shuffles.shuffle is None
+        texts: Sequence[str | None] = routines or [its_routine if is_open else None]
+        found = (series_asked(replace(shuffles, routine=text)) for text in texts)
+        procedures = list({(str(each.unit), *each.counts): each for each in found}.values())
+        is_passed_over = False
+        if its_routine:
+            own, _ = read_routine(its_routine, house, procedures[0].grab_sd)
+            is_passed_over = all(each.unit != own for each in procedures)
+        return cls(procedures, decks, standard, is_passed_over, is_open and not (standard or decks))
+
+    def put_to(self, estimates: Sequence[Estimate]) -> "ProcedureQuestion":
+        """Left open, it is about riffles, unless these hands have recorded only another shuffle."""
+        kinds = {usual_shuffle(one.laws) if one.riffle_is_assumed else RIFFLE for one in estimates}
+        if not self.is_open or len(kinds) != 1:
+            return self
+        return replace(self, procedures=[series_asked(ShuffleOptions(shuffle=kinds.pop()))])
 
     @property
     def usual_decks(self) -> int | None:
@@ -113,9 +118,7 @@ class ProcedureQuestion:
                 "Ask about them one at a time.",
                 Give("decks", when="To try them all on one size"),
             )
-        if lab.cards is None and (decks := self.decks or self.usual_decks):
-            return replace(lab, cards=decks * STANDARD_DECK)
-        return lab
+        return lab.for_packs(self.decks or self.usual_decks)
 
 
 @dataclass(frozen=True)
@@ -126,8 +129,12 @@ class TrackedCase:
     tracking: Tracking
 
     @property
+    def routine(self) -> Routine:
+        return self.series.unit.repeated(self.count)
+
+    @property
     def riffles(self) -> int:
-        return self.count * self.series.unit.riffles_by_size(self.tracking.cards).total()
+        return self.routine.riffles_by_size(self.tracking.cards).total()
 
     @property
     def figures(self) -> dict[Gauge, Interval]:
@@ -153,6 +160,8 @@ class ShoeAnswer(Tabular):
     cards: int
     cases: Sequence[TrackedCase]
     lead: TrackedCase
+    contenders: Sequence[TrackedCase]
+    """Procedures that vie to be hardest to track: none, or several in the first hands."""
     additions: Sequence[Addition]
     """To the `lead`, best first."""
     standard: HouseStandard | None
@@ -228,7 +237,7 @@ def ask_shoe(
     lead_count: int | None = None,
     with_additions: bool = True,
 ) -> ShoeAnswer:
-    """It leads with the first procedure in the first hands."""
+    """It leads with the first hands and, of several procedures, that which hides aces best."""
     cards = lab.deck_size(estimates)
     check_limits_on_tracking(question.standard, cards)
     procedures = [_Procedure(estimates, cards, each) for each in question.procedures]
@@ -244,21 +253,36 @@ def ask_shoe(
     for series, study, count in studies:
         lab.progress.begin(f"{study.estimate.name}: tracking through {series.unit.repeated(count)}")
         cases.append(TrackedCase(series, count, study.estimate, track(study.simulation(count))))
+    contenders = _contenders(cases) if len(procedures) > 1 else []
     lead = next(case for case in cases if lead_count in (None, case.count))
+    lead = min(contenders, key=lambda case: case.tracking.aces.chance.value, default=lead)
     additions = []
     if with_additions:
         lab.progress.begin("Trying added steps")
-        simulation = studies[0][1].simulation(lead.count)
+        study = MixingStudy(lead.estimate, cards, lab.stream, lead.series.unit)
+        simulation = study.simulation(lead.count)
         additions = additions_to(simulation, lead.tracking, lead.estimate, lead.series.grab_sd)
     return ShoeAnswer(
         cards,
         cases,
         lead,
+        contenders,
         additions,
         question.standard,
         procedures,
         question.passes_over_its_routine,
     )
+
+
+def _contenders(cases: Sequence[TrackedCase]) -> list[TrackedCase]:
+    """One that no hands can do is no contender."""
+    found = [
+        case
+        for case in cases
+        if case.estimate is cases[0].estimate
+        if max(case.routine.riffles_by_size(case.tracking.cards), default=0) <= MOST_IN_THE_HANDS
+    ]
+    return found if len(found) > 1 else []
 
 
 def _studies(procedures: Sequence[Answer], lab: Lab) -> Iterator[tuple[Series, MixingStudy, int]]:

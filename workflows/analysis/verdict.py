@@ -6,8 +6,7 @@ from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.verdict.diagnosis import Diagnosis, diagnose
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.options import ShuffleOptions
-from rifflelab.models.recording import name_key, shuffler_of
+from rifflelab.models.recording import shuffler_of
 from rifflelab.models.refusal import LeaveOut, Refusal
 from rifflelab.models.shuffles import RIFFLE, shuffle_named, usual_shuffle
 from rifflelab.workflows.analysis.answer import Answer
@@ -15,10 +14,10 @@ from rifflelab.workflows.analysis.fit import too_few
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.packet_fit import PacketFit
 from rifflelab.workflows.analysis.packet_verdict import PacketVerdict, packet_verdict
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.context.resolve import is_own_hands, resolve
-from rifflelab.workflows.context.series import series_asked
+from rifflelab.workflows.context.series import RIFFLES_ALONE
 from rifflelab.workflows.context.shift import HabitShift
 
 
@@ -48,7 +47,7 @@ class VerdictAnswer(Answer):
 
 def ask_verdict(model: str, lab: Lab, shuffle: str | None = None) -> VerdictAnswer | PacketVerdict:
     """A shuffler is judged as they riffle now or, if they never do, on a packet shuffle."""
-    if is_own_hands(model) and name_key(shuffler_of(model)) in map(name_key, lab.shufflers()):
+    if is_own_hands(model) and lab.has_shuffler(shuffler_of(model)):
         if (shuffle := lab.shuffle_meant(model, shuffle)) == RIFFLE:
             return verdict_on(lab.present(model).estimate(), lab, lab.shift(model))
         return packet_verdict(packet_hands(lab.fit_packets(model, shuffle), lab), shuffle, lab)
@@ -72,17 +71,17 @@ def verdict_for(
 
 
 def verdict_on(estimate: Estimate, lab: Lab, shift: HabitShift | None = None) -> VerdictAnswer:
-    cards, riffles = lab.deck_size([estimate]), series_asked(ShuffleOptions())
+    cards = lab.deck_size([estimate])
     needed = riffles_needed(estimate, cards, lab)
     diagnosis = _diagnosis(estimate, cards, needed, lab) if needed else None
-    return VerdictAnswer([estimate], cards, riffles, needed, diagnosis, shift)
+    return VerdictAnswer([estimate], cards, RIFFLES_ALONE, needed, diagnosis, shift)
 
 
 def _diagnosis(estimate: Estimate, cards: int, needed: RifflesNeeded, lab: Lab) -> Diagnosis:
     study = MixingStudy(estimate, cards, lab.stream)
-    if kept := recall(key := f"diagnosis {study.fingerprint} {needed.record()}", Diagnosis):
-        return kept
-    lab.progress.expect(1)
-    lab.progress.begin(f"{study.estimate.name}: what to change")
-    keep(key, found := diagnose(study, needed))
-    return found
+
+    def search() -> Diagnosis:
+        lab.progress.step(f"{estimate.name}: what to change")
+        return diagnose(study, needed)
+
+    return cached(f"diagnosis {study.fingerprint} {needed.record()}", Diagnosis, search)

@@ -3,7 +3,7 @@
 import os
 import pickle
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -22,6 +22,12 @@ _SOURCES = ("data", "models", "fitting", "comparison", "workflows")
 Versions = dict[Path, tuple[int, int] | None]
 """Of files in the cache. One that was looked for and not found has None."""
 _watched: ContextVar[tuple[type, Versions] | None] = ContextVar("watched", default=None)
+
+
+def cached(key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
+    if (found := recall(key, kind)) is None:
+        keep(key, found := compute())
+    return found
 
 
 def recall(key: str, kind: type[Result]) -> Result | None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.models.estimate import Estimate, checked_seed
 from rifflelab.models.pattern import STANDARD_DECK, checked_size
-from rifflelab.models.recording import Recording, SeenShuffle, as_model, shuffler_of
+from rifflelab.models.recording import Recording, SeenShuffle, as_model, name_key, shuffler_of
 from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.shuffles import (
@@ -20,7 +21,7 @@ from rifflelab.models.shuffles import (
 )
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
 from rifflelab.workflows.analysis.packet_fit import LawsOnDemand, PacketFit
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import (
     Filters,
@@ -64,8 +65,15 @@ class Lab:
         )
         return next(filter(None, recorded), STANDARD_DECK)
 
+    def for_packs(self, decks: int | None) -> "Lab":
+        """Sized for that many, such as a named routine's, unless a size was asked for."""
+        return replace(self, cards=decks * STANDARD_DECK) if decks and self.cards is None else self
+
     def shufflers(self) -> list[str]:
         return shuffler_names(self.database) if self.database else []
+
+    def has_shuffler(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.shufflers())
 
     def select(self, who: str) -> Selection:
         """Their riffles. `who` may carry filters of its own, as in `me:since=2026-01-31`."""
@@ -120,8 +128,7 @@ class Lab:
 
     def fit_packets(self, who: str, shuffle: str) -> PacketFit:
         fit = self.fit_packets_to(self.select_packet_shuffles(who, shuffle))
-        self.progress.expect(1)
-        self.progress.begin(f"Fitting {fit.name}: {fit.shuffle}")
+        self.progress.step(f"Fitting {fit.name}: {fit.shuffle}")
         return fit
 
     def fit_packets_to(self, selection: Selection) -> PacketFit:
@@ -151,17 +158,12 @@ class Lab:
     def fit_to(
         self, selection: Selection, extra_models: Sequence[type[RiffleModel]] = ()
     ) -> PersonFit:
-        self.progress.expect(1)
-        self.progress.begin(f"Fitting {selection.who}")
+        self.progress.step(f"Fitting {selection.who}")
         observations = [recording.observation for recording in selection.recordings]
+        afresh = partial(fit_of, observations, self.stream, extra_models)
         key = f"fit {self.seed} {observations}"
         # A user's class may be edited between two calls, so a fit that has one is never kept.
-        if extra_models:
-            fit = fit_of(observations, self.stream, extra_models)
-        elif kept := recall(key, PersonFit):
-            fit = kept
-        else:
-            keep(key, fit := fit_of(observations, self.stream))
+        fit = afresh() if extra_models else cached(key, PersonFit, afresh)
         return replace(
             fit,
             name=selection.who,

@@ -7,7 +7,7 @@ from rifflelab.models.recording import Recording
 
 
 class Progress:
-    """Silent. A front end overrides each method."""
+    """Silent. A front end overrides each method that does nothing."""
 
     most_minutes: int | None = None
     """A front end's own limit: work that would take longer is refused before it starts."""
@@ -31,6 +31,11 @@ class Progress:
 
     def has_read(self, recordings: Sequence[Recording]) -> None:
         """All of one shuffler's, as they stood at that moment."""
+
+    def step(self, step: str) -> None:
+        """Begin one that was not expected."""
+        self.expect(1)
+        self.begin(step)
 
     @contextmanager
     def with_more_to_come(self, steps: int) -> Iterator[None]:

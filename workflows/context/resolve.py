@@ -9,7 +9,7 @@ from rifflelab.fitting.odd import odd_recordings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import does
-from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS, name_key
+from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS
 from rifflelab.models.refusal import Message, Refusal
 from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.catalogue import MODELS
@@ -43,7 +43,7 @@ def resolve(text: str, lab: Lab | None = None) -> Estimate:
     if head.casefold() == "file" and not lab.reads_files:
         raise Refusal("The browser opens no model files.", "Use file:PATH on the command line.")
 
-    shadowed = name_key(head) in map(name_key, _names_if_readable(lab))
+    shadowed = _is_also_a_shuffler(head, lab)
     mend = f"For the shuffler {head}, write @{text}."
     try:
         estimate = _built_in(text, head.casefold(), parts)
@@ -61,12 +61,12 @@ def is_own_hands(text: str) -> bool:
     return head.strip().casefold() not in BUILT_IN_MODELS and all("=" in part for part in parts)
 
 
-def _names_if_readable(lab: Lab) -> list[str]:
+def _is_also_a_shuffler(name: str, lab: Lab) -> bool:
     """A built-in model needs no database, so a broken one does not stop it."""
     try:
-        return lab.shufflers()
+        return lab.has_shuffler(name)
     except Refusal:
-        return []
+        return False
 
 
 def _built_in(text: str, kind: str, parts: list[str]) -> Estimate:
@@ -129,7 +129,7 @@ def _number(text: str) -> float:
 
 
 def _shuffler(text: str, who: str, parts: list[str], lab: Lab) -> Estimate:
-    if lab.database and name_key(who) not in map(name_key, lab.shufflers()):
+    if lab.database and not lab.has_shuffler(who):
         raise _unknown(who, lab)
     filters = [part for part in parts if "=" in part]
     models = [part.casefold() for part in parts if "=" not in part]

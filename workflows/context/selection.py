@@ -16,7 +16,7 @@ from rifflelab.models.recording import (
     as_model,
     riffles_counted,
 )
-from rifflelab.models.refusal import Either, Give, Message, Narrow, Refusal, RunCommand
+from rifflelab.models.refusal import Either, Message, Narrow, Refusal, RunCommand
 from rifflelab.models.shuffles import PACKET_SHUFFLES, RIFFLE, shuffle_noun, shuffles_counted
 
 ANY_TECHNIQUE = "any"
@@ -246,9 +246,6 @@ def _nothing_left(who: str, recordings: Sequence[Recording], shuffle: str) -> Re
         return NoneOfThatKind(
             f"{opening(does(who, 'have'))} no {shuffle_noun(shuffle, 2)}, only {held}.",
             record,
-            Give("shuffle", usual, when="To ask the same of those")
-            if usual in PACKET_SHUFFLES
-            else "",
             RunCommand(
                 command,
                 (as_model(who),),

@@ -42,6 +42,9 @@ class Series:
         return {"riffles": riffles, "routine": str(whole) if count else "", "repeats": count}
 
 
+RIFFLES_ALONE = Series(ONE_RIFFLE, ())
+
+
 def series_asked(asked: ShuffleOptions, fewest: int = 1) -> Series:
     """`fewest` is 0 for a question that has an answer with no shuffle at all."""
     grab_sd, house = _grab_sd(asked.grab_sd), house_routines(asked)
@@ -80,11 +83,6 @@ def house_routines(asked: ShuffleOptions) -> RoutineBook:
     if isinstance(given, Mapping) and all(isinstance(one, NamedRoutine) for one in given.values()):
         return given
     raise Refusal("it must be the path of a file.", place=InOption("routines"))
-
-
-def with_house_routines(asked: ShuffleOptions) -> ShuffleOptions:
-    """So that their file is read once, however many routines are asked about."""
-    return replace(asked, routines=house_routines(asked))
 
 
 def _grab_sd(given: float | str | None) -> float:

@@ -7,7 +7,7 @@ from rifflelab.fitting.results import HabitChange, Parting
 from rifflelab.models.person import opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES, as_model
 from rifflelab.models.refusal import Message, NarrowOne
-from rifflelab.workflows.context.cache import keep, recall
+from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.selection import Selection
 
 
@@ -73,9 +73,10 @@ def as_one_way(selection: Selection) -> Selection:
 
 def _partings(selection: Selection) -> tuple[Parting, ...]:
     seen = list(selection.by_sitting().values())
-    if (kept := recall(key := f"partings {seen}", tuple)) is not None:
-        return kept
-    from rifflelab.fitting.shifts import partings  # scipy.stats is slow to import
 
-    keep(key, found := partings(seen, FEWEST_RIFFLES))
-    return found
+    def search() -> tuple[Parting, ...]:
+        from rifflelab.fitting.shifts import partings  # scipy.stats is slow to import
+
+        return partings(seen, FEWEST_RIFFLES)
+
+    return cached(f"partings {seen}", tuple, search)

@@ -59,14 +59,14 @@ def advice_sentence(advice: Advice, riffle: str = "riffle") -> str:
     )
 
 
-def advice_table(name: str, advice: Advice) -> Page:
+def advice_table(name: str, advice: Advice, riffle: str) -> Page:
     def row(words: str, mixing: Mixing, outcome: str) -> list[str]:
         return [words, f"{mixing.worst_card_distance.value:.3f}", distance(mixing), outcome]
 
     outcomes = OUTCOMES | ({Outcome.MENDS: "mends the card"} if advice.before.leaks_a_card else {})
     rows = [row(each.change.words, each.mixing, outcomes[each.outcome]) for each in advice.attempts]
     headings = ["change", "worst card", "distance", "outcome"]
-    title = f"{name}: changes to {routine_in_words(advice.routine)}, cheapest first"
+    title = f"{name}: changes to {routine_in_words(advice.routine, riffle)}, cheapest first"
     return [Table(headings, [row("none", advice.before, ""), *rows], title)] if rows else []
 
 

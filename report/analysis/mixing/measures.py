@@ -5,6 +5,7 @@ from math import ceil, floor
 
 from rifflelab.comparison.mixing.measures.catalogue import ONLY_SIMULATED
 from rifflelab.comparison.mixing.measures.figure import Figure, Figures
+from rifflelab.models.recording import riffle_noun
 from rifflelab.report.analysis.phrases import count_heading
 from rifflelab.report.blocks.page import Note, Page, Table, listed
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
@@ -51,7 +52,7 @@ def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
     return [
         _table(
             f"{whose}{name}",
-            count_heading(answer.series),
+            count_heading(answer.series, riffle_noun(result.estimate.technique)),
             {f"{n:,}": each for n, each in by_count.items()},
         )
         for name, by_count in result.figures.items()
@@ -61,7 +62,7 @@ def measure_tables(answer: MixAnswer, result: MixResult) -> Page:
 def shoe_measures(answer: MixAnswer, shoe: ShoeAnswer) -> Page:
     """Where only tracking is measured, with whatever else was asked for."""
     by_case = {
-        f"{case.estimate.name}: {case.series.unit.repeated(case.count)}": figures
+        f"{case.estimate.name}: {case.routine}": figures
         for case, figures in zip(shoe.cases, answer.shoe_figures, strict=True)
     }
     names = [name for name in ONLY_SIMULATED if name in answer.shoe_figures[0]]

@@ -35,10 +35,10 @@ from rifflelab.report.analysis.shoe import (
     additions_table,
     map_picture,
     tracking_document,
-    tracking_lines,
     tracking_notes,
     tracking_tables,
 )
+from rifflelab.report.analysis.shoe_words import tracking_lines
 from rifflelab.report.blocks.numbers import percent_with_range
 from rifflelab.report.blocks.page import Caution, Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, flat_figures
@@ -81,8 +81,9 @@ def _whole_deck_page(answer: MixAnswer) -> Page:
             sentences += filter(None, [proof_paragraph(result.headline, answer.series)])
         tables += [_table(answer, result), *measure_tables(answer, result)]
         if result.advice:
-            sentences.append(advice_sentence(result.advice, riffle_noun(result.estimate.technique)))
-            tables += advice_table(name, result.advice)
+            riffle = riffle_noun(result.estimate.technique)
+            sentences.append(advice_sentence(result.advice, riffle))
+            tables += advice_table(name, result.advice, riffle)
     return [
         *sentences,
         *caution_page(answer.cautions),

@@ -5,7 +5,7 @@ from rifflelab.models.person import whose
 from rifflelab.models.shuffles import CUT, shuffle_noun
 from rifflelab.report.analysis.packets.fit import figure_names
 from rifflelab.report.analysis.phrases import direction, measured
-from rifflelab.report.blocks.numbers import UNKNOWN, cards_with_range
+from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
 from rifflelab.workflows.analysis.packet_table import PacketFits
 
@@ -24,7 +24,7 @@ def packet_table_page(answer: PacketFits) -> Page:
         [
             label,
             f"{fit.findings.shuffles:,}",
-            *(cards_with_range(fit.findings.figures[name], 1) for name in headings),
+            *(plus_or_minus(fit.findings.figures[name], 1, 1) for name in headings),
         ]
         for label, fit in zip(labels or (fit.name for fit in fits), fits, strict=True)
     ]
