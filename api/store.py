@@ -4,6 +4,7 @@ import datetime
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -12,6 +13,8 @@ from rifflelab.collect.entry import patterns_and_cuts
 from rifflelab.collect.notation.changes import changes_in_options
 from rifflelab.collect.notation.detect import is_order, tidied
 from rifflelab.collect.options import EntryOptions, whole_number
+from rifflelab.collect.photo.checking import Photographed
+from rifflelab.collect.photo.limits import is_picture
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.models.pattern import is_missing
 from rifflelab.models.recording import Hand, SeenCut, SeenOrder, SeenPattern, SeenShuffle, Technique
@@ -127,7 +130,7 @@ def add(
             "2 1 1 3", "AH KD ..." or "cut 24", or a list of its symbols, packet sizes or cards.
         database: The file to store them in, which is made if there is none.
         top: The symbol of the top half, or "left" or "right".
-        read: "top-first", or "drop-order" if the card touching the table comes first.
+        read: "top-first", or "drop-order" if the bottom card comes first.
         first: The half of the first packet: "top", "bottom", "left" or "right". Or one an entry.
         cut: The number of cards in the top half, or one an entry. With no entries, cuts alone.
         cards: The size of the deck. Without it, the shuffler's last, else the commonest length.
@@ -158,6 +161,10 @@ def add(
         ['TBBT', 'TBTT']
     """
     path, who, count = path_of(database), checked_who(who), riffles
+    is_a_name = isinstance(entries, str | PurePath) and is_picture(PurePath(entries))
+    if is_a_name or isinstance(entries, Photographed):
+        mend = "Check what `rifflelab.scan` reads in it, and pass that reading's `order`."
+        raise Refusal("A picture is not stored unchecked.", mend)
     if entries is None and isinstance(riffles, Iterable):
         entries, count = riffles, None
     shared = EntryOptions().but(

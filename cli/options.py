@@ -14,7 +14,10 @@ from rifflelab.models.options import OptionGroup, typed_as
 from rifflelab.report.voices import TERMINAL
 
 Who = Annotated[str, typer.Argument(metavar="WHO", help="The shuffler's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+# An empty metavar keeps `<bool>` out of the help, where it would seem to ask for a value.
+AsJson = Annotated[
+    bool, typer.Option("--json", metavar="", help="Print only JSON on standard output.")
+]
 
 
 def database(context: typer.Context) -> Path:
@@ -25,15 +28,20 @@ def database(context: typer.Context) -> Path:
 
 def flag(metavar: str | None, text: str, *names: str, default: object = None, **more: Any) -> Any:
     """A parameter's default that makes it a flag. A choice may be typed in any case."""
+    metavar = metavar or ""
     return typer.Option(default, *names, metavar=metavar, help=text, case_sensitive=False, **more)
 
 
 def switch(name: str, text: str, **more: Any) -> Any:
-    return typer.Option(False, name, help=text, **more)
+    return typer.Option(False, name, metavar="", help=text, **more)
 
 
-def argument(metavar: str, text: str, *, required: bool = False) -> Any:
-    return typer.Argument(... if required else None, metavar=metavar, help=text)
+YES = switch("--yes", "Take what is read in pictures as right, without asking.")
+
+
+def argument(metavar: str, text: str, *, required: bool = False, **more: Any) -> Any:
+    """`metavar` is the bare name: the usage line adds the brackets and the dots."""
+    return typer.Argument(... if required else None, metavar=metavar, help=text, **more)
 
 
 class Except:

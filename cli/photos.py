@@ -5,10 +5,10 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, redirect_stdout, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from rifflelab.cli.output import show
+from rifflelab.cli.output import show, warn
 from rifflelab.collect.notation.changes import Changes, Verb, changes_in_words
 from rifflelab.collect.notation.orders import order_as_typed
 from rifflelab.collect.options import EntryOptions
@@ -17,8 +17,8 @@ from rifflelab.collect.photo.limits import is_picture
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import Either, Give, LeaveOut, Refusal
 from rifflelab.models.user_files import checked_target, user_path, write
-from rifflelab.report.blocks.page import Note, Page, Picture, some
-from rifflelab.report.recording.scanned import HOW_TO_MEND, scanned_page
+from rifflelab.report.blocks.page import Note, Page, Picture, Spread, some
+from rifflelab.report.recording.scanned import HOW_TO_MEND, doubts_in, scanned_page
 
 _QUESTION = "Does that match the cards? (y, n, or ? for how to draw or mend it) "
 _QUESTION_IN_A_CHAIN = "Does that match the cards? (y, n to leave it out, or ? to draw or mend it) "
@@ -36,6 +36,11 @@ def pictures_in_line(line: str) -> list[Path]:
     with suppress(ValueError, OSError):
         return pictures_in([whole] if user_path(whole).is_file() else shlex.split(line))
     return []
+
+
+def without_orders(page: Page) -> Page:
+    """An order that has just been checked against the cards is not read back again."""
+    return [block for block in page if not isinstance(block, Spread)]
 
 
 def check_drawing(target: Path, paths: Sequence[Path]) -> None:
@@ -84,8 +89,10 @@ class Checker:
     ) -> Deck | None:
         """It is asked about only if something in it needs a look."""
         needs_a_look = read.doubtful or read.missing or read.strangers or read.fault
-        checker = replace(self, yes=self.yes or not needs_a_look)
-        if not (done := checker._confirmed(read, paths, _QUESTION_IN_A_CHAIN)):
+        if not (self.yes or needs_a_look):
+            self._show(read, paths)
+            return read.order
+        if not (done := self._confirmed(read, paths, _QUESTION_IN_A_CHAIN)):
             return None
         lack = self._lack_in(done)
         # Going on from an order that was only laid out wrongly would misread the later ones too.
@@ -106,12 +113,21 @@ class Checker:
     def _beside_json(self) -> AbstractContextManager[object]:
         return redirect_stdout(sys.stderr if self.as_json else sys.stdout)
 
-    def _confirmed(
-        self, read: Photographed, paths: Sequence[Path], question: str = _QUESTION
-    ) -> Photographed | None:
+    def _show(self, read: Photographed, paths: Sequence[Path]) -> None:
         with self._beside_json():
             show([f"{', '.join(map(str, paths))}:", *scanned_page(read)])
             print()
+
+    def _confirmed(
+        self, read: Photographed, paths: Sequence[Path], question: str = _QUESTION
+    ) -> Photographed | None:
+        """Unasked, it is shown only if it explains a refusal, so that an answer comes first."""
+        if not self.yes or self._lack_in(read) or read.better_arrangement:
+            self._show(read, paths)
+        elif read.doubtful:
+            names = ", ".join(map(str, paths))
+            warn(f"Caution: In {names}, taken as read though in doubt: {doubts_in(read)}.")
+        with self._beside_json():
             while not self.yes:
                 line = self._answer_to(question)
                 if line.casefold() in ("n", "no", "q"):

@@ -75,7 +75,7 @@ class NotationOptions(OptionGroup):
     top: str | None = option("SYMBOL", "The symbol of the top half, or left or right.", "Top half")
     read: Direction | None = option(
         "END",
-        "top-first, or drop-order if the card touching the table comes first.",
+        "top-first, or drop-order if the bottom card comes first.",
         "End that comes first",
     )
     first: str | None = option(
@@ -83,7 +83,9 @@ class NotationOptions(OptionGroup):
     )
     cut: int | None = option("N", "The number of cards in the top half.", "Cut")
     cards: int | None = option("N", f"The deck's size, {MIN_CARDS} to {MAX_CARDS}.")
-    start: str | None = option("ORDER", "The order before: a name such as new-deck, or its cards.")
+    start: str | None = option(
+        "ORDER", "The order before: a name such as new-deck, its cards or a picture."
+    )
     riffles: int | None = option(
         "N", f"Riffles between one order and the next, 1 to {MAX_RIFFLES_PER_ORDER}."
     )

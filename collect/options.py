@@ -19,7 +19,7 @@ HANDS = {LEFT: Hand.LEFT, RIGHT: Hand.RIGHT}
 SITTING_FACTS = ("date", "deck", "technique")
 
 WHICH_END = Message(
-    "Was the first card you typed the one touching the table?",
+    "Did you begin with the bottom card, the one touching the table?",
     Give("read", Direction.DROP_ORDER, when="If so"),
     Give("read", Direction.TOP_FIRST, when="If it was the top card"),
 )

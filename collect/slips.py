@@ -55,7 +55,7 @@ def spelling_cautions(shuffle: str) -> list[Message]:
     return [Message(cause, f"If you meant {close[0]}, correct the recording's shuffle.")]
 
 
-def size_cautions(cards: int, mend: Mend) -> list[Message]:
+def size_cautions(cards: int, mend: Mend, *place: object) -> list[Message]:
     """For a deck whose size was taken from the length of what was typed."""
     if not 0 < abs(cards - STANDARD_DECK) <= _CARDS_EASILY_MISCOUNTED:
         return []
@@ -64,4 +64,4 @@ def size_cautions(cards: int, mend: Mend) -> list[Message]:
         f"That is {cards} cards, not {STANDARD_DECK}, and the deck is taken to have {cards} cards "
         "from now on."
     )
-    return [Message(cause, replace(mend, when=f"If a key was {slip}"))]
+    return [Message(cause, replace(mend, when=f"If a key was {slip}"), place=place)]

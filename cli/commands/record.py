@@ -12,7 +12,7 @@ from rifflelab.cli.options import AsJson, Except, Who, database, flag
 from rifflelab.cli.output import printable, show, show_json, warn
 from rifflelab.collect.choices import Method, NotationOptions, SittingOptions
 from rifflelab.models.refusal import Give, Refusal
-from rifflelab.report.blocks.page import Note
+from rifflelab.report.blocks.page import Note, Page
 
 if TYPE_CHECKING:
     from rifflelab.workflows.recording.recorder import Recorder
@@ -22,14 +22,23 @@ def record(
     context: typer.Context,
     who: Who,
     method: Method | None = flag(
-        "KIND", "spread (the usual), sleeves, order to type deck orders, or photo."
+        "KIND", "spread (the default), sleeves, photo, or order to type the deck."
     ),
     *,
     written: Annotated[NotationOptions, Except("first", "cut", "notation", "repair")],
     sitting: SittingOptions,
     as_json: AsJson = False,
 ) -> None:
-    """Record riffles, or other shuffles, one after another. Start here."""
+    """Record riffles, or other shuffles, one after another. Start here.
+
+    It shows you how. Five give a first `rifflelab verdict`, and twenty a good one.
+
+    \b
+    rifflelab record me
+    rifflelab record me --method photo
+    rifflelab record me --method sleeves --cards 99
+    rifflelab record me --shuffle strip
+    """
     from rifflelab.cli.photos import Checker
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording import guide
@@ -55,7 +64,7 @@ def record(
     if recorder.question and recorder.unsaved:
         raise Refusal(
             f"The question about {recorder.unsaved} was not answered, so it was not saved.",
-            "Answer on the line after it, or give --read and --top.",
+            "" if at_a_terminal else "Answer on the line after it, or give --read and --top.",
         )
     if recorder.stopped_at_a_question and not at_a_terminal:
         raise Refusal(
@@ -65,15 +74,16 @@ def record(
         raise Refusal(f"Refused {recorder.refused} of the lines, as shown above.")
 
 
-def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], str]) -> str:
-    """A line that names pictures becomes their order, once the user has confirmed it."""
-    from rifflelab.cli.photos import Checker, pictures_in_line
+def _reply_to(recorder: "Recorder", line: str, ask: Callable[[str], str]) -> Page:
+    """A line that names pictures is taken as their order, once the user has confirmed it."""
+    from rifflelab.cli.photos import Checker, pictures_in_line, without_orders
     from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.photo.checking import Expected
+    from rifflelab.report.recording.guide import reply_page
 
     names = line.strip().removeprefix("start ")
     if not (pictures := pictures_in_line(names)):
-        return line
+        return reply_page(recorder, recorder.take(line))
     is_a_start = names != line.strip() or recorder.start is None
     with recorder.counting_refusals():
         if recorder.method is not Method.ORDER:
@@ -85,7 +95,8 @@ def _with_pictures_read(recorder: "Recorder", line: str, ask: Callable[[str], st
         else:
             expected = Expected.of_size(recorder.cards)
         order = Checker(flags=("cards",), ask=ask).order_in(pictures, expected)
-    return "start " * is_a_start + order_as_typed(order, recorder.read)
+    reply = recorder.take("start " * is_a_start + order_as_typed(order, recorder.read))
+    return without_orders(reply_page(recorder, reply))
 
 
 def _at_a_terminal(recorder: "Recorder") -> None:
@@ -103,14 +114,14 @@ def _at_a_terminal(recorder: "Recorder") -> None:
     while not recorder.finished:
         print()
         try:
-            reply = recorder.take(_with_pictures_read(recorder, session.prompt(), input))
+            page = _reply_to(recorder, session.prompt(), input)
         except Refusal as refusal:
             show([refusal.message])
             if recorder.unsaved and not recorder.question:
                 session.history.append_string(recorder.unsaved)
                 show([Note("Not saved. The Up arrow brings the line back to correct it.")])
         else:
-            show(guide.reply_page(recorder, reply))
+            show(page)
 
 
 def _from_a_pipe(recorder: "Recorder") -> None:
@@ -129,9 +140,7 @@ def _from_a_pipe(recorder: "Recorder") -> None:
 
     for number, line in lines:
         try:
-            page = guide.reply_page(
-                recorder, recorder.take(_with_pictures_read(recorder, line, next_line))
-            )
+            page = _reply_to(recorder, line, next_line)
         except Refusal as refusal:
             warn(f"Line {number}: {printable(refusal.message)}")
             if recorder.question:  # the lines below are riffles, and must not be taken for answers

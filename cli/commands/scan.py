@@ -13,7 +13,7 @@ def scan(
         "IMAGE", "JPEG, PNG or HEIC pictures of one deck, spread face up.", required=True
     ),
     cards: int | None = flag("N", "The deck's size, if it is short or has jokers."),
-    start: str | None = flag("ORDER", "The order before, which says what cards the deck has."),
+    start: str | None = flag("ORDER", "The order before: a name, its cards or a picture."),
     riffles: int | None = flag("N", "Riffles since that order, to say where a hidden card may be."),
     draw: Path | None = flag("FILE", "Draw the reading on the picture, in this .jpg or .png."),
     as_json: AsJson = False,
@@ -22,7 +22,7 @@ def scan(
 
     Spread the deck face up from left to right, in a few rows, with each card's corner showing.
     """
-    from rifflelab.cli.photos import check_drawing, draw_reading
+    from rifflelab.cli.photos import Checker, check_drawing, draw_reading
     from rifflelab.collect.options import EntryOptions
     from rifflelab.report.blocks.page import Note
     from rifflelab.report.recording.scanned import scanned_document, scanned_page
@@ -34,8 +34,9 @@ def scan(
         check_drawing(draw, paths)
     if riffles is not None and not start:
         raise Refusal("What order was the deck in before those riffles?", Give("start"))
-    expected = expected_of(EntryOptions().but(cards=cards, start=start, riffles=riffles))
-    read = photographing.scan(paths, expected)
+    options = EntryOptions().but(cards=cards, start=start, riffles=riffles)
+    options = Checker(yes=True, as_json=as_json, flags=("cards",)).with_start_read(options)
+    read = photographing.scan(paths, expected_of(options))
     page = scanned_page(read) + ([draw_reading(read, paths, draw)] if draw else [])
     since = {"start": start or "ORDER", "riffles": riffles or "N"}
     to_store = RunCommand("add", ("WHO", *images), since, when="To store it")

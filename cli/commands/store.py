@@ -8,14 +8,24 @@ from typing import Annotated
 
 import typer
 
-from rifflelab.cli.options import AsJson, Except, Who, argument, database, flag, switch
+from rifflelab.cli.options import YES, AsJson, Except, Who, argument, database, flag, switch
 from rifflelab.cli.output import answer, printable, show, show_json
 from rifflelab.collect.choices import ExportFormat, MendingOptions, NotationOptions, SittingOptions
 from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.report.blocks.page import Page, counted
 
-ANYONE = argument("[WHO]", "A shuffler. Without one, everyone.")
-IDS = argument("ID...", "Recordings, from `list`.")
+
+def number(typed: str) -> int:
+    """Of a recording. A shuffler's name is what is most often typed in its place."""
+    try:
+        return int(typed)
+    except ValueError:
+        mend = "Run `rifflelab list WHO` to see the ids."
+        raise typer.BadParameter(f"{typed[:40]!r} is not a recording's number. {mend}") from None
+
+
+ANYONE = argument("WHO", "A shuffler. Without one, everyone.")
+IDS = argument("ID", "Recordings, from `list WHO`.", parser=number)
 SITTING = flag("N", "A whole sitting, in place of an ID.", rich_help_panel=SittingOptions.heading)
 
 
@@ -46,7 +56,7 @@ def list_(
 
 def show_(
     context: typer.Context,
-    recording: int = argument("ID", "A recording, from `list`.", required=True),
+    recording: int = argument("ID", "A recording, from `list WHO`.", required=True, parser=number),
     as_json: AsJson = False,
 ) -> None:
     """Draw one recording, with what was typed and how it was read."""
@@ -59,13 +69,16 @@ def show_(
 
 def edit(
     context: typer.Context,
-    recording: int | None = argument("[ID]", "A recording, from `list`."),
-    text: list[str] | None = argument("[TEXT]", "What it should have been."),
+    recording: int | None = argument("ID", "A recording, from `list WHO`.", parser=number),
+    text: list[str] | None = argument(
+        "TEXT", "What it should have been, or pictures of that order."
+    ),
     reverse: bool = switch("--reverse", "It was read backwards."),
     swap_halves: bool = switch("--swap-halves", "The top half was taken for the bottom."),
     carry: bool = switch("--carry", "Swap or rename the same cards along its chain of orders."),
     separated: bool | None = flag(None, "Whether the halves were prepared, not cut."),
     shuffler: str | None = flag("WHO", "Move the sitting to this shuffler."),
+    yes: bool = YES,
     *,
     written: Annotated[NotationOptions, Except("separated")],
     mending: MendingOptions,
@@ -80,21 +93,31 @@ def edit(
     rifflelab edit 7 --delete 12 --insert 30:top
     rifflelab edit --sitting 2 --reverse
     """
+    from rifflelab.cli.photos import Checker, pictures_in
     from rifflelab.collect.notation.changes import changes_in_options
+    from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.options import entry_options
     from rifflelab.report.recording.listing import edited_document, edited_page
     from rifflelab.workflows.recording import correcting
+    from rifflelab.workflows.recording.expecting import expected_in_place_of
 
+    checker, changes = Checker(yes, as_json), changes_in_options(mending, text or ())
+    options = checker.with_start_read(entry_options(written, details).but(separated=separated))
+    entry = " ".join(text) if text else None
+    if recording is not None and (pictures := pictures_in(text or ())):
+        expected = expected_in_place_of(database(context), recording, options)
+        order = checker.order_in(pictures, expected, changes)
+        entry, changes = order_as_typed(order, options.read), ()
     change = correcting.Edit(
-        entry_options(written, details).but(separated=separated),
-        text=" ".join(text) if text else None,
+        options,
+        text=entry,
         repair=written.repair,
         separated=separated,
         reverse=reverse,
         swap_halves=swap_halves,
         note=details.note,
         shuffler=shuffler,
-        cards=changes_in_options(mending, text or ()),
+        cards=changes,
         carry=carry,
     )
     edited = correcting.edit(database(context), recording, sitting, change)
@@ -148,7 +171,9 @@ def export(
     context: typer.Context,
     who: str | None = ANYONE,
     output: str | None = flag("FILE", "Without it, standard output.", "--output", "-o"),
-    form: ExportFormat | None = flag("KIND", "csv or jsonl. Else as FILE's name says.", "--format"),
+    form: ExportFormat | None = flag(
+        "KIND", "csv or jsonl, if FILE's name does not say.", "--format"
+    ),
     as_json: AsJson = False,
 ) -> None:
     """Write recordings as CSV or JSON Lines that `import` reads back whole."""
@@ -171,7 +196,7 @@ def export(
 
 def backup(
     context: typer.Context,
-    target: str | None = argument("[FILE]", "A file or folder. Without it, beside the database."),
+    target: str | None = argument("FILE", "A file or folder. Without it, beside the database."),
     as_json: AsJson = False,
 ) -> None:
     """Copy the whole database, safely even while it is in use."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rifflelab.collect.choices import MendingOptions
+from rifflelab.collect.notation.keys import HOME_ROW
 from rifflelab.collect.options import LEFT, RIGHT, symbol_for
 from rifflelab.models.card import Card, Deck, card_named, card_words
 from rifflelab.models.pattern import BOTTOM, MIN_CARDS, TOP, Pattern
@@ -18,7 +19,6 @@ from rifflelab.models.refusal import Either, Give, InOption, Refusal
 
 _PLACE_AND_CARD = re.compile(r"([0-9]{1,4})(?:(?:\s*[:=]\s*|\s+)(\S.*))?")
 _ONLY_PLACES = re.compile(r"[0-9\s,]+")
-_HOME_ROW = {"F": LEFT, "J": RIGHT}
 _HALVES = {TOP: "top", BOTTOM: "bottom"}
 
 
@@ -136,7 +136,7 @@ def _half_named(word: str, symbols: str) -> str:
         return symbol
     own = dict(zip(symbols, _HALVES, strict=False))
     if own.keys() == {LEFT, RIGHT}:
-        symbol = _HOME_ROW.get(symbol.upper(), symbol)
+        symbol = symbol.upper().translate(HOME_ROW)
     meant = _HALVES.keys() & {own.get(symbol) or own.get(symbol.upper(), ""), symbol.upper()}
     if len(meant) == 1:
         return meant.pop()
@@ -159,7 +159,7 @@ def _changed(
     there = [[card] for card in cards] + [[]]
     done = []
     for change in sorted(changes, key=lambda change: change.place):
-        at, which = change.place - 1, f"card {change.place} from the top"
+        at, which = change.place - 1, f"the card at place {change.place}"
         if change.verb is Verb.DELETE:
             there[at] = []
             done.append(f"took out {which} ({in_words(cards[at])})")
@@ -168,7 +168,7 @@ def _changed(
             where = f"above {which}" if at < len(cards) else "at the bottom"
             done.append(f"put {in_words(card)} {where}")
         elif (card := card_for(change)) == cards[at]:
-            raise Refusal(f"Card {change.place} from the top is {in_words(card)} already.")
+            raise Refusal(f"The card at place {change.place} is {in_words(card)} already.")
         else:
             there[at] = [card]
             done.append(f"changed {which} to {in_words(card)}")

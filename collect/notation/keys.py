@@ -15,8 +15,8 @@ UPSIDE_DOWN, UPRIGHT = "D", "U"
 REST = "."
 OTHER_HAND = "X"
 OTHER_HALF = {"L": "R", "R": "L", "T": "B", "B": "T", UPSIDE_DOWN: UPRIGHT, UPRIGHT: UPSIDE_DOWN}
+HOME_ROW = str.maketrans("FJ", "LR")
 
-_HOME_ROW = str.maketrans("FJ", "LR")
 _ONLY_KEYS = re.compile(r"[LRTBUD][LRTBUD0-9+.\s,]*")
 _SPACED_SIZES = re.compile(r"[0-9][\s,]+[0-9LRTBUD]")
 
@@ -38,7 +38,7 @@ class TypedKeys:
 
 def read_keys(line: str, cards: int) -> TypedKeys | None:
     """None if the line is in some other notation."""
-    keys = line.upper().translate(_HOME_ROW).replace(OTHER_HAND, "").strip()
+    keys = line.upper().translate(HOME_ROW).replace(OTHER_HAND, "").strip()
     if not _ONLY_KEYS.fullmatch(keys):
         return None
     size = "[0-9]{1,4}" if _SPACED_SIZES.search(keys) else "[0-9]"

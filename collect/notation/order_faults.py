@@ -40,7 +40,7 @@ NO_JOKERS = (
 )
 _ANOTHER_DECK = Either((Give("start"), Give("cards")), when="If this is another deck")
 
-Mended = tuple[str, Deck]
+MendedOrder = tuple[str, Deck]
 
 
 def shuffle_in_words(riffles: int, shuffle: str) -> str:
@@ -186,10 +186,10 @@ def _why_not_riffled(order: Order, riffles: int) -> str | None:
     return f"{cause} It could be {with_a_cut}{RIFFLES_IN_WORDS[needed]}, or a card out of place."
 
 
-def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
+def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[MendedOrder]:
     """Of neighbours; failing that, of any two cards, as when 7H and 7D are taken for each other."""
 
-    def mending(pairs: Iterable[tuple[int, int]]) -> Iterator[Mended]:
+    def mending(pairs: Iterable[tuple[int, int]]) -> Iterator[MendedOrder]:
         for upper, lower in pairs:
             cards = list(deck)
             cards[upper], cards[lower] = deck[lower], deck[upper]
@@ -208,7 +208,7 @@ def mended_swaps(deck: Deck, start: Deck, riffles: int) -> list[Mended]:
     return found if len(found) <= _MOST_FAR_SWAPS else []
 
 
-def mended_cards(deck: Deck, start: Deck, riffles: int, shuffle: str = RIFFLE) -> list[Mended]:
+def mended_cards(deck: Deck, start: Deck, riffles: int, shuffle: str = RIFFLE) -> list[MendedOrder]:
     """Ways to take out the extra cards and put in the missing ones."""
     missing = [card for card in start if card not in deck]
     extra = list((Counter(deck) - Counter(start)).elements())

@@ -14,6 +14,8 @@ from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Re
 
 _WITHOUT_SEPARATORS = str.maketrans("", "", ",;|-_/.[]'\"")
 _STRAY = "?"
+_MOST_KEYS_IN_A_SLIP = 5
+"""Further out, it is another deck or half a line, and numbering its cards would not help."""
 _shared_reading = lru_cache(maxsize=64)(Reading)
 
 
@@ -53,7 +55,8 @@ class SymbolsDraft:
         if _STRAY in (pattern := self.pattern):
             raise StraySymbol(self)
         if self.length != cards:
-            raise Misread(miscount(self.length, cards), is_a_slip=True)
+            is_near = abs(self.length - cards) <= _MOST_KEYS_IN_A_SLIP
+            raise Misread(miscount(self.length, cards), is_a_slip=is_near)
         if self.options.cut not in (None, pattern.count(TOP)):
             raise Misread(
                 f"{pattern.count(TOP)} cards come from the top half, but the cut is given as "
@@ -87,7 +90,7 @@ def draft_symbols(
 ) -> SymbolsDraft:
     symbols = bare_symbols(text)
     if len(set(symbols)) != 2:
-        pair = _commonest_pair(symbols)
+        pair = _commonest_pair(symbols, text)
         rest = "".join(symbol for symbol in symbols if symbol in pair)
         try:
             reading = symbol_reading(rest, options, habits, Notation.SYMBOLS)
@@ -136,14 +139,14 @@ def _top_symbol(symbols: str, options: EntryOptions, habits: ReadingHabits) -> s
     return habits.top_of(pair) or (as_many_as_the_cut[0] if len(as_many_as_the_cut) == 1 else None)
 
 
-def _commonest_pair(symbols: str) -> str:
+def _commonest_pair(symbols: str, text: str) -> str:
     counts = Counter(symbols)
     if len(counts) < 2:
         raise Refusal("A riffle needs cards from both halves, so two symbols, as in TBBTTB.")
     usual = dict(counts.most_common(2))
     if sum(usual.values()) < 0.75 * len(symbols):
         raise Refusal(
-            f"{symbols[:40]!r} is not a pattern (TBBT...), packet sizes (2 1 1 3 ...), "
+            f"{text[:40]!r} is not a pattern (TBBT...), packet sizes (2 1 1 3 ...), "
             "a deck order (AS 2S ...) or a cut (cut 24)."
         )
     return "".join(usual)

@@ -83,6 +83,10 @@ class Photographed:
     rows: Rows
     expected: Expected
 
+    def __repr__(self) -> str:
+        doubtful = [seen.card for seen in self.doubtful]
+        return f"Photographed(order={self.order}, missing={self.missing}, doubtful={doubtful})"
+
     @property
     def order(self) -> Deck:
         return order_of(self.rows)

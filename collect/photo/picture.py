@@ -14,7 +14,8 @@ from rifflelab.collect.photo.limits import (
     SAVE_IT_SMALLER,
     TOO_MANY_BYTES,
 )
-from rifflelab.models.refusal import Refusal
+from rifflelab.collect.readers.detect import file_bytes
+from rifflelab.models.refusal import Message, Refusal
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
 _SIDE_TO_JUDGE_AT = 1000
@@ -25,12 +26,8 @@ _LEAST_SHARPNESS = 0.3
 register_heif_opener()
 
 
-def picture_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_PICTURE_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"It cannot be read: {error.strerror}.", "Check the name.") from None
+def picture_at(path: Path) -> Image.Image:
+    return upright_picture(file_bytes(path, Message(TOO_MANY_BYTES, SAVE_IT_SMALLER)))
 
 
 def upright_picture(data: bytes) -> Image.Image:

@@ -37,7 +37,10 @@ def read_date(text: str, order: DateOrder | None = None) -> datetime.date:
     if len(dates) == 1:
         return next(iter(dates))
     if not dates:
-        raise Refusal(f"{text[:40]!r} is not a whole date.", "Write it as YYYY-MM-DD.")
+        raise Refusal(
+            f"{text[:40]!r} is not a date with a day, a month and a year.",
+            "Write it as YYYY-MM-DD.",
+        )
     for_a_file = Give("dates", tuple(likely), when="for a file")
     days = " or ".join(map(in_words, dates))
     raise Refusal(f"Is {text} {days}?", Either(("write it as YYYY-MM-DD", for_a_file)))

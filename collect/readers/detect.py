@@ -18,6 +18,7 @@ from rifflelab.collect.readers.rows import (
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 
 _SAVE_AS = "Save it as plain text, CSV or xlsx."
+_TOO_LARGE = Message(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, the limit.", "Split it.")
 _EXPORT = RunCommand("export", options={"database": "FILE", "output": "NEW.csv"})
 _A_PICTURE = Message("It is a picture.", RunCommand("record", ("WHO",), {"method": "photo"}))
 _OTHER_FORMATS = {
@@ -32,7 +33,7 @@ _OTHER_FORMATS = {
 logging.getLogger("bs4.dammit").disabled = True
 
 
-def file_bytes(path: Path) -> bytes:
+def file_bytes(path: Path, if_too_large: Message = _TOO_LARGE) -> bytes:
     try:
         with path.open("rb") as file:
             # A pipe has no size to ask for, so the read is bounded as well.
@@ -42,7 +43,7 @@ def file_bytes(path: Path) -> bytes:
                     return data
     except OSError as error:
         raise Refusal(f"It cannot be read: {error.strerror}.", "Check the name.") from None
-    raise Refusal(f"It is larger than {MAX_FILE_BYTES // 10**6} MB, the limit.", "Split it.")
+    raise Refusal(if_too_large)
 
 
 def decoded(data: bytes) -> str:

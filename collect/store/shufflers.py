@@ -126,16 +126,13 @@ def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[T
     return [Totals(*row, shuffles=shuffles[row.name]) for row in connection.execute(query)]
 
 
-def largest_group(connection: Connection, who: str) -> tuple[int, int, str | None]:
-    """The riffles in use, deck size and technique of the size and technique that has most."""
-    riffles = func.sum(recordings.c.riffles)
+def riffles_by_deck(connection: Connection, who: str) -> dict[tuple[int, str | None], int]:
+    """Those in use, for each deck size and technique."""
     query = (
-        select(riffles, sittings.c.cards, sittings.c.technique)
-        .select_from(shufflers.join(sittings).join(recordings))
-        .where(shufflers.c.id == known_shuffler(connection, who).id)
+        select(sittings.c.cards, sittings.c.technique, func.sum(recordings.c.riffles))
+        .join_from(sittings, recordings)
+        .where(sittings.c.shuffler_id == known_shuffler(connection, who).id)
         .where(recordings.c.removed_at.is_(None))
         .group_by(sittings.c.cards, sittings.c.technique)
-        .order_by(riffles.desc(), func.max(recordings.c.id).desc())
     )
-    count, cards, technique = connection.execute(query.limit(1)).one()
-    return count, cards, technique
+    return {(cards, technique): count for cards, technique, count in connection.execute(query)}

@@ -47,7 +47,6 @@ from rifflelab.report.blocks.page import (
     listed,
     some,
 )
-from rifflelab.report.voices import TERMINAL
 from rifflelab.workflows.recording.adding import Added
 
 ENDS = {end: end.in_words + " (drop order)" * (end is Direction.DROP_ORDER) for end in Direction}
@@ -230,18 +229,13 @@ def name_warnings(new_names: list[str]) -> Page:
     ]
 
 
-def next_command(command: str, name: str) -> str:
-    """A line that can be pasted into a shell, whatever the name holds."""
-    return TERMINAL.command_line(RunCommand(command, (f"@{name}" if name[0] == "-" else name,)))
-
-
 def added_page(added: Added) -> Page:
     entry, remembered = added.stored.entry, added.remembered
     page = read_back(added.stored, "Stored recording")
     if added.used_habits:
         page.append(Note("What you did not say this time is remembered from before."))
     if entry.start:
-        how = "the last order you entered" if entry.start == remembered.order else "an order"
+        how = "the last order you entered" if entry.start == remembered.order else "this order"
         ends = f"{' '.join(entry.start[:3])} ... {' '.join(entry.start[-3:])}"
         page.append(Note(f"It started from {how}, top card first: {ends}."))
     if added.size_is_in_doubt:

@@ -6,7 +6,7 @@ from rifflelab.collect.choices import Method
 from rifflelab.collect.notation.changes import Verb
 from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, TypedKeys, read_keys
 from rifflelab.collect.notation.order_faults import extra_and_missing
-from rifflelab.collect.options import HANDS, LEFT
+from rifflelab.collect.options import HANDS, LEFT, WHICH_END
 from rifflelab.collect.slips import slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.first_look import FirstLook
@@ -14,7 +14,7 @@ from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.person import called, whose
 from rifflelab.models.recording import riffle_noun, riffles_counted
-from rifflelab.models.refusal import ByPlace, Refusal
+from rifflelab.models.refusal import ByPlace, Message, Refusal, RunCommand
 from rifflelab.models.shuffles import CUT, MIXED, PACKET_SHUFFLES, RIFFLE, a_shuffle, shuffle_noun
 from rifflelab.models.stacks import stack_names
 from rifflelab.report.blocks.page import Note, Page, Picture, caution_page, counted
@@ -84,7 +84,7 @@ _ROW_LABELS = (
 )
 _QUESTIONS = {
     Question.HOW_MANY_CARDS: "How many cards are in the deck? ",
-    Question.WHICH_END: "Was the first card you typed the one touching the table? (y/n) ",
+    Question.WHICH_END: f"{WHICH_END.cause} (y/n) ",
     Question.WHICH_HAND: "Which hand usually takes the top half of the deck? (l/r) ",
 }
 
@@ -187,7 +187,8 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
         case ByPlace():
             return [Picture(f"{ruler(reply)}\n{how_to_mend(reply)}")]
         case Undone(stored):
-            return [f"Took back recording {stored.id}. To undo: rifflelab restore {stored.id}"]
+            restore = RunCommand("restore", (stored.id,), when="To have it again", then="later")
+            return [Message(f"Took back recording {stored.id}.", restore)]
         case Dropped(stored):
             again = f" `undo` again takes back recording {stored.id}." if stored else ""
             return [f"Dropped that line, which was not saved.{again}"]
@@ -219,8 +220,8 @@ def _first_look_page(look: FirstLook, technique: str | None) -> Page:
     left_out = f" It leaves out {look.unknown} in ambiguous orders." if look.unknown else ""
     return [
         f"A first look, from only {riffles_counted(look.riffles, technique)}: the bottom card "
-        f"stayed in {look.bottom_stayed}. The top card stayed on top in {look.top_stayed}. In the "
-        f"textbook riffle (GSR) each stays half the time. {look.singles} of your {look.packets} "
+        f"stayed put in {look.bottom_stayed} of them, and the top card in {look.top_stayed}. In "
+        f"the textbook riffle each stays half the time. {look.singles} of your {look.packets} "
         f"packets ({look.singles / look.packets:.0%}) were single cards. The textbook riffle gives "
         f"{look.gsr_singles:.0%}.{cut}",
         Note(f"These are plain counts, and will move as you record. Aim for twenty.{left_out}"),
@@ -233,7 +234,7 @@ def closing_page(recorder: Recorder) -> Page:
     return [
         *echo.name_warnings([recorder.name] if recorder.is_new else []),
         f"Saved {echo.tally(recorder.seen, recorder.technique)} for {called(recorder.name)}.",
-        to_the_answer(recorder.readiness(), recorder.seen),
+        to_the_answer(recorder.readiness()),
     ]
 
 

@@ -42,6 +42,7 @@ _SKIPPED_TO_LIST = 200
 _ORDERS_TO_READ_BACK = 30
 _MOST_TO_LIST = 10
 _MOST_IDS_IN_A_COMMAND = 200
+_TURNS = {"reverse": "backwards", "swap_halves": "with the halves swapped"}
 
 
 def imported_page(result: Imported | ImportedClass, *, with_commands: bool = True) -> Page:
@@ -84,8 +85,12 @@ def _class_page(result: ImportedClass, *, with_commands: bool) -> Page:
         *caution_page(_class_cautions(result)),
         Table(("file", "shuffler", "cards", "new", "stored before"), rows, text_columns=2),
     ]
-    one_of_each = list({one.entry.reading: one.entry for one in new}.values())
-    page += (Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST])
+    ways: dict[str, list[str]] = defaultdict(list)
+    for file in result.imported:
+        for way in _ways_read(file.new):
+            ways[way].append(file.file)
+    for way, names in list(ways.items())[:_MOST_TO_LIST]:
+        page.append(Note(way if len(ways) == 1 else f"{some(names, 3)}: {way}"))
     if result.passed_over:
         page.append(Note(f"Files passed over: {some(result.passed_over)}."))
     for file in result.imported:
@@ -211,7 +216,7 @@ def _headline(result: Imported) -> str:
         return f"{'Dry run. ' * result.dry_run}There are no new rows in {result.file}."
     if not result.new:
         return f"Nothing new: {result.file} is already stored ({counted(repeats, 'recording')})."
-    old = f" The other {repeats:,} were already stored." if repeats else ""
+    old = f" The other {repeats:,} {_was(repeats)} already stored." if repeats else ""
     return f"{_added(result.new, result.dry_run)} from {result.file}.{old}"
 
 
@@ -253,8 +258,12 @@ def _what_is_new(result: Imported) -> Page:
     riffled = (new.entry.observation for new in orders if new.entry.observation.riffles)
     if ambiguous := sum(not seen.patterns for seen in riffled):
         page.append(Note(f"{counted(ambiguous, 'order')} could have been made in several ways."))
-    one_of_each = list({new.entry.reading: new.entry for new in result.new}.values())
-    return page + [Note(echo.how_read(entry)) for entry in one_of_each[:_MOST_TO_LIST]]
+    return page + list(map(Note, _ways_read(result.new)))
+
+
+def _ways_read(entries: Sequence[FileEntry]) -> list[str]:
+    one_of_each = list({new.entry.reading: new.entry for new in entries}.values())
+    return list(dict.fromkeys(map(echo.how_read, one_of_each[:_MOST_TO_LIST])))
 
 
 def _repeats_page(result: Imported, *, with_commands: bool) -> Page:
@@ -272,7 +281,7 @@ def _repeats_page(result: Imported, *, with_commands: bool) -> Page:
             steps = [Message("", one, place=_subject(one)) for one in commands[:_MOST_TO_LIST]]
             page += [Caution(f"{cause} {when}:"), *steps]
     if edited := found.edited_in_store:
-        page.append(Note(f"The store has a later edit of {_named(edited)}, and keeps it."))
+        page.append(Note(f"Your later edit of {_named(edited)} is kept."))
     if found.removed:
         restore = RunCommand("restore", ("ID",), when="To bring one back")
         page.append(Note(Message(f"You removed {found.removed:,} of the old rows.", restore)))
@@ -287,13 +296,14 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
     found = result.differences
     if gone := found.no_longer_in_file:
         yield (
-            f"The store still counts {_named(gone)}, which the file no longer has.",
-            "To take out an old version that you mended or deleted in the file",
+            f"{_named(gone).capitalize()} {'are' if gone[1:] else 'is'} still counted, but no "
+            "longer in the file.",
+            "To take out what you mended or deleted in the file",
             [RunCommand("remove", tuple(gone[:_MOST_IDS_IN_A_COMMAND]))],
         )
     if found.edits:
-        cause = f"{_how_they_were_stored(found.edits)} The store was left as it is."
-        yield cause, "Where the file is right", found.edits
+        cause = f"{_how_they_were_stored(found.edits)} That was not changed."
+        yield cause, "If the file is right", found.edits
     if found.moves:
         owners = some(list(dict.fromkeys(sitting.shuffler for sitting in found.moves)))
         cause = f"Old rows of this file are stored under {owners}, and stay there."
@@ -304,18 +314,21 @@ def _findings(result: Imported) -> Iterator[tuple[str, str, list[RunCommand]]]:
 
 def _how_they_were_stored(edits: Sequence[RunCommand]) -> str:
     """`Sitting 3 was stored with another date than the file has.`"""
-    subjects_by_way: dict[str, dict[str, None]] = defaultdict(dict)
+    subjects: dict[tuple[str, str], dict[object, None]] = defaultdict(dict)
     for edit in edits:
         fact = next((name for name in edit.options if name in SITTING_FACTS), None)
         way = f"with {f'another {fact}' if fact else 'other cards'} than the file has"
         if "shuffle" in edit.options:
             way = "as another kind of shuffle than the file now gives"
-        if edit.options.keys() & {"reverse", "swap_halves"}:
-            way = "from another end or half than the file now gives"
-        subjects_by_way[way][_subject(edit)] = None
+        if turns := [words for name, words in _TURNS.items() if name in edit.options]:
+            way = f"{' and '.join(turns)}, compared with the file"
+        if "sitting" in edit.options:
+            subjects["sitting", way][edit.options["sitting"]] = None
+        else:
+            subjects["recording", way][edit.arguments[0]] = None
     return " ".join(
-        f"{some(list(which)).capitalize()} {'were' if len(which) > 1 else 'was'} stored {way}."
-        for way, which in subjects_by_way.items()
+        f"{_named(list(ids), noun).capitalize()} {_was(len(ids))} stored {way}."
+        for (noun, way), ids in subjects.items()
     )
 
 
@@ -334,5 +347,9 @@ def _pasteable(commands: list[RunCommand]) -> str:
     return "\n".join(lines + [f"# and {counted(more, 'other')}"] * (more > 0))
 
 
-def _named(ids: Sequence[object]) -> str:
-    return f"recording{'s' * (len(ids) > 1)} {some(ids)}"
+def _named(ids: Sequence[object], noun: str = "recording") -> str:
+    return f"{noun}{'s' * (len(ids) > 1)} {some(ids)}"
+
+
+def _was(count: int) -> str:
+    return "was" if count == 1 else "were"

@@ -12,7 +12,17 @@ from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import SeenCut, SeenPattern, SeenShuffle, Sitting
-from rifflelab.report.blocks.page import Note, Page, Picture, Table, caution_page, counted, listed
+from rifflelab.models.refusal import Message, RunCommand
+from rifflelab.report.blocks.page import (
+    Note,
+    Page,
+    Picture,
+    Spread,
+    Table,
+    caution_page,
+    counted,
+    listed,
+)
 from rifflelab.report.recording import echo
 from rifflelab.report.recording.ruler import ruler
 from rifflelab.workflows.recording.browsing import Listing
@@ -43,7 +53,7 @@ def everyone_page(everyone: Sequence[Totals]) -> Page:
         if each.shuffles
     ]
     return [
-        f"{counted(len(everyone), 'shuffler')}. For one's recordings, run `rifflelab list WHO`.",
+        f"{counted(len(everyone), 'shuffler')}. For the recordings, run `rifflelab list WHO`.",
         Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
         *map(Note, others),
     ]
@@ -88,8 +98,9 @@ def listing_page(listing: Listing, last: int) -> Page:
     if len(recordings) > last:
         page.append(Note(f"These are the last {last:,}. For all, give --last {len(recordings)}."))
     if listing.others and not listing.removed:
-        command = echo.next_command("list", listing.shuffler)
-        page.append(Note(f"{listing.others:,} removed: {command} --removed"))
+        who = "@" * listing.shuffler.startswith("-") + listing.shuffler  # or it would be a flag
+        see = RunCommand("list", (who,), {"removed": True}, when="To see which")
+        page.append(Note(Message(f"{listing.others:,} removed.", see)))
     return page
 
 
@@ -157,17 +168,18 @@ def listing_document(listing: Listing) -> dict[str, object]:
 def recording_page(stored: StoredRecording, corrections: Sequence[Correction]) -> Page:
     entry = stored.entry
     page = echo.read_back(stored, "Removed recording" if stored.removed else "Recording")
-    if entry.end:
-        page[1:1] = [echo.spread(entry.start, "It started from")]
-        page[3:3] = [
-            echo.interleave(pattern, f"riffle {number}")
-            for number, pattern in enumerate(entry.observation.patterns, 1)
+    if entry.end:  # which is shown below, with its places
+        page = [block for block in page if not isinstance(block, Spread)]
+        riffles = enumerate(entry.observation.patterns, 1)
+        page[1:1] = [
+            echo.spread(entry.start, "The order before"),
+            *(echo.interleave(pattern, f"riffle {number}") for number, pattern in riffles),
         ]
     if entry.observation.riffles or entry.end:
         shown = Mendable.of_entry(entry, EntryOptions()).places
         command = f"`rifflelab edit {stored.id}`"
         page.append(Picture(ruler(shown)))
-        page.append(Note(f"To mend a card, give {command} --insert, --delete or --change."))
+        page.append(Note(f"To mend a card, run {command} with --insert, --delete or --change."))
     page.append(Note(f"Typed: {entry.typed}"))
     if entry.note:
         page.append(Note(f"Note: {entry.note}"))

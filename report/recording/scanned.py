@@ -20,13 +20,11 @@ HOW_TO_MEND = """\
 
 def scanned_page(read: Photographed) -> Page:
     """What needs a look comes first."""
-    places = {card: place for place, card in enumerate(read.order, 1)}
     page: Page = [_headline(read)]
     if read.missing:
         page.append(f"Not seen: {some(read.missing, 24)}.")
     if read.doubtful:
-        doubts = [f"{seen.card} (place {places[seen.card]})" for seen in read.doubtful]
-        page.append(f"Look at {some(doubts)}, marked ? below.")
+        page.append(f"Look at {doubts_in(read)}, marked ? below.")
     if unexpected := [card for card in read.order if card not in read.expected.deck]:
         page.append(f"Not expected in this deck: {some(unexpected)}.")
     page += [read.fault] if read.fault else []
@@ -36,6 +34,11 @@ def scanned_page(read: Photographed) -> Page:
     if len(read.missing) <= _MISSING_TO_PLACE:
         page += (Note(hint) for card in read.missing if (hint := _where_to_look(read, card)))
     return page
+
+
+def doubts_in(read: Photographed) -> str:
+    places = {card: place for place, card in enumerate(read.order, 1)}
+    return some([f"{seen.card} (place {places[seen.card]})" for seen in read.doubtful])
 
 
 def _headline(read: Photographed) -> str:

@@ -50,6 +50,28 @@ def test_add_stores_what_typing_would(run, tmp_path, answering, patterns, as_typ
     assert patterns("me") == as_typed
 
 
+def test_the_deck_is_shown_once_and_unasked_the_answer_comes_first(run, tmp_path, answering):
+    picture = saved(tmp_path / "1.jpg", FIRST)
+    unasked = run("add", "me", picture, *FROM_NEW, "--yes").out
+    assert unasked.startswith("Stored recording 1")
+    answering("y")
+    for said in (unasked, run("add", "ann", picture, *FROM_NEW).out):
+        assert " ".join(said.split()).count(" ".join(FIRST[:13])) == 1
+
+
+def test_edit_takes_a_picture_and_keeps_the_start_and_riffles(run, tmp_path, patterns, as_typed):
+    run("add", "me", *NEW_DECK[1:3], NEW_DECK[0], *NEW_DECK[3:], *FROM_NEW)
+    assert run("edit", 3, saved(tmp_path / "1.jpg", FIRST), "--yes").code == 0
+    assert patterns("me") == as_typed[:3]
+
+
+def test_scan_takes_a_picture_as_the_start(run, tmp_path):
+    start = ("--start", saved(tmp_path / "0.jpg", NEW_DECK), "--riffles", 3)
+    said = run("scan", saved(tmp_path / "1.jpg", FIRST[:20] + FIRST[21:]), *start).out
+    assert said.startswith("Read 51 cards")
+    assert f"After three riffles, {FIRST[20]} would lie" in said
+
+
 def test_a_hidden_card_is_asked_for_and_never_assumed(run, tmp_path, answering, patterns, as_typed):
     picture = saved(tmp_path / "1.jpg", FIRST[:20] + FIRST[21:])
     assert run("add", "me", picture, *FROM_NEW, "--yes").code == 1
@@ -155,6 +177,9 @@ def test_find_names_the_card_that_typing_would(run, tmp_path):
 
 def test_python_reads_an_order_that_add_takes(tmp_path, patterns, as_typed, database):
     read = rifflelab.scan(saved(tmp_path / "1.jpg", FIRST))
+    for unchecked in (read, "1.jpg"):
+        with pytest.raises(rifflelab.Refusal, match="pass that reading's `order`"):
+            rifflelab.add("me", unchecked, start="new-deck", riffles=3, database=database)
     rifflelab.add("me", " ".join(read.order), start="new-deck", riffles=3, database=database)
     assert patterns("me") == as_typed[:3]
 

@@ -73,7 +73,7 @@ def test_every_spelling_is_the_same_riffle(run, arguments):
         (["24"], "cut 24"),
         (["1.11E+51", "--top", "1", *DROP], "spreadsheet"),
         (["101101001010011" + "0" * 37, "--top", "1", *DROP], "spreadsheet"),
-        ([], "no riffle here"),
+        ([], "nothing to add"),
         (["--cut", "52"], "1 to 51"),
         (["--cut", "26", "--separated"], "nothing of the cut"),
         (["TBBT", "--riffles", "2"], "Only a deck order"),
@@ -169,8 +169,28 @@ def test_adding_leads_to_the_verdict_and_counts_only_riffles_that_it_would_pool(
     assert last_line(first) == f"Record 4 more riffles of 52 cards. Then, {verdict}"
     for pattern in others:
         last_line(pattern)
-    assert last_line(P, "--technique", "mash").startswith("Record 1 more riffle of 52 cards.")
-    assert last_line(fifth) == f"Next, {verdict}"
+    mashed = last_line(P, "--technique", "mash")
+    assert mashed.startswith("Record 4 more mashes of 52 cards.")
+    assert mashed.endswith("`rifflelab verdict me --technique mash`.")
+    sixty = last_line(P + "TBBTTBTB", "--cards", 60)
+    assert sixty.startswith("Record 4 more riffles of 60 cards.")
+    assert sixty.endswith("`rifflelab verdict me --cards 60`.")
+    assert last_line(fifth, "--cards", 52) == f"Next, {verdict}"
+    assert last_line("10 12 9 11 10", "--shuffle", "strip").startswith("Record 4 more strips.")
+
+
+def test_another_deck_is_asked_for_its_size_and_only_a_slip_is_numbered(run):
+    accepted(run("add", "me", P))
+    sixty = refused(run("add", "me", P + "TBBTTBTB"))
+    assert "give --cards 60" in sixty
+    assert "Places" not in sixty
+    assert "Places" in refused(run("add", "me", P + "TB"))
+
+
+def test_a_name_and_a_riffle_are_not_taken_for_each_other(run):
+    assert "Give the shuffler's name, and then" in refused(run("add", P))
+    for command in ("show", "edit", "remove", "restore"):
+        assert "'me' is not a recording's number" in run(command, "me").err
 
 
 def test_importing_leads_to_the_verdict_unless_nothing_was_stored(run, tmp_path):

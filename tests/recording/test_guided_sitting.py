@@ -101,7 +101,7 @@ def test_the_first_look_comes_once_after_five_and_counts_truly(record):
     assert f"{sizes.count(1)} of your {len(sizes)} packets" in out
     assert "gives 51%" in out
     assert f"mean cut was {sum(pattern.count('T') for pattern in five) / 5:.1f}" in out
-    assert f"on top in {sum(pattern[0] == 'T' for pattern in five)}" in out
+    assert f"the top card in {sum(pattern[0] == 'T' for pattern in five)}" in out
 
 
 def test_orders_with_a_repair_an_undo_and_a_fresh_start(run, record):
@@ -111,6 +111,11 @@ def test_orders_with_a_repair_an_undo_and_a_fresh_start(run, record):
     accepted(record([*lines, line(cut), "start", line(after(cut, Q))], "--method", "order"))
     accepted(record(["last", line(after(cut, Q, R)), "fewer"], "--riffles", 2))
     assert stored(run) == [P, Q, R]
+
+
+def test_an_option_typed_in_a_sitting_is_not_read_as_cards(run, record):
+    assert "run `record` again with --cards 60" in record(["--cards 60", P]).err
+    assert stored(run) == [P]
 
 
 def test_json_is_all_that_goes_to_standard_output(record):

@@ -88,7 +88,7 @@ def test_a_riffle_that_is_one_card_short_is_mended(run, written, cards):
     assert stored(run) == [true]
     shown = run("show", 1, "--json").json
     assert shown["typed"] == typed[0]
-    assert shown["read_as"]["repair"].endswith(f"above card {place} from the top")
+    assert shown["read_as"]["repair"].endswith(f"above the card at place {place}")
 
 
 def test_the_ruler_counts_from_the_top_and_says_so_when_the_bottom_was_typed_first(run):
@@ -165,7 +165,7 @@ def test_a_stored_riffle_is_mended_at_the_places_that_show_prints(run):
     shown = run("show", 1, "--json").json
     assert stored(run) == [P]
     assert (shown["typed"], shown["separated"], shown["note"]) == (keys(wrong), True, "sticky")
-    assert "took out card 52 from the top" in shown["read_as"]["repair"]
+    assert "took out the card at place 52" in shown["read_as"]["repair"]
     assert [one["change"] for one in shown["corrections"]] == ["mended by place"]
 
 

@@ -15,7 +15,7 @@ from rifflelab.collect.store.database import (
 from rifflelab.collect.store.export import write_export
 from rifflelab.collect.store.recordings import recordings_by
 from rifflelab.collect.store.shufflers import known_shuffler
-from rifflelab.models.refusal import Either, Give, Refusal, RunCommand
+from rifflelab.models.refusal import Give, Refusal, RunCommand
 from rifflelab.models.user_files import written_whole
 
 _FORMAT_BY_SUFFIX = {
@@ -54,7 +54,9 @@ def export(database: Path, who: str | None, out: TextIO, form: ExportFormat) -> 
 def export_file(database: Path, who: str | None, target: Path, form: ExportFormat | None) -> int:
     form = form or _FORMAT_BY_SUFFIX.get(target.suffix.lower())
     if form is None:
-        raise Refusal(f"{target} is not .csv or .jsonl.", Either(("name it so", Give("format"))))
+        mend = "End it with .csv, which a spreadsheet opens, or with .jsonl."
+        other_name = Give("format", when="To keep the name")
+        raise Refusal(f"{target} is not a name for CSV or JSON Lines.", mend, other_name)
     # Without the byte-order mark, a spreadsheet garbles names that have accents.
     encoding = "utf-8-sig" if form is ExportFormat.CSV else "utf-8"
     with written_whole(target) as draft, draft.open("w", encoding=encoding, newline="") as out:

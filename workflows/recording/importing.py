@@ -20,6 +20,7 @@ from rifflelab.collect.readers.detect import sheets_of
 from rifflelab.collect.readers.layout import Layout, LayoutOptions
 from rifflelab.collect.readers.reading import rows_of
 from rifflelab.collect.readers.restated import Holdings, summaries_among
+from rifflelab.collect.readers.rows import InFile
 from rifflelab.collect.readers.sheets import layout_of
 from rifflelab.collect.readers.summaries import heads_summaries
 from rifflelab.collect.slips import size_cautions, slip_cautions, spelling_cautions
@@ -28,7 +29,8 @@ from rifflelab.collect.store.database import back_up, has_database, reading, wri
 from rifflelab.collect.store.recordings import Provenance, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.models.pattern import STANDARD_DECK
-from rifflelab.models.recording import Observation, SeenCut, Sitting, name_key
+from rifflelab.models.person import called
+from rifflelab.models.recording import SeenCut, Sitting, name_key
 from rifflelab.models.refusal import Either, Give, Message, Refusal
 
 _FAULTS_TO_LIST = 20
@@ -70,8 +72,14 @@ class Imported:
     @property
     def size_cautions(self) -> list[Message]:
         again = Give("cards", STANDARD_DECK, then="after you remove the sitting and mend the file")
-        sizes = self.guessed_sizes & {new.details.cards for new in self.new}
-        return [caution for cards in sorted(sizes) for caution in size_cautions(cards, again)]
+        first: dict[tuple[str, int], InFile] = {}
+        for new in (new for new in self.new if new.details.cards in self.guessed_sizes):
+            first.setdefault((new.details.shuffler, new.details.cards), new.place)
+        return [
+            caution
+            for (who, cards), place in first.items()
+            for caution in size_cautions(cards, again, place, f"for {called(who)}")
+        ]
 
     @property
     def slip_cautions(self) -> list[Message]:
@@ -129,12 +137,12 @@ def import_files(
         return _take_in(connection, read, stores=not dry_run)
 
 
-def who_gained(result: Imported | ImportedClass) -> dict[str, list[Observation]]:
-    """Those who have new recordings in the store, with what those hold."""
+def who_gained(result: Imported | ImportedClass) -> dict[str, list[reconcile.FileEntry]]:
+    """Those who have new recordings in the store, with those recordings."""
     files = [result] if isinstance(result, Imported) else result.imported
     gained = defaultdict(list)
     for new in (new for file in files for new in file.new):
-        gained[new.details.shuffler].append(new.entry.observation)
+        gained[new.details.shuffler].append(new)
     return {} if result.dry_run else dict(gained)
 
 
@@ -220,8 +228,8 @@ def _nothing_stored(
         )
     skip = Give("skip_bad", True, then="to store the rest")
     return Refusal(
-        f"Nothing was stored: {len(refused):,} of {usable + len(refused):,} files have faults.",
-        Either(("mend them", skip)) if usable else "",
+        f"Nothing was stored: {len(refused):,} of {usable + len(refused):,} files cannot be read.",
+        Either(("mend what is named", skip)) if usable else "",
         Give("labels", Labels.NAMES, when="If each file is one person's") if lacks_a_name else "",
         to_read_pictures,
         details=refused,

@@ -18,8 +18,8 @@ from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import ByPlace, Either, Give, Message, Refusal
 
-_ONLY_A_CUT = Message(
-    "A cut alone has no cards to insert, delete or change, nor have a packet shuffle's sizes.",
+NO_CARDS_TO_MEND = Message(
+    "A cut alone has no cards to mend, and nor have a packet shuffle's sizes.",
     "Type the numbers again.",
 )
 
@@ -59,7 +59,7 @@ class Mendable:
                 said = options.but(separated=separated)
                 draft = SymbolsDraft(entry.typed, "", entry.reading, said).with_pattern(pattern)
             case _:
-                raise Refusal(_ONLY_A_CUT)
+                raise Refusal(NO_CARDS_TO_MEND)
         remembered = Remembered(cards=seen.cards, order=entry.start or None)
         return cls(draft, options, remembered)
 
@@ -75,7 +75,7 @@ class Mendable:
             case PacketsDraft():
                 draft, done = _changed_packets(old, changes)
             case _:
-                raise Refusal(_ONLY_A_CUT)
+                raise Refusal(NO_CARDS_TO_MEND)
         return replace(self, draft=draft, done=(*self.done, done))
 
     def entry(self, repair: int | None = None) -> Entry:
@@ -92,7 +92,7 @@ class Mendable:
     def places(self) -> ByPlace:
         draft = self._cards
         if not isinstance(draft, OrderDraft | SymbolsDraft | PacketsDraft):
-            raise Refusal(_ONLY_A_CUT)
+            raise Refusal(NO_CARDS_TO_MEND)
         shown = ByPlace(typed_from_bottom=draft.reading.read is Direction.DROP_ORDER)
         if isinstance(draft, OrderDraft):
             return replace(shown, order=draft.deck)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from rifflelab.collect.photo.checking import Expected, Photographed
-from rifflelab.collect.photo.picture import no_larger_than, picture_bytes, upright_picture
+from rifflelab.collect.photo.picture import no_larger_than, picture_at, upright_picture
 from rifflelab.collect.photo.scan import rows_in
 from rifflelab.collect.photo.sightings import joined
 from rifflelab.models.refusal import Refusal
@@ -23,7 +23,7 @@ def with_files(so_far: Photographed, paths: Sequence[Path], first: int = 0) -> P
     """`first` is the number of pictures that are in the reading already."""
     for number, path in enumerate(paths, first):
         try:
-            so_far = _with_picture(so_far, upright_picture(picture_bytes(path)), number)
+            so_far = _with_picture(so_far, picture_at(path), number)
         except Refusal as refusal:
             raise refusal.at(path) from None
     return so_far
@@ -36,7 +36,7 @@ def with_upload(so_far: Photographed, data: bytes, number: int) -> tuple[Photogr
 
 
 def pictures_to_show(paths: Sequence[Path]) -> list[Image.Image]:
-    return [no_larger_than(upright_picture(picture_bytes(path)), _SIDE_TO_SHOW) for path in paths]
+    return [no_larger_than(picture_at(path), _SIDE_TO_SHOW) for path in paths]
 
 
 def _with_picture(so_far: Photographed, picture: Image.Image, number: int) -> Photographed:

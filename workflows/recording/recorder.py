@@ -57,6 +57,7 @@ RIFFLES_FOR_A_FIRST_LOOK = 5
 
 _ENDS = {"y": Direction.DROP_ORDER, "n": Direction.TOP_FIRST}
 _FIGURES = re.compile(r"(?:cut )?[0-9][0-9\s,;+]*", re.IGNORECASE)
+_AN_OPTION = re.compile("--[a-z]+(=.*)?")
 _KEYS = {Method.SPREAD: set(HANDS), Method.SLEEVES: {UPRIGHT, UPSIDE_DOWN}}
 
 
@@ -131,7 +132,7 @@ class Recorder:
 
     def readiness(self) -> Readiness:
         """Once something is saved."""
-        return readiness_of(self._database, self.name)
+        return readiness_of(self._database, self.saved)
 
     @property
     def refused(self) -> int:
@@ -194,6 +195,9 @@ class Recorder:
             return self._take_size(line)
         if self.question:
             return self._answer(word)
+        if _AN_OPTION.fullmatch(word) and len(set(word)) > 2:  # a pattern may be in - and a letter
+            mend = f"Type q, and run `record` again with {line[:60]}."
+            raise Refusal("An option is given when you begin.", mend)
         if word == "fix":
             return self._fix(rest)
         if word == "places" or (word in tuple(Verb) and not rest):
@@ -436,7 +440,7 @@ class Recorder:
 
 def _no_answer(answers: str, option: str, value: object) -> Refusal:
     mend = Either((f"answer {answers}", Give(option, value, then="when you begin")))
-    return Refusal("That is no answer.", mend)
+    return Refusal("That does not answer the question.", mend)
 
 
 def _method_implied_by(options: EntryOptions) -> Method:

@@ -21,6 +21,7 @@ from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.card import Deck
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, STANDARD_DECK, TOP
 from rifflelab.models.refusal import Refusal
+from rifflelab.workflows.recording.mending import NO_CARDS_TO_MEND
 
 _MOST_CARDS_TO_SHOW = 2 * MAX_CARDS
 
@@ -75,7 +76,7 @@ def typed_cards(database: Path, who: str, text: str, options: EntryOptions) -> T
         draft = draft_of(text, options, remembered.habits)
     draft = draft.joined if isinstance(draft, SideBySide) else draft
     if not isinstance(draft, OrderDraft | SymbolsDraft | PacketsDraft):
-        raise Refusal("A cut alone has no cards to mend, nor have sizes.", "Correct the numbers.")
+        raise Refusal(NO_CARDS_TO_MEND)
     if draft.length > _MOST_CARDS_TO_SHOW:
         raise Refusal(f"That is {draft.length:,} cards, too many to show.", "Correct the text.")
     prefix = f"cut {cut[1]}: " if (cut := CUT_PREFIX.match(tidied(text))) else ""

@@ -114,3 +114,9 @@ def test_a_summary_of_the_other_files_is_passed_over(run, folder, name):
     files = {"Ann.txt": P, "Bob.txt": Q, name: lines("name,cut", "Ann,25", "Bob,26")}
     assert run("import", folder(files), "--json").json["unused_files"] == [f"class/{name}"]
     assert everyone(run) == {"Ann": [P], "Bob": [Q]}
+
+
+def test_a_first_deck_of_51_is_named_by_its_line_and_its_shuffler(run, tmp_path):
+    (path := tmp_path / "class.csv").write_text(f"name,pattern\nAnn,{P}\nDi,{Q[1:]}\n")
+    [caution] = run("import", path, "--json").json["cautions"]
+    assert caution.startswith("In line 3, for Di: That is 51 cards")

@@ -198,7 +198,7 @@ def test_several_shufflers_in_a_file_are_never_pooled_under_one_name(run, import
         (lines(P, "lost this one", R), "line 2: 'lost this one' is not a riffle"),
         (lines(P, "26", R), "line 2: 26 is too short"),
         (lines("pattern,note", f"{P},a", f"{Q},a,b", f"{R},"), "line 3: It has more cells"),
-        (lines("pattern,date", f"{P},", f"{Q},March", f"{R},"), "line 3: 'March' is not a whole"),
+        (lines("pattern,date", f"{P},", f"{Q},March", f"{R},"), "line 3: 'March' is not a date"),
         (lines("pattern,note", f"{P},", ",forgot", f"{R},"), "line 3: There is no riffle"),
         (lines(f'{{"pattern": "{P}"}}', "{oops", f'{{"pattern": "{R}"}}'), "line 2: It is not one"),
     ],
