@@ -11,6 +11,7 @@ from rifflelab.models.stacks import stack_names
 DOCS = Path(__file__).parents[2] / "docs"
 RECORDING = (DOCS / "recording.md").read_text(encoding="utf-8")
 FORMATS = (DOCS / "formats.md").read_text(encoding="utf-8")
+PHOTOS = (DOCS / "photos.md").read_text(encoding="utf-8")
 
 
 def recording_commands():
@@ -22,6 +23,8 @@ def recording_commands():
 def test_every_command_and_option_is_in_the_reference(name):
     reference = RECORDING.partition("## Reference")[2]
     assert f"| `{name}" in reference
+    reference += FORMATS.partition("## Options")[2].partition("\n## ")[0]
+    reference += PHOTOS.partition("## Commands")[2].partition("\n## ")[0]
     for parameter in recording_commands()[name].params:
         for option in (one for one in parameter.opts if one.startswith("--")):
             assert re.search(rf"`(-o FILE, )?{option}[ `]", reference), option
