@@ -140,7 +140,7 @@ def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: st
     return (
         f"No number of {count_heading(series, riffle)} is known to mix {deck}. "
         "The deck is still not mixed after "
-        f"{repeats(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
+        f"{shuffles(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
     )
 
 
