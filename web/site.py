@@ -15,7 +15,7 @@ from jinja2 import PackageLoader
 
 from rifflelab.collect.photo.limits import MOST_PICTURE_BYTES
 from rifflelab.models.options import FilterOptions
-from rifflelab.models.recording import as_model
+from rifflelab.models.recording import as_model, riffles_counted
 from rifflelab.models.shuffles import USUAL_SHUFFLES, is_unmodelled, shuffles_counted
 from rifflelab.report.analysis.scope import filters_in_words
 from rifflelab.report.blocks.html import environment
@@ -57,6 +57,7 @@ _TEMPLATES.filters |= {
     "describe": describe,
     "held": lambda theirs: held(theirs.riffles, theirs.shuffles),
     "is_unmodelled": is_unmodelled,
+    "riffles_counted": riffles_counted,
     "shuffles_counted": shuffles_counted,
     "sitting_facts": sitting_facts,
     "as_model": as_model,

@@ -62,12 +62,12 @@ def _serve(pipe: Connection) -> None:
 
 
 def answer_to(request: AnalysisRequest, progress: Relay) -> WorkerMessage:
-    # Only this process needs the numerical libraries.
-    from rifflelab.comparison.proof.goals import Proofs
-    from rifflelab.web.analyses import ANALYSES
-    from rifflelab.web.warm_up import warm_up
-
     try:
+        # Only this process needs the numerical libraries.
+        from rifflelab.comparison.proof.goals import Proofs
+        from rifflelab.web.analyses import ANALYSES
+        from rifflelab.web.warm_up import warm_up
+
         if request.kind == WARM_UP:
             warm_up(request.database, progress)
             return "done", None

@@ -69,6 +69,12 @@ def no_pictures(monkeypatch):
     monkeypatch.setattr(sheets, "drawing", lambda chart: Drawing(chart.title, "", chart.caption))
 
 
+@pytest.fixture(autouse=True)
+def few_performances(monkeypatch):
+    """My hands performs Premo under a dozen models, and no test here reads those figures."""
+    monkeypatch.setattr("rifflelab.workflows.analysis.trick.TRIALS", 1000)
+
+
 @pytest.fixture
 def jobs():
     yield (started := Jobs())

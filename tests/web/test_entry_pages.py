@@ -26,6 +26,14 @@ def test_a_retry_is_answered_with_the_same_recording(client, run):
     assert stored(run) == [P, P]
 
 
+def test_a_save_counts_and_leads_to_the_recordings_that_are_like_it(client, enter):
+    enter("me", patterns(6, cards=12))
+    enter("me", patterns(4, cards=10), "--technique", "mash")
+    echo = save(client, "TTBBTBTBBT", technique="mash", cards="10").json()["html"]
+    assert "5 mashes so far" in echo
+    assert 'href="/hands?who=me&amp;cards=10"' in echo
+
+
 def test_a_retried_order_is_not_read_as_the_next_of_its_chain(client, run):
     save(client, line(after(SORTED, P)), key="cd" * 16, start="sorted")
     assert all(save(client, line(after(SORTED, P, Q))).is_success for _ in range(2))

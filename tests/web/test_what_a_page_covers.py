@@ -144,7 +144,7 @@ def test_to_choose_the_mash_is_to_ask_about_mashes(client, asked, enter, path):
 def test_a_report_has_every_finding_before_its_first_table():
     numbers = [Table(["riffles"], [["7"]])]
     report = standalone(Sheet("", [Section(name, [f"{name} said."], [], numbers) for name in "AB"]))
-    in_order = ["A said.", "B said.", "A: the numbers", "<table>", "B: the numbers"]
+    in_order = ["A said.", "B said.", "behind “A”", "<table>", "behind “B”"]
     assert sorted(in_order, key=report.index) == in_order
 
 

@@ -142,9 +142,9 @@ def _form_and_answer(
         ticked = [*map(as_model, names if kind == "compare" and not who else own), usual]
     values = {"kind": kind, "kinds": _KINDS, "names": names, "ticked": ticked, "said": said}
     values["procedures"] = procedures if "ask" in said else ["stepladder"]
-    values["tricks"] = _tricks() if kind == "trick" else None
+    tricks = _tricks() if kind == "trick" else None
     filters = filters_to_keep(site.database, said)
-    return site.page(template, who=who, job=job, filters=filters, **values)
+    return site.page(template, who=who, job=job, tricks=tricks, filters=filters, **values)
 
 
 def _likely_asker(names: list[str]) -> list[str]:

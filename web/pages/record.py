@@ -17,6 +17,7 @@ from rifflelab.report.recording.echo import saved_page
 from rifflelab.web.fields import Said, entry_options_from, number
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment
 from rifflelab.workflows.recording import adding, browsing, correcting, tapping
+from rifflelab.workflows.recording.readiness import readiness_of
 
 router = APIRouter()
 
@@ -131,5 +132,5 @@ def _echo(site: Site, stored: StoredRecording) -> str:
         return fragment("undone.html", stored=stored)
     totals = browsing.totals_of(site.database, stored.sitting.shuffler)
     is_new = totals.sittings > 1 and tapping.is_first_of_its_sitting(site.database, stored)
-    page = saved_page(stored)
-    return fragment("saved.html", stored=stored, page=page, totals=totals, is_new_sitting=is_new)
+    page, ready = saved_page(stored), readiness_of(site.database, [stored])
+    return fragment("saved.html", stored=stored, page=page, ready=ready, is_new_sitting=is_new)
