@@ -1,10 +1,17 @@
 import pytest
-from playwright.sync_api import expect
-from served import chromium, launched, serving
+from playwright.sync_api import Locator, expect
+from served import FIREFOX, chromium, launched, serving
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(autouse=True)
+def tap_with_the_mouse_in_firefox(monkeypatch):
+    """Over WebDriver BiDi, Playwright's tap does nothing, and does not say so."""
+    if FIREFOX:
+        monkeypatch.setattr(Locator, "tap", Locator.click)
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +22,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def caching_browser(browser):
+    if FIREFOX:
+        pytest.skip("Playwright loses track of a page that comes from Firefox's cache")
     with launched(browser.browser_type, back_forward_cache=True) as caching:
         yield caching
 

@@ -1,5 +1,6 @@
 """What a shuffler does in the recorder."""
 
+from page_steps import button
 from playwright.sync_api import expect
 from riffle_samples import packets, spelt
 
@@ -55,10 +56,6 @@ def card_keys(order):
 def press(page, typed):
     page.locator("#entry").focus()
     page.keyboard.type(typed)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def save_text(page, text):

@@ -1,11 +1,11 @@
 """Compare, for a trainer."""
 
+from page_steps import LONG_WORK
 from playwright.sync_api import expect
 from simulated_hands import storable_from
 
 from rifflelab.models.riffles.clump import Clump
 
-LONG_WORK = 300_000
 NAME = "<b>Zed</b>"
 
 

@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from going_back import go_back
+from page_steps import button, go_back, resends_a_request
 from playwright.sync_api import expect
 from recorder_steps import (
     begin,
-    button,
     card_keys,
     choose,
     cut_off,
@@ -21,6 +20,7 @@ from recorder_steps import (
 from riffle_samples import SORTED, P, Q, R, after
 
 
+@resends_a_request
 def test_one_tick_begins_one_sitting_through_every_mishap(phone, link, run):
     def sizes():
         listed = run("list", "me", "--json").json["riffles"]

@@ -1,13 +1,12 @@
 """Whatever changes behind the recorder's back, it says so, keeps the taps and stores them right."""
 
 import pytest
-from going_back import go_back
+from page_steps import button, go_back
 from playwright.sync_api import expect
 from recorder_steps import (
     answer,
     begin,
     begin_orders,
-    button,
     card_keys,
     choose,
     cut_off,

@@ -7,9 +7,9 @@ import os
 import random
 
 import pytest
-from going_back import go_back
+from page_steps import button, go_back
 from playwright.sync_api import expect
-from recorder_steps import answer, button, card_keys, choose, press
+from recorder_steps import answer, card_keys, choose, press
 from riffle_samples import SORTED, accepted, after, line, packets, patterns, spelt, stored
 
 SEEDS = range(int(os.environ.get("RIFFLELAB_TEST_SEEDS", "1")))

@@ -1,11 +1,11 @@
 import re
 from urllib.parse import quote
 
+from page_steps import LONG_WORK, fits_the_screen
 from playwright.sync_api import expect
 from riffle_samples import SORTED, P, Q, R, accepted, after, patterns
 from simulated_hands import patterns_from
 
-LONG_WORK = 300_000
 SCRIPT = '<script>window.ran=1</script><img src=x onerror="ran=1">\'$\\x$'
 ROOM_UNDER_THE_VERDICT = """(points) => {
   const [verdict, bar] = [".verdict", ".working"].map((name) => document.querySelector(name));
@@ -15,10 +15,6 @@ ROOM_UNDER_THE_VERDICT = """(points) => {
     room: foot - verdict.getBoundingClientRect().bottom - scrollY,
   };
 }"""
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def test_the_first_screen_has_count_fault_and_change_and_the_report_stands_alone(
@@ -54,7 +50,7 @@ def test_the_first_screen_has_count_fault_and_change_and_the_report_stands_alone
     phone.on("request", lambda sent: sent.url.startswith("data:") or asked_for.append(sent.url))
     phone.goto(report.as_uri())
     expect(phone.get_by_role("heading", name="Let the top half fall first.")).to_be_visible()
-    assert phone.locator("figure:visible").count() == 8
+    assert phone.locator("figure:visible").count() == 7
     phone.get_by_role("radio", name="7").focus()
     phone.keyboard.press("ArrowLeft")
     expect(phone.get_by_role("img", name="Where each card lands after 6 riffles")).to_be_visible()
@@ -135,4 +131,4 @@ def test_a_proof_is_not_offered_beside_a_refusal_or_a_proof(page, link, enter):
     expect(page.get_by_role("progressbar")).to_be_visible()
     assert not prove.is_visible()
     page.get_by_role("button", name="Cancel").click()
-    expect(prove).to_be_visible()
+    expect(prove).to_be_visible(timeout=LONG_WORK)

@@ -1,4 +1,4 @@
-from going_back import go_back
+from page_steps import go_back
 
 
 def test_the_back_forward_cache_is_on_only_where_it_is_asked_for(phone_with_back, link, request):

@@ -1,10 +1,10 @@
 """On a phone, an outcome is in sight, and what follows a refusal is not added to it."""
 
+from page_steps import button
 from playwright.sync_api import expect
 from recorder_steps import (
     begin,
     begin_orders,
-    button,
     choose,
     cut_off,
     expect_count,

@@ -1,9 +1,9 @@
 import pytest
+from page_steps import button
 from playwright.sync_api import expect
 from recorder_steps import (
     begin,
     begin_orders,
-    button,
     card_keys,
     choose,
     expect_count,

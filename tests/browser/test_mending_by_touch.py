@@ -3,16 +3,12 @@
 import re
 
 import pytest
-from going_back import go_back
+from page_steps import cell, fits_the_screen, go_back
 from playwright.sync_api import expect
 from riffle_samples import SORTED, P, accepted, after, line, patterns, stored
 
 NAMES = {"T": "top half", "B": "bottom half"}
 OTHER = {"T": "B", "B": "T"}
-
-
-def cell(page, place):
-    return page.locator(f".mend-picture [data-place='{place - 1}']")
 
 
 def press(page, name):
@@ -45,7 +41,7 @@ def test_a_refused_correction_stays_in_the_picture(phone, link, run, enter, card
     press(phone, "Other half")
     press(phone, "Undo change")
     expect(count).to_have_text(f"{cards} of {cards} cards")
-    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_the_screen(phone)
     save(phone)
     assert stored(run) == [true]
 

@@ -1,16 +1,10 @@
 """Slips that are found late can be mended by touch, and a game outlasts its page."""
 
 import pytest
-from going_back import go_back
+from page_steps import LONG_WORK, button, cell, fits_the_screen, go_back
 from playwright.sync_api import expect
-from recorder_steps import answer, button, card_keys, expect_saved, press, set_up
+from recorder_steps import answer, card_keys, expect_saved, press, set_up
 from riffle_samples import SORTED, P, Q, R, accepted, after, spelt, stored
-
-LONG_WORK = 300_000
-
-
-def cell(page, place):
-    return page.locator(f".mend-picture [data-place='{place - 1}']")
 
 
 def test_the_recorder_asks_again_after_its_first_riffle_is_turned_round(phone_with_back, link, run):
@@ -76,7 +70,7 @@ def test_a_card_that_was_left_out_of_a_real_spread_is_put_in(phone, link):
     cell(phone, 3).tap()
     button(phone, "+ card before").tap()
     phone.locator(".mend-choice .card:visible").tap()
-    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_the_screen(phone)
     phone.reload()
     phone.locator("#tapped .card").last.tap()
     expect(cell(phone, 52)).to_have_attribute("aria-pressed", "true")

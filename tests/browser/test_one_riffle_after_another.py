@@ -1,11 +1,11 @@
 """Nothing that belongs to one riffle reaches the next, and the pads stay where the thumbs are."""
 
 import pytest
+from page_steps import button
 from playwright.sync_api import expect
 from recorder_steps import (
     begin,
     begin_orders,
-    button,
     card_keys,
     choose,
     expect_count,

@@ -2,8 +2,17 @@
 
 import random
 
+from page_steps import button, fits_the_screen
 from playwright.sync_api import expect
-from recorder_steps import begin_orders, button, card_keys, choose, expect_saved, press
+from recorder_steps import (
+    begin_orders,
+    card_keys,
+    choose,
+    cut_off,
+    expect_saved,
+    press,
+    set_up,
+)
 from riffle_samples import SORTED, P, after
 
 OVERHANDED = SORTED[40:] + SORTED[25:40] + SORTED[9:25] + SORTED[:9]
@@ -31,7 +40,7 @@ def test_a_wash_by_its_own_name_outlasts_a_reload_and_is_audited(phone, link, ru
     expect_saved(phone, 1)
     phone.get_by_role("link", name="See what they show").click()
     expect(phone.get_by_text("No flaw showed")).to_be_visible(timeout=120_000)
-    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_the_screen(phone)
     phone.evaluate("localStorage.clear()")
     phone.get_by_role("link", name="Record more").click()
     expect(phone.get_by_label("Its name")).to_have_value("table-wash")
@@ -53,6 +62,21 @@ def test_an_overhand_is_offered_as_one_and_the_chain_goes_on(phone, link, run):
     save_order(phone, after(OVERHANDED, P))
     expect_saved(phone, 2)
     assert kinds(run) == ["overhand"]
+
+
+def test_what_waits_is_called_by_its_name(phone, link):
+    phone.goto(f"{link}record?who=me")
+    choose(phone, "Type it")
+    cut_off(phone)
+    set_up(phone, technique="mash")
+    for waiting in ("1 mash.", "2 mashes."):
+        phone.get_by_label("The mash").fill(P)
+        button(phone, "Save").click()
+        expect(phone.locator("#waiting")).to_contain_text(waiting)
+    pick(phone, "overhand")
+    phone.get_by_label("The shuffle").fill("9 16 15 12")
+    button(phone, "Save").click()
+    expect(phone.locator("#waiting")).to_contain_text("3 shuffles.")
 
 
 def test_sizes_are_typed_and_their_kind_corrected(phone, link, run):

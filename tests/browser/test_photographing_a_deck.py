@@ -2,6 +2,7 @@
 
 import pytest
 from drawn_tables import NEW_DECK, riffled, saved
+from page_steps import fits_the_screen
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -55,13 +56,14 @@ def test_a_hidden_card_is_put_in_with_one_touch(phone, link, tmp_path, database,
     expect(question).to_contain_text(f"{FIRST[20].translate(SIGNS)} was not seen")
     expect(question).to_be_in_viewport()
     expect(phone.locator("#photo-pictures text")).to_have_count(51 + 4)
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+    assert fits_the_screen(phone)
     assert not database.exists()
     press(phone, f"after {FIRST[19].translate(SIGNS)}")
     expect_read(phone, FIRST)
     expect(phone.locator("#save")).to_be_in_viewport()
     press(phone, "Save")
     expect_stored(phone, FIRST)
+    expect(phone.locator("#photo-take")).to_be_in_viewport(ratio=1)
 
 
 def test_a_chain_from_a_photographed_start_outlasts_a_reload(phone, link, tmp_path, expect_stored):
@@ -81,6 +83,7 @@ def test_a_chain_from_a_photographed_start_outlasts_a_reload(phone, link, tmp_pa
     assert "base64" not in phone.evaluate("JSON.stringify(localStorage)")
     press(phone, "Save")
     expect(phone.locator("#saved")).to_contain_text("Saved as recording 1")
+    expect(phone.locator("#photo-take")).to_be_in_viewport(ratio=1)
     take(phone, saved(tmp_path / "2.jpg", SECOND))
     expect_read(phone, SECOND)
     press(phone, "Save")

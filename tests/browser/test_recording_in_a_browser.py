@@ -1,5 +1,6 @@
 from urllib.parse import urlsplit
 
+from page_steps import resends_a_request
 from playwright.sync_api import expect
 from recorder_steps import begin, expect_saved, keys, packet_keys
 from riffle_samples import SORTED, P, Q, R, accepted, after, lines, packets, spelt, stored
@@ -86,6 +87,7 @@ def test_a_reload_mid_riffle_loses_nothing(page, link, run):
     assert stored(run) == [P]
 
 
+@resends_a_request
 def test_a_lost_reply_is_retried_and_stored_once(page, link, run):
     def store_but_lose_the_reply(route):
         assert route.fetch().ok
@@ -222,6 +224,7 @@ def test_long_work_shows_progress_lets_recording_go_on_and_can_be_cancelled(page
     assert stored(run) == [P]
 
 
+@resends_a_request
 def test_a_double_tap_on_a_slow_network_reverses_once(page, link, enter, run):
     enter("me", [P])
     page.goto(f"{link}recordings/1")

@@ -1,19 +1,11 @@
 """A floor manager's question and a trading-card player's, each on a form of only its own fields."""
 
-from going_back import go_back
+from page_steps import LONG_WORK, go_back, work_out
 from playwright.sync_api import expect
 
-LONG_WORK = 300_000
 DECKLIST = (
     "Deck\n4 Oren, Ash Warden (XY1) 12\n32 <b>Elf</b>\n24 Forest (XY1) 250\n\nSideboard\n2 Owl"
 )
-
-
-def work_out(page):
-    with page.expect_navigation():
-        page.get_by_role("button", name="Work it out").click()
-    expect(page.get_by_role("progressbar")).to_be_hidden(timeout=LONG_WORK)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_two_procedures_are_set_side_by_side_and_against_a_standard(phone, link):
@@ -52,6 +44,19 @@ def test_a_pasted_decklist_outlasts_reload_and_back(phone_with_back, link):
     go_back(page)
     expect(decklist).to_be_visible()
     expect(decklist).to_have_value(DECKLIST)
+
+
+def test_back_shows_an_answer_under_its_own_question(phone_with_back, link):
+    page = phone_with_back
+    page.goto(f"{link}try/shoe?ask=1&under=gsr")
+    expect(page.get_by_role("alert")).to_contain_text("no procedure", timeout=LONG_WORK)
+    page.get_by_label("Las Vegas dealer").check()
+    page.get_by_label("Or your own").fill("riffle")
+    page.get_by_label("Packs").select_option("1")
+    work_out(page)
+    go_back(page)
+    expect(page.get_by_label("textbook (GSR)")).to_be_checked()
+    expect(page.get_by_label("Las Vegas dealer")).not_to_be_checked()
 
 
 def test_a_routines_fields_come_with_a_routine(phone, link):

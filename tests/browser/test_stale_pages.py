@@ -4,12 +4,11 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
-from going_back import go_back
+from page_steps import LONG_WORK, button, go_back
 from playwright.sync_api import expect
 from riffle_samples import SORTED, P, Q, R, accepted, after
 from simulated_hands import storable_from
 
-LONG_WORK = 300_000
 NOW = datetime(2026, 1, 1)
 
 
@@ -22,10 +21,6 @@ def few(enter):
 @pytest.fixture
 def provable(enter):
     enter("me", storable_from("casual", 30, cards=10))
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def wait_for_the_answer(page):

@@ -1,4 +1,5 @@
 import pytest
+from page_steps import LONG_WORK, fits_the_screen, work_out
 from playwright.sync_api import expect
 from riffle_samples import SORTED, after
 from simulated_hands import patterns_from
@@ -14,7 +15,6 @@ from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve_all
 from rifflelab.workflows.context.series import series_asked
 
-LONG_WORK = 300_000
 A4_PIXELS = round((210 - 2 * 15) / 25.4 * 96)
 SMALLEST_TYPE = """(all) => Math.min(...all.filter((one) => one.checkVisibility()).map((one) => {
   const { a, b } = one.getScreenCTM?.() ?? { a: 1, b: 0 };
@@ -26,13 +26,6 @@ SMALLEST_TYPE = """(all) => Math.min(...all.filter((one) => one.checkVisibility(
 def small(phone):
     phone.set_viewport_size({"width": 390, "height": 720})
     return phone
-
-
-def work_out(page):
-    with page.expect_navigation():
-        page.get_by_role("button", name="Work it out").click()
-    expect(page.get_by_role("progressbar")).to_be_hidden(timeout=LONG_WORK)
-    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_the_forms_take_their_own_suggestions_one_after_another(small, link):
@@ -47,11 +40,14 @@ def test_the_forms_take_their_own_suggestions_one_after_another(small, link):
 
     small.goto(f"{link}try/trick?trials=100&riffles=2")
     guesses, trick = small.locator("[name=guesses]"), small.locator("[name=trick]")
+    small.get_by_text("How it is performed").click()
+    expect(small.get_by_text("names the card most out of sequence").first).to_be_visible()
     guesses.fill("2")
     trick.select_option("gilbreath")
     expect(guesses).to_be_hidden()
     work_out(small)
     trick.select_option("premo-stage")
+    small.get_by_text("How it is performed").click()
     expect(guesses).to_be_visible()
 
 
@@ -78,7 +74,7 @@ def test_a_real_spread_shows_every_card_and_its_threads_can_be_read(small, link,
     small.keyboard.press("Enter")
     expect(small.locator(".reveal")).to_be_visible(timeout=LONG_WORK)
     assert 10 <= small.locator(".threads text, .thread-list .card").evaluate_all(SMALLEST_TYPE) < 20
-    assert small.evaluate("document.documentElement.scrollWidth") <= 390
+    assert fits_the_screen(small)
 
 
 def test_a_printed_charts_labels_are_at_least_seven_points(page):

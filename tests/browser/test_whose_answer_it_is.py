@@ -2,11 +2,11 @@
 
 import datetime
 
+from page_steps import button
 from playwright.sync_api import expect
 from recorder_steps import (
     answer,
     begin,
-    button,
     choose,
     cut_off,
     expect_count,
