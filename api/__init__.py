@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from rifflelab.models.refusal import Refusal
     from rifflelab.models.riffles.base import RiffleModel
     from rifflelab.plotted import Fit
-    from rifflelab.workflows.analysis.class_fit import ClassFit
+    from rifflelab.workflows.analysis.classes.class_fit import ClassFit
 
 __all__ = [
     "ClassFit",

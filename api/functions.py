@@ -10,7 +10,7 @@ from rifflelab.plotted import Fit
 from rifflelab.questions import deal, find, mix, trick
 from rifflelab.store import add, recordings
 from rifflelab.verdicts import verdict
-from rifflelab.workflows.analysis.class_fit import ClassFit
+from rifflelab.workflows.analysis.classes.class_fit import ClassFit
 
 __all__ = [
     "ClassFit",

@@ -5,19 +5,19 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from rifflelab.models import model_file
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import read_patterns
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.refusal import Give, InOption, LeaveOut, Message, Refusal
-from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.user_files import user_path
 from rifflelab.plotted import Fit
 from rifflelab.values import HOLDS, Database, check_one_size, path_of
-from rifflelab.workflows.analysis import class_fit
-from rifflelab.workflows.analysis.class_fit import ClassFit
+from rifflelab.workflows.analysis.classes import class_fit
+from rifflelab.workflows.analysis.classes.class_fit import ClassFit
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
-from rifflelab.workflows.analysis.packet_fit import PacketFit
+from rifflelab.workflows.analysis.packets.fit import PacketFit
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 from rifflelab.workflows.context.selection import simulated_caution

@@ -12,7 +12,7 @@ from rifflelab.models.shuffles import CUT, OVERHAND, shuffle_named
 from rifflelab.report.analysis.audit import audit_lines
 from rifflelab.values import Database, check_one_size, is_list, items_of
 from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit, audit_orders
-from rifflelab.workflows.analysis.packet_fit import PacketFit
+from rifflelab.workflows.analysis.packets.fit import PacketFit
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.recording.browsing import check_exists
 

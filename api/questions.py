@@ -16,10 +16,10 @@ from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.named import RoutineBook
 from rifflelab.values import Database, is_list
 from rifflelab.workflows.analysis.deal import DealAnswer, ask_deal
-from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
-from rifflelab.workflows.analysis.mix import MixAnswer, ask_mix
-from rifflelab.workflows.analysis.shoe import ProcedureQuestion
-from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer, ask_mix
+from rifflelab.workflows.analysis.mixing.shoe import ProcedureQuestion
+from rifflelab.workflows.analysis.tricks.find import RankedSpread, find_moved_card
+from rifflelab.workflows.analysis.tricks.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.context.budget import budget_of, ended_by_ctrl_c
 from rifflelab.workflows.context.deck import deck_asked, sized_for
 from rifflelab.workflows.context.lab import Lab
@@ -250,7 +250,10 @@ def deal(
     table = options.TableOptions(hand, players, seat, packet, board, burn, penetration)
     with running_on(executor):
         estimates = estimates_of(under, sized_for(deck, lab))
-        return ask_deal(events, deck, table, estimates, series, lab, trials, precision, tolerance)
+        answer = ask_deal(events, deck, table, estimates, series, lab, trials, precision, tolerance)
+        if executor:  # it is worked out on first use, by when the executor may be shut down
+            _ = answer.near_random
+    return answer
 
 
 def find(

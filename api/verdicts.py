@@ -14,7 +14,7 @@ from rifflelab.report.analysis.packets.verdict import RIFFLE_INSTEAD, packet_ver
 from rifflelab.report.analysis.verdict import change_text, verdict_lines
 from rifflelab.values import Database
 from rifflelab.workflows.analysis.answer import Tabular
-from rifflelab.workflows.analysis.packet_verdict import PacketVerdict
+from rifflelab.workflows.analysis.packets.verdict import PacketVerdict
 from rifflelab.workflows.analysis.verdict import VerdictAnswer, ask_verdict, verdict_for
 
 

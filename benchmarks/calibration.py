@@ -20,14 +20,14 @@ from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import successes
 from rifflelab.comparison.tricks.trick import WORKS
-from rifflelab.fitting.class_fit import fit_together
-from rifflelab.fitting.describe import count_packets, describe_cuts, describe_drops
+from rifflelab.fitting.counted.describe import count_packets, describe_cuts, describe_drops
+from rifflelab.fitting.counted.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.counted.odd import odd_recordings
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.fitting.fit import fit_observations
 from rifflelab.fitting.gather import gather
-from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.odd import odd_recordings
-from rifflelab.fitting.posterior import Posterior
+from rifflelab.fitting.modelled.class_fit import fit_together
+from rifflelab.fitting.modelled.posterior import Posterior
 from rifflelab.fitting.results import Cuts, Drops, Findings
 from rifflelab.models.arrays import as_text, new_decks
 from rifflelab.models.compiled.weaving import riffle_decks

@@ -13,7 +13,7 @@ import numpy as np
 
 from rifflelab.models.arrays import new_decks
 from rifflelab.models.options import MovedFrom, SpreadOptions
-from rifflelab.workflows.analysis.find import RankedSpread, find_moved_card
+from rifflelab.workflows.analysis.tricks.find import RankedSpread, find_moved_card
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve
 

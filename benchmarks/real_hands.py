@@ -13,9 +13,9 @@ import numpy as np
 
 import rifflelab
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.model_selection import held_out_bits
-from rifflelab.fitting.posterior import Posterior
-from rifflelab.fitting.prior import Prior
+from rifflelab.fitting.modelled.model_selection import held_out_bits
+from rifflelab.fitting.modelled.posterior import Posterior
+from rifflelab.fitting.modelled.prior import Prior
 from rifflelab.models.arrays import as_array
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.riffles.rhythm import Rhythm

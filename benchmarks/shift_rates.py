@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from rifflelab.fitting import features
-from rifflelab.fitting.results import Parting
-from rifflelab.fitting.shifts import partings
+from rifflelab.fitting.counted.shifts import change_points
+from rifflelab.fitting.results import ChangePoint
 from rifflelab.models.arrays import as_text
 from rifflelab.models.recording import FEWEST_RIFFLES, SeenPattern
 from rifflelab.models.riffles.hands import Hands
@@ -46,11 +46,11 @@ def table_of(hands: str) -> RiffleTable:
     return resolve(hands).model.table(CARDS)
 
 
-def found_in(hands: Sequence[str], riffles: int, seed: int) -> tuple[Parting, ...]:
+def found_in(hands: Sequence[str], riffles: int, seed: int) -> tuple[ChangePoint, ...]:
     """`hands` has an entry for each sitting."""
     rng = np.random.default_rng([seed, len(hands), riffles])
     drawn = (as_text(table_of(each).sample(riffles, rng)) for each in hands)
-    return partings([list(map(SeenPattern, patterns)) for patterns in drawn], FEWEST_RIFFLES)
+    return change_points([list(map(SeenPattern, patterns)) for patterns in drawn], FEWEST_RIFFLES)
 
 
 def false_alarms(hands: str, sittings: int, riffles: int, replications: int) -> float:
@@ -61,7 +61,9 @@ def false_alarms(hands: str, sittings: int, riffles: int, replications: int) -> 
 def power(before: str, since: str, habit: str, riffles: int, replications: int) -> float:
     """How often the habit that changed is among those named."""
     found = (found_in([before, since], riffles, seed) for seed in range(replications))
-    named = ([change.habit for parting in each for change in parting.changes] for each in found)
+    named = (
+        [change.habit for change_point in each for change in change_point.changes] for each in found
+    )
     return sum(habit in habits for habits in named) / replications
 
 

@@ -17,7 +17,7 @@ from rifflelab.models.user_files import checked_target, write
 
 if TYPE_CHECKING:
     from rifflelab.report.plots.chart import Chart
-    from rifflelab.workflows.analysis.packet_table import PacketFits
+    from rifflelab.workflows.analysis.packets.table import PacketFits
     from rifflelab.workflows.context.lab import Lab
 
 MODEL_HELP = f"{BUILT_IN_EXAMPLES}, a shuffler's name, NAME:clump, NAME:class or NAME:replay."

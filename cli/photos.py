@@ -62,7 +62,7 @@ class Checker:
     """With `yes` nothing is asked. `flags` are those of `yes` and `cards` that the command has."""
 
     yes: bool = False
-    as_json: bool = False
+    on_stderr: bool = False
     flags: tuple[str, ...] = ("yes", "cards")
     ask: Callable[[str], str] = input
 
@@ -111,7 +111,7 @@ class Checker:
         return False
 
     def _beside_json(self) -> AbstractContextManager[object]:
-        return redirect_stdout(sys.stderr if self.as_json else sys.stdout)
+        return redirect_stdout(sys.stderr if self.on_stderr else sys.stdout)
 
     def _show(self, read: Photographed, paths: Sequence[Path]) -> None:
         with self._beside_json():

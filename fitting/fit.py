@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rifflelab.fitting.checks import check_fit, ends_hidden_by
-from rifflelab.fitting.describe import describe_cuts, describe_drops
+from rifflelab.fitting.counted.describe import describe_cuts, describe_drops
+from rifflelab.fitting.counted.hypotheses import against_dealer, against_gsr
+from rifflelab.fitting.counted.odd import odd_recordings
 from rifflelab.fitting.gather import gather
-from rifflelab.fitting.hypotheses import against_dealer, against_gsr
-from rifflelab.fitting.model_selection import choose_among_tied, rank_models
-from rifflelab.fitting.odd import odd_recordings
+from rifflelab.fitting.modelled.checks import check_fit, ends_hidden_by
+from rifflelab.fitting.modelled.model_selection import choose_among_tied, rank_models
 from rifflelab.fitting.results import Check, Findings, FittedModel
 from rifflelab.models.recording import Observation
 from rifflelab.models.riffles.base import RiffleModel

@@ -67,7 +67,7 @@ class HabitChange:
 
 
 @dataclass(frozen=True)
-class Parting:
+class ChangePoint:
     """A change point: where a run of sittings parts into an old way of shuffling and a new one."""
 
     first_since: int

@@ -292,7 +292,9 @@ class Voice:
     def run(self, mend: RunCommand) -> str:
         if "save" in mend.options:
             return "call `rifflelab.save`"
-        if mend.command in ("fit", "verdict") and not mend.options:
+        if mend.command == "fit" and "shuffle" in mend.options:
+            return "call `rifflelab.fit_packets`"
+        if mend.command == "audit" or (mend.command in ("fit", "verdict") and not mend.options):
             return f"call `rifflelab.{mend.command}`"
         return f"use the command `rifflelab {mend.command}`"
 

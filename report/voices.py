@@ -49,7 +49,13 @@ LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in gro
 """The options that some page has a control for."""
 
 _MOST_REPAIRS_IN_A_COLUMN = 12
-_FLAGS = {"database": "--db", "executor": "--cluster", "output": "-o"}
+_FLAGS = {
+    "was_cut": "--cut",
+    "no_was_cut": "--no-cut",
+    "database": "--db",
+    "executor": "--cluster",
+    "output": "-o",
+}
 _PAGES = {
     "record": "Record",
     "audit": "Audit (under My hands)",

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from rifflelab.collect.readers.decklist import read_decklist
-from rifflelab.collect.readers.routine_file import read_routines
-from rifflelab.collect.readers.standard_file import read_standard
+from rifflelab.collect.questions.decklist import read_decklist
+from rifflelab.collect.questions.routine_file import read_routines
+from rifflelab.collect.questions.standard_file import read_standard
 from rifflelab.comparison.mixing.measures.catalogue import TRACKING
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.comparison.tricks.premo import Premo
@@ -19,21 +19,25 @@ from rifflelab.models.refusal import InOption, Refusal, check_range
 from rifflelab.models.shuffles import RIFFLE
 from rifflelab.models.standard import HouseStandard
 from rifflelab.report.analysis import sheets
-from rifflelab.report.analysis.compare_sheet import closeness_sheet, compare_sheet, ranking_sheet
+from rifflelab.report.analysis.classes.rank_sheet import (
+    closeness_sheet,
+    compare_sheet,
+    ranking_sheet,
+)
 from rifflelab.report.analysis.scope import with_size
 from rifflelab.report.blocks.page import Sheet
 from rifflelab.web.fields import Said, group_from, number, one_of
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.scope import filters_from
 from rifflelab.workflows.analysis.audit import ask_audit
-from rifflelab.workflows.analysis.card_table import CardTable, lay_table
+from rifflelab.workflows.analysis.classes.rank import DEALER, rank
 from rifflelab.workflows.analysis.deal import ask_deal
-from rifflelab.workflows.analysis.mix import ask_mix
-from rifflelab.workflows.analysis.packet_table import by_person
+from rifflelab.workflows.analysis.mixing.mix import ask_mix
+from rifflelab.workflows.analysis.mixing.shoe import ProcedureQuestion
+from rifflelab.workflows.analysis.packets.table import by_person
 from rifflelab.workflows.analysis.portrait import portrait_of
-from rifflelab.workflows.analysis.rank import DEALER, rank
-from rifflelab.workflows.analysis.shoe import ProcedureQuestion
-from rifflelab.workflows.analysis.trick import ask_trick
+from rifflelab.workflows.analysis.tricks.card_table import CardTable, lay_table
+from rifflelab.workflows.analysis.tricks.trick import ask_trick
 from rifflelab.workflows.context.budget import Budget, budget_of
 from rifflelab.workflows.context.deck import deck_asked, sized_for
 from rifflelab.workflows.context.lab import Lab

@@ -82,7 +82,7 @@ class Relay(Progress):
         self._pipe.send(("begin", step))
 
     def bracket(self, riffles: int, lower: float, upper: float | None) -> None:
-        from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
+        from rifflelab.workflows.analysis.mixing.proving import SECONDS_BETWEEN_SAVES
 
         # Cancel kills the worker, which therefore cannot save as it does on Ctrl-C.
         self.begin(

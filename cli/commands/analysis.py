@@ -66,7 +66,7 @@ def fit(
     """Describe a shuffler's packets and cut, and find the model that fits best."""
     plot = plot_file(plot)
     with lab_for(context, seed, filters) as lab:
-        from rifflelab.models.riffles import model_file
+        from rifflelab.models import model_file
         from rifflelab.report.analysis.fit import fit_document, fit_page
         from rifflelab.report.analysis.packets.fit import packet_fit_document, packet_fit_page
         from rifflelab.workflows.analysis.fit import PersonFit
@@ -120,7 +120,7 @@ def audit(
 
 def fit_class(
     context: typer.Context,
-    names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
+    names: list[str] | None = argument("WHO", "Without names, everyone."),
     *,
     filters: FilterOptions,
     seed: int = shared.SEED,
@@ -128,8 +128,8 @@ def fit_class(
 ) -> None:
     """Fit several people together, each borrowing from the rest."""
     with lab_for(context, seed, filters) as lab:
-        from rifflelab.report.analysis.class_fit import class_document, class_page
-        from rifflelab.workflows.analysis.class_fit import fit_class
+        from rifflelab.report.analysis.classes.class_fit import class_document, class_page
+        from rifflelab.workflows.analysis.classes.class_fit import fit_class
 
         found = fit_class(names or [], lab)
     answer(as_json, class_page(found), class_document(found))
@@ -138,7 +138,7 @@ def fit_class(
 def compare(
     context: typer.Context,
     who: Who,
-    models: list[str] | None = argument("[MODEL]...", shared.MODEL_HELP),
+    models: list[str] | None = argument("MODEL", shared.MODEL_HELP),
     full: bool = switch("--full", "Show every figure, and the other fitted models' columns."),
     *,
     shuffle: str | None = shared.SHUFFLE,
@@ -152,7 +152,7 @@ def compare(
     with lab_for(context, seed, filters, cards) as lab:
         from rifflelab.report.analysis.compare import compare_document, compare_page
         from rifflelab.workflows.analysis.compare import compare
-        from rifflelab.workflows.analysis.packet_table import PacketFits, by_person
+        from rifflelab.workflows.analysis.packets.table import PacketFits, by_person
 
         shuffle, others = lab.shuffle_meant(who, shuffle), models or []
         if shuffle != RIFFLE:
@@ -200,8 +200,8 @@ def mix(
     allowed, plot = budget_of(proof), plot_file(plot)
     with ended_by_ctrl_c(allowed), lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.report.analysis.mixing.mix import mix_document, mix_page
-        from rifflelab.workflows.analysis.mix import ask_mix
-        from rifflelab.workflows.analysis.shoe import ProcedureQuestion
+        from rifflelab.workflows.analysis.mixing.mix import ask_mix
+        from rifflelab.workflows.analysis.mixing.shoe import ProcedureQuestion
         from rifflelab.workflows.context.resolve import resolve_all
 
         shoe = ProcedureQuestion.asked(shuffles, routine or (), decks, standard)
@@ -229,7 +229,7 @@ def history(
     with lab_for(context, seed, filters) as lab:
         from rifflelab.report.analysis.history import history_document, history_page
         from rifflelab.workflows.analysis.history import history
-        from rifflelab.workflows.analysis.packet_table import PacketFits, by_sitting
+        from rifflelab.workflows.analysis.packets.table import PacketFits, by_sitting
 
         shuffle = lab.shuffle_meant(who, shuffle)
         found = history(who, lab) if shuffle == RIFFLE else by_sitting(who, shuffle, lab)

@@ -20,7 +20,7 @@ from rifflelab.models.shuffles import RIFFLE, shuffle_named
 
 def rank(
     context: typer.Context,
-    names: list[str] | None = argument("[WHO]...", "Without names, everyone."),
+    names: list[str] | None = argument("WHO", "Without names, everyone."),
     cards: int | None = flag("N", "The deck size. Without it, the one that most of them use."),
     *,
     routine: str | None = flag("STEPS", "Show how well this mixes in each one's hands."),
@@ -42,14 +42,14 @@ def rank(
             routine=routine, by=by, standard=standard, weekly=weekly, decks=decks
         )
         with lab_for(context, seed, filters, cards) as lab:
-            from rifflelab.workflows.analysis.packet_table import by_person
+            from rifflelab.workflows.analysis.packets.table import by_person
 
             fits = by_person(names or [], shuffle, lab)
         answer_side_by_side(as_json, fits)
         return
     with lab_for(context, seed, filters, cards) as lab:
-        from rifflelab.report.analysis.rank import standings_document, standings_page
-        from rifflelab.workflows.analysis.rank import rank
+        from rifflelab.report.analysis.classes.rank import standings_document, standings_page
+        from rifflelab.workflows.analysis.classes.rank import rank
 
         found = rank(
             names or [],

@@ -47,7 +47,7 @@ def record(
     options = entry_options(written, sitting).but(sitting_note=sitting.note)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    options = Checker(as_json=as_json, flags=("cards",)).with_start_read(options)
+    options = Checker(on_stderr=as_json, flags=("cards",)).with_start_read(options)
     recorder = Recorder(database(context), who, options, method)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         show(guide.opening_page(recorder))

@@ -35,7 +35,7 @@ def scan(
     if riffles is not None and not start:
         raise Refusal("What order was the deck in before those riffles?", Give("start"))
     options = EntryOptions().but(cards=cards, start=start, riffles=riffles)
-    options = Checker(yes=True, as_json=as_json, flags=("cards",)).with_start_read(options)
+    options = Checker(yes=True, on_stderr=as_json, flags=("cards",)).with_start_read(options)
     read = photographing.scan(paths, expected_of(options))
     page = scanned_page(read) + ([draw_reading(read, paths, draw)] if draw else [])
     since = {"start": start or "ORDER", "riffles": riffles or "N"}

@@ -56,8 +56,8 @@ def trick(
     plot = plot_file(plot)
     with lab_for(context, seed, filters, cards, cluster) as lab:
         from rifflelab.comparison.tricks.catalogue import trick_named
-        from rifflelab.report.analysis.trick import trick_document, trick_page
-        from rifflelab.workflows.analysis.trick import ask_trick, shufflers_for
+        from rifflelab.report.analysis.tricks.trick import trick_document, trick_page
+        from rifflelab.workflows.analysis.tricks.trick import ask_trick, shufflers_for
         from rifflelab.workflows.context.series import series_asked
 
         chosen = trick_named(name, options)
@@ -98,13 +98,13 @@ def find(
 ) -> None:
     """Draw the threads of a real spread, and rank the cards that may have been moved."""
     from rifflelab.cli.photos import Checker, pictures_in
+    from rifflelab.collect.files import decoded
     from rifflelab.collect.notation.orders import order_as_typed
     from rifflelab.collect.options import EntryOptions
-    from rifflelab.collect.readers.detect import decoded
 
     # A reading that nobody is asked to confirm goes to standard error, so the answer comes first.
     asks = _can_ask() and not as_json
-    checker = Checker(yes=not asks, as_json=not asks, flags=())
+    checker = Checker(yes=not asks, on_stderr=not asks, flags=())
     options = checker.with_start_read(EntryOptions.model_construct(start=start, read=read))
     start = options.start
     text = decoded(sys.stdin.buffer.read()) if spread == ["-"] else " ".join(spread)
@@ -114,8 +114,8 @@ def find(
         text = order_as_typed(checker.order_in(pictures, expected_of(options)), read)
     told = SpreadOptions(was_cut, riffles, moved)
     with lab_for(context, seed) as lab:
-        from rifflelab.report.analysis.find import find_document, find_page
-        from rifflelab.workflows.analysis.find import find_moved_card
+        from rifflelab.report.analysis.tricks.find import find_document, find_page
+        from rifflelab.workflows.analysis.tricks.find import find_moved_card
 
         found = find_moved_card(text, start, read, lab, told)  # a slip is refused before asking
     if was_cut is None and asks and spread != ["-"]:
@@ -140,7 +140,7 @@ def _ask_if_cut() -> bool | None:
 def stack(
     context: typer.Context,
     name: str | None = argument(
-        "[NAME]", "Such as new-deck or half-in-the-bag. Without it, the list."
+        "NAME", "Such as new-deck or half-in-the-bag. Without it, the list."
     ),
     *,
     rule: RuleOptions,
@@ -151,8 +151,8 @@ def stack(
 ) -> None:
     """Print a named order, or a set-up for Half in the Bag."""
     with lab_for(context, seed, cards=cards) as lab:
-        from rifflelab.report.analysis.stack import stack_document, stack_page
-        from rifflelab.workflows.analysis.stack import ask_stack
+        from rifflelab.report.analysis.tricks.stack import stack_document, stack_page
+        from rifflelab.workflows.analysis.tricks.stack import ask_stack
 
         found = ask_stack(name, lab, rule, check)
     answer(as_json, stack_page(found), stack_document(found))

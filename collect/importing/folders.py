@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rifflelab.collect.readers.detect import file_bytes
+from rifflelab.collect.files import file_bytes
 from rifflelab.collect.readers.labels import person_in
 from rifflelab.models.refusal import Refusal
 

@@ -8,13 +8,13 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from rifflelab.collect.files import file_bytes
 from rifflelab.collect.photo.limits import (
     MOST_MEGAPIXELS,
     MOST_PICTURE_BYTES,
     SAVE_IT_SMALLER,
     TOO_MANY_BYTES,
 )
-from rifflelab.collect.readers.detect import file_bytes
 from rifflelab.models.refusal import Message, Refusal
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from rifflelab.models.refusal import Message, Refusal
 
-MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_LINE_LENGTH = 100_000

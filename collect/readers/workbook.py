@@ -10,9 +10,9 @@ from typing import Any
 import openpyxl
 from openpyxl.worksheet._reader import WorkSheetParser
 
+from rifflelab.collect.files import MAX_FILE_BYTES
 from rifflelab.collect.readers.cells import holds_a_riffle
 from rifflelab.collect.readers.rows import (
-    MAX_FILE_BYTES,
     FileSheet,
     InFile,
     Line,

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from rifflelab.comparison.audit.chance import (
-    LEVEL,
+    FALSE_ALARMS,
     RandomDecks,
     Shuffler,
     bonferroni,
@@ -80,7 +80,7 @@ class Audit:
     def giveaways(self) -> list[SignTest]:
         """Clearest first."""
         return sorted(
-            (one for one in self.tests if one.p_value <= LEVEL), key=lambda one: one.p_value
+            (one for one in self.tests if one.p_value <= FALSE_ALARMS), key=lambda one: one.p_value
         )
 
 
@@ -98,7 +98,7 @@ def audit_of(orders: Sequence[Order], stream: Stream) -> Audit:
         )
     went = np.zeros((cards, cards), dtype=np.int64)
     np.add.at(went, (decks, np.arange(cards)), 1)
-    missed = _missed_by(chance, stream.at("missed")) if p_values.min() > LEVEL else None
+    missed = _missed_by(chance, stream.at("missed")) if p_values.min() > FALSE_ALARMS else None
     return Audit(trials, tuple(tests), went, missed)
 
 
@@ -152,5 +152,5 @@ def _missed_by(chance: RandomDecks, stream: Stream) -> Missed:
 def _trials_to_catch(riffles: int, cards: int) -> int:
     """Reliably, by the threads alone and the normal approximation."""
     shortfall = (cards + 1) / 2 - gsr_law(cards, riffles).chances @ np.arange(1, cards + 1)
-    reach = ndtri(1 - LEVEL / len(AuditSign) / 2) + ndtri(RELIABLY)
+    reach = ndtri(1 - FALSE_ALARMS / len(AuditSign) / 2) + ndtri(RELIABLY)
     return ceil((reach / shortfall) ** 2 * (cards + 1) / 12)

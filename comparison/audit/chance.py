@@ -11,7 +11,7 @@ from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, run_all
 from rifflelab.models.arrays import Decks, Floats, new_decks
 from rifflelab.models.routines.steps.uniform import Uniform
 
-LEVEL = 0.05
+FALSE_ALARMS = 0.05
 SIMULATED_AUDITS = 9999
 _NEGLIGIBLE = 1e-150
 
@@ -56,7 +56,7 @@ class RandomDecks:
 
     def share_caught(self, shuffler: Shuffler, audits: int, stream: Stream) -> float:
         counts = simulated_signs(shuffler, self.cards, self.trials, audits, stream)
-        return float(np.mean(bonferroni(self.p_values(counts).min(axis=1)) <= LEVEL))
+        return float(np.mean(bonferroni(self.p_values(counts).min(axis=1)) <= FALSE_ALARMS))
 
 
 def bonferroni(p_values: Floats) -> Floats:

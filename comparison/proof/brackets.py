@@ -15,8 +15,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rifflelab.comparison.mixing.deck_verdict import (
+    LOOK_AHEAD,
+    MAX_RIFFLES,
+    DeckVerdict,
+    verdict_as_fitted,
+)
 from rifflelab.comparison.mixing.study import Mixing, MixingStudy
-from rifflelab.comparison.mixing.verdict import LOOK_AHEAD, MAX_RIFFLES, Verdict, verdict_as_fitted
 from rifflelab.comparison.proof.annealer import AnnealBatch, LogRatios
 from rifflelab.comparison.proof.confidence import ALL_BUT_SURE, RunningLimit
 from rifflelab.comparison.proof.plan import AnnealPlan
@@ -123,13 +128,13 @@ class Proof:
             LeaveOut("prove", then="to do without the annealer"),
         )
 
-    def verdict(self, threshold: float) -> Verdict:
+    def verdict(self, threshold: float) -> DeckVerdict:
         brackets = {count: self.bracket(count) for count in sorted({*self.tested, *self.annealed})}
         too_few = max((n for n, each in brackets.items() if each.lower > threshold), default=0)
         enough = (
             n for n, each in brackets.items() if n > too_few and (each.upper or 1) <= threshold
         )
-        return Verdict(too_few + 1, next(enough, None))
+        return DeckVerdict(too_few + 1, next(enough, None))
 
     def merged(self, other: "Proof") -> "Proof":
         """Two runs share their seeds, so a count takes the longer one's evidence, never both."""
@@ -149,12 +154,12 @@ class Proved:
     was_stopped: bool = False
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> DeckVerdict:
         verdict = self.proof.verdict(self.threshold)
         return replace(verdict, gave_up=verdict.at_least > MAX_RIFFLES)
 
     @property
-    def verdicts_at_extremes(self) -> list[Verdict]:
+    def verdicts_at_extremes(self) -> list[DeckVerdict]:
         verdicts = (proof.verdict(self.threshold) for proof in self.extremes)
         return sorted(verdicts, key=lambda each: (each.at_least, each.enough or MAX_RIFFLES))
 
@@ -178,7 +183,7 @@ class Proved:
         uppers = [each for each in (quick.upper, upper) if each is not None and each >= lower]
         return replace(quick, lower=lower, lower_as_fitted=lower, upper=min(uppers, default=None))
 
-    def verdict_for(self, study: MixingStudy) -> Verdict:
+    def verdict_for(self, study: MixingStudy) -> DeckVerdict:
         """In rounds of the study's routine."""
         if study.unit == ONE_RIFFLE:
             return self.verdict

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rifflelab.comparison.mixing.deck_verdict import verdict_as_fitted
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.mixing.verdict import verdict_as_fitted
 from rifflelab.comparison.proof.brackets import Proof, Proved
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.models.interval import TAIL

@@ -12,8 +12,8 @@ from math import inf
 from typing import NamedTuple
 
 from rifflelab.comparison.engine.runner import Stream, Workers
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict
 from rifflelab.comparison.mixing.study import FAR_FROM_UNIFORM
-from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES, USUAL_WORK, AnnealBatch, LogRatios
 from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
 from rifflelab.models.riffles.table import RiffleTable
@@ -34,7 +34,7 @@ PATIENCE = 0.1
 """Seconds between two askings of whether to go on."""
 
 
-def counts_around(verdict: Verdict) -> range:
+def counts_around(verdict: DeckVerdict) -> range:
     """From the last that is too few to the one after enough."""
     return range(max(verdict.at_least - 1, 1), (verdict.enough or verdict.at_least + 1) + 2)
 
@@ -84,7 +84,7 @@ class Goal:
         self.proof.bracket(batch.riffles)  # raises if the bounds contradict each other
 
 
-def _open_counts(verdict: Verdict) -> list[int]:
+def _open_counts(verdict: DeckVerdict) -> list[int]:
     counts = {verdict.at_least + more for more in FURTHER_ON}
     if verdict.enough is None:
         return sorted(counts)

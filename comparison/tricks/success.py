@@ -10,7 +10,7 @@ import numpy as np
 from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
 from rifflelab.comparison.engine.uncertainty import draw_models, draws_for, widened, without_noise
-from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
+from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
 from rifflelab.comparison.tricks.trick import WORKS, Statistic, Trick
 from rifflelab.models.arrays import Floats

@@ -7,13 +7,13 @@ from math import ceil, isfinite
 import numpy as np
 
 from rifflelab.comparison.engine.runner import Stream
+from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES, DeckVerdict
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.leak import End
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.mixing.verdict import MAX_RIFFLES, Verdict
 from rifflelab.comparison.verdict.deck import DeckSearch
-from rifflelab.comparison.verdict.habit_changes import FREES, Remedy, changed
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.remedies import FREES, Remedy, changed
 from rifflelab.comparison.verdict.rough import RoughCount, rough_count
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import TAIL
@@ -57,7 +57,7 @@ def sticky_ends(table: RiffleTable) -> list[End]:
     return [end for end in sorted(stays, key=lambda end: -stays[end]) if stays[end] > STICKY_SHARE]
 
 
-def count_needed(study: MixingStudy, known: Verdict | None = None) -> RifflesNeeded:
+def count_needed(study: MixingStudy, known: DeckVerdict | None = None) -> RifflesNeeded:
     """`known` is what a proof has shown about the model as fitted."""
     as_fitted, is_fixed = _study_of(study.model, study.cards, study.given_stream), not study.draws
     work = WORK_FOR_A_MODEL if is_fixed else WORK_FOR_A_FIT
@@ -92,7 +92,7 @@ def _counted(search: DeckSearch, narrows: bool = True, frees_ends: bool = False)
         if narrows:
             search.narrow(floor)
 
-    def with_every_card(deck: Verdict) -> tuple[int, int | None]:
+    def with_every_card(deck: DeckVerdict) -> tuple[int, int | None]:
         is_bounded = deck.enough and floor <= MAX_RIFFLES
         return max(deck.at_least, floor), max(deck.enough or 0, floor) if is_bounded else None
 

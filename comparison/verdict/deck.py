@@ -9,9 +9,9 @@ from dataclasses import replace
 from math import inf
 
 from rifflelab.comparison.engine.runner import Workers
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict, verdict_as_fitted
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.mixing.verdict import Verdict, verdict_as_fitted
 from rifflelab.comparison.proof.annealer import MOST_CARDS, MOST_RIFFLES, AnnealBatch
 from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
 from rifflelab.comparison.proof.midpoint import MOST_NOISE, Midpoint, midpoint_of
@@ -38,7 +38,11 @@ class DeckSearch:
     """
 
     def __init__(
-        self, study: MixingStudy, work: float, known: Verdict | None = None, proves: bool = False
+        self,
+        study: MixingStudy,
+        work: float,
+        known: DeckVerdict | None = None,
+        proves: bool = False,
     ) -> None:
         self.study, self.work_left, self.proves = study, work, proves
         self.table, self.proof = study.model.table(study.cards), Proof()
@@ -47,7 +51,7 @@ class DeckSearch:
         self.verdict = self.proved
 
     @property
-    def proved(self) -> Verdict:
+    def proved(self) -> DeckVerdict:
         found = [*self._known, self.proof.verdict(THRESHOLD)]
         at_least = max(each.at_least for each in found)
         enough = (each.enough for each in found if each.enough and each.enough >= at_least)

@@ -8,11 +8,11 @@ from math import ceil
 import numpy as np
 
 from rifflelab.comparison.engine.uncertainty import across_draws
+from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.comparison.verdict.count import count_after, sticky_ends, textbook_count
-from rifflelab.comparison.verdict.habit_changes import FREES, Remedy, changed, remedies_for
 from rifflelab.comparison.verdict.needed import RifflesNeeded
+from rifflelab.comparison.verdict.remedies import FREES, Remedy, changed, remedies_for
 from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict
 from rifflelab.comparison.mixing.leak import Leak
-from rifflelab.comparison.mixing.verdict import Verdict
 from rifflelab.comparison.proof.brackets import Proof
 
 
@@ -36,7 +36,7 @@ class RifflesNeeded:
     """The same two, widened by the fit's uncertainty. None is unbounded."""
     standing: Certainty
     limited_by: LimitedBy
-    deck: Verdict | None = None
+    deck: DeckVerdict | None = None
     """The count for the whole deck alone, whether shown or estimated."""
     leak: Leak | None = None
     """What gives the deck away after one riffle too few."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE, Landings
-from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
 from rifflelab.models.arrays import Floats
 from rifflelab.models.riffles.table import RiffleTable
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from rifflelab.comparison.audit.audit import CLEARLY, Audit, Missed, SignTest
-from rifflelab.comparison.audit.chance import LEVEL, SIMULATED_AUDITS
+from rifflelab.comparison.audit.chance import FALSE_ALARMS, SIMULATED_AUDITS
 from rifflelab.comparison.audit.signs import FOLLOWS_WITHIN, AuditSign
 from rifflelab.models.person import opening, whose
 from rifflelab.models.recording import shuffler_of
@@ -47,7 +47,7 @@ def audit_page(answer: AuditAnswer) -> Page:
             _figure(test.observed),
             _figure(test.random),
             _p(test.p_value) + "*" * (not test.is_exact),
-            "fails" * (test.p_value <= LEVEL),
+            "fails" * (test.p_value <= FALSE_ALARMS),
         ]
         for test in audit.tests
     ]
@@ -62,9 +62,9 @@ def audit_page(answer: AuditAnswer) -> Page:
         ),
         Note(
             f"Each p-value allows for all {len(AuditSign)} signs, so a perfect shuffle fails at "
-            f"most {percent(LEVEL)} of its audits. Auditing again as you go, and stopping at a "
-            f"failure, raises that share. Those with * come from {SIMULATED_AUDITS:,} simulated "
-            "audits, and the rest are exact."
+            f"most {percent(FALSE_ALARMS)} of its audits. Auditing again as you go, and stopping "
+            f"at a failure, raises that share. Those with * come from {SIMULATED_AUDITS:,} "
+            "simulated audits, and the rest are exact."
         ),
         *[Note("A wrong order before a shuffle, as after one that was not recorded, flatters it.")]
         * (not audit.giveaways),
@@ -96,7 +96,7 @@ def audit_lines(answer: AuditAnswer) -> list[str]:
     advice = "Do not rely on it alone. Do it for longer or twice, or add riffles, and audit that."
     if audit.p_value > CLEARLY:
         advice = (
-            f"The evidence is slight: a perfect shuffle fails up to {percent(LEVEL)} of its "
+            f"The evidence is slight: a perfect shuffle fails up to {percent(FALSE_ALARMS)} of its "
             "audits. Record as many again, and see whether the same sign shows."
         )
     if not is_unmodelled(answer.shuffle):
@@ -213,4 +213,4 @@ def _p(p_value: float) -> str:
     """Rounded up."""
     if p_value < _LEAST_P_SHOWN:
         return f"< {_LEAST_P_SHOWN}"
-    return at_most(p_value, 3 if p_value < 2 * LEVEL else 2, sign="")
+    return at_most(p_value, 3 if p_value < 2 * FALSE_ALARMS else 2, sign="")

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
-from rifflelab.comparison.headline import Headline
-from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict
 from rifflelab.comparison.tricks.premo import Premo
+from rifflelab.comparison.verdict.headline import Headline
 from rifflelab.models.interval import flattened
 from rifflelab.models.recording import as_model
 from rifflelab.models.refusal import Give, Message, RunCommand
@@ -207,7 +207,7 @@ def _table(comparison: Comparison, is_full: bool) -> Table:
     )
 
 
-def _rounds(verdict: Verdict) -> str:
+def _rounds(verdict: DeckVerdict) -> str:
     if verdict.cycle:
         return "never"
     if verdict.enough is None:

@@ -12,17 +12,17 @@ from rifflelab.report.analysis.fit import fit_page, neatness_sentence
 from rifflelab.report.analysis.history import history_page, shift_in_words
 from rifflelab.report.analysis.mixing.leaks import headline_sentences, proof_paragraph
 from rifflelab.report.analysis.mixing.mix import mix_page
-from rifflelab.report.analysis.packets.fit import packet_fit_page
-from rifflelab.report.analysis.packets.table import packet_table_page
-from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
-from rifflelab.report.analysis.phrases import technique_clause
-from rifflelab.report.analysis.shoe_words import (
+from rifflelab.report.analysis.mixing.shoe_words import (
     judgements,
     other_hands,
     subject_of,
     tracking_points,
 )
-from rifflelab.report.analysis.trick import trick_page
+from rifflelab.report.analysis.packets.fit import packet_fit_page
+from rifflelab.report.analysis.packets.table import packet_table_page
+from rifflelab.report.analysis.packets.verdict import packet_verdict_page, packet_verdict_points
+from rifflelab.report.analysis.phrases import technique_clause
+from rifflelab.report.analysis.tricks.trick import trick_page
 from rifflelab.report.analysis.verdict import first_guess_point, verdict_points
 from rifflelab.report.blocks.page import (
     Caution,
@@ -46,10 +46,10 @@ from rifflelab.report.plots.tricks import trick_chart
 from rifflelab.workflows.analysis.audit import AuditAnswer
 from rifflelab.workflows.analysis.deal import DealAnswer
 from rifflelab.workflows.analysis.fit import PersonFit
-from rifflelab.workflows.analysis.mix import MixAnswer
-from rifflelab.workflows.analysis.packet_table import PacketFits
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer
+from rifflelab.workflows.analysis.packets.table import PacketFits
 from rifflelab.workflows.analysis.portrait import Opening, PacketPortrait, Portrait
-from rifflelab.workflows.analysis.trick import TrickAnswer
+from rifflelab.workflows.analysis.tricks.trick import TrickAnswer
 
 _PREMO = "In the trick called Premo, a card is moved in a shuffled deck and the performer names it."
 _NAMES = (

@@ -1,8 +1,8 @@
 """The verdict in words and JSON: the count, the fault and the change, then what they rest on."""
 
 from rifflelab.comparison.verdict.diagnosis import BetterWay, Fault
-from rifflelab.comparison.verdict.habit_changes import FREES, MANAGED, Remedy
 from rifflelab.comparison.verdict.needed import LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.remedies import FREES, MANAGED, Remedy
 from rifflelab.fitting.results import ENOUGH_RIFFLES, riffles_to_halve
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES, as_model, riffles_counted, shuffler_of

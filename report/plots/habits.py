@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from rifflelab.fitting.first_look import Sample
+from rifflelab.fitting.counted.first_look import Sample
 from rifflelab.fitting.results import FittedModel
 from rifflelab.models.arrays import as_array
 from rifflelab.report.blocks.page import counted

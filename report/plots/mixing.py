@@ -19,7 +19,7 @@ from rifflelab.report.blocks.page import counted
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, Look, label, looks_for
 from rifflelab.report.plots.shoes import tracking_charts
-from rifflelab.workflows.analysis.mix import MixAnswer
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer
 
 _DOUBLINGS = 2
 """The colours of the landing chart run from a quarter of the fair chance to four times it."""

@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from rifflelab.comparison.mixing.exact.formulas import random_gaps
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, NONE_IS_CLEAR, Chart, label, looks_for
-from rifflelab.workflows.analysis.shoe import ShoeAnswer, TrackedCase
+from rifflelab.workflows.analysis.mixing.shoe import ShoeAnswer, TrackedCase
 
 MOST_MAPS, MOST_LINES = 3, 6
 GAPS_SHOWN = np.r_[-8:0, 1:33]

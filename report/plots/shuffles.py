@@ -16,7 +16,7 @@ from rifflelab.report.plots.chart import (
     Chart,
     landing_axes,
 )
-from rifflelab.workflows.analysis.packet_fit import PacketFit
+from rifflelab.workflows.analysis.packets.fit import PacketFit
 
 _MOST_ROWS = 30
 

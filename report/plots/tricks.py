@@ -11,7 +11,7 @@ from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, label, looks_for
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.compare import Comparison
-from rifflelab.workflows.analysis.trick import TrickAnswer
+from rifflelab.workflows.analysis.tricks.trick import TrickAnswer
 
 
 def trick_chart(answer: TrickAnswer) -> Chart:

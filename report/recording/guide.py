@@ -9,7 +9,7 @@ from rifflelab.collect.notation.order_faults import extra_and_missing
 from rifflelab.collect.options import HANDS, LEFT, WHICH_END
 from rifflelab.collect.slips import slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
-from rifflelab.fitting.first_look import FirstLook
+from rifflelab.fitting.counted.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
 from rifflelab.models.pattern import BOTTOM, TOP
 from rifflelab.models.person import called, whose

@@ -10,7 +10,7 @@ from scipy.stats import binom, chi2
 
 from rifflelab.comparison.engine.uncertainty import DRAWS, widened
 from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
-from rifflelab.fitting.describe import describe_cuts, describe_drops
+from rifflelab.fitting.counted.describe import describe_cuts, describe_drops
 from rifflelab.fitting.evidence import lay_out
 from rifflelab.models.interval import LEVEL, NORMAL_QUANTILE, Interval
 

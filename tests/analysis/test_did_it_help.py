@@ -9,7 +9,7 @@ from simulated_hands import patterns_from, storable_from
 import rifflelab
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.fitting import features
-from rifflelab.fitting.shifts import partings
+from rifflelab.fitting.counted.shifts import change_points
 from rifflelab.models.recording import SeenPattern
 from rifflelab.report.analysis.history import shift_in_words
 from rifflelab.workflows.analysis.history import history
@@ -30,7 +30,7 @@ def store(database, who, patterns, **facts):
 
 
 def partings_of(*sittings):
-    return partings([list(map(SeenPattern, each)) for each in sittings], 5)
+    return change_points([list(map(SeenPattern, each)) for each in sittings], 5)
 
 
 @pytest.fixture(scope="module")
@@ -61,14 +61,14 @@ def test_a_freed_bottom_card_and_a_neater_weave_are_nearly_always_found():
 def test_a_habit_that_was_lost_and_came_back_parts_the_sittings_twice():
     stuck, free = sitting(19, 1), sitting(0, 20)
     found = partings_of(stuck, stuck, free, stuck)
-    assert [parting.first_since for parting in found] == [2, 3]
+    assert [change_point.first_since for change_point in found] == [2, 3]
     shares = [(each.changes[0].before.value, each.changes[0].since.value) for each in found]
     assert shares == [(0.95, 0), (0, 0.95)]
 
 
 def test_a_sticky_card_is_named_before_a_clearer_change_of_weave():
-    (parting,) = found_in(["dealer", "amateur"], 100, seed=0)
-    habits = [change.habit for change in parting.changes]
+    (change_point,) = found_in(["dealer", "amateur"], 100, seed=0)
+    habits = [change.habit for change in change_point.changes]
     assert habits[0] == features.BOTTOM_STAYS
     assert features.SINGLES in habits
 

@@ -10,7 +10,7 @@ from rifflelab.cli.main import app
 from rifflelab.comparison.tricks.catalogue import TRICKS
 from rifflelab.comparison.tricks.class_rule import NAMED_RULES
 from rifflelab.models.stacks import stack_named, stack_names
-from rifflelab.workflows.analysis.find import find_moved_card
+from rifflelab.workflows.analysis.tricks.find import find_moved_card
 from rifflelab.workflows.context.lab import Lab
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "tricks.md").read_text(encoding="utf-8")

@@ -19,8 +19,8 @@ from rifflelab.models.card import starting_positions
 from rifflelab.models.options import SpreadOptions
 from rifflelab.models.stacks import stack_named
 from rifflelab.models.threads import count_threads
-from rifflelab.report.analysis.find import reveal_page
-from rifflelab.workflows.analysis.find import find_moved_card
+from rifflelab.report.analysis.tricks.find import reveal_page
+from rifflelab.workflows.analysis.tricks.find import find_moved_card
 from rifflelab.workflows.context.lab import Lab
 
 CARDS = 5

@@ -9,7 +9,7 @@ from simulated_hands import patterns_from
 
 import rifflelab
 from rifflelab.fitting import features
-from rifflelab.fitting.model_selection import HEAD_START, choose_among_tied
+from rifflelab.fitting.modelled.model_selection import HEAD_START, choose_among_tied
 from rifflelab.fitting.results import HypothesisTest, RuledOut
 from rifflelab.report.analysis.fit import fit_page
 

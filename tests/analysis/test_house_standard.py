@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from rifflelab.collect.readers.standard_file import KEYS, load_standard, read_standard
+from rifflelab.collect.questions.standard_file import KEYS, load_standard, read_standard
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.standard import Gauge, Grade, HouseLimit, LimitCheck

@@ -8,9 +8,9 @@ from small_decks import EXAMPLES, order_chances, pattern_chances
 
 from rifflelab.fitting import evidence as ways
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.glm import GlmLikelihood
-from rifflelab.fitting.likelihood import Likelihood
-from rifflelab.fitting.posterior import Posterior
+from rifflelab.fitting.modelled.glm import GlmLikelihood
+from rifflelab.fitting.modelled.likelihood import Likelihood
+from rifflelab.fitting.modelled.posterior import Posterior
 from rifflelab.models.arrays import as_text
 from rifflelab.models.pattern import cut_of
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern

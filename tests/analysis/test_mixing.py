@@ -6,10 +6,10 @@ from small_decks import EXAMPLES, enumerated_distance
 import rifflelab
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.mixing.bounds.scores import MAX_APART, Scorer, score_decks, tally_decks
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict, verdict_of
 from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.mixing.verdict import Verdict, verdict_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.markov import Markov
@@ -58,7 +58,7 @@ def test_a_dealer_is_caught_although_the_threads_look_fine():
     assert dealer.after(6).lower >= 0.85
     assert dealer.after(6).leak == Leak(Sign.COUNTING)
     assert dealer.after(7).lower >= 0.20
-    assert verdict_of(dealer) == Verdict(7, None)
+    assert verdict_of(dealer) == DeckVerdict(7, None)
 
 
 def test_the_verdict_does_not_depend_on_the_counts_asked_for():

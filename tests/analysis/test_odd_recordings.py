@@ -12,8 +12,8 @@ from small_decks import every_pattern
 
 import rifflelab
 from rifflelab.fitting import features
+from rifflelab.fitting.counted.odd import _inner_drops, _longest_free_packet, odd_recordings
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.odd import _inner_drops, _longest_free_packet, odd_recordings
 from rifflelab.models.arrays import as_array
 from rifflelab.models.pattern import packets_of, riffled
 from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern

@@ -11,7 +11,7 @@ from riffle_samples import accepted, patterns, refused
 import rifflelab
 from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.packets.table import PacketTable
-from rifflelab.workflows.analysis.shoe import ProcedureQuestion
+from rifflelab.workflows.analysis.mixing.shoe import ProcedureQuestion
 
 CARDS = 16
 OVERHANDS = [[1, 5, 4, 6], [2, 7, 7], [1, 3, 6, 2, 4], [1, 9, 6], [2, 4, 5, 5], [1, 6, 3, 6]]
@@ -189,7 +189,7 @@ def test_a_filter_never_gives_a_riffler_the_textbooks_riffle(run, riffler, overh
 
 
 def test_a_question_about_riffles_fits_no_other_law(run, riffler, overhander, monkeypatch):
-    monkeypatch.delattr("rifflelab.workflows.analysis.packet_fit.fit_packets")
+    monkeypatch.delattr("rifflelab.workflows.analysis.packets.fit.fit_packets")
     assert chance_of_a_pair(run, "riffle cut")["steps"][0]["own"] == ["riffle"]
 
 

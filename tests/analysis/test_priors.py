@@ -9,11 +9,11 @@ from scipy.optimize import approx_fprime
 from simulated_hands import patterns_from
 
 import rifflelab
-from rifflelab.fitting.class_fit import _as_normal, singles_sd_between
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.hierarchy import BETWEEN_SHARE, NormalLikelihood, fit_hierarchy
-from rifflelab.fitting.posterior import Posterior
-from rifflelab.fitting.prior import Prior
+from rifflelab.fitting.modelled.class_fit import _as_normal, singles_sd_between
+from rifflelab.fitting.modelled.hierarchy import BETWEEN_SHARE, NormalLikelihood, fit_hierarchy
+from rifflelab.fitting.modelled.posterior import Posterior
+from rifflelab.fitting.modelled.prior import Prior
 from rifflelab.models.recording import SeenPattern
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.riffles.rhythm import Rhythm

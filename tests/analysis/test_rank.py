@@ -8,19 +8,19 @@ import pytest
 from simulated_hands import storable_from
 
 import rifflelab
-from rifflelab.collect.readers.standard_file import read_standard
+from rifflelab.collect.questions.standard_file import read_standard
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import RankBy
 from rifflelab.models.refusal import Refusal
 from rifflelab.models.riffles.clump import Clump
 from rifflelab.models.standard import Gauge
-from rifflelab.report.analysis.rank import ranking_table, standings_document
-from rifflelab.report.analysis.rank_words import lead_sentences
-from rifflelab.report.analysis.weeks import weeks_page, weeks_sentence
-from rifflelab.workflows.analysis.rank import rank
-from rifflelab.workflows.analysis.roll import roll_of
-from rifflelab.workflows.analysis.weeks import ClassWeeks, OneWeek, weeks_of
+from rifflelab.report.analysis.classes.rank import ranking_table, standings_document
+from rifflelab.report.analysis.classes.rank_words import lead_sentences
+from rifflelab.report.analysis.classes.weeks import weeks_page, weeks_sentence
+from rifflelab.workflows.analysis.classes.rank import rank
+from rifflelab.workflows.analysis.classes.roll import roll_of
+from rifflelab.workflows.analysis.classes.weeks import ClassWeeks, OneWeek, weeks_of
 from rifflelab.workflows.context.lab import Lab
 
 CARDS = 16

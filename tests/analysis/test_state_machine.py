@@ -13,7 +13,7 @@ from small_decks import every_pattern
 
 from rifflelab.comparison.proof.annealer import Annealer
 from rifflelab.fitting.evidence import lay_out
-from rifflelab.fitting.glm import GlmLikelihood
+from rifflelab.fitting.modelled.glm import GlmLikelihood
 from rifflelab.models.arrays import as_array, as_text
 from rifflelab.models.pattern import cut_of, packets_of, riffled
 from rifflelab.models.recording import SeenPattern

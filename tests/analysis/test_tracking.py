@@ -122,7 +122,7 @@ def test_a_whole_shoe_in_real_hands_is_warned_of_before_the_work(run, monkeypatc
     def stop(*_):
         raise rifflelab.Refusal("The work began.")
 
-    monkeypatch.setattr("rifflelab.workflows.analysis.mix.riffles_needed", stop)
+    monkeypatch.setattr("rifflelab.workflows.analysis.mixing.mix.riffles_needed", stop)
     warning, _ = run("mix", "--decks", 6, "--under", "markov:0.4").err.splitlines()
     assert "can take minutes" in warning
     assert "--routine stepladder" in warning

@@ -17,7 +17,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.replay import Replay
-from rifflelab.workflows.analysis.trick import shufflers_for
+from rifflelab.workflows.analysis.tricks.trick import shufflers_for
 from rifflelab.workflows.context.lab import Lab
 
 CARDS = 6

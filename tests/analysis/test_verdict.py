@@ -14,8 +14,8 @@ from rifflelab.comparison.mixing.exact.order_law import enumerated_law
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.proof.midpoint import Midpoint
 from rifflelab.comparison.verdict.deck import DeckSearch
-from rifflelab.comparison.verdict.habit_changes import PARTED, Remedy, changed
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
+from rifflelab.comparison.verdict.remedies import PARTED, Remedy, changed
 from rifflelab.comparison.verdict.rough import rough_count
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.riffles.hands import Hands

@@ -10,7 +10,7 @@ from rifflelab.report.analysis.sheets import drawn
 from rifflelab.report.blocks.html import standalone
 from rifflelab.report.blocks.page import Section, Sheet
 from rifflelab.report.plots.tricks import trick_chart
-from rifflelab.workflows.analysis.trick import ask_trick
+from rifflelab.workflows.analysis.tricks.trick import ask_trick
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.resolve import resolve_all
 from rifflelab.workflows.context.series import series_asked

@@ -5,7 +5,7 @@ from math import comb
 import pytest
 
 import rifflelab
-from rifflelab.collect.readers.decklist import load_decklist, read_decklist
+from rifflelab.collect.questions.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deal import deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.comparison.deals.near_random import near_random

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict
 from rifflelab.comparison.proof.brackets import DistanceLimits, Proof
 from rifflelab.comparison.proof.confidence import Moments, RunningLimit
 from rifflelab.models.refusal import Refusal
@@ -45,9 +45,9 @@ def test_limits_serve_their_neighbours_in_one_direction_only():
     assert proof.bracket(7).upper is None
     assert 0.3 < proof.bracket(8).upper == proof.bracket(20).upper < 0.31
     assert [proof.verdict(each) for each in (0.5, 0.25, 0.1)] == [
-        Verdict(6, 8),
-        Verdict(6, None),
-        Verdict(8, None),
+        DeckVerdict(6, 8),
+        DeckVerdict(6, None),
+        DeckVerdict(8, None),
     ]
 
 

@@ -72,7 +72,7 @@ def no_pictures(monkeypatch):
 @pytest.fixture(autouse=True)
 def few_performances(monkeypatch):
     """My hands performs Premo under a dozen models, and no test here reads those figures."""
-    monkeypatch.setattr("rifflelab.workflows.analysis.trick.TRIALS", 1000)
+    monkeypatch.setattr("rifflelab.workflows.analysis.tricks.trick.TRIALS", 1000)
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.jobs import MOST_UNFINISHED, State
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.web.site import fragment
-from rifflelab.workflows.analysis.card_table import lay_table
-from rifflelab.workflows.analysis.proving import SECONDS_BETWEEN_SAVES
+from rifflelab.workflows.analysis.mixing.proving import SECONDS_BETWEEN_SAVES
+from rifflelab.workflows.analysis.tricks.card_table import lay_table
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 

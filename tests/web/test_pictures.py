@@ -9,8 +9,8 @@ from riffle_samples import accepted, patterns, refused
 
 import rifflelab
 from rifflelab.comparison.verdict.needed import Certainty, LimitedBy, RifflesNeeded
-from rifflelab.fitting.checks import MEASURES_CHECKED
-from rifflelab.fitting.first_look import Sample
+from rifflelab.fitting.counted.first_look import Sample
+from rifflelab.fitting.modelled.checks import MEASURES_CHECKED
 from rifflelab.report.analysis.verdict import verdict_points
 from rifflelab.report.plots.habits import cut_chart, packets_chart
 from rifflelab.report.plots.mixing import bracket_chart

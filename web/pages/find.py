@@ -17,7 +17,7 @@ from rifflelab.web.scope import filters_said
 from rifflelab.web.site import Here, Posted, Queried, Site, fragment, link
 
 if TYPE_CHECKING:
-    from rifflelab.workflows.analysis.card_table import CardTable
+    from rifflelab.workflows.analysis.tricks.card_table import CardTable
 
 router = APIRouter()
 
@@ -82,8 +82,8 @@ def spread(site: Here, said: Queried) -> Response:
 
 @router.post("/find/threads")
 def threads(said: Posted) -> Response:
-    from rifflelab.report.analysis.find import reveal_page, suspects_page
-    from rifflelab.workflows.analysis.find import find_moved_card
+    from rifflelab.report.analysis.tricks.find import reveal_page, suspects_page
+    from rifflelab.workflows.analysis.tricks.find import find_moved_card
     from rifflelab.workflows.context.lab import Lab
 
     read = one_of(Direction, said, "read")

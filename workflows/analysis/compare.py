@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.habits import Habits, habits_of
-from rifflelab.comparison.headline import Headline, best_brackets, headline_of
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
 from rifflelab.comparison.tricks.success import TRIALS, TrickCase, successes
 from rifflelab.comparison.tricks.trick import WORKS
+from rifflelab.comparison.verdict.headline import Headline, best_brackets, headline_of
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.arrays import as_text
 from rifflelab.models.estimate import Estimate
@@ -25,8 +25,8 @@ from rifflelab.models.refusal import Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import PersonFit
+from rifflelab.workflows.analysis.mixing.proving import proved_before
 from rifflelab.workflows.analysis.needed import riffles_needed
-from rifflelab.workflows.analysis.proving import proved_before
 from rifflelab.workflows.analysis.verdict import VerdictAnswer, verdict_on
 from rifflelab.workflows.context.duration import announcing_after, mixing_moves, trick_moves
 from rifflelab.workflows.context.lab import Lab

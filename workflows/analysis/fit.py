@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rifflelab.comparison.engine.runner import Stream
 from rifflelab.comparison.habits import References, references_at
 from rifflelab.fitting import features
-from rifflelab.fitting.first_look import Sample, sample_of
+from rifflelab.fitting.counted.first_look import Sample, sample_of
 from rifflelab.fitting.results import ENOUGH_RIFFLES, Coefficient, Findings
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.packets.law import LearntLaw

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rifflelab.comparison.verdict.needed import RifflesNeeded
-from rifflelab.fitting import trends
-from rifflelab.fitting.describe import describe_cuts, describe_drops
+from rifflelab.fitting.counted import trends
+from rifflelab.fitting.counted.describe import describe_cuts, describe_drops
 from rifflelab.fitting.gather import gather
 from rifflelab.fitting.results import Cuts, Drops
 from rifflelab.models.interval import Interval

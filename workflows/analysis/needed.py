@@ -7,7 +7,7 @@ from rifflelab.comparison.verdict.count import count_needed
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import FEWEST_RIFFLES
-from rifflelab.workflows.analysis.proving import kept_proofs
+from rifflelab.workflows.analysis.mixing.proving import kept_proofs
 from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.lab import Lab
 

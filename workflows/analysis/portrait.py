@@ -16,11 +16,11 @@ from rifflelab.workflows.analysis.audit import AuditAnswer, ask_audit
 from rifflelab.workflows.analysis.compare import REFERENCES
 from rifflelab.workflows.analysis.fit import PersonFit
 from rifflelab.workflows.analysis.history import BeforeAndAfter, History, history
-from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, ask_mix
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer, MixResult, ask_mix
 from rifflelab.workflows.analysis.needed import has_too_few_riffles
-from rifflelab.workflows.analysis.packet_fit import PacketFit
-from rifflelab.workflows.analysis.packet_verdict import PacketVerdict, packet_verdict
-from rifflelab.workflows.analysis.trick import TrickAnswer, ask_trick
+from rifflelab.workflows.analysis.packets.fit import PacketFit
+from rifflelab.workflows.analysis.packets.verdict import PacketVerdict, packet_verdict
+from rifflelab.workflows.analysis.tricks.trick import TrickAnswer, ask_trick
 from rifflelab.workflows.analysis.verdict import VerdictAnswer, packet_hands, verdict_on
 from rifflelab.workflows.context.budget import Budget
 from rifflelab.workflows.context.lab import Lab

@@ -12,8 +12,8 @@ from rifflelab.models.shuffles import RIFFLE, shuffle_named, usual_shuffle
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import too_few
 from rifflelab.workflows.analysis.needed import riffles_needed
-from rifflelab.workflows.analysis.packet_fit import PacketFit
-from rifflelab.workflows.analysis.packet_verdict import PacketVerdict, packet_verdict
+from rifflelab.workflows.analysis.packets.fit import PacketFit
+from rifflelab.workflows.analysis.packets.verdict import PacketVerdict, packet_verdict
 from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.context.resolve import is_own_hands, resolve

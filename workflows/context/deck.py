@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 
-from rifflelab.collect.readers.decklist import load_decklist, read_decklist
+from rifflelab.collect.questions.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deck_building import build_deck
 from rifflelab.models.decklist import Decklist
 from rifflelab.models.options import DeckOptions

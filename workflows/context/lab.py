@@ -20,7 +20,7 @@ from rifflelab.models.shuffles import (
     usual_shuffle,
 )
 from rifflelab.workflows.analysis.fit import PersonFit, fit_of
-from rifflelab.workflows.analysis.packet_fit import LawsOnDemand, PacketFit
+from rifflelab.workflows.analysis.packets.fit import LawsOnDemand, PacketFit
 from rifflelab.workflows.context.cache import cached
 from rifflelab.workflows.context.progress import Progress
 from rifflelab.workflows.context.selection import (

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 
+from rifflelab.fitting.counted.odd import odd_recordings
 from rifflelab.fitting.gather import gather
-from rifflelab.fitting.odd import odd_recordings
+from rifflelab.models import model_file
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import does
 from rifflelab.models.recording import BUILT_IN_EXAMPLES, BUILT_IN_MODELS
 from rifflelab.models.refusal import Message, Refusal
-from rifflelab.models.riffles import model_file
 from rifflelab.models.riffles.catalogue import MODELS
 from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.riffles.markov import Markov
@@ -19,7 +19,7 @@ from rifflelab.models.riffles.published import Published, reference_shufflers, s
 from rifflelab.models.riffles.replay import MIN_RECORDINGS, Replay
 from rifflelab.models.shuffles import usual_shuffle
 from rifflelab.models.user_files import user_path
-from rifflelab.workflows.analysis.class_fit import CLASS, with_the_class
+from rifflelab.workflows.analysis.classes.class_fit import CLASS, with_the_class
 from rifflelab.workflows.analysis.odd import odd_in_brief
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.shift import as_one_way

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 
-from rifflelab.collect.readers.routine_file import load_routines
-from rifflelab.comparison.mixing.verdict import MAX_RIFFLES
+from rifflelab.collect.questions.routine_file import load_routines
+from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES
 from rifflelab.models.options import MOST_GRAB_SD, USUAL_GRAB_SD, Counts, ShuffleOptions
 from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, RunCommand
 from rifflelab.models.routines.named import NamedRoutine, RoutineBook

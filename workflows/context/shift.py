@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from rifflelab.fitting.results import HabitChange, Parting
+from rifflelab.fitting.results import ChangePoint, HabitChange
 from rifflelab.models.person import opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES, as_model
 from rifflelab.models.refusal import Message, NarrowOne
@@ -56,11 +56,11 @@ def shift_in(selection: Selection) -> HabitShift | None:
     if len(sittings) < 2:
         return None
     found = _partings(selection)
-    starts = [0, *(parting.first_since for parting in found), len(sittings)]
+    starts = [0, *(change_point.first_since for change_point in found), len(sittings)]
     stretches = [selection.of(sittings[start:end]) for start, end in pairwise(starts)]
     shift = None
-    for parting, (before, since) in zip(found, pairwise(stretches), strict=True):
-        shift = HabitShift(parting.changes, before, since, shift)
+    for change_point, (before, since) in zip(found, pairwise(stretches), strict=True):
+        shift = HabitShift(change_point.changes, before, since, shift)
     return shift
 
 
@@ -71,12 +71,12 @@ def as_one_way(selection: Selection) -> Selection:
     return selection
 
 
-def _partings(selection: Selection) -> tuple[Parting, ...]:
+def _partings(selection: Selection) -> tuple[ChangePoint, ...]:
     seen = list(selection.by_sitting().values())
 
-    def search() -> tuple[Parting, ...]:
-        from rifflelab.fitting.shifts import partings  # scipy.stats is slow to import
+    def search() -> tuple[ChangePoint, ...]:
+        from rifflelab.fitting.counted.shifts import change_points  # scipy.stats is slow to import
 
-        return partings(seen, FEWEST_RIFFLES)
+        return change_points(seen, FEWEST_RIFFLES)
 
-    return cached(f"partings {seen}", tuple, search)
+    return cached(f"change points {seen}", tuple, search)

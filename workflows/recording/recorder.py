@@ -32,7 +32,7 @@ from rifflelab.collect.store.recordings import (
     sitting_for,
 )
 from rifflelab.collect.store.remembered import remember, remembered_of
-from rifflelab.fitting.first_look import first_look
+from rifflelab.fitting.counted.first_look import first_look
 from rifflelab.models.card import Deck, starting_positions
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, checked_size
 from rifflelab.models.recording import MAX_RIFFLES_PER_ORDER, Observation, Sitting, Technique

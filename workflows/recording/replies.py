@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from rifflelab.collect.store.recordings import StoredRecording
-from rifflelab.fitting.first_look import FirstLook
+from rifflelab.fitting.counted.first_look import FirstLook
 from rifflelab.models.card import Deck
 from rifflelab.models.refusal import ByPlace
 

@@ -130,7 +130,7 @@ class Plug(_BlockMoves):
     def assumption(self) -> str:
         undealt = f"{self.undealt}{' cards' * isinstance(self.undealt, int)}"
         return (
-            f"the bottom {undealt} went undealt, and go into the rest as {PLUG_BLOCKS} equal "
+            f"the bottom {undealt} went undealt, to be put into the rest as {PLUG_BLOCKS} equal "
             f"blocks, evenly spaced, {self.give_or_take}"
         )
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.leak import End, Leak, Sign
 from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
 from rifflelab.comparison.mixing.study import Mixing
+from rifflelab.comparison.verdict.headline import Headline
 from rifflelab.comparison.verdict.needed import LimitedBy
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import riffle_noun

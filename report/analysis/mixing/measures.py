@@ -8,8 +8,8 @@ from rifflelab.comparison.mixing.measures.figure import Figure, Figures
 from rifflelab.models.recording import riffle_noun
 from rifflelab.report.analysis.phrases import count_heading
 from rifflelab.report.blocks.page import Note, Page, Table, listed
-from rifflelab.workflows.analysis.mix import MixAnswer, MixResult
-from rifflelab.workflows.analysis.shoe import ShoeAnswer
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer, MixResult
+from rifflelab.workflows.analysis.mixing.shoe import ShoeAnswer
 
 Rounding = Callable[[float], float]
 Spelling = Callable[[float, Rounding], str]

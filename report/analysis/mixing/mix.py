@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from rifflelab.comparison.headline import Headline
 from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
+from rifflelab.comparison.verdict.headline import Headline
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import flattened
 from rifflelab.models.person import called
@@ -29,20 +29,20 @@ from rifflelab.report.analysis.mixing.leaks import (
 )
 from rifflelab.report.analysis.mixing.measures import measure_notes, measure_tables, shoe_measures
 from rifflelab.report.analysis.mixing.proof import PROOF_NOTE, proof_document
-from rifflelab.report.analysis.needed import MIXED_NOTE
-from rifflelab.report.analysis.phrases import count_heading, notes
-from rifflelab.report.analysis.shoe import (
+from rifflelab.report.analysis.mixing.shoe import (
     additions_table,
     map_picture,
     tracking_document,
     tracking_notes,
     tracking_tables,
 )
-from rifflelab.report.analysis.shoe_words import tracking_lines
+from rifflelab.report.analysis.mixing.shoe_words import tracking_lines
+from rifflelab.report.analysis.needed import MIXED_NOTE
+from rifflelab.report.analysis.phrases import count_heading, notes
 from rifflelab.report.blocks.numbers import percent_with_range
 from rifflelab.report.blocks.page import Caution, Note, Page, Table, caution_page
-from rifflelab.workflows.analysis.mix import MixAnswer, MixResult, flat_figures
-from rifflelab.workflows.analysis.shoe import ShoeAnswer
+from rifflelab.workflows.analysis.mixing.mix import MixAnswer, MixResult, flat_figures
+from rifflelab.workflows.analysis.mixing.shoe import ShoeAnswer
 
 
 def mix_page(answer: MixAnswer) -> Page:

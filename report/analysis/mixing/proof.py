@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from rifflelab.comparison.mixing.verdict import Verdict
+from rifflelab.comparison.mixing.deck_verdict import DeckVerdict
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.comparison.proof.brackets import Proved
 from rifflelab.models.refusal import Give, Message
@@ -87,7 +87,7 @@ def _budget_to_settle(proved: Proved) -> int | None:
     return next((each for each in _ROUND_BUDGETS if each >= seconds), 3600 * ceil(seconds / 3600))
 
 
-def _needs(verdict: Verdict) -> str:
+def _needs(verdict: DeckVerdict) -> str:
     if verdict.enough is None:
         return f"an unknown number ({too_few_in_words(verdict.at_least - 1)})"
     if verdict.enough == verdict.at_least:

@@ -12,7 +12,7 @@ from rifflelab.models.shuffles import CUT, shuffle_noun, shuffles_counted
 from rifflelab.report.analysis.phrases import direction, measured
 from rifflelab.report.blocks.numbers import UNKNOWN, cards_with_range, percent_with_range, range_of
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page, counted
-from rifflelab.workflows.analysis.packet_fit import CHECKED, PacketFit
+from rifflelab.workflows.analysis.packets.fit import CHECKED, PacketFit
 
 _FIGURES = {
     PacketFigure.PACKETS: "packets a shuffle",

@@ -7,7 +7,7 @@ from rifflelab.report.analysis.packets.fit import figure_names
 from rifflelab.report.analysis.phrases import direction, measured
 from rifflelab.report.blocks.numbers import UNKNOWN, plus_or_minus
 from rifflelab.report.blocks.page import Note, Page, Table, caution_page
-from rifflelab.workflows.analysis.packet_table import PacketFits
+from rifflelab.workflows.analysis.packets.table import PacketFits
 
 _HEADINGS = {
     PacketFigure.PACKETS: "packets",

@@ -9,7 +9,7 @@ from rifflelab.report.analysis.phrases import capitalized, in_hands
 from rifflelab.report.analysis.verdict import CHANGE, WRONG
 from rifflelab.report.blocks.numbers import range_of
 from rifflelab.report.blocks.page import Note, Page, Point, caution_page, counted
-from rifflelab.workflows.analysis.packet_verdict import PacketVerdict
+from rifflelab.workflows.analysis.packets.verdict import PacketVerdict
 from rifflelab.workflows.context.resolve import is_own_hands
 
 RIFFLE_INSTEAD = "riffle instead"

@@ -18,6 +18,7 @@ from riffle_samples import (
     stored,
 )
 
+from rifflelab.collect.files import MAX_FILE_BYTES
 from rifflelab.collect.readers import rows
 from rifflelab.workflows.recording.browsing import recordings_of
 
@@ -234,7 +235,7 @@ def test_a_missing_file_and_a_missing_name_are_refused(run, import_, tmp_path):
 
 def test_files_past_the_limits_are_refused(run, import_, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as huge:
-        huge.truncate(rows.MAX_FILE_BYTES + 1)
+        huge.truncate(MAX_FILE_BYTES + 1)
     assert "100 MB" in refused(run("import", huge.name, "--shuffler", "me"))
     assert "500,000 rows" in refused(import_("TBBT\n" * (rows.MAX_ROWS + 2)))
     assert "1,000 columns" in refused(import_("pattern" + ",x" * rows.MAX_COLUMNS))

@@ -3,7 +3,7 @@
 import pytest
 from riffle_samples import refused
 
-from rifflelab.collect.readers.detect import decoded
+from rifflelab.collect.files import decoded
 from rifflelab.models.refusal import Refusal
 
 WESTERN = [

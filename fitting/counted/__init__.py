@@ -1,0 +1,1 @@
+"""What is counted in recordings, and tested, with no model fitted."""

@@ -1,0 +1,1 @@
+"""The answers about several people at once: a class, or a dealer school."""

@@ -1,0 +1,1 @@
+"""Questions about several people at once: a class, or a dealer school."""

@@ -1,0 +1,1 @@
+"""What a routine leaves of a deck or a shoe, and proofs of it."""

@@ -1,0 +1,1 @@
+"""Questions about overhands, strips, boxes and cuts."""
