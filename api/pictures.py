@@ -35,6 +35,8 @@ def scan(
 
     if not images:
         raise Refusal("There is no picture to read.", "Pass the name of one.")
+    if not all(isinstance(image, str | PathLike) for image in images):
+        raise Refusal("Each picture must be a file's name.", "For a list of them, pass *names.")
     before = start if start is None or isinstance(start, str) else " ".join(start)
     expected = expected_of(EntryOptions().but(cards=cards, start=before))
     return photographing.scan(list(map(user_path, images)), expected)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from rifflelab.models.estimate import CoefficientSpread, Estimate
 from rifflelab.models.packets.law import MOST_LOG_RATIO, LearntLaw, PacketLaw
 from rifflelab.models.pattern import MAX_CARDS, MIN_CARDS
+from rifflelab.models.recording import Technique
 from rifflelab.models.refusal import PLAIN, Refusal, RunCommand
 from rifflelab.models.riffles.base import RiffleModel
 from rifflelab.models.riffles.catalogue import MODELS
@@ -18,7 +19,7 @@ from rifflelab.models.shuffles import PACKET_SHUFFLES
 from rifflelab.models.user_files import written_whole
 
 VERSION = 2
-"""It adds `laws`. A file without any is written as version 1, which earlier releases read."""
+"""It adds `laws` and `technique`. A file with neither is version 1, which earlier releases read."""
 MAX_BYTES = 1_000_000
 
 SavedCoefficient = Annotated[float, Field(ge=-100, le=100)]
@@ -106,6 +107,7 @@ class ModelFile(Header, SavedModel):
     uncertainty: SavedUncertainty | None
     laws: dict[str, SavedLearntLaw] = Field(default_factory=dict)
     riffle_is_assumed: bool = False
+    technique: Technique | None = None
 
     @model_validator(mode="after")
     def names_known_shuffles(self) -> Self:
@@ -136,9 +138,11 @@ def to_json(estimate: Estimate) -> str:
         )
         for shuffle, learnt in estimate.laws.items()
     }
+    is_mash = estimate.technique == Technique.MASH
+    unused = ["laws", "riffle_is_assumed"] * (not laws) + ["technique"] * (not is_mash)
     return ModelFile(
         format="rifflelab-model",
-        version=VERSION if laws else 1,
+        version=VERSION if laws or is_mash else 1,
         name=estimate.name,
         cards=estimate.cards,
         riffles=estimate.riffles,
@@ -147,8 +151,9 @@ def to_json(estimate: Estimate) -> str:
         uncertainty=uncertainty,
         laws=laws,
         riffle_is_assumed=estimate.riffle_is_assumed,
+        technique=Technique.MASH if is_mash else None,
         **_saved(estimate.model),
-    ).model_dump_json(indent=1, exclude=None if laws else {"laws", "riffle_is_assumed"})
+    ).model_dump_json(indent=1, exclude=set(unused))
 
 
 def from_json(text: str, place: str) -> Estimate:
@@ -177,6 +182,7 @@ def from_json(text: str, place: str) -> Estimate:
         cautions=tuple(saved.cautions),
         laws={shuffle: each.build() for shuffle, each in saved.laws.items()},
         riffle_is_assumed=saved.riffle_is_assumed,
+        technique=saved.technique,
     )
 
 

@@ -143,7 +143,7 @@ class ProofOptions(OptionGroup):
 @dataclass(frozen=True)
 class GuessOptions(OptionGroup):
     guesses: int | None = option(
-        "K", "For both Premos: how many cards may be named.", "Guesses", "For Premo"
+        "K", "For both Premos: how many cards may be named.", "Guesses", "1, unless you give more"
     )
 
 
@@ -164,13 +164,13 @@ class RuleOptions(OptionGroup):
         "For half-in-the-bag: terrible, weak, strong, hard, or your own, such as "
         "'even reds, odd blacks'.",
         "Rule",
-        "For Half in the Bag",
+        "terrible, weak, strong, hard, or like: even reds, odd blacks",
     )
     classes: int | None = option(
         "N",
         "For half-in-the-bag: 2 classes of card, or 3.",
         "Classes of card",
-        "For Half in the Bag: 2 or 3",
+        "2 or 3",
     )
 
 
@@ -194,7 +194,7 @@ class DeckOptions(OptionGroup):
         "LIST", "Your own cards: '4 bolt, 8 goblin'.", "Your own cards", "4 bolt, 8 goblin"
     )
     decks: int | None = option(
-        "N", "1 to 8 packs, shuffled as one.", "Packs", least=1, most=MAX_DECKS
+        "N", "1 to 8 decks, shuffled as one.", "Decks", least=1, most=MAX_DECKS
     )
     jokers: int | None = option(
         "N", "Jokers in all, added at the bottom.", "Jokers", least=0, most=MAX_JOKERS

@@ -25,7 +25,7 @@ from rifflelab.report.recording.ruler import how_to_mend, ruler
 
 _GROUPS: list[type[OptionGroup]] = [*OptionGroup.__subclasses__(), NotationOptions, SittingOptions]
 LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in group.controls()} | {
-    "advise": "Find the cheapest mend",
+    "advise": "Find the cheapest change",
     "by": "Order by",
     "column": "Column of riffles",
     "dates": "Dates like 01/02",

@@ -19,7 +19,7 @@ from rifflelab.models.recording import as_model, riffles_counted
 from rifflelab.models.shuffles import USUAL_SHUFFLES, is_unmodelled, shuffles_counted
 from rifflelab.report.analysis.scope import filters_in_words
 from rifflelab.report.blocks.html import environment
-from rifflelab.report.recording.echo import describe, held, sitting_facts
+from rifflelab.report.recording.echo import describe, held_in_all, sitting_facts
 from rifflelab.report.voices import LABELS, PAGE
 from rifflelab.web import fields
 from rifflelab.web.guard import PICTURE_TOO_LARGE
@@ -55,7 +55,7 @@ _TEMPLATES.filters |= {
     "cards_to_mend": fields.cards_to_mend,
     "controls_asked_for": fields.controls_asked_for,
     "describe": describe,
-    "held": lambda theirs: held(theirs.riffles, theirs.shuffles),
+    "held": held_in_all,
     "is_unmodelled": is_unmodelled,
     "riffles_counted": riffles_counted,
     "shuffles_counted": shuffles_counted,

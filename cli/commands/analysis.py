@@ -86,9 +86,9 @@ def fit(
     answer(as_json, page, document)
     if plot:
         from rifflelab.report.plots.habits import fit_charts
-        from rifflelab.report.plots.shuffles import packets_chart
+        from rifflelab.report.plots.shuffles import breaks_chart
 
-        charts = fit_charts(found) if isinstance(found, PersonFit) else [packets_chart(found)]
+        charts = fit_charts(found) if isinstance(found, PersonFit) else [breaks_chart(found)]
         draw(charts, found.cautions, plot)
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import JSON, Connection, delete, func, insert, select, update
 
 from rifflelab.collect.entry import ReadingHabits, checked_name
 from rifflelab.collect.store.schema import recordings, shufflers, sittings
-from rifflelab.models.recording import name_key
+from rifflelab.models.recording import Technique, name_key
 from rifflelab.models.refusal import Mend, Message, Refusal, RunCommand
 from rifflelab.models.shuffles import RIFFLE
 
@@ -81,6 +81,8 @@ class Totals:
     sittings: int
     recordings: int
     riffles: int
+    mashes: int
+    """Of the riffles."""
     simulated: int
     cuts_alone: int
     removed: int
@@ -103,6 +105,7 @@ def totals_by_shuffler(connection: Connection, who: str | None = None) -> list[T
             func.count(recordings.c.sitting_id.distinct()).filter(kept),
             func.count(recordings.c.id).filter(kept),
             func.coalesce(riffles.filter(kept), 0),
+            func.coalesce(riffles.filter(kept, sittings.c.technique == Technique.MASH), 0),
             func.coalesce(riffles.filter(kept, sittings.c.simulated), 0),
             func.count(recordings.c.cut).filter(kept),
             func.count(recordings.c.removed_at),

@@ -238,7 +238,8 @@ class RiffleModel:
     def table_of_any_size(self, cards: int) -> RiffleTable:
         """The same, even for the two or three `cards` that may be left at the end of a shoe."""
         weights, shifts = self.neatness_mixture()
-        start = weights[:, None, None] * self._openings(cards)
+        # In C order, or each kernel is compiled a second time for the other.
+        start = np.ascontiguousarray(weights[:, None, None] * self._openings(cards))
         switch = self._switches(cards, shifts)
         if not (np.all(start >= 0) and np.isfinite(start.sum() + switch.sum())):
             raise Refusal(

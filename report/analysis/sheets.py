@@ -1,5 +1,6 @@
 """The answers with their pictures. A portrait has the verdict, then each finding."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -41,7 +42,7 @@ from rifflelab.report.plots.chart import Chart
 from rifflelab.report.plots.habits import fit_charts, sittings_chart
 from rifflelab.report.plots.mixing import landings_chart, mix_charts
 from rifflelab.report.plots.render import drawing
-from rifflelab.report.plots.shuffles import audit_chart, packets_chart
+from rifflelab.report.plots.shuffles import audit_chart, breaks_chart
 from rifflelab.report.plots.tricks import trick_chart
 from rifflelab.workflows.analysis.audit import AuditAnswer
 from rifflelab.workflows.analysis.deal import DealAnswer
@@ -105,7 +106,7 @@ def _packet_sheet(portrait: PacketPortrait) -> Sheet:
     held = shuffles_counted(fit.findings.shuffles, fit.shuffle)
     return Sheet(
         f"How {does(fit.name, 'shuffle')}",
-        [Section("The packets", [lead], drawn(packets_chart(fit)), [*details, *small_print])],
+        [Section("The packets", [lead], drawn(breaks_chart(fit)), [*details, *small_print])],
         f"From {held} of {fit.findings.cards} cards.",
         packet_verdict_points(verdict),
         verdict.cautions,
@@ -140,7 +141,16 @@ def portrait_sheet(portrait: Portrait | PacketPortrait | AuditAnswer) -> Sheet:
         return _packet_sheet(portrait)
     top = opening_sheet(Opening(portrait.fit, None, portrait.verdict, portrait.history.change))
     rest = [_mixing(portrait), _tricks(portrait), _progress(portrait)]
-    return replace(top, sections=[*top.sections, *rest])
+    return replace(top, sections=_with_each_caution_once([*top.sections, *rest], top.cautions))
+
+
+def _with_each_caution_once(sections: list[Section], at_the_top: Sequence[str]) -> list[Section]:
+    said, kept = caution_page(at_the_top), []
+    for section in sections:
+        details = [block for block in section.details or () if block not in said]
+        said += (block for block in details if isinstance(block, Caution))
+        kept.append(replace(section, details=details))
+    return kept
 
 
 def _basis(opening: Opening) -> str:

@@ -21,7 +21,7 @@ from rifflelab.workflows.analysis.packets.fit import PacketFit
 _MOST_ROWS = 30
 
 
-def packets_chart(fit: PacketFit) -> Chart:
+def breaks_chart(fit: PacketFit) -> Chart:
     latest, skipped = fit.seen[-_MOST_ROWS:], max(len(fit.seen) - _MOST_ROWS, 0)
 
     def draw(axes: Axes) -> None:

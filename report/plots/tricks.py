@@ -1,34 +1,14 @@
 """The chart of a trick's success as the shuffles mount."""
 
-from collections.abc import Mapping, Sequence
-
 from matplotlib.axes import Axes
 
-from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.trick import Trick
-from rifflelab.models.interval import Interval
 from rifflelab.report.plots import chart
 from rifflelab.report.plots.chart import COLOURS, Chart, label, looks_for
-from rifflelab.workflows.analysis.answer import Answer
-from rifflelab.workflows.analysis.compare import Comparison
 from rifflelab.workflows.analysis.tricks.trick import TrickAnswer
 
 
 def trick_chart(answer: TrickAnswer) -> Chart:
-    return _chart(answer, answer.trick, answer.rates, in_cards=answer.statistics[0].counts_cards)
-
-
-def premo_chart(comparison: Comparison) -> Chart:
-    rates = [
-        {count: column.tricks[Premo.name, count] for count in comparison.series.counts}
-        for column in comparison.columns
-    ]
-    return _chart(comparison, Premo(), rates, in_cards=False)
-
-
-def _chart(
-    answer: Answer, trick: Trick, rates: Sequence[Mapping[int, Interval]], *, in_cards: bool
-) -> Chart:
+    trick, rates = answer.trick, answer.rates
     counts, names = answer.series.counts, [estimate.name for estimate in answer.estimates]
 
     def draw(axes: Axes) -> None:
@@ -39,7 +19,7 @@ def _chart(
             entries.append((chart.points(axes, places, values, look, joined=True), label(name)))
         luck = axes.axhline(trick.pure_chance(answer.cards), color=COLOURS["ink"], linewidth=0.7)
         chart.counts_along_the_bottom(axes, answer.series)
-        if in_cards:
+        if answer.statistics[0].counts_cards:
             axes.set(ylim=(0, None), ylabel="cards right, on average")
         else:
             chart.shares_up_the_side(axes, "how often it works", 1)

@@ -9,6 +9,7 @@ from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import HANDS
 from rifflelab.collect.slips import could_be_fewer_riffles, slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
+from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.card import Deck
 from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.pattern import (
@@ -29,6 +30,7 @@ from rifflelab.models.recording import (
     SeenPattern,
     SeenShuffle,
     Sitting,
+    Technique,
     name_key,
     riffles_counted,
 )
@@ -101,6 +103,13 @@ def held(
     parts = [riffles_counted(riffles, technique)] if riffles or not shuffles else []
     parts += [f"{counted(cuts, 'cut')} alone"] if cuts else []
     return listed(parts + [shuffles_counted(count, kind) for kind, count in shuffles.items()])
+
+
+def held_in_all(totals: Totals) -> str:
+    riffles, mashes = totals.riffles - totals.mashes, totals.mashes
+    parts = [riffles_counted(riffles, None)] if riffles or not (mashes or totals.shuffles) else []
+    parts += [riffles_counted(mashes, Technique.MASH)] if mashes else []
+    return listed(parts + [shuffles_counted(n, kind) for kind, n in totals.shuffles.items()])
 
 
 def _ends(top_stayed: bool, bottom_stayed: bool) -> str:

@@ -213,7 +213,9 @@ def _name_cautions(result: Imported) -> Iterator[str]:
 def _headline(result: Imported) -> str:
     repeats = len(result.differences.repeats)
     if not result.new and result.corrected:
-        return f"{'Dry run. ' * result.dry_run}There are no new rows in {result.file}."
+        return (
+            f"There are no new rows in {result.file}.{' Nothing is changed yet.' * result.dry_run}"
+        )
     if not result.new:
         return f"Nothing new: {result.file} is already stored ({counted(repeats, 'recording')})."
     old = f" The other {repeats:,} {_was(repeats)} already stored." if repeats else ""
@@ -227,7 +229,7 @@ def _added(entries: Sequence[FileEntry], dry_run: bool) -> str:
         what = f"{counted(len(entries), 'recording')} ({what})"
     if any(new.details.simulated for new in entries):
         what += ", simulated ones among them,"
-    return f"{'Dry run, so nothing was stored. It would add' if dry_run else 'Added'} {what}"
+    return f"{'Nothing is stored yet. It would add' if dry_run else 'Added'} {what}"
 
 
 def _what_is_new(result: Imported) -> Page:

@@ -47,14 +47,14 @@ def everyone_page(everyone: Sequence[Totals]) -> Page:
         for totals in everyone
     ]
     others = [
-        f"{opening(does(each.name, 'have'))} "
-        f"{echo.held(0, each.shuffles)}{' too' * bool(each.riffles)}."
+        f"In all, {does(each.name, 'have')} {echo.held_in_all(each)}."
         for each in everyone
-        if each.shuffles
+        if each.shuffles or 0 < each.mashes < each.riffles
     ]
+    heading = "riffles or mashes" if any(each.mashes for each in everyone) else "riffles"
     return [
         f"{counted(len(everyone), 'shuffler')}. For the recordings, run `rifflelab list WHO`.",
-        Table(("shuffler", "cards", "sittings", "riffles", "cuts alone"), rows, text_columns=2),
+        Table(("shuffler", "cards", "sittings", heading, "cuts alone"), rows, text_columns=2),
         *map(Note, others),
     ]
 

@@ -52,10 +52,10 @@ def advice_sentence(advice: Advice, riffle: str = "riffle") -> str:
     after = remedy.mixing
     also = "".join(f" Or instead: {in_words(each)}." for each in advice.remedies[1:2])
     return (
-        f"{leak} The cheapest mend is to {remedy.change.words} (`{remedy.change.routine}`). That "
-        f"takes the worst single card's distance from {_card(before.worst_card_distance)} to "
-        f"{_card(after.worst_card_distance)}, and the whole deck's from {_deck(before)} to "
-        f"{_deck(after)}.{also}"
+        f"{leak} The cheapest change that mends it is to {remedy.change.words} "
+        f"(`{remedy.change.routine}`). That takes the worst single card's distance from "
+        f"{_card(before.worst_card_distance)} to {_card(after.worst_card_distance)}, and the whole "
+        f"deck's from {_deck(before)} to {_deck(after)}.{also}"
     )
 
 
