@@ -15,13 +15,16 @@ STOCK := gnome-cards-data librsvg2-bin $(addprefix fonts-,b612 bebas-neue cabin 
     liberation liberation2 oldstandard open-sans paratype play quicksand roboto-slab roboto-unhinted \
     sil-charis stix symbola urw-base35 yanone-kaffeesatz)
 
-.PHONY: demo test test-browser lint install weights training-stock
+.PHONY: demo test studies test-browser lint install weights training-stock
 
 demo: install
 	$(BIN)/rifflelab demo
 
 test: install
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+studies: install
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=worksteal benchmarks/studies
 
 test-browser: install $(VENV)/browser-tools
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=worksteal tests/browser

@@ -225,7 +225,7 @@ def main() -> None:
             count = arguments.replications or usual
             print(f"\n{name}: means of {count} replications")
             for case in cases:
-                means = average(partial(study, *case), count, pool.map)
+                means = average(partial(study, *case), count, partial(pool.map, chunksize=10))
                 figures = ", ".join(f"{measure} {mean:.3f}" for measure, mean in means.items())
                 print(f"{case[0]}, {case[1]}: {figures}", flush=True)
 

@@ -50,7 +50,6 @@ LABELS = {each.name: each.metadata["label"] for group in _GROUPS for each in gro
 
 _MOST_REPAIRS_IN_A_COLUMN = 12
 _FLAGS = {
-    "was_cut": "--cut",
     "no_was_cut": "--no-cut",
     "database": "--db",
     "executor": "--cluster",

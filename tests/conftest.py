@@ -1,5 +1,4 @@
 import json
-import pickle
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,14 +6,13 @@ import pytest
 from hypothesis import settings
 
 from rifflelab.cli.main import main
-from rifflelab.comparison.verdict.count import count_needed
-from rifflelab.workflows.analysis import needed
+
+pytest_plugins = ["shortcuts"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 REAL_RECORDINGS = Path(__file__).resolve().parents[2] / "shared" / "recordings"
-_COUNTS = {}
 
 
 @dataclass
@@ -74,15 +72,3 @@ def real_recording():
         return REAL_RECORDINGS / name
 
     return find
-
-
-@pytest.fixture(autouse=True)
-def count_each_pair_of_hands_once(monkeypatch):
-    """A count takes seconds, and most tests that need one only quote it."""
-    monkeypatch.setattr(needed, "count_needed", _remembered_count)
-
-
-def _remembered_count(study, known):
-    if (key := (study.fingerprint, known)) not in _COUNTS:
-        _COUNTS[key] = pickle.dumps(count_needed(study, known))
-    return pickle.loads(_COUNTS[key])

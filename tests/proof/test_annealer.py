@@ -1,4 +1,4 @@
-from math import comb, factorial, lgamma, log
+from math import factorial, log
 
 import numpy as np
 import pytest
@@ -15,25 +15,6 @@ from rifflelab.models.arrays import as_array, new_decks
 from rifflelab.models.threads import patterns_of_labels, thread_numbers
 
 LOPSIDED = SIX_CARD_MODELS["lopsided hands"]
-TOP_CHANCE = 0.4
-
-
-class IndependentHalves(RiffleModel):
-    """Each card is from the top half with chance 0.4, whatever the others."""
-
-    def cut_weights(self, cards):
-        odds = TOP_CHANCE / (1 - TOP_CHANCE)
-        return [comb(cards, cut) * odds**cut for cut in range(cards + 1)]
-
-
-def exact_log_ratios(decks, riffles):
-    """Under IndependentHalves a label's chance is its own, so the sum goes card by card."""
-    bottoms = np.array([label.bit_count() for label in range(2**riffles)])
-    of_label = (1 - TOP_CHANCE) ** bottoms * TOP_CHANCE ** (riffles - bottoms)
-    starts_thread, ways = np.diff(np.argsort(decks)) < 0, np.tile(of_label, (len(decks), 1))
-    for starts in starts_thread.T:
-        ways = (ways.cumsum(axis=1) - starts[:, None] * ways).clip(0) * of_label
-    return np.log(ways.sum(axis=1)) + lgamma(decks.shape[1] + 1)
 
 
 def annealer(table, riffles, sweeps):
@@ -97,8 +78,9 @@ def test_a_wrong_surrogate_slows_the_anneal_but_does_not_bend_it(monkeypatch):
     assert logsumexp(found) - log(len(found)) == pytest.approx(exact, abs=0.03)
 
 
-@pytest.mark.parametrize("name", SIX_CARD_MODELS)
-@pytest.mark.parametrize("riffles", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("name", "riffles"), [*((name, 1) for name in SIX_CARD_MODELS), ("lopsided hands", 2)]
+)
 def test_six_card_brackets_hold_the_exact_distance_closely(name, riffles):
     assert not six_card_fault(SIX_CARD_MODELS[name], riffles, six_card_bracket(name, riffles))
 
@@ -109,28 +91,6 @@ def test_the_six_card_check_catches_patterns_scored_by_the_wrong_hands(monkeypat
     assert six_card_fault(LOPSIDED, 3, annealed_bracket(table, 3, sweeps=100, decks=2000)).count(
         "misses"
     )
-
-
-@pytest.mark.parametrize(
-    ("cards", "riffles", "count", "sweeps"), [(52, 5, 64, 12_000), (100, 6, 16, 48_000)]
-)
-def test_whole_decks_match_a_model_with_an_exact_recursion(cards, riffles, count, sweeps):
-    patient = annealer(IndependentHalves().table(cards), riffles, sweeps)
-    decks, labels = patient.shuffled(count)
-    exact = exact_log_ratios(decks, riffles)
-    forward, reverse = patient.forward(decks), patient.reverse(decks, labels)
-    assert errors_from_one(forward - exact) < 4
-    assert errors_from_one(exact - reverse) < 4
-    missed_by_gsr = exact - annealing._gsr_log_ratios(decks, riffles)
-    assert np.abs([forward - exact, reverse - exact]).mean() < np.abs(missed_by_gsr).mean() / 3
-
-
-def test_a_52_card_bracket_holds_the_distance_from_the_recursion():
-    table = IndependentHalves().table(52)
-    decks, _ = annealer(table, 6, 1).shuffled(10_000)
-    distance = np.mean(np.maximum(1 - np.exp(-exact_log_ratios(decks, 6)), 0))
-    lower, upper = annealed_bracket(table, 6, sweeps=2000, decks=2000)
-    assert distance - 0.15 < lower < distance < upper < distance + 0.08
 
 
 def test_an_order_with_too_many_threads_is_out_of_reach():

@@ -3,9 +3,12 @@ import random
 import subprocess
 import sys
 
+import pytest
 from simulated_hands import patterns_from
 
 from rifflelab.workflows.context.cache import keep, recall
+
+pytestmark = pytest.mark.rough
 
 
 def holed(whole):

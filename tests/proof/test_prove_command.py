@@ -9,6 +9,8 @@ from rifflelab.comparison.mixing.exact.formulas import gsr_law
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.workflows.context.progress import Progress
 
+pytestmark = pytest.mark.rough
+
 SMALL = ("--cards", 12)
 
 
@@ -21,6 +23,7 @@ def said(outcome):
     return " ".join(outcome.out.split())
 
 
+@pytest.mark.rough(False)
 def test_gsr_in_disguise_gets_its_exact_verdict_and_true_brackets(run):
     document = run("mix", "--under", "markov:0.5", "--work", 2, "--json").json
     verdict = document["verdicts"][0]
@@ -146,18 +149,6 @@ def test_the_threshold_moves_an_exact_verdict(run, threshold):
     needed = next(count for count in range(1, 20) if gsr_law(52, count).distance <= threshold)
     assert f"need {needed} riffles (exact). Mixed here means a distance of {threshold}" in text
     assert "A proof had nothing to add" in text
-
-
-@pytest.mark.parametrize(("cards", "riffles"), [(12, 4), (100, 9)])
-def test_small_and_large_decks_get_brackets_that_hold(cards, riffles):
-    """A true bracket misses one time in 25 at most, so two of three miss one time in 200."""
-    exact, held = gsr_law(cards, riffles).distance, 0
-    for seed in range(3):
-        answer = rifflelab.mix("markov:0.5", cards=cards, riffles=riffles, work=1.5, seed=seed)
-        (mixing,) = answer.results[0].mixings
-        assert exact - 0.03 < mixing.lower < mixing.upper < exact + 0.03
-        held += mixing.lower < exact < mixing.upper
-    assert held >= 2
 
 
 @pytest.mark.parametrize(

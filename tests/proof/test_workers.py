@@ -13,6 +13,8 @@ from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, cores, i
 from rifflelab.comparison.proof.search import Goal
 from rifflelab.workflows.context import cluster as clustering
 
+pytestmark = pytest.mark.rough
+
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
 
 

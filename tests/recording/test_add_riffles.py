@@ -290,3 +290,9 @@ def test_a_pattern_that_is_no_weave_is_stored_with_a_remark(run, import_, patter
     )
     assert "interleave" not in accepted(run("add", "me", Q))
     assert stored(run) == [pattern, pattern, P, pattern, Q]
+
+
+def test_the_list_of_everyone_tells_mashes_from_riffles(run, enter):
+    enter("me", ["TBBTTB"] * 2, "--technique", "mash")
+    enter("me", ["BTBTTB"], "--technique", "table")
+    assert "In all, you have 1 riffle and 2 mashes." in run("list").out

@@ -51,6 +51,11 @@ def journal_of(database):
 
 
 @pytest.fixture
+def revisions_replayed():
+    """Not here: these tests run the revisions themselves."""
+
+
+@pytest.fixture
 def big_file(tmp_path):
     """Too large for SQLite's page cache, so that an unfinished import reaches the disk."""
     (tmp_path / "big.txt").write_text("\n".join(patterns(12_000, seed=7)))

@@ -17,6 +17,8 @@ from stored_data import ask
 
 import rifflelab
 
+pytestmark = pytest.mark.rough
+
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 
 facts_today = cache(interface.facts_of)

@@ -17,6 +17,8 @@ from rifflelab.workflows.analysis.tricks.card_table import lay_table
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.progress import Progress
 
+pytestmark = pytest.mark.rough
+
 LONG = {"trick": "premo", "riffles": "45", "cards": "520", "trials": "2000000"}
 
 

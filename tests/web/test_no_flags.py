@@ -9,6 +9,8 @@ from riffle_samples import SORTED, P, Q, R, after, line, lines, spelt
 from rifflelab.models.refusal import Change, Give, InOption, LeaveOut, Message, Narrow, RunCommand
 from rifflelab.report.voices import LABELS, TERMINAL
 
+pytestmark = pytest.mark.rough
+
 FOR_A_TERMINAL = r"(?<![\w-])--[a-z]|rifflelab (?!on )[a-z]+ [A-Z0-9]"
 FOR_PYTHON = rf"[Pp]ass \w+=|`(?:{'|'.join(LABELS)})`|to the name\.|[Uu]se the command"
 NOT_FOR_A_PAGE = re.compile(f".{{0,60}}(?:{FOR_A_TERMINAL}|{FOR_PYTHON}).*")

@@ -9,6 +9,8 @@ from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.workflows.context.progress import Progress
 
+pytestmark = pytest.mark.rough
+
 WASH = "7 2 11 4 9 1 12 6 3 10 8 5"
 
 

@@ -9,6 +9,8 @@ from rifflelab.web.analyses import ANALYSES
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.workflows.context.progress import Progress
 
+pytestmark = pytest.mark.rough
+
 
 class Quiet(Progress):
     def so_far(self, sheet):

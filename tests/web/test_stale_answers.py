@@ -12,7 +12,7 @@ from rifflelab.web.jobs import MOST_KEPT, Job, State
 from rifflelab.web.relay import AnalysisRequest, Relay
 from rifflelab.workflows.context.lab import Lab
 
-pytestmark = pytest.mark.usefixtures("thread_workers", "no_pictures")
+pytestmark = [pytest.mark.usefixtures("thread_workers", "no_pictures"), pytest.mark.rough]
 
 PROVED = "That holds for the fitted model"
 PROOFS = ["/hands?who=me&budget=600&run=1", "/try/mix?ask=1&under=dealer&budget=600&run=1"]

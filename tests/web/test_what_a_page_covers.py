@@ -16,6 +16,8 @@ from rifflelab.web.jobs import Job
 from rifflelab.web.relay import AnalysisRequest
 from rifflelab.workflows.context.progress import Progress
 
+pytestmark = pytest.mark.rough
+
 FILTERED = {"who": "Ana", "cards": "10", "since": "2026-01-02", "deck": "Bee: <red>"}
 NAMED = "Only these recordings: from 2026-01-02, the deck “Bee: &lt;red&gt;”."
 

@@ -3,6 +3,8 @@
 import pytest
 
 from rifflelab.comparison.engine.meter import meter, metered
+from rifflelab.workflows.analysis import compare
+from rifflelab.workflows.analysis.mixing import mix
 from rifflelab.workflows.context.countdown import Countdown, about, counting_down
 from rifflelab.workflows.context.duration import announcing_after
 from rifflelab.workflows.context.progress import Progress
@@ -90,13 +92,14 @@ def test_a_command_reports_about_the_work_that_it_planned(run, monkeypatch, comm
     assert 2 / 3 < sum(done) / sum(planned) < 3 / 2
 
 
-@pytest.mark.parametrize(("name", "asked"), [("mix", "--under me"), ("compare", "me gsr")])
-def test_the_countdown_starts_once_the_counts_are_made(run, enter, monkeypatch, name, asked):
+@pytest.mark.parametrize(
+    ("workflow", "asked"), [(mix, "mix --under me"), (compare, "compare me gsr")]
+)
+def test_the_countdown_starts_once_the_counts_are_made(run, enter, monkeypatch, workflow, asked):
     events = []
     monkeypatch.setattr("rifflelab.workflows.context.duration.plan", lambda n, _: events.append(n))
-    counting = f"rifflelab.workflows.analysis.{name}.riffles_needed"
-    monkeypatch.setattr(counting, lambda *_: events.append("count"))
+    monkeypatch.setattr(workflow, "riffles_needed", lambda *_: events.append("count"))
     enter("me", ["TTBB", "TBTB", "BTTB"])
-    assert run(name, *asked.split()).code == 0
+    assert run(*asked.split()).code == 0
     assert (events[0], events[-2]) == (0, "count")
     assert events[-1] > 0

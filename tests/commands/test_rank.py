@@ -23,6 +23,8 @@ from rifflelab.workflows.analysis.classes.roll import roll_of
 from rifflelab.workflows.analysis.classes.weeks import ClassWeeks, OneWeek, weeks_of
 from rifflelab.workflows.context.lab import Lab
 
+pytestmark = pytest.mark.rough
+
 CARDS = 16
 STICKY = Clump(neatness=1.44, from_2=1.4, bottom_first=3)
 MENDED = Clump(neatness=1.44, from_2=1.4, bottom_first=-4)

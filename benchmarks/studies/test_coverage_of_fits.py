@@ -1,4 +1,4 @@
-"""A quick slice of benchmarks/calibration.py. Limits allow for the few replications."""
+"""A quick slice of calibration.py and other_shuffles.py. Limits allow for the few replications."""
 
 from dataclasses import astuple
 from functools import cache, partial
@@ -6,12 +6,14 @@ from functools import cache, partial
 import calibration
 import numpy as np
 import pytest
+from other_shuffles import held_the_truth
 from scipy.stats import binom, chi2
 
 from rifflelab.comparison.engine.uncertainty import DRAWS, widened
 from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
 from rifflelab.fitting.counted.describe import describe_cuts, describe_drops
 from rifflelab.fitting.evidence import lay_out
+from rifflelab.fitting.packets.figures import PacketFigure
 from rifflelab.models.interval import LEVEL, NORMAL_QUANTILE, Interval
 
 SIZES = calibration.SIZES
@@ -110,3 +112,11 @@ def test_three_riffle_orders_recover_the_share_of_singles():
     found = means(calibration.from_orders, "markov:0.7", 10, replications=12)
     assert found["ambiguous"] > 0.3
     assert abs(found["error in singles"]) < 0.015
+
+
+@pytest.mark.parametrize("name", ["overhand:0.15", "strip"])
+def test_a_packet_shuffles_intervals_hold_the_truth(name):
+    """A gross fault only. The rate itself is measured in benchmarks/other_shuffles.py."""
+    runs = [held_the_truth(name, 10, replication) for replication in range(4)]
+    held = [run[figure] for run in runs for figure in PacketFigure]
+    assert sum(held) >= binom.ppf(0.001, len(held), 0.95)

@@ -26,6 +26,8 @@ from rifflelab.report.analysis.verdict import verdict_lines
 from rifflelab.workflows.analysis.verdict import ask_verdict
 from rifflelab.workflows.context.lab import Lab
 
+pytestmark = pytest.mark.rough
+
 CARDS = 16
 STICKY_BOTTOM, STICKY_TOP = Hands(bottom_first=2.2), Hands(finish_top=3.0)
 CLUMPY = Hands(neatness=-1.6, neatness_spread=-3)
@@ -61,11 +63,6 @@ def test_the_amateur_is_held_back_by_one_card(run):
     assert count.startswith("About 14 riffles (estimated)")
     assert fault.startswith("The bottom card gives the deck away: it stays put in 80%")
     assert change.startswith("Let the top half fall first")
-
-
-def test_a_dealer_needs_seven_or_eight_and_neither_is_called_proved(run):
-    found = run("verdict", "dealer", "--json").json
-    assert [found[key] for key in COUNT_KEYS] == [8, 7, 8, "estimated", "deck"]
 
 
 def test_wood_should_let_the_top_half_fall_first(run, real_recording):
@@ -131,6 +128,7 @@ def test_a_close_or_noisy_estimate_decides_nothing(value, error, noise, ceiling,
         (Hands(cut_centre=1.8), "An uneven cut gives", "cut nearer the middle"),
     ],
 )
+@pytest.mark.rough(False)
 def test_each_fault_is_named_with_the_change_that_mends_it(model, fault, change, monkeypatch):
     monkeypatch.setattr("rifflelab.comparison.verdict.count.WORK_FOR_A_MODEL", 0.5)
     found = rifflelab.verdict(model, cards=CARDS)

@@ -14,6 +14,8 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab.models import options
 
+pytestmark = pytest.mark.rough
+
 PYTHON_PAGE = Path(__file__).resolve().parents[2] / "docs" / "python.md"
 
 

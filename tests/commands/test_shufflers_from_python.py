@@ -8,6 +8,8 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab import Refusal
 
+pytestmark = pytest.mark.rough
+
 SMALL, LARGE = patterns_from("amateur", 4, cards=12), patterns_from("dealer", 6, cards=16)
 
 

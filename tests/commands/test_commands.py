@@ -11,6 +11,8 @@ from simulated_hands import patterns_from
 import rifflelab
 from rifflelab.models.riffles.clump import Clump
 
+pytestmark = pytest.mark.rough
+
 QUICK = ("--trials", 2000, "--alone")
 
 

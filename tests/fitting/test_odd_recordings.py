@@ -20,6 +20,8 @@ from rifflelab.models.recording import SeenCut, SeenOrder, SeenPattern
 from rifflelab.report.blocks.html import environment
 from rifflelab.report.voices import PAGE, REPORT
 
+pytestmark = pytest.mark.rough
+
 NEAT = patterns_from("dealer", 20)
 BLOCKS = ("T" * 13 + "B" * 13) * 2
 CLUMPS = "TTTTBBBB" * 6 + "TTBB"
@@ -87,6 +89,7 @@ def premo(run):
     return run("trick", "premo", "--under", "me", "--riffles", 4, "--json").json
 
 
+@pytest.mark.rough(False)
 def test_the_caution_gives_the_id_and_the_answers_with_it_and_without(run, database):
     rifflelab.add("other", NEAT[:4], database=database, read="top-first")
     rifflelab.add("me", [*NEAT[:7], BLOCKS, *NEAT[7:]], database=database, read="top-first")

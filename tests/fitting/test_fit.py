@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from simulated_hands import orders_from, patterns_from, table_of
+from simulated_hands import patterns_from
 
 import rifflelab
 from rifflelab.fitting import features
@@ -68,45 +68,8 @@ def test_the_model_that_made_the_riffles_is_chosen_and_passes_its_checks(truth, 
     assert not fit.cautions
 
 
-def test_coefficients_are_recovered_within_their_errors():
-    truth = rifflelab.load("amateur").model
-    fitted = rifflelab.fit(patterns_from(truth, 2000)).fitted("hands")
-    errors = np.linalg.norm(fitted.uncertainty.root, axis=1)
-    assert np.abs((fitted.model.values - truth.values) / errors).max() < 3.5
-    assert errors.max() < 0.2
-
-
-def test_among_many_riffles_a_tie_goes_to_the_simpler_model_but_keeps_the_fuller_ones_doubt():
-    fits = [rifflelab.fit(patterns_from("gsr", 20, seed=seed)) for seed in range(3)]
-    standing = [fit for fit in fits if not fit.choice.ruled_out]
-    assert standing
-    for fit in standing:
-        tied = [each for each in fit.models if each.tied]
-        assert len(tied) > 1
-        assert fit.best == min(tied, key=lambda each: len(each.model.priors)).name
-        assert premo_width(fit) > 3 * premo_width(fit.estimate("gsr"))
-
-
-def test_four_times_the_riffles_halve_the_interval():
-    few, many = (
-        np.mean([premo_width(rifflelab.fit(patterns_from("amateur", n, seed=s))) for s in (0, 1)])
-        for n in (15, 60)
-    )
-    assert 1.5 < few / many < 2.7
-
-
-def test_errors_are_clustered_by_recording():
-    """Riffles of two kinds say less about `clump`'s coefficients than as many of one kind."""
-    varied = patterns_from(Clump(neatness=1.5), 50) + patterns_from(Clump(neatness=-1.5), 50)
-    row = list(Clump.priors).index("neatness")
-    alike, mixed = (
-        np.linalg.norm(rifflelab.fit(patterns).fitted("clump").uncertainty.root[row])
-        for patterns in (patterns_from(Clump(), 100), varied)
-    )
-    assert mixed > 2 * alike
-
-
 @pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.rough
 def test_awkward_data_give_finite_answers_and_no_false_confidence(case):
     fit = fit_of(AWKWARD[case])
     assert json.loads(json.dumps(fit_document(fit), allow_nan=False))["best"] == fit.best
@@ -123,14 +86,6 @@ def test_awkward_data_give_finite_answers_and_no_false_confidence(case):
 
 def test_one_riffle_leaves_every_model_tied():
     assert all(each.tied for each in fit_of(AWKWARD["one faro"]).models)
-
-
-@pytest.mark.parametrize(("hands", "riffles"), [("casual", 10), ("vegas", 5), ("dealer", 2)])
-def test_a_rejected_gsr_does_not_win_a_tie(hands, riffles):
-    fits = [rifflelab.fit(patterns_from(hands, riffles, seed=seed)) for seed in range(6)]
-    doubted = [fit for fit in fits if fit.is_gsr.rejected and fit.fitted("gsr").tied]
-    assert doubted
-    assert "gsr" not in [fit.best for fit in doubted]
 
 
 def test_gsr_by_name_is_not_passed_off_as_the_persons_hands():
@@ -170,18 +125,6 @@ def test_cuts_alone_inform_the_cut_and_separated_halves_only_the_drops():
     assert table.cut_mean_and_sd()[0] == pytest.approx(20, abs=0.1)
     assert fit.estimate().model["neatness"] == pytest.approx(1.44, abs=0.2)
     assert fit.passing_model == fit.best
-
-
-def test_ambiguous_orders_are_kept_and_recover_clumpy_hands():
-    fit = fit_of(orders_from("markov:0.7", 30, 3))
-    assert fit.riffles == 90
-    assert fit.ambiguous_orders > 10
-    assert table_of("markov:0.7").packet_shares()[0] in fit.drops.packet_shares[0]
-    assert fit.best == "markov"
-    assert fit.is_gsr.rejected
-    quoted = {found.measure: found.observed for found in fit.is_gsr.differences}
-    assert quoted[features.CUT_SD] == fit.cuts.sd.value
-    assert quoted[features.SINGLES] == fit.drops.packet_shares[0].value
 
 
 def test_hands_that_no_model_fits_are_flagged():

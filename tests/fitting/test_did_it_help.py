@@ -15,6 +15,8 @@ from rifflelab.report.analysis.history import shift_in_words
 from rifflelab.workflows.analysis.history import history
 from rifflelab.workflows.context.lab import Lab
 
+pytestmark = pytest.mark.rough
+
 CARDS = 16
 
 

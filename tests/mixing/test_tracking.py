@@ -5,6 +5,8 @@ from simulated_hands import patterns_from
 
 import rifflelab
 
+pytestmark = pytest.mark.rough
+
 RSR = "riffle strip riffle"
 REFERENCE = {
     "zones:{0}(riffle)": [(0.912, 1), (0.925, 0.963)],
@@ -21,6 +23,7 @@ def tracked(routine, under="gsr", **options):
 
 
 @pytest.mark.parametrize(("column", "decks", "grab"), [(0, 6, 26), (1, 8, 52)])
+@pytest.mark.rough(False)
 def test_follower_and_slug_are_the_reference_figures(column, decks, grab):
     rows = tracked([each.format(grab, RSR) for each in REFERENCE], decks=decks, grab_sd=0)
     for row, figures in zip(rows, REFERENCE.values(), strict=True):

@@ -1,9 +1,11 @@
+import pytest
 from simulated_hands import storable_from
 
 import rifflelab
 from rifflelab.comparison.mixing.advice import Outcome
-from rifflelab.comparison.mixing.leak import Leak, Sign
 from rifflelab.models.riffles.hands import Hands
+
+pytestmark = pytest.mark.rough
 
 
 def advice_for(under, **settings):
@@ -34,17 +36,6 @@ def test_a_cut_is_no_cure_for_too_few_riffles():
     assert str(advice.remedy.change.routine) == "riffle*5"
     assert advice.remedy.mixing.upper < 0.5
     assert all(each.outcome is not Outcome.MENDS for each in advice.attempts[:-1])
-
-
-def test_a_strip_that_blinds_the_tests_is_no_remedy():
-    advice = advice_for("dealer", riffles=6)
-    stripped = next(each for each in advice.attempts if "strip" in each.change.words)
-    assert advice.before.leak == Leak(Sign.COUNTING)
-    assert stripped.mixing.lower > 0.5
-    assert stripped.outcome is Outcome.UNPROVEN
-    outcomes = {str(each.change.routine): each.outcome for each in advice.attempts}
-    assert outcomes["riffle*7"] is Outcome.FINDS_LESS  # only a lower bound speaks for seven
-    assert [str(each.change.routine) for each in advice.remedies] == ["riffle*8"]
 
 
 def test_a_change_that_frees_most_of_a_card_does_more_than_hide_it():
@@ -79,7 +70,7 @@ def test_the_shelf_machine_is_mended_by_a_second_pass():
 def test_nothing_is_prescribed_where_no_leak_is_found(run):
     said = run("mix", "--riffles", 14, "--advise").out
     assert "no test finds a leak" in said
-    assert "cheapest mend" not in said
+    assert "cheapest change" not in said
 
 
 def test_hands_that_nothing_mends_are_told_so(run):

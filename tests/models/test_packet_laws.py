@@ -7,10 +7,10 @@ from math import exp
 
 import numpy as np
 import pytest
-from other_shuffles import LAWS, held_the_truth, recorded
-from scipy.stats import binom, chisquare
+from other_shuffles import LAWS, recorded
+from scipy.stats import chisquare
 
-from rifflelab.fitting.packets.figures import PacketFigure, exact_figures, figures_of
+from rifflelab.fitting.packets.figures import exact_figures, figures_of
 from rifflelab.fitting.packets.fit import fit_packets, held_out_bits
 from rifflelab.models.arrays import new_decks
 from rifflelab.models.packets.law import PacketLaw
@@ -132,14 +132,6 @@ def test_many_shuffles_give_back_their_law(name):
     found = fit_packets(recorded(name, 1500, rng), rng)
     assert asdict(found.laws[0]) == pytest.approx(asdict(LAWS[name]), abs=0.2)
     assert all(check.passes for check in found.checks)
-
-
-@pytest.mark.parametrize("name", ["overhand:0.15", "strip"])
-def test_intervals_hold_the_truth(name):
-    """A gross fault only. The rate itself is measured in benchmarks/other_shuffles.py."""
-    runs = [held_the_truth(name, 10, replication) for replication in range(4)]
-    held = [run[figure] for run in runs for figure in PacketFigure]
-    assert sum(held) >= binom.ppf(0.001, len(held), 0.95)
 
 
 def test_the_check_names_what_the_law_cannot_describe():

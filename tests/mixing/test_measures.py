@@ -116,6 +116,7 @@ def test_a_fixed_routine_comes_round(run, routine, cards, cycle):
     assert (verdict["cycle"], verdict["enough"]) == (cycle, None)
 
 
+@pytest.mark.rough
 def test_the_overhand_is_followed_to_thousands_of_shuffles():
     answer = rifflelab.mix(routine="overhand", repeats=[20, 3000], cards=20)
     few, many = answer.records()
@@ -203,6 +204,7 @@ def test_a_dealers_entropy_matches_the_reference_figure_which_has_a_normal_cut()
     assert round(table.entropy() / log(2), 1) == 34.4
 
 
+@pytest.mark.rough
 def test_a_dealers_information_is_bracketed():
     (row,) = rifflelab.mix("dealer", riffles=3, measure="information").records()
     assert row["information_left_low"] == pytest.approx(
@@ -211,10 +213,12 @@ def test_a_dealers_information_is_bracketed():
     assert 0 <= row["information_left_high"] - row["information_left_low"] < 0.01
 
 
+@pytest.mark.rough
 def test_cuts_alone_never_mix(run):
     assert "far from random even after 5,000 rounds" in run("mix", "--routine", "cut").out
 
 
+@pytest.mark.rough
 def test_a_fits_uncertainty_reaches_every_measure():
     fit = rifflelab.fit(patterns_from("casual", 10, cards=12))
     (fitted,), (fixed,) = (

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from scipy.stats import chisquare
-from simulated_hands import orders_from, patterns_from
+from simulated_hands import patterns_from
 from small_decks import every_pattern
 
 import rifflelab
-from rifflelab.fitting.fit import fit_observations
 from rifflelab.models.pattern import cut_of, packets_of
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.mash import Mash
@@ -89,14 +88,6 @@ def test_rhythm_is_found_where_hands_fails_its_check():
     assert not fit.fitted("hands").tied
     assert (abs(summary.coef - truth.values) / summary.se).max() < 3.5
     assert summary.se["after_2"] < 0.1
-
-
-def test_rhythm_is_found_in_ambiguous_orders():
-    truth = Rhythm(neatness=-1, from_2=0, after_2=0.6, after_3=0, after_2_from_2=0)
-    fit = fit_observations(orders_from(truth, 40, 3), np.random.default_rng(0))
-    after_2 = next(each for each in fit.fitted("rhythm").coefficients if each.name == "after_2")
-    assert fit.ambiguous_orders > 5
-    assert abs(after_2.interval.value - 0.6) < 3.5 * after_2.standard_error < 0.6
 
 
 def test_a_mash_is_told_by_its_first_packet():

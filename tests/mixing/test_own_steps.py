@@ -13,6 +13,8 @@ from rifflelab.models.options import ShuffleOptions
 from rifflelab.models.packets.table import PacketTable
 from rifflelab.workflows.analysis.mixing.shoe import ProcedureQuestion
 
+pytestmark = pytest.mark.rough
+
 CARDS = 16
 OVERHANDS = [[1, 5, 4, 6], [2, 7, 7], [1, 3, 6, 2, 4], [1, 9, 6], [2, 4, 5, 5], [1, 6, 3, 6]]
 CUTS = [3, 4, 4, 5, 3]
