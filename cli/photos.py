@@ -121,8 +121,8 @@ class Checker:
     def _confirmed(
         self, read: Photographed, paths: Sequence[Path], question: str = _QUESTION
     ) -> Photographed | None:
-        """Unasked, it is shown only if it explains a refusal, so that an answer comes first."""
-        if not self.yes or self._lack_in(read) or read.better_arrangement:
+        """Unasked, it comes before the answer only if it explains a refusal."""
+        if not self.yes or self.on_stderr or self._lack_in(read) or read.better_arrangement:
             self._show(read, paths)
         elif read.doubtful:
             names = ", ".join(map(str, paths))

@@ -19,9 +19,8 @@ def gather(observations: Sequence[Observation], rng: np.random.Generator) -> Evi
     evidence = lay_out(observations, None, rng)
     if not evidence.ambiguous:
         return evidence
-    from rifflelab.fitting.modelled.posterior import (
-        Posterior,
-    )  # statsmodels takes seconds to import
+    # statsmodels takes seconds to import.
+    from rifflelab.fitting.modelled.posterior import Posterior
 
     for _ in range(GUIDING_ROUNDS):
         guide = Posterior(FULLEST, evidence).model.table(evidence.cards)

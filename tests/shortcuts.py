@@ -12,7 +12,7 @@ from sqlalchemy import create_engine
 
 from rifflelab.collect.photo import inference
 from rifflelab.collect.store import database
-from rifflelab.comparison.verdict.count import count_after
+from rifflelab.comparison.verdict import count
 from rifflelab.fitting import fit
 from rifflelab.workflows.analysis import needed
 
@@ -58,7 +58,7 @@ def effort(request, monkeypatch):
     is_rough = mark is not None and all(mark.args)
     for name, value in ROUGH.items() if is_rough else ():
         monkeypatch.setattr(f"rifflelab.{name}", value)
-    count_after.cache_clear()
+    count.count_after.cache_clear()
     monkeypatch.setattr(needed, "count_needed", _counts[is_rough])
     monkeypatch.setattr(fit, "fit_observations", _fits[is_rough])
 
@@ -68,11 +68,12 @@ def _remembered_fits(fit_anew):
     return lambda seen, rng, extra=(): fit_anew(seen, rng, extra) if extra else kept(seen, rng)
 
 
+def _key_of_a_count(study, known):
+    return study.fingerprint, known, count.WORK_FOR_A_FIT, count.WORK_FOR_A_MODEL
+
+
 _fits = {is_rough: _remembered_fits(fit.fit_observations) for is_rough in (False, True)}
-_counts = {
-    is_rough: remembered(needed.count_needed, lambda study, known: (study.fingerprint, known))
-    for is_rough in (False, True)
-}
+_counts = {is_rough: remembered(needed.count_needed, _key_of_a_count) for is_rough in (False, True)}
 
 
 @pytest.fixture(autouse=True, scope="session")

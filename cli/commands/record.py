@@ -31,7 +31,7 @@ def record(
 ) -> None:
     """Record riffles, or other shuffles, one after another. Start here.
 
-    It shows you how. Five give a first `rifflelab verdict`, and twenty a good one.
+    It shows you how. Five give a first `rifflelab verdict`, and more make it surer.
 
     \b
     rifflelab record me

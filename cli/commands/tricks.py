@@ -161,7 +161,7 @@ def stack(
 def deal(
     context: typer.Context,
     events: list[str] = argument(
-        "EVENT...",
+        "EVENT",
         "A ready one: full-house, blackjack, 4-3-3-3, void, keepable, land-screw, clumped-lands. "
         "Or words, in quotes: 'flush or better', 'at least 1 ace', 'a queen next to a five', "
         "'2 to 4 lands in my opening 7'.",

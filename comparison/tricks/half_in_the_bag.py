@@ -20,7 +20,7 @@ TWO_STAND_OUT = Statistic("two_stand_out", "just the two chosen cards stand out"
 ENLIGHTENED = Statistic(
     "enlightened", "it works and the performer learns early which card is whose"
 )
-WOVEN = Statistic("woven", "it works from a hand-woven set-up")
+WOVEN = Statistic("woven", "it works from a set-up made by riffling")
 
 
 class HalfInTheBag(Trick, RuleOptions):

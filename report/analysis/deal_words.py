@@ -110,8 +110,9 @@ def _takes(found: NearRandom) -> str:
 def _doubt(found: NearRandom) -> str:
     if found.low == found.high:
         return "simulated"
-    most = f"to {found.high}" if found.high else "or many more"
-    return f"simulated; it could be {found.low} {most}"
+    if not found.high:
+        return f"simulated; it could be as few as {found.low}, or far more"
+    return f"simulated; it could be {found.low} to {found.high}"
 
 
 def _chance_and_skew(answer: DealAnswer, seats: Sequence[Deal]) -> str:

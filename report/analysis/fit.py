@@ -263,7 +263,7 @@ def neatness_sentence(fit: PersonFit) -> str:
     above = [name for name in apart if marks[name] > singles.value]
     places = [
         f"{word} than {_PLACES[name]}"
-        + " by a sharper test than that range" * (marks[name] in singles)
+        + " (by a test of each drop, which is sharper than that range)" * (marks[name] in singles)
         for word, names in (("neater", below[-1:]), ("clumpier", above[:1]))
         for name in names
     ]

@@ -188,9 +188,7 @@ def _leak(answer: VerdictAnswer) -> str:
     needed = answer.needed
     if not (needed and needed.leak):
         return "The tests find no one thing that gives the deck away."
-    return (
-        f"Stop at {counted(needed.at_least - 1, answer.riffle)}, and {leak_meaning(needed.leak)}."
-    )
+    return f"After only {counted(needed.at_least - 1, answer.riffle)}, {leak_meaning(needed.leak)}."
 
 
 def _change_sentence(better_way: BetterWay) -> str:

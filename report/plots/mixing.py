@@ -68,8 +68,8 @@ def bracket_chart(answer: MixAnswer) -> Chart:
         f"How far {answer.cards} cards are from random",
         "Exact."
         if all(mixing.is_exact for result in results for mixing in result.mixings)
-        else "A mark with no band is exact. Otherwise the truth lies somewhere in the band: the "
-        "mark at its foot is a lower bound, and a cap is an upper bound. A deck is shown to be "
+        else "A mark is exact only if the legend says so. Otherwise the truth lies in the band "
+        "above it, and a cap is an upper bound. A deck is shown to be "
         "mixed only where the whole band is under the line.",
         draw,
         3.1 + 0.1 * len(results),

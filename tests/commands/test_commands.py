@@ -9,6 +9,7 @@ import pytest
 from simulated_hands import patterns_from
 
 import rifflelab
+from rifflelab.fitting.fit import fit_observations
 from rifflelab.models.riffles.clump import Clump
 
 pytestmark = pytest.mark.rough
@@ -111,7 +112,8 @@ def test_compare_repeats_itself_for_a_seed_with_or_without_the_cache(run, enter)
     assert "Caution: You have only 12 riffles" in first.err
 
 
-def test_the_cache_follows_the_recordings_and_survives_damage(run, enter, tmp_path):
+def test_the_cache_follows_the_recordings_and_survives_damage(run, enter, tmp_path, monkeypatch):
+    monkeypatch.setattr("rifflelab.fitting.fit.fit_observations", fit_observations)  # not the memo
     enter("me", patterns_from("vegas", 3))
     before = run("fit", "me", "--json").out
     (kept,) = (tmp_path / "cache").iterdir()

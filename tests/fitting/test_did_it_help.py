@@ -31,7 +31,7 @@ def store(database, who, patterns, **facts):
     rifflelab.add(who, patterns, database=database, read="top-first", cards=CARDS, **facts)
 
 
-def partings_of(*sittings):
+def change_points_of(*sittings):
     return change_points([list(map(SeenPattern, each)) for each in sittings], 5)
 
 
@@ -62,7 +62,7 @@ def test_a_freed_bottom_card_and_a_neater_weave_are_nearly_always_found():
 
 def test_a_habit_that_was_lost_and_came_back_parts_the_sittings_twice():
     stuck, free = sitting(19, 1), sitting(0, 20)
-    found = partings_of(stuck, stuck, free, stuck)
+    found = change_points_of(stuck, stuck, free, stuck)
     assert [change_point.first_since for change_point in found] == [2, 3]
     shares = [(each.changes[0].before.value, each.changes[0].since.value) for each in found]
     assert shares == [(0.95, 0), (0, 0.95)]
@@ -77,8 +77,8 @@ def test_a_sticky_card_is_named_before_a_clearer_change_of_weave():
 
 def test_one_fumble_or_a_very_short_sitting_is_no_change():
     usual = patterns_from("dealer", 19)
-    assert partings_of(usual[:10], [*usual[10:], "B" * 40 + "T" * 12]) == ()
-    assert partings_of(sitting(40, 0), sitting(0, 4)) == ()
+    assert change_points_of(usual[:10], [*usual[10:], "B" * 40 + "T" * 12]) == ()
+    assert change_points_of(sitting(40, 0), sitting(0, 4)) == ()
 
 
 def test_history_leads_with_the_fault_and_then_the_count_before_and_after(ask):

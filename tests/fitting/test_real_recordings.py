@@ -4,8 +4,6 @@ import pytest
 
 import rifflelab
 
-pytestmark = pytest.mark.rough
-
 
 @pytest.fixture
 def imported(run, real_recording):
@@ -26,7 +24,6 @@ def bits(fit):
 
 
 @pytest.mark.usefixtures("wood")
-@pytest.mark.rough(False)
 def test_woods_fit(run, database):
     fit = run("fit", "wood", "--json").json
     assert (fit["riffles"], fit["packets"], fit["best"]) == (100, 3309, "rhythm")
@@ -48,7 +45,6 @@ def test_woods_fit(run, database):
 
 
 @pytest.mark.usefixtures("wood")
-@pytest.mark.rough(False)
 def test_premo_under_woods_fit_is_near_his_replay(database):
     found = rifflelab.trick("premo", ["wood", "wood:replay"], riffles=4, database=database)
     fitted, replayed = found.to_frame().value
@@ -72,7 +68,6 @@ def test_the_advice_for_wood_mends_the_bottom_card(run):
     assert remedy["lower"] < before["lower"] / 2
 
 
-@pytest.mark.rough(False)
 def test_shinns_eight_riffles_get_a_cautious_answer(run, imported):
     imported("shinn", "shinn-2017.txt", "--read", "drop-order", "--top", "1")
     fit = run("fit", "shinn", "--json").json
@@ -82,7 +77,6 @@ def test_shinns_eight_riffles_get_a_cautious_answer(run, imported):
 
 
 @pytest.mark.parametrize("cards", [40, 100])
-@pytest.mark.rough(False)
 def test_mashes_fit_far_better_than_gsr(run, imported, cards):
     imported("carrino", "carrino-2026.jsonl", "--read", "top-first", "--top", "T")
     fit = run("fit", "carrino", "--cards", cards, "--json").json

@@ -12,6 +12,7 @@ def advice_for(under, **settings):
     return rifflelab.mix(under, advise=True, **settings).results[0].advice
 
 
+@pytest.mark.rough(False)
 def test_a_stuck_bottom_card_is_mended_and_a_last_cut_only_hides_it(run):
     (advice,) = run("mix", "--under", "amateur", "--riffles", 7, "--advise", "--json").json[
         "advice"

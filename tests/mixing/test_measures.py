@@ -116,7 +116,6 @@ def test_a_fixed_routine_comes_round(run, routine, cards, cycle):
     assert (verdict["cycle"], verdict["enough"]) == (cycle, None)
 
 
-@pytest.mark.rough
 def test_the_overhand_is_followed_to_thousands_of_shuffles():
     answer = rifflelab.mix(routine="overhand", repeats=[20, 3000], cards=20)
     few, many = answer.records()

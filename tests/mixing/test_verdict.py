@@ -65,6 +65,7 @@ def test_the_amateur_is_held_back_by_one_card(run):
     assert change.startswith("Let the top half fall first")
 
 
+@pytest.mark.rough(False)
 def test_wood_should_let_the_top_half_fall_first(run, real_recording):
     path = real_recording("wood-2022.txt")
     run("import", path, "--shuffler", "wood", "--read", "drop-order", "--top", "1")
@@ -155,6 +156,7 @@ def test_a_change_does_to_the_riffle_what_its_words_say():
         assert changed(STICKY_TOP.table(6), [remedy]).outcomes()[1].sum() == pytest.approx(1)
 
 
+@pytest.mark.rough(False)
 def test_a_range_holds_the_true_count_and_narrows_with_more_riffles():
     truth = rifflelab.verdict(STICKY_BOTTOM, cards=CARDS).riffles
     few, many = (

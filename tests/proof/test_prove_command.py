@@ -60,6 +60,7 @@ def test_an_open_verdict_says_so_and_names_a_budget(run):
     assert re.search(r"may settle it\. Give --budget \d+|even a day's work", text)
 
 
+@pytest.mark.rough(False)
 def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):
     asked = ("mix", "--under", "markov:0.2", "--cards", 30, "--riffles", 5, "--json")
     quick = run(*asked).json["results"][0]["lower"]

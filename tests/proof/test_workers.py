@@ -31,6 +31,7 @@ def every_answer(executor):
     ]
 
 
+@pytest.mark.rough(False)
 def test_any_executor_and_any_number_of_workers_give_the_same_answers():
     spawn, usual = multiprocessing.get_context("spawn"), every_answer(None)
     assert usual[0][0]["upper"] < 0.5

@@ -202,3 +202,9 @@ def test_a_new_sitting_is_begun_once_however_often_its_riffle_is_sent(client, ru
     assert ["in a new sitting" in echo for echo in echoes] == [False, True, True, False]
     listed = run("list", "me", "--json").json["riffles"]
     assert [riffle["sitting"] for riffle in listed] == [1, 2, 2]
+
+
+def test_my_hands_before_the_first_save_leads_back_to_the_recorder(client):
+    page = client.get("/hands?who=Sam").text
+    assert '<a href="/record?who=Sam">Go on recording Sam</a>' in page
+    assert "did not work" not in page

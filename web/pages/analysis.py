@@ -42,7 +42,10 @@ def hands(site: Here, said: Queried) -> Response:
     names = site.recorded_names()
     if (who := _whose(said, names)) is None:
         return site.page("hands.html", names=names, said=said)
-    totals = browsing.totals_of(site.database, who)
+    try:
+        totals = browsing.totals_of(site.database, who)
+    except Refusal as unknown:  # as everyone is, until their first riffle is saved
+        return site.page("hands.html", names=names, said=said, who=who, refusal=unknown.message)
     who, shuffles = totals.name, totals.kinds
     shuffle = shuffle_named(said["shuffle"]) if "shuffle" in said else usual_shuffle(shuffles)
     if is_unmodelled(shuffle):

@@ -94,6 +94,7 @@ function drawForms(state, { riffle, setUp, facts, answers }) {
     method in SIDES && asked.read && `${ENDS[asked.read][0]} first`,
     setUp.deck,
     setUp.technique,
+    method === "sleeves" && "top half turned end for end",
   ].filter(Boolean);
   byId("settings-summary").textContent = summary.length
     ? `Set up: ${summary.join(", ")}`

@@ -55,7 +55,7 @@ def shift_in(selection: Selection) -> HabitShift | None:
     sittings = selection.sittings
     if len(sittings) < 2:
         return None
-    found = _partings(selection)
+    found = _change_points(selection)
     starts = [0, *(change_point.first_since for change_point in found), len(sittings)]
     stretches = [selection.of(sittings[start:end]) for start, end in pairwise(starts)]
     shift = None
@@ -71,7 +71,7 @@ def as_one_way(selection: Selection) -> Selection:
     return selection
 
 
-def _partings(selection: Selection) -> tuple[ChangePoint, ...]:
+def _change_points(selection: Selection) -> tuple[ChangePoint, ...]:
     seen = list(selection.by_sitting().values())
 
     def search() -> tuple[ChangePoint, ...]:

@@ -170,10 +170,9 @@ class ClassFit(Tabular):
 
 
 def class_fit_of(people: Mapping[str, Sequence[Observation]], stream: Stream) -> ClassFit:
+    # statsmodels takes seconds to import.
     from rifflelab.fitting.gather import gather
-    from rifflelab.fitting.modelled.class_fit import (
-        fit_together,
-    )  # statsmodels takes seconds to import
+    from rifflelab.fitting.modelled.class_fit import fit_together
 
     if len(people) < 2:
         has = f"only {next(iter(people))}" if people else "nobody"
