@@ -71,3 +71,21 @@ def test_small_and_large_decks_get_brackets_that_hold(cards, riffles):
 @pytest.mark.parametrize("riffles", [2, 3])
 def test_six_card_brackets_hold_the_exact_distance_closely(name, riffles):
     assert not six_card_fault(SIX_CARD_MODELS[name], riffles, six_card_bracket(name, riffles))
+
+
+def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):
+    asked = ("mix", "--under", "markov:0.2", "--cards", 30, "--riffles", 5, "--json")
+    quick = run(*asked).json["results"][0]["lower"]
+    document = run(*asked, "--work", 3, "--threshold", round(quick + 0.02, 3)).json
+    assert document["results"][0]["lower"] > quick + 0.02
+    assert document["verdicts"][0]["at_least"] == 6
+
+
+def test_the_overhand_is_followed_to_thousands_of_shuffles():
+    answer = rifflelab.mix(routine="overhand", repeats=[20, 3000], cards=20)
+    few, many = answer.records()
+    assert few["lower"] > 0.5
+    assert many["worst_card_distance"] < 1e-9
+    assert (many["lower"], many["upper"]) == (0, None)
+    assert answer.verdicts[0].at_least > 20
+    assert answer.verdicts[0].enough is None

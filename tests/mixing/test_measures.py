@@ -116,16 +116,6 @@ def test_a_fixed_routine_comes_round(run, routine, cards, cycle):
     assert (verdict["cycle"], verdict["enough"]) == (cycle, None)
 
 
-def test_the_overhand_is_followed_to_thousands_of_shuffles():
-    answer = rifflelab.mix(routine="overhand", repeats=[20, 3000], cards=20)
-    few, many = answer.records()
-    assert few["lower"] > 0.5
-    assert many["worst_card_distance"] < 1e-9
-    assert (many["lower"], many["upper"]) == (0, None)
-    assert answer.verdicts[0].at_least > 20
-    assert answer.verdicts[0].enough is None
-
-
 def test_gsr_riffles_in_a_row_bound_a_routine_from_above():
     answer = rifflelab.mix(routine="box riffle*7 cut")
     (row,) = answer.records()

@@ -60,15 +60,6 @@ def test_an_open_verdict_says_so_and_names_a_budget(run):
     assert re.search(r"may settle it\. Give --budget \d+|even a day's work", text)
 
 
-@pytest.mark.rough(False)
-def test_the_forward_anneal_closes_a_count_that_the_quick_tests_leave_open(run):
-    asked = ("mix", "--under", "markov:0.2", "--cards", 30, "--riffles", 5, "--json")
-    quick = run(*asked).json["results"][0]["lower"]
-    document = run(*asked, "--work", 3, "--threshold", round(quick + 0.02, 3)).json
-    assert document["results"][0]["lower"] > quick + 0.02
-    assert document["verdicts"][0]["at_least"] == 6
-
-
 def test_a_fit_gets_verdicts_for_its_extremes_and_compare_shows_the_bracket(run, enter):
     enter("me", patterns_from("markov:0.75", 6, cards=12))
     before = run("compare", "me", "gsr", "--json").json

@@ -201,7 +201,7 @@ def test_a_correction_reaches_the_next_step_and_keeps_its_kind(run):
 def test_lists_and_pictures_show_them(run):
     accepted(run("add", "me", typed(SIZES), "--shuffle", "overhand"))
     assert "(overhand) packets off the top: 2 9 14 6 21" in accepted(run("list", "me"))
-    assert "You have 1 overhand shuffle." in accepted(run("list"))
+    assert "In all, you have 1 overhand shuffle." in accepted(run("list"))
     assert " ".join("|" * size for size in SIZES) in accepted(run("show", 1))
 
 

@@ -13,7 +13,8 @@ from rifflelab.models.stacks import stack_named, stack_names
 from rifflelab.workflows.analysis.tricks.find import find_moved_card
 from rifflelab.workflows.context.lab import Lab
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "tricks.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "tricks.md").read_text(encoding="utf-8")
 
 # One riffle of 1 to 16, then the 12 moved up from between the 11 and the 13.
 SPREAD = "1 9 12 2 10 3 4 11 5 13 6 14 7 15 8 16"
@@ -128,5 +129,8 @@ def test_the_manual_and_the_help_name_every_trick_rule_and_option():
         for option in parameter.opts
         if option.startswith("--")
     }
-    for word in (*TRICKS, *NAMED_RULES, *stack_names(), *options):
+    for word in (*TRICKS, *NAMED_RULES, *stack_names()):
         assert re.search(f"`{word}[ `]", MANUAL), word
+    shared_options = (DOCS / "commands.md").read_text(encoding="utf-8")
+    for option in options:
+        assert re.search(f"`{option}[ `]", MANUAL + shared_options), option
