@@ -83,15 +83,10 @@ def near_random(
     tolerance: float | None,
     trials: int | None,
 ) -> dict[Deal, NearRandom]:
-    """Without `trials`, it takes as many as the tolerance needs, within reason.
-
-    `chances_after(counts, trials)` gives None for work that would take too long.
-    """
+    """`chances_after(counts, trials)` gives None for work that would take too long."""
     within = {deal: tolerance or _usual_tolerance(random) for deal, random in uniform.items()}
     needed = {deal: _trials_to_resolve(within[deal], uniform[deal], deal) for deal in uniform}
-    if trials is None:
-        affordable = (each for each in needed.values() if each <= MOST_TRIALS_UNASKED)
-        trials = max([TRIALS, *affordable])
+    trials = search_trials(uniform, tolerance, trials)
     clear = [deal for deal in uniform if needed[deal] <= trials]
     found = {
         deal: NearRandom(within[deal], 0, trials_needed=None if deal in clear else needed[deal])
@@ -106,6 +101,18 @@ def near_random(
             by_count = {count: chances[deal, count] for count in counts}
             found[deal] = _settling(by_count, uniform[deal], within[deal])
     return found
+
+
+def search_trials(
+    uniform: Mapping[Deal, Chance], tolerance: float | None, asked: int | None
+) -> int:
+    """As `asked`, or as the tolerance needs within reason. 0 if that would settle no deal."""
+    needed = [
+        _trials_to_resolve(tolerance or _usual_tolerance(random), random, deal)
+        for deal, random in uniform.items()
+    ]
+    trials = asked or max([TRIALS, *(each for each in needed if each <= MOST_TRIALS_UNASKED)])
+    return trials if any(each <= trials for each in needed) else 0
 
 
 def _usual_tolerance(random: Chance) -> float:

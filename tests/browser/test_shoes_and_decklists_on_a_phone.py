@@ -52,7 +52,7 @@ def test_back_shows_an_answer_under_its_own_question(phone_with_back, link):
     expect(page.get_by_role("alert")).to_contain_text("no procedure", timeout=LONG_WORK)
     page.get_by_label("Las Vegas dealer").check()
     page.get_by_label("Or your own").fill("riffle")
-    page.get_by_label("Decks", exact=True).select_option("1")
+    page.locator("[name=decks]").select_option("1")
     work_out(page)
     go_back(page)
     expect(page.get_by_label("textbook (GSR)")).to_be_checked()

@@ -92,6 +92,14 @@ def test_a_command_reports_about_the_work_that_it_planned(run, monkeypatch, comm
     assert 2 / 3 < sum(done) / sum(planned) < 3 / 2
 
 
+def test_a_deals_first_countdown_includes_the_search_for_enough_riffles(run, monkeypatch):
+    planned, done = [], []
+    monkeypatch.setattr("rifflelab.workflows.context.duration.plan", lambda n, _: planned.append(n))
+    monkeypatch.setattr("rifflelab.cli.progress.counting_down", lambda _: metered(done.append))
+    assert run("deal", "pair", "--riffles", 2, "--under", "gsr", "--under", "casual").code == 0
+    assert planned == [pytest.approx(sum(done), rel=0.1)]
+
+
 @pytest.mark.parametrize(
     ("workflow", "asked"), [(mix, "mix --under me"), (compare, "compare me gsr")]
 )

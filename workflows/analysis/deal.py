@@ -18,6 +18,7 @@ from rifflelab.comparison.deals.near_random import (
     NearRandom,
     checked_tolerance,
     near_random,
+    search_trials,
     searches,
 )
 from rifflelab.comparison.deals.starting_deck import StartingDeck
@@ -34,7 +35,7 @@ from rifflelab.models.person import called
 from rifflelab.models.refusal import Change, Either, Give, InOption, Message, Refusal, RunCommand
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.context.deck import sized_for
-from rifflelab.workflows.context.duration import announce
+from rifflelab.workflows.context.duration import announce, check_length, is_affordable
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
@@ -107,10 +108,10 @@ class DealAnswer(Answer):
         def chances_after(counts: Sequence[int], trials: int) -> dict[DealCase, Chance] | None:
             done = {case for case, one in known.items() if one.tally and one.tally.trials == trials}
             study = DealStudy.under(estimate, unit, counts, exact, cards, stream).without(done)
-            try:
-                announce(study.sampler.moves(trials), self.lab.progress, QUICKER)
-            except Refusal:  # the table was asked for, and stands without this
-                return None
+            if not is_affordable(moves := study.sampler.moves(trials), self.lab.progress):
+                return None  # the table was asked for, and stands without this
+            if self.precision or counts != tries[0]:  # else it was announced with the table
+                announce(moves, self.lab.progress, QUICKER)
             known.update(study.chances(trials, None, lambda _: None))
             return known
 
@@ -254,9 +255,21 @@ def ask_deal(
     def foretell(moves: float) -> None:
         announce(moves, lab.progress, QUICKER)
 
-    foretell(sum(study.sampler.moves(trials) for study in (baseline, *studies)))
+    in_the_table = sum(study.sampler.moves(trials) for study in studies)
+    check_length(baseline.sampler.moves(trials) + in_the_table, lab.progress, [QUICKER])
     by_case = baseline.chances(trials, precision, foretell)
     uniform = {deal: chance for (deal, _), chance in by_case.items()}
+    to_search = 0 if precision else search_trials(uniform, tolerance, asked)
+
+    def first_search(estimate: Estimate, table: DealStudy) -> float:
+        counts = searches(series.unit, cards, max(series.counts))[0]
+        search = DealStudy.under(estimate, series.unit, counts, exact, cards, lab.stream)
+        moves = search.without(table.sampler.cases if to_search == trials else ()).sampler.moves(
+            to_search
+        )
+        return moves if to_search and is_affordable(moves, lab.progress) else 0
+
+    announce(in_the_table, lab.progress, QUICKER, extra=sum(map(first_search, estimates, studies)))
     chances = []
     for estimate, study in zip(estimates, studies, strict=True):
         lab.progress.begin(f"Dealing for {called(estimate.name)}")

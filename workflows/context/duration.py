@@ -29,10 +29,18 @@ VERDICT_PROBES = 2
 """Counts that the search for a verdict simulates: from none to three or so."""
 
 
-def announce(card_moves: float, progress: Progress, *mends: Mend | str) -> None:
-    """`mends` say how to ask for less."""
-    _check_length(card_moves, progress, mends)
-    plan(card_moves, mends)
+def announce(card_moves: float, progress: Progress, *mends: Mend | str, extra: float = 0) -> None:
+    """`mends` say how to ask for less. `extra` moves follow, but are no reason to refuse."""
+    check_length(card_moves, progress, mends)
+    plan(card_moves + extra, mends)
+
+
+def is_affordable(card_moves: float, progress: Progress) -> bool:
+    try:
+        check_length(card_moves, progress, ())
+    except Refusal:
+        return False
+    return True
 
 
 @contextmanager
@@ -41,13 +49,13 @@ def announcing_after(card_moves: float, progress: Progress, *mends: Mend | str) 
 
     Annealing is such work: it may be cached, or stop early, and its time would spoil the pace.
     """
-    _check_length(card_moves, progress, mends)
+    check_length(card_moves, progress, mends)
     plan(0, ())
     yield
     plan(card_moves, mends)
 
 
-def _check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | str]) -> None:
+def check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | str]) -> None:
     """A refusal names no time, since none was measured."""
     seconds, most = card_moves / MOVES_PER_SECOND, progress.most_minutes
     if seconds > TOO_LONG:
