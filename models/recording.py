@@ -147,8 +147,9 @@ def shuffler_of(model: str) -> str:
 
 
 def as_model(shuffler: str) -> str:
-    """The MODEL that means this shuffler, even if a built-in model has the same name."""
-    return f"@{shuffler}" if name_key(shuffler) in BUILT_IN_MODELS else shuffler
+    """The MODEL that means this shuffler, even if it is named like a built-in model or a flag."""
+    is_mistakable = name_key(shuffler) in BUILT_IN_MODELS or shuffler.startswith("-")
+    return f"@{shuffler}" if is_mistakable else shuffler
 
 
 def name_key(name: str) -> str:

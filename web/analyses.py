@@ -9,10 +9,10 @@ from typing import TypeVar
 from rifflelab.collect.questions.decklist import read_decklist
 from rifflelab.collect.questions.routine_file import read_routines
 from rifflelab.collect.questions.standard_file import read_standard
+from rifflelab.comparison.engine.simulation import TRIALS_RANGE
 from rifflelab.comparison.mixing.measures.catalogue import TRACKING
 from rifflelab.comparison.tricks.catalogue import trick_named
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models import options
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.refusal import InOption, Refusal, check_range

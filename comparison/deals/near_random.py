@@ -12,8 +12,8 @@ from math import ceil
 
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.study import Chance, DealCase
+from rifflelab.comparison.engine.simulation import TRIALS
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
-from rifflelab.comparison.tricks.success import TRIALS
 from rifflelab.models.interval import NORMAL_QUANTILE, Interval
 from rifflelab.models.refusal import InOption, Refusal
 from rifflelab.models.routines.routine import Routine
@@ -76,43 +76,45 @@ def _counts_to(most: int) -> list[int]:
     return counts
 
 
-def near_random(
-    chances_after: Callable[[Sequence[int], int], Mapping[DealCase, Chance] | None],
-    tries: Sequence[Sequence[int]],
-    uniform: Mapping[Deal, Chance],
-    tolerance: float | None,
-    trials: int | None,
-) -> dict[Deal, NearRandom]:
-    """`chances_after(counts, trials)` gives None for work that would take too long."""
-    within = {deal: tolerance or _usual_tolerance(random) for deal, random in uniform.items()}
-    needed = {deal: _trials_to_resolve(within[deal], uniform[deal], deal) for deal in uniform}
-    trials = search_trials(uniform, tolerance, trials)
-    clear = [deal for deal in uniform if needed[deal] <= trials]
-    found = {
-        deal: NearRandom(within[deal], 0, trials_needed=None if deal in clear else needed[deal])
-        for deal in uniform
-    }
-    for counts in tries:
-        if all(found[deal].count for deal in clear):
-            break
-        if (chances := chances_after(counts, trials)) is None:
-            break
-        for deal in clear:
-            by_count = {count: chances[deal, count] for count in counts}
-            found[deal] = _settling(by_count, uniform[deal], within[deal])
-    return found
+class NearRandomSearch:
+    """The same for every estimate: each deal's tolerance, and the trials that resolve it."""
 
+    def __init__(
+        self,
+        tries: Sequence[Sequence[int]],
+        uniform: Mapping[Deal, Chance],
+        tolerance: float | None,
+        trials: int | None,
+    ) -> None:
+        """Without `trials`, it takes as many as the tolerance needs, within reason."""
+        self.tries, self._uniform = tries, uniform
+        self._within = {deal: tolerance or _usual_tolerance(uniform[deal]) for deal in uniform}
+        needed = {
+            deal: _trials_to_resolve(within, uniform[deal], deal)
+            for deal, within in self._within.items()
+        }
+        reasonable = (each for each in needed.values() if each <= MOST_TRIALS_UNASKED)
+        self.trials = trials or max([TRIALS, *reasonable])
+        self._unresolved = {deal: each for deal, each in needed.items() if each > self.trials}
+        self.deals = [deal for deal in uniform if deal not in self._unresolved]
 
-def search_trials(
-    uniform: Mapping[Deal, Chance], tolerance: float | None, asked: int | None
-) -> int:
-    """As `asked`, or as the tolerance needs within reason. 0 if that would settle no deal."""
-    needed = [
-        _trials_to_resolve(tolerance or _usual_tolerance(random), random, deal)
-        for deal, random in uniform.items()
-    ]
-    trials = asked or max([TRIALS, *(each for each in needed if each <= MOST_TRIALS_UNASKED)])
-    return trials if any(each <= trials for each in needed) else 0
+    def run(
+        self, chances_after: Callable[[Sequence[int]], Mapping[DealCase, Chance] | None]
+    ) -> dict[Deal, NearRandom]:
+        """`chances_after(counts)` gives None for work that would take too long."""
+        found = {
+            deal: NearRandom(within, 0, trials_needed=self._unresolved.get(deal))
+            for deal, within in self._within.items()
+        }
+        for counts in self.tries:
+            if all(found[deal].count for deal in self.deals):
+                break
+            if (chances := chances_after(counts)) is None:
+                break
+            for deal in self.deals:
+                by_count = {count: chances[deal, count] for count in counts}
+                found[deal] = _settling(by_count, self._uniform[deal], self._within[deal])
+        return found
 
 
 def _usual_tolerance(random: Chance) -> float:

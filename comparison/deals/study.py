@@ -11,8 +11,8 @@ from rifflelab.comparison.deals.tally import TRIALS_PER_DRAWN_DECK, Tally, to_pr
 from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.meter import meter
 from rifflelab.comparison.engine.runner import CARDS_PER_CHUNK, Stream, in_chunks, run_all
+from rifflelab.comparison.engine.simulation import TRIALS_RANGE
 from rifflelab.comparison.engine.uncertainty import draws_for
-from rifflelab.comparison.tricks.success import TRIALS_RANGE
 from rifflelab.models.arrays import Floats, new_decks
 from rifflelab.models.estimate import Estimate, Shuffle, ShuffleModel
 from rifflelab.models.interval import Interval
@@ -160,12 +160,12 @@ class DealStudy:
     @classmethod
     def under(
         cls,
-        estimate: Estimate,
         unit: Routine,
-        counts: Sequence[int],
         uniform: UniformChances,
         cards: int,
         stream: Stream,
+        estimate: Estimate,
+        counts: Sequence[int],
     ) -> Self:
         cases = [(deal, count) for count in counts for deal in uniform]
         # What holds in no order, or in every order, does so under any shuffle.

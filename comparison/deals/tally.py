@@ -10,8 +10,8 @@ from numbers import Real
 import numpy as np
 from scipy.special import chdtrc, gammaincinv
 
+from rifflelab.comparison.engine.simulation import TRIALS, TRIALS_RANGE
 from rifflelab.comparison.engine.uncertainty import DRAWS, widened
-from rifflelab.comparison.tricks.success import TRIALS, TRIALS_RANGE
 from rifflelab.models.arrays import Floats, Ints
 from rifflelab.models.interval import NORMAL_QUANTILE, TAIL, Interval
 from rifflelab.models.refusal import Either, Give, InOption, LeaveOut, Refusal, check_range

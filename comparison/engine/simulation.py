@@ -16,6 +16,8 @@ from rifflelab.models.riffles.gsr import Gsr
 from rifflelab.models.routines.routine import Routine, RoutineShuffle
 from rifflelab.models.routines.steps.uniform import Uniform
 
+TRIALS, TRIALS_RANGE = 100_000, (100, 100_000_000)
+"""Of a trick or a deal: the usual number, and what may be asked for."""
 DECKS_PER_DRAW = 400
 """Fewer than for a trick: what noise is left can only lower a bound or widen an interval."""
 DECKS_FOR_A_MEAN = 40_000

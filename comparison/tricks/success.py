@@ -9,6 +9,7 @@ import numpy as np
 
 from rifflelab.comparison.engine.cost import moves_per_deck, moves_per_draw
 from rifflelab.comparison.engine.runner import Stream, in_chunks, run_all
+from rifflelab.comparison.engine.simulation import TRIALS
 from rifflelab.comparison.engine.uncertainty import draw_models, draws_for, widened, without_noise
 from rifflelab.comparison.mixing.deck_verdict import MAX_RIFFLES
 from rifflelab.comparison.tricks.shuffling import Shuffling, SizedHands
@@ -18,9 +19,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.routines.routine import ONE_RIFFLE, Routine
 
-TRIALS = 100_000
 TRIALS_PER_DRAW = 1000
-TRIALS_RANGE = (100, 100_000_000)
 RELIABLE = 0.9
 
 TrickCase = tuple[str, int]

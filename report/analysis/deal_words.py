@@ -7,7 +7,7 @@ from math import ceil, floor, inf, log10
 from rifflelab.comparison.deals.deal import Deal
 from rifflelab.comparison.deals.near_random import STAYS_FOR, USUAL_TOLERANCE, NearRandom
 from rifflelab.comparison.deals.study import BOUND, EXACT, Chance
-from rifflelab.comparison.tricks.success import TRIALS_RANGE
+from rifflelab.comparison.engine.simulation import TRIALS_RANGE
 from rifflelab.models.refusal import Either, Give, Message
 from rifflelab.report.analysis.phrases import capitalized, in_hands, repeats, shuffles
 from rifflelab.report.blocks.numbers import percent, range_of

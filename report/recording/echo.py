@@ -94,22 +94,20 @@ def other_shuffles(seen: Iterable[Observation]) -> Counter[str]:
 def tally(seen: Sequence[Observation], technique: str | None) -> str:
     """`12 riffles, 1 cut alone and 3 washes`."""
     cuts = sum(isinstance(one, SeenCut) for one in seen)
-    return held(sum(one.riffles for one in seen), other_shuffles(seen), cuts, technique)
-
-
-def held(
-    riffles: int, shuffles: Mapping[str, int], cuts: int = 0, technique: str | None = None
-) -> str:
-    parts = [riffles_counted(riffles, technique)] if riffles or not shuffles else []
-    parts += [f"{counted(cuts, 'cut')} alone"] if cuts else []
-    return listed(parts + [shuffles_counted(count, kind) for kind, count in shuffles.items()])
+    return _held({technique: sum(one.riffles for one in seen)}, other_shuffles(seen), cuts)
 
 
 def held_in_all(totals: Totals) -> str:
-    riffles, mashes = totals.riffles - totals.mashes, totals.mashes
-    parts = [riffles_counted(riffles, None)] if riffles or not (mashes or totals.shuffles) else []
-    parts += [riffles_counted(mashes, Technique.MASH)] if mashes else []
-    return listed(parts + [shuffles_counted(n, kind) for kind, n in totals.shuffles.items()])
+    unmashed = totals.riffles - totals.mashes
+    return _held({None: unmashed, Technique.MASH: totals.mashes}, totals.shuffles)
+
+
+def _held(riffles: Mapping[str | None, int], shuffles: Mapping[str, int], cuts: int = 0) -> str:
+    """`riffles` are by technique. With no shuffle at all, it gives 0 of the first."""
+    parts = [riffles_counted(count, technique) for technique, count in riffles.items() if count]
+    parts += [riffles_counted(0, next(iter(riffles)))] * (not (parts or shuffles))
+    parts += [f"{counted(cuts, 'cut')} alone"] if cuts else []
+    return listed(parts + [shuffles_counted(count, kind) for kind, count in shuffles.items()])
 
 
 def _ends(top_stayed: bool, bottom_stayed: bool) -> str:

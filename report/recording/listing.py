@@ -11,7 +11,7 @@ from rifflelab.collect.store.recordings import Correction, StoredRecording
 from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.packets.restacking import out_of_turn
 from rifflelab.models.person import does, opening, whose
-from rifflelab.models.recording import SeenCut, SeenPattern, SeenShuffle, Sitting
+from rifflelab.models.recording import SeenCut, SeenPattern, SeenShuffle, Sitting, as_model
 from rifflelab.models.refusal import Message, RunCommand
 from rifflelab.report.blocks.page import (
     Note,
@@ -98,7 +98,7 @@ def listing_page(listing: Listing, last: int) -> Page:
     if len(recordings) > last:
         page.append(Note(f"These are the last {last:,}. For all, give --last {len(recordings)}."))
     if listing.others and not listing.removed:
-        who = "@" * listing.shuffler.startswith("-") + listing.shuffler  # or it would be a flag
+        who = as_model(listing.shuffler)
         see = RunCommand("list", (who,), {"removed": True}, when="To see which")
         page.append(Note(Message(f"{listing.others:,} removed.", see)))
     return page

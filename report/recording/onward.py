@@ -11,7 +11,6 @@ TO_THE_RANKING = Message("", RunCommand("rank", when="To set everyone side by si
 
 def to_the_answer(readiness: Readiness) -> Message:
     who, shuffle, wanted = readiness.who, readiness.shuffle, readiness.wanted
-    model = f"@{who}" if who[0] == "-" else as_model(who)  # a shell would take it for a flag
     options: dict[str, object] = {"shuffle": shuffle}
     more = shuffle_noun(shuffle, wanted)
     if shuffle == RIFFLE:
@@ -23,5 +22,5 @@ def to_the_answer(readiness: Readiness) -> Message:
     else:
         command, question = "audit", "whether it can be told from random"
     when = f"{'Then' if wanted else 'Next'}, to see {question}"
-    asked = RunCommand(command, (model,), options, when=when)
+    asked = RunCommand(command, (as_model(who),), options, when=when)
     return Message(f"Record {wanted} more {more}." if wanted else "", asked)

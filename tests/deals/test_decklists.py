@@ -8,7 +8,7 @@ import rifflelab
 from rifflelab.collect.questions.decklist import load_decklist, read_decklist
 from rifflelab.comparison.deals.deal import deals_of
 from rifflelab.comparison.deals.deck_building import build_deck
-from rifflelab.comparison.deals.near_random import near_random
+from rifflelab.comparison.deals.near_random import NearRandomSearch
 from rifflelab.comparison.deals.study import Chance, Sampler
 from rifflelab.models.interval import Interval
 from rifflelab.models.options import DeckOptions, TableOptions
@@ -210,7 +210,8 @@ def test_a_chance_that_only_passes_through_the_random_one_is_not_yet_near():
     chances = {(deal, count): Chance(Interval.exact(share)) for count, share in shares.items()}
     random = {deal: Chance(Interval.exact(0.5))}
     for counts, expected in ((list(shares), 5), ([1, 2], None)):
-        assert near_random(lambda *_: chances, [counts], random, None, None)[deal].count == expected
+        found = NearRandomSearch([counts], random, None, None).run(lambda _: chances)
+        assert found[deal].count == expected
 
 
 def test_no_count_is_given_for_a_rare_event_or_for_overhands(run):

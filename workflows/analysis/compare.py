@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rifflelab.comparison.engine.simulation import TRIALS
 from rifflelab.comparison.engine.uncertainty import riffle_model_of
 from rifflelab.comparison.habits import Habits, habits_of
 from rifflelab.comparison.mixing.exact.formulas import gsr_riffles_needed
 from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.lone_card import LoneCard
 from rifflelab.comparison.tricks.premo import Premo
-from rifflelab.comparison.tricks.success import TRIALS, TrickCase, successes
+from rifflelab.comparison.tricks.success import TrickCase, successes
 from rifflelab.comparison.tricks.trick import WORKS
 from rifflelab.comparison.verdict.headline import Headline, best_brackets, headline_of
 from rifflelab.comparison.verdict.needed import RifflesNeeded

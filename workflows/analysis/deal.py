@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from math import isclose
 
 from rifflelab.comparison.deals.card_text import MARK_LANDS
@@ -16,9 +16,8 @@ from rifflelab.comparison.deals.events.event import HandFunction
 from rifflelab.comparison.deals.events.parse import read_event
 from rifflelab.comparison.deals.near_random import (
     NearRandom,
+    NearRandomSearch,
     checked_tolerance,
-    near_random,
-    search_trials,
     searches,
 )
 from rifflelab.comparison.deals.starting_deck import StartingDeck
@@ -82,9 +81,9 @@ class DealAnswer(Answer):
     """For each estimate, by deal and count."""
     precision: float | None
     lab: Lab
-    trials: int | None
-    """As asked."""
-    tolerance: float | None
+    search: NearRandomSearch
+    study_of: Callable[[Estimate, Sequence[int]], DealStudy]
+    """Of these deals, after some counts."""
     decklist: Decklist | None
     counts_were_asked: bool
 
@@ -98,25 +97,20 @@ class DealAnswer(Answer):
         self, estimate: Estimate, table: dict[DealCase, Chance]
     ) -> dict[Deal, NearRandom]:
         self.lab.progress.begin(f"Finding how many are enough for {called(estimate.name)}")
-        unit, cards, stream = self.series.unit, self.cards, self.lab.stream
-        exact = {
-            deal: each.interval.value if each.kind == EXACT else None
-            for deal, each in self.uniform.items()
-        }
+        trials = self.search.trials
         known = dict(table) if self.precision is None else {}  # a precision deals other decks
 
-        def chances_after(counts: Sequence[int], trials: int) -> dict[DealCase, Chance] | None:
+        def chances_after(counts: Sequence[int]) -> dict[DealCase, Chance] | None:
             done = {case for case, one in known.items() if one.tally and one.tally.trials == trials}
-            study = DealStudy.under(estimate, unit, counts, exact, cards, stream).without(done)
+            study = self.study_of(estimate, counts).without(done)
             if not is_affordable(moves := study.sampler.moves(trials), self.lab.progress):
                 return None  # the table was asked for, and stands without this
-            if self.precision or counts != tries[0]:  # else it was announced with the table
+            if self.precision or counts != self.search.tries[0]:  # else it was announced already
                 announce(moves, self.lab.progress, QUICKER)
             known.update(study.chances(trials, None, lambda _: None))
             return known
 
-        tries = searches(unit, cards, max(self.series.counts))
-        return near_random(chances_after, tries, self.uniform, self.tolerance, self.trials)
+        return self.search.run(chances_after)
 
     @property
     def tallies(self) -> list[Tally]:
@@ -247,10 +241,8 @@ def ask_deal(
     lab.progress.begin("Dealing from a uniform deck")
     exact = {deal: uniform_chance(deal) for deal in deals}
     baseline = DealStudy.of_a_uniform_deck(exact, cards, lab.stream)
-    studies = [
-        DealStudy.under(estimate, series.unit, series.counts, exact, cards, lab.stream)
-        for estimate in estimates
-    ]
+    study_of = partial(DealStudy.under, series.unit, exact, cards, lab.stream)
+    studies = [study_of(estimate, series.counts) for estimate in estimates]
 
     def foretell(moves: float) -> None:
         announce(moves, lab.progress, QUICKER)
@@ -259,15 +251,15 @@ def ask_deal(
     check_length(baseline.sampler.moves(trials) + in_the_table, lab.progress, [QUICKER])
     by_case = baseline.chances(trials, precision, foretell)
     uniform = {deal: chance for (deal, _), chance in by_case.items()}
-    to_search = 0 if precision else search_trials(uniform, tolerance, asked)
+    tries = searches(series.unit, cards, max(series.counts))
+    search = NearRandomSearch(tries, uniform, tolerance, asked)
 
     def first_search(estimate: Estimate, table: DealStudy) -> float:
-        counts = searches(series.unit, cards, max(series.counts))[0]
-        search = DealStudy.under(estimate, series.unit, counts, exact, cards, lab.stream)
-        moves = search.without(table.sampler.cases if to_search == trials else ()).sampler.moves(
-            to_search
-        )
-        return moves if to_search and is_affordable(moves, lab.progress) else 0
+        if precision or not search.deals:
+            return 0
+        done = table.sampler.cases if search.trials == trials else ()
+        moves = study_of(estimate, tries[0]).without(done).sampler.moves(search.trials)
+        return moves if is_affordable(moves, lab.progress) else 0
 
     announce(in_the_table, lab.progress, QUICKER, extra=sum(map(first_search, estimates, studies)))
     chances = []
@@ -284,8 +276,8 @@ def ask_deal(
         chances,
         precision,
         lab,
-        asked,
-        tolerance,
+        search,
+        study_of,
         deck_options.decklist if isinstance(deck_options.decklist, Decklist) else None,
         counts_were_asked,
     )

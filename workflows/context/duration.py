@@ -6,11 +6,12 @@ from math import ceil, log2
 
 from rifflelab.comparison.engine import simulation
 from rifflelab.comparison.engine.cost import OTHER_STEP, SCORE, moves_per_deck, moves_per_draw
+from rifflelab.comparison.engine.simulation import TRIALS
 from rifflelab.comparison.engine.uncertainty import DRAWS
 from rifflelab.comparison.mixing.bounds import bets
 from rifflelab.comparison.mixing.deck_verdict import usual_count
 from rifflelab.comparison.mixing.study import MixingStudy
-from rifflelab.comparison.tricks.success import TRIALS, TRIALS_PER_DRAW, limit_of
+from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW, limit_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
 from rifflelab.models.refusal import Mend, Refusal

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rifflelab.comparison.engine.simulation import TRIALS, TRIALS_RANGE
 from rifflelab.comparison.tricks.half_in_the_bag import WOVEN
 from rifflelab.comparison.tricks.success import (
-    TRIALS,
-    TRIALS_RANGE,
     Limit,
     Success,
     successes,
