@@ -5,13 +5,14 @@ from difflib import get_close_matches
 
 from rifflelab.collect.notation.order_faults import riffles_needed
 from rifflelab.models.packets.restacking import SELDOM_SO_MANY_STRAY, out_of_turn
-from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of
+from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP, cut_of, packets_of
 from rifflelab.models.recording import Observation, SeenOrder, SeenPattern, SeenShuffle
 from rifflelab.models.refusal import Mend, Message
 from rifflelab.models.shuffles import CUT, USUAL_SHUFFLES, a_shuffle, is_unmodelled
 
 _CARDS_EASILY_MISCOUNTED = 2
 _CARDS_TO_TELL_A_RIFFLE = 10
+_CARDS_NEVER_TO_REPEAT = 20
 
 
 def could_be_fewer_riffles(seen: Observation) -> bool:
@@ -44,6 +45,16 @@ def slip_cautions(seen: Observation, *place: object) -> list[Message]:
 def _passes_for_a_riffle(seen: SeenShuffle) -> bool:
     is_telling = is_unmodelled(seen.shuffle) and seen.cards >= _CARDS_TO_TELL_A_RIFFLE
     return is_telling and riffles_needed(seen.order) == 1
+
+
+def repeat_cautions(
+    seen: Observation, before: Observation | None, mend: Mend | str
+) -> list[Message]:
+    """Hands do not riffle alike twice running, unless the deck is tiny or the weave is a faro's."""
+    if not isinstance(seen, SeenPattern) or seen != before or seen.cards < _CARDS_NEVER_TO_REPEAT:
+        return []
+    is_a_faro = set(packets_of(seen.pattern)[1:-1]) <= {1}
+    return [] if is_a_faro else [Message("That is card for card the same as the one before.", mend)]
 
 
 def spelling_cautions(shuffle: str) -> list[Message]:

@@ -285,6 +285,17 @@ def latest_sitting(connection: sa.Connection, who: str) -> Sitting | None:
     return latest.sitting if latest else None
 
 
+def recording_before(connection: sa.Connection, stored: StoredRecording) -> StoredRecording | None:
+    """The same shuffler's, among those in use."""
+    same_hands = shufflers.c.name == stored.sitting.shuffler
+    return _first(connection, _POSITION.desc(), _position_of(stored) > _POSITION, same_hands, _KEPT)
+
+
+def riffles_in(connection: sa.Connection, sitting: Sitting) -> int:
+    query = sa.select(sa.func.sum(recordings.c.riffles))
+    return connection.scalar(query.where(recordings.c.sitting_id == sitting.id, _KEPT)) or 0
+
+
 def decks_used(
     connection: sa.Connection, shuffler: Shuffler
 ) -> list[tuple[str | None, str | None, int]]:
@@ -299,8 +310,7 @@ def chain_neighbour(
     connection: sa.Connection, stored: StoredRecording, *, later: bool
 ) -> StoredRecording | None:
     """The step that starts where this one ends or, if not `later`, ends where this one starts."""
-    column, entry = recordings.c, stored.entry
-    here = stored.id if stored.provenance.position is None else stored.provenance.position
+    column, entry, here = recordings.c, stored.entry, _position_of(stored)
     if later:
         shares_an_order = (here < _POSITION) & (column.start_order == " ".join(entry.end))
     else:
@@ -308,6 +318,10 @@ def chain_neighbour(
     same_hands = shufflers.c.name == stored.sitting.shuffler
     nearest = _POSITION.asc() if later else _POSITION.desc()
     return _first(connection, nearest, shares_an_order, same_hands, _KEPT)
+
+
+def _position_of(stored: StoredRecording) -> float:
+    return stored.id if stored.provenance.position is None else stored.provenance.position
 
 
 def _first(

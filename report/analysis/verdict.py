@@ -207,6 +207,8 @@ def _no_change(answer: VerdictAnswer) -> tuple[str, str]:
     if answer.needed.at_least > answer.diagnosis.textbook:
         advice = "Keep to that count." if answer.needed.enough else "Shuffle well past that."
         return "No small change would save much.", advice
+    if answer.estimate.name == "gsr":
+        return "There is nothing to change.", "Real hands are measured against these."
     return "Change nothing.", "These hands are not shown to be slower than the textbook's."
 
 

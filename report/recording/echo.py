@@ -7,7 +7,12 @@ from textwrap import wrap
 from rifflelab.collect.choices import Direction, Notation
 from rifflelab.collect.entry import Entry
 from rifflelab.collect.options import HANDS
-from rifflelab.collect.slips import could_be_fewer_riffles, slip_cautions, spelling_cautions
+from rifflelab.collect.slips import (
+    could_be_fewer_riffles,
+    repeat_cautions,
+    slip_cautions,
+    spelling_cautions,
+)
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.collect.store.shufflers import Totals
 from rifflelab.models.card import Deck
@@ -253,14 +258,15 @@ def added_page(added: Added) -> Page:
     return page + caution_page(added.cautions)
 
 
-def saved_page(stored: StoredRecording) -> Page:
+def saved_page(stored: StoredRecording, before: Observation | None) -> Page:
     """The echo for a page that has its own heading, and buttons in place of commands."""
     entry, seen = stored.entry, stored.entry.observation
     said = describe(entry)
+    repeats = repeat_cautions(seen, before, "If it was entered twice, take it back.")
     return [
         f"{said[0].upper()}{said[1:]}",
         *pictures(entry),
         *doubts(entry, "If so, correct its number of riffles."),
-        *caution_page(slip_cautions(seen) + spelling_cautions(seen.shuffle)),
+        *caution_page(slip_cautions(seen) + repeats + spelling_cautions(seen.shuffle)),
         Note(how_read(entry)),
     ]

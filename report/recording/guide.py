@@ -7,7 +7,7 @@ from rifflelab.collect.notation.changes import Verb
 from rifflelab.collect.notation.keys import UPRIGHT, UPSIDE_DOWN, TypedKeys, read_keys
 from rifflelab.collect.notation.order_faults import extra_and_missing
 from rifflelab.collect.options import HANDS, LEFT, WHICH_END
-from rifflelab.collect.slips import slip_cautions, spelling_cautions
+from rifflelab.collect.slips import repeat_cautions, slip_cautions, spelling_cautions
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.counted.first_look import FirstLook
 from rifflelab.models.card import card_named, card_words
@@ -181,7 +181,10 @@ def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
         case Saved(stored, look):
             first = _first_look_page(look, recorder.technique) if look else []
-            return _stored_page("Saved as", stored) + first
+            before = recorder.seen[-2] if len(recorder.seen) > 1 else None
+            undo = "If it was entered twice, type `undo`."
+            repeats = repeat_cautions(stored.entry.observation, before, undo)
+            return _stored_page("Saved as", stored) + caution_page(repeats) + first
         case Mended(stored, undone):
             return _stored_page("Took back the mend of" if undone else "Mended", stored)
         case ByPlace():

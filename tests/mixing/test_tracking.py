@@ -121,15 +121,19 @@ def test_six_decks_are_312_cards_and_the_caution_comes_first(run):
     assert rifflelab.mix("dealer", routine="one-pass").cautions == []
 
 
-def test_a_whole_shoe_in_real_hands_is_warned_of_before_the_work(run, monkeypatch):
+@pytest.mark.parametrize(
+    ("module", "asked"),
+    [("mixing.mix", ["mix", "--decks", 6, "--under"]), ("verdict", ["verdict", "--cards", 312])],
+)
+def test_a_whole_shoe_in_real_hands_is_warned_of_before_the_work(run, monkeypatch, module, asked):
     def stop(*_):
         raise rifflelab.Refusal("The work began.")
 
-    monkeypatch.setattr("rifflelab.workflows.analysis.mixing.mix.riffles_needed", stop)
-    warning, _ = run("mix", "--decks", 6, "--under", "markov:0.4").err.splitlines()
+    monkeypatch.setattr(f"rifflelab.workflows.analysis.{module}.riffles_needed", stop)
+    warning, _ = run(*asked, "markov:0.4").err.splitlines()
     assert "can take minutes" in warning
     assert "--routine stepladder" in warning
-    assert "minutes" not in run("mix", "--decks", 6).err
+    assert "minutes" not in run(*asked, "gsr").err
 
 
 def test_uniform_says_that_it_settles_the_answer():

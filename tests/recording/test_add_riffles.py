@@ -292,6 +292,24 @@ def test_a_pattern_that_is_no_weave_is_stored_with_a_remark(run, import_, patter
     assert stored(run) == [pattern, pattern, P, pattern, Q]
 
 
+def test_a_riffle_that_is_added_twice_running_is_stored_with_a_caution(run):
+    one, other = patterns(2, cards=52)
+    said = [run("add", "me", each, "--json").json["cautions"] for each in (one, other, one, one)]
+    assert said[:3] == [[], [], []]
+    assert "the same as the one before" in said[3][0]
+    assert "rifflelab remove 4" in said[3][0]
+    assert stored(run) == [one, other, one, one]
+    assert run("add", "you", one, "--json").json["cautions"] == []
+    run("remove", 3, 4)
+    assert run("add", "me", one, "--json").json["cautions"] == []
+
+
+@pytest.mark.parametrize("pattern", ["TB" * 26, "TTT" + "BT" * 23 + "BBB", LOPSIDED])
+def test_faros_and_tiny_decks_may_well_repeat(run, pattern):
+    run("add", "me", pattern)
+    assert run("add", "me", pattern, "--json").json["cautions"] == []
+
+
 def test_the_list_of_everyone_tells_mashes_from_riffles(run, enter):
     enter("me", ["TBBTTB"] * 2, "--technique", "mash")
     enter("me", ["BTBTTB"], "--technique", "table")

@@ -87,6 +87,11 @@ def test_a_miscount_costs_only_its_own_line(run, record):
     assert stored(run) == [P, None]
 
 
+def test_a_line_that_is_typed_twice_running_is_pointed_out(run, record):
+    assert accepted(record([P, Q, P, P, "undo"])).count("If it was entered twice") == 1
+    assert stored(run) == [P, Q, P]
+
+
 def test_riffles_below_an_unanswered_question_are_not_taken_for_answers(record, database):
     assert "--read" in refused(record([keys(P), keys(Q), "y", "l"]))
     assert not database.exists()

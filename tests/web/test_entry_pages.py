@@ -26,6 +26,12 @@ def test_a_retry_is_answered_with_the_same_recording(client, run):
     assert stored(run) == [P, P]
 
 
+def test_a_riffle_saved_twice_running_is_pointed_out(client):
+    (pattern,) = patterns(1, cards=52)
+    echoes = [save(client, pattern, key=key * 16).json()["html"] for key in ("aa", "aa", "bb")]
+    assert ["entered twice, take it back" in echo for echo in echoes] == [False, False, True]
+
+
 def test_a_save_counts_and_leads_to_the_recordings_that_are_like_it(client, enter):
     enter("me", patterns(6, cards=12))
     enter("me", patterns(4, cards=10), "--technique", "mash")
@@ -200,6 +206,8 @@ def test_a_new_sitting_is_begun_once_however_often_its_riffle_is_sent(client, ru
     sent = [old, new, new, {"text": R, "key": "cc" * 16, "new_sitting": ""}]
     echoes = [client.post("/record", data={"who": "me", **each}).json()["html"] for each in sent]
     assert ["in a new sitting" in echo for echo in echoes] == [False, True, True, False]
+    assert "1 riffle so far." in echoes[0]
+    assert "3 riffles so far, 2 of them in this sitting." in echoes[3]
     listed = run("list", "me", "--json").json["riffles"]
     assert [riffle["sitting"] for riffle in listed] == [1, 2, 2]
 

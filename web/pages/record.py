@@ -130,7 +130,6 @@ def _for_the_page(now: SetUp, known: int = 0) -> dict[str, object]:
 def _echo(site: Site, stored: StoredRecording) -> str:
     if stored.removed:
         return fragment("undone.html", stored=stored)
-    totals = browsing.totals_of(site.database, stored.sitting.shuffler)
-    is_new = totals.sittings > 1 and tapping.is_first_of_its_sitting(site.database, stored)
-    page, ready = saved_page(stored), readiness_of(site.database, [stored])
-    return fragment("saved.html", stored=stored, page=page, ready=ready, is_new_sitting=is_new)
+    place, ready = tapping.place_of(site.database, stored), readiness_of(site.database, [stored])
+    page = saved_page(stored, place.before)
+    return fragment("saved.html", stored=stored, page=page, ready=ready, place=place)

@@ -7,7 +7,7 @@ from rifflelab.comparison.verdict.diagnosis import Diagnosis, diagnose
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import shuffler_of
-from rifflelab.models.refusal import LeaveOut, Refusal
+from rifflelab.models.refusal import LeaveOut, Refusal, RunCommand
 from rifflelab.models.shuffles import RIFFLE, shuffle_named, usual_shuffle
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.fit import too_few
@@ -15,6 +15,7 @@ from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.analysis.packets.fit import PacketFit
 from rifflelab.workflows.analysis.packets.verdict import PacketVerdict, packet_verdict
 from rifflelab.workflows.context.cache import cached
+from rifflelab.workflows.context.duration import warn_of_a_whole_shoe
 from rifflelab.workflows.context.lab import Lab, checked_packet_shuffle
 from rifflelab.workflows.context.resolve import is_own_hands, resolve
 from rifflelab.workflows.context.series import RIFFLES_ALONE
@@ -72,16 +73,17 @@ def verdict_for(
 
 def verdict_on(estimate: Estimate, lab: Lab, shift: HabitShift | None = None) -> VerdictAnswer:
     cards = lab.deck_size([estimate])
+    study = MixingStudy(estimate, cards, lab.stream)
+    by_grabs = RunCommand("mix", options={"under": estimate.name, "routine": "stepladder"})
+    warn_of_a_whole_shoe([study], lab.progress, by_grabs)
     needed = riffles_needed(estimate, cards, lab)
-    diagnosis = _diagnosis(estimate, cards, needed, lab) if needed else None
+    diagnosis = _diagnosis(study, needed, lab) if needed else None
     return VerdictAnswer([estimate], cards, RIFFLES_ALONE, needed, diagnosis, shift)
 
 
-def _diagnosis(estimate: Estimate, cards: int, needed: RifflesNeeded, lab: Lab) -> Diagnosis:
-    study = MixingStudy(estimate, cards, lab.stream)
-
+def _diagnosis(study: MixingStudy, needed: RifflesNeeded, lab: Lab) -> Diagnosis:
     def search() -> Diagnosis:
-        lab.progress.step(f"{estimate.name}: what to change")
+        lab.progress.step(f"{study.estimate.name}: what to change")
         return diagnose(study, needed)
 
     return cached(f"diagnosis {study.fingerprint} {needed.record()}", Diagnosis, search)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from math import ceil, log2
 
 from rifflelab.comparison.engine import simulation
@@ -14,7 +15,8 @@ from rifflelab.comparison.mixing.study import MixingStudy
 from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW, limit_of
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.interval import Interval
-from rifflelab.models.refusal import Mend, Refusal
+from rifflelab.models.pattern import MOST_IN_THE_HANDS
+from rifflelab.models.refusal import Mend, Message, Refusal
 from rifflelab.models.routines.routine import ONE_RIFFLE
 from rifflelab.workflows.context.countdown import plan
 from rifflelab.workflows.context.progress import Progress
@@ -65,6 +67,15 @@ def check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | s
     if most and seconds > 60 * most:
         cause = f"That could take too long for a page: the limit here is {most} minutes."
         raise Refusal(cause, *mends, "Or ask on the command line.")
+
+
+def warn_of_a_whole_shoe(studies: Sequence[MixingStudy], progress: Progress, instead: Mend) -> None:
+    """The countdown cannot foresee that work, and it is seldom what is meant."""
+    riffled = (each for each in studies if each.unit.riffles and not each.is_gsr)
+    if any(each.cards > MOST_IN_THE_HANDS for each in riffled):
+        cause = "Riffling so many cards at once can take minutes to work out."
+        mend = replace(instead, when="For a casino's procedure, which is quick")
+        progress.warn(Message(cause, mend))
 
 
 def trick_moves(estimate: Estimate, series: Series, cards: int, trials: int) -> float:

@@ -21,14 +21,14 @@ from rifflelab.collect.entry import (
 from rifflelab.collect.notation.changes import Changes
 from rifflelab.collect.notation.detect import is_order, tidied
 from rifflelab.collect.options import EntryOptions
-from rifflelab.collect.slips import size_cautions, slip_cautions, spelling_cautions
+from rifflelab.collect.slips import repeat_cautions, size_cautions, slip_cautions, spelling_cautions
 from rifflelab.collect.store import recordings
 from rifflelab.collect.store.database import reading, writing
 from rifflelab.collect.store.recordings import Provenance, StoredRecording, details_of
 from rifflelab.collect.store.remembered import Remembered, remember, remembered_of
 from rifflelab.collect.store.set_up import OutOfDate, Seen, check_still_holds, set_up_of
 from rifflelab.models.pattern import BOTTOM, STANDARD_DECK, TOP
-from rifflelab.models.recording import SeenCut, SeenPattern, Sitting
+from rifflelab.models.recording import Observation, SeenCut, SeenPattern, Sitting
 from rifflelab.models.refusal import Message, Refusal, RunCommand
 from rifflelab.models.shuffles import CUT
 from rifflelab.workflows.recording.mending import read_or_repair
@@ -41,6 +41,8 @@ class Added:
     stored: StoredRecording
     options: EntryOptions
     remembered: Remembered
+    before: Observation | None = None
+    """What the shuffler recorded last."""
 
     @property
     def used_habits(self) -> bool:
@@ -60,7 +62,9 @@ class Added:
     @property
     def cautions(self) -> list[Message]:
         seen = self.stored.entry.observation
-        return self._size_cautions + slip_cautions(seen) + spelling_cautions(seen.shuffle)
+        remove = RunCommand("remove", (self.stored.id,), when="If it was entered twice")
+        slips = slip_cautions(seen) + repeat_cautions(seen, self.before, remove)
+        return self._size_cautions + slips + spelling_cautions(seen.shuffle)
 
     @property
     def _size_cautions(self) -> list[Message]:
@@ -123,7 +127,9 @@ def add(
             remembered, (entry, usual, details) = now, read(now)
         sitting = (recordings.add_sitting if new_sitting else sitting_to_join)(connection, details)
         remember(connection, details.shuffler, usual, tapped=tapped)
-        return Added(recordings.add_entry(connection, sitting, entry), options, remembered)
+        stored = recordings.add_entry(connection, sitting, entry)
+        before = recordings.recording_before(connection, stored)
+    return Added(stored, options, remembered, before.entry.observation if before else None)
 
 
 def sitting_to_join(connection: Connection, details: SittingDetails) -> Sitting:

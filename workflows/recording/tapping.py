@@ -14,16 +14,26 @@ from rifflelab.collect.notation.side_by_side import SideBySide
 from rifflelab.collect.notation.symbols import SymbolsDraft
 from rifflelab.collect.options import EntryOptions
 from rifflelab.collect.store.database import reading
-from rifflelab.collect.store.recordings import StoredRecording, recordings_in
+from rifflelab.collect.store.recordings import StoredRecording, recording_before, riffles_in
 from rifflelab.collect.store.remembered import remembered_of, start_of
 from rifflelab.collect.store.set_up import SetUp, set_up_of, sitting_fields
 from rifflelab.collect.store.shufflers import find_shuffler
 from rifflelab.models.card import Deck
 from rifflelab.models.pattern import BOTTOM, MAX_CARDS, STANDARD_DECK, TOP
+from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import Refusal
 from rifflelab.workflows.recording.mending import NO_CARDS_TO_MEND
 
 _MOST_CARDS_TO_SHOW = 2 * MAX_CARDS
+
+
+@dataclass(frozen=True)
+class Place:
+    """Of a recording, among its shuffler's that are in use."""
+
+    before: Observation | None
+    opens_a_later_sitting: bool
+    riffles_in_the_sitting: int
 
 
 @dataclass(frozen=True)
@@ -54,11 +64,13 @@ def set_up(database: Path, who: str, day: datetime.date, latest: int = 0) -> Set
         return set_up_of(connection, who, day, latest)
 
 
-def is_first_of_its_sitting(database: Path, stored: StoredRecording) -> bool:
-    """Among the recordings that are in use."""
+def place_of(database: Path, stored: StoredRecording) -> Place:
     with reading(database) as connection:
-        kept = [one.id for one in recordings_in(connection, stored.sitting) if not one.removed]
-    return kept[:1] == [stored.id]
+        before = recording_before(connection, stored)
+        riffles = riffles_in(connection, stored.sitting)
+    if before is None:
+        return Place(None, False, riffles)
+    return Place(before.entry.observation, before.sitting.id != stored.sitting.id, riffles)
 
 
 def to_try_again(taken_back: StoredRecording, now: SetUp, day: datetime.date) -> dict[str, str]:

@@ -84,11 +84,9 @@ def headline_sentences(estimate: Estimate, headline: Headline, series: Series) -
         return f"{count} {_leak_sentence(after, mixing)}".rstrip()
     top, bottom = (_where_it_lies(end, law, cards) for end, law in mixing.ends.items())
     leak = f": {leak_meaning(mixing.leak)}" if mixing.leak else ""
-    usable = (
-        f"{after}{hands}, the deck is far from random{leak}. {capitalized(top)}, and {bottom}. "
-        f"{_neighbours(headline.neighbours, cards)}"
-    )
-    return " ".join([count, usable] if series.is_plain else [usable, count])
+    unmixed = f"{after}{hands}, the deck is far from random{leak}."
+    usable = [f"{capitalized(top)}, and {bottom}.", _neighbours(headline.neighbours, cards)]
+    return "\n".join([count, unmixed, *usable] if series.is_plain else [unmixed, *usable, count])
 
 
 def _count_sentences(estimate: Estimate, headline: Headline, series: Series, hands: str) -> str:
@@ -137,10 +135,13 @@ def _verdict_sentence(headline: Headline, series: Series, hands: str, riffle: st
         return f"{deck} need from {verdict.at_least} to {most} (bounds)."
     if verdict.at_least == 1:
         return f"No test shows that {needed} is too few{hands}, and none shows that it is enough."
+    unknown = f"No number of {count_heading(series, riffle)} is known to mix {deck}."
+    most_too_few = verdict.at_least - 1
+    if headline.neighbours and not series.is_plain and most_too_few == headline.mixing.count:
+        return f"{unknown} It may take many more."  # the lines above say that these are too few
     return (
-        f"No number of {count_heading(series, riffle)} is known to mix {deck}. "
-        "The deck is still not mixed after "
-        f"{shuffles(series, verdict.at_least - 1, riffle)} (a bound), and it may take many more."
+        f"{unknown} The deck is still not mixed after {shuffles(series, most_too_few, riffle)} "
+        "(a bound), and it may take many more."
     )
 
 

@@ -29,8 +29,7 @@ from rifflelab.comparison.verdict.headline import (
 )
 from rifflelab.comparison.verdict.needed import RifflesNeeded
 from rifflelab.models.estimate import Estimate
-from rifflelab.models.pattern import MOST_IN_THE_HANDS
-from rifflelab.models.refusal import Give, InOption, LeaveOut, Message, Refusal, RunCommand
+from rifflelab.models.refusal import Give, InOption, LeaveOut, Refusal, RunCommand
 from rifflelab.models.routines.steps.grabs import GrabPass
 from rifflelab.workflows.analysis.answer import Answer
 from rifflelab.workflows.analysis.mixing.proving import prove, proved_before
@@ -43,17 +42,17 @@ from rifflelab.workflows.analysis.mixing.shoe import (
 )
 from rifflelab.workflows.analysis.needed import riffles_needed
 from rifflelab.workflows.context.budget import Budget
-from rifflelab.workflows.context.duration import announcing_after, mixing_moves
+from rifflelab.workflows.context.duration import (
+    announcing_after,
+    mixing_moves,
+    warn_of_a_whole_shoe,
+)
 from rifflelab.workflows.context.lab import Lab
 from rifflelab.workflows.context.series import Series
 
 COUNTS_EITHER_SIDE = 3
 MOST_AMONG = 1e100
 THRESHOLD_RANGE = (0.001, 0.9)
-_A_WHOLE_SHOE = Message(
-    "Riffling so many cards at once can take minutes to work out.",
-    Give("routine", "stepladder", when="For a casino's procedure, which is quick"),
-)
 
 
 @dataclass(frozen=True)
@@ -230,8 +229,7 @@ def _whole_deck(
     moves = sum(mixing_moves(study, counts, len(chosen), tries) for study in studies)
     quicker = "Fewer counts, models or measures would be quicker."
     with announcing_after(moves, lab.progress, quicker):
-        if any(map(_riffles_a_whole_shoe, studies)):
-            lab.progress.warn(_A_WHOLE_SHOE)
+        warn_of_a_whole_shoe(studies, lab.progress, Give("routine", "stepladder"))
         proofs = prove(studies, series.counts, threshold, budget, lab) if budget else []
         is_quoted = series.is_plain or (wanted.advice and series.unit.riffles > 0)
         is_counted = is_quoted and threshold == THRESHOLD and not (budget and budget.stop.is_set())
@@ -247,11 +245,6 @@ def _whole_deck(
     ]
     among = among or DECKS_IN_HISTORY
     return MixAnswer(estimates, cards, series, results, among, threshold, budget is not None)
-
-
-def _riffles_a_whole_shoe(study: MixingStudy) -> bool:
-    """With no formula. The countdown cannot foresee that work, and it is seldom what is meant."""
-    return study.cards > MOST_IN_THE_HANDS and study.unit.riffles > 0 and not study.is_gsr
 
 
 def _check_threshold(threshold: float) -> None:
