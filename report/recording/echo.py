@@ -258,7 +258,7 @@ def added_page(added: Added) -> Page:
     return page + caution_page(added.cautions)
 
 
-def saved_page(stored: StoredRecording, before: Observation | None) -> Page:
+def saved_page(stored: StoredRecording, before: Observation | None = None) -> Page:
     """The echo for a page that has its own heading, and buttons in place of commands."""
     entry, seen = stored.entry, stored.entry.observation
     said = describe(entry)

@@ -28,7 +28,7 @@ _MOST_CARDS_TO_SHOW = 2 * MAX_CARDS
 
 
 @dataclass(frozen=True)
-class Place:
+class Whereabouts:
     """Of a recording, among its shuffler's that are in use."""
 
     before: Observation | None
@@ -64,13 +64,13 @@ def set_up(database: Path, who: str, day: datetime.date, latest: int = 0) -> Set
         return set_up_of(connection, who, day, latest)
 
 
-def place_of(database: Path, stored: StoredRecording) -> Place:
+def whereabouts_of(database: Path, stored: StoredRecording) -> Whereabouts:
     with reading(database) as connection:
         before = recording_before(connection, stored)
         riffles = riffles_in(connection, stored.sitting)
     if before is None:
-        return Place(None, False, riffles)
-    return Place(before.entry.observation, before.sitting.id != stored.sitting.id, riffles)
+        return Whereabouts(None, False, riffles)
+    return Whereabouts(before.entry.observation, before.sitting.id != stored.sitting.id, riffles)
 
 
 def to_try_again(taken_back: StoredRecording, now: SetUp, day: datetime.date) -> dict[str, str]:
