@@ -171,3 +171,8 @@ class Estimate:
                 "Leave out `:replay` to use the fitted model.",
             )
         raise Refusal(f"{self.name} has no law for patterns.", "Give it a RiffleModel as `model`.")
+
+
+def is_built_in(estimate: Estimate, name: str) -> bool:
+    """A shuffler may be called `gsr` or `dealer` too."""
+    return estimate.name == name and not estimate.riffles

@@ -53,6 +53,11 @@ class RifflesNeeded:
         return self.enough or self.at_least
 
     @property
+    def too_few(self) -> int:
+        """The most that are too few for any hands that the recordings allow."""
+        return self.low - 1
+
+    @property
     def has_wider_range(self) -> bool:
         """Whether the recordings allow counts that the model as fitted does not."""
         return (self.low, self.high) != (self.at_least, self.enough)

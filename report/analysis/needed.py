@@ -7,8 +7,8 @@ from rifflelab.report.blocks.page import counted, plural
 
 NEEDED_NOTE = (
     "Riffles needed: ~ marks an estimate, with the range that the recordings allow in brackets; a "
-    "count alone is proved; 7 to 8 is a pair of bounds; ? marks a rough guess; >9 means that even "
-    "9 are too few."
+    "count with no mark is proved; 7 to 8 leaves both open; ? marks a rough guess; >9 means that "
+    "even 9 are too few."
 )
 MIXED_NOTE = (
     "Mixed means that the whole deck's distance from random is under one half, and that no single "
@@ -20,7 +20,7 @@ def count_sentence(needed: RifflesNeeded, cards: int, hands: str, riffle: str) -
     """`hands` is such as "in your hands"."""
     count = capitalized(count_in_words(needed, riffle))
     if needed.enough is None:
-        too_few = too_few_in_words(needed.at_least - 1) + " (a bound)"
+        too_few = too_few_in_words(needed.too_few) + " (a bound)"
         if needed.guess is None:
             return f"No count of {plural(riffle)} is known to mix {cards} cards {hands}: {too_few}."
         unsure = f"No count is known to be enough, and {too_few}."
@@ -38,7 +38,7 @@ def count_in_words(needed: RifflesNeeded, riffle: str = "riffle") -> str:
     if needed.guess:
         return f"perhaps {needed.at_least} to {counted(needed.guess, riffle)} (a rough guess)"
     if needed.enough is None:
-        too_few = too_few_in_words(needed.at_least - 1)
+        too_few = too_few_in_words(needed.too_few)
         return f"an unknown number of {plural(riffle)} ({too_few}, which is a bound)"
     standing = "bounds" if needed.standing is Certainty.BOUND else needed.standing
     count = f"{counted(needed.enough, riffle)} ({standing})"
@@ -56,9 +56,10 @@ def count_cell(needed: RifflesNeeded | None) -> str:
     if needed is None:
         return UNKNOWN
     if needed.guess:
-        return f"{needed.at_least} to {needed.guess}?"
+        fewer = f" ({needed.low}+)" * (needed.low < needed.at_least)
+        return f"{needed.at_least} to {needed.guess}?{fewer}"
     if needed.enough is None:
-        return f">{needed.at_least - 1}"
+        return f">{needed.too_few}"
     count = " to ".join(map(str, dict.fromkeys([needed.at_least, needed.enough])))
     count = "~" * (needed.standing is Certainty.ESTIMATED) + count
     if not needed.has_wider_range:

@@ -4,6 +4,7 @@ from rifflelab.comparison.verdict.diagnosis import BetterWay, Fault
 from rifflelab.comparison.verdict.needed import LimitedBy, RifflesNeeded
 from rifflelab.comparison.verdict.remedies import FREES, MANAGED, Remedy
 from rifflelab.fitting.results import ENOUGH_RIFFLES, riffles_to_halve
+from rifflelab.models.estimate import is_built_in
 from rifflelab.models.person import does, opening, whose
 from rifflelab.models.recording import FEWEST_RIFFLES, as_model, riffles_counted, shuffler_of
 from rifflelab.models.refusal import Message, RunCommand
@@ -72,7 +73,7 @@ def verdict_lines(answer: VerdictAnswer, beside: str = "") -> str:
     if answer.shift:
         hands = f"as {does(answer.shift.since.shuffler, 'shuffle')} now, since {answer.shift.when}"
     count = count_sentence(answer.needed, answer.cards, hands, answer.riffle)
-    if answer.estimate.name != "gsr":
+    if not is_built_in(answer.estimate, "gsr"):
         count += f" The textbook needs {answer.diagnosis.textbook}."
     fault, better_way = answer.diagnosis.fault, answer.diagnosis.better_way
     return "\n".join(
@@ -147,7 +148,7 @@ def more_to_record(answer: VerdictAnswer) -> int | None:
 def _count_point(answer: VerdictAnswer, needed: RifflesNeeded, textbook: int) -> Point:
     reason = f"The textbook needs {textbook}. {_range_sentences(answer, needed)}".rstrip()
     if needed.enough is None:
-        reason = f"{capitalized(too_few_in_words(needed.at_least - 1))} (a bound). {reason}"
+        reason = f"{capitalized(too_few_in_words(needed.too_few))} (a bound). {reason}"
         if needed.guess is None:
             return Point(_how_many(answer.riffle), "No count is known to be enough.", reason, "")
     count = capitalized(count_in_words(needed, answer.riffle))
@@ -207,7 +208,7 @@ def _no_change(answer: VerdictAnswer) -> tuple[str, str]:
     if answer.needed.at_least > answer.diagnosis.textbook:
         advice = "Keep to that count." if answer.needed.enough else "Shuffle well past that."
         return "No small change would save much.", advice
-    if answer.estimate.name == "gsr":
+    if is_built_in(answer.estimate, "gsr"):
         return "There is nothing to change.", "Real hands are measured against these."
     return "Change nothing.", "These hands are not shown to be slower than the textbook's."
 

@@ -21,7 +21,7 @@ from rifflelab.models.estimate import Estimate
 from rifflelab.models.riffles.hands import Hands
 from rifflelab.models.riffles.markov import Markov
 from rifflelab.models.routines.routine import ONE_RIFFLE
-from rifflelab.report.analysis.needed import count_sentence
+from rifflelab.report.analysis.needed import count_cell, count_sentence
 from rifflelab.report.analysis.verdict import verdict_lines
 from rifflelab.workflows.analysis.verdict import ask_verdict
 from rifflelab.workflows.context.lab import Lab
@@ -221,8 +221,24 @@ def test_past_the_annealers_reach_there_is_a_guess_and_no_count_is_called_enough
 def test_a_bare_bound_cannot_be_read_as_enough():
     needed = RifflesNeeded(65, None, 18, None, Certainty.BOUND, LimitedBy.DECK)
     assert count_sentence(needed, 52, "in your hands", "mash") == (
-        "No count of mashes is known to mix 52 cards in your hands: even 64 are too few (a bound)."
+        "No count of mashes is known to mix 52 cards in your hands: even 17 are too few (a bound)."
     )
+
+
+def test_a_bound_beside_a_guess_allows_for_how_little_was_recorded():
+    needed = RifflesNeeded(23, None, 9, None, Certainty.BOUND, LimitedBy.CARD, guess=25)
+    assert "even 8 are too few (a bound)" in count_sentence(needed, 52, "in your hands", "riffle")
+    assert count_cell(needed) == "23 to 25? (9+)"
+    assert count_cell(replace(needed, guess=None)) == ">8"
+
+
+def test_a_shuffler_called_gsr_is_not_taken_for_the_textbook(run, enter):
+    enter("gsr", storable_from("gsr", 8, 16))
+    theirs, textbooks = (run("verdict", who, "--cards", 16).out for who in ("@gsr", "gsr"))
+    assert "The textbook needs" in theirs
+    assert "The textbook needs" not in textbooks
+    assert "Real hands are measured against these" not in theirs
+    assert "Real hands are measured against these" in textbooks
 
 
 def test_nobody_is_told_to_keep_to_a_count_that_is_only_a_bound():

@@ -74,7 +74,7 @@ def verdict_for(
 def verdict_on(estimate: Estimate, lab: Lab, shift: HabitShift | None = None) -> VerdictAnswer:
     cards = lab.deck_size([estimate])
     study = MixingStudy(estimate, cards, lab.stream)
-    by_grabs = RunCommand("mix", options={"under": estimate.name, "routine": "stepladder"})
+    by_grabs = RunCommand("mix", options={"routine": "stepladder"})
     warn_of_a_whole_shoe([study], lab.progress, by_grabs)
     needed = riffles_needed(estimate, cards, lab)
     diagnosis = _diagnosis(study, needed, lab) if needed else None

@@ -72,7 +72,8 @@ def check_length(card_moves: float, progress: Progress, mends: Sequence[Mend | s
 def warn_of_a_whole_shoe(studies: Sequence[MixingStudy], progress: Progress, instead: Mend) -> None:
     """The countdown cannot foresee that work, and it is seldom what is meant."""
     riffled = (each for each in studies if each.unit.riffles and not each.is_gsr)
-    if any(each.cards > MOST_IN_THE_HANDS for each in riffled):
+    unrecorded = (each for each in riffled if each.cards != each.estimate.cards)
+    if any(each.cards > MOST_IN_THE_HANDS for each in unrecorded):
         cause = "Riffling so many cards at once can take minutes to work out."
         mend = replace(instead, when="For a casino's procedure, which is quick")
         progress.warn(Message(cause, mend))

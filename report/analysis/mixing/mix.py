@@ -7,7 +7,7 @@ from rifflelab.comparison.mixing.exact.formulas import rule_of_thumb
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.proof.annealer import MOST_RIFFLES
 from rifflelab.comparison.verdict.headline import Headline
-from rifflelab.models.estimate import Estimate
+from rifflelab.models.estimate import Estimate, is_built_in
 from rifflelab.models.interval import flattened
 from rifflelab.models.person import called
 from rifflelab.models.recording import riffle_noun
@@ -190,7 +190,7 @@ def _proof_notes(answer: MixAnswer) -> list[str]:
 
 def _last_notes(answer: MixAnswer) -> list[str]:
     texts, first = [], answer.results[0]
-    if answer.series.is_plain and any(each.name == "gsr" for each in answer.estimates):
+    if answer.series.is_plain and any(is_built_in(each, "gsr") for each in answer.estimates):
         texts.append(
             f"GSR's rule for large decks, (3/2) log2 n, gives {rule_of_thumb(answer.cards):.2f}."
         )

@@ -9,6 +9,7 @@ from rifflelab.comparison.shoes.tracking import (
     Tracking,
     Trail,
 )
+from rifflelab.models.estimate import is_built_in
 from rifflelab.models.pattern import STANDARD_DECK
 from rifflelab.models.person import called
 from rifflelab.models.recording import riffle_noun
@@ -96,7 +97,7 @@ def judgements(answer: ShoeAnswer) -> list[str]:
 
 def easiest_to_track(answer: ShoeAnswer) -> str:
     """For a class, which is set beside the dealer."""
-    dealer = next(case for case in answer.cases if case.estimate.name == "dealer")
+    dealer = next(case for case in answer.cases if is_built_in(case.estimate, "dealer"))
     people = [case for case in answer.cases if case.estimate.uncertainty and case.figures]
     after = f"After {shuffles(dealer.series, dealer.count)} on {answer.cards} cards"
     said = f"{after}, {_both(dealer.tracking)} in a dealer's hands (simulated)."
