@@ -73,6 +73,8 @@ def test_the_worst_mixer_is_named_and_whoever_has_no_count_comes_last(by_mixing)
     for who in ("Dee", "Eve"):
         assert [cells[who][each] for each in ("place", "riffles needed", "leak")] == ["-"] * 3
     assert cells["dealer"]["riffles needed"] != "-"
+    assert cells["Ben"]["leak"] == "one card"
+    assert cells["Cy"]["leak"] != "one card"
 
 
 def test_a_shuffler_called_dealer_is_told_from_the_model(by_mixing):

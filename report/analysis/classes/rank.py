@@ -6,6 +6,7 @@ from math import isinf
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
 from rifflelab.comparison.verdict.how_mixed import HowMixed
+from rifflelab.comparison.verdict.needed import LimitedBy
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.options import RankBy
 from rifflelab.models.recording import FEWEST_RIFFLES
@@ -29,6 +30,7 @@ from rifflelab.workflows.analysis.classes.roll import Roll, Trainee
 
 WEEKS_ON_A_SCREEN = 6
 _MIXED = {True: "yes", False: "no", None: "not shown"}
+_ONE_CARD_NOTE = "'One card' means that a single card sets the count. The verdict names it."
 _ROUTINE_NOTE = (
     "Worst card is how far from random the easiest card to follow lies, from 0 to 1: exact for "
     "each model, ± what the recordings allow. Neighbours are the pairs still together, simulated; "
@@ -81,12 +83,26 @@ def _bare(share: Interval) -> str:
     return f"{100 * share.value:.0f}"
 
 
+def _leak(mixed: HowMixed | None) -> str:
+    if not (mixed and mixed.needed):
+        return UNKNOWN
+    return "one card" if _is_slowed_by_one_card(mixed) else leak_cell(mixed.mixing)
+
+
+def _is_slowed_by_one_card(mixed: HowMixed) -> bool:
+    """Then that is what to coach, though another test may show more at the textbook's count."""
+    needed, textbook = mixed.needed, mixed.routine.riffles
+    return bool(needed and needed.limited_by is LimitedBy.CARD and needed.at_least > textbook)
+
+
 def ranking_table(standings: Standings, *, bare: bool = False) -> Table:
     """If `bare`, the shares have no intervals."""
 
     def mixing_cells(mixed: HowMixed | None) -> list[str]:
-        leak = leak_cell(mixed.mixing) if mixed and mixed.needed else UNKNOWN
-        return [count_cell(mixed.needed if mixed else None), *[leak] * (not standings.routine)]
+        return [
+            count_cell(mixed.needed if mixed else None),
+            *[_leak(mixed)] * (not standings.routine),
+        ]
 
     people = [
         [
@@ -176,9 +192,11 @@ def ranking_notes(standings: Standings) -> Page:
         notes += [_ROUTINE_NOTE, *routine_notes(done)]
     else:
         hands = [each.mixed for each in standings.rows] + [m.mixed for m in standings.yardsticks]
-        leaks = [each.mixing for each in hands if each and each.needed]
+        counted = [each for each in hands if each and each.needed]
+        leaks = [each.mixing for each in counted if not _is_slowed_by_one_card(each)]
         after = f"The leak is what gives the deck away after {dealer.routine.riffles} riffles."
-        notes.append(f"{after} {leak_legend(leaks)}")
+        one_card = [_ONE_CARD_NOTE] * (len(leaks) < len(counted))
+        notes.append(" ".join(filter(None, [after, leak_legend(leaks), *one_card])))
     if standard:
         after = f" Neighbours are counted after {routine_in_words(dealer.routine)}."
         notes.append(STANDARD_NOTE + after * bool(dealer.neighbours and not routine))
