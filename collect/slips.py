@@ -12,7 +12,7 @@ from rifflelab.models.shuffles import CUT, USUAL_SHUFFLES, a_shuffle, is_unmodel
 
 _CARDS_EASILY_MISCOUNTED = 2
 _CARDS_TO_TELL_A_RIFFLE = 10
-_CARDS_NEVER_TO_REPEAT = 20
+_CARDS_TO_TELL_A_REPEAT = 20
 
 
 def could_be_fewer_riffles(seen: Observation) -> bool:
@@ -51,7 +51,7 @@ def repeat_cautions(
     seen: Observation, before: Observation | None, mend: Mend | str
 ) -> list[Message]:
     """Hands do not riffle alike twice running, unless the deck is tiny or the weave is a faro's."""
-    if not isinstance(seen, SeenPattern) or seen != before or seen.cards < _CARDS_NEVER_TO_REPEAT:
+    if not isinstance(seen, SeenPattern) or seen != before or seen.cards < _CARDS_TO_TELL_A_REPEAT:
         return []
     is_a_faro = set(packets_of(seen.pattern)[1:-1]) <= {1}
     return [] if is_a_faro else [Message("That is card for card the same as the one before.", mend)]

@@ -264,9 +264,10 @@ def saved_page(stored: StoredRecording, before: Observation | None = None) -> Pa
     said = describe(entry)
     repeats = repeat_cautions(seen, before, "If it was entered twice, take it back.")
     return [
+        # Cautions come first, since a short phone shows little more than the heading.
+        *caution_page(slip_cautions(seen) + repeats + spelling_cautions(seen.shuffle)),
         f"{said[0].upper()}{said[1:]}",
         *pictures(entry),
         *doubts(entry, "If so, correct its number of riffles."),
-        *caution_page(slip_cautions(seen) + repeats + spelling_cautions(seen.shuffle)),
         Note(how_read(entry)),
     ]

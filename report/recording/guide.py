@@ -179,9 +179,8 @@ def _count(typed: int, cards: int) -> str:
 
 def reply_page(recorder: Recorder, reply: Reply) -> Page:
     match reply:
-        case Saved(stored, look):
+        case Saved(stored, look, before):
             first = _first_look_page(look, recorder.technique) if look else []
-            before = recorder.seen[-2] if len(recorder.seen) > 1 else None
             undo = "If it was entered twice, type `undo`."
             repeats = repeat_cautions(stored.entry.observation, before, undo)
             return _stored_page("Saved as", stored) + caution_page(repeats) + first

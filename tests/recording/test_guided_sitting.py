@@ -90,6 +90,7 @@ def test_a_miscount_costs_only_its_own_line(run, record):
 def test_a_line_that_is_typed_twice_running_is_pointed_out(run, record):
     assert accepted(record([P, Q, P, P, "undo"])).count("If it was entered twice") == 1
     assert stored(run) == [P, Q, P]
+    assert "If it was entered twice" in accepted(record([P]))
 
 
 def test_riffles_below_an_unanswered_question_are_not_taken_for_answers(record, database):

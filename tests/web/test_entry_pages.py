@@ -189,7 +189,13 @@ def test_with_no_database_each_page_says_how_to_start(client, database, path):
     assert not database.exists()
 
 
-@pytest.mark.parametrize("path", ["/hands?who=nobody", "/export", "/recordings/9", "/sittings/9"])
+def test_hands_with_nothing_saved_are_no_error(client):
+    page = client.get("/hands?who=Sam").text
+    assert "Go on recording Sam" in page
+    assert 'class="refusal"' not in page
+
+
+@pytest.mark.parametrize("path", ["/audit?who=nobody", "/export", "/recordings/9", "/sittings/9"])
 def test_a_refusal_points_to_a_page_and_not_to_a_command(client, path):
     refusal = client.get(path).text.partition('class="refusal"')[2]
     assert "There " in refusal

@@ -44,8 +44,8 @@ def hands(site: Here, said: Queried) -> Response:
         return site.page("hands.html", names=names, said=said)
     try:
         totals = browsing.totals_of(site.database, who)
-    except Refusal as unknown:  # as everyone is, until their first riffle is saved
-        return site.page("hands.html", names=names, said=said, who=who, refusal=unknown.message)
+    except Refusal:  # everyone is unknown until their first riffle is saved
+        return site.page("hands.html", names=names, said=said, who=who)
     who, shuffles = totals.name, totals.kinds
     shuffle = shuffle_named(said["shuffle"]) if "shuffle" in said else usual_shuffle(shuffles)
     if is_unmodelled(shuffle):

@@ -130,6 +130,6 @@ def _for_the_page(now: SetUp, known: int = 0) -> dict[str, object]:
 def _echo(site: Site, stored: StoredRecording) -> str:
     if stored.removed:
         return fragment("undone.html", stored=stored)
-    where = tapping.whereabouts_of(site.database, stored)
-    page, ready = saved_page(stored, where.before), readiness_of(site.database, [stored])
-    return fragment("saved.html", stored=stored, page=page, ready=ready, where=where)
+    so_far = tapping.sitting_so_far(site.database, stored)
+    page, ready = saved_page(stored, so_far.before), readiness_of(site.database, [stored])
+    return fragment("saved.html", stored=stored, page=page, ready=ready, so_far=so_far)

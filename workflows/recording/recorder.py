@@ -29,6 +29,7 @@ from rifflelab.collect.store.recordings import (
     StoredRecording,
     add_entry,
     known_sitting,
+    recording_before,
     sitting_for,
 )
 from rifflelab.collect.store.remembered import remember, remembered_of
@@ -347,14 +348,16 @@ class Recorder:
             sitting = sitting_for(connection, current, details)
             stored = add_entry(connection, sitting, entry)
             remember(connection, sitting.shuffler, usual, tapped=tapped)
+            last = recording_before(connection, stored)
         self._sitting, self.unsaved, self._mendable = sitting, "", None
         self.start = entry.end or self.start
         self.saved.append(stored)
         self._starts_left.clear()
-        if self._looked or self.riffles < RIFFLES_FOR_A_FIRST_LOOK:
-            return Saved(stored)
-        self._looked = True
-        return Saved(stored, first_look([one for one in self.seen if one.shuffle == RIFFLE]))
+        look = None
+        if not self._looked and self.riffles >= RIFFLES_FOR_A_FIRST_LOOK:
+            self._looked = True
+            look = first_look([one for one in self.seen if one.shuffle == RIFFLE])
+        return Saved(stored, look, last.entry.observation if last else None)
 
     def _usual(self, reading: Reading) -> Reading:
         """What to remember: the key for "the other hand this time" is for this time only."""

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from rifflelab.collect.store.recordings import StoredRecording
 from rifflelab.fitting.counted.first_look import FirstLook
 from rifflelab.models.card import Deck
+from rifflelab.models.recording import Observation
 from rifflelab.models.refusal import ByPlace
 
 
@@ -24,6 +25,8 @@ class Signal(Enum):
 class Saved:
     stored: StoredRecording
     look: FirstLook | None = None
+    before: Observation | None = None
+    """What the shuffler recorded last."""
 
 
 @dataclass(frozen=True)

@@ -28,12 +28,12 @@ _MOST_CARDS_TO_SHOW = 2 * MAX_CARDS
 
 
 @dataclass(frozen=True)
-class Whereabouts:
-    """Of a recording, among its shuffler's that are in use."""
+class SittingSoFar:
+    """As seen from one of its recordings. Only those in use count."""
 
     before: Observation | None
-    opens_a_later_sitting: bool
-    riffles_in_the_sitting: int
+    is_new: bool
+    riffles: int
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,13 @@ def set_up(database: Path, who: str, day: datetime.date, latest: int = 0) -> Set
         return set_up_of(connection, who, day, latest)
 
 
-def whereabouts_of(database: Path, stored: StoredRecording) -> Whereabouts:
+def sitting_so_far(database: Path, stored: StoredRecording) -> SittingSoFar:
     with reading(database) as connection:
         before = recording_before(connection, stored)
         riffles = riffles_in(connection, stored.sitting)
     if before is None:
-        return Whereabouts(None, False, riffles)
-    return Whereabouts(before.entry.observation, before.sitting.id != stored.sitting.id, riffles)
+        return SittingSoFar(None, False, riffles)
+    return SittingSoFar(before.entry.observation, before.sitting.id != stored.sitting.id, riffles)
 
 
 def to_try_again(taken_back: StoredRecording, now: SetUp, day: datetime.date) -> dict[str, str]:
