@@ -15,6 +15,7 @@ from rifflelab.collect.store import database
 from rifflelab.comparison.verdict import count
 from rifflelab.fitting import fit
 from rifflelab.workflows.analysis import needed
+from rifflelab.workflows.recording import photographing
 
 ROUGH = {
     "comparison.deals.tally.DRAWS": 20,
@@ -81,7 +82,12 @@ def nothing_twice():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         patch.setattr(inference, "_session", _remembered_networks(inference._session))
+        patch.setattr(photographing, "rows_in", remembered(photographing.rows_in, _key_of_a_scan))
         yield
+
+
+def _key_of_a_scan(picture, deck, number):
+    return picture.size, sha256(picture.tobytes()).digest(), tuple(deck), number
 
 
 def _remembered_networks(session_of):

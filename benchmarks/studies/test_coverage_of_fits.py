@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from other_shuffles import held_the_truth
 from scipy.stats import binom, chi2
+from test_odd_recordings import odd_among
 
 from rifflelab.comparison.engine.uncertainty import DRAWS, widened
 from rifflelab.comparison.tricks.success import TRIALS_PER_DRAW
@@ -120,3 +121,11 @@ def test_a_packet_shuffles_intervals_hold_the_truth(name):
     runs = [held_the_truth(name, 10, replication) for replication in range(4)]
     held = [run[figure] for run in runs for figure in PacketFigure]
     assert sum(held) >= binom.ppf(0.001, len(held), 0.95)
+
+
+@pytest.mark.parametrize("riffles", calibration.SIZES)
+@pytest.mark.parametrize("hands", ["rhythmic", "contrary", "masher", "dealer", "markov:0.1"])
+def test_good_recordings_are_seldom_called_odd(hands, riffles):
+    rng, sets = np.random.default_rng(0), 200
+    alarms = sum(bool(odd_among(calibration.record(hands, riffles, rng))) for _ in range(sets))
+    assert alarms <= binom.isf(0.001, sets, 0.03)

@@ -82,3 +82,11 @@ def test_mashes_fit_far_better_than_gsr(run, imported, cards):
     fit = run("fit", "carrino", "--cards", cards, "--json").json
     assert bits(fit)[fit["best"]] < 0.7 * bits(fit)["gsr"] == 0.7 * cards
     assert bits(fit)[fit["best"]] < bits(fit)["hands"] - 0.5
+
+
+@pytest.mark.usefixtures("wood")
+def test_wood_should_let_the_top_half_fall_first(run):
+    found = run("verdict", "wood", "--json").json
+    assert 12 <= found["riffles"] <= 16
+    assert found["low"] < found["riffles"] < found["high"]
+    assert found["change"]["text"] == "let the top half fall first"

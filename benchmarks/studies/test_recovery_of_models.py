@@ -8,7 +8,9 @@ from test_fit import fit_of, premo_width
 import rifflelab
 from rifflelab.fitting import features
 from rifflelab.fitting.fit import fit_observations
+from rifflelab.fitting.modelled.model_selection import HEAD_START
 from rifflelab.models.riffles.clump import Clump
+from rifflelab.models.riffles.cut import Cut
 from rifflelab.models.riffles.rhythm import Rhythm
 
 
@@ -76,3 +78,27 @@ def test_rhythm_is_found_in_ambiguous_orders():
     after_2 = next(each for each in fit.fitted("rhythm").coefficients if each.name == "after_2")
     assert fit.ambiguous_orders > 5
     assert abs(after_2.interval.value - 0.6) < 3.5 * after_2.standard_error < 0.6
+
+
+@pytest.mark.parametrize(
+    ("truth", "name"),
+    [
+        ("gsr", "gsr"),
+        ("markov:0.7", "markov"),
+        (Cut(cut_centre=-0.2, cut_spread=-1), "cut"),
+        ("dealer", "clump"),
+        ("amateur", "hands"),
+    ],
+)
+def test_the_model_that_made_the_riffles_is_chosen_and_passes_its_checks(truth, name):
+    fit = rifflelab.fit(patterns_from(truth, 200))
+    assert fit.best == fit.passing_model == name
+    assert not fit.cautions
+
+
+def test_three_riffles_keep_rhythm_unless_it_is_far_behind():
+    fits = [rifflelab.fit(patterns_from("dealer", 3, seed=seed)) for seed in range(12)]
+    near = [each for each in fits if 0 < 3 * each.fitted("rhythm").bits_behind <= HEAD_START]
+    assert near
+    for each in near:
+        assert each.best == "rhythm" or each.choice.ruled_out[0].model == "rhythm"

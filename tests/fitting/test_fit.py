@@ -52,22 +52,6 @@ def test_measured_figures_match_plain_counting():
     assert fit.fitted("gsr").bits == 52
 
 
-@pytest.mark.parametrize(
-    ("truth", "name"),
-    [
-        ("gsr", "gsr"),
-        ("markov:0.7", "markov"),
-        (Cut(cut_centre=-0.2, cut_spread=-1), "cut"),
-        ("dealer", "clump"),
-        ("amateur", "hands"),
-    ],
-)
-def test_the_model_that_made_the_riffles_is_chosen_and_passes_its_checks(truth, name):
-    fit = rifflelab.fit(patterns_from(truth, 200))
-    assert fit.best == fit.passing_model == name
-    assert not fit.cautions
-
-
 @pytest.mark.parametrize("case", AWKWARD)
 @pytest.mark.rough
 def test_awkward_data_give_finite_answers_and_no_false_confidence(case):

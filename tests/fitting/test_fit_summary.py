@@ -9,7 +9,7 @@ from simulated_hands import patterns_from
 
 import rifflelab
 from rifflelab.fitting import features
-from rifflelab.fitting.modelled.model_selection import HEAD_START, choose_among_tied
+from rifflelab.fitting.modelled.model_selection import choose_among_tied
 from rifflelab.fitting.results import HypothesisTest, RuledOut
 from rifflelab.report.analysis.fit import fit_page
 
@@ -44,14 +44,6 @@ def test_a_model_that_a_check_rules_out_is_not_said_to_be_less_simple(fit):
     page = fit_page(replace(fit, models=tuple(tied), best=choice.model, choice=choice))
     said = " ".join(block for block in page if isinstance(block, str))
     assert "how many cards fall together at the end is missed by gsr. Of the rest, hands" in said
-
-
-def test_three_riffles_keep_rhythm_unless_it_is_far_behind():
-    fits = [rifflelab.fit(patterns_from("dealer", 3, seed=seed)) for seed in range(12)]
-    near = [each for each in fits if 0 < 3 * each.fitted("rhythm").bits_behind <= HEAD_START]
-    assert near
-    for each in near:
-        assert each.best == "rhythm" or each.choice.ruled_out[0].model == "rhythm"
 
 
 def test_where_every_model_misses_a_check_the_fewest_misses_win(fit):

@@ -2,11 +2,9 @@
 
 import re
 
-import calibration
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom
 from simulated_hands import orders_from, patterns_from
 from small_decks import every_pattern
 
@@ -75,14 +73,6 @@ def test_two_ways_of_shuffling_and_separated_halves_are_no_slips():
     uneven = "B" * 26 + "TB" * 9 + "TTBB" * 2
     assert odd_among([*NEAT, uneven]) == [(20, features.CUT)]
     assert odd_among([*NEAT, SeenPattern(uneven, separated=True)]) == []
-
-
-@pytest.mark.parametrize("riffles", calibration.SIZES)
-@pytest.mark.parametrize("hands", ["rhythmic", "contrary", "masher", "dealer", "markov:0.1"])
-def test_good_recordings_are_seldom_called_odd(hands, riffles):
-    rng, sets = np.random.default_rng(0), 200
-    alarms = sum(bool(odd_among(calibration.record(hands, riffles, rng))) for _ in range(sets))
-    assert alarms <= binom.isf(0.001, sets, 0.03)
 
 
 def premo(run):

@@ -65,16 +65,6 @@ def test_the_amateur_is_held_back_by_one_card(run):
     assert change.startswith("Let the top half fall first")
 
 
-@pytest.mark.rough(False)
-def test_wood_should_let_the_top_half_fall_first(run, real_recording):
-    path = real_recording("wood-2022.txt")
-    run("import", path, "--shuffler", "wood", "--read", "drop-order", "--top", "1")
-    found = run("verdict", "wood", "--json").json
-    assert 12 <= found["riffles"] <= 16
-    assert found["low"] < found["riffles"] < found["high"]
-    assert found["change"]["text"] == "let the top half fall first"
-
-
 @pytest.mark.parametrize("model", [Markov.staying(0.2), Markov.staying(0.75), STICKY_BOTTOM])
 def test_a_six_card_count_is_the_first_that_passes_both_tests_by_enumeration(model):
     table = model.table(6)

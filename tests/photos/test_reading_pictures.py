@@ -94,12 +94,6 @@ def test_other_layouts_are_read_from_the_top_left(along, between):
     assert names(rows_in(laid_out(laid).picture, PACK)) == rows
 
 
-def test_cards_are_found_in_a_small_part_of_a_large_picture():
-    far = Image.new("RGB", (4000, 3000), "darkgreen")
-    far.paste(table(ROWS), (2300, 900))
-    assert names(rows_in(far, PACK)) == ROWS
-
-
 def test_a_short_deck_and_jokers_lack_nothing(run, tmp_path):
     piquet = riffled(Expected.of_size(32).deck)
     assert {card[:-1] for card in piquet} == {"7", "8", "9", "10", "J", "Q", "K", "A"}

@@ -109,6 +109,7 @@ def test_a_bad_file_is_refused_before_any_work(run, database, tmp_path):
     assert ".html" in refused(run("report", "nobody", "-o", database))
 
 
+@pytest.mark.rough
 def test_the_report_is_one_file_that_names_the_leak(run, enter, tmp_path):
     enter(NAME, BOTTOM_ALWAYS_STAYS)
     _, wrong, _ = run("report", NAME, "-o", file := tmp_path / "me.html", "--json").json["verdict"]
