@@ -62,6 +62,9 @@ class RifflesNeeded:
         """Whether the recordings allow counts that the model as fitted does not."""
         return (self.low, self.high) != (self.at_least, self.enough)
 
+    def is_slowed_by_one_card(self, textbook: int) -> bool:
+        return self.limited_by is LimitedBy.CARD and self.at_least > textbook
+
     def record(self) -> dict[str, object]:
         words = {"standing": self.standing.value, "limited_by": self.limited_by.value}
         return {key: getattr(self, key) for key in self.KEYS} | words

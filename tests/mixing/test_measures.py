@@ -222,6 +222,7 @@ def test_a_fits_uncertainty_reaches_every_measure():
 
 def test_a_short_routine_leads_with_what_a_player_could_use(run):
     first = run("mix", "--routine", "poker-room").out.split("\n\n")[0]
+    assert "neighbours" in " ".join(first.splitlines()[:3])
     assert first.index("top card") < first.index("bottom card") < first.index("neighbours")
     assert first.index("neighbours") < first.index("No number of rounds is known")
     assert "far from random: the old order rises and falls" in run("mix", "--routine", "shelf").out

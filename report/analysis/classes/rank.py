@@ -6,7 +6,6 @@ from math import isinf
 from rifflelab.comparison.mixing.exact.formulas import THRESHOLD
 from rifflelab.comparison.mixing.one_card import USABLE_DISTANCE
 from rifflelab.comparison.verdict.how_mixed import HowMixed
-from rifflelab.comparison.verdict.needed import LimitedBy
 from rifflelab.models.interval import Interval, flattened
 from rifflelab.models.options import RankBy
 from rifflelab.models.recording import FEWEST_RIFFLES
@@ -91,8 +90,7 @@ def _leak(mixed: HowMixed | None) -> str:
 
 def _is_slowed_by_one_card(mixed: HowMixed) -> bool:
     """Then that is what to coach, though another test may show more at the textbook's count."""
-    needed, textbook = mixed.needed, mixed.routine.riffles
-    return bool(needed and needed.limited_by is LimitedBy.CARD and needed.at_least > textbook)
+    return bool(mixed.needed and mixed.needed.is_slowed_by_one_card(mixed.routine.riffles))
 
 
 def ranking_table(standings: Standings, *, bare: bool = False) -> Table:

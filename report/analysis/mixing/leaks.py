@@ -8,7 +8,6 @@ from rifflelab.comparison.mixing.measures.figure import Figures
 from rifflelab.comparison.mixing.one_card import OneCardLaw
 from rifflelab.comparison.mixing.study import Mixing
 from rifflelab.comparison.verdict.headline import Headline
-from rifflelab.comparison.verdict.needed import LimitedBy
 from rifflelab.models.estimate import Estimate
 from rifflelab.models.recording import riffle_noun
 from rifflelab.models.refusal import Message
@@ -101,7 +100,7 @@ def _count_sentences(estimate: Estimate, headline: Headline, series: Series, han
     if needed is None:  # a proof was stopped
         return _verdict_sentence(headline, series, hands, riffle)
     count = count_sentence(needed, headline.mixing.cards, hands.lstrip(), riffle)
-    if needed.limited_by is LimitedBy.CARD and needed.at_least > headline.gsr_riffles:
+    if needed.is_slowed_by_one_card(headline.gsr_riffles):
         return f"{count} It is one card that takes so long, whatever the whole deck's distance."
     return count
 
